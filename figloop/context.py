@@ -1,0 +1,43 @@
+"""What a tool's handler may ask of the call that it serves."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple, Protocol
+
+Access = Literal["read", "write", "script"]
+Arguments = dict[str, Any]
+
+DEFAULT_TIMEOUT = 30.0
+
+
+class Reply(NamedTuple):
+    value: Any
+    blobs: list[bytes]  # in the order that the op attached them
+
+
+class Context(Protocol):
+    def run(
+        self,
+        op: str,
+        params: Arguments | None = None,
+        *,
+        access: Access = "read",
+        assets: Sequence[bytes] = (),
+        blobs: int = 0,
+        timeout: float | None = None,
+    ) -> Reply:
+        """Run a plugin op exactly once, in the file that this call is aimed at, or raise ToolError.
+
+        `assets` reach the op as `call.assets`, and `blobs` is the most that it may attach. A slow op
+        needs no care here: the agent gets a handle, the handler goes on, and its result is kept.
+        """
+
+    def aim(self, file: str) -> None:
+        """Aim this call at a file, by name or link, before its first `run`."""
+
+    def progress(self, message: str) -> None:
+        """Tell the client what is going on."""
+
+    def files(self) -> list[dict[str, Any]]:
+        """The connected files, each with its `name`, `key`, `editor` and `mode`."""

@@ -1,0 +1,9 @@
+"""Batches, images and structure."""
+
+from __future__ import annotations
+
+from figloop.table.spec import Command, Helper, Tool
+
+TOOLS: tuple[Tool, ...] = ()
+COMMANDS: tuple[Command, ...] = ()
+HELPERS: tuple[Helper, ...] = ()

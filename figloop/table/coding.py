@@ -1,0 +1,9 @@
+"""Design to code."""
+
+from __future__ import annotations
+
+from figloop.table.spec import Command, Helper, Tool
+
+TOOLS: tuple[Tool, ...] = ()
+COMMANDS: tuple[Command, ...] = ()
+HELPERS: tuple[Helper, ...] = ()

@@ -1,0 +1,26 @@
+import contextlib
+
+import pytest
+
+from tests.harness import Client, Home, Live
+
+
+@pytest.fixture(scope="module")
+def live(tmp_path_factory):
+    """A server and an empty simulated file, shared by the tests of a module."""
+    with Live(tmp_path_factory.mktemp("live")) as client:
+        yield client
+
+
+@pytest.fixture
+def open_live(tmp_path_factory):
+    """Opens fresh simulated files for one test: `open_live(open=[path], editor="figjam")`."""
+    with contextlib.ExitStack() as stack:
+        yield lambda **arguments: stack.enter_context(Live(tmp_path_factory.mktemp("live"), **arguments))
+
+
+@pytest.fixture(scope="module")
+def offline(tmp_path_factory):
+    """A server with no Figma."""
+    with Client(Home(tmp_path_factory.mktemp("offline"))) as client:
+        yield client
