@@ -1,0 +1,1 @@
+"""Components, styles and the team library."""

@@ -1,0 +1,63 @@
+"""The names of CSS custom properties, which token files and generated code must agree on."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from figloop.tokens.model import DesignSystem, Variable
+
+_CODE_SYNTAX = re.compile(r"\s*(?:var\(\s*(--[\w-]+)\s*(?:,.*)?\)|(--[\w-]+)|\$?([^\W\d][\w.-]*))\s*;?\s*")
+
+
+def slug(name: str) -> str:
+    """`Color/Brand Blue` and `color/brandBlue` give `color-brand-blue`."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", "-", unicodedata.normalize("NFC", name)).lower()
+    return re.sub(r"\W+", "-", words).strip("-") or "unnamed"
+
+
+def css_name(name: str, web_syntax: str = "") -> str:
+    """For a variable that `css_names` does not know, such as a library's. Includes the `--`."""
+    return _from_code_syntax(web_syntax) or "--" + slug(name)
+
+
+def css_names(system: DesignSystem) -> dict[str, str]:
+    """Variable id to a name of its own, with the `--`.
+
+    Code syntax is honoured first. Names that would collide get their collection in front, and then a number.
+    """
+    claims: dict[str, list[Variable]] = {}
+    for variable in system.variables.values():
+        claims.setdefault(css_name(variable.name, variable.code_syntax.get("WEB", "")), []).append(variable)
+    names = {}
+    taken = Names(claims)
+    for name, rivals in claims.items():
+        chosen = [variable for variable in rivals if _from_code_syntax(variable.code_syntax.get("WEB", ""))]
+        is_one_collection = len({variable.collection.id for variable in rivals}) == 1
+        keeper = chosen[0] if chosen else rivals[0] if is_one_collection else None
+        for variable in rivals:
+            prefixed = name if is_one_collection else f"--{slug(variable.collection.name)}-{name[2:]}"
+            names[variable.id] = name if variable is keeper else taken.claim(prefixed)
+    return names
+
+
+class Names:
+    """Hands out each name once, numbering the repeats."""
+
+    def __init__(self, taken: Iterable[str] = (), separator: str = "-") -> None:
+        self._last_number = dict.fromkeys(taken, 1)
+        self._separator = separator
+
+    def claim(self, wanted: str) -> str:
+        name = wanted
+        while name in self._last_number:
+            self._last_number[wanted] += 1
+            name = f"{wanted}{self._separator}{self._last_number[wanted]}"
+        self._last_number[name] = 1
+        return name
+
+
+def _from_code_syntax(syntax: str) -> str:
+    match = _CODE_SYNTAX.fullmatch(syntax)
+    return (match[1] or match[2] or "--" + match[3].replace(".", "-")) if match else ""

@@ -1,0 +1,88 @@
+// Reads every variable and style, in the shape of Figma's REST reply for variables.
+
+/** @type {Record<string, string[]>} */
+const STYLE_FIELDS_BY_TYPE = {
+  PAINT: ["paints"],
+  EFFECT: ["effects"],
+  GRID: ["layoutGrids"],
+  TEXT: [
+    "fontName", "fontSize", "lineHeight", "letterSpacing", "textCase", "textDecoration", "paragraphSpacing",
+    "paragraphIndent", "boundVariables",
+  ],
+};
+const VARIABLE_FIELDS = [
+  "id", "name", "key", "variableCollectionId", "resolvedType", "valuesByMode", "scopes", "codeSyntax", "description",
+  "hiddenFromPublishing", "remote",
+];
+const COLLECTION_FIELDS = ["id", "name", "modes", "defaultModeId", "hiddenFromPublishing", "remote"];
+
+/**
+ * @param {any} item
+ * @param {string[]} fields
+ * @returns {Record<string, any>}
+ */
+function copyOfFields(item, fields) {
+  /** @type {Record<string, any>} */
+  const copy = {};
+  for (const field of fields) copy[field] = item[field];
+  return copy;
+}
+
+/**
+ * @param {unknown} data
+ * @returns {string[]}
+ */
+function variableIdsIn(data) {
+  return JSON.stringify(data).match(/VariableID:[^"]+/g) || [];
+}
+
+/**
+ * @param {Catalogue} catalogue
+ * @param {Call} call
+ */
+async function localWhereSupported(catalogue, call) {
+  try {
+    return await catalogue.local(call);
+  } catch (thrown) {
+    if (figma.editorType === "figma" || figma.editorType === "dev") throw thrown;
+    return [];
+  }
+}
+
+defineOp("readDesignSystem", "read", async (_params, call) => {
+  const styles = (await localWhereSupported(STYLE_CATALOGUE, call)).map((style) =>
+    Object.assign(copyOfFields(style, ["id", "name", "type", "key", "description"]), {
+      fields: copyOfFields(style, STYLE_FIELDS_BY_TYPE[style.type]),
+    }),
+  );
+  /** @type {Record<string, Record<string, any>>} */
+  const variables = {};
+  /** @type {Record<string, Record<string, any>>} */
+  const variableCollections = {};
+  const local = await localWhereSupported(VARIABLE_CATALOGUE, call);
+  for (const variable of local) {
+    const copy = copyOfFields(variable, VARIABLE_FIELDS);
+    variables[copy.id] = copy;
+    if (needsBreath(call)) await breathe(call);
+  }
+  /** @type {Record<string, Record<string, any>>} */
+  const ordered = {};
+  for (const collection of await localWhereSupported(COLLECTION_CATALOGUE, call)) {
+    variableCollections[collection.id] = copyOfFields(collection, COLLECTION_FIELDS);
+    // The order that the person sees.
+    for (const id of collection.variableIds) if (id in variables) ordered[id] = variables[id];
+  }
+  Object.assign(ordered, variables);
+  // A Set's loop also visits what is added on the way, so chains of library aliases are followed.
+  const referred = new Set(variableIdsIn([styles, Object.values(variables).map((variable) => variable.valuesByMode)]));
+  for (const id of referred) {
+    const variable = id in ordered ? null : await VARIABLE_CATALOGUE.byId(id).catch(() => null);
+    const collection = variable && variable.remote && (await COLLECTION_CATALOGUE.byId(variable.variableCollectionId));
+    if (!collection) continue;
+    meetLibraryItem(VARIABLE_CATALOGUE, variable);
+    ordered[id] = copyOfFields(variable, VARIABLE_FIELDS);
+    variableCollections[collection.id] = copyOfFields(collection, COLLECTION_FIELDS);
+    for (const next of variableIdsIn(variable.valuesByMode)) referred.add(next);
+  }
+  return { variables: ordered, variableCollections, styles };
+});
