@@ -1,0 +1,177 @@
+// The one selector engine, behind figma_find, figma_edit, the batch commands and `helpers.query`.
+
+/**
+ * What one search remembers.
+ * @typedef {object} SelectorScan
+ * @property {Map<string, {first: number, last: number}>} places among siblings, counted from each end
+ * @property {Map<string, string>} componentNames by instance id
+ */
+
+/**
+ * The layers below `roots` that match, in document order. Conditions on ancestors look past the roots.
+ * @param {string} selector
+ * @param {readonly BaseNode[]} roots
+ * @param {Call} call
+ * @returns {Promise<SceneNode[]>}
+ */
+async function selectNodes(selector, roots, call) {
+  return scanLayers(parseSelector(selector), roots, call);
+}
+
+/**
+ * What a command is aimed at: a selector's matches below `nodeId` or on the page, or else the ids or the selection.
+ * @param {{nodeId?: string[], selector?: string}} params
+ * @param {Call} call
+ * @returns {Promise<BaseNode[]>}
+ */
+async function selectTargets({ nodeId, selector }, call) {
+  if (selector === undefined) return resolveTargets(nodeId);
+  const roots = nodeId ? await resolveTargets(nodeId) : [figma.currentPage];
+  const matches = await selectNodes(selector, roots, call);
+  if (matches.length) return matches;
+  const where = nodeId ? `below ${roots.map((root) => root.id).join(", ")}` : `on the page "${roots[0].name}"`;
+  const hint = 'Try it with figma_find. Names are compared in exact case, unless written as [name="x" i].';
+  throw opError("NO_MATCH", `No layer ${where} matches ${selector.slice(0, 120)}.`, hint);
+}
+
+/**
+ * @param {Selector} selector
+ * @param {readonly BaseNode[]} roots
+ * @param {Call} call
+ * @returns {Promise<SceneNode[]>}
+ */
+async function scanLayers(selector, roots, call) {
+  /** @type {SelectorScan} */
+  const scan = { places: new Map(), componentNames: new Map() };
+  /** @type {Set<SceneNode>} */
+  const matches = new Set();
+  for (const root of await loadedRoots(roots)) {
+    const candidates = layersBelow(root, selector.types);
+    if (selector.readsComponents) await learnComponentNames(root, scan, call);
+    for (let index = 0; index < candidates.length; index++) {
+      if (needsBreath(call)) await breathe(call, index, candidates.length);
+      const node = candidates[index];
+      // The person can delete layers during a breath.
+      if (!node.removed && selector.test(node, scan)) matches.add(node);
+    }
+  }
+  return [...matches].filter((node) => !node.removed && !isDoomed(call, node));
+}
+
+/**
+ * @param {readonly BaseNode[]} roots
+ * @returns {Promise<BaseNode[]>} with the document replaced by its pages, since only those can be searched
+ */
+async function loadedRoots(roots) {
+  const loaded = [];
+  for (const root of roots) {
+    for (const part of root.type === "DOCUMENT" ? root.children : [root]) {
+      if (part.type === "PAGE") await part.loadAsync();
+      loaded.push(part);
+    }
+  }
+  return loaded;
+}
+
+/**
+ * @param {any} root
+ * @param {string[] | null} types
+ * @returns {SceneNode[]} of those types at least
+ */
+function layersBelow(root, types) {
+  if (!("findAll" in root)) return [];
+  if (!types) return root.findAll();
+  try {
+    return root.findAllWithCriteria({ types });
+  } catch (_typeUnknownToThisBuild) {
+    return root.findAll();
+  }
+}
+
+/**
+ * @param {BaseNode} root
+ * @param {SelectorScan} scan
+ * @param {Call} call
+ */
+async function learnComponentNames(root, scan, call) {
+  for (const node of [...layerAndAncestors(root), ...layersBelow(root, ["INSTANCE"])]) {
+    if (needsBreath(call)) await breathe(call);
+    const main = !node.removed && node.type === "INSTANCE" && (await node.getMainComponentAsync());
+    if (main) scan.componentNames.set(node.id, setOrComponent(main).name);
+  }
+}
+
+/**
+ * @param {BaseNode} node
+ * @returns {BaseNode[]} from the layer itself up to its page
+ */
+function layerAndAncestors(node) {
+  const chain = [];
+  for (let at = /** @type {BaseNode | null} */ (node); at && at.type !== "DOCUMENT"; at = at.parent) chain.push(at);
+  return chain;
+}
+
+/**
+ * @param {any} node
+ * @param {SelectorScan} scan
+ * @param {boolean} fromEnd
+ * @returns {number} from 1
+ */
+function siblingPlace(node, scan, fromEnd) {
+  if (!scan.places.has(node.id)) {
+    const siblings = /** @type {SceneNode[]} */ (node.parent.children);
+    siblings.forEach(({ id }, index) => scan.places.set(id, { first: index + 1, last: siblings.length - index }));
+  }
+  const place = scan.places.get(node.id);
+  return place ? place[fromEnd ? "last" : "first"] : NaN;
+}
+
+/**
+ * @param {any} node
+ * @returns {string | null} the words of a text, sticky, shape, connector, code block or table
+ */
+function layerText(node) {
+  const type = node.type;
+  if (type === "CODE_BLOCK") return node.code;
+  if (type === "TABLE") {
+    const row = (/** @type {number} */ index) =>
+      Array.from({ length: node.numColumns }, (_, column) => node.cellAt(index, column).text.characters).join("\t");
+    return Array.from({ length: node.numRows }, (_, index) => row(index)).join("\n");
+  }
+  const part = textPartOf(node, type);
+  return part && part.characters;
+}
+
+/**
+ * @param {string} [reference] a page's id or name; the current page without it
+ * @returns {Promise<PageNode>} loaded
+ */
+async function findPage(reference) {
+  if (reference === undefined) return figma.currentPage;
+  const pages = figma.root.children;
+  const loose = (/** @type {string} */ name) => comparableText(name).trim().toLowerCase();
+  const wanted = String(reference);
+  const found = [
+    pages.filter((page) => page.id === wanted.replace("-", ":")),
+    pages.filter((page) => page.name === wanted),
+    pages.filter((page) => loose(page.name) === loose(wanted)),
+  ].find((candidates) => candidates.length);
+  if (found && found.length === 1) {
+    await found[0].loadAsync();
+    return found[0];
+  }
+  const choices = (found || pages).map((page) => `"${page.name}" (${page.id})`).join(", ");
+  if (found) throw opError("AMBIGUOUS", `${found.length} pages are named "${wanted}".`, `Give an id: ${choices}.`);
+  throw opError("NOT_FOUND", `There is no page "${wanted}" in "${figma.root.name}".`, `Its pages: ${choices}.`);
+}
+
+defineHelper("page", () => findPage);
+defineHelper("query", (call) => async (/** @type {any} */ first, /** @type {any} */ second) => {
+  // Agents write query(root, selector) as often as query(selector, root).
+  const [selector, given] = typeof first === "string" ? [first, second] : [second, first];
+  const roots = [].concat(given === undefined ? figma.currentPage : given);
+  const resolved = roots.map((root) => (typeof root === "string" ? resolveNode(root) : root));
+  if (resolved.some((root) => !root))
+    throw opError("BAD_ARGUMENT", "query was given null as its root.", "Pass a layer.");
+  return selectNodes(selector, await Promise.all(resolved), call);
+});
