@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from urllib.parse import parse_qs, unquote, urlsplit
+from urllib.parse import parse_qs, unquote
 
 _LINK = re.compile(r"(?:https?://)?(?:[\w-]+\.)*figma\.com/\w+/(\w+)(?:/branch/(\w+))?", re.IGNORECASE)
 
@@ -15,8 +15,12 @@ def linked_file(text: str) -> str | None:
 
 
 def layer_id(text: str) -> str:
-    """Figma's spelling of an id, given as 12:34, 12-34, 12%3A34 or a link. Empty for a link to no layer."""
+    """Figma's spelling of an id, given as 12:34, 12-34, 12%3A34 or a link. Empty for a link to no layer.
+
+    A path may follow the id, as in 12:34/0/Title. Each step is a child's position or a descendant's name.
+    """
     text = text.strip()
     if linked_file(text):
-        text = parse_qs(urlsplit(text).query).get("node-id", [""])[0]
-    return re.sub(r"(?<=\d)-(?=\d)", ":", unquote(text))
+        text = parse_qs(text.partition("?")[2].partition("#")[0]).get("node-id", [""])[0]
+    start, slash, steps = text.partition("/")
+    return re.sub(r"(?<=\d)-(?=\d)", ":", unquote(start)) + slash + steps

@@ -1,0 +1,113 @@
+"""Boxes and affine transforms. The y axis points down."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+Point = tuple[float, float]
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
+
+
+class Matrix(NamedTuple):
+    """In the order of CSS's matrix(): a point goes to (a x + c y + e, b x + d y + f)."""
+
+    a: float = 1.0
+    b: float = 0.0
+    c: float = 0.0
+    d: float = 1.0
+    e: float = 0.0
+    f: float = 0.0
+
+    @staticmethod
+    def from_rows(rows: Sequence[Sequence[float]]) -> Matrix:
+        """From Figma's two rows of three."""
+        (a, c, e), (b, d, f) = rows[:2]
+        return Matrix(float(a), float(b), float(c), float(d), float(e), float(f))
+
+    @staticmethod
+    def turn(degrees: float) -> Matrix:
+        """Counter-clockwise, as in Figma."""
+        cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+        return Matrix(cos, -sin, sin, cos)
+
+    def rows(self) -> list[list[float]]:
+        return [[self.a, self.c, self.e], [self.b, self.d, self.f]]
+
+    def apply(self, x: float, y: float) -> Point:
+        return self.a * x + self.c * y + self.e, self.b * x + self.d * y + self.f
+
+    def times(self, inner: Matrix) -> Matrix:
+        """The transform that applies `inner` first."""
+        a, b, c, d, _, _ = self
+        return Matrix(
+            a * inner.a + c * inner.b,
+            b * inner.a + d * inner.b,
+            a * inner.c + c * inner.d,
+            b * inner.c + d * inner.d,
+            *self.apply(inner.e, inner.f),
+        )
+
+    def inverse(self) -> Matrix:
+        """The identity, for a transform that collapses the plane."""
+        a, b, c, d, e, f = self
+        det = a * d - b * c
+        if abs(det) < 1e-12:
+            return IDENTITY
+        return Matrix(d / det, -b / det, -c / det, a / det, (c * f - d * e) / det, (b * e - a * f) / det)
+
+    def bounds(self, width: float, height: float) -> Box:
+        """The upright box around a transformed rectangle."""
+        a, b, c, d, e, f = self
+        left = e + min(a * width, 0) + min(c * height, 0)
+        top = f + min(b * width, 0) + min(d * height, 0)
+        return Box(left, top, abs(a * width) + abs(c * height), abs(b * width) + abs(d * height))
+
+    @property
+    def is_upright(self) -> bool:
+        """It only moves."""
+        return abs(self.a - 1) + abs(self.b) + abs(self.c) + abs(self.d - 1) < 1e-5
+
+    @property
+    def rotation(self) -> float:
+        """Degrees counter-clockwise, as Figma shows them."""
+        return math.degrees(math.atan2(-self.b, self.a))
+
+    @property
+    def is_mirrored(self) -> bool:
+        return self.a * self.d < self.b * self.c
+
+
+IDENTITY = Matrix()
+
+# Where a gradient's three handles lie in the space that Figma's gradientTransform maps a layer into.
+_LINEAR_HANDLES = ((0.0, 0.5), (1.0, 0.5), (0.0, 1.0))
+_ROUND_HANDLES = ((0.5, 0.5), (1.0, 0.5), (0.5, 1.0))
+
+
+def gradient_handles(kind: str, transform: Matrix) -> tuple[Point, ...]:
+    back = transform.inverse()
+    return tuple(back.apply(*point) for point in (_LINEAR_HANDLES if kind == "GRADIENT_LINEAR" else _ROUND_HANDLES))
+
+
+def gradient_transform(kind: str, handles: Sequence[Point]) -> Matrix:
+    def frame(points: Sequence[Point]) -> Matrix:
+        (x0, y0), (x1, y1), (x2, y2) = points
+        return Matrix(x1 - x0, y1 - y0, x2 - x0, y2 - y0, x0, y0)
+
+    return frame(_LINEAR_HANDLES if kind == "GRADIENT_LINEAR" else _ROUND_HANDLES).times(frame(handles).inverse())

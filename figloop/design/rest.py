@@ -1,0 +1,345 @@
+"""Turns Figma's REST-shaped JSON, with what the plugin adds to it, into layers.
+
+A layer that the plugin described without exporting it uses the Plugin API's names, so both are understood.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from typing import Any
+
+from figloop.design.appearance import Json, bound_variables, read_color, read_effect, read_layout_grid, read_paints
+from figloop.design.geometry import IDENTITY, Box, Matrix
+from figloop.design.model import (
+    FRAME_TYPES,
+    MAX_DEPTH,
+    Cell,
+    Corners,
+    Layer,
+    Layout,
+    Outline,
+    Paint,
+    Property,
+    Sides,
+    Track,
+)
+from figloop.design.typography import read_text
+from figloop.errors import ToolError
+
+RARE_FIELDS = frozenset(
+    {
+        *("arcData", "pointCount", "innerRadius", "booleanOperation", "exportSettings", "guides", "css", "devStatus"),
+        *("shapeType", "authorVisible", "isWideWidth", "codeLanguage", "numRows", "numColumns", "isSkippedSlide"),
+        *("connectorStart", "connectorEnd", "connectorLineType", "connectorStartStrokeCap", "connectorEndStrokeCap"),
+        *("sectionContentsHidden", "strokeMiterLimit", "targetAspectRatio", "numberOfFixedChildren"),
+    }
+)
+_TYPES = {"CANVAS": "PAGE", "REGULAR_POLYGON": "POLYGON"}
+_CONSTRAINTS = {"LEFT": "MIN", "TOP": "MIN", "RIGHT": "MAX", "BOTTOM": "MAX"}
+_CONSTRAINTS.update(LEFT_RIGHT="STRETCH", TOP_BOTTOM="STRETCH")
+_SIDES = ("top", "right", "bottom", "left")
+_CORNERS = ("topLeftRadius", "topRightRadius", "bottomRightRadius", "bottomLeftRadius")
+_STROKE_SIDES = tuple(f"stroke{side.title()}Weight" for side in _SIDES)
+_NESTED_BINDINGS = {
+    "x": "width",
+    "y": "height",
+    **dict(zip(_SIDES, _STROKE_SIDES)),
+    **{f"BORDER_{side.upper()}_WEIGHT": field for side, field in zip(_SIDES, _STROKE_SIDES)},
+    **{
+        f"RECTANGLE_{corner}_CORNER_RADIUS": field
+        for corner, field in zip(("TOP_LEFT", "TOP_RIGHT", "BOTTOM_RIGHT", "BOTTOM_LEFT"), _CORNERS)
+    },
+}
+_LIMITS = {"minWidth": "min_width", "maxWidth": "max_width", "minHeight": "min_height", "maxHeight": "max_height"}
+
+
+def read_tree(node: Json, parent: Layer | None = None) -> Layer:
+    return _layer(node, parent, 0, {}, 0)
+
+
+def _layer(node: Json, parent: Layer | None, index: int, overrides: dict[str, frozenset[str]], depth: int) -> Layer:
+    if depth > MAX_DEPTH:
+        raise ToolError("TOO_DEEP", f"Layers are nested more than {MAX_DEPTH} deep.", "Read a layer further down.")
+    kind = str(node["type"])
+    layer = Layer(str(node["id"]), _TYPES.get(kind, kind), str(node.get("name", "")), parent)
+    layer.index = int(node.get("index", index))
+    layer.omitted = int(node.get("omitted", 0))
+    layer.visible = bool(node.get("visible", True))
+    layer.locked = bool(node.get("locked"))
+    layer.extra = {name: node[name] for name in RARE_FIELDS.intersection(node) if node[name] is not None}
+    _place(layer, node)
+    _paint(layer, node)
+    _link(layer, node, overrides)
+    if "characters" in node:
+        # Only a text layer's own fills colour its characters.
+        layer.text = read_text(node, layer.fills if kind in ("TEXT", "TEXT_PATH") else (), layer.styles)
+    _lay_out(layer, node)
+    children = node.get("children")
+    if children:
+        layer.children = [_layer(child, layer, at, overrides, depth + 1) for at, child in enumerate(children)]
+    if "strokeAlign" not in node and "strokesIncludedInLayout" not in node:
+        _infer_strokes_in_layout(layer)
+    if layer.type == "INSTANCE" and "overrides" not in node:
+        _infer_references(layer)
+    return layer
+
+
+def _box(raw: Json | None) -> Box | None:
+    if not raw or None in raw.values():
+        return None
+    return Box(float(raw["x"]), float(raw["y"]), float(raw["width"]), float(raw["height"]))
+
+
+def _place(layer: Layer, node: Json) -> None:
+    outer = layer.parent.absolute if layer.parent else IDENTITY
+    box = _box(node.get("absoluteBoundingBox"))
+    size = node.get("size")
+    if size and "absoluteTransform" in node:
+        layer.width, layer.height = float(size["x"]), float(size["y"])
+        layer.absolute = Matrix.from_rows(node["absoluteTransform"])
+    elif box is None:
+        layer.absolute = outer
+    else:
+        if size and "relativeTransform" in node:
+            turned = outer.times(Matrix.from_rows(node["relativeTransform"]))
+        else:
+            turned = outer.times(Matrix.turn(-math.degrees(node["rotation"]))) if node.get("rotation") else outer
+        if turned.is_upright:
+            layer.width, layer.height = box.width, box.height
+            layer.absolute = Matrix(1.0, 0.0, 0.0, 1.0, box.x, box.y)
+        else:
+            layer.width, layer.height = (float(size["x"]), float(size["y"])) if size else _unturned(box, turned)
+            off = turned.bounds(layer.width, layer.height)
+            layer.absolute = turned._replace(e=turned.e + box.x - off.x, f=turned.f + box.y - off.y)
+    layer.transform = outer.inverse().times(layer.absolute)
+    layer.box = box or layer.absolute.bounds(layer.width, layer.height)
+    layer.render_box = _box(node.get("absoluteRenderBounds"))
+
+
+def _unturned(box: Box, turn: Matrix) -> tuple[float, float]:
+    """The size of the rectangle that has this box once turned. At 45 degrees any would do, so a square."""
+    cos, sin = abs(turn.a), abs(turn.b)
+    det = cos * cos - sin * sin
+    if abs(det) < 1e-3:
+        return (box.width / math.sqrt(2),) * 2
+    return max(0, (box.width * cos - box.height * sin) / det), max(0, (box.height * cos - box.width * sin) / det)
+
+
+def _paint(layer: Layer, node: Json) -> None:
+    get = node.get
+    layer.opacity = float(get("opacity", 1))
+    layer.blend_mode = str(get("blendMode", "PASS_THROUGH"))
+    if get("isMask"):
+        layer.mask = str(get("maskType") or ("VECTOR" if get("isMaskOutline") else "ALPHA"))
+    layer.fills = read_paints(get("fills") or get("backgrounds"))
+    if layer.type == "PAGE" and not layer.fills and get("backgroundColor"):
+        color = read_color(node["backgroundColor"])
+        layer.fills = (Paint("SOLID", opacity=color.a, color=color._replace(a=1.0)),)
+    layer.strokes = read_paints(get("strokes"))
+    weight, sides = float(get("strokeWeight", 1)), get("individualStrokeWeights")
+    if sides or "strokeTopWeight" in node:
+        layer.stroke_weights = Sides(*(float(sides[s] if sides else node[f]) for s, f in zip(_SIDES, _STROKE_SIDES)))
+    elif weight != 1:
+        layer.stroke_weights = Sides(weight, weight, weight, weight)
+    layer.stroke_align = str(get("strokeAlign") or usual_stroke_align(layer.type))
+    layer.stroke_cap = str(get("strokeCap", "NONE"))
+    layer.stroke_join = str(get("strokeJoin", "MITER"))
+    layer.dashes = tuple(map(float, get("strokeDashes") or get("dashPattern") or ()))
+    if get("rectangleCornerRadii") or "topLeftRadius" in node:
+        layer.radii = Corners(*map(float, get("rectangleCornerRadii") or [node[corner] for corner in _CORNERS]))
+    elif get("cornerRadius"):
+        layer.radii = Corners(*[float(node["cornerRadius"])] * 4)
+    layer.corner_smoothing = float(get("cornerSmoothing", 0))
+    layer.effects = tuple(map(read_effect, get("effects") or ()))
+    layer.layout_grids = tuple(map(read_layout_grid, get("layoutGrids") or ()))
+    layer.paths = _outlines(get("vectorPaths") or get("fillGeometry"))
+    layer.stroke_paths = _outlines(get("strokeGeometry"))
+
+
+def usual_stroke_align(kind: str) -> str:
+    """What Figma gives a new layer of this type."""
+    return "OUTSIDE" if kind == "TEXT" else "CENTER" if kind in ("VECTOR", "LINE", "CONNECTOR") else "INSIDE"
+
+
+def _outlines(raws: list[Json] | None) -> tuple[Outline, ...]:
+    if not raws:
+        return ()
+    return tuple(Outline(str(raw.get("data") or raw.get("path") or ""), str(raw["windingRule"])) for raw in raws)
+
+
+def _link(layer: Layer, node: Json, overrides: dict[str, frozenset[str]]) -> None:
+    """Its ties to variables, styles, components and prototypes."""
+    get = node.get
+    bound = get("boundVariables")
+    if bound:
+        variables = dict(bound_variables(node))
+        for group in ("size", "individualStrokeWeights", "rectangleCornerRadii"):
+            for part, alias in bound.get(group, {}).items():
+                variables[_NESTED_BINDINGS.get(part, part)] = str(alias["id"])
+        for whole, parts in (("strokeWeight", _STROKE_SIDES), ("cornerRadius", _CORNERS)):
+            if whole in variables:
+                variables.update(dict.fromkeys(parts, variables.pop(whole)))
+        for field in ("paragraphSpacing", "paragraphIndent"):
+            if bound.get(field) and isinstance(bound[field], list):
+                variables[field] = str(bound[field][0]["id"])
+        layer.variables = variables
+    if get("styles"):
+        layer.styles = {role.removesuffix("s"): str(style) for role, style in node["styles"].items()}
+    if get("explicitVariableModes"):
+        layer.modes = {collection: str(mode) for collection, mode in node["explicitVariableModes"].items()}
+    if get("componentId"):
+        layer.component = str(node["componentId"])
+    properties = get("componentProperties") or get("componentPropertyDefinitions")
+    if properties:
+        layer.properties = tuple(_property(key, raw) for key, raw in properties.items())
+    if get("componentPropertyReferences"):
+        layer.references = {field: str(key) for field, key in node["componentPropertyReferences"].items()}
+    for override in get("overrides") or ():
+        overrides[override["id"]] = overrides.get(override["id"], frozenset()).union(override["overriddenFields"])
+    if overrides:
+        layer.overridden = overrides.get(layer.id, layer.overridden)
+    layer.description = str(get("description") or "")
+    layer.annotations = tuple(map(_annotation, get("annotations") or ()))
+    layer.reactions = tuple(map(dict, get("reactions") or get("interactions") or ()))
+
+
+def _property(key: str, raw: Json) -> Property:
+    value: Any = raw.get("value", raw.get("defaultValue"))
+    options = tuple(map(str, raw.get("variantOptions", ())))
+    bound = bound_variables(raw)
+    variable = bound.get("value") or bound.get("defaultValue")
+    return Property(key, str(raw["type"]), value if isinstance(value, (str, bool)) else "", options, variable)
+
+
+def _annotation(raw: Json) -> str:
+    pinned = ", ".join(str(item["type"]) for item in raw.get("properties") or ())
+    return " ".join(filter(None, (str(raw.get("labelMarkdown") or raw.get("label") or ""), pinned and f"({pinned})")))
+
+
+def _lay_out(layer: Layer, node: Json) -> None:
+    get = node.get
+    mode = get("layoutMode", "NONE")
+    if mode != "NONE":
+        is_grid = mode == "GRID"
+        gap = float(get("gridColumnGap" if is_grid else "itemSpacing") or 0)
+        wraps = not is_grid and get("layoutWrap") == "WRAP"
+        layer.layout = Layout(
+            str(mode),
+            Sides(*(float(get(side) or 0) for side in ("paddingTop", "paddingRight", "paddingBottom", "paddingLeft"))),
+            gap,
+            float(get("gridRowGap" if is_grid else "counterAxisSpacing") or 0) if is_grid or wraps else 0,
+            str(get("primaryAxisAlignItems", "MIN")),
+            str(get("counterAxisAlignItems", "MIN")),
+            wraps,
+            str(get("counterAxisAlignContent", "AUTO")) if wraps else "AUTO",
+            bool(get("itemReverseZIndex")),
+            bool(get("strokesIncludedInLayout")),
+            _tracks(node, "Column") if is_grid else (),
+            _tracks(node, "Row") if is_grid else (),
+        )
+    layer.is_absolute = get("layoutPositioning") == "ABSOLUTE"
+    layer.sizing_x = _sizing(layer, node, "HORIZONTAL", get("layoutSizingHorizontal"))
+    layer.sizing_y = _sizing(layer, node, "VERTICAL", get("layoutSizingVertical"))
+    for name, attribute in _LIMITS.items():
+        if get(name):
+            setattr(layer, attribute, float(node[name]))
+    if get("layoutAlign") in ("MIN", "CENTER", "MAX"):
+        layer.align_self = node["layoutAlign"]
+    outer = layer.parent.layout if layer.parent else None
+    if outer and outer.mode == "GRID" and not layer.is_absolute:
+        layer.cell = Cell(
+            int(get("gridRowAnchorIndex", 0)),
+            int(get("gridColumnAnchorIndex", 0)),
+            int(get("gridRowSpan", 1)),
+            int(get("gridColumnSpan", 1)),
+            str(get("gridChildHorizontalAlign", "AUTO")),
+            str(get("gridChildVerticalAlign", "AUTO")),
+        )
+    if get("constraints"):
+        across, down = str(node["constraints"]["horizontal"]), str(node["constraints"]["vertical"])
+        layer.constraint_x, layer.constraint_y = _CONSTRAINTS.get(across, across), _CONSTRAINTS.get(down, down)
+    layer.clips = bool(get("clipsContent")) and layer.type in FRAME_TYPES
+    overflow = str(get("overflowDirection", "NONE"))
+    layer.overflow = "BOTH" if "_AND_" in overflow else overflow.removesuffix("_SCROLLING")
+    layer.scroll_behavior = str(get("scrollBehavior") or ("FIXED" if get("isFixed") else "SCROLLS"))
+
+
+def _sizing(layer: Layer, node: Json, axis: str, stated: str | None) -> str:
+    """Older exports, and text outside auto layout, say it only through other fields."""
+    if stated in ("FILL", "HUG"):
+        return stated
+    outer = layer.parent.layout if layer.parent and not layer.is_absolute else None
+    if layer.text and layer.type == "TEXT" and not (stated and outer):
+        resize = layer.text.auto_resize
+        hugs = resize == "WIDTH_AND_HEIGHT" or (resize == "HEIGHT" and axis == "VERTICAL")
+    elif stated:
+        return "FIXED"
+    elif layer.layout:
+        hugs = node.get("primaryAxisSizingMode" if layer.layout.mode == axis else "counterAxisSizingMode") != "FIXED"
+    else:
+        hugs = False
+    if outer and (node.get("layoutGrow") if outer.mode == axis else node.get("layoutAlign") == "STRETCH"):
+        return "FILL"
+    return "HUG" if hugs else "FIXED"
+
+
+def _tracks(node: Json, axis: str) -> tuple[Track, ...]:
+    sizes = node.get(f"grid{axis}Sizes")
+    if sizes:
+        return tuple(Track(str(size["type"]), float(size.get("value") or 1)) for size in sizes)
+    count = min(int(node.get(f"grid{axis}Count", 1)), 1000)
+    css = re.sub(r"minmax\([^,()]*,\s*([^()]*)\)", r"\1", node.get(f"grid{axis}sSizing", ""))
+    css = re.sub(r"repeat\((\d{1,3}),((?:[^()]|\([^()]*\))*)\)", lambda found: f" {found[2]} " * int(found[1]), css)
+    tracks = []
+    for word in css.split():
+        number = re.fullmatch(r"([\d.]+)(fr|px)", word)
+        tracks.append(Track("FLEX" if number[2] == "fr" else "FIXED", float(number[1])) if number else Track("HUG"))
+    return tuple(tracks) if len(tracks) == count else (Track("FLEX"),) * count
+
+
+def _infer_strokes_in_layout(layer: Layer) -> None:
+    """Some tools strip stroke settings from an export. The children's places still tell whether strokes take room."""
+    layout = layer.layout
+    if not layout or not layer.strokes:
+        return
+    flow = [child.box for child in layer.children if child.visible and not child.is_absolute]
+    if not flow:
+        return
+    box = layer.box
+    insets = (
+        min(child.y for child in flow) - box.y,
+        box.right - max(child.right for child in flow),
+        box.bottom - max(child.bottom for child in flow),
+        min(child.x for child in flow) - box.x,
+    )
+    spare = [
+        (inset - pad, weight) for inset, pad, weight in zip(insets, layout.padding, layer.stroke_weights) if weight
+    ]
+    if any(abs(room - weight) < 0.01 for room, weight in spare) and not any(abs(room) < 0.01 for room, _ in spare):
+        layer.layout = layout._replace(includes_strokes=True)
+
+
+def _infer_references(instance: Layer) -> None:
+    """Likewise for property references: a value that one property and one layer alone hold ties the two."""
+    open_keys: dict[tuple[str, str | bool], list[str]] = {}
+    for held in instance.properties:
+        if held.type in ("TEXT", "INSTANCE_SWAP"):
+            open_keys.setdefault((held.type, held.value), []).append(held.key)
+    if not open_keys:
+        return
+    holders: dict[tuple[str, str | bool], list[Layer]] = {}
+    pending = list(instance.children)
+    while pending:
+        layer = pending.pop()
+        if layer.references:
+            return
+        if layer.component:
+            holders.setdefault(("INSTANCE_SWAP", layer.component), []).append(layer)
+        elif layer.text:
+            holders.setdefault(("TEXT", layer.text.characters), []).append(layer)
+        else:
+            pending.extend(layer.children)
+    for value, keys in open_keys.items():
+        if len(keys) == 1 and len(holders.get(value, ())) == 1:
+            holders[value][0].references = {"characters" if value[0] == "TEXT" else "mainComponent": keys[0]}

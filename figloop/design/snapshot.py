@@ -1,0 +1,67 @@
+"""Reads a saved export, and finds the pictures beside it."""
+
+from __future__ import annotations
+
+import json
+import math
+from pathlib import Path
+from typing import Any
+
+from figloop.design.document import read_design
+from figloop.design.model import Design
+from figloop.errors import ToolError
+
+MAX_BYTES = 500_000_000
+_HINT = 'Give a file from figma_export with format "json", or a reply of Figma\'s REST API.'
+
+
+def read_snapshot(path: Path) -> Design:
+    export = _read_json(path)
+    try:
+        design = read_design(export)
+    except (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError, RecursionError) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)[:200]
+        raise ToolError("BAD_SNAPSHOT", f"{path} is not an export of Figma layers: {cause}.", _HINT) from error
+    if not design.roots:
+        raise ToolError("BAD_SNAPSHOT", f"{path} holds no layers.", _HINT)
+    design.snapshot = path
+    design.vectors = _mapped(path.parent / "vectors")
+    design.images = _mapped(path.parent / "images")
+    design.image_fills = {file.stem: file for file in path.parent.glob("images/*") if _is_inside(file, file.parent)}
+    return design
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(value := float(text)):
+        raise ValueError(f"{text[:20]} is not a finite number")
+    return value
+
+
+def _read_json(path: Path) -> Any:
+    try:
+        if not path.is_file():
+            raise ToolError("BAD_PATH", f"There is no file {path}.", _HINT)
+        if path.stat().st_size > MAX_BYTES:
+            raise ToolError("TOO_LARGE", f"{path} is over {MAX_BYTES // 10**6} MB.", "Export a page or a frame.")
+        return json.loads(path.read_bytes(), parse_constant=_finite, parse_float=_finite)
+    except OSError as error:
+        raise ToolError("BAD_PATH", f"Cannot read {path}: {error.strerror}.", _HINT) from error
+    except RecursionError as error:
+        raise ToolError("BAD_SNAPSHOT", f"{path} is nested too deeply.", _HINT) from error
+    except ValueError as error:
+        raise ToolError("BAD_SNAPSHOT", f"{path} is not JSON in UTF-8: {error}.", _HINT) from error
+
+
+def _is_inside(file: Path, folder: Path) -> bool:
+    """Someone else's snapshot must not pull other files of this machine into generated code."""
+    return file.is_file() and file.resolve().is_relative_to(folder.resolve())
+
+
+def _mapped(folder: Path) -> dict[str, Path]:
+    listing = folder / "mapping.json"
+    if not listing.is_file():
+        return {}
+    mapping = _read_json(listing)
+    if not isinstance(mapping, dict) or not all(isinstance(name, str) for name in mapping.values()):
+        raise ToolError("BAD_SNAPSHOT", f"{listing} does not map layer ids to file names.", "Export it again.")
+    return {layer: folder / name for layer, name in mapping.items() if _is_inside(folder / name, folder)}

@@ -1,0 +1,50 @@
+"""The design that a tool's arguments point at: live layers or a snapshot."""
+
+from __future__ import annotations
+
+import dataclasses
+from typing import Any
+
+from figloop import ids
+from figloop.context import Arguments, Context
+from figloop.design.document import read_design
+from figloop.design.model import Design, Layer
+from figloop.design.snapshot import read_snapshot
+from figloop.errors import ToolError
+
+
+def load(context: Context, arguments: Arguments, **options: Any) -> Design:
+    """`nodeId` is one id or a list. It defaults to the selection, or to the root of `snapshot`.
+
+    `options` go to the plugin's read op (see ReadOptions in read.js). Without them, everything is read.
+    """
+    wanted = arguments.get("nodeId")
+    addresses = [wanted] if isinstance(wanted, str) else wanted
+    if "snapshot" not in arguments:
+        return read_design(context.run("read", {**({"nodeId": addresses} if addresses else {}), **options}).value)
+    design = read_snapshot(arguments["snapshot"])
+    if addresses:
+        return dataclasses.replace(design, roots=[locate(design, address) for address in addresses])
+    return design
+
+
+def locate(design: Design, address: str) -> Layer:
+    """The layer with this id or path. plugin/main/nodes.js follows the same rules in a live file."""
+    start, *steps = ids.layer_id(address).split("/")
+    layer = design.by_id.get(start)
+    if layer is None:
+        where = design.snapshot or "what was read"
+        raise ToolError("NOT_FOUND", f"There is no layer {start[:200]} in {where}.", "See figma_metadata for its ids.")
+    for step in steps:
+        if step.isascii() and step.isdigit():
+            found = [child for child in layer.children if str(child.index) == step]
+        else:
+            found = [below for below in layer.walk() if below.name == step and below is not layer]
+        if not found:
+            message = f'There is no layer {address[:200]}: {layer.id} holds no "{step[:80]}".'
+            raise ToolError("NOT_FOUND", message, f"Read {layer.id} again with figma_metadata.")
+        if len(found) > 1:
+            hint = "Use one of: " + ", ".join(match.id for match in found[:10])
+            raise ToolError("AMBIGUOUS", f'{len(found)} layers in {layer.id} are named "{step[:80]}".', hint)
+        layer = found[0]
+    return layer
