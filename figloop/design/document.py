@@ -19,6 +19,7 @@ def read_design(export: Any) -> Design:
     for entry in _entries(export):
         if entry.get("figloop", 0) > FORMAT_VERSION:
             raise ToolError("BAD_SNAPSHOT", "This export was made by a newer figloop.", "Update figloop.")
+        design.unread_roots += int(entry.get("unreadRoots", 0))
         parent = None
         for ancestor in entry.get("ancestors", ()):
             parent = _adopt(parent, ancestor)

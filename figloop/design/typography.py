@@ -35,6 +35,7 @@ def read_text(node: Json, fills: tuple[Paint, ...], styles: Mapping[str, str]) -
     if "segments" in node:
         runs = _merged(Run(str(segment["characters"]), _segment_font(segment)) for segment in node["segments"])
         font = runs[0].font if runs else Font(fills=fills)
+        runs = runs if characters else ()
     else:
         bound = node.get("boundVariables") or {}
         variables = {field: str(bound[field][0]["id"]) for field in FONT_FIELDS if bound.get(field)}

@@ -1,0 +1,149 @@
+// Layer properties that are read one by one: those that the export lacks, and all of them where there is no export.
+
+/** @param {string} names */
+function fieldList(names) {
+  return names.trim().split(/\s+/);
+}
+
+const COMPONENT_FIELDS = fieldList("name key description remote componentPropertyDefinitions");
+const GRID_FIELDS = fieldList("gridRowCount gridColumnCount gridRowGap gridColumnGap gridRowSizes gridColumnSizes");
+const GRID_CHILD_FIELDS = fieldList(`gridRowAnchorIndex gridColumnAnchorIndex gridRowSpan gridColumnSpan
+  gridChildHorizontalAlign gridChildVerticalAlign`);
+const STROKE_FIELDS = fieldList("strokeCap strokeJoin strokeMiterLimit");
+const SEGMENT_FIELDS = fieldList(`fontName fontSize fontWeight lineHeight letterSpacing textCase textDecoration fills
+  hyperlink textStyleId fillStyleId boundVariables`);
+const OWN_FIELDS = fieldList(`id name type visible locked opacity blendMode isMask maskType absoluteBoundingBox fills
+  backgrounds strokes strokeWeight strokeTopWeight strokeRightWeight strokeBottomWeight strokeLeftWeight strokeAlign
+  dashPattern cornerRadius topLeftRadius topRightRadius bottomRightRadius bottomLeftRadius cornerSmoothing effects
+  layoutGrids constraints clipsContent overflowDirection layoutMode layoutWrap layoutPositioning layoutSizingHorizontal
+  layoutSizingVertical primaryAxisAlignItems counterAxisAlignItems counterAxisAlignContent itemSpacing
+  counterAxisSpacing paddingTop paddingRight paddingBottom paddingLeft itemReverseZIndex strokesIncludedInLayout
+  minWidth maxWidth minHeight maxHeight boundVariables explicitVariableModes componentProperties overrides
+  componentPropertyDefinitions componentPropertyReferences exportSettings reactions arcData booleanOperation
+  textAlignHorizontal textAlignVertical textAutoResize paragraphSpacing paragraphIndent`);
+/** @type {Record<string, string[]>} */
+const FIELDS_BEYOND_EXPORT = {
+  PAGE: ["guides"],
+  FRAME: ["guides"],
+  COMPONENT: ["guides", "description"],
+  COMPONENT_SET: ["description"],
+  TEXT: fieldList("textTruncation maxLines leadingTrim hasMissingFont"),
+  VECTOR: ["vectorPaths"],
+  POLYGON: ["pointCount"],
+  STAR: ["pointCount", "innerRadius"],
+  STICKY: ["authorVisible", "isWideWidth"],
+  SHAPE_WITH_TEXT: ["shapeType"],
+  CONNECTOR: fieldList("connectorStart connectorEnd connectorLineType connectorStartStrokeCap connectorEndStrokeCap"),
+  CODE_BLOCK: ["codeLanguage"],
+  TABLE: ["numRows", "numColumns"],
+  SLIDE: ["isSkippedSlide"],
+};
+
+/**
+ * Copies the fields that `json` lacks and that have one plain value.
+ * @param {any} node
+ * @param {string[]} fields
+ * @param {Record<string, any>} json
+ */
+function copyLayerFields(node, fields, json) {
+  for (const field of fields) {
+    if (field in json || !(field in node)) continue;
+    try {
+      const value = node[field];
+      const isEmpty = value === null || value === undefined || (Array.isArray(value) && !value.length);
+      if (!isEmpty && typeof value !== "symbol") json[field] = value;
+    } catch (_unreadable) {
+      // Some getters throw by design: a variant's property definitions, or anything of a set that has errors.
+    }
+  }
+  return json;
+}
+
+/**
+ * @param {any} node
+ * @param {Record<string, any>} json
+ * @param {Reading} reading
+ */
+async function addMissingFields(node, json, reading) {
+  const type = node.type;
+  copyLayerFields(node, ["annotations"].concat(FIELDS_BEYOND_EXPORT[type] || []), json);
+  if (json.strokes && json.strokes.length) copyLayerFields(node, STROKE_FIELDS, json);
+  if (json.interactions && json.interactions.length) copyLayerFields(node, ["reactions"], json);
+  if (json.layoutMode === "GRID") copyLayerFields(node, GRID_FIELDS, json);
+  if (json.componentId && !reading.instances.has(json.componentId)) reading.instances.set(json.componentId, node);
+  if (type === "CODE_BLOCK") json.characters = node.code;
+  else if (type === "TABLE") json.children = await describeCells(node, reading);
+  else if (type === "STICKY" || type === "SHAPE_WITH_TEXT" || type === "CONNECTOR")
+    await addText(node.text, json, reading);
+  if (reading.options.css && "getCSSAsync" in node) json.css = await node.getCSSAsync().catch(() => undefined);
+}
+
+/**
+ * A layer alone, without exporting what it holds.
+ * @param {any} node
+ * @param {Reading} reading
+ */
+async function describeLayer(node, reading) {
+  const json = copyLayerFields(node, OWN_FIELDS, {});
+  json.styles = {};
+  for (const role of ["fill", "stroke", "effect", "grid", "text"]) {
+    const id = role + "StyleId" in node && node[role + "StyleId"];
+    if (await noteStyle(id, reading)) json.styles[role] = id;
+  }
+  if (json.type === "TEXT") await addText(node, json, reading);
+  const main = json.type === "INSTANCE" && (await node.getMainComponentAsync().catch(() => null));
+  if (main) json.componentId = main.id;
+  return json;
+}
+
+/**
+ * @param {unknown} id
+ * @param {Reading} reading
+ * @returns {Promise<boolean>} whether it is a style's id
+ */
+async function noteStyle(id, { entry }) {
+  if (!id || typeof id !== "string") return false;
+  const style = id in entry.styles ? null : await STYLE_CATALOGUE.byId(id).catch(() => null);
+  if (style) {
+    const styleType = style.type === "PAINT" ? "FILL" : style.type;
+    entry.styles[id] = Object.assign(copyOfFields(style, ["key", "name", "description", "remote"]), { styleType });
+  }
+  return true;
+}
+
+/**
+ * @param {any} text a text layer, or the text of a FigJam object
+ * @param {Record<string, any>} json
+ * @param {Reading} reading
+ */
+async function addText(text, json, reading) {
+  json.characters = text.characters;
+  // Empty text has no segments, but it has a font.
+  json.segments = json.characters ? text.getStyledTextSegments(SEGMENT_FIELDS) : [];
+  if (!json.characters && json.type === "TEXT")
+    json.segments = [copyLayerFields(text, SEGMENT_FIELDS, { characters: "" })];
+  for (const segment of json.segments) {
+    await noteStyle(segment.textStyleId, reading);
+    await noteStyle(segment.fillStyleId, reading);
+  }
+}
+
+/**
+ * Row by row. A table has no `children` in the Plugin API.
+ * @param {TableNode} table
+ * @param {Reading} reading
+ */
+async function describeCells(table, reading) {
+  const cells = [];
+  const { id, numRows, numColumns } = table;
+  for (let row = 0; row < numRows; row++) {
+    for (let column = 0; column < numColumns; column++) {
+      const cell = table.cellAt(row, column);
+      const json = copyLayerFields(cell, ["fills"], { id: `${id}/${cells.length}`, type: "TABLE_CELL" });
+      await addText(cell.text, json, reading);
+      cells.push(json);
+    }
+    if (needsBreath(reading.call)) await breathe(reading.call);
+  }
+  return cells;
+}
