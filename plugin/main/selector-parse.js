@@ -14,16 +14,16 @@ const PLAIN_ATTRIBUTES = (
   "id name type visible locked opacity x y width height rotation cornerRadius clipsContent layoutMode " +
   "layoutPositioning layoutSizingHorizontal layoutSizingVertical itemSpacing fontSize fontWeight"
 ).split(" ");
-/** @type {Map<string, (node: any, scan: SelectorScan) => any>} */
-const DERIVED_ATTRIBUTES = new Map([
-  ["text", (node, _scan) => layerText(node)],
-  ["characters", (node) => layerText(node)],
-  ["fontFamily", (node) => ("fontName" in node ? node.fontName.family : null)],
-  ["fontStyle", (node) => ("fontName" in node ? node.fontName.style : null)],
-  ["fill", (node) => ("fills" in node ? topSolidHex(node.fills) : null)],
-  ["stroke", (node) => ("strokes" in node ? topSolidHex(node.strokes) : null)],
-  ["of", (node, /** @type {SelectorScan} */ scan) => scan.componentNames.get(node.id)],
-]);
+/** @type {Record<string, (node: any, scan: SelectorScan) => any>} */
+const DERIVED_ATTRIBUTES = {
+  text: (node) => layerText(node),
+  characters: (node) => layerText(node),
+  fontFamily: (node) => ("fontName" in node ? node.fontName.family : null),
+  fontStyle: (node) => ("fontName" in node ? node.fontName.style : null),
+  fill: (node) => ("fills" in node ? topSolidHex(node.fills) : null),
+  stroke: (node) => ("strokes" in node ? topSolidHex(node.strokes) : null),
+  of: (node, scan) => scan.componentNames.get(node.id),
+};
 
 /** @typedef {(node: any, scan: SelectorScan) => boolean} LayerTest */
 /**
@@ -202,11 +202,11 @@ function readPseudoClass(reader, depth) {
  */
 function readAttribute(reader) {
   const name = (readToken(reader, /\s*([\w.-]+)\s*/y) || ["", ""])[1];
-  const known = [...PLAIN_ATTRIBUTES, ...DERIVED_ATTRIBUTES.keys()];
+  const known = [...PLAIN_ATTRIBUTES, ...Object.keys(DERIVED_ATTRIBUTES)];
   const field = known.find((candidate) => candidate.toLowerCase() === name.toLowerCase().replace(/-/g, ""));
   if (!field) throw badSelector(reader, `"${name}" is not an attribute`, `Attributes: ${known.join(" ")}.`);
   if (field === "of") reader.readsComponents = true;
-  const read = DERIVED_ATTRIBUTES.get(field) || ((/** @type {any} */ node) => (field in node ? node[field] : null));
+  const read = DERIVED_ATTRIBUTES[field] || ((/** @type {any} */ node) => (field in node ? node[field] : null));
   const accepts = readToken(reader, /\]/y) ? Boolean : readComparison(reader, field);
   return (node, scan) => {
     const value = read(node, scan);

@@ -169,7 +169,7 @@ defineHelper("page", () => findPage);
 defineHelper("query", (call) => async (/** @type {any} */ first, /** @type {any} */ second) => {
   // Agents write query(root, selector) as often as query(selector, root).
   const [selector, given] = typeof first === "string" ? [first, second] : [second, first];
-  const roots = [].concat(given === undefined ? figma.currentPage : given);
+  const roots = Array.isArray(given) ? given : [given === undefined ? figma.currentPage : given];
   const resolved = roots.map((root) => (typeof root === "string" ? resolveNode(root) : root));
   if (resolved.some((root) => !root))
     throw opError("BAD_ARGUMENT", "query was given null as its root.", "Pass a layer.");

@@ -1,0 +1,1 @@
+"""Finding layers, and following what the person does."""

@@ -1,0 +1,37 @@
+"""figma_changes. The plugin keeps the feed; this says what an answer leaves out."""
+
+from __future__ import annotations
+
+from figloop.context import Arguments, Context
+from figloop.results import Result
+from figloop.search.find import DEFAULT_LIMIT, within_budget
+
+
+def changes(context: Context, arguments: Arguments) -> Result:
+    query = {name: value for name, value in arguments.items() if name != "file"}
+    feed = context.run("changes", {"limit": DEFAULT_LIMIT, **query}).value
+    shown = within_budget(feed["changes"])
+    more = feed["total"] - len(shown)
+    answer = {"seq": feed["seq"], "changes": shown if "since" in query else shown[::-1]}
+    notes = []
+    if feed["isForeign"]:
+        notes.append(
+            "That seq is from another file or an earlier run of the plugin, whose history was dropped. These are the "
+            "changes since the plugin started; read again what you rely on."
+        )
+    if feed["dropped"]:
+        notes.append("Older history was dropped, so this list is incomplete; read again what you rely on.")
+    if notes:
+        answer["dropped"] = True
+    if more and "since" in query:
+        answer["seq"] = feed["firsts"][len(shown)] - 1
+        notes.append(f"{more} more layers changed: call again with since: {answer['seq']}.")
+    elif more:
+        notes.append(f"{more} layers changed before these: since: 0 lists them from the start.")
+    if more:
+        answer["more"] = more
+    if feed["own"]:
+        answer["ownHidden"] = feed["own"]
+    if notes:
+        answer["note"] = " ".join(notes)
+    return Result(answer)
