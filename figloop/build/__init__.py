@@ -1,0 +1,1 @@
+"""Turns markup and properties into plans that the plugin applies."""

@@ -1,0 +1,99 @@
+// How each kind of layer comes into being.
+
+/** @type {FontName} */
+const FIGJAM_FONT = { family: "Inter", style: "Medium" };
+
+/** @type {Record<string, (run: PlanRun, step: PlanStep) => any>} */
+const LAYER_MAKERS = {
+  FRAME: () => figma.createFrame(),
+  TEXT: () => figma.createText(),
+  RECTANGLE: () => figma.createRectangle(),
+  ELLIPSE: () => figma.createEllipse(),
+  POLYGON: () => figma.createPolygon(),
+  STAR: () => figma.createStar(),
+  LINE: () => figma.createLine(),
+  VECTOR: () => figma.createVector(),
+  SLICE: () => figma.createSlice(),
+  SECTION: () => figma.createSection(),
+  PAGE: () => figma.createPage(),
+  COMPONENT: () => figma.createComponent(),
+  SVG: (_run, { source }) => figma.createNodeFromSvg(source),
+  TABLE: (_run, { source }) => figma.createTable(source.rows, source.columns),
+  STICKY: () => figma.createSticky(),
+  SHAPE_WITH_TEXT: () => figma.createShapeWithText(),
+  CONNECTOR: () => figma.createConnector(),
+  CODE_BLOCK: () => figma.createCodeBlock(),
+  SLIDE: () => figma.createSlide(),
+  INSTANCE: (_run, step) => {
+    const props = /** @type {Props} */ (step.props);
+    const main = props.component.type === "COMPONENT_SET" ? props.component.defaultVariant : props.component;
+    delete props.component;
+    return main.createInstance();
+  },
+  SLOT: makeSlot,
+  GROUP: (run, { source }) => wrapHeld(run, source.holder, (children, parent) => figma.group(children, parent)),
+  COMPONENT_SET: (run, { source }) =>
+    wrapHeld(run, source.holder, (children, parent) => figma.combineAsVariants(children, parent)),
+  BOOLEAN_OPERATION: (run, { source }) =>
+    wrapHeld(run, source.holder, (children, parent) => /** @type {any} */ (figma)[source.operation](children, parent)),
+};
+
+/** @type {Record<string, string[]>} */
+const LAYER_EDITORS = {
+  STICKY: ["figjam"],
+  SHAPE_WITH_TEXT: ["figjam", "slides"],
+  CONNECTOR: ["figjam"],
+  CODE_BLOCK: ["figjam"],
+  TABLE: ["figjam", "slides"],
+  SLIDE: ["slides"],
+  COMPONENT: ["figma"],
+};
+
+/**
+ * @param {PlanRun} run
+ * @param {PlanStep} step
+ */
+function makeLayer(run, step) {
+  const type = /** @type {string} */ (step.create);
+  const editors = LAYER_EDITORS[type];
+  if (editors && !editors.includes(figma.editorType)) {
+    const message = `A ${type} can only be made in a ${editors.join(" or ")} file, and this is a ${figma.editorType} file.`;
+    throw opError("WRONG_EDITOR", message, "Build it from frames and text, or choose another file.");
+  }
+  if (type === "COMPONENT" || type === "COMPONENT_SET") forgetLookups();
+  return journalCreated(run.call, LAYER_MAKERS[type](run, step));
+}
+
+/**
+ * A group, a boolean or a set is made from its children, so they were built in a frame that stood in for it.
+ * @param {PlanRun} run
+ * @param {number} holderStep
+ * @param {(children: any[], parent: any) => SceneNode} wrap
+ */
+function wrapHeld(run, holderStep, wrap) {
+  const holder = run.layers.get(holderStep);
+  const wrapper = journalCreated(run.call, wrap(holder.children, holder.parent));
+  holder.remove();
+  return wrapper;
+}
+
+/**
+ * @param {PlanRun} run
+ * @param {PlanStep} step
+ */
+function makeSlot(run, step) {
+  const component = enclosingComponent(
+    step.parent === null ? run.parent : run.layers.get(/** @type {PlanRef} */ (step.parent)),
+  );
+  if (!component) return figma.createFrame();
+  const owner = setOrComponent(component);
+  const before = Object.keys(owner.componentPropertyDefinitions);
+  const added = () => Object.keys(owner.componentPropertyDefinitions).filter((key) => !before.includes(key));
+  if (!isNewInCall(run.call, owner)) {
+    journalReversal(run.call, owner, () => added().forEach((key) => owner.deleteComponentProperty(key)), "createSlot");
+  }
+  const slot = journalCreated(run.call, component.createSlot());
+  const name = step.source;
+  for (const key of added()) if (name && key.split("#")[0] !== name) owner.editComponentProperty(key, { name });
+  return slot;
+}

@@ -1,0 +1,361 @@
+// Runs the flat plan that Python makes of markup: names and fonts first, then the steps in order.
+
+/** @typedef {number | string} PlanRef the index of an earlier step, or a layer's id */
+
+/**
+ * @typedef {object} PlanStep
+ * @property {number} [line] in the markup
+ * @property {string} [create] a key of LAYER_MAKERS
+ * @property {any} [source] what that maker needs
+ * @property {PlanRef} [target] the layer to change, if none is created
+ * @property {string} [path] from there to a child by position, or a descendant by name
+ * @property {[number, number]} [tableCell] from there to a cell
+ * @property {PlanRef | null} [parent] null for the call's own parent
+ * @property {PlanRef | null} [after] the sibling to follow; null to come first
+ * @property {[number, number]} [cell] in the parent's grid
+ * @property {Props} [props]
+ * @property {number} [component] the step that makes its main component
+ * @property {Record<string, {ref: PlanRef, magnet: string}>} [ends] of a connector
+ * @property {{width: boolean, height: boolean, margin: number}} [fit] resize around the children
+ * @property {"always" | "ifCovering"} [place] move to free space, unless auto layout places it
+ * @property {string} [report] the name to give its id under
+ * @property {boolean} [clear] empty a new instance's slot
+ * @property {boolean} [remove]
+ */
+
+/**
+ * @typedef {object} PlanRun
+ * @property {Call} call
+ * @property {any} parent
+ * @property {number | undefined} index where the next top layer goes
+ * @property {boolean} isOnCanvas no parent was chosen
+ * @property {Map<PlanRef, any>} layers
+ * @property {Map<string, Vector>} freeSpace by parent
+ * @property {Set<string>} placed the layers moved to free space
+ * @property {string[]} notes of the current step
+ */
+
+const CANVAS_GAP = 100;
+
+/**
+ * @param {PlanStep[]} steps
+ * @param {{parentId?: string, index?: number, warnings?: string[], edited?: string[]}} params
+ * @param {Call} call
+ */
+async function runPlan(steps, params, call) {
+  const parent = await planParent(params);
+  /** @type {PlanRun} */
+  const run = {
+    call,
+    parent,
+    index: params.index,
+    isOnCanvas: !params.parentId,
+    layers: new Map(),
+    freeSpace: new Map(),
+    placed: new Set(),
+    notes: [],
+  };
+  /** @type {Array<{step: PlanStep, write: Write, line?: number}>} */
+  const done = [];
+  const written = steps
+    .filter((step) => typeof step.target === "string" && step.props)
+    .map((step) => [[step.target], Object.keys(step.props || {})]);
+  let line;
+  try {
+    const fonts = new PlanFonts();
+    for (const step of steps) {
+      line = step.line;
+      step.props = step.props ? await resolveProps(step.props, call) : {};
+      for (const ref of [step.target, step.parent, step.after]) {
+        if (typeof ref === "string" && !run.layers.has(ref)) run.layers.set(ref, await resolveLiving(ref, call));
+      }
+      await fonts.add(
+        step.create || "",
+        typeof step.target === "string" ? run.layers.get(step.target) : null,
+        step.props,
+      );
+      if (needsBreath(call)) await breathe(call, 0, steps.length);
+    }
+    await fonts.load();
+    for (let at = 0; at < steps.length; at++) {
+      const step = steps[at];
+      line = step.line;
+      const write = await runStep(run, step, at);
+      if (write) done.push({ step, write, line });
+      if (needsBreath(call)) await breathe(call, at, steps.length);
+    }
+    const proven = new Set();
+    for (const each of done) {
+      line = each.line;
+      if (run.placed.has(each.write.node.id)) Object.assign(each.write.props, { x: undefined, y: undefined });
+      settleWrite(each.write, proven);
+      if (needsBreath(call)) await breathe(call, steps.length, steps.length);
+    }
+  } catch (thrown) {
+    const report = reportOf(thrown);
+    throw opError(report.code, `Line ${line}: ${report.message}`, report.hint, { line });
+  }
+  const outcome = params.edited ? editOutcome(steps, params.edited) : buildOutcome(done);
+  return Object.assign(outcome, { names: namesMade(done), written }, writeWarnings(done, params.warnings, call));
+}
+
+/** @param {Array<{step: PlanStep, write: Write}>} done */
+function buildOutcome(done) {
+  const roots = done.filter(({ step }) => step.parent === null).map(({ write }) => write.node);
+  const children =
+    "children" in roots[0] ? roots[0].children.map((/** @type {BaseNode} */ child) => ({ id: child.id })) : [];
+  return { id: roots[0].id, ids: roots.map((root) => root.id), children };
+}
+
+/**
+ * @param {PlanStep[]} steps
+ * @param {string[]} ids
+ */
+function editOutcome(steps, ids) {
+  const targets = (/** @type {(step: PlanStep) => any} */ test) => [
+    ...new Set(steps.filter((step) => typeof step.target === "string" && test(step)).map((step) => step.target)),
+  ];
+  const changed = targets((step) => !step.remove && step.parent === undefined);
+  const added = steps.filter((step) => step.create && typeof step.parent === "string").length;
+  return {
+    id: ids[0],
+    ids,
+    changed,
+    added,
+    moved: targets((step) => step.parent),
+    deleted: targets((step) => step.remove),
+  };
+}
+
+/**
+ * @param {Array<{step: PlanStep, write: Write}>} done
+ * @returns {Record<string, string | string[]>}
+ */
+function namesMade(done) {
+  const names = Object.create(null);
+  for (const { step, write } of done) {
+    if (step.report === undefined) continue;
+    const known = names[step.report];
+    if (Array.isArray(known)) known.push(write.node.id);
+    else names[step.report] = known ? [known, write.node.id] : write.node.id;
+  }
+  return names;
+}
+
+/**
+ * @param {string} id
+ * @param {Call} call
+ */
+async function resolveLiving(id, call) {
+  const node = await resolveNode(id);
+  if (!isDoomed(call, node)) return node;
+  throw opError("NOT_FOUND", `${thingLabel(node)} is deleted by an earlier command.`, "Leave out one of the two.");
+}
+
+/** @param {{parentId?: string, index?: number}} place */
+async function planParent({ parentId, index }) {
+  const page = figma.currentPage;
+  const parent = parentId ? await resolveNode(parentId) : (figma.editorType === "slides" && page.focusedSlide) || page;
+  if (!("appendChild" in parent)) {
+    throw opError(
+      "BAD_PARENT",
+      `The ${parent.type} ${thingLabel(parent)} cannot hold layers.`,
+      "Choose a frame, a section or a page.",
+    );
+  }
+  if (index !== undefined && index > parent.children.length) {
+    const message = `index ${index} is past the end: ${thingLabel(parent)} has ${parent.children.length} layers.`;
+    throw opError("BAD_ARGUMENT", message, "Leave it out to add at the end.");
+  }
+  return parent;
+}
+
+/** Gathers the fonts of many writes, to load them side by side. */
+class PlanFonts {
+  constructor() {
+    /** @type {Set<FontName>} */
+    this.fonts = new Set();
+    /** @type {Set<string>} */
+    this.components = new Set();
+  }
+
+  /**
+   * @param {string} created the type of a new layer, or empty
+   * @param {any} node an existing layer
+   * @param {Props} props resolved
+   */
+  async add(created, node, props) {
+    const text = node && textPartOf(node);
+    /** @type {FontName[]} */
+    let current = [];
+    if (text) current = fontsOfText(text);
+    else if (created === "TEXT") current = [DEFAULT_FONT];
+    else if (["STICKY", "SHAPE_WITH_TEXT", "CONNECTOR", "TABLE"].includes(created)) current = [FIGJAM_FONT];
+    if (current.length) for (const font of current.concat(await fontsWrittenBy(props, current))) this.fonts.add(font);
+    if (node && props.properties) for (const font of fontsBelow(node)) this.fonts.add(font);
+    if (props.component && !this.components.has(props.component.id)) {
+      this.components.add(props.component.id);
+      for (const font of fontsBelow(props.component)) this.fonts.add(font);
+    }
+  }
+
+  /** A font that is missing fails later, at the write that needs it. */
+  load() {
+    return loadFontsIfPresent([...this.fonts]);
+  }
+}
+
+/**
+ * @param {PlanRun} run
+ * @param {PlanStep} step
+ * @param {number} at
+ * @returns {Promise<Write | null>}
+ */
+async function runStep(run, step, at) {
+  const { call, layers } = run;
+  const props = /** @type {Props} */ (step.props);
+  run.notes = [];
+  if (step.component !== undefined) props.component = layers.get(step.component);
+  for (const field in step.ends) {
+    const { ref, magnet } = step.ends[field];
+    props[field] = { endpointNodeId: (layers.get(ref) || (await resolveNode(String(ref)))).id, magnet };
+  }
+  let node = step.create ? makeLayer(run, step) : layers.get(/** @type {PlanRef} */ (step.target));
+  if (step.path) node = followStep(node, step.path, `${node.id}/${step.path}`);
+  if (step.clear) for (const child of node.children) child.remove();
+  if (step.tableCell) node = node.cellAt(step.tableCell[0], step.tableCell[1]);
+  if (step.remove) {
+    journalDelete(call, node);
+    return null;
+  }
+  if (step.parent !== undefined && step.create !== "PAGE" && step.create !== "SLIDE")
+    node = await attachLayer(run, step, node);
+  layers.set(at, node);
+  const isFresh =
+    Boolean(step.create) && step.create !== "INSTANCE" && step.create !== "SVG" && step.create !== "SLIDE";
+  const write = await applyProps(node, props, call, isFresh);
+  if (step.fit) fitAroundChildren(node, step.fit);
+  if (step.place === "always" || (step.place && run.isOnCanvas && coversSibling(node))) placeInFreeSpace(run, node);
+  if (run.notes.length) write.notes.push(...run.notes);
+  return write;
+}
+
+/**
+ * @param {PlanRun} run
+ * @param {PlanStep} step
+ * @param {any} node
+ * @returns {Promise<any>} the layer, which has another handle once it is in a slot
+ */
+async function attachLayer(run, step, node) {
+  const parent = step.parent === null ? run.parent : run.layers.get(/** @type {PlanRef} */ (step.parent));
+  const isOutside = typeof step.parent !== "number";
+  if (!step.create) {
+    await loadFontsIfPresent(fontsBelow(node));
+    journalPlaces(run.call, [node]);
+    if (isShapedByChildren(node.parent) && node.parent.children.length === 1) {
+      journalIrreversible(run.call, `emptied ${thingLabel(node.parent)}`, [node.parent]);
+    }
+  }
+  if (isOutside && step.create) {
+    // A new layer changes the size of a parent that hugs, and the bounds of a group.
+    journalTouch(run.call, parent, "children");
+  }
+  let index = step.parent === null && run.index !== undefined ? run.index++ : undefined;
+  if (step.after !== undefined) {
+    const siblings = parent.children.map((/** @type {BaseNode} */ child) => child.id);
+    if (siblings.includes(node.id)) parent.appendChild(node);
+    const others = siblings.filter((/** @type {string} */ id) => id !== node.id);
+    index = step.after === null ? 0 : others.indexOf(run.layers.get(step.after).id) + 1;
+  }
+  if (step.cell) parent.appendChildAt(node, step.cell[0], step.cell[1]);
+  else if (index === undefined) parent.appendChild(node);
+  else parent.insertChild(index, node);
+  if (step.parent === null) suitParent(run, /** @type {Props} */ (step.props), parent);
+  if (!parent.id.startsWith("I")) return node;
+  const children = parent.children;
+  const inSlot = children[index === undefined ? children.length - 1 : index];
+  return step.create && inSlot.id !== node.id ? journalCreated(run.call, inSlot) : inSlot;
+}
+
+/**
+ * A layer that was read inside auto layout can be built outside it.
+ * @param {PlanRun} run
+ * @param {Props} props
+ * @param {any} parent
+ */
+function suitParent(run, props, parent) {
+  const layout = hasAutoLayout(parent) ? parent.layoutMode : "NONE";
+  if (layout !== "GRID")
+    for (const name of Object.keys(props)) if (/^grid(Child|.*(Span|AnchorIndex))/.test(name)) delete props[name];
+  if (layout !== "NONE") return;
+  delete props.layoutPositioning;
+  for (const [side, field] of SIZE_AXES) {
+    if (props[field] !== "FILL") continue;
+    const hugs = props[side] === undefined && (props.layoutMode || "NONE") !== "NONE";
+    if (hugs) props[field] = "HUG";
+    else delete props[field];
+    run.notes.push(`${side} cannot fill, since its parent has no auto layout; give a number`);
+  }
+}
+
+/**
+ * @param {FrameNode | SectionNode} node
+ * @param {{width: boolean, height: boolean, margin: number}} fit
+ */
+function fitAroundChildren(node, fit) {
+  let [right, bottom] = [1, 1];
+  for (const child of node.children) {
+    right = Math.max(right, child.x + child.width + fit.margin);
+    bottom = Math.max(bottom, child.y + child.height + fit.margin);
+  }
+  node.resizeWithoutConstraints(fit.width ? right : node.width, fit.height ? bottom : node.height);
+}
+
+/** @param {any} node */
+function coversSibling(node) {
+  const own = node.absoluteBoundingBox;
+  return node.parent.children.some((/** @type {any} */ sibling) => {
+    const box = own && sibling.id !== node.id && sibling.absoluteBoundingBox;
+    return (
+      box &&
+      box.x < own.x + own.width &&
+      own.x < box.x + box.width &&
+      box.y < own.y + own.height &&
+      own.y < box.y + box.height
+    );
+  });
+}
+
+/**
+ * To the right of what a page or a section holds.
+ * @param {PlanRun} run
+ * @param {any} node
+ */
+function placeInFreeSpace(run, node) {
+  const parent = node.parent;
+  if (parent.type !== "PAGE" && parent.type !== "SECTION") return;
+  let spot = run.freeSpace.get(parent.id);
+  if (!spot) {
+    const origin = parent.type === "PAGE" ? { x: 0, y: 0 } : parent.absoluteBoundingBox;
+    const margin = parent.type === "PAGE" ? 0 : CANVAS_GAP / 2;
+    spot = { x: -Infinity, y: Infinity };
+    for (const sibling of parent.children) {
+      const box = sibling.id !== node.id && sibling.absoluteBoundingBox;
+      if (box)
+        spot = {
+          x: Math.max(spot.x, box.x - origin.x + box.width + CANVAS_GAP),
+          y: Math.min(spot.y, box.y - origin.y),
+        };
+    }
+    if (spot.y === Infinity) spot = { x: margin, y: margin };
+  }
+  run.placed.add(node.id);
+  node.x = Math.round(spot.x);
+  node.y = Math.round(spot.y);
+  run.freeSpace.set(parent.id, { x: spot.x + node.width + CANVAS_GAP, y: spot.y });
+}
+
+defineOp("build", "write", (params, call) => {
+  if (typeof params.plan === "string") return runPlan(JSON.parse(params.plan), params, call);
+  throw opError("BAD_ARGUMENT", "A script cannot build markup.", "Call figma_build, or use helpers.createAutoLayout.");
+});

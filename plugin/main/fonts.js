@@ -1,0 +1,236 @@
+// Finds the installed font that a loose description means, and loads each font once.
+
+/** @typedef {{fontFamily?: string, fontStyle?: string, fontWeight?: number, italic?: boolean}} FontWish */
+/** @typedef {Map<string, {family: string, styles: string[]}>} FontIndex by the family's bare name */
+
+/** @type {FontName} */
+const DEFAULT_FONT = { family: "Inter", style: "Regular" };
+const FONT_RETRY_MS = 20000;
+
+/** Longer names come first, since they contain the shorter ones. @type {Array<[RegExp, number]>} */
+const FONT_WEIGHT_WORDS = [
+  [/(extra|ultra)light/, 200],
+  [/(extra|ultra)bold/, 800],
+  [/(semi|demi)bold|demi/, 600],
+  [/thin|hairline/, 100],
+  [/light/, 300],
+  [/medium/, 500],
+  [/bold/, 700],
+  [/black|heavy/, 900],
+  [/regular|normal|book|roman|plain/, 400],
+];
+
+/** @type {Promise<Font[]> | null} */
+let fontListing = null;
+/** @type {FontIndex} */
+let fontIndex = new Map();
+/** @type {Map<string, {loading: Promise<void>, expires: number}>} */
+const FONT_LOADS = new Map();
+
+/** @returns {Promise<Font[]>} */
+function availableFonts() {
+  fontListing =
+    fontListing ||
+    figma.listAvailableFontsAsync().catch((thrown) => {
+      fontListing = null;
+      throw thrown;
+    });
+  return fontListing;
+}
+
+/** @param {string} name */
+function bareFontName(name) {
+  return name.toLowerCase().replace(/[\s_'"-]+/g, "");
+}
+
+/**
+ * Makes `matchFont` ready. The list is taken again if a family is absent: it may just have been installed.
+ * @param {string[]} families
+ */
+async function indexFonts(families) {
+  if (fontIndex.size && families.every((family) => fontIndex.has(bareFontName(family)))) return;
+  if (fontIndex.size) fontListing = null;
+  const index = new Map();
+  let entry = { family: "", styles: [""] };
+  for (const { fontName } of await availableFonts()) {
+    if (fontName.family !== entry.family) {
+      const key = bareFontName(fontName.family);
+      entry = index.get(key) || { family: fontName.family, styles: [] };
+      index.set(key, entry);
+    }
+    if (fontName.family === entry.family) entry.styles.push(fontName.style);
+  }
+  fontIndex = index;
+}
+
+/**
+ * @param {string} style such as "Condensed Bold Italic"
+ * @returns {{weight: number, italic: boolean, rest: string}}
+ */
+function fontTraits(style) {
+  const bare = bareFontName(style);
+  const upright = bare.replace(/italic|oblique/, "");
+  const number = /^[1-9]00$/.test(upright) ? Number(upright) : 0;
+  const word = FONT_WEIGHT_WORDS.find(([pattern]) => pattern.test(upright));
+  const rest = number ? "" : upright.replace(word ? word[0] : "", "");
+  return { weight: number || (word ? word[1] : 400), italic: upright !== bare, rest };
+}
+
+/**
+ * What the wish leaves open is kept from `base`. Call `indexFonts` first.
+ * @param {FontWish} wish
+ * @param {FontName} base
+ * @param {(note: string) => void} [onInexact] hears when the family lacks the weight or slant
+ * @returns {FontName}
+ */
+function matchFont(wish, base, onInexact) {
+  const family = wish.fontFamily || base.family;
+  const entry = fontIndex.get(bareFontName(family));
+  if (!entry) throw missingFamily(family);
+  const named = wish.fontStyle || base.style;
+  const wanted = fontTraits(named);
+  if (wish.fontWeight !== undefined) wanted.weight = wish.fontWeight;
+  if (wish.italic !== undefined) wanted.italic = wish.italic;
+
+  let best = { style: "", distance: Infinity };
+  for (const style of entry.styles) {
+    const has = fontTraits(style);
+    // As in CSS, a tie goes to the bolder face for bold text and to the lighter one otherwise.
+    const tie = has.weight > wanted.weight === wanted.weight > 500 ? 0 : 1;
+    const distance =
+      (has.rest === wanted.rest ? 0 : has.rest ? 20000 : 10000) +
+      (has.italic === wanted.italic ? 0 : 2000) +
+      (has.weight === wanted.weight ? 0 : Math.abs(has.weight - wanted.weight) + tie + 1) +
+      (bareFontName(style) === bareFontName(named) ? 0 : 0.5);
+    if (distance < best.distance) best = { style, distance };
+  }
+  if (wish.fontStyle && best.distance >= 10000 && wanted.rest) {
+    const hint = `Its styles: ${entry.styles.join(", ")}.`;
+    throw opError("FONT_MISSING", `${entry.family} has no style "${wish.fontStyle}".`, hint);
+  }
+  if (onInexact && best.distance % 10000 >= 1) {
+    onInexact(`${entry.family} has no weight ${wanted.weight}${wanted.italic ? " italic" : ""}; used ${best.style}`);
+  }
+  return { family: entry.family, style: best.style };
+}
+
+/** @param {string} family */
+function missingFamily(family) {
+  const wanted = bareFontName(family);
+  const pairs = wanted.split("").map((_, at) => wanted.slice(at, at + 2));
+  const near = [...fontIndex]
+    .map(([key, entry]) => ({
+      family: entry.family,
+      likeness: pairs.filter((pair) => key.includes(pair)).length / (key.length + wanted.length),
+    }))
+    .sort((a, b) => b.likeness - a.likeness)
+    .slice(0, 4);
+  const hint = `Nearest: ${near.map((font) => font.family).join(", ")}. The command list_fonts shows all.`;
+  return opError("FONT_MISSING", `The font "${family}" is not available in Figma on this computer.`, hint);
+}
+
+/**
+ * @param {FontWish} wish
+ * @param {FontName} [base]
+ * @returns {Promise<FontName>} loaded
+ */
+async function findFont(wish, base = DEFAULT_FONT) {
+  await indexFonts([wish.fontFamily || base.family]);
+  const font = matchFont(wish, base);
+  await loadFontsOnce([font]);
+  return font;
+}
+
+/**
+ * Loads in parallel, and each font once while the plugin runs.
+ * @param {ReadonlyArray<FontName>} fonts
+ */
+async function loadFontsOnce(fonts) {
+  await Promise.all([...new Set(fonts.map(loadFontOnce))]);
+}
+
+/** @param {FontName} font */
+function loadFontOnce(font) {
+  const key = font.family + "\n" + font.style;
+  const known = FONT_LOADS.get(key);
+  if (known && Date.now() < known.expires) return known.loading;
+  const load = {
+    expires: Date.now() + FONT_RETRY_MS, // a load that hangs must not block its font for good
+    loading: figma.loadFontAsync({ family: font.family, style: font.style }).then(
+      () => {
+        load.expires = Infinity;
+      },
+      async (thrown) => {
+        FONT_LOADS.delete(key);
+        await indexFonts([font.family]);
+        if (!fontIndex.has(bareFontName(font.family))) throw missingFamily(font.family);
+        const message = `The font ${font.family} ${font.style} did not load: ${reportOf(thrown).message}`;
+        throw opError("FONT_MISSING", message, "Set another font on the text, or install this one.");
+      },
+    ),
+  };
+  FONT_LOADS.set(key, load);
+  return load.loading;
+}
+
+/**
+ * The part of a layer that holds its text: the layer itself, or a FigJam sublayer.
+ * @param {any} node
+ * @param {string} [type]
+ * @returns {TextNode | null}
+ */
+function textPartOf(node, type = node.type) {
+  if (type === "TEXT" || type === "TEXT_PATH") return node;
+  return ["STICKY", "SHAPE_WITH_TEXT", "CONNECTOR", "TABLE_CELL"].includes(type) ? node.text : null;
+}
+
+/**
+ * @param {TextNode} text
+ * @returns {FontName[]}
+ */
+function fontsOfText(text) {
+  const font = text.fontName;
+  if (typeof font === "symbol") return text.getRangeAllFontNames(0, text.characters.length);
+  return font.family ? [font] : []; // a new connector has none yet
+}
+
+/**
+ * @param {any} node
+ * @returns {FontName[]} of the layer and all below it
+ */
+function fontsBelow(node) {
+  const own = textPartOf(node);
+  if (own) return fontsOfText(own);
+  /** @type {FontName[]} */
+  const fonts = [];
+  if (!("findAllWithCriteria" in node)) return fonts;
+  for (const text of node.findAllWithCriteria({ types: ["TEXT"] })) fonts.push(...fontsOfText(text));
+  return fonts;
+}
+
+/**
+ * For changes that may or may not touch text, where Figma itself refuses if a missing font matters.
+ * @param {ReadonlyArray<FontName>} fonts
+ */
+async function loadFontsIfPresent(fonts) {
+  await Promise.all([...new Set(fonts.map(loadFontOnce))].map((loading) => loading.catch(() => null)));
+}
+
+/**
+ * @param {any} font `"Inter"`, `"Inter:Bold"` or `{family, style}`
+ * @returns {FontWish}
+ */
+function fontWishFrom(font) {
+  const [fontFamily, fontStyle] = typeof font === "string" ? font.split(":") : [font.family, font.style];
+  return fontStyle ? { fontFamily, fontStyle } : { fontFamily };
+}
+
+defineHelper("loadFonts", () => (/** @type {any[]} */ ...fonts) => {
+  const all = fonts.length ? [].concat(...fonts) : [DEFAULT_FONT];
+  return Promise.all(all.map((font) => findFont(fontWishFrom(font))));
+});
+defineHelper("loadNodeFonts", () => async (/** @type {any} */ target) => {
+  const fonts = fontsBelow(typeof target === "string" ? await resolveNode(target) : target);
+  await loadFontsOnce(fonts);
+  return [...new Map(fonts.map((font) => [font.family + font.style, font])).values()];
+});

@@ -1,0 +1,148 @@
+// Reads a write back, because Figma ignores or bends some values without a word.
+
+/** Whether these hold depends on the layer's surroundings, and not just on the value. */
+const PLACE_PROPS = new Set(["x", "y", "width", "height", "layoutSizingHorizontal", "layoutSizingVertical", "effects"]);
+/** Their writers either succeed or throw, and they have no field of the same shape to compare with. */
+const UNREAD_PROPS = new Set(
+  "flipped propertyDefinitions component properties modes boundVariables references reactions ranges fontName fontFamily fontStyle fontWeight italic textFills listOptions indentation vectorPaths vectorNetwork connectorStart connectorEnd".split(
+    " ",
+  ),
+);
+
+/**
+ * Finishes what depends on the final size, and notes each value that reads back otherwise.
+ * @param {Write} write
+ * @param {Set<string>} proven values that held on a fresh layer of the same type, and need no second look
+ */
+function settleWrite(write, proven) {
+  const { node, props } = write;
+  for (const name in props) {
+    let wanted = props[name];
+    if (wanted === undefined || UNREAD_PROPS.has(name)) continue;
+    if ((name === "fills" || name === "strokes") && wanted.some(hasAngle)) {
+      wanted = paintsForSize(wanted, node);
+      if (!props.ranges) node[name] = wanted;
+    }
+    if (wanted === "FIXED" && write.isFresh && name.startsWith("layoutSizing")) continue;
+    let key = "";
+    if (write.isFresh && !PLACE_PROPS.has(name)) {
+      if (name === "name" || name === "characters") continue;
+      key = write.type + name + (typeof wanted === "object" ? JSON.stringify(wanted) : wanted);
+      if (proven.has(key)) continue;
+    }
+    const slot = STYLE_SLOTS[name];
+    const holder = (TEXT_PROPS.includes(name) && textPartOf(node, write.type)) || node;
+    const actual = name.startsWith("layoutSizing") ? sizingOf(node, name) : holder[slot ? slot.field : name];
+    if (slot) wanted = wanted ? wanted.id : "";
+    if (name === "rotation") wanted += 360 * Math.round((actual - wanted) / 360);
+    if (valueHolds(actual, wanted, 0.011)) proven.add(key);
+    else if (!(actual === figma.mixed && isRefined(props, name)))
+      write.notes.push(mismatchNote(write, name, actual, wanted));
+  }
+}
+
+/**
+ * Whether other properties of the same write make this one differ from part to part.
+ * @param {Props} props
+ * @param {string} name
+ */
+function isRefined(props, name) {
+  return (
+    Boolean(props.ranges) ||
+    (MIXED_PARTS[name] || []).some((part) => part in props || part in (props.boundVariables || {}))
+  );
+}
+
+/**
+ * Figma fills in defaults and keeps numbers at single precision, so `actual` may hold more and be a little off.
+ * @param {any} actual
+ * @param {any} wanted
+ * @param {number} [tolerance]
+ * @returns {boolean}
+ */
+function valueHolds(actual, wanted, tolerance = 0.006) {
+  if (actual === wanted) return true;
+  if (typeof wanted === "number") return typeof actual === "number" && Math.abs(actual - wanted) <= tolerance;
+  if (!wanted || !actual || typeof wanted !== "object" || typeof actual !== "object") return false;
+  if (Array.isArray(wanted) && wanted.length !== actual.length) return false;
+  // The members that a variable drives are Figma's to fill in.
+  const driven = Object.keys(wanted.boundVariables || {}).map((field) => field.replace(/^offset[XY]$/, "offset"));
+  if (driven.includes("color")) driven.push("opacity");
+  return Object.keys(wanted)
+    .filter((key) => !driven.includes(key))
+    .every((key) => valueHolds(actual[key], wanted[key], tolerance) || (!wanted[key] && !actual[key]));
+}
+
+/** What Figma fills in for the members of a paint or an effect that were left out. @type {Props} */
+const NEUTRAL_MEMBERS = { opacity: 1, visible: true, blendMode: "NORMAL", spread: 0, rotation: 0, scalingFactor: 0.5 };
+
+/**
+ * Writing what is already there would still make an override in an instance.
+ * @param {{node: any, props: Props}} write
+ * @param {string} name
+ */
+function isAlreadySo({ node, props }, name) {
+  const wanted = props[name];
+  if (name in STYLE_SLOTS)
+    return STYLE_SLOTS[name].field in node && node[STYLE_SLOTS[name].field] === (wanted ? wanted.id : "");
+  if (UNREAD_PROPS.has(name)) return false;
+  const actual = node[name];
+  if (typeof wanted === "number")
+    return typeof actual === "number" && Math.abs(actual - wanted) < (name === "x" || name === "y" ? 0.006 : 1e-6);
+  if (!Array.isArray(wanted))
+    return typeof wanted === "object" && wanted
+      ? valueHolds(actual, wanted) && valueHolds(wanted, actual)
+      : actual === wanted;
+  const style = Object.values(STYLE_SLOTS).find((slot) => slot.values === name);
+  if (
+    !Array.isArray(actual) ||
+    !valueHolds(actual, wanted, 1e-4) ||
+    (style && style.field in node && node[style.field])
+  )
+    return false;
+  const isNeutral = (/** @type {string} */ key, /** @type {any} */ value) =>
+    value === NEUTRAL_MEMBERS[key] || JSON.stringify(value) === "{}";
+  return actual.every(
+    (item, at) =>
+      typeof item !== "object" || Object.keys(item).every((key) => key in wanted[at] || isNeutral(key, item[key])),
+  );
+}
+
+/**
+ * @param {Write} write
+ * @param {string} name
+ * @param {any} actual
+ * @param {any} wanted
+ */
+function mismatchNote({ node }, name, actual, wanted) {
+  const shown = (/** @type {any} */ value) => {
+    if (typeof value === "number") return String(Math.round(value * 100) / 100);
+    const text = typeof value === "symbol" ? "mixed" : String(JSON.stringify(value));
+    return text.length > 120 ? text.slice(0, 120) + "…" : text;
+  };
+  let reason = "";
+  if ((name === "x" || name === "y") && isInFlow(node)) reason = ': auto layout places it, unless position="absolute"';
+  if (name === "width" || name === "height") {
+    const limits = ["min", "max"].map((end) => end + capitalised(name));
+    if (limits.some((limit) => limit in node && node[limit])) reason = ": its minimum or maximum applies";
+  }
+  return `${name} is ${shown(actual)}, not ${shown(wanted)}${reason}`;
+}
+
+/**
+ * What an op says besides its layers: each note under the layer that it concerns, and what was substituted.
+ * @param {Array<{write: Write, line?: number}>} done
+ * @param {string[] | undefined} planned warnings from Python
+ * @param {Call} call
+ */
+function writeWarnings(done, planned, call) {
+  const { missing, pictures } = substitutionsOf(call);
+  SUBSTITUTIONS.delete(call);
+  const warnings = [];
+  for (const { write, line } of done) {
+    if (write.notes.length)
+      warnings.push(`${line ? `Line ${line}: ` : ""}${thingLabel(write.node)}: ${write.notes.join("; ")}.`);
+  }
+  for (const { note } of pictures.values()) if (note) warnings.push(`A picture was ${note}.`);
+  return { warnings: warnings.concat(planned || []), missing: [...missing] };
+}

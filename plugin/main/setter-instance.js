@@ -1,0 +1,161 @@
+// Writers for instances, and for the layers of a component that its properties drive.
+
+/** @type {Record<string, ComponentPropertyType>} */
+const REFERENCE_TYPES = { characters: "TEXT", visible: "BOOLEAN", mainComponent: "INSTANCE_SWAP" };
+
+/** @type {AsyncWriter} */
+async function writeSwap({ node, props, call, isNew }) {
+  const old = await node.getMainComponentAsync();
+  if (old && old.id === props.component.id) return;
+  await loadFontsIfPresent(fontsBelow(node).concat(fontsBelow(props.component)));
+  if (!isNew && old) journalReversal(call, node, () => node.swapComponent(old));
+  else if (!isNew) journalIrreversible(call, `swapped ${thingLabel(node)}`, [node]);
+  node.swapComponent(props.component);
+}
+
+/**
+ * @param {string[]} keys such as "Label#12:0"
+ * @param {string} name with or without the suffix, in any case, and with or without its spaces
+ * @returns {string[]}
+ */
+function propertyKeysNamed(keys, name) {
+  const plain = (/** @type {string} */ key) => key.replace(/#\d+:\d+$/, "");
+  const loose = (/** @type {string} */ key) =>
+    plain(key)
+      .toLowerCase()
+      .replace(/[\s_-]+/g, "");
+  const matches = [keys.filter((key) => key === name), keys.filter((key) => plain(key) === name)];
+  return matches.find((found) => found.length) || keys.filter((key) => loose(key) === loose(name));
+}
+
+/** @type {AsyncWriter} */
+async function writeInstanceProperties({ node, props, call, isNew }) {
+  /** @type {ComponentProperties} */
+  const current = node.componentProperties;
+  /** @type {Props} */
+  const wanted = {};
+  /** @type {Props} */
+  const old = {};
+  for (const [name, given] of Object.entries(props.properties)) {
+    const keys = propertyKeysNamed(Object.keys(current), name);
+    if (keys.length !== 1) {
+      const known = (keys.length ? keys : Object.keys(current).map((key) => key.split("#")[0])).join(", ");
+      const message = `The instance ${thingLabel(node)} has ${keys.length ? "more than one" : "no"} property "${name}".`;
+      throw opError(
+        "BAD_PROPERTY",
+        message,
+        `Its properties: ${known || "none"}. For layer properties see figma_help.`,
+      );
+    }
+    const property = current[keys[0]];
+    const value = await instancePropertyValue(node, keys[0], property.type, given, call);
+    const before = (property.boundVariables && property.boundVariables.value) || property.value;
+    if (value === before) continue;
+    wanted[keys[0]] = value;
+    old[keys[0]] = before;
+  }
+  if (!Object.keys(wanted).length) return;
+  await loadFontsIfPresent(fontsBelow(node));
+  if (!isNew) journalReversal(call, node, () => node.setProperties(old));
+  node.setProperties(wanted);
+}
+
+/**
+ * @param {InstanceNode} instance
+ * @param {string} key
+ * @param {ComponentPropertyType} type
+ * @param {any} given
+ * @param {Call} call
+ * @returns {Promise<string | boolean | VariableAlias>}
+ */
+async function instancePropertyValue(instance, key, type, given, call) {
+  if (given.variable) {
+    const variable = await variableOrFallback(given, call);
+    return variable
+      ? figma.variables.createVariableAlias(variable)
+      : instancePropertyValue(instance, key, type, given.value, call);
+  }
+  if (given.type === "VARIABLE_ALIAS") return given;
+  if (type === "INSTANCE_SWAP") return given.id || (await resolveProps({ component: given }, call)).component.id;
+  if (type === "TEXT") return String(given);
+  let choices = ["true", "false"];
+  if (type === "VARIANT") {
+    const main = /** @type {ComponentNode} */ (await instance.getMainComponentAsync());
+    const set = setOrComponent(main);
+    // A library's variant may come without its set.
+    if (set.type !== "COMPONENT_SET") return String(given);
+    choices = set.componentPropertyDefinitions[key].variantOptions || [];
+  } else if (type !== "BOOLEAN") {
+    throw opError("BAD_VALUE", `"${key.split("#")[0]}" is a slot, and takes no value.`, "Build into the slot's layer.");
+  }
+  const chosen =
+    choices.find((choice) => choice === String(given)) ||
+    choices.find((choice) => choice.toLowerCase() === String(given).toLowerCase());
+  if (chosen) return type === "BOOLEAN" ? chosen === "true" : chosen;
+  throw opError("BAD_VALUE", `"${key.split("#")[0]}" cannot be "${given}".`, `Use one of: ${choices.join(", ")}.`);
+}
+
+/**
+ * @param {any} node
+ * @returns {ComponentNode | null} the main component that it is, or is part of
+ */
+function enclosingComponent(node) {
+  let at = node;
+  while (at && at.type !== "COMPONENT") at = at.parent;
+  return at;
+}
+
+/**
+ * Adds the properties that a component or set lacks, and changes the defaults of those that it has.
+ * @type {AsyncWriter}
+ */
+async function writeDefinitions({ node, props, call, isNew }) {
+  const owner = setOrComponent(node);
+  for (const [name, { type, defaultValue }] of Object.entries(props.propertyDefinitions)) {
+    if (type === "VARIANT" || type === "SLOT") continue; // these come of variants' names and of slot layers
+    const definitions = owner.componentPropertyDefinitions;
+    const value = await instancePropertyValue(node, name, type, defaultValue, call);
+    let key = propertyKeysNamed(Object.keys(definitions), name)[0];
+    if (!key) {
+      if (!isNew) journalReversal(call, owner, () => key && owner.deleteComponentProperty(key), "addComponentProperty");
+      key = owner.addComponentProperty(name, type, value);
+    } else if (definitions[key].defaultValue !== value) {
+      await loadFontsIfPresent(fontsBelow(owner));
+      const old = { defaultValue: definitions[key].defaultValue };
+      journalReversal(call, owner, () => owner.editComponentProperty(key, old));
+      owner.editComponentProperty(key, { defaultValue: value });
+    }
+  }
+}
+
+/**
+ * Lets a property of the enclosing component drive a field. A new name adds the property, with the field's value.
+ * @type {AsyncWriter}
+ */
+async function writeReferences({ node, props, call, isNew, notes }) {
+  const component = enclosingComponent(node.parent);
+  if (!component && isNew) return void notes.push("it is in no component, so no property drives it");
+  if (!component) {
+    throw opError(
+      "BAD_PROPERTY",
+      `${thingLabel(node)} is in no component, so no property can drive it.`,
+      "Put it in a <component>.",
+    );
+  }
+  const owner = setOrComponent(component);
+  const references = Object.assign({}, node.componentPropertyReferences);
+  for (const [field, name] of Object.entries(props.references)) {
+    const definitions = owner.componentPropertyDefinitions;
+    const ofType = Object.keys(definitions).filter((key) => definitions[key].type === REFERENCE_TYPES[field]);
+    let key = name && propertyKeysNamed(ofType, name)[0];
+    if (name && !key) {
+      const value = field === "mainComponent" ? (await node.getMainComponentAsync()).id : node[field];
+      journalReversal(call, owner, () => key && owner.deleteComponentProperty(key), "addComponentProperty");
+      key = owner.addComponentProperty(name.replace(/#\d+:\d+$/, ""), REFERENCE_TYPES[field], value);
+    }
+    if (field !== "mainComponent") journalProperty(call, node, field);
+    if (key) references[field] = key;
+    else delete references[field];
+  }
+  journalSet(call, node, "componentPropertyReferences", references);
+}

@@ -1,0 +1,274 @@
+// Writes text: its fonts, its content and its styled ranges. Also the script helpers for text.
+
+const FONT_PROPS = ["fontName", "fontFamily", "fontStyle", "fontWeight", "italic"];
+/** Each can be set on the whole text, or on a range through its `setRange` method. */
+const RUN_FIELDS =
+  "fontSize lineHeight letterSpacing textCase textDecoration paragraphSpacing paragraphIndent listSpacing hyperlink".split(
+    " ",
+  );
+const RANGE_ONLY_FIELDS = ["listOptions", "indentation"];
+const TEXT_PROPS = ["textStyle", "characters", "textFills", "ranges"].concat(FONT_PROPS, RUN_FIELDS, RANGE_ONLY_FIELDS);
+const TEXT_BINDINGS =
+  "fontFamily fontStyle fontWeight fontSize lineHeight letterSpacing paragraphSpacing paragraphIndent".split(" ");
+
+/**
+ * @param {Props} props
+ * @returns {FontWish | null}
+ */
+function fontWishIn(props) {
+  if (props.fontName)
+    return Object.assign(fontWishFrom(props.fontName), { fontWeight: props.fontWeight, italic: props.italic });
+  return FONT_PROPS.some((name) => props[name] !== undefined) ? props : null;
+}
+
+/** @type {Map<string, {font: FontName, note: string}>} */
+const FONT_MATCHES = new Map();
+
+/**
+ * @param {FontWish} wish
+ * @param {FontName} base
+ * @returns {Promise<{font: FontName, note: string}>}
+ */
+async function matchedFont(wish, base) {
+  const key = [wish.fontFamily, wish.fontStyle, wish.fontWeight, wish.italic, base.family, base.style].join("\n");
+  let match = FONT_MATCHES.get(key);
+  if (!match) {
+    await indexFonts([wish.fontFamily || base.family]);
+    let note = "";
+    match = { font: matchFont(wish, base, (inexact) => (note = inexact)), note };
+    if (!note) FONT_MATCHES.set(key, match);
+  }
+  return match;
+}
+
+/**
+ * The fonts that a write will put on text, so that a whole plan's can be loaded at once.
+ * @param {Props} props resolved
+ * @param {FontName[]} current
+ * @returns {Promise<FontName[]>}
+ */
+async function fontsWrittenBy(props, current) {
+  const wish = fontWishIn(props);
+  const bases = props.textStyle ? [props.textStyle.fontName] : current;
+  const whole = [];
+  for (const base of bases) whole.push(wish ? (await matchedFont(wish, base)).font : base);
+  const fonts = props.textStyle ? bases.concat(whole) : whole.slice();
+  for (const range of props.ranges || []) fonts.push(...(await fontsWrittenBy(range, whole)));
+  return fonts;
+}
+
+/** @type {AsyncWriter} */
+async function writeText(write, name) {
+  const { props } = write;
+  const text = textPartOf(write.node, write.type);
+  if (!text) throw lacksProperty(write, name);
+  if (!write.isFresh || write.type !== "TEXT") {
+    const hasFont = fontsOfText(text).length > 0;
+    if (!hasFont) {
+      await loadFontsOnce([DEFAULT_FONT]);
+      text.fontName = DEFAULT_FONT;
+    }
+  }
+  await writeTextFont(write, text, props, null);
+  if (props.characters !== undefined) {
+    if (write.isFresh || props.ranges) text.characters = props.characters;
+    else replaceKeepingStyles(text, props.characters);
+  }
+  for (const field of RUN_FIELDS) {
+    if (props[field] === undefined || (!write.isFresh && isAlreadySo({ node: text, props }, field))) continue;
+    // Figma refuses a link on empty text.
+    if (field !== "hyperlink" || text.characters) /** @type {any} */ (text)[field] = props[field];
+  }
+  if (props.textFills) text.fills = paintsForSize(props.textFills, write.node);
+  if (props.listOptions || props.indentation !== undefined) {
+    await writeRange(write, text, {
+      start: 0,
+      end: text.characters.length,
+      listOptions: props.listOptions,
+      indentation: props.indentation,
+    });
+  }
+  for (const range of props.ranges || []) await writeRange(write, text, range);
+}
+
+/**
+ * Applies the text style and font, and leaves every font of the text loaded.
+ * @param {Write} write
+ * @param {TextNode} text
+ * @param {Props} props
+ * @param {[number, number] | null} range null for all of it
+ */
+async function writeTextFont(write, text, props, range) {
+  const style = props.textStyle;
+  const wish = fontWishIn(props);
+  if (style !== undefined && (range || write.isFresh || !isAlreadySo({ node: text, props }, "textStyle"))) {
+    if (style) await loadFontsOnce([style.fontName]);
+    const id = style ? style.id : "";
+    await (range ? text.setRangeTextStyleIdAsync(range[0], range[1], id) : text.setTextStyleIdAsync(id));
+  }
+  const isDefault = write.isFresh && write.type === "TEXT" && !range && !style;
+  const current = isDefault ? DEFAULT_FONT : range ? text.getRangeFontName(range[0], range[1]) : text.fontName;
+  /** @type {Array<{fontName: FontName, start?: number, end?: number}>} */
+  let parts = [
+    {
+      fontName: /** @type {FontName} */ (current),
+      start: range ? range[0] : undefined,
+      end: range ? range[1] : undefined,
+    },
+  ];
+  if (typeof current === "symbol")
+    parts = range
+      ? text.getStyledTextSegments(["fontName"], range[0], range[1])
+      : text.getStyledTextSegments(["fontName"]);
+  if (!wish) return loadFontsOnce(parts.map((part) => part.fontName));
+  for (const { fontName, start, end } of parts) {
+    const { font, note } = await matchedFont(wish, fontName);
+    if (note && !write.notes.includes(note)) write.notes.push(note);
+    await loadFontOnce(font);
+    if (font.family === fontName.family && font.style === fontName.style) continue;
+    if (start === undefined || end === undefined) text.fontName = font;
+    else text.setRangeFontName(start, end, font);
+  }
+}
+
+/**
+ * @param {Write} write
+ * @param {any} text
+ * @param {Props} range `start`, `end`, and what to set there
+ */
+async function writeRange(write, text, range) {
+  const { start, end } = range;
+  if (start === end) return;
+  if (range.textStyle !== undefined || fontWishIn(range)) await writeTextFont(write, text, range, [start, end]);
+  for (const field of RUN_FIELDS.concat(RANGE_ONLY_FIELDS)) {
+    if (range[field] !== undefined) text["setRange" + capitalised(field)](start, end, range[field]);
+  }
+  if (range.fillStyle !== undefined)
+    await text.setRangeFillStyleIdAsync(start, end, range.fillStyle ? range.fillStyle.id : "");
+  const fills = range.fills || range.textFills;
+  if (fills) text.setRangeFills(start, end, paintsForSize(fills, write.node));
+  for (const field in range.boundVariables) await bindText(text, field, range.boundVariables[field], [start, end]);
+}
+
+/**
+ * @param {TextNode} text
+ * @param {any} field
+ * @param {Variable | null} variable
+ * @param {[number, number]} [range]
+ */
+async function bindText(text, field, variable, range) {
+  const current = fontsOfText(text);
+  const needed = current.slice();
+  if (variable && FONT_PROPS.includes(field)) {
+    const values = Object.values(variable.valuesByMode).concat(
+      text.type === "TEXT" ? variable.resolveForConsumer(text).value : [],
+    );
+    for (const value of values.filter((each) => typeof each !== "object")) {
+      for (const base of current) needed.push((await matchedFont({ [field]: value }, base)).font);
+    }
+  }
+  await loadFontsOnce(needed);
+  if (range) text.setRangeBoundVariable(range[0], range[1], field, variable);
+  else text.setBoundVariable(field, variable);
+}
+
+/**
+ * Assigning `characters` would flatten the styles. Here each styled run that the new text still has stays in place.
+ * @param {TextNode} text
+ * @param {string} wanted
+ */
+function replaceKeepingStyles(text, wanted) {
+  const old = text.characters;
+  if (old === wanted) return;
+  const runs = old && wanted ? text.getStyledTextSegments(KEPT_SEGMENT_FIELDS) : [];
+  if (runs.length < 2) {
+    text.characters = wanted;
+    return;
+  }
+  const gaps = [];
+  let [oldAt, newAt] = [0, 0];
+  for (const run of runs) {
+    const word = run.characters.trim();
+    const found = word.length > 1 ? wanted.indexOf(word, newAt) : -1;
+    if (found < 0) continue;
+    const start = run.start + run.characters.indexOf(word);
+    gaps.push({ start: oldAt, end: start, replacement: wanted.slice(newAt, found) });
+    [oldAt, newAt] = [start + word.length, found + word.length];
+  }
+  gaps.push({ start: oldAt, end: old.length, replacement: wanted.slice(newAt) });
+  for (const { start, end, replacement } of gaps.reverse()) {
+    // By code point, so that no emoji is cut in half.
+    const [before, after] = [Array.from(old.slice(start, end)), Array.from(replacement)];
+    const most = Math.min(before.length, after.length);
+    let [head, tail] = [0, 0];
+    while (head < most && before[head] === after[head]) head++;
+    while (head + tail < most && before[before.length - 1 - tail] === after[after.length - 1 - tail]) tail++;
+    const from = start + before.slice(0, head).join("").length;
+    const removed = before.slice(head, before.length - tail).join("").length;
+    const inserted = after.slice(head, after.length - tail).join("");
+    if (inserted) text.insertCharacters(from, inserted, removed || !from ? "AFTER" : "BEFORE");
+    if (removed) text.deleteCharacters(from + inserted.length, from + inserted.length + removed);
+  }
+}
+
+/** @type {any[]} */
+const KEPT_SEGMENT_FIELDS = ["textStyleId", "fontName", "fills", "fillStyleId", "boundVariables"].concat(
+  RUN_FIELDS,
+  RANGE_ONLY_FIELDS,
+);
+
+/**
+ * Keeps the content and every run's style. The reversal writes only what differs.
+ * @param {Write} write
+ * @param {any} text
+ */
+function journalText({ node, call, props }, text) {
+  const characters = text.characters;
+  const wholeFields = KEPT_SEGMENT_FIELDS.filter((field) => field in text && field !== "boundVariables");
+  /** @type {Props[]} */
+  const runs = characters
+    ? text.getStyledTextSegments(KEPT_SEGMENT_FIELDS)
+    : [Object.assign({}, ...wholeFields.map((field) => ({ [field]: text[field] })))];
+  const reverse = async () => {
+    replaceKeepingStyles(text, characters);
+    for (const run of runs) await restoreRun(text, run, runs.length === 1);
+  };
+  if (text.hasMissingFont && (fontWishIn(props) || props.textStyle)) {
+    journalIrreversible(call, `replaced the missing font of ${thingLabel(node)}`, [node]);
+  } else journalReversal(call, node, reverse);
+}
+
+/**
+ * @param {any} text
+ * @param {Props} run
+ * @param {boolean} isWhole
+ */
+async function restoreRun(text, run, isWhole) {
+  const { start, end } = run;
+  const read = (/** @type {string} */ field) =>
+    isWhole && field in text ? text[field] : text["getRange" + capitalised(field)](start, end);
+  const differs = (/** @type {string} */ field) =>
+    field in run && JSON.stringify(read(field)) !== JSON.stringify(run[field]);
+  const restoreStyle = async (/** @type {string} */ field) => {
+    if (!differs(field)) return;
+    await (isWhole
+      ? text[`set${capitalised(field)}Async`](run[field])
+      : text[`setRange${capitalised(field)}Async`](start, end, run[field]));
+  };
+  const bound = run.boundVariables || {};
+  const rebind = TEXT_BINDINGS.filter((field) => {
+    const now = end ? text.getRangeBoundVariable(start, end, field) : null;
+    return now === figma.mixed || (now ? now.id : "") !== (bound[field] ? bound[field].id : "");
+  });
+  for (const field of rebind) text.setRangeBoundVariable(start, end, field, null);
+  await restoreStyle("textStyleId");
+  for (const field of ["fontName", "fills"].concat(RUN_FIELDS, RANGE_ONLY_FIELDS).filter((name) => name in run)) {
+    if (!differs(field)) continue;
+    if (isWhole && field in text) text[field] = run[field];
+    else text["setRange" + capitalised(field)](start, end, run[field]);
+  }
+  await restoreStyle("fillStyleId");
+  for (const field of TEXT_BINDINGS.filter((name) => bound[name] && !text.getRangeBoundVariable(start, end, name))) {
+    text.setRangeBoundVariable(start, end, field, await figma.variables.getVariableByIdAsync(bound[field].id));
+  }
+}
