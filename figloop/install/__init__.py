@@ -1,0 +1,1 @@
+"""Registers figloop with MCP clients, and finds out why it does not work."""

@@ -1,0 +1,93 @@
+"""The command that a client starts figloop with. It must work from any folder, with no PATH, next month."""
+
+from __future__ import annotations
+
+import os
+import sys
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+from figloop.errors import ToolError
+from figloop.home import DEFAULT_PORT
+from figloop.outputs import save
+from figloop.paths import exports_folder, home_folder
+
+_PACKAGE = Path(__file__).absolute().parent.parent
+_LAUNCHER = b"import sys\n\nfrom figloop.server import main\n\nsys.exit(main())\n"
+
+
+class Launch(NamedTuple):
+    words: list[str]
+    env: dict[str, str]
+    copy: Path | None = None  # the folder that `keep_copy` must fill for `words` to work
+
+
+def current_launch(port: int) -> Launch:
+    env = {name: value for name, value in sorted(os.environ.items()) if name.startswith("FIGLOOP_") and value}
+    for name, folder in (("FIGLOOP_HOME", home_folder()), ("FIGLOOP_OUT", exports_folder())):
+        if name in env:
+            env[name] = str(folder)
+    if port != DEFAULT_PORT or "FIGLOOP_PORT" in env:
+        env["FIGLOOP_PORT"] = str(port)
+    if not (_PACKAGE / "server.py").exists():
+        return Launch([_lasting_python(), str(_PACKAGE.parent / "server.py")], env)
+    # Not `python -m`: that would import modules from whatever project the client is started in.
+    program = _installed_program()
+    if program and not _is_throwaway(_PACKAGE.parent) and not _is_throwaway(Path(sys.prefix)):
+        return Launch([program], env)
+    copy = home_folder() / "app"
+    return Launch([_lasting_python(), str(copy / "launch.py")], env, copy)
+
+
+def keep_copy(folder: Path) -> None:
+    """Make `folder` hold this very package. It has no dependencies, so any Python can run it from there."""
+
+    def files(root: Path) -> set[Path]:
+        return {path.relative_to(root) for path in root.rglob("*") if path.is_file() and path.suffix != ".pyc"}
+
+    target = folder / "figloop"
+    wanted = {target / name: (_PACKAGE / name).read_bytes() for name in files(_PACKAGE)}
+    for path, data in {**wanted, folder / "launch.py": _LAUNCHER}.items():
+        if not path.exists() or path.read_bytes() != data:
+            save(path, data, overwrite=True)
+    for name in files(target):
+        if target / name not in wanted:
+            (target / name).unlink()
+
+
+def _installed_program() -> str | None:
+    from importlib import metadata
+
+    for distribution in metadata.distributions(name="figloop", path=[str(_PACKAGE.parent)]):
+        for file in distribution.files or ():
+            path = os.path.abspath(file.locate())
+            if file.name in ("figloop", "figloop.exe") and os.path.isfile(path):
+                return path
+    return None
+
+
+def _lasting_python() -> str:
+    if sys.prefix == sys.base_prefix or not _is_throwaway(Path(sys.prefix)):
+        return sys.executable
+    base = Path(sys.base_prefix)
+    for python in (base / "python.exe", base / "bin" / f"python3.{sys.version_info.minor}", base / "bin" / "python3"):
+        if python.exists():
+            return str(python)
+    raise ToolError(
+        "THROWAWAY_ENVIRONMENT",
+        f"{sys.executable} is in a temporary environment, and the Python behind it was not found.",
+        "Install figloop for good, with `uv tool install` or `pipx install`, and run set-up again.",
+    )
+
+
+def _is_throwaway(folder: Path) -> bool:
+    """In a temporary folder or a cache, which is where uvx and `pipx run` put their environments."""
+    home = Path.home()
+    caches = [tempfile.gettempdir(), str(home / ".cache"), str(home / "Library" / "Caches")]
+    caches += [os.environ[name] for name in ("XDG_CACHE_HOME", "UV_CACHE_DIR") if os.environ.get(name)]
+    parents = folder.resolve().parents
+    if any(Path(cache).resolve() in parents for cache in caches):
+        return True
+    # Both tools tag their caches, but uv tags its lasting environments too.
+    return any(os.path.exists(up / "CACHEDIR.TAG") and not os.path.exists(up / "pyvenv.cfg") for up in parents)
