@@ -11,7 +11,9 @@ from figloop import ids
 from figloop.context import Arguments
 from figloop.errors import ToolError, did_you_mean
 from figloop.paths import user_path
-from figloop.table.spec import Param
+from figloop.table.spec import Param, Tool
+
+MAX_NESTING = 100
 
 _ADDED_BY_CLIENTS = {"wait_for_previous"}  # Gemini CLI puts it in every tool's schema
 
@@ -27,6 +29,18 @@ _EXPECTED = {
     "ids": "layer ids, such as 12:34, or links to layers",
     "path": "a path",
 }
+
+
+def tool_arguments(tool: Tool, given: Any, on_link: Callable[[str], None]) -> Arguments:
+    whole = _checked(tool.name, Param("arguments", "object"), {} if given is None else given, on_link)
+    arguments = validate(tool.name, tool.params, whole, on_link)
+    level: list[Any] = [arguments]
+    for _ in range(MAX_NESTING):
+        members = (member for value in level for member in (value.values() if type(value) is dict else value))
+        level = [member for member in members if type(member) in (dict, list)]
+        if not level:
+            return arguments
+    raise ToolError("TOO_DEEP", f"The arguments are nested over {MAX_NESTING} levels deep.", "Flatten them.")
 
 
 def validate(

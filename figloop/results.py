@@ -43,3 +43,32 @@ class Result:
 
 def failure(error: ToolError) -> Result:
     return Result({"error": error.as_json()}, is_error=True)
+
+
+def within_budget(result: Result, name: str) -> Result:
+    """The last guard: a text that a client would cut goes to a file, and the result says so."""
+    for index, block in enumerate(result.blocks):
+        if len(block.get("text", "")) > TEXT_BUDGET * 1.2:
+            result.blocks[index] = Result(_too_large(block["text"], name, result.is_error and index == 0)).blocks[0]
+    return result
+
+
+def saved_aside(text: str, name: str) -> dict[str, Any]:
+    """Stands in for a text that is over the budget."""
+    from figloop.outputs import save_new
+
+    notice: dict[str, Any] = {"characters": len(text), "start": text[:2000]}
+    try:
+        suffix = ".json" if text.startswith(("{", "[")) else ".txt"
+        notice["wholeText"] = str(save_new(name, suffix, text.encode("utf-8", "replace")))
+    except ToolError as error:
+        notice["notSaved"] = error.message
+    return notice
+
+
+def _too_large(text: str, name: str, is_error: bool) -> dict[str, Any]:
+    notice = {"tooLarge": saved_aside(text, name)}
+    if not (is_error and text.startswith("{")):
+        return notice
+    error = json.loads(text).get("error", {})
+    return {"error": {field: str(error.get(field, ""))[:2000] for field in ("code", "message", "hint")}, **notice}

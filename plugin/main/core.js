@@ -100,7 +100,7 @@ function reportOf(thrown) {
 }
 
 /**
- * Ask the UI for what the sandbox cannot do. It answers through `uiServices` in link.js.
+ * Ask the UI for what the sandbox cannot do. It answers through its `uiServices`.
  * @param {string} service
  * @param {any} params plain data and Uint8Arrays
  * @returns {Promise<any>}
@@ -108,7 +108,9 @@ function reportOf(thrown) {
 function askUi(service, params) {
   return new Promise((resolve, reject) => {
     const question = nextUiQuestion++;
-    UI_QUESTIONS.set(question, (answer) => ("error" in answer ? reject(new Error(answer.error)) : resolve(answer.value)));
+    UI_QUESTIONS.set(question, (answer) =>
+      "error" in answer ? reject(new Error(answer.error)) : resolve(answer.value),
+    );
     figma.ui.postMessage({ type: "question", question, service, params });
   });
 }

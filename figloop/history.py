@@ -1,0 +1,32 @@
+"""figma_history."""
+
+from __future__ import annotations
+
+import re
+
+from figloop.agent import ToolCall
+from figloop.context import DEFAULT_TIMEOUT, Arguments
+from figloop.errors import ToolError
+from figloop.results import Result
+from figloop.table.spec import load
+
+
+def history(context: ToolCall, arguments: Arguments) -> Result:
+    if arguments["action"] == "result":
+        return _late_result(context, arguments)
+    handler = "undo" if arguments["action"] == "undo" else "save_version"
+    result: Result = load(f"figloop.batch.history:{handler}")(context, arguments)
+    return result
+
+
+def _late_result(context: ToolCall, arguments: Arguments) -> Result:
+    late_calls = context.agent.late_calls
+    handle = arguments.get("handle", next(reversed(late_calls), "")).strip()
+    if not re.fullmatch(r"\w{1,64}\.[0-9a-f]{12}", handle):
+        raise ToolError("BAD_ARGUMENT", "action result needs a handle.", "Pass the handle from the call's error.")
+    call = late_calls.get(handle)
+    if call is None:  # another process sent it, so only the plugin's raw answer is left
+        return Result({"handle": handle, "outcome": context.probe(handle).value})
+    if not call.finished.wait(DEFAULT_TIMEOUT / 3) or call.result is None:
+        raise ToolError("TIMEOUT", "The call is still running in Figma.", "Ask again in a while.", handle=handle)
+    return call.result

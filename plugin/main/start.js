@@ -1,0 +1,110 @@
+// Opens the panel and runs the calls that it lets through. This file comes last.
+
+/** @type {Set<Call>} */
+const ACTIVE_CALLS = new Set();
+
+/**
+ * @param {{call: any, params: string, assets: Uint8Array[]}} message
+ */
+async function runCall(message) {
+  const { id, op, agent, tool, access } = message.call;
+  /** @type {Call} */
+  const call = { id, agent, tool, access, assets: message.assets, blobs: [], overtaken: false, lastBreath: Date.now() };
+  for (const stalled of ACTIVE_CALLS) stalled.overtaken = true;
+  ACTIVE_CALLS.add(call);
+  let outcome;
+  let error;
+  let layer;
+  try {
+    const params = JSON.parse(message.params);
+    const work = () => runOp(op, params, call);
+    const definition = OPS.get(op);
+    // Dev Mode refuses the undo calls along with every other write.
+    const plain = access === "read" || figma.editorType === "dev" || !definition || definition.outsideTransaction;
+    const value = await (plain ? work() : runInTransaction(call, work));
+    outcome = JSON.stringify({ value });
+    layer = layerToShow(outcome, params);
+  } catch (thrown) {
+    error = reportOf(thrown);
+    outcome = JSON.stringify({ error });
+    call.blobs = [];
+  }
+  ACTIVE_CALLS.delete(call);
+  const summary = error && { code: String(error.code), message: String(error.message).slice(0, 2000) };
+  figma.ui.postMessage({ type: "outcome", id, outcome, blobs: call.blobs, error: summary, layer });
+}
+
+/**
+ * For the panel's "show in canvas": the layer that the call was about, or the first that it names.
+ * @param {string} outcome
+ * @param {any} params
+ * @returns {string | undefined}
+ */
+function layerToShow(outcome, params) {
+  const named = /"(I?\d+:\d+[\d:;]*)"/.exec(outcome.slice(0, 2000));
+  return [].concat(params.nodeId || [])[0] || (named ? named[1] : undefined);
+}
+
+function describeFile() {
+  return { name: figma.root.name, page: figma.currentPage.name, editor: figma.editorType };
+}
+
+async function greetPanel() {
+  const key = figma.fileKey || "";
+  const [mode, panel] = await Promise.all([key ? stored("mode:" + key) : undefined, stored("panel")]);
+  figma.ui.postMessage({ type: "hello", key, file: describeFile(), mode, panel });
+}
+
+/** @param {string} name */
+function stored(name) {
+  return figma.clientStorage.getAsync(name).catch(() => undefined);
+}
+
+/** @type {Record<string, (message: any) => unknown>} */
+const PANEL_REQUESTS = {
+  ready: greetPanel,
+  call: runCall,
+  answer(message) {
+    const settle = UI_QUESTIONS.get(message.question);
+    UI_QUESTIONS.delete(message.question);
+    if (settle) settle(message);
+  },
+  rememberMode(message) {
+    const name = "mode:" + figma.fileKey;
+    return message.mode ? figma.clientStorage.setAsync(name, message.mode) : figma.clientStorage.deleteAsync(name);
+  },
+  rememberPanel: (message) => figma.clientStorage.setAsync("panel", message.panel),
+  resize: (message) => figma.ui.resize(Math.round(message.width), Math.round(message.height)),
+  async show(message) {
+    const node = await resolveNode(message.layer);
+    let page = node;
+    while (page.type !== "PAGE" && page.parent) page = page.parent;
+    if (page.type === "PAGE") await figma.setCurrentPageAsync(page);
+    if (node !== page) figma.viewport.scrollAndZoomIntoView([node]);
+  },
+  // Relaunch data is an edit of the file, so it waits for the person to ask for it.
+  addRelaunchButton: () => figma.root.setRelaunchData({ open: "" }),
+};
+
+let lastDescription = "";
+
+/** A renamed file raises no event, so this is also checked after each message. */
+function reportFileChanges() {
+  const file = describeFile();
+  const description = JSON.stringify(file);
+  if (lastDescription && description !== lastDescription) figma.ui.postMessage({ type: "file", file });
+  lastDescription = description;
+}
+
+figma.showUI(__html__, { width: 300, height: 380, themeColors: true, title: "figloop" });
+/** @param {any} message */
+figma.ui.onmessage = async (message) => {
+  try {
+    if (message && Object.keys(PANEL_REQUESTS).includes(message.type)) await PANEL_REQUESTS[message.type](message);
+  } catch (thrown) {
+    figma.notify("figloop: " + reportOf(thrown).message, { error: true, timeout: 4000 });
+  }
+  if (message && message.type !== "answer") reportFileChanges();
+};
+figma.on("currentpagechange", reportFileChanges);
+for (const hook of START_HOOKS) hook();

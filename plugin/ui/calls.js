@@ -1,0 +1,119 @@
+// Runs each call at most once, and remembers how it ended.
+
+/** @typedef {{text: string, blobs: Uint8Array[]}} Outcome */
+
+const KEPT_OUTCOMES = 500;
+const KEPT_OUTCOME_BYTES = 64 << 20;
+const KEPT_WRITE_IDS = 10000;
+const KEPT_AGENTS = 20;
+const PREVIEW_LENGTH = 2000;
+// A call that is silent this long past its time-out stops holding up the others.
+const STALL_GRACE_MS = 5000;
+
+/** @type {Map<string, Outcome>} */
+const outcomes = new Map();
+let outcomeBytes = 0;
+/** @type {Set<string>} outlasts the outcomes, so that a forgotten write is still not repeated */
+const startedWrites = new Set();
+/** @type {Map<string, {activity: Activity, heard: number}>} */
+const inSandbox = new Map();
+
+/**
+ * @param {Envelope} call
+ * @param {string} params
+ * @param {(index: number) => Promise<Uint8Array>} fetchAsset
+ */
+async function takeCall(call, params, fetchAsset) {
+  const known = outcomes.get(call.id);
+  if (known) return reportOutcome(call, known);
+  if (inSandbox.has(call.id)) return releaseCall(call.id, { stalled: call.id });
+  if (call.probe || startedWrites.has(call.id)) return reportOutcome(call, failedOutcome(forgotten(call.id)));
+
+  state.agents.delete(call.agent);
+  state.agents.set(call.agent, call.agentName);
+  dropOldest(state.agents, KEPT_AGENTS);
+  const assets = [];
+  for (let index = 0; index < call.assets; index++) assets.push(await fetchAsset(index));
+
+  /** @type {Activity} */
+  const activity = { call, preview: params.slice(0, PREVIEW_LENGTH), began: Date.now() };
+  const verdict = judge(call);
+  if (verdict === "hold") {
+    state.requests.set(call.id, activity);
+    releaseCall(call.id, { held: call.id });
+    return stateChanged();
+  }
+  inSandbox.set(call.id, { activity, heard: Date.now() });
+  if (verdict !== "run")
+    return endCall({ id: call.id, outcome: failedOutcome(verdict).text, blobs: [], error: verdict });
+  if (call.access !== "read") startedWrites.add(call.id);
+  dropOldest(startedWrites, KEPT_WRITE_IDS);
+  tellSandbox({ type: "call", call, params, assets });
+  for (const listener of listeners.activity) listener(activity);
+}
+
+/** @param {{id: string, outcome: string, blobs: Uint8Array[], error?: Activity["error"], layer?: string}} message */
+function endCall(message) {
+  const running = inSandbox.get(message.id);
+  if (!running) return;
+  const { activity } = running;
+  const outcome = { text: message.outcome, blobs: message.blobs };
+  inSandbox.delete(message.id);
+  keepOutcome(message.id, outcome);
+  reportOutcome(activity.call, outcome);
+  Object.assign(activity, { duration: Date.now() - activity.began, error: message.error, layer: message.layer });
+  for (const listener of listeners.activity) listener(activity);
+}
+
+/** @param {string} id */
+function hasStalled(id) {
+  const running = inSandbox.get(id);
+  return Boolean(running && Date.now() - running.heard > running.activity.call.timeout * 1000 + STALL_GRACE_MS);
+}
+
+/**
+ * @param {string} id
+ * @param {Outcome} outcome
+ */
+function keepOutcome(id, outcome) {
+  /** @param {Outcome} kept */
+  const sizeOf = (kept) => kept.blobs.reduce((sum, blob) => sum + blob.length, kept.text.length);
+  for (const [oldId, old] of outcomes) {
+    if (outcomes.size < KEPT_OUTCOMES && outcomeBytes <= KEPT_OUTCOME_BYTES) break;
+    outcomes.delete(oldId);
+    outcomeBytes -= sizeOf(old);
+  }
+  outcomes.set(id, outcome);
+  outcomeBytes += sizeOf(outcome);
+}
+
+/**
+ * @param {Set<string> | Map<string, unknown>} collection
+ * @param {number} limit
+ */
+function dropOldest(collection, limit) {
+  if (collection.size > limit) collection.delete(collection.keys().next().value ?? "");
+}
+
+/**
+ * @param {object} error
+ * @returns {Outcome}
+ */
+function failedOutcome(error) {
+  return { text: JSON.stringify({ error }), blobs: [] };
+}
+
+/** @param {string} id */
+function forgotten(id) {
+  if (startedWrites.has(id) || startedWrites.size >= KEPT_WRITE_IDS) {
+    const message = "That call is too old for its outcome to be kept.";
+    return { code: "OUTCOME_UNKNOWN", message, hint: "Look at the file with figma_metadata before repeating it." };
+  }
+  return { code: "NOT_STARTED", message: "That call changed nothing.", hint: "It is safe to call again." };
+}
+
+uiServices.progress = ({ id, done, total }) => {
+  const running = inSandbox.get(id);
+  if (running) running.heard = Date.now();
+  if (running && total) reportProgress([done, total]);
+};

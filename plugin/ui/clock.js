@@ -1,0 +1,34 @@
+// Timers that stay on time. Figma slows a background file's own to one a minute, but not a worker's.
+
+/** @type {Map<number, () => void>} */
+const pendingTimers = new Map();
+let nextTimer = 0;
+
+/** @type {Worker | null} */
+const timerWorker = (() => {
+  const relay = () => (onmessage = (event) => setTimeout(() => postMessage(event.data.timer), event.data.delay));
+  try {
+    const worker = new Worker(URL.createObjectURL(new Blob([`(${relay})()`])));
+    worker.onmessage = (event) => pendingTimers.get(event.data)?.();
+    return worker;
+  } catch {
+    return null;
+  }
+})();
+
+/**
+ * @param {number} delay milliseconds
+ * @param {() => void} action
+ * @returns {() => void} runs it early
+ */
+function after(delay, action) {
+  const timer = nextTimer++;
+  const fire = () => {
+    clearTimeout(ownTimer);
+    if (pendingTimers.delete(timer)) action();
+  };
+  const ownTimer = setTimeout(fire, delay);
+  pendingTimers.set(timer, fire);
+  timerWorker?.postMessage({ timer, delay });
+  return fire;
+}

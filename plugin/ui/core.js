@@ -1,0 +1,84 @@
+// What the UI's files share. They are joined into one script: this one first and start.js last.
+
+/** @typedef {"connecting" | "connected" | "no-server" | "port-busy" | "blocked"} Link blocked: by the manifest */
+/** @typedef {"undecided" | "allow" | "ask" | "read-only"} Mode */
+
+/**
+ * A command's header. Its params stay text until they reach the sandbox.
+ * @typedef {object} Envelope
+ * @property {string} id
+ * @property {string} op
+ * @property {"read" | "write" | "script"} access
+ * @property {string} tool
+ * @property {string} agent
+ * @property {string} agentName
+ * @property {number} assets
+ * @property {number} blobs
+ * @property {number} timeout seconds
+ * @property {boolean} [probe] asks for the outcome of an earlier call with this id
+ */
+
+/**
+ * @typedef {object} Activity
+ * @property {Envelope} call
+ * @property {string} preview the start of its params
+ * @property {number} began
+ * @property {number} [duration] milliseconds, once it has ended
+ * @property {{code: string, message: string}} [error]
+ * @property {string} [layer] an id to show in the canvas
+ */
+
+/** @type {{token: string, port: number, build: string, version: string}} */
+const SETTINGS = JSON.parse(document.getElementById("settings")?.textContent ?? "");
+
+/** What the panel shows. It calls the functions of consent.js and `retryNow` to change it. */
+const state = {
+  /** @type {Link} */
+  link: "connecting",
+  file: { name: "", page: "", editor: "" },
+  /** Empty where Figma gives none. A mode can then not be remembered. */
+  fileKey: "",
+  /** @type {Mode} */
+  mode: "undecided",
+  modeRemembered: false,
+  /** @type {{id: string, name: string} | null} */
+  reservedFor: null,
+  /** @type {Map<string, string>} the names of the agents seen lately, by id */
+  agents: new Map(),
+  /** @type {Map<string, Activity>} calls that wait for the person, by id */
+  requests: new Map(),
+  /** @type {any} what the panel last saved with the message rememberPanel */
+  savedPanel: undefined,
+};
+
+/**
+ * hello: the sandbox has described the file. change: `state` has changed.
+ * activity: a call has begun or ended; it is the same object both times.
+ * @type {{hello: Array<() => void>, change: Array<() => void>, activity: Array<(activity: Activity) => void>}}
+ */
+const listeners = { hello: [], change: [], activity: [] };
+
+/**
+ * What the sandbox may ask for with `askUi`.
+ * @type {Record<string, (params: any) => any>}
+ */
+const uiServices = {};
+
+function stateChanged() {
+  for (const listener of listeners.change) listener();
+}
+
+/** @param {{type: string, [field: string]: any}} message */
+function tellSandbox(message) {
+  parent.postMessage({ pluginMessage: message }, "*");
+}
+
+/** @param {number} bytes */
+function randomHex(bytes) {
+  return toHex(crypto.getRandomValues(new Uint8Array(bytes)));
+}
+
+/** @param {Uint8Array} bytes */
+function toHex(bytes) {
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}

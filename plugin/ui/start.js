@@ -1,0 +1,56 @@
+// Takes the sandbox's messages, and connects once it has described the file. This file comes last.
+
+const EVENT_MERGE_MS = 100;
+
+/** @type {Set<string>} */
+const pendingEvents = new Set();
+let greeted = false;
+
+/** @type {Record<string, (message: any) => void>} */
+const SANDBOX_MESSAGES = {
+  hello(message) {
+    if (greeted) return;
+    greeted = true;
+    Object.assign(state, { file: message.file, fileKey: message.key, savedPanel: message.panel });
+    if (["allow", "ask", "read-only"].includes(message.mode)) {
+      Object.assign(state, { mode: message.mode, modeRemembered: true });
+    }
+    for (const listener of listeners.hello) listener();
+    stateChanged();
+    connect(0);
+  },
+  file(message) {
+    const renamed = message.file.name !== state.file.name;
+    state.file = message.file;
+    if (renamed) sendNews({ about: aboutFile() });
+    stateChanged();
+  },
+  outcome: endCall,
+  event(message) {
+    if (!pendingEvents.size) {
+      after(EVENT_MERGE_MS, () => {
+        sendNews({ events: [...pendingEvents] });
+        pendingEvents.clear();
+      });
+    }
+    pendingEvents.add(message.topic);
+  },
+  async question({ question, service, params }) {
+    try {
+      tellSandbox({ type: "answer", question, value: await uiServices[service](params) });
+    } catch (error) {
+      tellSandbox({ type: "answer", question, error: error instanceof Error ? error.message : String(error) });
+    }
+  },
+};
+
+window.addEventListener("message", (event) => {
+  const message = event.data?.pluginMessage;
+  if (message && Object.hasOwn(SANDBOX_MESSAGES, message.type)) SANDBOX_MESSAGES[message.type](message);
+});
+window.addEventListener("pagehide", sayGoodbye);
+// To fetch, a request that the manifest forbids looks like a dead server.
+document.addEventListener("securitypolicyviolation", (event) => {
+  if (event.blockedURI.includes("//localhost:")) showLink("blocked");
+});
+tellSandbox({ type: "ready" });
