@@ -55,7 +55,7 @@ def _paint(raw: Json) -> Paint:
             scale_mode=mode,
             image_transform=Matrix.from_rows(crop) if crop else IDENTITY,
             scaling_factor=float(raw.get("scalingFactor", 1)) if mode == "TILE" else 1.0,
-            rotation=float(raw.get("rotation", 0)),
+            rotation=float(raw.get("rotation", 0)) % 360,
             filters=tuple((name, float(value)) for name, value in (raw.get("filters") or {}).items() if value),
         )
     return paint._replace(raw=raw)

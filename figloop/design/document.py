@@ -20,6 +20,7 @@ def read_design(export: Any) -> Design:
         if entry.get("figloop", 0) > FORMAT_VERSION:
             raise ToolError("BAD_SNAPSHOT", "This export was made by a newer figloop.", "Update figloop.")
         design.unread_roots += int(entry.get("unreadRoots", 0))
+        design.file_key = str(entry.get("fileTag", ""))
         parent = None
         for ancestor in entry.get("ancestors", ()):
             parent = _adopt(parent, ancestor)

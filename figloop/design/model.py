@@ -369,6 +369,7 @@ class Design:
     collections: dict[str, Collection] = field(default_factory=dict)
     styles: dict[str, Style] = field(default_factory=dict)
     components: dict[str, Component] = field(default_factory=dict)
+    file_key: str = ""  # the same for all reads of one file
     unread_roots: int = 0  # selected layers that a read with a limit left out
     snapshot: Path | None = None  # None for a live file
     vectors: dict[str, Path] = field(default_factory=dict)  # a snapshot's SVGs of whole layers, by layer id

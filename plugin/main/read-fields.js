@@ -6,7 +6,7 @@ function fieldList(names) {
 }
 
 const COMPONENT_FIELDS = fieldList("name key description remote componentPropertyDefinitions");
-const GRID_FIELDS = fieldList("gridRowCount gridColumnCount gridRowGap gridColumnGap gridRowSizes gridColumnSizes");
+const GRID_TRACK_FIELDS = fieldList("gridRowCount gridColumnCount gridRowGap gridColumnGap gridRowSizes gridColumnSizes");
 const GRID_CHILD_FIELDS = fieldList(`gridRowAnchorIndex gridColumnAnchorIndex gridRowSpan gridColumnSpan
   gridChildHorizontalAlign gridChildVerticalAlign`);
 const STROKE_FIELDS = fieldList("strokeCap strokeJoin strokeMiterLimit");
@@ -69,7 +69,7 @@ async function addMissingFields(node, json, reading) {
   copyLayerFields(node, ["annotations"].concat(FIELDS_BEYOND_EXPORT[type] || []), json);
   if (json.strokes && json.strokes.length) copyLayerFields(node, STROKE_FIELDS, json);
   if (json.interactions && json.interactions.length) copyLayerFields(node, ["reactions"], json);
-  if (json.layoutMode === "GRID") copyLayerFields(node, GRID_FIELDS, json);
+  if (json.layoutMode === "GRID") copyLayerFields(node, GRID_TRACK_FIELDS, json);
   if (json.componentId && !reading.instances.has(json.componentId)) reading.instances.set(json.componentId, node);
   if (type === "CODE_BLOCK") json.characters = node.code;
   else if (type === "TABLE") json.children = await describeCells(node, reading);

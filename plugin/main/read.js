@@ -48,6 +48,7 @@ async function readLayers(nodes, call, options = {}) {
   for (const node of roots) {
     /** @type {Record<string, any>} */
     const entry = { figloop: EXPORT_FORMAT_VERSION, document: null, components: {}, componentSets: {}, styles: {} };
+    entry.fileTag = fileTag();
     const reading = { call, options, entry, instances: new Map() };
     entry.document = await readVisit(await surveyTree(node, limit / roots.length, reading), reading, undefined, false);
     if (options.ancestors !== false) entry.ancestors = await describeAncestors(node, reading);
@@ -56,6 +57,13 @@ async function readLayers(nodes, call, options = {}) {
   }
   if (roots.length < nodes.length) entries[0].unreadRoots = nodes.length - roots.length;
   return entries;
+}
+
+/** Tells files apart. It is not the file's key, which may open the file to whoever is given an export. */
+function fileTag() {
+  let hash = 0;
+  for (const letter of figma.fileKey || figma.root.name) hash = (Math.imul(hash, 31) + letter.charCodeAt(0)) >>> 0;
+  return hash.toString(36);
 }
 
 /**

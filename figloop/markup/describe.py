@@ -1,0 +1,192 @@
+"""One layer's attributes and text, with the defaults and what its styles say left out."""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from figloop.design.model import Font, Layer, Property, Text
+from figloop.markup.defaults import default_sizing, default_texts
+from figloop.markup.properties import PROPERTIES
+from figloop.markup.richtext import write_runs
+from figloop.markup.row import Row
+from figloop.markup.rows_text import FONT, LIST_TYPES
+from figloop.markup.shorthand import without_values
+from figloop.markup.syntax import QUOTED
+from figloop.markup.values import Names
+
+Attributes = dict[str, str]
+StyleKey = tuple[str, str]  # its tag and its name
+
+_FONT_ROWS = [row for row in PROPERTIES.values() if row.show_font]
+_LIST_WORDS = {constant: word for word, constant in LIST_TYPES.items()}
+# For each attribute that names a style: the style's tag, and each attribute that it sets with its name on that tag.
+_STYLES = {
+    "style": ("text-style", {row.name: row.name for row in FONT}),
+    "fill-style": ("paint-style", {"fill": "fill", "color": "fill"}),
+    "stroke-style": ("paint-style", {"stroke": "fill"}),
+    "effect-style": ("effect-style", {"effects": "effects"}),
+    "grid-style": ("grid-style", {"layout-grids": "layout-grids"}),
+}
+_SIZING_FIELDS = {"primaryAxisSizingMode", "counterAxisSizingMode", "layoutGrow", "layoutAlign", "textAutoResize"}
+_OVERRIDE_NAMES = {
+    **{field: (row.name,) for row in PROPERTIES.values() if row.show or row.show_font for field in row.fields},
+    **dict.fromkeys((*_SIZING_FIELDS, "size"), ("width", "height")),
+    "fills": ("fill", "color"),
+    "fontName": ("font", "weight", "italic"),
+    **{f"{role}StyleId": (f"{role}-style",) for role in ("fill", "stroke", "effect", "grid")},
+    "textStyleId": ("style",),
+}
+
+
+@cache
+def _rows(kind: str, requested: frozenset[str]) -> list[Row]:
+    rows = (row for row in PROPERTIES.values() if kind in row.types and (row.show or row.show_font))
+    return [row for row in rows if not row.on_request or row.name in requested]
+
+
+class Describer:
+    def __init__(self, names: Names, requested: frozenset[str]) -> None:
+        self.names = names
+        self.styles: dict[StyleKey, Attributes] = {}
+        self._requested = requested
+        self._fonts: dict[int, Attributes] = {}
+
+    def learn_styles(self, layers: Iterable[Layer]) -> None:
+        """An export has only a style's name, so what it holds is taken from the first layer that obeys it."""
+        seen: set[object] = set()
+        for layer in layers:
+            for font in (layer.text.font, *(run.font for run in layer.text.runs)) if layer.text else ():
+                if (font.text_style, font.fill_style, font.overrides_style) not in seen:
+                    seen.add((font.text_style, font.fill_style, font.overrides_style))
+                    said = self._of_font(font)
+                    self._learn(said | {"style": "none"} if font.overrides_style else said)
+            if not seen.issuperset(used := [item for item in layer.styles.items() if item[0] != "text"]):
+                seen.update(used)
+                self._learn(self._everything(layer, "TEXT" if layer.type == "TEXT" else "FRAME") | {"style": "none"})
+
+    def _learn(self, said: Attributes) -> None:
+        for name, (tag, members) in _STYLES.items():
+            if said.get(name, "none") != "none":
+                held = {there: said[here] for here, there in reversed(members.items()) if here in said}
+                self.styles.setdefault((tag, said[name]), dict(reversed(held.items())))
+
+    def _of_font(self, font: Font) -> Attributes:
+        if id(font) not in self._fonts:
+            texts = ((row.name, row.show_font and row.show_font(font, self.names)) for row in _FONT_ROWS)
+            said = {name: text for name, text in texts if text is not None}
+            self._fonts[id(font)] = said | {"fill-style": self.names.style(font.fill_style) or "none"}
+        return self._fonts[id(font)]
+
+    def _everything(self, layer: Layer, kind: str) -> Attributes:
+        font = self._of_font(layer.text.font) if layer.text else {}
+        names, said = self.names, {}
+        for row in _rows(kind, self._requested):
+            text = row.show(layer, names) if row.show else font.get(row.name)
+            if text is not None:
+                said[row.name] = text
+        if kind == "TEXT" and font:
+            said["fill-style"] = font["fill-style"]
+        return said
+
+    def _unexpected(self, said: Attributes, expected: dict[str, str | None], used: set[StyleKey]) -> Attributes:
+        """Those that neither `expected` nor a newly named style accounts for."""
+        differing = {name: text for name, text in said.items() if text != expected.get(name)}
+        for name in _STYLES.keys() & differing.keys():
+            tag, members = _STYLES[name]
+            held = self.styles.get((tag, said[name]))
+            if held is None:
+                continue
+            used.add((tag, said[name]))
+            for here, there in members.items():
+                if here in said and ("color" not in said or "fill" not in said or here != "color"):
+                    differing[here] = said[here]
+                    if without_values(said[here]) == without_values(held.get(there, "")):
+                        del differing[here]
+        return differing
+
+    def attributes(self, layer: Layer, kind: str, in_wide_column: bool, used: set[StyleKey]) -> Attributes:
+        """`kind` is the type that it is printed as. Adds the styles that it names to `used`."""
+        said = self._everything(layer, kind)
+        differing = self._unexpected(said, default_texts(kind), used)
+        sizing = default_sizing(kind, layer.layout is not None, in_wide_column)
+        for name, usual in zip(("width", "height"), sizing or ()):
+            if differing.get(name) == usual.lower():
+                del differing[name]
+        if layer.text and kind == "TEXT" and layer.name == layer.text.characters:
+            del differing["name"]
+        if layer.text and "characters" in layer.variables:
+            bound = self.names.bound_text(layer.variables["characters"], "")
+            differing.update({"text": bound.removesuffix("()")} if bound else {})
+        return differing
+
+    def departures(self, layer: Layer, kind: str, is_outermost: bool, said: Attributes) -> Attributes:
+        """In an instance, silence means "as in the component", so a default that overrides it must be said."""
+        wanted = {name for field in layer.overridden for name in _OVERRIDE_NAMES.get(field, ())}
+        wanted.update(("width", "height") if is_outermost else ())
+        for name in _STYLES.keys() & said.keys():
+            wanted.difference_update(_STYLES[name][1])
+        wanted.difference_update(said, ["name"])
+        return {name: text for name, text in self._everything(layer, kind).items() if name in wanted} if wanted else {}
+
+    def content(self, text: Text, is_rich: bool, used: set[StyleKey]) -> str:
+        if not is_rich or (not text.line_types and all(run.font is text.font for run in text.runs)):
+            return write_runs([(text.characters, {})])
+        own: dict[str, str | None] = dict(self._of_font(text.font))
+        runs = ((part, self._of_run(font, own, used) | listing) for part, font, listing in _pieces(text))
+        groups = itertools.groupby(runs, lambda run: run[1])
+        return write_runs(("".join(part for part, _ in group), attributes) for attributes, group in groups)
+
+    def _of_run(self, font: Font, own: dict[str, str | None], used: set[StyleKey]) -> Attributes:
+        said = self._of_font(font)
+        if own.get("font-style") and "font-style" not in said:
+            said = said | {"font-style": font.style}
+        return self._unexpected(said, own, used)
+
+    def properties(self, layer: Layer) -> Attributes:
+        """An instance's, where they are not the component's defaults; or a component's definitions."""
+        main = self.names.design.components.get(layer.component or "")
+        said = {}
+        for held in layer.properties:
+            if held.type == "SLOT" or (held.type == "VARIANT" and layer.type != "INSTANCE"):
+                continue
+            is_default = main is not None and held.type != "VARIANT" and main.defaults.get(held.key) == held.value
+            if held.variable or not is_default:
+                said[QUOTED + property_label(layer, held.key)] = self._property_text(held, layer.type != "INSTANCE")
+        return said
+
+    def _property_text(self, held: Property, is_definition: bool) -> str:
+        if isinstance(held.value, bool):
+            text = "true" if held.value else "false"
+        elif held.type == "INSTANCE_SWAP":
+            text = ("instance:" if is_definition else "") + self.names.component(held.value, exact=True)
+        else:
+            text = (
+                "text:" if is_definition and re.match("true$|false$|instance:|text:", held.value) else ""
+            ) + held.value
+        return self.names.bound_text(None if is_definition else held.variable, text)
+
+
+def property_label(owner: Layer | None, key: str) -> str:
+    """Without Figma's suffix, unless that alone tells two properties apart."""
+    names = Counter(held.name for held in owner.properties) if owner else Counter()
+    name = next((held.name for held in owner.properties if held.key == key), None) if owner else None
+    name = name or key.rpartition("#")[0] or key
+    return key if names[name] > 1 else name
+
+
+def _pieces(text: Text) -> Iterator[tuple[str, Font, Attributes]]:
+    """Its runs, cut where paragraphs end, each with its place in a list."""
+    paragraph = 0
+    for run in text.runs:
+        for part in re.findall(r"[^\n]*\n|[^\n]+", run.text) if text.line_types else [run.text]:
+            listing = {}
+            if paragraph < len(text.line_types) and text.line_types[paragraph] != "NONE":
+                listing["list"] = _LIST_WORDS.get(text.line_types[paragraph], "bullet")
+                if paragraph < len(text.line_indents) and text.line_indents[paragraph] > 1:
+                    listing["list-level"] = str(text.line_indents[paragraph])
+            yield part, run.font, listing
+            paragraph += part.endswith("\n")

@@ -1,0 +1,162 @@
+"""Prints a repeated structure once: later ones become copies that say only what differs. See shorthand.py."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from figloop.markup.richtext import parse_content
+from figloop.markup.shorthand import supplied_by_properties, without_values
+from figloop.markup.syntax import QUOTED, Tag
+from figloop.markup.tags import STYLE_TAGS
+
+_CANDIDATES = 6  # for each shape; a bound keeps the time linear
+_LABEL_SIZE = 15
+_LEAST_SAVING = 15  # characters; below it the plain form reads better
+_PLACE = ("id", "at")
+
+
+class _Measure(NamedTuple):
+    shape: int  # equal for trees with the same tags in the same places
+    size: int
+
+
+def fold(tags: list[Tag]) -> list[Tag]:
+    folding = _Folding()
+    return [tag if tag.name in STYLE_TAGS or tag.name == "about" else folding.fold_root(tag) for tag in tags]
+
+
+def _size(tag: Tag) -> int:
+    """Roughly the characters of its own line."""
+    said = sum(len(name) + len(without_values(text)) + 4 for name, text in tag.attributes.items())
+    return said + len(tag.content or "") + (len(tag.name) + 3) * (2 if tag.children or tag.content else 1)
+
+
+class _Folding:
+    def __init__(self) -> None:
+        self._shapes: dict[object, int] = {}
+        self._measures: dict[Tag, _Measure] = {}
+        self._originals: dict[object, list[Tag]] = {}
+        self._printed: dict[Tag, Tag] = {}
+        self._labels: dict[str, int] = {}
+
+    def fold_root(self, tag: Tag) -> Tag:
+        self._measure(tag)
+        return self._fold(tag)
+
+    def _measure(self, tag: Tag) -> _Measure:
+        below = [self._measure(child) for child in tag.children]
+        outline = (tag.name, *((child.position, measure.shape) for child, measure in zip(tag.children, below)))
+        shape = self._shapes.setdefault(outline, len(self._shapes))
+        self._measures[tag] = _Measure(shape, _size(tag) + sum(measure.size for measure in below))
+        return self._measures[tag]
+
+    def _fold(self, tag: Tag) -> Tag:
+        shape, size = self._measures[tag]
+        # A copy of something else would mislead, so it must save far more.
+        akin = self._originals.setdefault((shape, _identity(tag)), [])
+        alike = self._originals.setdefault(shape, [])
+        best: tuple[Tag, Tag] | None = None
+        least: float = size - _LEAST_SAVING
+        for original in dict.fromkeys([*akin, *alike]) if tag.name not in ("cell", "table") else ():
+            copy = _copy_of(original, tag)
+            if copy:
+                cost = (_size(copy) + sum(map(_size, copy.children))) * (1 if original in akin else 1.5)
+                cost += 0 if "def" in self._printed[original].attributes else _LABEL_SIZE
+                if cost < least:
+                    best, least = (original, copy), cost
+        if best:
+            original, printed = best
+            printed.name = self._label(original)
+            if not printed.children and printed.attributes.keys() <= {*_PLACE}:
+                return printed  # as an original it would add nothing
+        else:
+            printed = Tag(tag.name, tag.attributes.copy(), [], tag.content, position=tag.position)
+            printed.children = [self._fold(child) for child in tag.children]
+        self._printed[tag] = printed
+        for originals in (akin, alike):
+            # Those in use stay, and the rest make way for newer ones.
+            originals.insert(0, tag)
+            if len(originals) > _CANDIDATES:
+                unused = (old for old in reversed(originals[1:]) if "def" not in self._printed[old].attributes)
+                originals.remove(next(unused, originals[-1]))
+        return printed
+
+    def _label(self, original: Tag) -> str:
+        printed = self._printed[original]
+        if "def" not in printed.attributes:
+            words = re.findall(r"[A-Za-z]+", _identity(original)[:60])[:4] or [original.name.replace("-", "")]
+            label = "".join(word[0].upper() + word[1:] for word in words)
+            self._labels[label] = self._labels.get(label, 0) + 1
+            label += str(self._labels[label]) if self._labels[label] > 1 else ""
+            printed.attributes = {"def": label, **printed.attributes}
+            _state_positions(printed)
+        return printed.attributes["def"]
+
+
+def _state_positions(tag: Tag) -> None:
+    """A copy's layers have no ids, so they are known by the positions of the original's."""
+    for child in tag.children:
+        if "at" not in child.attributes and child.name != "cell":
+            child.attributes = {"at": str(child.position), **child.attributes}
+            _state_positions(child)
+
+
+def _identity(tag: Tag) -> str:
+    of = tag.attributes.get("of", "")
+    return of.rpartition("#")[0] or of or tag.attributes.get("style") or tag.attributes.get("name", "")
+
+
+def _copy_of(original: Tag, tag: Tag) -> Tag | None:
+    """`tag` as changes to `original`, which has the same shape; None where they cannot be written."""
+    supplied = _supplied_texts(original, tag)
+    pending, changes = [(original, tag, "")], []
+    while pending:
+        old, new, path = pending.pop()
+        said = {
+            name: text
+            for name, text in new.attributes.items()
+            if name not in _PLACE and old.attributes.get(name) != text
+        }
+        unset = [name for name in old.attributes if name not in new.attributes and name not in _PLACE]
+        if unset:
+            if not all(_can_unset(name, old) for name in unset):
+                return None
+            said["unset"] = ",".join(name.removeprefix(QUOTED) for name in unset)
+        content = new.content if new.content != old.content and new not in supplied else None
+        if content is not None and new.name == "cell":
+            return None
+        if said or content is not None or not path:
+            place = (
+                {"at": path[1:]} if path else {name: new.attributes[name] for name in _PLACE if name in new.attributes}
+            )
+            changes.append(Tag(new.name, place | said, [], content, position=new.position))
+        pairs = zip(reversed(old.children), reversed(new.children))
+        pending.extend((before, after, f"{path}/{after.position}") for before, after in pairs)
+    copy, *rest = changes
+    copy.children = rest
+    copy.attributes.update((QUOTED + below.attributes["prop"], text) for below, text in supplied.items())
+    return copy
+
+
+def _can_unset(name: str, tag: Tag) -> bool:
+    bare = name.removeprefix(QUOTED)
+    return "," not in bare and bare == bare.strip() != "" and (name == bare or bare not in tag.attributes)
+
+
+def _supplied_texts(original: Tag, tag: Tag) -> dict[Tag, str]:
+    """The changed texts that a property on the copy can state, which is shorter than a change to the layer."""
+    if tag.name != "instance":
+        return {}
+    old, new = list(supplied_by_properties(original)), list(supplied_by_properties(tag))
+    names = [below.attributes["prop"] for below in new]
+    if [(below.attributes["prop"], below.position) for below in old] != [(n, b.position) for n, b in zip(names, new)]:
+        return {}
+    supplied = {}
+    for before, after, name in zip(old, new, names):
+        is_free = QUOTED + name not in tag.attributes and QUOTED + name not in original.attributes
+        if after.content is not None and after.content != before.content and names.count(name) == 1 and is_free:
+            text, ranges = parse_content(after.content, 0)
+            if not ranges and "<span" not in after.content and "{" not in text:
+                supplied[after] = text
+    return supplied

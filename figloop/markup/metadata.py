@@ -1,0 +1,141 @@
+"""figma_metadata: a design as markup or JSON, within the result budget."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable
+
+from figloop import outputs
+from figloop.build.reads import remember
+from figloop.context import Arguments, Context
+from figloop.design.model import Design, Layer
+from figloop.design.source import load
+from figloop.errors import ToolError, did_you_mean
+from figloop.markup.json_view import to_json
+from figloop.markup.printer import Printer, View, by_level
+from figloop.markup.properties import PROPERTIES, find_property
+from figloop.results import TEXT_BUDGET, Result, compact
+
+# More layers than this hardly fit the budget, however much they repeat.
+MOST_LAYERS = 3000
+_ROOM = TEXT_BUDGET - 1500  # the notes take the rest
+_NAMED_IN_NOTES = 5
+
+
+def metadata(context: Context, arguments: Arguments) -> Result:
+    view, depth, out = _view(arguments), arguments.get("depth"), arguments.get("out")
+    if out:
+        outputs.refuse_existing(out, arguments.get("overwrite", False))
+    design = _load(context, arguments)
+    layers = list(by_level(design, view.hidden, depth))
+    is_json = arguments.get("format") == "json"
+
+    def renderer(view: View) -> Callable[[list[Layer]], str]:
+        printer = Printer(design, view)
+        return (lambda shown: compact(to_json(printer.tags(shown)))) if is_json else printer.text
+
+    if out:
+        text, shown, cuts = renderer(view)(layers), layers, list[str]()
+        outputs.save(out, (text + "\n").encode("utf-8", "replace"), arguments.get("overwrite", False))
+        result = Result({"path": str(out), "layers": len(layers), "characters": len(text)})
+    else:
+        text, shown, cuts = _fit(layers, view, renderer)
+        result = Result(text)
+    if design.snapshot is None and not is_json:
+        remember(design, text)
+    notes = [*cuts, *_notes(design, shown, view, arguments.get("offset", 0))]
+    if notes:
+        result.add(" ".join(notes))
+    return result
+
+
+def _view(arguments: Arguments) -> View:
+    fields = None
+    if arguments.get("fields"):
+        fields = frozenset(map(_field, arguments["fields"]))
+    is_bare = arguments.get("styles") is False
+    if is_bare:
+        fields = (fields or frozenset()) | {"bounds", "visible"}
+    if fields is not None and arguments.get("css"):
+        fields |= {"css"}
+    is_json, hidden = arguments.get("format") == "json", arguments.get("hidden", False)
+    return View(
+        fields=fields,
+        hidden=hidden,
+        hidden_paints=hidden,
+        expand=arguments.get("expand", False),
+        raw=arguments.get("raw", False),
+        repeats=arguments.get("repeats", not is_bare),
+        every_id=is_json,
+    )
+
+
+def _field(name: str) -> str:
+    if name in ("all", "id", "type", "children"):
+        return name
+    row = find_property(name)
+    if row is None:
+        hint = did_you_mean(name, PROPERTIES, 'See figma_help topic "properties".')
+        raise ToolError("BAD_ARGUMENT", f'fields names "{name[:80]}", which is no property.', hint)
+    # A property that is only written is read under the name of the one that shares its target.
+    readable = (other for other in PROPERTIES.values() if other.show and set(row.fields) & set(other.fields))
+    return row.name if row.show or row.show_font else next(readable, row).name
+
+
+def _load(context: Context, arguments: Arguments) -> Design:
+    if "snapshot" not in arguments:
+        options = {name: arguments[name] for name in ("depth", "offset", "css") if name in arguments}
+        return load(
+            context, arguments, orPage=True, **options, **({} if "out" in arguments else {"limit": MOST_LAYERS})
+        )
+    design = load(context, arguments)
+    if arguments.get("css") and not any("css" in layer.extra for layer in design.walk()):
+        raise ToolError("BAD_ARGUMENT", "Only a live file gives Figma's CSS.", "Drop css, or use figma_code.")
+    for root in set(design.roots):
+        del root.children[: arguments.get("offset", 0)]
+    return design
+
+
+def _fit(
+    layers: list[Layer], view: View, renderer: Callable[[View], Callable[[list[Layer]], str]]
+) -> tuple[str, list[Layer], list[str]]:
+    """The text of as many upper layers as fit, those layers, and what to say of the rest."""
+    if len(layers) <= MOST_LAYERS and len(text := renderer(view)(layers)) <= _ROOM:
+        return text, layers, []
+    render, shown = renderer(view._replace(tight=True)), layers[:MOST_LAYERS]
+    while len(text := render(shown)) > _ROOM and len(shown) > 1:
+        shown = shown[: max(1, int(len(shown) * min(0.95, _ROOM / len(text))))]
+    if len(text) > _ROOM:
+        text = renderer(view._replace(tight=True, fields=frozenset({"bounds"})))(shown)
+    note = f"The whole is over {TEXT_BUDGET:,} characters; pass out to save all of it to a file."
+    return text, shown, [note, *(["Where omitted names a value, read that layer alone."] * ("omitted" in text))]
+
+
+def _notes(design: Design, layers: list[Layer], view: View, offset: int) -> list[str]:
+    shown, notes = set(layers), []
+    hidden = more = 0
+    partly: list[str] = []
+    for layer in layers:
+        left = [child for child in layer.children if child not in shown]
+        unseen = 0 if view.hidden else sum(not child.visible for child in left)
+        hidden += unseen
+        if len(left) - unseen + layer.omitted:
+            more += len(left) - unseen + layer.omitted
+            last = max((child.index for child in layer.children if child in shown), default=None)
+            if last is not None:
+                partly.append(f"nodeId {layer.id[:100]} with offset {last + 1}")
+    if more:
+        notes.append(
+            f"Left out: {more:,} children, and all below them, of the layers marked more. Read those by id or path."
+        )
+    if partly:
+        notes.append("To go on among siblings: " + "; ".join(itertools.islice(partly, _NAMED_IN_NOTES)) + ".")
+    if offset:
+        notes.append(f"The first {offset} children were skipped.")
+    if unread := design.unread_roots + sum(root not in shown for root in design.roots):
+        notes.append(f"The last {unread:,} of the layers asked for are left out; ask for them by id, or pass out.")
+    if hidden:
+        notes.append(f"{hidden:,} hidden left out; hidden: true shows them.")
+    if not view.raw and not design.variables and any(layer.variables for layer in layers):
+        notes.append("This export does not name its variables, so their values are shown.")
+    return notes

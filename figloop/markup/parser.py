@@ -1,0 +1,191 @@
+"""Markup to a tree of elements that hold Plugin API values."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from figloop import ids
+from figloop.errors import ToolError
+from figloop.markup.defaults import creation_defaults
+from figloop.markup.expansion import STRUCTURAL, Expansion, on_line
+from figloop.markup.properties import parse_attributes
+from figloop.markup.richtext import parse_content
+from figloop.markup.syntax import QUOTED, Tag, markup_error, scan
+from figloop.markup.tags import CONTAINERS, STYLE_TAGS, TYPE_OF_TAG
+from figloop.markup.values import Values
+
+# On a root, these say how the whole read was narrowed.
+_OF_WHOLE_READ = frozenset({"properties", "bindings", "components"})
+_STYLE_KINDS = {"textStyle": "TEXT", "fillStyle": "FILL", "strokeStyle": "FILL", "effectStyle": "EFFECT"}
+_STYLE_KINDS["gridStyle"] = "GRID"
+
+
+@dataclass(eq=False)
+class Element:
+    tag: str
+    type: str  # the Plugin API's, or SVG, or UNKNOWN for what cannot be built
+    line: int
+    attributes: dict[str, str]  # under their own names; a component's property starts with syntax.QUOTED
+    values: Values  # what the markup says
+    defaults: Values = field(default_factory=dict)  # what a new layer gets besides
+    children: list[Element] = field(default_factory=list)
+    id: str | None = None
+    at: int | None = None  # its position in its parent
+    steps: tuple[str, ...] = ()  # all of `at`, which may be a path or a name when written by hand
+    address: str | None = None  # the id or path of the layer that it was read from
+    omitted: frozenset[str] = frozenset()  # what the read left out: children, hidden, text, an attribute's name
+    hidden_positions: tuple[int, ...] = ()  # of the hidden children, where the others all say theirs
+    svg: str | None = None
+
+    @property
+    def partial(self) -> bool:
+        """It has children that the markup does not show."""
+        return "children" in self.omitted or "hidden" in self.omitted
+
+
+class _Place(NamedTuple):
+    parent: Element | None = None
+    owner: Element | None = None  # the nearest instance, unless a component is nearer
+    is_inner: bool = False  # its main component made it
+    in_wide_column: bool = False
+
+
+def parse(markup: str) -> list[Element]:
+    expansion = Expansion()
+    elements = to_elements([expansion.expand(tag) for tag in scan(markup) if tag.name != "about"])
+    if not elements:
+        raise markup_error(1, "the markup holds no layers.", 'Start with, say, <frame layout="column">.')
+    return elements
+
+
+def to_elements(tags: list[Tag]) -> list[Element]:
+    """Of tags that need no expansion."""
+    styles = {}
+    for tag in tags:
+        if tag.name in STYLE_TAGS:
+            values = _values(tag, "TEXT" if tag.name == "text-style" else "FRAME")
+            styles[STYLE_TAGS[tag.name], values.pop("name", "")] = values
+    return [_element(tag, _Place(), styles) for tag in tags if tag.name not in STYLE_TAGS and tag.name != "about"]
+
+
+def _values(tag: Tag, kind: str) -> Values:
+    try:
+        said = {name: text for name, text in tag.attributes.items() if name not in STRUCTURAL and name != "type"}
+        values = parse_attributes(said, kind)
+        if tag.content is None or kind == "SVG" or "text" in tag.attributes.get("omitted", "").split():
+            return values
+        characters, ranges = parse_content(tag.content, tag.line, has_tags=kind != "CODE_BLOCK")
+    except ToolError as error:
+        raise on_line(error, tag.line) from None
+    given = values.get("characters")
+    if isinstance(given, dict):
+        values["characters"] = {"value": characters, **given}
+    elif given is None:
+        values["characters"] = characters
+    elif characters:
+        raise markup_error(tag.line, "the text is given twice.", "Drop the text attribute.")
+    return values | {"ranges": ranges} if ranges else values
+
+
+def _element(tag: Tag, place: _Place, styles: dict[tuple[str, str], Values]) -> Element:
+    kind, parent = TYPE_OF_TAG.get(tag.name), place.parent
+    if kind is None:
+        raise markup_error(tag.line, f"<{tag.name}> belongs at the top, outside the layers.")
+    if tag.children and kind not in CONTAINERS:
+        raise markup_error(tag.line, f"<{tag.name}> cannot hold layers.", "Use a <frame>, or end this tag with />.")
+    if (kind == "TABLE_CELL") != (parent is not None and parent.type == "TABLE"):
+        raise markup_error(tag.line, "a <table> holds rows of <cell>s, and a <cell> needs a <table>.")
+    if kind == "COMPONENT" and parent and parent.type == "COMPONENT_SET" and "name" not in tag.attributes:
+        variant = [f"{name[1:]}={tag.attributes.pop(name)}" for name in list(tag.attributes) if name[0] == QUOTED]
+        tag.attributes.update({"name": ", ".join(variant)} if variant else {})
+    element = Element(tag.name, kind, tag.line, tag.attributes, _values(tag, kind))
+    values = element.values
+    if tag.name in ("row", "column"):
+        values.setdefault("layoutMode", "HORIZONTAL" if tag.name == "row" else "VERTICAL")
+    element.svg = tag.content if kind == "SVG" else None
+    _locate(element, tag, parent)
+    _attach_styles(values, styles)
+    _hand_to_owner(element, place.owner)
+    # A frame with no size, whose children have no places, only wraps them.
+    is_wrapper = bool(tag.children) and not {"width", "height"} <= values.keys()
+    is_wrapper = is_wrapper and not any(child.attributes.keys() & {"x", "y"} for child in tag.children)
+    in_wide_column = place.in_wide_column and values.get("layoutPositioning") != "ABSOLUTE"
+    defaults = creation_defaults(kind, values, is_wrapper, in_wide_column)
+    if kind != "INSTANCE" and not place.is_inner:
+        element.defaults = defaults
+    effective = defaults | values
+    inside = _Place(
+        element,
+        element if kind == "INSTANCE" else None if kind == "COMPONENT" else place.owner,
+        kind == "INSTANCE" or (place.is_inner and kind != "SLOT"),
+        effective.get("layoutMode") == "VERTICAL" and effective.get("layoutSizingHorizontal") != "HUG",
+    )
+    if kind == "TABLE":
+        element.children = _cells(tag, element, inside, styles)
+    else:
+        element.children = [_element(child, inside, styles) for child in tag.children]
+    _find_hidden(element)
+    return element
+
+
+def _locate(element: Element, tag: Tag, parent: Element | None) -> None:
+    given = tag.attributes
+    if given.get("id"):
+        element.id = element.address = ids.layer_id(given["id"])
+    if given.get("at"):
+        element.steps = tuple(given["at"].split("/"))
+        element.at = int(given["at"]) if _is_count(given["at"]) else None
+        if parent and parent.address and not element.address:
+            element.address = f"{parent.address}/{given['at']}"
+    omitted = set(given.get("omitted", "").split())
+    omitted.update(word for name, word in (("more", "children"), ("hidden-children", "hidden")) if name in given)
+    element.omitted = frozenset(omitted | (parent.omitted & _OF_WHOLE_READ if parent else set()))
+
+
+def _is_count(text: str) -> bool:
+    return text.isascii() and text.isdigit() and len(text) < 6
+
+
+def _find_hidden(element: Element) -> None:
+    count = element.attributes.get("hidden-children", "")
+    shown = {child.at for child in element.children}
+    if _is_count(count) and None not in shown and "children" not in element.omitted:
+        missing = tuple(at for at in range(min(int(count), 1000) + len(shown)) if at not in shown)
+        element.hidden_positions = missing if len(missing) == int(count) else ()
+
+
+def _attach_styles(values: Values, styles: dict[tuple[str, str], Values]) -> None:
+    for part in (values, *values.get("ranges", ())):
+        for name in _STYLE_KINDS.keys() & part.keys():
+            held = styles.get((_STYLE_KINDS[name], part[name]))
+            if held is not None:
+                held = {"strokes": held.get("fills", [])} if name == "strokeStyle" else held
+                part.setdefault("styleValues", {})[name] = held
+
+
+def _hand_to_owner(element: Element, owner: Element | None) -> None:
+    references = element.values.get("references", {})
+    for target, source in (("characters", "characters"), ("mainComponent", "component")):
+        if owner and target in references and source in element.values:
+            owner.values.setdefault("properties", {}).setdefault(references[target], element.values[source])
+
+
+def _cells(tag: Tag, table: Element, inside: _Place, styles: dict[tuple[str, str], Values]) -> list[Element]:
+    """From rows of cells, or from cells alone that fill `columns`."""
+    if any(child.name == "row" for child in tag.children):
+        for row in tag.children:
+            if row.name == "row" and row.attributes:
+                raise markup_error(row.line, "a table's <row> takes no attributes.", "Put them on its cells.")
+        rows = [child.children if child.name == "row" else [child] for child in tag.children]
+    else:
+        width = table.values.get("numColumns") or len(tag.children) or 2
+        rows = [tag.children[start : start + width] for start in range(0, len(tag.children), width)]
+    cells = []
+    for row_index, tags in enumerate(rows):
+        for column_index, child in enumerate(tags):
+            cells.append(_element(child, inside, styles))
+            cells[-1].values.update(rowIndex=row_index, columnIndex=column_index)
+    table.values["numRows"] = max(table.values.get("numRows", 0), len(rows)) or 2
+    table.values["numColumns"] = max([table.values.get("numColumns", 0), *map(len, rows)]) or 2
+    return cells

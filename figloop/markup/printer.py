@@ -1,0 +1,233 @@
+"""A design as a tree of tags."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from figloop.design.model import Design, Layer, Run, Text
+from figloop.markup.defaults import default_texts
+from figloop.markup.describe import Attributes, Describer, StyleKey, property_label
+from figloop.markup.folding import fold
+from figloop.markup.parser import Element, to_elements
+from figloop.markup.richtext import escape_text
+from figloop.markup.shorthand import VariableValues, supplied_by_properties
+from figloop.markup.syntax import QUOTED, Tag, write
+from figloop.markup.tags import TAG_OF_TYPE, TEXT_TAGS
+from figloop.markup.values import Names
+
+_TIGHT_CHARACTERS = 1000
+_TIGHT_RUNS = 20
+
+
+class View(NamedTuple):
+    """What a read shows."""
+
+    fields: frozenset[str] | None = None  # besides ids and names; None for all that are not on request
+    hidden: bool = False  # hidden layers
+    hidden_paints: bool = False
+    expand: bool = False  # instances as plain frames
+    raw: bool = False  # values in place of variables and styles
+    repeats: bool = True  # repeated structure only once
+    every_id: bool = False  # inside instances too
+    tight: bool = False  # no paths, and long values cut
+
+
+class _Place(NamedTuple):
+    owner: Layer | None = None  # whose properties its references name
+    in_instance: bool = False
+    is_root: bool = True
+
+
+class _Line(NamedTuple):
+    name: str
+    attributes: Attributes
+    content: str | None
+    styles: set[StyleKey]
+
+
+def print_design(design: Design, view: View = View()) -> str:  # noqa: B008 - a View is immutable
+    """All of it, however long."""
+    return Printer(design, view).text(list(by_level(design, view.hidden)))
+
+
+def elements_of(design: Design) -> list[Element]:
+    """What parsing a whole read would give, hidden layers included."""
+    printer = Printer(design, View(hidden=True))
+    return to_elements(printer.tags(list(by_level(design, hidden=True))))
+
+
+def by_level(design: Design, hidden: bool, depth: int | None = None) -> Iterator[Layer]:
+    """The upper levels first, so that any first part of it is a tree."""
+    level = design.roots
+    for _ in itertools.count() if depth is None else range(depth + 1):
+        if not level:
+            return
+        yield from level
+        level = [child for layer in level for child in layer.children if hidden or child.visible]
+
+
+class Printer:
+    def __init__(self, design: Design, view: View) -> None:
+        self.design = design
+        self.view = view
+        self.names = Names(design, view.raw, view.hidden_paints)
+        self._describer = Describer(self.names, view.fields or frozenset())
+        self._lines: dict[tuple[Layer, bool], _Line] = {}
+
+    def text(self, layers: Collection[Layer]) -> str:
+        tags = self.tags(layers)
+        tags = fold(tags) if self.view.repeats else tags
+        variables, pending = VariableValues(), tags[::-1]
+        while pending:
+            tag = pending.pop()
+            variables.shorten(tag.attributes)
+            pending.extend(reversed(tag.children))
+        return write(tags)
+
+    def tags(self, layers: Collection[Layer]) -> list[Tag]:
+        """Of these layers, after the descriptions of the styles and components that they use."""
+        if self.view.fields is None:
+            self._describer.learn_styles(layers)
+        shown, used = set(layers), set[StyleKey]()
+        roots = [self._tag(root, _Place(), shown, used) for root in self.design.roots if root in shown]
+        return [*self._style_tags(used), *self._about_tags(layers), *roots]
+
+    def _style_tags(self, used: set[StyleKey]) -> Iterator[Tag]:
+        defaults = default_texts("TEXT")
+        for key, held in self._describer.styles.items():
+            if key in used:
+                yield Tag(
+                    key[0], {"name": key[1], **{name: text for name, text in held.items() if text != defaults[name]}}
+                )
+
+    def _about_tags(self, layers: Collection[Layer]) -> Iterator[Tag]:
+        if self.view.expand or not self._wants("description"):
+            return
+        mains = (self.design.components.get(layer.component) for layer in layers if layer.component)
+        for family, text in dict.fromkeys((main.family, main.description) for main in mains if main):
+            is_cut = self.view.tight and len(text) > _TIGHT_CHARACTERS
+            if text:
+                attributes = {"of": family, "omitted": "text"} if is_cut else {"of": family}
+                yield Tag("about", attributes, content=escape_text(text[:_TIGHT_CHARACTERS] + "…" if is_cut else text))
+
+    def _wants(self, name: str) -> bool:
+        return self.view.fields is None or name in self.view.fields or "all" in self.view.fields
+
+    def _tag(self, layer: Layer, place: _Place, shown: set[Layer], used: set[StyleKey]) -> Tag:
+        key = (layer, place.is_root)
+        line = self._lines.get(key) or self._lines.setdefault(key, self._line(layer, place))
+        used.update(line.styles)
+        tag = Tag(line.name, line.attributes.copy(), [], line.content, position=layer.index)
+        if not layer.children and not layer.omitted:
+            return tag
+        is_owner = layer.type in ("INSTANCE", "COMPONENT_SET") or (layer.type == "COMPONENT" and not place.owner)
+        inside = _Place(layer if is_owner else place.owner, place.in_instance or layer.id[0] == "I", False)
+        inside = inside._replace(in_instance=True) if layer.type == "INSTANCE" else inside
+        tag.children = [self._tag(child, inside, shown, used) for child in layer.children if child in shown]
+        hidden = 0 if self.view.hidden else sum(not child.visible for child in layer.children)
+        more = layer.omitted + len(layer.children) - len(tag.children) - hidden
+        tag.attributes.update(
+            {name: str(count) for name, count in (("hidden-children", hidden), ("more", more)) if count}
+        )
+        if tag.name in ("instance", "component", "component-set"):
+            for below in supplied_by_properties(tag):
+                if "omitted" not in below.attributes and "${" not in tag.attributes.get(
+                    QUOTED + below.attributes["prop"], ""
+                ):
+                    tag.attributes.pop(QUOTED + below.attributes["prop"], None)
+        return tag
+
+    def _line(self, layer: Layer, place: _Place) -> _Line:
+        view, describer = self.view, self._describer
+        kind = layer.type if layer.type in TAG_OF_TYPE and layer.type != "SVG" else "UNKNOWN"
+        kind = (
+            "FRAME" if view.expand and kind in ("INSTANCE", "SLOT") and (place.in_instance or kind != "SLOT") else kind
+        )
+        name, used = TAG_OF_TYPE[kind], set[StyleKey]()
+        above = layer.parent if layer.in_flow and not place.is_root else None
+        in_wide_column = bool(above and above.layout and above.layout.mode == "VERTICAL" and above.sizing_x != "HUG")
+        said = describer.attributes(layer, kind, in_wide_column, used)
+        is_inner = place.in_instance and not view.expand
+        is_outermost = kind == "INSTANCE" and not is_inner
+        if is_inner or is_outermost:
+            said.update(describer.departures(layer, kind, is_outermost, said))
+        ties = {} if view.expand else self._ties(layer, place)
+        if view.every_id or view.fields is not None:
+            said["name"] = layer.name
+        elif layer.name == ties.get("of", "\0").removesuffix(f"#{layer.component}") or (
+            is_inner and kind == "TEXT" and "prop" in ties
+        ):
+            said.pop("name", None)
+        said = {**({"name": said["name"]} if "name" in said else {}), **ties, **said}
+        omitted = []
+        if kind == "VECTOR" and (is_inner or view.tight or "path" not in said):
+            said.pop("path", None)  # inside an instance, the component holds it
+            omitted += [] if is_inner or not self._wants("path") else ["path"]
+        if view.fields is not None:
+            said = {key: text for key, text in said.items() if self._is_asked_for(key)}
+        text = layer.text if name in TEXT_TAGS or kind == "UNKNOWN" else None
+        if view.tight:
+            omitted += _drop_long(said)
+            if text and (len(text.characters) > _TIGHT_CHARACTERS or len(text.runs) > _TIGHT_RUNS):
+                text, omitted = _cut(text), [*omitted, "text"]
+        content = describer.content(text, kind != "CODE_BLOCK" and self._wants("style"), used) if text else None
+        if kind == "UNKNOWN":
+            said, content = {"type": layer.type, **said, **({"text": text.characters} if text else {})}, None
+        if place.is_root:
+            omitted += self._narrowing(layer)
+        return _Line(name, {**self._address(layer, place), **said, **_omitting(omitted)}, content, used)
+
+    def _is_asked_for(self, name: str) -> bool:
+        return name in ("name", "of") or self._wants("properties" if name[0] == QUOTED else name)
+
+    def _address(self, layer: Layer, place: _Place) -> Attributes:
+        if layer.type == "TABLE_CELL":
+            return {}
+        return {"at": str(layer.index)} if place.in_instance and not self.view.every_id else {"id": layer.id}
+
+    def _narrowing(self, root: Layer) -> list[str]:
+        """So that an edit of this markup does not take what is missing for a change."""
+        view = self.view
+        reasons = {
+            "properties": view.fields is not None and "all" not in view.fields,
+            "bindings": view.raw,
+            "components": view.expand,
+            "children": bool(root.children and root.children[0].index),
+        }
+        return [word for word, applies in reasons.items() if applies]
+
+    def _ties(self, layer: Layer, place: _Place) -> Attributes:
+        """To its component, and to the properties of the component or instance around it."""
+        ties = {}
+        if layer.component and layer.type == "INSTANCE":
+            is_swapped = "mainComponent" in layer.references or "mainComponent" in layer.overridden
+            is_placed = not place.in_instance or (layer.parent is not None and layer.parent.type == "SLOT")
+            ties["of"] = self.names.component(layer.component, is_placed or is_swapped)
+        for field, key in layer.references.items() if place.owner else ():
+            if field in ("characters", "mainComponent") or (field == "slotContentId" and not place.in_instance):
+                ties["prop"] = property_label(place.owner, key)
+            elif field == "visible" and not place.in_instance:
+                ties["visible-prop"] = property_label(place.owner, key)
+        return ties | self._describer.properties(layer) if layer.properties else ties
+
+
+def _omitting(names: list[str]) -> Attributes:
+    return {"omitted": " ".join(dict.fromkeys(names))} if names else {}
+
+
+def _drop_long(said: Attributes) -> list[str]:
+    long = [name for name, text in said.items() if len(text) > _TIGHT_CHARACTERS]
+    for name in long:
+        del said[name]
+    return ["component-property" if name[0] == QUOTED else name for name in long]
+
+
+def _cut(text: Text) -> Text:
+    runs, room = [], _TIGHT_CHARACTERS
+    for run in text.runs[:_TIGHT_RUNS]:
+        runs.append(Run(run.text[:room], run.font))
+        room -= len(runs[-1].text)
+    runs = [*(run for run in runs if run.text), Run("…", text.font)]
+    return text._replace(characters="".join(run.text for run in runs), runs=tuple(runs), line_types=())

@@ -1,0 +1,170 @@
+"""The one table of properties, and how names and values given for them become Plugin API values."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Mapping
+from typing import Any
+
+from figloop.errors import ToolError, did_you_mean
+from figloop.markup import values as v
+from figloop.markup.row import Row
+from figloop.markup.rows_layout import GEOMETRY, LAYOUT
+from figloop.markup.rows_look import LOOK, SHAPE
+from figloop.markup.rows_other import BOARD, IDENTITY, OTHER, as_text
+from figloop.markup.rows_text import TEXT
+from figloop.markup.syntax import QUOTED
+from figloop.markup.tags import TAG_OF_TYPE
+from figloop.markup.values import BadValue, Values
+
+GROUPS = {
+    "identity": IDENTITY,
+    "geometry": GEOMETRY,
+    "auto-layout": LAYOUT,
+    "typography": TEXT,
+    "look": LOOK,
+    "shapes": SHAPE,
+    "other": OTHER,
+    "figjam-slides": BOARD,
+}
+PROPERTIES = {row.name: row for rows in GROUPS.values() for row in rows}
+
+_LISTED_WITH_COMMAS = {"fill", "stroke", "color", "effects", "add-effects", "layout-grids", "guides", "export"}
+_CONTENT_FIELDS = {"TEXT": "characters", "INSTANCE": "mainComponent", "SLOT": "slotContentId"}
+_HELP = 'See figma_help topic "properties".'
+
+
+def _folded(name: str) -> str:
+    return name.replace("-", "").replace("_", "").lower()
+
+
+# Our names win over aliases, and those over Plugin API fields.
+_BY_SPELLING = {_folded(row.fields[0]): row for row in reversed(PROPERTIES.values()) if len(row.fields) == 1}
+_BY_SPELLING.update((_folded(alias), row) for row in PROPERTIES.values() for alias in row.aliases)
+_BY_SPELLING.update((_folded(name), row) for name, row in PROPERTIES.items())
+_ON_TEXT = {"align": PROPERTIES["text-align"], "fill": PROPERTIES["color"]}
+
+
+def find_property(name: str) -> Row | None:
+    """By its name, a CSS name or its Plugin API field, in kebab or camel case."""
+    return PROPERTIES.get(name) or _BY_SPELLING.get(_folded(name))
+
+
+def canonical(name: str, kind: str | None) -> str:
+    """Our name for a property of this type of layer, or QUOTED and the name of a component's own."""
+    if name.startswith(QUOTED):
+        return name
+    has_own = kind in (None, "INSTANCE", "COMPONENT", "COMPONENT_SET")
+    if has_own and name[:1].isupper():
+        return QUOTED + name
+    row = find_property(name)
+    if row and kind == "TEXT":
+        row = _ON_TEXT.get(row.name, row)
+    if row and (kind is None or kind in row.types):
+        return row.name
+    known = [row.name for row in PROPERTIES.values() if kind is None or kind in row.types]
+    if kind == "INSTANCE" and (row or not difflib.get_close_matches(name[:80], known, 1, 0.78)):
+        return QUOTED + name
+    what = f"<{TAG_OF_TYPE.get(kind, kind)}>" if kind else "A layer"
+    if row:
+        tags = ", ".join(sorted(TAG_OF_TYPE[taker] for taker in row.types))
+        raise ToolError("BAD_PROPERTY", f"{what} does not take {row.name}.", f"It is for: {tags}.")
+    own = ' A component\'s own property starts with a capital, or is "quoted".' if has_own else ""
+    raise ToolError("BAD_PROPERTY", f"{what} has no property {v.shown(name)}.", did_you_mean(name, known, _HELP) + own)
+
+
+def parse_properties(given: Mapping[str, Any], kind: str | None = None) -> Values:
+    """Plugin API values from attribute text or JSON values. `kind` is the layer's type, where that is known."""
+    attributes: dict[str, str] = {}
+    for name, value in given.items():
+        key = canonical(name, kind)
+        if key in attributes:
+            raise given_twice(key)
+        attributes[key] = _as_attribute(key, value)
+    return parse_attributes(attributes, kind)
+
+
+def given_twice(key: str) -> ToolError:
+    return ToolError("BAD_PROPERTY", f"{key.lstrip(QUOTED)} is given twice, under two names.", "Keep one.")
+
+
+def _as_attribute(key: str, value: Any) -> str:
+    if value is None:
+        default = PROPERTIES[key].default if key in PROPERTIES else None
+        if default is None:
+            raise ToolError("BAD_PROPERTY", f"{key.lstrip(QUOTED)} cannot be null.", "Give it a value.")
+        return default
+    if isinstance(value, str) and value.startswith("[") and key in PROPERTIES and not PROPERTIES[key].is_text:
+        try:
+            value = v.json_value(value)  # some clients send a list as a string
+        except BadValue:
+            return str(value)
+    if isinstance(value, list) and not any(isinstance(item, (dict, list)) for item in value):
+        return (", " if key in _LISTED_WITH_COMMAS else " ").join(map(as_text, value))
+    try:
+        return as_text(value)
+    except ValueError:
+        raise ToolError("BAD_PROPERTY", f"{key.lstrip(QUOTED)} is not a finite number.", _HELP) from None
+
+
+def parse_attributes(attributes: Mapping[str, str], kind: str | None) -> Values:
+    """As parse_properties, for names that are canonical already."""
+    values: Values = {}
+    sides_last = sorted(attributes, key=lambda name: name.startswith(("padding-", "row-gap")))
+    for name in sides_last:
+        text = attributes[name]
+        if name[0] == QUOTED:
+            parsed: Values = {"properties": {name[1:]: v.bindable_text(text)}}
+        else:
+            row = PROPERTIES[name]
+            try:
+                parsed = row.parse(text if row.is_text else text.strip())
+            except BadValue as error:
+                raise ToolError("BAD_PROPERTY", f"{name}: {error}.", f"{name}: {row.help}") from None
+        for field, value in parsed.items():
+            if field in ("properties", "references") and field in values:
+                values[field].update(value)
+            elif field == "addEffects" and field in values:
+                values[field] += value
+            else:
+                values[field] = value
+    _settle(values, kind)
+    return values
+
+
+def _settle(values: Values, kind: str | None) -> None:
+    """What depends on the type of layer, or on two properties at once."""
+    if kind == "TEXT" and "textFills" in values:
+        values["fills"] = values.pop("textFills")
+    if "addEffects" in values and "effects" in values:
+        values["effects"] += values.pop("addEffects")
+    if "scaleMode" in values:
+        images = [paint for paint in values.get("fills", ()) if paint["type"] == "IMAGE"]
+        if not images:
+            raise ToolError("BAD_PROPERTY", "fit needs src beside it.", 'Or write fill="image(hash) contain".')
+        images[-1]["scaleMode"] = values.pop("scaleMode")
+    is_grid = values.get("layoutMode") == "GRID"
+    if "itemSpacing" in values and (is_grid or values.get("layoutWrap") == "WRAP"):
+        values.setdefault("counterAxisSpacing", values["itemSpacing"])
+    renamed = {"itemSpacing": "gridColumnGap", "counterAxisSpacing": "gridRowGap"} if is_grid else {}
+    if kind == "TABLE":
+        renamed = {"gridColumnCount": "numColumns", "gridRowCount": "numRows"}
+        values.pop("gridColumnSizes", None)
+        values.pop("gridRowSizes", None)
+    for old, new in renamed.items():
+        if old in values:
+            values[new] = values.pop(old)
+    references = values.get("references", {})
+    if "content" in references and kind:
+        references[_CONTENT_FIELDS[kind]] = references.pop("content")
+    if kind in ("COMPONENT", "COMPONENT_SET") and "properties" in values:
+        values["propertyDefinitions"] = {name: _definition(value) for name, value in values.pop("properties").items()}
+
+
+def _definition(value: Any) -> Values:
+    """A component's property: true or false, instance:Component, or text, with text: in front if need be."""
+    if value in ("true", "false"):
+        return {"type": "BOOLEAN", "defaultValue": value == "true"}
+    if isinstance(value, str) and value.startswith("instance:"):
+        return {"type": "INSTANCE_SWAP", "defaultValue": value.removeprefix("instance:")}
+    return {"type": "TEXT", "defaultValue": value.removeprefix("text:") if isinstance(value, str) else value}

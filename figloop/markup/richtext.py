@@ -1,0 +1,98 @@
+"""What stands between <text> and </text>: characters, with tags around the ranges that differ."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterable
+
+from figloop.errors import ToolError
+from figloop.markup.properties import PROPERTIES, canonical, parse_attributes
+from figloop.markup.syntax import escape, markup_error, scan_tag, unescape, write_attributes
+from figloop.markup.values import Values
+
+_SHORTHANDS = {
+    "b": {"weight": "700"},
+    "i": {"italic": "true"},
+    "u": {"decoration": "underline"},
+    "s": {"decoration": "strikethrough"},
+}
+_INLINE = {**_SHORTHANDS, "strong": _SHORTHANDS["b"], "em": _SHORTHANDS["i"], "span": {}, "a": {}}
+_OF_RANGES = {name for name, row in PROPERTIES.items() if row.show_font} | {"fill-style", "list", "list-level"}
+_TAG = re.compile(r"<(?:/([A-Za-z][\w-]*)\s*>|[A-Za-z])")
+
+
+def escape_text(text: str) -> str:
+    return escape(text).replace("&#10;", "<br/>")
+
+
+def write_runs(runs: Iterable[tuple[str, dict[str, str]]]) -> str:
+    """Each run is its characters and the attributes in which it differs from its layer."""
+    parts = []
+    for text, attributes in runs:
+        tag = next((tag for tag, meaning in _SHORTHANDS.items() if meaning == attributes), None)
+        if not attributes:
+            parts.append(escape_text(text))
+        elif tag:
+            parts.append(f"<{tag}>{escape_text(text)}</{tag}>")
+        else:
+            parts.append(f"<span{write_attributes(attributes)}>{escape_text(text)}</span>")
+    return "".join(parts)
+
+
+def parse_content(content: str, line: int, has_tags: bool = True) -> tuple[str, list[Values]]:
+    """The characters, and the ranges that have values of their own, counted in UTF-16 units as Figma does."""
+    content = _unindented(content)
+    if not has_tags:
+        return unescape(re.sub(r"<br ?/?>", "\n", content)), []
+    pieces: list[str] = []
+    ranges: list[Values] = []
+    open_tags: list[tuple[str, dict[str, str]]] = [("", {})]
+    at = length = 0
+    while at < len(content):
+        found = _TAG.search(content, at)
+        piece = unescape(content[at : found.start() if found else None])
+        attributes, at = open_tags[-1][1], found.end() if found else len(content)
+        if found and found[1]:
+            if found[1] != open_tags[-1][0]:
+                raise markup_error(line, f"</{found[1][:40]}> in this text closes nothing that is open.")
+            open_tags.pop()
+        elif found:
+            tag, is_closed, at = scan_tag(content, found.start(), line)
+            if tag.name == "br":
+                piece += "\n"
+            elif tag.name not in _INLINE:
+                hint = "Text may hold <b>, <i>, <u>, <s>, <a href>, <span> and <br/>. Write &lt; for a literal <."
+                raise markup_error(line, f"<{tag.name[:40]}> cannot stand inside text.", hint)
+            elif not is_closed:
+                open_tags.append((tag.name, {**attributes, **_INLINE[tag.name], **_of_range(tag.attributes)}))
+        start, length = length, length + len(piece.encode("utf-16-le", "surrogatepass")) // 2
+        pieces.append(piece)
+        if piece and attributes:
+            values = parse_attributes(attributes, "TEXT")
+            if ranges and ranges[-1] == {**values, "start": ranges[-1]["start"], "end": start}:
+                ranges[-1]["end"] = length
+            elif values:
+                ranges.append({"start": start, "end": length, **values})
+    if len(open_tags) > 1:
+        raise markup_error(line, f"<{open_tags[-1][0]}> in this text is never closed.")
+    return "".join(pieces), ranges
+
+
+def _of_range(given: dict[str, str]) -> dict[str, str]:
+    attributes = {canonical(name, "TEXT"): value for name, value in given.items()}
+    for name in attributes:
+        if name not in _OF_RANGES:
+            hint = f"A range takes: {', '.join(sorted(_OF_RANGES))}."
+            raise ToolError("BAD_PROPERTY", f"{name[:80]} cannot be set on a part of a text.", hint)
+    return attributes
+
+
+def _unindented(content: str) -> str:
+    """Text on lines of its own loses the markup's indentation. The lines stay lines."""
+    if "\n" not in content:
+        return content
+    first, _, rest = re.sub(r"(<br ?/?>)[ \t]*\n[ \t]*", r"\1", content).partition("\n")
+    head, _, last = rest.rpartition("\n")
+    lines = textwrap.dedent(rest if last.strip() else head)
+    return "\n".join(filter(None, (first if first.strip() else "", lines)))

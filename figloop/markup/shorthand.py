@@ -1,0 +1,64 @@
+"""What the printer says once, and the parser fills in again: repeated structure and the values of variables.
+
+`def="Card"` on a layer makes `<Card>` a copy of it. The copy's attributes replace the original's, and its
+children name by `at` the descendants that differ.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from figloop.markup.properties import PROPERTIES
+from figloop.markup.syntax import Tag
+from figloop.markup.values import PLAIN_NAME
+
+_VARIABLE = re.compile(rf"(\$(?:\{{[^{{}}]*\}}|{PLAIN_NAME}))(\((?:-?[\d.]+|#[\da-f]+)\)|(?=\())?")
+
+
+def without_values(text: str) -> str:
+    return _VARIABLE.sub(r"\1", text) if "$" in text else text
+
+
+class VariableValues:
+    """Goes through attributes in the order that they are written."""
+
+    def __init__(self) -> None:
+        self._first: dict[str, str] = {}
+
+    def shorten(self, attributes: dict[str, str]) -> None:
+        def drop(found: re.Match[str]) -> str:
+            if self._first.get(found[1], "?") == found[2]:
+                return found[1]
+            return self._note(found)
+
+        for name in self._bindable(attributes):
+            attributes[name] = _VARIABLE.sub(drop, attributes[name])
+
+    def restore(self, attributes: dict[str, str]) -> None:
+        def add(found: re.Match[str]) -> str:
+            return found[1] + self._first.get(found[1], "") if found[2] is None else self._note(found)
+
+        for name in self._bindable(attributes):
+            attributes[name] = _VARIABLE.sub(add, attributes[name])
+
+    def _note(self, found: re.Match[str]) -> str:
+        if found[2]:
+            self._first.setdefault(found[1], found[2])
+        return found[0]
+
+    @staticmethod
+    def _bindable(attributes: dict[str, str]) -> list[str]:
+        names = (name for name, text in attributes.items() if "$" in text and name in PROPERTIES)
+        return [name for name in names if not PROPERTIES[name].is_text and name not in ("properties", "reactions")]
+
+
+def supplied_by_properties(instance: Tag) -> Iterator[Tag]:
+    """The layers that say `prop` and belong to this instance, not to one inside it."""
+    pending = instance.children[::-1]
+    while pending:
+        tag = pending.pop()
+        if "prop" in tag.attributes:
+            yield tag
+        if tag.name != "instance":
+            pending.extend(reversed(tag.children))

@@ -1,0 +1,196 @@
+"""Markup as text: tags, attributes and escapes, with no knowledge of what they mean."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from figloop.design.model import MAX_DEPTH
+from figloop.errors import ToolError
+from figloop.markup.tags import TEXT_TAGS
+
+MAX_CHARACTERS = 20_000_000
+QUOTED = '"'  # starts the key of an attribute that is a component's property, not one of ours
+HELP = 'See figma_help topic "markup".'
+
+_OPEN = re.compile(r"<([A-Za-z][\w-]*)")
+_CLOSE = re.compile(r"</([A-Za-z][\w-]*)\s*>")
+_END = re.compile(r"\s*(/?)>")
+_SPACE = re.compile(r"[\s\ufeff]*")
+_ATTRIBUTE = re.compile(
+    r"""\s*(?:"([^"]*)"|([^\s"'<>/=]+))(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|((?:[^\s"'<>/]|/(?!>))+)))?"""
+)
+_SVG_EDGE = re.compile(r"<svg\b[^<>]*>|</svg\s*>")
+_ENTITY = re.compile(r"&(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]\w{1,31});")
+# Line breaks, controls and the marks that reorder text, so that one layer stays on one honest line.
+_UNSAFE = r"<>\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff"
+_UNSAFE_IN_TEXT = re.compile(rf"[{_UNSAFE}]|&(?=#?\w{{1,32}};)")
+_UNSAFE_IN_VALUE = re.compile(rf'[{_UNSAFE}"]|&(?=#?\w{{1,32}};)')
+# Quotes cost about a tenth of a read's tokens, so a plain word goes without. Ids and what people type never do.
+_WORD = re.compile(r"[\w$#%().,:/-]*[\w%)]", re.ASCII)
+_ALWAYS_QUOTED = frozenset(
+    {"id", "name", "of", "prop", "visible-prop", "text", "link", "description", "annotation", "omitted"}
+    | {"style", "fill-style", "stroke-style", "effect-style", "grid-style"}
+)
+_ESCAPES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", '"': "&quot;"}
+
+
+@dataclass(eq=False)
+class Tag:
+    name: str
+    attributes: dict[str, str]
+    children: list[Tag] = field(default_factory=list)
+    content: str | None = None  # of a text tag, still escaped; of <svg>, its whole source
+    line: int = 0
+    position: int = 0  # among its parent's children, hidden ones counted
+
+
+def markup_error(line: int, message: str, hint: str = HELP) -> ToolError:
+    return ToolError("BAD_MARKUP", f"Line {line}: {message}", hint, line=line)
+
+
+def escape(text: str, in_value: bool = False) -> str:
+    unsafe = _UNSAFE_IN_VALUE if in_value else _UNSAFE_IN_TEXT
+    return unsafe.sub(lambda found: _ESCAPES.get(found[0]) or f"&#{ord(found[0])};", text)
+
+
+def unescape(text: str) -> str:
+    # Not html.unescape, which drops control characters and spoils a link such as ?a=1&copy=2.
+    return _ENTITY.sub(_character, text) if "&" in text else text
+
+
+def _character(entity: re.Match[str]) -> str:
+    name = entity[1]
+    if name[0] != "#":
+        from html.entities import html5
+
+        return html5.get(name + ";", entity[0])
+    code = int(name[2:], 16) if name[1] in "xX" else int(name[1:])
+    return chr(code) if code <= 0x10FFFF else entity[0]
+
+
+def scan_tag(source: str, start: int, line: int) -> tuple[Tag, bool, int]:
+    """The opening tag at `start`, whether it closes itself, and where it ends."""
+    opening = _OPEN.match(source, start)
+    if not opening:
+        hint = "Text goes between <text> and </text>; write &lt; for a literal <."
+        raise markup_error(line, f"expected a tag, and found {source[start : start + 30]!r}.", hint)
+    tag, at = Tag(opening[1], {}, line=line), opening.end()
+    while not (end := _END.match(source, at)):
+        found = _ATTRIBUTE.match(source, at)
+        if not found:
+            rest = source[at : at + 30]
+            hint = 'Write attributes as name="value", with &quot; for a quote inside, and end the tag with > or />.'
+            raise markup_error(line, f"<{tag.name[:40]}> is broken at {rest!r}.", hint)
+        quoted, bare, double, single, plain = found.groups()
+        name = bare or QUOTED + unescape(quoted)
+        if name in tag.attributes:
+            raise markup_error(line, f"<{tag.name[:40]}> has {name.lstrip(QUOTED)[:80]} twice.", "Keep one.")
+        value = double if double is not None else single if single is not None else plain or "true"
+        tag.attributes[name], at = unescape(value), found.end()
+    return tag, bool(end[1]), end.end()
+
+
+def scan(source: str) -> list[Tag]:
+    if len(source) > MAX_CHARACTERS:
+        raise ToolError("TOO_LARGE", f"The markup is over {MAX_CHARACTERS:,} characters.", "Send it in parts.")
+    source = re.sub(r"\r\n?", "\n", source)
+    top = Tag("", {})
+    open_tags, text_tags = [top], set(TEXT_TAGS)
+    at = counted = 0
+    line = 1
+    while (at := _skip_space(source, at)) < len(source):
+        line, counted = line + source.count("\n", counted, at), at
+        if source.startswith(("<!--", "<?", "```"), at):
+            at = _skip_aside(source, at, line)
+        elif closing := _CLOSE.match(source, at):
+            if closing[1] != open_tags[-1].name:
+                last = open_tags[-1]
+                hint = f"Close <{last.name}> of line {last.line} first." if last.name else "Remove it."
+                raise markup_error(line, f"</{closing[1][:40]}> closes nothing that is open here.", hint)
+            open_tags.pop()
+            at = closing.end()
+        else:
+            tag, is_closed, end = scan_tag(source, at, line)
+            open_tags[-1].children.append(tag)
+            if tag.name in text_tags and "def" in tag.attributes:
+                text_tags.add(tag.attributes["def"])
+            if tag.name == "svg":
+                end = end if is_closed else _end_of_svg(source, end, line)
+                tag.content = source[at:end]
+            elif not is_closed and tag.name in text_tags:
+                closing = re.compile(rf"</{tag.name}\s*>").search(source, end)
+                if not closing:
+                    raise markup_error(line, f"<{tag.name}> is never closed.", f"End it with </{tag.name}>.")
+                tag.content, end = source[end : closing.start()], closing.end()
+            elif not is_closed:
+                open_tags.append(tag)
+                if len(open_tags) > MAX_DEPTH + 1:
+                    raise too_deep(line)
+            at = end
+    if len(open_tags) > 1:
+        last = open_tags[-1]
+        raise markup_error(last.line, f"<{last.name[:40]}> is never closed.", f"End it with </{last.name[:40]}> or />.")
+    return top.children
+
+
+def too_deep(line: int) -> ToolError:
+    return markup_error(line, f"layers are nested more than {MAX_DEPTH} deep.", "Use fewer wrappers.")
+
+
+def _skip_space(source: str, at: int) -> int:
+    space = _SPACE.match(source, at)
+    return space.end() if space else at
+
+
+def _skip_aside(source: str, at: int, line: int) -> int:
+    """A comment, an XML declaration, or the fence that a chat puts around code."""
+    if source[at] == "`":
+        return at + 3 + len(re.split(r"\W", source[at + 3 : at + 23], maxsplit=1)[0])
+    ending = "-->" if source[at + 1] == "!" else "?>"
+    end = source.find(ending, at)
+    if end < 0:
+        raise markup_error(line, "a comment is never closed.", f"End it with {ending}.")
+    return end + len(ending)
+
+
+def _end_of_svg(source: str, at: int, line: int) -> int:
+    depth = 1
+    for edge in _SVG_EDGE.finditer(source, at):
+        depth += -1 if edge[0][1] == "/" else not edge[0].endswith("/>")
+        if not depth:
+            return edge.end()
+    raise markup_error(line, "<svg> is never closed.", "End it with </svg>.")
+
+
+def write_attributes(attributes: dict[str, str]) -> str:
+    parts = []
+    for name, value in attributes.items():
+        if name[0] == QUOTED:
+            # Ours are in lower case, so a capital is enough to tell a component's property.
+            name = name[1:] if re.fullmatch(r'"[A-Z][A-Za-z\d_-]*', name) else f'"{escape(name[1:], True)}"'
+        elif name not in _ALWAYS_QUOTED and _WORD.fullmatch(value):
+            parts.append(" " + name if value == "true" else f" {name}={value}")
+            continue
+        parts.append(f' {name}="{escape(value, True)}"')
+    return "".join(parts)
+
+
+def write(tags: list[Tag]) -> str:
+    lines: list[str] = []
+
+    def add(tag: Tag, indent: str) -> None:
+        start = f"{indent}<{tag.name}{write_attributes(tag.attributes)}"
+        if tag.content is not None:
+            lines.append(f"{start}>{tag.content}</{tag.name}>")
+        elif not tag.children:
+            lines.append(start + "/>")
+        else:
+            lines.append(start + ">")
+            for child in tag.children:
+                add(child, indent + " ")
+            lines.append(f"{indent}</{tag.name}>")
+
+    for tag in tags:
+        add(tag, "")
+    return "\n".join(lines)
