@@ -219,3 +219,8 @@ def test_of_duplicate_json_keys_the_last_is_edited_and_all_are_removed():
     text = '{"a": 1, "b": 2, "a": 3}'
     assert jsonc.put(text, ("a",), 4) == '{"a": 1, "b": 2, "a": 4}'
     assert json.loads(jsonc.delete(text, ("a",))) == {"b": 2}
+
+
+def test_an_unfinished_long_string_is_refused_without_backtracking():
+    with pytest.raises(ValueError):
+        toml.loads('a = """' + "\\\r\n" * 1000)

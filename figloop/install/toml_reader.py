@@ -16,7 +16,7 @@ _LINE_END = re.compile(rf"[ \t]*(?:{_COMMENT})?(?=\r?\n|\Z)")
 BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
 _STRING = re.compile(rf""""((?:[^"\\\n{_CONTROL}]|\\.)*)"|'([^'\n{_CONTROL}]*)'""")
 _LONG_STRING = re.compile(
-    rf'"""(?:\r?\n)?((?:[^\\{_CONTROL}]|\r\n|\\(?:\r\n|[\s\S]))*?"{{0,2}})"""'
+    rf'"""(?:\r?\n)?((?:[^\\{_CONTROL}]|\r\n|\\[\s\S])*?"{{0,2}})"""'
     rf"|'''(?:\r?\n)?((?:[^{_CONTROL}]|\r\n)*?'{{0,2}})'''"
 )
 _ESCAPE = re.compile(r"\\(?:([ \t]*\r?\n[ \t\r\n]*)|(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})|([\s\S]))")
@@ -193,4 +193,6 @@ class Document:
 
     def _error(self, cause: str) -> ValueError:
         line = self._text.count("\n", 0, self._position) + 1
+        if cause.startswith("expected") and self._position < len(self._text):
+            cause += f", found {self._text[self._position]!a}"  # escaped, as it may be invisible
         return ValueError(f"line {line} is not valid TOML ({cause[:100]})")

@@ -1,12 +1,159 @@
-// Shows the state, and turns clicks into consent.
+// Shows the state, and turns clicks into consent. Names and errors come from outside, so they are only ever text.
+
+/** @type {Record<typeof state.link, [title: string, nextStep: string]>} */
+const LINK_TEXTS = {
+  connected: ["Connected", ""],
+  connecting: ["Connecting…", ""],
+  "no-server": [
+    "Waiting for an agent",
+    "Start or restart your MCP client, and this connects by itself. If it is already running, run figloop with --doctor.",
+  ],
+  "port-busy": [
+    `Port ${SETTINGS.port} is busy`,
+    "Another program holds the port, or a figloop with another home folder. Quit it, or run figloop with --setup " +
+      "and another --port. Then run this plugin again.",
+  ],
+  blocked: [
+    "Blocked by Figma",
+    `The manifest that Figma loaded does not allow port ${SETTINGS.port}. Import manifest.json again from ` +
+      "Plugins > Development, then run this plugin again.",
+  ],
+};
+/** @type {Mode[]} */
+const MODE_CHOICES = ["read-only", "ask", "allow"];
+
+/** @type {string} the id of the call that the buttons answer: the one on show */
+let shownRequest = "";
+let shownAgents = "";
 
 /** @param {string} id */
-const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+function element(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
 
-listeners.change.push(() => {
-  document.body.dataset.link = element("link").textContent = state.link;
-  element("allow-edits").hidden = state.mode !== "undecided";
-  element("allow-once").hidden = state.mode !== "ask" || !state.requests.size;
+/**
+ * @param {string} tag
+ * @param {string} className
+ * @param {string} [text]
+ */
+function newElement(tag, className, text = "") {
+  return Object.assign(document.createElement(tag), { className, textContent: text });
+}
+
+/**
+ * Leaves the same text alone, so that a screen reader does not repeat it and a selection stays.
+ * @param {string} id
+ * @param {string} text
+ */
+function showText(id, text) {
+  if (element(id).textContent !== text) element(id).textContent = text;
+}
+
+function rememberBox() {
+  return /** @type {HTMLInputElement} */ (element("remember"));
+}
+
+function showConnection() {
+  const [title, nextStep] = LINK_TEXTS[state.link];
+  document.body.dataset.link = state.link;
+  showText("link", title);
+  showText("next-step", nextStep);
+  element("trouble").hidden = !nextStep;
+  const where = [state.file.name, state.file.page].filter(Boolean).join(" / ");
+  showText("where", where);
+  element("where").title = where;
+}
+
+function showConsent() {
+  const [request] = state.requests.values();
+  const undecided = state.mode === "undecided";
+  const hadFocus = element("consent").contains(document.activeElement ?? null);
+  const offer = `Agents can read this file. May they ${state.file.editor === "dev" ? "run scripts in" : "edit"} it too?`;
+  shownRequest = request?.call.id ?? "";
+  element("consent").hidden = !undecided && !request;
+  element("allow-edits").hidden = !undecided;
+  element("allow-once").hidden = undecided || !request;
+  element("decline").hidden = element("request").hidden = !request;
+  showText("question", request ? questionAbout(request.call) : offer);
+  showText("request", request ? readableParams(request) : "");
+  showText("waiting", state.requests.size > 1 ? `${state.requests.size - 1} more waiting` : "");
+  for (const mode of MODE_CHOICES) element(`mode-${mode}`).setAttribute("aria-pressed", String(mode === state.mode));
+  element("remember-line").hidden = !state.fileKey;
+  if (!undecided) rememberBox().checked = state.modeRemembered;
+  // Not to a mode button: a second press of Enter would change the mode.
+  if (hadFocus && element("consent").hidden) element("errors-only").focus();
+}
+
+/** @param {Envelope} call */
+function questionAbout(call) {
+  const deed = call.access === "script" ? "run a script in" : "edit";
+  return `${agentLabel(call.agent, call.agentName)} wants to ${deed} this file (${call.tool || call.op}).`;
+}
+
+/** @param {Activity} activity */
+function readableParams({ preview }) {
+  try {
+    const params = JSON.parse(preview);
+    return typeof params.code === "string" ? params.code : JSON.stringify(params, null, 1).replace(/\n */g, " ");
+  } catch {
+    return `Only the first ${PREVIEW_LENGTH} characters are shown:\n${preview}…`;
+  }
+}
+
+/**
+ * Two windows of one client have the same name.
+ * @param {string} id
+ * @param {string} name
+ */
+function agentLabel(id, name) {
+  const shared = [...state.agents].some(([other, otherName]) => other !== id && otherName === name);
+  return shared ? `${name} #${id.slice(0, 4)}` : name;
+}
+
+function showAgents() {
+  const agents = new Map(state.agents);
+  if (state.reservedFor) agents.set(state.reservedFor.id, state.reservedFor.name);
+  const choices = [...agents].map(([id, name]) => [id, `Only ${agentLabel(id, name)}`]).sort();
+  const chosen = state.reservedFor?.id ?? "";
+  // Rebuilding the list would close it under the person's pointer.
+  if (shownAgents === String([choices, chosen])) return;
+  shownAgents = String([choices, chosen]);
+  const options = [["", "All agents"], ...choices].map(([id, label]) => {
+    const option = newElement("option", "", label);
+    option.setAttribute("value", id);
+    option.toggleAttribute("selected", id === chosen);
+    return option;
+  });
+  element("reserve").replaceChildren(...options);
+  element("reserve-line").hidden = !agents.size;
+}
+
+/**
+ * @param {string} id
+ * @param {() => void} action
+ */
+function onDeliberateClick(id, action) {
+  // The next request takes this one's place at once, so a double click or a held key must not answer it too.
+  element(id).addEventListener("click", (event) => event.detail > 1 || action());
+  element(id).addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
+}
+
+listeners.change.push(showConnection, showConsent, showAgents);
+showText("about", `${SETTINGS.version} · port ${SETTINGS.port}`);
+element("about").title = `Build ${SETTINGS.build}`;
+
+onDeliberateClick("allow-edits", () => setMode("allow", Boolean(rememberBox().checked)));
+onDeliberateClick("allow-once", () => answerRequest(shownRequest, true));
+onDeliberateClick("decline", () => answerRequest(shownRequest, false));
+for (const mode of MODE_CHOICES) onDeliberateClick(`mode-${mode}`, () => setMode(mode, Boolean(rememberBox().checked)));
+rememberBox().addEventListener("change", () => {
+  if (state.mode !== "undecided") setMode(state.mode, rememberBox().checked);
 });
-element("allow-edits").addEventListener("click", () => setMode("allow", false));
-element("allow-once").addEventListener("click", () => answerRequest([...state.requests.keys()][0], true));
+element("reserve").addEventListener("change", (event) => {
+  reserveFor(/** @type {HTMLSelectElement} */ (event.target).value || null);
+});
+element("retry").addEventListener("click", () => retryNow());
+element("relaunch").addEventListener("click", () => {
+  tellSandbox({ type: "addRelaunchButton" });
+  showText("relaunch", "Added to the sidebar");
+});

@@ -1,0 +1,218 @@
+"""--doctor: checks each link from the client to the Figma file, and gives the next step for each fault."""
+
+from __future__ import annotations
+
+import json
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
+
+from figloop import __version__
+from figloop.agent import Agent
+from figloop.errors import ToolError
+from figloop.home import DEFAULT_PORT, Home, prepare
+from figloop.install.config import Config, cause_of
+from figloop.install.launch import Launch
+from figloop.install.setup import known_places
+from figloop.paths import exports_folder, home_folder
+
+START_SECONDS = 15.0
+_PLUGIN_SECONDS = 2.0  # a waiting panel tries again twice a second
+_SET_UP = "Run figloop with --setup, then restart the client."
+_PASSED_ON = (  # all that the MCP SDKs give a server, on POSIX and on Windows
+    "HOME LOGNAME PATH SHELL TERM USER APPDATA HOMEDRIVE HOMEPATH LOCALAPPDATA PATHEXT SYSTEMDRIVE SYSTEMROOT TEMP "
+    "USERNAME USERPROFILE"
+)
+_HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "doctor", "version": __version__}}
+
+
+class Finding(NamedTuple):
+    subject: str
+    fact: str
+    next_step: str = ""
+    is_fault: bool = False
+
+
+def examine(port: int, agent: Agent) -> int:
+    faults = 0
+    for finding in _findings(port, agent):
+        mark = "FAIL" if finding.is_fault else "note" if finding.next_step else "ok"
+        print(f"{mark:<5} {finding.subject:<17} {finding.fact}", flush=True)
+        if finding.next_step:
+            print(f"{'':<23} -> {finding.next_step}")
+        faults += finding.is_fault
+    print(f"\n{faults} to put right, from the top down." if faults else "\nAll is well. --selftest tries every tool.")
+    return int(faults > 0)
+
+
+def _fault(subject: str, fact: str, next_step: str) -> Finding:
+    return Finding(subject, fact, next_step, is_fault=True)
+
+
+def _findings(port: int, agent: Agent) -> Iterator[Finding]:
+    python = f"{platform.python_version()} at {sys.executable}, running figloop {__version__} on {platform.system()}"
+    yield Finding("Python", python)
+    found = _generated_plugin()
+    if found.get("port", port) != port:
+        # Going on would generate it anew, and cut off the clients that use that port.
+        fact = f"It is generated for port {found['port']}, and this check uses {port}."
+        yield _fault("Plugin", fact, f"Run --doctor with --port {found['port']}, or --setup to move to {port}.")
+        return
+    try:
+        home = prepare(port)
+    except ToolError as error:
+        yield _fault("Home folder", error.message, error.hint)
+        return
+    yield from _folders()
+    advice = "" if found.get("build") == home.build else "It was missing or old. If it is open in Figma, run it again."
+    yield Finding("Plugin", f"build {home.build} is in {home.manifest}", advice)
+    try:
+        holder = agent.owner()
+        yield _port(port, holder)
+    except ToolError as error:
+        holder = None
+        yield _fault("Port", error.message, error.hint)
+    yield from _clients(port)
+    if _generated_plugin().get("build") != home.build:
+        yield _fault("Plugin", "A client starts another copy of figloop, which replaces the plugin.", _SET_UP)
+    if holder:
+        yield from _files(agent, home)
+
+
+def _generated_plugin() -> dict[str, Any]:
+    """The `port` and `build` of the plugin on disk, if there is one."""
+    try:
+        page = (home_folder() / "plugin" / "ui.html").read_text(encoding="utf-8")
+        return dict(json.loads(page.partition('type="application/json">')[2].partition("</script>")[0]))
+    except (OSError, ValueError):
+        return {}
+
+
+def _folders() -> Iterator[Finding]:
+    for subject, folder, setting in (("Home folder", home_folder(), "HOME"), ("Exports", exports_folder(), "OUT")):
+        nearest = next(path for path in (folder, *folder.parents) if os.path.exists(path))
+        try:
+            tempfile.TemporaryFile(dir=nearest).close()
+            yield Finding(subject, str(folder))
+        except OSError as error:
+            advice = f"Set FIGLOOP_{setting} to a folder that you can write to, and run figloop with --setup."
+            yield _fault(subject, f"Cannot write in {folder}: {cause_of(error)}.", advice)
+
+
+def _port(port: int, holder: dict[str, Any]) -> Finding:
+    if holder["pid"] == os.getpid():
+        return Finding("Port", f"{port} is free, so no client is running figloop now", "Start your MCP client.")
+    fact = f"{port} is held by figloop {holder['version']}, process {holder['pid']}"
+    return Finding("Port", fact, "" if holder["version"] == __version__ else "Restart your MCP clients to update it.")
+
+
+def _clients(port: int) -> Iterator[Finding]:
+    entries = []
+    for client, place, in_use in known_places(None):
+        try:
+            config = Config(place)
+        except (OSError, ValueError) as error:
+            if in_use:
+                yield _fault(client.title, f"{place.file}: {cause_of(error)}.", f"Put that right. {_SET_UP}")
+            continue
+        if config.entry is not None:
+            entries.append((client.title, config))
+        elif in_use:
+            advice = f"To use it there, run figloop with --setup --clients={client.name}."
+            yield Finding(client.title, f"no entry in {place.file}", advice)
+    if not entries:
+        yield _fault("Clients", "No client that figloop knows has an entry for it.", _SET_UP)
+    # Most entries are the same, so each command is started once.
+    launches = {repr(config.launch): config.launch for _, config in entries}
+    with ThreadPoolExecutor(4) as pool:
+        starts = {key: pool.submit(_start, launch, port) for key, launch in launches.items()}
+        for title, config in entries:
+            finding = starts[repr(config.launch)].result()
+            yield finding._replace(subject=title, fact=f"{config.file}: {finding.fact}")
+            for obstacle in config.obstacles():
+                yield _fault(title, f"{config.file}: the client may not load the entry.", obstacle)
+
+
+def _start(launch: Launch, port: int) -> Finding:
+    """Start an entry's command as a client would: from the root folder, with few variables."""
+    if not launch.words:
+        return _fault("", "the entry has no command.", _SET_UP)
+    # Started with other settings, it would rewrite the plugin for another port, or take that port.
+    if difference := _other_settings(launch, port):
+        advice = "If that is meant, give --doctor the same setting. If not, take it out of the entry. " + _SET_UP
+        return _fault("", f"the entry uses {difference}.", advice)
+    request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": _HELLO}) + "\n"
+    env = {name: os.environ[name] for name in _PASSED_ON.split() if name in os.environ}
+    began = time.monotonic()
+    try:
+        ended = subprocess.run(
+            launch.words,
+            input=request,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            env={**env, **launch.env},
+            cwd=os.path.abspath(os.sep),
+            timeout=START_SECONDS,
+            check=False,
+        )
+    except subprocess.TimeoutExpired:
+        return _fault("", f"its command did not answer and end within {START_SECONDS:g} s.", _SET_UP)
+    except (OSError, ValueError) as error:
+        return _fault("", f"cannot start {launch.words[0]}: {cause_of(error)}.", _SET_UP)
+    try:
+        server = json.loads(ended.stdout.partition("\n")[0])["result"]["serverInfo"]
+        name, version = server["name"], server["version"]
+    except (ValueError, LookupError, TypeError):
+        said = (ended.stderr.strip() or ended.stdout.strip() or "nothing").splitlines()[-1][:300]
+        return _fault("", f"its command gave no MCP answer, and said: {said}", _SET_UP)
+    if (name, version) != ("figloop", __version__):
+        return _fault("", f"it starts {name} {version}, not figloop {__version__}.", _SET_UP)
+    return Finding("", f"answers in {time.monotonic() - began:.1f} s")
+
+
+def _other_settings(launch: Launch, port: int) -> str:
+    words = [part for word in launch.words for part in word.split("=", 1)]
+    its_port = dict(zip(words, words[1:])).get("--port") or launch.env.get("FIGLOOP_PORT") or str(DEFAULT_PORT)
+    its_home = os.path.expanduser(launch.env.get("FIGLOOP_HOME") or "~/.figloop")
+    if its_port.strip() != str(port):
+        return f"port {its_port}, and this check uses {port}"
+    if os.path.realpath(its_home) != os.path.realpath(home_folder()):
+        return f"the home folder {its_home}, and this check uses {home_folder()}"
+    return ""
+
+
+def wait_for_files(agent: Agent, seconds: float) -> list[dict[str, Any]]:
+    """The connected files, as soon as there is one."""
+    deadline = time.monotonic() + seconds
+    while not (files := agent.context().files()) and time.monotonic() < deadline:
+        agent.router.refresh(min(1.0, seconds))
+    return files
+
+
+def _files(agent: Agent, home: Home) -> Iterator[Finding]:
+    files = wait_for_files(agent, _PLUGIN_SECONDS)
+    if not files:
+        advice = (
+            "In the Figma desktop app, open a file that you can edit and run Plugins > Development > figloop. "
+            f"If it is not in that menu, import {home.manifest} from there first."
+        )
+        yield _fault("Figma", "No file is connected.", advice)
+    for file in files:
+        name = json.dumps(file["name"], ensure_ascii=False)
+        result = agent.call_tool("figma_status", {"file": file["key"]})
+        status = json.loads(result.text)
+        if result.is_error:
+            yield _fault("Figma", f"{name}: {status['error']['message']}", status["error"]["hint"])
+        elif "roundTripMs" not in status:
+            yield Finding("Figma", f"{name} is busy with a call", "If it stays so, run the plugin again.")
+        else:
+            advice = "" if file["mode"] in ("allow", "ask") else "To let agents edit it, choose Allow in the panel."
+            fact = f"{name} ({file['editor']}, edits: {file['mode']}) answers in {status['roundTripMs']} ms"
+            yield Finding("Figma", fact, advice)
