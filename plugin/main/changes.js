@@ -185,7 +185,7 @@ function changeSummary({ edit, name, created, deleted, properties }, from, call)
   const changed =
     change === "deleted" ? [] : [...properties.keys()].filter((key) => Number(properties.get(key)) > from);
   const hit = node && !edit.style ? searchHit(node) : null;
-  const now = node ? changed.map((key) => ({ [key]: plainValue(node, key) })) : [];
+  const now = node ? changed.map((key) => ({ [key]: briefValue(node, key) })) : [];
   const known = node ? node.name : name;
   return {
     id: edit.id,
@@ -204,7 +204,7 @@ function changeSummary({ edit, name, created, deleted, properties }, from, call)
  * @param {string} property
  * @returns {string | number | boolean | undefined} its value, where a word or a number can say it
  */
-function plainValue(node, property) {
+function briefValue(node, property) {
   // Some getters throw, so only those known to be plain are read.
   const isPlain =
     /^(characters|fills|strokes|padding\w+|strokeWeight)$/.test(property) || PLAIN_ATTRIBUTES.includes(property);

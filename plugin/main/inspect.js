@@ -142,3 +142,47 @@ function selectedLayer(node) {
     return { id: node.id };
   }
 }
+
+// For figloop/check/: layers with what lies around them. `around` is the most layers that widening may bring in,
+// `canvas` lets it reach the page for a layer that has no background, and `limit` is as for any read.
+defineOp("readAround", "read", async ({ nodeId, around, canvas, limit, skipGone }, call) => {
+  const selection = figma.currentPage.selection;
+  const find = (/** @type {string} */ id) => (skipGone ? resolveNode(id).catch(() => null) : resolveNode(id));
+  /** @type {ReadonlyArray<BaseNode | null>} */
+  const found = nodeId ? await Promise.all(nodeId.map(find)) : selection.length ? selection : [figma.currentPage];
+  const targets = found.filter((node) => node !== null);
+  await loadedRoots(targets.map((target) => layerAndAncestors(target).pop() || target));
+  /** @type {Map<BaseNode, boolean>} */
+  const fits = new Map();
+  const widened = new Set(
+    targets.map((target) => {
+      let root = target;
+      for (const outer of layerAndAncestors(target).slice(1)) {
+        const isCanvas = outer.type === "PAGE" || outer.type === "SECTION";
+        if (isCanvas && (!canvas || ("children" in root && "fills" in root && topSolidHex(root.fills)))) break;
+        if (!fits.has(outer)) fits.set(outer, holdsAtMost(outer, around));
+        if (!fits.get(outer)) break;
+        root = outer;
+      }
+      return root;
+    }),
+  );
+  const roots = [...widened].filter(
+    (root) => !layerAndAncestors(root).some((outer) => outer !== root && widened.has(outer)),
+  );
+  return { targets: targets.map(({ id }) => id), exports: await readLayers(roots, call, { limit }) };
+});
+
+/**
+ * @param {BaseNode} root
+ * @param {number} most
+ */
+function holdsAtMost(root, most) {
+  const layers = [root];
+  for (const layer of layers) {
+    const children = "children" in layer ? layer.children : [];
+    if (layers.length + children.length > most) return false;
+    layers.push(...children);
+  }
+  return true;
+}

@@ -1,0 +1,180 @@
+"""The colour that lies behind a layer at a point: siblings, fills and opacity, from the layer out to the canvas."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from figloop.check.boxes import BoxIndex
+from figloop.check.findings import is_painted, is_shown
+from figloop.design.geometry import Box, Point, gradient_transform
+from figloop.design.model import FRAME_TYPES, Color, Design, Layer, Paint
+
+_RECTANGULAR = FRAME_TYPES | {"RECTANGLE", "SECTION", "STICKY", "TABLE", "TABLE_CELL", "PAGE"}
+_NORMAL_BLENDING = ("NORMAL", "PASS_THROUGH")
+_OPAQUE = 0.999
+_DEEPEST_PILE = 100
+
+
+class Unmeasurable(Exception):
+    """The model does not tell the colour: a picture, a blend mode, a free-form shape, or nothing at all."""
+
+
+class Tint(NamedTuple):
+    """A colour with its channels multiplied by its alpha."""
+
+    r: float = 0
+    g: float = 0
+    b: float = 0
+    a: float = 0
+
+    def over(self, below: Tint) -> Tint:
+        rest = 1 - self.a
+        return Tint(self.r + below.r * rest, self.g + below.g * rest, self.b + below.b * rest, self.a + below.a * rest)
+
+    def faded(self, opacity: float) -> Tint:
+        return self if opacity == 1 else Tint(self.r * opacity, self.g * opacity, self.b * opacity, self.a * opacity)
+
+
+class Backdrop(NamedTuple):
+    color: Color  # beside the letters
+    through: Color  # what opaque black letters look like, since their ancestors may be translucent
+    strength: float  # the share of the letters' own colour that reaches the eye
+
+    def seen(self, letters: Tint) -> Color:
+        r, g, b = (
+            own * self.strength + through * letters.a + beside * (1 - letters.a)
+            for own, through, beside in zip(letters[:3], self.through, self.color)
+        )
+        return Color(r, g, b)
+
+
+class Backdrops:
+    def __init__(self, design: Design) -> None:
+        self._partly_read = {outer for root in design.roots for outer in root.ancestors()}
+        self._index = functools.cache(_index_children)
+
+    def behind(self, layer: Layer, point: Point) -> Backdrop:
+        """`point` is on the page."""
+        beside, through, strength = Tint(), Tint(a=layer.opacity), layer.opacity
+        inner, in_component = layer, False
+        for outer in layer.ancestors():
+            if inner.blend_mode not in _NORMAL_BLENDING:
+                raise Unmeasurable
+            if beside.a < _OPAQUE:
+                # A component may be meant for any background, so the canvas says nothing about it.
+                is_unplaced = in_component and outer.type in ("PAGE", "SECTION")
+                if is_unplaced or (outer in self._partly_read and not inner.in_flow):
+                    raise Unmeasurable
+                below = self._flattened(outer, point, inner.index)
+                beside, through = beside.over(below), through.over(below)
+            if outer.opacity < 1:
+                beside, through = beside.faded(outer.opacity), through.faded(outer.opacity)
+                strength *= outer.opacity
+            inner, in_component = outer, in_component or outer.type == "COMPONENT"
+        if beside.a < _OPAQUE:
+            raise Unmeasurable
+        return Backdrop(Color(*beside[:3]), Color(*through[:3]), strength)
+
+    def _flattened(self, layer: Layer, point: Point, before: float = math.inf) -> Tint:
+        """A layer's fills and its children up to an index, without its own opacity."""
+        tint = Tint()
+        for child in self._children_at(layer, point, before):
+            own = self._flattened(child, point).faded(child.opacity)
+            if own.a and (child.blend_mode not in _NORMAL_BLENDING or _is_blurred(child)):
+                raise Unmeasurable
+            tint = tint.over(own)
+            if tint.a >= _OPAQUE:
+                return tint
+        if layer.type == "TEXT" or not layer.fills or not _covers(layer, point):
+            return tint
+        return tint.over(paints_at(layer.fills, layer, point))
+
+    def _children_at(self, layer: Layer, point: Point, before: float) -> Iterator[Layer]:
+        """Front to back."""
+        if not layer.children or layer.type == "BOOLEAN_OPERATION":
+            return
+        children, masks, index = self._index(layer)
+        spot = Box(*point, 0.001, 0.001)
+        found = list(itertools.islice(index.meeting(spot), _DEEPEST_PILE))
+        if len(found) == _DEEPEST_PILE:
+            raise Unmeasurable
+        for at in sorted(found, reverse=not (layer.layout and layer.layout.first_on_top)):
+            child = children[at]
+            is_behind = child.index > before if layer.layout and layer.layout.first_on_top else child.index < before
+            if is_behind or before == math.inf:
+                mask = masks[at]
+                if mask is None or _covers(mask, point):
+                    yield child
+
+
+def _index_children(layer: Layer) -> tuple[list[Layer], list[Layer | None], BoxIndex]:
+    """The children that can be a background, each with its mask."""
+    children, masks = [], []
+    mask = None
+    for child in filter(is_shown, layer.children):
+        if child.mask:
+            mask = child
+        elif child.type != "TEXT" and (child.children or is_painted(child)):
+            children.append(child)
+            masks.append(mask)
+    return children, masks, BoxIndex([child.box for child in children])
+
+
+def _is_blurred(layer: Layer) -> bool:
+    return any(effect.visible and effect.type == "LAYER_BLUR" for effect in layer.effects)
+
+
+def _covers(layer: Layer, point: Point) -> bool:
+    if layer.type == "PAGE":
+        return True
+    x, y = layer.absolute.inverse().apply(*point)
+    if not (0 <= x <= layer.width and 0 <= y <= layer.height and layer.width and layer.height):
+        return False
+    if layer.type in _RECTANGULAR:
+        return True
+    arc = layer.extra.get("arcData") or {}
+    is_whole = not arc.get("innerRadius") and abs(arc.get("endingAngle", math.tau) - arc.get("startingAngle", 0)) > 6.28
+    if layer.type == "ELLIPSE" and is_whole:
+        return math.hypot(x / layer.width - 0.5, y / layer.height - 0.5) <= 0.5
+    raise Unmeasurable
+
+
+def paints_at(paints: Sequence[Paint], layer: Layer, point: Point) -> Tint:
+    tint = Tint()
+    for paint in reversed(paints):
+        if not paint.visible or not paint.opacity:
+            continue
+        if paint.blend_mode not in _NORMAL_BLENDING:
+            raise Unmeasurable
+        color = paint.color if paint.type == "SOLID" else _gradient_at(paint, layer, point)
+        tint = tint.over(Tint(color.r, color.g, color.b, 1).faded(color.a * paint.opacity))
+        if tint.a >= _OPAQUE:
+            break
+    return tint
+
+
+def _gradient_at(paint: Paint, layer: Layer, point: Point) -> Color:
+    if not paint.stops or not layer.width or not layer.height:
+        raise Unmeasurable
+    x, y = layer.absolute.inverse().apply(*point)
+    u, v = gradient_transform(paint.type, paint.handles).apply(x / layer.width, y / layer.height)
+    position = {
+        "GRADIENT_RADIAL": 2 * math.hypot(u - 0.5, v - 0.5),
+        "GRADIENT_DIAMOND": 2 * (abs(u - 0.5) + abs(v - 0.5)),
+        "GRADIENT_ANGULAR": math.atan2(v - 0.5, u - 0.5) / math.tau % 1,
+    }.get(paint.type, u)
+    stops = sorted(paint.stops, key=lambda stop: stop.position)
+    if position <= stops[0].position:
+        return stops[0].color
+    for start, end in zip(stops, stops[1:]):
+        if position <= end.position:
+            return mixed(start.color, end.color, (position - start.position) / (end.position - start.position))
+    return stops[-1].color
+
+
+def mixed(start: Color, end: Color, share: float) -> Color:
+    return Color(*(a + (b - a) * share for a, b in zip(start, end)))

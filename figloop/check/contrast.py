@@ -1,0 +1,121 @@
+"""WCAG 2.2, 1.4.3: the contrast of text with what is really behind it."""
+
+from __future__ import annotations
+
+import functools
+import math
+import re
+from collections.abc import Iterator, Sequence
+
+from figloop.check.backdrop import Backdrop, Backdrops, Tint, Unmeasurable, mixed, paints_at
+from figloop.check.findings import Change, Finding
+from figloop.check.lettering import lettering
+from figloop.check.palette import Palette, Token
+from figloop.design.model import BLACK, Color, Design, Font, Layer, Text
+
+_WHITE = Color(1, 1, 1)
+_SAMPLES = ((0.1, 0.3), (0.5, 0.5), (0.9, 0.7))  # as fractions of the letters' box
+_INACTIVE = re.compile(r"\bdisabled\b(?!\s*=\s*(false|no|off))", re.IGNORECASE)
+_ALWAYS_TOO_LOW = 3.0
+_NEAR_ENOUGH = 0.35  # the distance in RGB within which a token may stand in for the nearest passing colour
+
+
+def contrast_ratio(a: Color, b: Color) -> float:
+    darker, lighter = sorted((_luminance(a), _luminance(b)))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def _luminance(color: Color) -> float:
+    r, g, b = (value / 12.92 if value <= 0.04045 else ((value + 0.055) / 1.055) ** 2.4 for value in color[:3])
+    return float(0.2126 * r + 0.7152 * g + 0.0722 * b)
+
+
+def required_ratio(font: Font) -> float:
+    """Large text is 18 pt, or 14 pt in bold."""
+    return 3.0 if font.size >= 24 or (font.size >= 18.66 and font.weight >= 700) else 4.5
+
+
+def contrast_findings(
+    design: Design, layers: Sequence[Layer], palette: Palette, unmeasured: list[Layer]
+) -> Iterator[Finding]:
+    """Texts whose colours cannot be told are added to `unmeasured`."""
+    backdrops = Backdrops(design)
+    better_color = functools.cache(_better_color)
+    for layer in layers:
+        text = layer.text
+        if layer.type != "TEXT" or text is None:
+            continue
+        # Emoji have colours of their own, and separators are decoration.
+        fonts = [run.font for run in text.runs if any(map(str.isalnum, run.text)) and _is_filled(run.font)]
+        if not fonts:
+            continue
+        try:
+            ratio, needed, letters, backdrop, behind = _worst(layer, text, fonts, backdrops)
+        except Unmeasurable:
+            unmeasured.append(layer)
+            continue
+        if ratio >= needed or _is_inactive(layer):
+            continue
+        fix: tuple[Change, ...] = ()
+        if all(run.font.fills == fonts[0].fills for run in text.runs):  # one colour would wipe out the others
+            own = Color(*(channel / (letters.a or 1) for channel in letters[:3]))
+            color = better_color(own, behind, max(map(required_ratio, fonts)), palette.colors(layer, "text"))
+            fix = (Change(layer, {"color": color}),) if color else ()
+        measured = f"{math.floor(ratio * 100) / 100:g}:1"  # WCAG forbids rounding up
+        message = f"{backdrop.seen(letters).hex} on {backdrop.color.hex} is {measured}; WCAG AA asks for {needed:g}:1."
+        severity = "error" if ratio < _ALWAYS_TOO_LOW else "warning"
+        yield Finding("contrast", severity, layer, message, "", fix, -ratio)
+
+
+def _is_filled(font: Font) -> bool:
+    return any(paint.visible and paint.opacity for paint in font.fills)
+
+
+def _worst(
+    layer: Layer, text: Text, fonts: list[Font], backdrops: Backdrops
+) -> tuple[float, float, Tint, Backdrop, tuple[Backdrop, ...]]:
+    """The ratio furthest below its need, that need, its letters and backdrop, and all the backdrops sampled."""
+    if any(paint.visible for paint in layer.strokes):  # an outline may be what makes it legible
+        raise Unmeasurable
+    ink = lettering(layer, text).ink
+    points = [layer.absolute.apply(ink.x + ink.width * across, ink.y + ink.height * down) for across, down in _SAMPLES]
+    behind = tuple(backdrops.behind(layer, point) for point in points)
+    pairs = {
+        (required_ratio(font), paints_at(font.fills, layer, point), backdrop): None
+        for font in fonts
+        for point, backdrop in zip(points, behind)
+    }
+    measured = [(_ratio(letters, backdrop), needed, letters, backdrop) for needed, letters, backdrop in pairs]
+    return (*min(measured, key=lambda sample: sample[0] / sample[1]), behind)
+
+
+def _ratio(letters: Tint, backdrop: Backdrop) -> float:
+    return contrast_ratio(backdrop.seen(letters), backdrop.color)
+
+
+def _is_inactive(layer: Layer) -> bool:
+    """WCAG exempts controls that cannot be used."""
+    for outer in (layer, *layer.ancestors()):
+        states = [f"{held.name}={held.value}" for held in outer.properties if held.type in ("VARIANT", "BOOLEAN")]
+        if outer.type not in ("PAGE", "TEXT") and any(map(_INACTIVE.search, (outer.name, *states))):
+            return True
+    return False
+
+
+def _better_color(own: Color, behind: tuple[Backdrop, ...], needed: float, tokens: tuple[Token, ...]) -> str | None:
+    """A text token near the least change that passes, or else that colour itself."""
+
+    def passes(color: Color) -> bool:
+        return all(_ratio(Tint(*color[:3], 1).faded(color.a), backdrop) >= needed for backdrop in behind)
+
+    ladder = (mixed(own, end, step / 50) for step in range(51) for end in (BLACK, _WHITE))
+    nearest = next(filter(passes, (Color(*(round(value * 255) / 255 for value in color)) for color in ladder)), None)
+    if nearest is None:
+        return None
+    distances = ((math.dist(token.value, nearest), token) for token in tokens)
+    usable = [
+        (token.rank, distance, token.reference)
+        for distance, token in distances
+        if distance < _NEAR_ENOUGH and passes(token.value)
+    ]
+    return min(usable)[2] if usable else nearest.hex

@@ -1,0 +1,141 @@
+"""Layout faults. figma_check reports them, and so do writes, as warnings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from figloop.check.boxes import TOLERANCE, box_in_parent, moved, shared
+from figloop.check.findings import Change, Finding, holds_text, is_inherited, is_painted, pixels, quoted
+from figloop.check.lettering import Lettering, lettering
+from figloop.check.overlap import overlaps
+from figloop.check.room import ACROSS, AXES, DOWN, Axis, Room
+from figloop.design.geometry import Box
+from figloop.design.model import FRAME_TYPES, Layer, Text
+
+_BADGE_SIZE = 40
+_FALLBACK_SIZE = 100  # Figma's own for a new shape
+
+
+def layout_findings(layers: Sequence[Layer]) -> Iterator[Finding]:
+    room = Room()
+    reported: set[Layer] = set()  # one cause, one finding
+    for layer in layers:
+        collapse = _collapsed(layer, room)
+        if collapse:
+            reported.update(layer.walk())
+            yield collapse
+    for layer in layers:
+        if layer.type == "TEXT" and layer.text and layer.text.characters.strip() and layer not in reported:
+            letters = lettering(layer, layer.text)
+            if letters.lines > letters.room and (layer.text.truncates or layer.text.auto_resize == "NONE"):
+                reported.add(layer)
+                yield _outgrown(layer, layer.text, letters, room)
+            else:
+                yield from _clipped(layer, letters.ink, room, reported)
+    for layer in layers:
+        if layer.parent and layer.parent.type in FRAME_TYPES and layer not in reported:
+            yield from _overflow(layer, layer.parent, room)
+    yield from overlaps(layers, room)
+
+
+def _collapsed(layer: Layer, room: Room) -> Finding | None:
+    text = layer.text if layer.type == "TEXT" else None
+    for axis in AXES:
+        size, fills = axis.size(layer), layer.in_flow and axis.sizing(layer) == "FILL"
+        if text and axis is ACROSS and size < text.font.size and text.auto_resize != "WIDTH_AND_HEIGHT":
+            natural = lettering(layer, text).natural_width
+            if natural < 2 * text.font.size:
+                continue
+        elif not (fills and size <= TOLERANCE and any(map(is_painted, layer.walk(hidden=False)))):
+            continue
+        elif text:
+            natural = lettering(layer, text).line_height
+        else:
+            sizes = [axis.size(child) for child in layer.visible_children]
+            natural = max(sizes, default=min(max(layer.width, layer.height, 2), _FALLBACK_SIZE))
+        if not fills or layer.parent is None:
+            message = "The text box is narrower than one letter."
+        elif axis.sizing(layer.parent) == "HUG":
+            message = f"Its {axis.extent} fills a parent that hugs, so it gets none."
+        else:
+            message = f"Its {axis.extent} fills what its siblings leave, which is nothing."
+        value = "hug" if text or (layer.layout and layer.children) else round(natural)
+        fix = (Change(layer, {axis.extent: value}), *room.allow_growth(layer, axis, natural - size))
+        measured = f"{axis.extent} {pixels(size)} px"
+        return Finding("collapsed", "error", layer, message, measured, () if is_inherited(layer) else fix)
+    return None
+
+
+def _outgrown(layer: Layer, text: Text, letters: Lettering, room: Room) -> Finding:
+    measured = f"needs {letters.lines} lines or more, has room for {letters.room}"
+    growth = room.allow_growth(layer, DOWN, letters.lines * letters.line_height - layer.height)
+    properties: dict[str, object] = {"height": "hug"} if text.auto_resize == "NONE" else {}
+    if not text.truncates:
+        fix = (Change(layer, properties), *growth)
+        return Finding("overflow", "warning", layer, "Text runs out of its fixed box.", measured, fix)
+    properties["truncate"] = False
+    if layer.max_height:
+        properties["max-height"] = "none"
+    fix = (Change(layer, properties), *growth)
+    return Finding("truncated-text", "warning", layer, "Text is cut short with an ellipsis.", measured, fix)
+
+
+def _clipped(layer: Layer, ink: Box, room: Room, reported: set[Layer]) -> Iterator[Finding]:
+    axes = list(AXES)
+    for frame in layer.ancestors():
+        axes = [axis for axis in axes if frame.overflow not in (axis.direction, "BOTH")]
+        if not frame.clips:
+            continue
+        box = moved(ink, frame.absolute.inverse().times(layer.absolute))
+        cut = [axis for axis in axes if max(axis.excess(box, frame)) > TOLERANCE]
+        if not cut:
+            continue
+        fix: tuple[Change, ...] = ()
+        for axis in cut:
+            culprit = _first_to_overflow(layer, axis)
+            if culprit and culprit.parent:
+                reported.add(culprit)
+                fix += room.fit(culprit, culprit.parent, axis)
+        is_gone = min(shared(box, Box(0, 0, frame.width, frame.height))) <= 0
+        measured = "wholly out of sight" if is_gone else _past_edges(box, frame, cut)
+        yield Finding("clipped-text", "error", layer, f"Text is cut off by {quoted(frame)}.", measured, fix)
+        return
+
+
+def _first_to_overflow(layer: Layer, axis: Axis) -> Layer | None:
+    for inner in (layer, *layer.ancestors()):
+        frame = inner.parent
+        if frame and frame.type in FRAME_TYPES and max(axis.excess(box_in_parent(inner), frame)) > TOLERANCE:
+            return inner
+    return None
+
+
+def _overflow(layer: Layer, frame: Layer, room: Room) -> Iterator[Finding]:
+    box = box_in_parent(layer)
+    axes = [axis for axis in AXES if max(axis.excess(box, frame)) > TOLERANCE]
+    if axes and layer.type == "TEXT" and layer.text:
+        box = moved(lettering(layer, layer.text).ink, layer.transform)
+        axes = [axis for axis in axes if layer.text.characters.strip() and max(axis.excess(box, frame)) > TOLERANCE]
+    if axes and not _is_meant_to_overflow(layer, frame, box, axes):
+        fix = tuple(change for axis in axes for change in room.fit(layer, frame, axis))
+        message = f"Content {'is cut off by' if frame.clips else 'sticks out of'} {quoted(frame)}."
+        yield Finding("overflow", "warning", layer, message, _past_edges(box, frame, axes), fix)
+
+
+def _is_meant_to_overflow(layer: Layer, frame: Layer, box: Box, axes: list[Axis]) -> bool:
+    if layer.is_absolute or not any(map(is_painted, layer.walk(hidden=False))):
+        return True
+    is_small = max(box.width, box.height) <= _BADGE_SIZE and not frame.clips and layer.type != "TEXT"
+    if layer.in_flow:  # a knob on its track
+        return is_small and not any(axis.runs_through(frame) for axis in axes) and not holds_text(layer)
+    if min(shared(box, Box(0, 0, frame.width, frame.height))) < 0:
+        return False
+    is_block = layer.type in FRAME_TYPES | {"RECTANGLE"} and layer.transform.is_upright
+    is_picture = any(paint.type != "SOLID" for paint in layer.fills) or any(child.mask for child in layer.children)
+    is_artwork = (not is_block or is_picture or max(frame.width, frame.height) <= _BADGE_SIZE) and not holds_text(layer)
+    return is_small or is_artwork  # a badge on a corner, or a picture that bleeds
+
+
+def _past_edges(box: Box, frame: Layer, axes: list[Axis]) -> str:
+    edges = (pair for axis in axes for pair in zip(axis.excess(box, frame), axis.sides))
+    return ", ".join(f"{excess:.0f} px past the {side} edge" for excess, side in edges if excess > TOLERANCE)

@@ -1,0 +1,226 @@
+"""The variables and styles that a raw value could have been, and which of them suits a given use."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections.abc import Hashable, Iterator
+from typing import Any, NamedTuple
+
+from figloop.design.appearance import read_effect, read_paints
+from figloop.design.model import Color, Design, Effect, Font, Layer, Paint
+from figloop.design.typography import _segment_font as segment_font
+from figloop.markup.values import PLAIN_NAME
+from figloop.tokens.model import DesignSystem, Style, Variable
+
+# For each use: the scopes that allow it, and the words by which a name declares it.
+_ROLES = {
+    "fill": (("ALL_FILLS", "FRAME_FILL", "SHAPE_FILL"), "background|bg|surface|fill"),
+    "text": (("ALL_FILLS", "TEXT_FILL"), "text|foreground|fg|label|content|on"),
+    "stroke": (("STROKE_COLOR",), "border|stroke|outline|divider"),
+    "icon": (("ALL_FILLS", "SHAPE_FILL"), "icon"),
+    "space": (("GAP",), "space|spacing|gap|padding|inset|margin|gutter"),
+    "radius": (("CORNER_RADIUS",), "radius|radii|corner|corners|rounded"),
+}
+_NAMED_FOR = {role: re.compile(rf"(?<![a-z])({words})(?![a-z])") for role, (_, words) in _ROLES.items()}
+_COLOR_ROLES = ("fill", "text", "stroke", "icon")
+
+Modes = tuple[tuple[str, str], ...]
+
+
+class Token(NamedTuple):
+    rank: int  # 0 is meant for this use, 1 is for any
+    reference: str  # as figma_edit takes it
+    value: Any
+
+
+class Use(NamedTuple):
+    """A value on a layer, and what it is tied to, if anything."""
+
+    property: str
+    role: str  # of a variable that could supply it; empty if none can
+    value: Hashable
+    variable: str | None = None
+    style_type: str = ""
+    style_key: Hashable = None
+    style: str | None = None
+
+
+class Palette:
+    """Draws on the file's own variables and styles, and on those that the design uses, which may be a library's."""
+
+    def __init__(self, design: Design, system: DesignSystem) -> None:
+        self._design = design
+        self._system = system
+        self._tokens = functools.cache(self._list_tokens)
+        self._by_value = functools.cache(self._index_tokens)
+        self._ranked = functools.cache(self._rank_variables)
+
+    def colors(self, layer: Layer, role: str) -> tuple[Token, ...]:
+        return self._tokens(role, _modes(layer))
+
+    def variable_for(self, layer: Layer, use: Use) -> str | None:
+        return self._by_value(use.role, _modes(layer)).get(use.value) if use.role else None
+
+    def style_for(self, use: Use) -> str | None:
+        return self._styles.get((use.style_type, use.style_key))
+
+    @functools.cached_property
+    def is_empty(self) -> bool:
+        return not (self._system.variables or self._styles or self._design.variables)
+
+    @functools.cached_property
+    def _tied_uses(self) -> list[tuple[Layer, Use]]:
+        if not self._design.variables and not self._design.styles:
+            return []
+        return [(layer, use) for layer in self._design.walk() for use in uses(layer) if use.variable or use.style]
+
+    @functools.cached_property
+    def _styles(self) -> dict[tuple[str, Hashable], str]:
+        styles = {}
+        for layer, use in self._tied_uses:
+            used = self._design.styles.get(use.style or "")
+            if used and not (use.style_type == "TEXT" and layer.text and layer.text.font.overrides_style):
+                styles[use.style_type, use.style_key] = f"{used.name}#{used.key}" if used.has_namesake else used.name
+        for style in reversed(self._system.styles):
+            if style.type != "GRID":
+                styles[style.type, _style_key(style)] = self._system.reference(style)
+        return styles
+
+    def _rank_variables(self, role: str) -> list[tuple[int, Variable]]:
+        kind = "COLOR" if role in _COLOR_ROLES else "FLOAT"
+        ranked = (
+            (_rank(variable, role), variable) for variable in self._system.variables.values() if variable.type == kind
+        )
+        return [(rank, variable) for rank, variable in ranked if rank is not None]
+
+    def _list_tokens(self, role: str, modes: Modes) -> tuple[Token, ...]:
+        tokens = []
+        for rank, variable in self._ranked(role):
+            value = self._system.resolve(variable, dict(modes))
+            if isinstance(value, (Color, int, float)):
+                plain = _rounded(value) if isinstance(value, Color) else round(value, 2)
+                tokens.append(Token(rank, variable_text(self._system.reference(variable)), plain))
+        for layer, use in self._tied_uses:
+            used = self._design.variables.get(use.variable or "")
+            if used and used.id not in self._system.variables and use.role == role and _modes(layer) == modes:
+                tokens.append(
+                    Token(0, variable_text(f"{used.name}#{used.id}" if used.has_namesake else used.name), use.value)
+                )
+        return tuple(dict.fromkeys(tokens))
+
+    def _index_tokens(self, role: str, modes: Modes) -> dict[Hashable, str]:
+        best_last = reversed(sorted(self._tokens(role, modes), key=lambda token: token.rank))
+        return {token.value: token.reference for token in best_last}
+
+
+def variable_text(reference: str) -> str:
+    return f"${reference}" if re.fullmatch(PLAIN_NAME, reference) else f"${{{reference}}}"
+
+
+def _rank(variable: Variable, role: str) -> int | None:
+    """None if it is meant for something else. 8 px could be anything, so a number must say what it is for."""
+    is_unscoped = "ALL_SCOPES" in variable.scopes
+    if not is_unscoped and not set(_ROLES[role][0]).intersection(variable.scopes):
+        return None
+    name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", variable.name).lower()
+    if role not in _COLOR_ROLES:
+        return (
+            0 if _NAMED_FOR[role].search(f"{variable.collection.name.lower()} {name}") else None if is_unscoped else 1
+        )
+    # The first word decides: text/on-surface is for text.
+    named = min(
+        ((found.start(), other) for other in _COLOR_ROLES if (found := _NAMED_FOR[other].search(name))), default=None
+    )
+    return 1 if named is None else 0 if named[1] == role else None
+
+
+def _modes(layer: Layer) -> Modes:
+    modes: dict[str, str] = {}
+    for outer in (layer, *layer.ancestors()):
+        if outer.modes:
+            modes = {**outer.modes, **modes}
+    return tuple(sorted(modes.items()))
+
+
+def uses(layer: Layer) -> Iterator[Use]:
+    """Each value of a layer that a variable or a style could supply."""
+    if layer.type == "TEXT" and layer.text:
+        fonts = [run.font for run in layer.text.runs]
+        if len({_font_key(font) for font in fonts}) == 1:
+            key = (*_font_key(fonts[0]), layer.text.paragraph_spacing)
+            variable = next(iter(fonts[0].variables.values()), None)
+            yield Use("style", "", None, variable, "TEXT", key, fonts[0].text_style)
+        if fonts and all(font.fills == fonts[0].fills for font in fonts):
+            yield from _paint_use("color", "text", fonts[0].fills, fonts[0].fill_style)
+    elif layer.type not in ("PAGE", "SECTION"):
+        is_glyph = layer.type in ("VECTOR", "BOOLEAN_OPERATION")
+        yield from _paint_use("fill", "icon" if is_glyph else "fill", layer.fills, layer.styles.get("fill"))
+        if layer.type != "COMPONENT_SET":  # its dashed outline is Figma's
+            yield from _paint_use("stroke", "stroke", layer.strokes, layer.styles.get("stroke"))
+    if layer.effects:
+        variable = next((bound for effect in layer.effects for bound in effect.variables.values()), None)
+        yield Use("effects", "", None, variable, "EFFECT", _effects_key(layer.effects), layer.styles.get("effect"))
+    if len(set(layer.radii)) == 1 and layer.radii.top_left:
+        yield Use("radius", "radius", round(layer.radii.top_left, 2), layer.variables.get("topLeftRadius"))
+    layout = layer.layout
+    if layout:
+        # One gap stands for both directions of a grid or a wrapping row.
+        is_one_gap = not (layout.wraps or layout.mode == "GRID") or layout.gap == layout.cross_gap
+        if layout.gap and is_one_gap and layout.justify != "SPACE_BETWEEN":
+            bound = layer.variables.get("gridColumnGap" if layout.mode == "GRID" else "itemSpacing")
+            yield Use("gap", "space", round(layout.gap, 2), bound)
+        sides = [
+            (round(size, 2), layer.variables.get(f"padding{side.title()}"))
+            for side, size in layout.padding._asdict().items()
+        ]
+        names = ["padding"] if len(set(sides)) == 1 else [f"padding-{side}" for side in layout.padding._fields]
+        yield from (Use(name, "space", size, bound) for name, (size, bound) in zip(names, sides) if size)
+
+
+def _paint_use(name: str, role: str, paints: tuple[Paint, ...], style: str | None) -> Iterator[Use]:
+    if any(paint.visible for paint in paints):
+        top = paints[-1]
+        is_plain = len(paints) == 1 and top.type == "SOLID" and top.blend_mode == "NORMAL"
+        variable = next((paint.variable for paint in paints if paint.variable), None)
+        color = _rounded(top.color._replace(a=top.opacity))
+        yield Use(
+            name, role if is_plain else "", color if is_plain else None, variable, "PAINT", _paints_key(paints), style
+        )
+
+
+def _rounded(color: Color) -> Color:
+    return Color(round(color.r * 255) / 255, round(color.g * 255) / 255, round(color.b * 255) / 255, round(color.a, 2))
+
+
+def _paints_key(paints: tuple[Paint, ...]) -> Hashable:
+    return tuple(
+        (
+            (paint.type, paint.visible, paint.blend_mode, paint.image, paint.scale_mode, repr(paint.raw)),
+            _rounded(paint.color._replace(a=paint.opacity)),
+            tuple((round(stop.position, 2), _rounded(stop.color)) for stop in paint.stops),
+            tuple((round(x, 2), round(y, 2)) for x, y in paint.handles[:2]),
+        )
+        for paint in paints
+    )
+
+
+def _effects_key(effects: tuple[Effect, ...]) -> Hashable:
+    return tuple(
+        (one.type, one.visible, one.radius, one.x, one.y, one.spread, _rounded(one.color), repr(one.raw))
+        for one in effects
+    )
+
+
+def _font_key(font: Font) -> tuple[Hashable, ...]:
+    sizes = (round(size, 2) for size in (font.size, font.line_height, font.letter_spacing))
+    return font.family, font.style, font.line_height_unit, font.case, font.decoration, *sizes
+
+
+def _style_key(style: Style) -> Hashable:
+    fields = style.fields
+    if style.type == "PAINT":
+        return _paints_key(read_paints(fields["paints"]))
+    if style.type == "EFFECT":
+        return _effects_key(tuple(map(read_effect, fields["effects"])))
+    return *_font_key(segment_font(fields)), fields.get("paragraphSpacing", 0)

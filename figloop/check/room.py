@@ -1,0 +1,134 @@
+"""Fixes that make room for what does not fit."""
+
+from __future__ import annotations
+
+import functools
+import math
+from typing import NamedTuple
+
+from figloop.check.boxes import TOLERANCE, box_in_parent
+from figloop.check.findings import Change, is_inherited
+from figloop.check.lettering import lettering
+from figloop.design.geometry import Box
+from figloop.design.model import FRAME_TYPES, Layer
+
+
+class Axis(NamedTuple):
+    position: str
+    extent: str
+    direction: str  # of auto layout along it, and of scrolling
+    sides: tuple[str, str]
+
+    def size(self, layer: Layer) -> float:
+        return layer.width if self is ACROSS else layer.height
+
+    def sizing(self, layer: Layer) -> str:
+        return layer.sizing_x if self is ACROSS else layer.sizing_y
+
+    def span(self, box: Box) -> tuple[float, float]:
+        return (box.x, box.right) if self is ACROSS else (box.y, box.bottom)
+
+    def excess(self, box: Box, frame: Layer) -> tuple[float, float]:
+        """How far a box, in the frame's coordinates, passes each edge. Nothing passes an edge that scrolls."""
+        if frame.overflow in (self.direction, "BOTH"):
+            return 0, 0
+        start, end = self.span(box)
+        return -start, end - self.size(frame)
+
+    def runs_through(self, frame: Layer) -> bool:
+        return frame.layout is not None and frame.layout.mode == self.direction
+
+
+ACROSS = Axis("x", "width", "HORIZONTAL", ("left", "right"))
+DOWN = Axis("y", "height", "VERTICAL", ("top", "bottom"))
+AXES = (ACROSS, DOWN)
+
+
+class Room:
+    """Works out fixes for one design, measuring each frame's content once."""
+
+    def __init__(self) -> None:
+        self._reach = functools.cache(_reach)
+        self._relieve_row = functools.cache(self._relieved_row)
+
+    def fit(self, child: Layer, frame: Layer, axis: Axis) -> tuple[Change, ...]:
+        """Bring a child back within its frame."""
+        if is_inherited(child):
+            is_resizable = frame.type == "INSTANCE" and frame.layout is not None and axis.sizing(frame) == "FIXED"
+            return self.enlarge(frame, axis, self._reach(frame, axis)) if is_resizable else ()
+        if child.in_flow and axis is ACROSS:
+            if frame.layout and frame.layout.mode == "VERTICAL":
+                return self._narrow(child, "fill", frame.width - frame.layout.padding.left - frame.layout.padding.right)
+            return self._relieve_row(frame)
+        box = box_in_parent(child)
+        start, end = axis.span(box)
+        if child.in_flow or (start >= 0 and axis is DOWN and not child.is_absolute):
+            return self.enlarge(frame, axis, self._reach(frame, axis))
+        spare = axis.size(frame) - (end - start)
+        if spare >= 0:
+            shift = min(max(start, 0), spare) - start
+            return (Change(child, {axis.position: round(getattr(child, axis.position) + shift, 2)}),)
+        if child.text and axis is ACROSS and child.transform.is_upright and 0 <= start < frame.width / 3:
+            width = math.floor(frame.width - 2 * start)
+            return self._narrow(child, width, width)
+        return self.enlarge(frame, axis, self._reach(frame, axis)) if start >= 0 and not child.is_absolute else ()
+
+    def enlarge(self, frame: Layer, axis: Axis, size: float, hug: bool = True) -> tuple[Change, ...]:
+        """Give a frame this size, by hugging where it can, and its ancestors the room for that."""
+        growth = size - axis.size(frame)
+        if frame.type not in FRAME_TYPES - {"SLIDE"} or growth <= 0 or is_inherited(frame):
+            return ()
+        limit = frame.max_width if axis is ACROSS else frame.max_height
+        properties: dict[str, object] = {f"max-{axis.extent}": "none"} if limit and limit < size else {}
+        if axis.sizing(frame) != "HUG":
+            properties[axis.extent] = "hug" if hug and frame.layout and frame.layout.mode != "GRID" else math.ceil(size)
+        return (*([Change(frame, properties)] if properties else ()), *self.allow_growth(frame, axis, growth))
+
+    def allow_growth(self, layer: Layer, axis: Axis, growth: float) -> tuple[Change, ...]:
+        """What its ancestors need so that a layer can grow by this much."""
+        frame = layer.parent
+        if frame is None or layer.is_absolute or frame.overflow in (axis.direction, "BOTH"):
+            return ()
+        if layer.in_flow and axis.runs_through(frame):
+            needed = self._reach(frame, axis) + growth
+        elif layer.in_flow:
+            needed = axis.size(layer) + growth + _padding(frame, axis)
+        else:
+            needed = axis.span(box_in_parent(layer))[1] + growth
+        return self.enlarge(frame, axis, needed) if needed > axis.size(frame) + TOLERANCE else ()
+
+    def _narrow(self, layer: Layer, width: str | float, becomes: float) -> tuple[Change, ...]:
+        if layer.type != "TEXT" or layer.text is None:
+            return (Change(layer, {"width": width}),)
+        wrapped = lettering(layer, layer.text, becomes * 0.85)  # the estimate is low, and here it should be high
+        growth = wrapped.lines * wrapped.line_height - layer.height
+        return (Change(layer, {"width": width, "height": "hug"}), *self.allow_growth(layer, DOWN, growth))
+
+    def _relieved_row(self, row: Layer) -> tuple[Change, ...]:
+        """Wrap its longest text if that is enough; else widen the row, or failing that wrap the row."""
+        needed = self._reach(row, ACROSS)
+        flow = _flow(row)
+        widest = max(flow, key=lambda child: child.width)
+        left = widest.width - (needed - row.width)
+        if widest.text and left >= 4 * widest.text.font.size:
+            return self._narrow(widest, "fill", left)
+        widening = self.enlarge(row, ACROSS, needed)
+        inner = row.width - _padding(row, ACROSS)
+        if (len(widening) == 1 and row.sizing_x == "FIXED") or widest.width > inner or not ACROSS.runs_through(row):
+            return widening
+        return (Change(row, {"wrap": True, "height": "hug"}), *self.allow_growth(row, DOWN, row.height))
+
+
+def _flow(frame: Layer) -> list[Layer]:
+    return [child for child in frame.visible_children if not child.is_absolute]
+
+
+def _padding(frame: Layer, axis: Axis) -> float:
+    return sum(getattr(frame.layout.padding, side) for side in axis.sides) if frame.layout else 0
+
+
+def _reach(frame: Layer, axis: Axis) -> float:
+    """The size that its content asks for."""
+    spans = [axis.span(box_in_parent(child)) for child in _flow(frame)] or [(0, 0)]
+    start = min(start for start, _ in spans) if frame.layout else 0
+    return max(end for _, end in spans) - start + _padding(frame, axis)
