@@ -223,7 +223,7 @@ class Hub:
                 if session.poll is None and self._crowded():
                     for other in self._sessions.values():
                         self._answer(other)
-            call.lease = request["lease"]
+            call.lease = float(request["lease"])
             if call.state in ("queued", "running", request.get("state")):
                 call.changed.clear()
             self._dispatch(session)
@@ -1009,7 +1009,9 @@ def run_flags(flags: Sequence[str]) -> int:
     if options.serve:
         print(f"figloop {__version__} keeps the bridge up on localhost:{options.port}. Ctrl+C ends it.", flush=True)
         bridge.watch(lambda roster: None)
-    return cli.run(options, Agent(bridge, "command line", "command-line")) if options.action else serve_mcp(options.port)
+    return (
+        cli.run(options, Agent(bridge, "command line", "command-line")) if options.action else serve_mcp(options.port)
+    )
 
 
 def main() -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import io
+import os
 import sys
 from collections.abc import Sequence
 
@@ -39,7 +40,9 @@ def parse(flags: Sequence[str]) -> argparse.Namespace:
         parser.error("--dry-run and --clients go with --setup or --remove")
     if options.call and len(options.call) > 2:
         parser.error("--call takes a tool and one JSON object; put the JSON in quotes")
-    options.port = home.configured_port() if options.port is None else home.parse_port(options.port)
+    if options.port is not None:
+        os.environ["FIGLOOP_PORT"] = str(home.parse_port(options.port))
+    options.port = home.configured_port()
     options.action = any(
         (
             options.setup,

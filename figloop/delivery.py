@@ -57,6 +57,9 @@ class Delivery:
         state, sent = "unknown", False
         while True:
             now = time.monotonic()
+            if state == "unknown" and sent and now >= start_by and not self._envelope.get("probe"):
+                # Too late to start it, but it may have run already.
+                self._envelope, start_by = {**self._envelope, "probe": True}, now + TAKEOVER_WAIT
             request = {**self._address, "state": state, "lease": time.time() + LEASE}
             request["wait"] = min(HOLD, deadline - now) if deadline > now else HOLD
             if state in ("queued", "consent", "unknown") and (self.cancelled or (sent and now >= start_by)):
@@ -69,7 +72,9 @@ class Delivery:
                 self._maybe_ran, state, sent = True, "unknown", True
                 continue
             except ToolError as error:
-                raise self._in_doubt(error.code, error.message, error.hint) if self._writes else error from None
+                raise (
+                    self._in_doubt(error.code, error.message, error.hint, **error.details) if self._writes else error
+                ) from None
             waited_for, state = state, status["state"]
             self._maybe_ran |= status.get("maybeRan", False) or (state in ("absent", "unknown") and sent)
             sent = True
@@ -107,6 +112,8 @@ class Delivery:
         message = "The file was busy until the time-out, so this call never ran and never will."
         return ToolError("NOT_STARTED", message, "Call again. figma_status shows whether the file is still busy.")
 
-    def _in_doubt(self, code: str, message: str, hint: str) -> ToolError:
+    def _in_doubt(self, code: str, message: str, hint: str, **details: object) -> ToolError:
         look = 'Do not repeat it blindly: try figma_history {action: "result", handle}, or look with figma_metadata.'
-        return ToolError(code, f"{message} Its outcome is unknown.", f"{hint} {look}".strip(), handle=self.id)
+        return ToolError(
+            code, f"{message} Its outcome is unknown.", f"{hint} {look}".strip(), handle=self.id, **details
+        )

@@ -35,7 +35,11 @@ def parse_port(text: str) -> int:
 
 
 def configured_port() -> int:
-    return parse_port(os.environ.get("FIGLOOP_PORT") or str(DEFAULT_PORT))
+    """Without a setting, the port that --setup chose: another would cut off the running plugin."""
+    port = os.environ.get("FIGLOOP_PORT")
+    with contextlib.suppress(OSError):
+        port = port or (home_folder() / "port").read_text(encoding="utf-8-sig", errors="replace")
+    return parse_port(port or str(DEFAULT_PORT))
 
 
 def prepare(port: int) -> Home:

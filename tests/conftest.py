@@ -2,7 +2,7 @@ import contextlib
 
 import pytest
 
-from tests.harness import Client, Home, Live
+from tests.harness import Client, Desk, Home, Live
 
 
 @pytest.fixture(scope="module")
@@ -24,3 +24,9 @@ def offline(tmp_path_factory):
     """A server with no Figma."""
     with Client(Home(tmp_path_factory.mktemp("offline"))) as client:
         yield client
+
+
+@pytest.fixture
+def desk(tmp_path):
+    with Desk(tmp_path) as desk:
+        yield desk

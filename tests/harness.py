@@ -1,6 +1,7 @@
 """Real server processes, spoken to as an MCP client would. Standard library and pytest only."""
 
 import base64
+import contextlib
 import itertools
 import json
 import os
@@ -41,7 +42,7 @@ def require_module(name):
     """`hypothesis = require_module("hypothesis")`"""
     import importlib.util
 
-    require(importlib.util.find_spec(name), f"the Python package {name}")
+    require(importlib.util.find_spec(name.partition(".")[0]), f"the Python package {name}")
     return importlib.import_module(name)
 
 
@@ -221,3 +222,30 @@ class Live(Client):
     def close(self):
         self.rig.close()
         super().close()
+
+
+class Desk(contextlib.ExitStack):
+    """One home, and whatever a test starts in it."""
+
+    def __init__(self, folder):
+        super().__init__()
+        self.home = Home(folder)
+
+    def client(self, **options):
+        """The first one started holds the port by the time it is returned."""
+        from tests.standin import health
+
+        client = self.enter_context(Client(self.home, **options))
+        wait_until(lambda: health(self.home), "an owner")
+        return client
+
+    def plugin(self, **options):
+        from tests.standin import StandIn
+
+        return self.enter_context(StandIn(self.home, **options))
+
+    def rig(self, **options):
+        from tests.rig import Rig
+
+        require_browser() if options.get("browser") else require_node()
+        return self.enter_context(Rig(self.home.path, **options))

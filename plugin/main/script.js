@@ -35,10 +35,11 @@ defineOp("eval", "script", async (params, call) => {
   SCRIPT_LOGS.set(call, log);
   const logs = () => ({ logs: log.lines.length ? log.lines : undefined, logsLeftOut: log.dropped || undefined });
   try {
-    const helpers = scriptHelpers(call);
+    const watch = watchScript(call);
+    const helpers = watch.wrap(scriptHelpers(call));
     const script = compileScript(compiler.evaluate, params.code);
-    const value = await script(guardedFigma(call), scriptConsole(call), helpers, helpers);
-    return Object.assign({ result: plainValue(value) }, logs());
+    const value = await script(watch.wrap(guardedFigma(call)), scriptConsole(call), helpers, helpers);
+    return Object.assign({ result: plainValue(watch.unwrap(value)) }, logs());
   } catch (thrown) {
     throw scriptError(thrown, compiler, params.code, logs());
   } finally {

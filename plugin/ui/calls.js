@@ -88,11 +88,11 @@ function keepOutcome(id, outcome) {
 }
 
 /**
- * @param {Set<string> | Map<string, unknown>} collection
+ * @param {Set<any> | Map<any, unknown>} collection
  * @param {number} limit
  */
 function dropOldest(collection, limit) {
-  if (collection.size > limit) collection.delete(collection.keys().next().value ?? "");
+  if (collection.size > limit) collection.delete(collection.keys().next().value);
 }
 
 /**
