@@ -2,8 +2,90 @@
 
 from __future__ import annotations
 
-from figloop.table.spec import Command, Helper, Tool
+from figloop.table.spec import FILE, NODES, Command, Helper, Param, Tool
 
-TOOLS: tuple[Tool, ...] = ()
-COMMANDS: tuple[Command, ...] = ()
-HELPERS: tuple[Helper, ...] = ()
+_BUILD = (
+    Param("markup", "string", required=True),
+    Param("parentId", "id", "default: free canvas", aliases=("parent",)),
+    Param("index", "integer", bounds=(0, 1_000_000)),
+)
+_EDIT = (
+    NODES,
+    Param("selector", "string"),
+    Param("set", "object", aliases=("properties", "props")),
+    Param("markup", "string"),
+)
+_PICTURE = Param("returnImage", "boolean", aliases=("picture", "screenshot"))
+
+TOOLS: tuple[Tool, ...] = (
+    Tool(
+        "figma_build",
+        "Create a whole screen from markup in one call, all or nothing. Returns ids by name and warnings.\n"
+        "<frame name=Card layout=column width=360 padding=24 gap=12 fill=#fff radius=12 stroke=#ddd "
+        "shadow='0 2 8 #0002'><text size=20 weight=600>Plan</text><text size=14 color=#667>For <b>teams</b></text>"
+        "<frame layout=row width=fill justify=space-between align=center>…</frame></frame>\n"
+        "Tags: frame text rect ellipse line svg img(src) instance(of, Prop=value) component. "
+        "width, height: px|hug|fill. Frames hug and have no fill: give cards, rows and buttons width=fill to stretch. "
+        "Text is Inter 12 and wraps in a sized column; in a row it needs width=fill. "
+        "CSS-like: font line-height text-align wrap clip opacity linear-gradient(), layout=grid columns=3, "
+        "position=absolute x y. $name is a variable, style= a text style. More: figma_help markup.",
+        (*_BUILD, _PICTURE, FILE),
+        "figloop.build.tools:build",
+        "adds",
+        details="See topics markup and properties. Ids in the markup are ignored. index is the position among the "
+        "parent's children, from 0. With returnImage a picture comes back. An instance may use a component from "
+        "the same markup, and a connector's from and to may be names in it. Warnings say what did not stick, what "
+        "could not be rebuilt, and what is wrong with the layout.",
+    ),
+    Tool(
+        "figma_edit",
+        "Change layers, all or nothing. set: markup attributes, as {fill:'#f00',text:'Hi'}, for nodeId or a "
+        "selector's matches. Or markup: an edited figma_metadata read, applied in place; layers without id are added.",
+        (*_EDIT, _PICTURE, FILE),
+        "figloop.build.tools:edit",
+        "edits",
+        details="set: see topic properties; null resets. A selector is matched below nodeId, or on the current page. "
+        "markup: elements with an id keep their layer, and may be reordered or moved. Taking an attribute or a layer "
+        "out of a read resets or deletes it, but only if that read showed it to you; a short element such as "
+        '<text id="1:2">New</text> changes only what it says. What the person changed since the read stays.',
+    ),
+)
+COMMANDS: tuple[Command, ...] = (
+    Command(
+        "build",
+        "Create layers from markup, as figma_build does. Later commands can use $N.id, $N.names.Title and "
+        "$N.children.0.id.",
+        _BUILD,
+        prepare="figloop.build.tools:prepare_build",
+        present="figloop.build.tools:present",
+    ),
+    Command(
+        "edit",
+        "Set properties or apply edited markup, as figma_edit does. References may stand for nodeId.",
+        _EDIT,
+        prepare="figloop.build.tools:prepare_edit",
+        present="figloop.build.tools:present",
+    ),
+)
+HELPERS: tuple[Helper, ...] = (
+    Helper(
+        "set",
+        "await set(layer, props)",
+        "Set Plugin API properties in a safe order, with fonts loaded. Also takes parent, width and height (a number, "
+        '"hug" or "fill"), font ("Inter:Bold"), fontWeight, text, color, fill, stroke, gap, padding, fillStyle, '
+        'textStyle, properties, and {variable: "name"} as a value. Logs what did not stick.',
+    ),
+    Helper(
+        "createAutoLayout",
+        'await createAutoLayout("row" | "column", props?)',
+        "A frame with auto layout that hugs and has no fill; props as for set.",
+    ),
+    Helper("createText", "await createText(text, props?)", "A text layer with its font loaded; props as for set."),
+    Helper("setText", "await setText(layer, text, props?)", "Replace the text, keeping the styles of its ranges."),
+    Helper("loadFonts", 'await loadFonts("Inter:Bold", ...)', "Load fonts once, in parallel; gives their exact names."),
+    Helper("loadNodeFonts", "await loadNodeFonts(layer)", "Load every font used in or below a layer."),
+    Helper("rgb", 'rgb("#0d99ff") or rgb(13, 153, 255)', "A colour as {r, g, b}."),
+    Helper("rgba", 'rgba("#0d99ff", alpha?)', "A colour as {r, g, b, a}."),
+    Helper("hex", "hex({r, g, b, a?})", "A colour as #rrggbb, or #rrggbbaa."),
+    Helper("solid", 'solid("#0d99ff", opacity?)', "A solid paint."),
+)

@@ -38,6 +38,9 @@ const LAYER_MAKERS = {
     wrapHeld(run, source.holder, (children, parent) => /** @type {any} */ (figma)[source.operation](children, parent)),
 };
 
+/** These do not start from Figma's defaults. @type {Array<string | undefined>} */
+const MADE_WITH_CONTENT = ["INSTANCE", "SVG", "SLIDE"];
+
 /** @type {Record<string, string[]>} */
 const LAYER_EDITORS = {
   STICKY: ["figjam"],
@@ -96,4 +99,48 @@ function makeSlot(run, step) {
   const name = step.source;
   for (const key of added()) if (name && key.split("#")[0] !== name) owner.editComponentProperty(key, { name });
   return slot;
+}
+
+/** @typedef {{at?: number | null, type?: string, name?: string | null, count?: number | null, children?: Outline[]}} Outline */
+
+/**
+ * Content that a slot already has is kept and overridden, since a read does not say all there is to know of it.
+ * @param {any} node
+ * @param {Outline} outline
+ * @returns {boolean}
+ */
+function matchesOutline(node, outline) {
+  if (!outline.children) return true;
+  const children = node.children;
+  if (outline.count !== null && children.length !== outline.count) return false;
+  return outline.children.every((wanted) => {
+    const child = typeof wanted.at === "number" && children[wanted.at];
+    if (!child || child.type !== wanted.type || isShapedByChildren(child)) return false;
+    return (!wanted.name || child.name === wanted.name) && matchesOutline(child, wanted);
+  });
+}
+
+/**
+ * @param {any} instance
+ * @param {string} family
+ */
+async function isOfFamily(instance, family) {
+  const main = instance.type === "INSTANCE" && (await instance.getMainComponentAsync());
+  // A library's variant may come without its set, and then its family cannot be told.
+  return Boolean(main) && (setOrComponent(main).name === family || (!main.parent && main.name.includes("=")));
+}
+
+/**
+ * A picture whose size is not fully given takes the rest from its own.
+ * @param {Write} write
+ */
+function keepPictureRatio({ node, props, call }) {
+  const hash = props.fills && props.fills.length && props.fills[props.fills.length - 1].imageHash;
+  const picture = hash && [...substitutionsOf(call).pictures.values()].find((each) => each.hash === hash);
+  if (!picture || (props.layoutSizingHorizontal && props.layoutSizingVertical)) return;
+  let scale = 1;
+  if (props.layoutSizingHorizontal) scale = node.width / picture.width;
+  else if (props.layoutSizingVertical) scale = node.height / picture.height;
+  node.resize(picture.width * scale, picture.height * scale);
+  for (const [, field] of SIZE_AXES) if (props[field] === "FILL") node[field] = "FILL";
 }

@@ -8,7 +8,10 @@
  * @property {string} [create] a key of LAYER_MAKERS
  * @property {any} [source] what that maker needs
  * @property {PlanRef} [target] the layer to change, if none is created
- * @property {string} [path] from there to a child by position, or a descendant by name
+ * @property {string[]} [path] from there to a layer inside it
+ * @property {string} [family] of the component that an inner instance should have, whichever variant
+ * @property {Outline} [content] that a new instance's slot should have
+ * @property {number} [at] the position that a layer of such content was read at
  * @property {[number, number]} [tableCell] from there to a cell
  * @property {PlanRef | null} [parent] null for the call's own parent
  * @property {PlanRef | null} [after] the sibling to follow; null to come first
@@ -19,7 +22,6 @@
  * @property {{width: boolean, height: boolean, margin: number}} [fit] resize around the children
  * @property {"always" | "ifCovering"} [place] move to free space, unless auto layout places it
  * @property {string} [report] the name to give its id under
- * @property {boolean} [clear] empty a new instance's slot
  * @property {boolean} [remove]
  */
 
@@ -31,6 +33,7 @@
  * @property {boolean} isOnCanvas no parent was chosen
  * @property {Map<PlanRef, any>} layers
  * @property {Map<string, Vector>} freeSpace by parent
+ * @property {Set<any>} reused steps whose layer came with a slot, and needs no making
  * @property {Set<string>} placed the layers moved to free space
  * @property {string[]} notes of the current step
  */
@@ -53,6 +56,7 @@ async function runPlan(steps, params, call) {
     layers: new Map(),
     freeSpace: new Map(),
     placed: new Set(),
+    reused: new Set(),
     notes: [],
   };
   /** @type {Array<{step: PlanStep, write: Write, line?: number}>} */
@@ -220,20 +224,28 @@ async function runStep(run, step, at) {
     const { ref, magnet } = step.ends[field];
     props[field] = { endpointNodeId: (layers.get(ref) || (await resolveNode(String(ref)))).id, magnet };
   }
-  let node = step.create ? makeLayer(run, step) : layers.get(/** @type {PlanRef} */ (step.target));
-  if (step.path) node = followStep(node, step.path, `${node.id}/${step.path}`);
-  if (step.clear) for (const child of node.children) child.remove();
+  const isReused = run.reused.has(step.parent);
+  const isMade = Boolean(step.create) && !isReused;
+  let node = isMade ? makeLayer(run, step) : layers.get(/** @type {PlanRef} */ (isReused ? step.parent : step.target));
+  if (isReused) node = node.children[/** @type {number} */ (step.at)];
+  for (const next of step.path || []) node = followStep(node, next, `${node.id}/${next}`);
   if (step.tableCell) node = node.cellAt(step.tableCell[0], step.tableCell[1]);
   if (step.remove) {
     journalDelete(call, node);
     return null;
   }
-  if (step.parent !== undefined && step.create !== "PAGE" && step.create !== "SLIDE")
+  if (step.family && !(await isOfFamily(node, step.family))) props.component = await findComponent(step.family, call);
+  if (isReused || (step.content && matchesOutline(node, step.content))) run.reused.add(at);
+  else if (step.content) while (node.children.length) node.children[0].remove();
+  if (step.parent !== undefined && !isReused && step.create !== "PAGE" && step.create !== "SLIDE") {
     node = await attachLayer(run, step, node);
+  }
   layers.set(at, node);
-  const isFresh =
-    Boolean(step.create) && step.create !== "INSTANCE" && step.create !== "SVG" && step.create !== "SLIDE";
-  const write = await applyProps(node, props, call, isFresh);
+  const write = await applyProps(node, props, call, isMade && !MADE_WITH_CONTENT.includes(step.create));
+  if (isMade && step.create === "RECTANGLE") keepPictureRatio(write);
+  if (isMade && step.create === "VECTOR" && !props.vectorPaths) {
+    write.notes.push("it has no path, so it draws nothing; figma_export gives the original as SVG");
+  }
   if (step.fit) fitAroundChildren(node, step.fit);
   if (step.place === "always" || (step.place && run.isOnCanvas && coversSibling(node))) placeInFreeSpace(run, node);
   if (run.notes.length) write.notes.push(...run.notes);

@@ -89,8 +89,9 @@ function matchFont(wish, base, onInexact) {
   if (!entry) throw missingFamily(family);
   const named = wish.fontStyle || base.style;
   const wanted = fontTraits(named);
-  if (wish.fontWeight !== undefined) wanted.weight = wish.fontWeight;
-  if (wish.italic !== undefined) wanted.italic = wish.italic;
+  // A style's own name outranks the weight and slant, where it gives them.
+  if (wish.fontWeight !== undefined && !(wish.fontStyle && wanted.weight !== 400)) wanted.weight = wish.fontWeight;
+  if (wish.italic !== undefined && !(wish.fontStyle && wanted.italic)) wanted.italic = wish.italic;
 
   let best = { style: "", distance: Infinity };
   for (const style of entry.styles) {

@@ -144,7 +144,8 @@ async function writeReferences({ node, props, call, isNew, notes }) {
   }
   const owner = setOrComponent(component);
   const references = Object.assign({}, node.componentPropertyReferences);
-  for (const [field, name] of Object.entries(props.references)) {
+  for (const [role, name] of Object.entries(props.references)) {
+    const field = role !== "content" ? role : node.type === "TEXT" ? "characters" : "mainComponent";
     const definitions = owner.componentPropertyDefinitions;
     const ofType = Object.keys(definitions).filter((key) => definitions[key].type === REFERENCE_TYPES[field]);
     let key = name && propertyKeysNamed(ofType, name)[0];

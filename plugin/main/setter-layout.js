@@ -158,32 +158,6 @@ function writeFlip({ node, props }) {
   ];
 }
 
-/**
- * A grid keeps its gaps in other fields than a row or a column does.
- * @param {any} node
- * @param {Props} props
- * @returns {Props}
- */
-function withGridGaps(node, props) {
-  const bound = props.boundVariables || {};
-  if (
-    !("itemSpacing" in props || "itemSpacing" in bound) ||
-    !hasAutoLayout(node) ||
-    (props.layoutMode || node.layoutMode) !== "GRID"
-  )
-    return props;
-  const moved = (/** @type {Props} */ fields) => {
-    const { itemSpacing, counterAxisSpacing } = fields;
-    if (itemSpacing === undefined) return fields;
-    const gaps = Object.assign({}, fields, {
-      gridColumnGap: itemSpacing,
-      gridRowGap: counterAxisSpacing === undefined ? itemSpacing : counterAxisSpacing,
-    });
-    return Object.assign(gaps, { itemSpacing: undefined, counterAxisSpacing: undefined });
-  };
-  return Object.assign({}, moved(props), { boundVariables: props.boundVariables && moved(bound) });
-}
-
 /** @type {Writer} */
 function writeTrackCount(write, name) {
   const { node } = write;

@@ -16,6 +16,7 @@ const STYLE_SLOTS = {
 const PROP_RESOLVERS = new Map();
 for (const name of ["fills", "strokes", "textFills", "backgrounds"]) PROP_RESOLVERS.set(name, resolveSizelessPaints);
 PROP_RESOLVERS.set("effects", resolveEffects);
+PROP_RESOLVERS.set("addEffects", resolveEffects);
 PROP_RESOLVERS.set("layoutGrids", resolveLayoutGrids);
 PROP_RESOLVERS.set("modes", resolveModes);
 PROP_RESOLVERS.set("ranges", (ranges, call) =>
@@ -29,7 +30,7 @@ PROP_RESOLVERS.set("component", async (component, call) =>
 
 /**
  * `missing` are the names that were replaced by the values that came with them.
- * @typedef {{missing: Set<string>, pictures: Map<Uint8Array, {hash: string, note: string}>}} Substitutions
+ * @typedef {{missing: Set<string>, pictures: Map<Uint8Array, {hash: string, width: number, height: number, note: string}>}} Substitutions
  */
 
 /** @type {WeakMap<Call, Substitutions>} */
@@ -270,7 +271,7 @@ function resolveLayoutGrids(grids, call) {
   /** @type {VariablesAPI["setBoundVariableForLayoutGrid"]} */
   const bind = (grid, field, variable) => figma.variables.setBoundVariableForLayoutGrid(grid, field, variable);
   // JSON cannot hold Infinity, which is Figma's automatic count.
-  const counted = grids.map((grid) => (grid.count === null ? Object.assign({}, grid, { count: Infinity }) : grid));
+  const counted = grids.map((grid) => (grid.count === -1 ? Object.assign({}, grid, { count: Infinity }) : grid));
   return Promise.all(counted.map((grid) => resolveMembers(grid, bind, call)));
 }
 
@@ -282,7 +283,8 @@ function resolveModes(modes, call) {
   return Promise.all(
     Object.entries(modes).map(async ([name, mode]) => {
       const collection = await findCollection(name, call);
-      return { collection, modeId: mode && findModeId(collection, mode) };
+      const inherits = !mode || (mode === "auto" && !collection.modes.some((known) => known.name === mode));
+      return { collection, modeId: inherits ? null : findModeId(collection, mode) };
     }),
   );
 }

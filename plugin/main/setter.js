@@ -94,8 +94,9 @@ async function setProperties(node, props, call) {
 async function applyProps(node, props, call, isFresh) {
   const stages = setterStages();
   const plain = /** @type {Stage} */ (stages.get("*"));
-  if (!isFresh) props = withGridGaps(node, props);
-  const write = { node, type: node.type, props, call, isNew: isFresh || isNewInCall(call, node), isFresh, notes: [] };
+  const type = node.type;
+  props = propsForLayer(node, type, props, isFresh);
+  const write = { node, type, props, call, isNew: isFresh || isNewInCall(call, node), isFresh, notes: [] };
   const names = Object.keys(props).filter((name) => props[name] !== undefined);
   names.sort((a, b) => (stages.get(a) || plain).rank - (stages.get(b) || plain).rank);
   for (const name of names) {
@@ -112,6 +113,45 @@ async function applyProps(node, props, call, isFresh) {
     last = stage;
   }
   return write;
+}
+
+/** One property can mean different fields on different layers. @type {Record<string, Record<string, string>>} */
+const FIELDS_BY_KIND = {
+  PAGE: { fills: "backgrounds" },
+  CODE_BLOCK: { characters: "code" },
+  TEXT: { textFills: "fills", counterAxisAlignItems: "textAlignHorizontal" },
+  GRID: { itemSpacing: "gridColumnGap", counterAxisSpacing: "gridRowGap" },
+};
+
+/**
+ * @param {any} node
+ * @param {string} type
+ * @param {Props} given
+ * @param {boolean} isFresh
+ * @returns {Props} `given` itself, or a copy
+ */
+function propsForLayer(node, type, given, isFresh) {
+  const renames = FIELDS_BY_KIND[!isFresh && hasAutoLayout(node) && !given.layoutMode ? node.layoutMode : type];
+  const renamed = (/** @type {Props} */ fields) => {
+    const found = Object.keys(renames).filter((name) => name in fields);
+    if (!found.length) return fields;
+    const copy = Object.assign({}, fields);
+    for (const name of found) {
+      copy[renames[name]] = fields[name];
+      delete copy[name];
+    }
+    if (!("gridRowGap" in copy) && "gridColumnGap" in copy) copy.gridRowGap = copy.gridColumnGap;
+    if (type === "TEXT" && /^M/.test(copy.textAlignHorizontal))
+      copy.textAlignHorizontal = copy.textAlignHorizontal === "MIN" ? "LEFT" : "RIGHT";
+    return copy;
+  };
+  let props = renames ? renamed(given) : given;
+  if (renames && props.boundVariables)
+    props = Object.assign({}, props, { boundVariables: renamed(props.boundVariables) });
+  if (props.addEffects) {
+    props = Object.assign({}, props, { effects: (node.effects || []).concat(props.addEffects), addEffects: undefined });
+  }
+  return props;
 }
 
 /**

@@ -1,0 +1,144 @@
+"""What one element of edited markup asks to change on its layer."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any, NamedTuple
+
+from figloop.build.plan import Plan, Values
+from figloop.design.model import Layer
+from figloop.markup.defaults import default_texts
+from figloop.markup.expansion import STRUCTURAL
+from figloop.markup.parser import Element
+from figloop.markup.properties import PROPERTIES, parse_properties
+from figloop.markup.syntax import QUOTED
+
+_BY_KEY = ("properties", "modes", "references", "propertyDefinitions")
+_FONT = ("fontFamily", "fontStyle", "fontWeight", "italic")
+_TEXT_LOOK = (*_FONT, "fontSize", "lineHeight", "letterSpacing", "textCase", "textDecoration", "paragraphSpacing")
+# A style sets these, so those that the markup gives beside it are written again after it.
+_UNDER_STYLE = {"textStyle": _TEXT_LOOK, "fillStyle": ("fills",), "strokeStyle": ("strokes",)}
+_SIZING = {"layoutSizingHorizontal": "width", "layoutSizingVertical": "height"}
+_OF_CHILDREN = {"children", "hidden"}
+_NOT_WRITABLE = ("styleValues", "rowIndex", "columnIndex")
+_PLAIN_RUN = {"hyperlink": None, "listOptions": {"type": "NONE"}, "indentation": 0, "textDecoration": "NONE"}
+
+
+class Seen(NamedTuple):
+    element: Element  # as the newest read printed it
+    written_since: set[tuple[str, str]]
+    all_reads: list[Element]
+
+    def is_copied_by(self, given: Element) -> bool:
+        """Markup written from memory, with an id and a few attributes, leaves things out without meaning to."""
+        printed = self.element.attributes.keys() - {"id"}
+        return 2 * len(printed & given.attributes.keys()) > len(printed)
+
+    def children_shown(self, given: Element) -> list[Element]:
+        """Those that the agent is sure to have seen, whichever read it copied."""
+        if not self.is_copied_by(given):
+            return []
+        present = {child.address for child in given.children if child.address}
+        sources = [read for read in self.all_reads if present <= {child.address for child in read.children}]
+        sources = [read for read in sources if read.children and set(read.omitted) == set(given.omitted)]
+        return min((read.children for read in sources), key=len, default=[])
+
+    def attributes_dropped(self, given: Element) -> set[str]:
+        if not self.is_copied_by(given) or "properties" in given.omitted:
+            return set()
+        alike = [read for read in self.all_reads if read.omitted - _OF_CHILDREN == given.omitted - _OF_CHILDREN]
+        return min((read.attributes.keys() - given.attributes.keys() for read in alike), key=len, default=set())
+
+
+def changed_values(given: Element, live: Element, seen: Seen | None, layer: Layer, plan: Plan) -> Values:
+    changes: Values = {}
+    overtaken = []
+    for field, value in given.values.items():
+        now = live.values.get(field, live.defaults.get(field))
+        if field in _BY_KEY:
+            value = {key: item for key, item in value.items() if not _same(item, (now or {}).get(key))}
+            shown = seen.element.values.get(field, {}) if seen and (layer.id, field) not in seen.written_since else {}
+            value = {key: item for key, item in value.items() if not _same(item, shown.get(key))}
+            changes.update({field: value} if value else {})
+        elif field in _NOT_WRITABLE or _same(value, now):
+            continue
+        elif seen and _same(value, seen.element.values.get(field)) and (layer.id, field) not in seen.written_since:
+            overtaken += [] if now is None else [field]
+        else:
+            changes[field] = value
+    if overtaken:
+        listed = ", ".join(overtaken)
+        plan.warn(given.line, f"{listed} of {layer.id} changed in Figma since your read, and stayed so; read it again.")
+    if seen:
+        changes = {**_resets(given, live, seen, layer, plan), **changes}
+    for style, fields in _UNDER_STYLE.items():
+        if changes.get(style):
+            changes.update({field: given.values[field] for field in (*fields, "styleValues") if field in given.values})
+    for field, side in _SIZING.items():
+        if changes.get(field) == "FIXED" and side in given.values:
+            changes[side] = given.values[side]
+    return _with_content(changes, given, live, seen, plan)
+
+
+def _same(one: Any, other: Any) -> bool:
+    """A variable is the same whether or not its value is printed beside it."""
+    if one == other:
+        return True
+    if isinstance(one, dict) and isinstance(other, dict):
+        if "variable" in one:
+            return bool(one["variable"] == other.get("variable"))
+        return one.keys() == other.keys() and all(_same(item, other[key]) for key, item in one.items())
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(_same, one, other))
+    return False
+
+
+def _resets(given: Element, live: Element, seen: Seen, layer: Layer, plan: Plan) -> Values:
+    """The defaults of the attributes that the agent took out."""
+    resets: Values = {}
+    for name in sorted(seen.attributes_dropped(given)):
+        if name not in seen.element.attributes or name in STRUCTURAL or name == "name":
+            continue
+        if name not in PROPERTIES or layer.id.startswith("I") or layer.type == "INSTANCE":
+            plan.warn(given.line, f"{name.lstrip(QUOTED)} of {layer.id} was kept: give the value that you want.")
+            continue
+        shown = parse_properties({name: seen.element.attributes[name]}, live.type)
+        if any(not _same(value, live.values.get(field, value)) for field, value in shown.items()):
+            continue  # the person has changed it since
+        default = default_texts(live.type)[name]
+        values = parse_properties({name: default}, live.type) if default else {}
+        values.update({field: given.defaults[field] for field in shown if field in given.defaults})
+        for held in live.values.get("styleValues", {}).values():
+            values.update({field: held[field] for field in shown if field in held})
+        values.update({field: dict.fromkeys(shown[field]) for field in ("modes", "references") if field in shown})
+        resets.update({field: value for field, value in values.items() if field not in given.values})
+    return resets
+
+
+def _with_content(changes: Values, given: Element, live: Element, seen: Seen | None, plan: Plan) -> Values:
+    """Styled ranges are written as a whole: the content, then the look of all of it, then each range."""
+    if "text" in given.omitted:
+        return changes
+    ranges, live_ranges = given.values.get("ranges", []), live.values.get("ranges", [])
+    shown_ranges = seen.element.values.get("ranges") if seen else None
+    unstyled = bool(live_ranges and shown_ranges and seen and "characters" in given.values and seen.is_copied_by(given))
+    restyled = "ranges" in changes or (unstyled and not ranges)
+    touches_ranges = any(field in changes for styled in live_ranges for field in styled) or "textStyle" in changes
+    if not restyled and not (ranges and ("characters" in changes or touches_ranges)):
+        return changes
+    if not restyled and "characters" not in changes:
+        given, ranges = live, live_ranges
+    varied = {field for styled in live_ranges for field in styled} - {"start", "end"}
+    varied |= set(_FONT) if varied & set(_FONT) else set()
+    whole = {**({} if "textStyle" in live.values else _text_defaults()), **_PLAIN_RUN, **live.values}
+    base = {field: whole[field] for field in varied if field in whole}
+    base.update({style: live.values[style] for style in ("textStyle", "fillStyle") if style in live.values})
+    if "fills" in changes:
+        base.pop("fillStyle", None)
+    return {**base, **changes, "characters": given.values["characters"], "ranges": ranges}
+
+
+@functools.cache
+def _text_defaults() -> Values:
+    defaults = {name: row.default for name, row in PROPERTIES.items() if row.default and row.show_font}
+    return parse_properties(defaults, "TEXT")

@@ -1,0 +1,333 @@
+"""Plans new layers from parsed markup."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from figloop.build.grid import assign_cells
+from figloop.build.plan import Plan, Ref, Values
+from figloop.errors import ToolError
+from figloop.markup.parser import Element
+
+# What a layer has by being where it is, and so can only be given once it is there.
+_PLACEMENT = {
+    *("x", "y", "layoutPositioning", "gridChildHorizontalAlign", "gridChildVerticalAlign"),
+    *("gridRowAnchorIndex", "gridColumnAnchorIndex", "gridRowSpan", "gridColumnSpan"),
+}
+_SIZING = {"width": "layoutSizingHorizontal", "height": "layoutSizingVertical"}
+_MADE_FROM_CHILDREN = ("GROUP", "BOOLEAN_OPERATION", "COMPONENT_SET")
+_IMPLIED = ("DOCUMENT", "SLIDE_GRID", "SLIDE_ROW")  # Figma provides them
+# A read prints these for an instance's layers, but only the main component can set them.
+_FIXED_IN_INSTANCES = {*_PLACEMENT, "rotation", "flipped", "constraints", "vectorPaths", "references"}
+_SECTION_MARGIN = 50
+_VARIANT_ROW = {
+    "layoutMode": "HORIZONTAL",
+    **dict.fromkeys(("itemSpacing", "paddingTop", "paddingRight", "paddingBottom", "paddingLeft"), 16),
+}
+_LEFT_OUT = {
+    "children": "the read left out layers inside it, so the copy lacks them",
+    "hidden": "the read left out hidden layers inside it, so the copy lacks them",
+    "text": "the read cut its text, and the copy has the cut text",
+}
+
+
+def walk(elements: Iterable[Element]) -> Iterator[Element]:
+    pending = list(elements)[::-1]
+    while pending:
+        element = pending.pop()
+        yield element
+        pending.extend(reversed(element.children))
+
+
+def refusal(element: Element, message: str, hint: str) -> ToolError:
+    return ToolError("BAD_MARKUP", f"Line {element.line}: {message}", hint, line=element.line)
+
+
+class Creator:
+    """`elements` are all that will be created: instances and connectors may name any of them, in any order."""
+
+    def __init__(self, plan: Plan, elements: list[Element]) -> None:
+        self._plan = plan
+        self._steps: dict[int, int] = {}  # by the identity of an element
+        self._unfinished: set[int] = set()
+        self._named: dict[str, list[Element]] = {}
+        self._components: dict[str, tuple[Element, Element]] = {}  # a name or id, to its family and itself
+        self._references: list[tuple[int, int, Values]] | None = None
+        self._connectors: list[tuple[Element, Ref, Values]] = []
+        for element in walk(elements):
+            for key in {element.values.get("name"), element.id} - {None}:
+                self._named.setdefault(str(key), []).append(element)
+            if element.type == "COMPONENT_SET":
+                self._components.update({variant.id: (element, variant) for variant in element.children if variant.id})
+            if element.type in ("COMPONENT", "COMPONENT_SET"):
+                for key in {element.values.get("name"), element.id} - {None}:
+                    self._components.setdefault(str(key), (element, element))
+
+    def create(self, element: Element, **where: Any) -> int | None:
+        """`where` holds the step's `parent`, and perhaps `after` or `cell`. Gives the step that has the layer."""
+        if element.type == "UNKNOWN":
+            self._plan.warn(element.line, f"a <{element.tag}> cannot be built, and was left out.")
+            return None
+        # An instance has all its layers anyway, and the plugin reports a vector with no path.
+        harmless = {"path", "bindings", "components", *(("children", "hidden") if element.type == "INSTANCE" else ())}
+        for omitted in sorted(element.omitted - harmless):
+            self._plan.warn(element.line, f"{_LEFT_OUT.get(omitted, f'the read left out its {omitted}')}.")
+        values = {**element.defaults, **element.values}
+        if id(element) in self._steps:  # a component that an earlier instance needed
+            return self._plan.add(element.line, _placement(values), target=self._steps[id(element)], **where)
+        return self._create(element, values, where)
+
+    def create_on_canvas(self, element: Element, parent: Ref | None, **where: Any) -> int | None:
+        """Like `create`, but a layer with no position moves to free space."""
+        if element.type in _IMPLIED:
+            return [None, *(self.create_on_canvas(child, parent) for child in element.children)][-1]
+        step = self.create(element, parent=parent, **where)
+        if step is None or element.type in ("PAGE", "SLIDE", "CONNECTOR"):
+            return step
+        if "x" not in element.values and "y" not in element.values:
+            self._plan.add(element.line, target=step, place="always")
+        elif parent is None and element.id:
+            self._plan.add(element.line, target=step, place="ifCovering")
+        return step
+
+    def finish(self) -> None:
+        for element, target, ends in self._connectors:
+            found = {field: self._connector_end(element, end) for field, end in ends.items()}
+            self._plan.add(element.line, target=target, ends=found)
+
+    def defer_connector_ends(self, element: Element, target: Ref, values: Values) -> Values:
+        """`values` without the ends that are attached to layers, which `finish` attaches."""
+        ends = {
+            end: values[end] for end in ("connectorStart", "connectorEnd") if "endpointNodeId" in values.get(end, ())
+        }
+        if ends:
+            self._connectors.append((element, target, ends))
+        return {field: value for field, value in values.items() if field not in ends}
+
+    def _connector_end(self, connector: Element, end: Values) -> Values:
+        name = end["endpointNodeId"]
+        layers = [element for element in self._named.get(name, []) if id(element) in self._steps]
+        if len(layers) > 1:
+            raise refusal(
+                connector, f'{len(layers)} layers are named "{name}".', "Give the one to connect its own name."
+            )
+        return {"ref": self._steps[id(layers[0])] if layers else name, "magnet": end.get("magnet", "AUTO")}
+
+    def _create(self, element: Element, values: Values, where: Values) -> int:
+        is_outermost = self._references is None
+        is_component = element.type in ("COMPONENT", "COMPONENT_SET")
+        if is_component:
+            self._unfinished.add(id(element))
+            self._references = [] if is_outermost else self._references
+        if "name" in element.values:
+            where = {**where, "report": values["name"]}
+        references = values.pop("references", None)
+        make = self._create_around_children if element.type in _MADE_FROM_CHILDREN else self._create_then_fill
+        step = self._steps[id(element)] = make(element, values, where)
+        self._unfinished.discard(id(element))
+        # Variants share their properties, so layers are wired once the set exists.
+        pending = [] if self._references is None else self._references
+        wired = {field: name for field, name in (references or {}).items() if field != "slotContentId"}
+        if wired:
+            pending.append((element.line, step, {"references": wired}))
+        if is_outermost:
+            for line, target, props in pending:
+                self._plan.add(line, props, target=target)
+            self._references = None
+        return step
+
+    def _create_then_fill(self, element: Element, values: Values, where: Values) -> int:
+        cells = assign_cells(values, element.children) if _is_new_grid(element, values) else None
+        fit = _take_fit(element, values)
+        if element.type == "INSTANCE":
+            if "component" not in values:
+                raise refusal(element, "an <instance> needs of=.", "figma_library lists the components.")
+            where = {**where, **self._own_component(element, values)}
+        elif element.type == "SVG":
+            where = {**where, "source": element.svg}
+        elif element.type == "TABLE":
+            where = {**where, "source": {"rows": values.pop("numRows"), "columns": values.pop("numColumns")}}
+        elif element.type == "SLOT":
+            where = {**where, "source": element.values.get("references", {}).get("slotContentId", values.get("name"))}
+        elif element.type == "CONNECTOR":
+            values = self.defer_connector_ends(element, len(self._plan.steps), values)
+        definitions = values.pop("propertyDefinitions", None)
+        self._need_swap_defaults(element, definitions)
+        step = self._plan.add(element.line, values, create=element.type, **where)
+        if definitions:
+            self._plan.add(element.line, {"propertyDefinitions": definitions}, target=step)
+        if element.type == "INSTANCE":
+            self._override(element, step)
+        elif element.type == "TABLE":
+            for cell in element.children:
+                props = {**cell.defaults, **cell.values}
+                self._plan.add(
+                    cell.line, props, target=step, tableCell=[props.pop("rowIndex"), props.pop("columnIndex")]
+                )
+        else:
+            self._create_children(element, step, values, cells)
+        if fit:
+            self._plan.add(element.line, target=step, fit=fit)
+        return step
+
+    def _create_children(self, element: Element, step: int, values: Values, cells: list[Any] | None) -> None:
+        for at, child in enumerate(element.children):
+            _check_fill(child, values)
+            if element.type in ("PAGE", "SECTION"):
+                self.create_on_canvas(child, step)
+                continue
+            where: Values = {} if child.at is None else {"at": child.at}
+            self.create(child, parent=step, **where, **({"cell": cells[at]} if cells and cells[at] else {}))
+
+    def _create_around_children(self, element: Element, values: Values, where: Values) -> int:
+        if not any(child.type != "UNKNOWN" for child in element.children):
+            if not element.partial:
+                raise refusal(element, f"a <{element.tag}> needs layers inside it.", "Add some, or use a <frame>.")
+            values.pop("booleanOperation", None)
+            return self._plan.add(element.line, {"fills": [], **values}, create="FRAME", **where)
+        holder = self._plan.add(element.line, create="FRAME")
+        if element.type == "COMPONENT_SET":
+            return self._create_set(element, values, where, holder)
+        self._create_children(element, holder, {}, None)
+        # In a read, the children's own places already say all of this.
+        if element.address:
+            implied: tuple[str, ...] = ("width", "height", *_SIZING.values())
+            implied += () if "rotation" in values or "flipped" in values else ("x", "y")
+            values = {field: value for field, value in values.items() if field not in implied or value == "FILL"}
+        values = {field: value for field, value in values.items() if not (field in _SIZING.values() and value == "HUG")}
+        source = {"holder": holder, "operation": values.pop("booleanOperation", "UNION").lower()}
+        return self._plan.add(element.line, values, create=element.type, source=source, **where)
+
+    def _create_set(self, element: Element, values: Values, where: Values, holder: int) -> int:
+        variants = []
+        for child in element.children:
+            if child.type != "COMPONENT" or "=" not in child.values.get("name", ""):
+                hint = 'Write <component name="Size=Large, State=Hover">.'
+                raise refusal(child, "a set holds only components that are named by their values.", hint)
+            own = {**child.defaults, **child.values}
+            variants.append((child, self._create(child, _without_placement(own), {"parent": holder}), _placement(own)))
+        if "layoutMode" not in element.values and not any("x" in child.values for child in element.children):
+            hugs = dict.fromkeys(_SIZING.values(), "HUG")
+            values = {**hugs, **values, **_VARIANT_ROW, **element.values}
+        fit = _take_fit(element, values)
+        cells = assign_cells(values, element.children) if values.get("layoutMode") == "GRID" else []
+        self._need_swap_defaults(element, values.get("propertyDefinitions"))
+        step = self._plan.add(element.line, values, create="COMPONENT_SET", source={"holder": holder}, **where)
+        for at, (child, variant, placement) in enumerate(variants):
+            if cells and cells[at]:
+                placement.update(zip(("gridRowAnchorIndex", "gridColumnAnchorIndex"), cells[at] or ()))
+            if placement:
+                self._plan.add(child.line, placement, target=variant)
+        if fit:
+            self._plan.add(element.line, target=step, fit=fit)
+        return step
+
+    def _override(self, element: Element, step: int) -> None:
+        """The children of an instance are changes to layers that it already has."""
+        for position in element.hidden_positions:
+            self._plan.add(element.line, {"visible": False}, target=step, path=[str(position)])
+        for position, child in enumerate(element.children):
+            fixed = _FIXED_IN_INSTANCES if child.address else ("references",)
+            values = {field: value for field, value in child.values.items() if field not in fixed}
+            found: Values = {"path": child.steps or [str(values.pop("name", position))]}
+            if "#" in values.get("component", "#") or values["component"] in self._components:
+                found.update(self._own_component(child, values))
+            else:
+                found["family"] = values.pop("component")
+            if child.type == "SLOT" and (child.children or (child.address and not child.partial)):
+                inner = self._plan.add(child.line, values, target=step, content=_outline(child), **found)
+                self._create_children(child, inner, {"layoutMode": "UNKNOWN"}, None)
+            else:
+                self._override(child, self._plan.add(child.line, values, target=step, **found))
+
+    def _own_component(self, element: Element, values: Values) -> Values:
+        """If the main component is in this markup: takes it from `values`, and gives the step that makes it."""
+        for value in values.get("properties", {}).values():
+            family = self._components.get(value.rpartition("#")[0] or value) if isinstance(value, str) else None
+            if family and id(family[0]) not in self._unfinished:
+                self._need(element, *family)
+        reference = values.get("component", "")
+        name, _, main_id = reference.rpartition("#")
+        found = self._components.get(reference) or (self._components.get(main_id) if name else None)
+        family_name, _, variant = reference.rpartition("/")
+        if not found and "=" in variant and family_name in self._components:
+            found = self._components[family_name]
+            chosen = dict(pair.strip().partition("=")[::2] for pair in variant.split(","))
+            values["properties"] = {**chosen, **values.get("properties", {})}
+        if not found:
+            return {}
+        del values["component"]
+        return {"component": self._need(element, *found)}
+
+    def _need_swap_defaults(self, element: Element, definitions: Values | None) -> None:
+        swaps = {
+            name: entry["defaultValue"]
+            for name, entry in (definitions or {}).items()
+            if entry["type"] == "INSTANCE_SWAP"
+        }
+        self._own_component(element, {"properties": swaps})
+
+    def _need(self, user: Element, family: Element, component: Element) -> int:
+        """The step that makes a component. One that comes later in the markup is made now, and placed then."""
+        if id(component) not in self._steps:
+            if id(family) in self._unfinished:
+                raise refusal(user, "a component cannot hold an instance of itself.", "Move the instance out of it.")
+            waiting, self._references = self._references, None
+            self._create(family, _without_placement({**family.defaults, **family.values}), {})
+            self._references = waiting
+        return self._steps[id(component)]
+
+
+def _outline(element: Element) -> Values:
+    """Enough of a slot's content for the plugin to tell whether it is still what the component put there."""
+    hidden = element.attributes.get("hidden-children", "0")
+    return {
+        "count": None
+        if "children" in element.omitted or not hidden.isdecimal()
+        else len(element.children) + int(hidden),
+        "children": [
+            {"at": child.at, "type": child.type, "name": child.values.get("name")}
+            | (_outline(child) if child.type in ("FRAME", "SLOT") else {})
+            for child in element.children
+        ],
+    }
+
+
+def _is_placement(field: str, value: Any) -> bool:
+    return field in _PLACEMENT or (field in _SIZING.values() and value == "FILL")
+
+
+def _placement(values: Values) -> Values:
+    return {field: value for field, value in values.items() if _is_placement(field, value)}
+
+
+def _without_placement(values: Values) -> Values:
+    return {field: value for field, value in values.items() if not _is_placement(field, value)}
+
+
+def _is_new_grid(element: Element, values: Values) -> bool:
+    return values.get("layoutMode") == "GRID" and element.type != "INSTANCE"
+
+
+def _take_fit(element: Element, values: Values) -> Values | None:
+    """Without auto layout Figma cannot hug, so such a wrapper is sized once around its children."""
+    can_hold = element.type in ("FRAME", "COMPONENT", "COMPONENT_SET", "SECTION", "SLOT")
+    if not can_hold or values.get("layoutMode", "NONE") != "NONE":
+        return None
+    fit: Values = {side: side not in values and values.get(field) != "FILL" for side, field in _SIZING.items()}
+    for field in _SIZING.values():
+        if values.get(field) == "HUG":
+            del values[field]
+    if not element.children or not any(fit.values()):
+        return None
+    return {**fit, "margin": _SECTION_MARGIN if element.type == "SECTION" else 0}
+
+
+def _check_fill(child: Element, parent: Values) -> None:
+    if parent.get("layoutMode", "NONE") != "NONE" and child.values.get("layoutPositioning") != "ABSOLUTE":
+        return
+    for side, field in _SIZING.items():
+        if child.values.get(field) == "FILL":
+            hint = f'Give a number for {side}, or give its parent layout="row" or "column".'
+            raise refusal(child, f'{side}="fill" needs auto layout to place this <{child.tag}>.', hint)

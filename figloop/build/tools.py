@@ -1,0 +1,127 @@
+"""figma_build and figma_edit, as tools and as batch commands."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from figloop.build import reads
+from figloop.build.creation import Creator
+from figloop.build.plan import Plan, Values
+from figloop.context import Arguments, Context
+from figloop.errors import ToolError
+from figloop.markup.parser import parse
+from figloop.markup.properties import parse_properties
+from figloop.results import Result, compact
+from figloop.table.spec import Step
+
+_IDS_SHOWN = 200
+_NAMES_BUDGET = 6000  # characters
+_WARNINGS_SHOWN = 20
+_LAYERS_CHECKED = 50
+_PICTURES = 4
+
+
+def build(context: Context, arguments: Arguments) -> Result:
+    return _write(context, arguments, prepare_build(context, arguments))
+
+
+def edit(context: Context, arguments: Arguments) -> Result:
+    return _write(context, arguments, prepare_edit(context, arguments))
+
+
+def prepare_build(_context: Context, arguments: Arguments) -> Step:
+    elements = parse(arguments["markup"])
+    plan = Plan()
+    creator = Creator(plan, elements)
+    for element in elements:
+        creator.create_on_canvas(element, None)
+    creator.finish()
+    if not plan.steps:
+        raise ToolError("BAD_MARKUP", "The markup has no layer that can be built.", "See figma_help topic markup.")
+    return plan.as_step("build", plan.steps, _given(arguments, "parentId", "index"))
+
+
+def prepare_edit(context: Context, arguments: Arguments) -> Step:
+    if ("set" in arguments) == ("markup" in arguments):
+        raise ToolError("BAD_ARGUMENT", "An edit needs either set or markup.", 'Such as set: {"fill": "#0d99ff"}.')
+    plan = Plan()
+    if "markup" in arguments:
+        from figloop.build.difference import plan_difference
+
+        if "selector" in arguments:
+            raise ToolError("BAD_ARGUMENT", "Markup names its layers by id, and takes no selector.", "Use set instead.")
+        roots = plan_difference(context, plan, arguments["markup"], arguments.get("nodeId", []))
+        return plan.as_step("build", plan.steps, {"edited": roots})
+    if not arguments["set"]:
+        raise ToolError("BAD_ARGUMENT", "set is empty.", "See figma_help topic properties.")
+    props = plan.with_images(parse_properties(arguments["set"]))
+    return plan.as_step("edit", props, _given(arguments, "nodeId", "selector"))
+
+
+def _given(arguments: Arguments, *names: str) -> Values:
+    return {name: arguments[name] for name in names if name in arguments}
+
+
+def _write(context: Context, arguments: Arguments, step: Step) -> Result:
+    from figloop.check.warnings import layout_warnings
+
+    value = context.run(step.op, step.params, access="write", assets=step.assets).value
+    result = Result(_report(value, layout_warnings(context, value["ids"][:_LAYERS_CHECKED])))
+    if arguments.get("returnImage"):
+        from figloop.export import add_pictures
+
+        add_pictures(context, result, value["ids"][:_PICTURES])
+        if len(value["ids"]) > _PICTURES:
+            result.add(f"These are the first {_PICTURES} layers; figma_export shows others.")
+    return result
+
+
+def present(_context: Context, _params: Arguments, value: Values, _blobs: list[bytes]) -> Values:
+    return _report(value, [])
+
+
+def _report(value: Values, layout: list[str]) -> Values:
+    for layer_ids, fields in value.get("written", ()):
+        reads.note_written(layer_ids, fields)
+    ids = value["ids"]
+    report: Values = {"id": ids[0]}
+    if len(ids) > 1:
+        report["ids"] = ids[:_IDS_SHOWN]
+    if len(ids) > _IDS_SHOWN:
+        report["moreIds"] = len(ids) - _IDS_SHOWN
+    report.update(_names(value.get("names", {})))
+    if "changed" in value:
+        report["changed"] = len(value["changed"])
+        report.update({key: len(value[key]) for key in ("moved",) if value[key]})
+        report.update({"added": value["added"]} if value["added"] else {})
+        report.update({"deleted": value["deleted"][:_IDS_SHOWN]} if value["deleted"] else {})
+    warnings = value["warnings"] + _missing(value["missing"])
+    shown = [warning[:400] for warning in warnings[:_WARNINGS_SHOWN]]
+    if len(warnings) > len(shown):
+        shown.append(f"And {len(warnings) - len(shown)} more warnings; read the layers to see how they turned out.")
+    if shown or layout:
+        report["warnings"] = shown + layout
+    return report
+
+
+def _names(names: dict[str, Any]) -> Values:
+    shown: dict[str, Any] = {}
+    left_out = size = 0
+    for name, ids in names.items():
+        size += len(compact([name, ids]))
+        if size <= _NAMES_BUDGET:
+            shown[name] = ids
+        else:
+            size -= len(compact([name, ids]))
+            left_out += 1
+    return {
+        **({"names": shown} if shown else {}),
+        **({"moreNames": f"{left_out} names are not listed; figma_find gives their ids."} if left_out else {}),
+    }
+
+
+def _missing(names: list[str]) -> list[str]:
+    if not names:
+        return []
+    listed = ", ".join(names[:6]) + (f" and {len(names) - 6} more" if len(names) > 6 else "")
+    return [f"This file lacks these variables or styles, so their plain values were used: {listed}."]
