@@ -33,7 +33,7 @@ def read_text(node: Json, fills: tuple[Paint, ...], styles: Mapping[str, str]) -
     characters = str(node["characters"])
     style = node.get("style") or {}
     if "segments" in node:
-        runs = _merged(Run(str(segment["characters"]), _segment_font(segment)) for segment in node["segments"])
+        runs = _merged(Run(str(segment["characters"]), segment_font(segment)) for segment in node["segments"])
         font = runs[0].font if runs else Font(fills=fills)
         runs = runs if characters else ()
     else:
@@ -134,7 +134,7 @@ def _runs(characters: str, font: Font, node: Json) -> tuple[Run, ...]:
     return _merged(runs)
 
 
-def _segment_font(segment: Json) -> Font:
+def segment_font(segment: Json) -> Font:
     """One result of getStyledTextSegments."""
     size, name = float(segment["fontSize"]), segment["fontName"]
     height, spacing, link = segment["lineHeight"], segment["letterSpacing"], segment.get("hyperlink")

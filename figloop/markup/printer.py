@@ -180,7 +180,7 @@ class Printer:
         return _Line(name, {**self._address(layer, place), **said, **_omitting(omitted)}, content, used)
 
     def _is_asked_for(self, name: str) -> bool:
-        return name in ("name", "of") or self._wants("properties" if name[0] == QUOTED else name)
+        return name in ("name", "of") or self._wants("props" if name[0] == QUOTED else name)
 
     def _address(self, layer: Layer, place: _Place) -> Attributes:
         if layer.type == "TABLE_CELL":

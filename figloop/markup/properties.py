@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from figloop.errors import ToolError, did_you_mean
@@ -50,6 +51,7 @@ def find_property(name: str) -> Row | None:
     return PROPERTIES.get(name) or _BY_SPELLING.get(_folded(name))
 
 
+@lru_cache(maxsize=4096)
 def canonical(name: str, kind: str | None) -> str:
     """Our name for a property of this type of layer, or QUOTED and the name of a component's own."""
     if name.startswith(QUOTED):
@@ -99,9 +101,9 @@ def _as_attribute(key: str, value: Any) -> str:
             value = v.json_value(value)  # some clients send a list as a string
         except BadValue:
             return str(value)
-    if isinstance(value, list) and not any(isinstance(item, (dict, list)) for item in value):
-        return (", " if key in _LISTED_WITH_COMMAS else " ").join(map(as_text, value))
     try:
+        if isinstance(value, list) and not any(isinstance(item, (dict, list)) for item in value):
+            return (", " if key in _LISTED_WITH_COMMAS else " ").join(map(as_text, value))
         return as_text(value)
     except ValueError:
         raise ToolError("BAD_PROPERTY", f"{key.lstrip(QUOTED)} is not a finite number.", _HELP) from None

@@ -170,12 +170,12 @@ IDENTITY = (
         is_text=True,
     ),
     plain(
-        "properties",
+        "props",
         'An object of component properties. In markup they are attributes: Size="Large" "Has icon"="true".',
         _INSTANCE,
         "properties",
         lambda text: {name: v.bindable_text(value) for name, value in _mapping(text).items()},
-        aliases=("props", "componentProperties"),
+        aliases=("properties", "componentProperties"),
     ),
     Row(
         "prop",

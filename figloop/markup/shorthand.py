@@ -50,7 +50,7 @@ class VariableValues:
     @staticmethod
     def _bindable(attributes: dict[str, str]) -> list[str]:
         names = (name for name, text in attributes.items() if "$" in text and name in PROPERTIES)
-        return [name for name in names if not PROPERTIES[name].is_text and name not in ("properties", "reactions")]
+        return [name for name in names if not PROPERTIES[name].is_text and name not in ("props", "reactions")]
 
 
 def supplied_by_properties(instance: Tag) -> Iterator[Tag]:

@@ -24,7 +24,7 @@ _SVG_EDGE = re.compile(r"<svg\b[^<>]*>|</svg\s*>")
 _ENTITY = re.compile(r"&(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]\w{1,31});")
 # Line breaks, controls and the marks that reorder text, so that one layer stays on one honest line.
 _UNSAFE = r"<>\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff"
-_UNSAFE_IN_TEXT = re.compile(rf"[{_UNSAFE}]|&(?=#?\w{{1,32}};)")
+_UNSAFE_IN_TEXT = re.compile(rf'[{_UNSAFE}]|&(?=#?\w{{1,32}};)|(?<==)"')
 _UNSAFE_IN_VALUE = re.compile(rf'[{_UNSAFE}"]|&(?=#?\w{{1,32}};)')
 # Quotes cost about a tenth of a read's tokens, so a plain word goes without. Ids and what people type never do.
 _WORD = re.compile(r"[\w$#%().,:/-]*[\w%)]", re.ASCII)
@@ -113,8 +113,8 @@ def scan(source: str) -> list[Tag]:
         else:
             tag, is_closed, end = scan_tag(source, at, line)
             open_tags[-1].children.append(tag)
-            if tag.name in text_tags and "def" in tag.attributes:
-                text_tags.add(tag.attributes["def"])
+            if label := tag.attributes.get("def"):
+                (text_tags.add if tag.name in text_tags else text_tags.discard)(label)
             if tag.name == "svg":
                 end = end if is_closed else _end_of_svg(source, end, line)
                 tag.content = source[at:end]

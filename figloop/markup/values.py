@@ -205,6 +205,11 @@ def json_objects(text: str, member: str) -> list[Values]:
     return items
 
 
+def variable_reference(name: str) -> str:
+    """`name` may be name#id. Figma allows no braces in one."""
+    return "$" + name if re.fullmatch(PLAIN_NAME, name) else "${" + re.sub("[{}]", "", name) + "}"
+
+
 class Names:
     """Spells the references of one design."""
 
@@ -214,14 +219,11 @@ class Names:
         self.hidden_paints = hidden_paints
         owners = {(component.family, component.set_id or key) for key, component in design.components.items()}
         self._families = Counter(family for family, _ in owners)
-        self._variables = {} if raw else {key: self._spell(key) for key in design.variables}
-
-    def _spell(self, key: str) -> str:
-        variable = self.design.variables[key]
-        name = f"{variable.name}#{key}" if variable.has_namesake else variable.name
-        if re.fullmatch(PLAIN_NAME, name):
-            return "$" + name
-        return "${" + (name if re.fullmatch(r"[^{}]+", name) else key) + "}"
+        self._variables = {
+            key: variable_reference(f"{known.name}#{key}" if known.has_namesake else known.name)
+            for key, known in design.variables.items()
+            if not raw
+        }
 
     def bound(self, variable: str | None, value: str) -> str:
         name = self._variables.get(variable) if variable else None

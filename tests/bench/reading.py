@@ -1,0 +1,37 @@
+"""Python's part of a read, as the design grows: `python -m tests.bench.reading`."""
+
+import json
+import tempfile
+import time
+from pathlib import Path
+
+from figloop.markup.metadata import metadata
+from figloop.markup.parser import parse
+from tests.made_up import cards
+
+
+def seconds(work, *arguments):
+    """The least CPU time of three runs."""
+    times = []
+    for _ in range(3):
+        start = time.process_time()
+        work(*arguments)
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def main():
+    print("| Layers | Default read | Whole, to a file | Whole, as JSON | Parsing the whole |\n|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        path, out = Path(folder, "design.json"), Path(folder, "design.txt")
+        for count in (1000, 10_000, 50_000):
+            path.write_text(json.dumps(cards(count, distinct=True)), encoding="utf-8")
+            whole = {"snapshot": path, "out": out, "overwrite": True}
+            as_json = seconds(metadata, None, whole | {"format": "json"})
+            times = [seconds(metadata, None, {"snapshot": path}), seconds(metadata, None, whole), as_json]
+            times.append(seconds(parse, out.read_text(encoding="utf-8")))
+            print(f"| {count:,} | " + " | ".join(f"{taken:.2f} s" for taken in times) + " |")
+
+
+if __name__ == "__main__":
+    main()
