@@ -1,0 +1,278 @@
+"""Writes each repeated component once. Its instances are laid over each other, and what differs becomes a prop."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from figloop.codegen.tree import Child, Component, Element, Expression, Page, Prop, Slot, Style, Value
+from figloop.codegen.values import camel, js_string, pascal
+from figloop.tokens.css_names import Names
+
+# These say where an instance is, not what it is, so its user sets them.
+_PLACEMENT = frozenset(
+    {
+        *("position", "top", "right", "bottom", "left", "translate", "rotate", "transform", "z-index", "margin"),
+        *("width", "height", "min-width", "max-width", "min-height", "max-height", "contain", "color"),
+        *("flex", "flex-shrink", "align-self", "justify-self", "grid-column", "grid-row"),
+    }
+)
+_BUILT_IN = ("Transition", "Teleport", "Suspense", "KeepAlive", "Component", "Slot", "Template", "ReactNode", "Props")
+_MOST_SHAPES = 8  # of one family; further ones stay as they are
+
+Members = dict[int, Element]  # one element of a component, in each instance that has it
+
+
+def extract_components(page: Page, taken: Iterable[str]) -> list[Component]:
+    """Turns repeated instances into calls, in place. Inner components come first."""
+    extractor = _Extractor(page, taken)
+    for family in extractor.instances:
+        extractor.define(family)
+    return extractor.components
+
+
+def _nested(element: Element) -> Iterator[Element]:
+    """The instances that belong to its own structure. What is in a slot belongs to whoever fills it."""
+    pending = [] if element.is_slot else element.elements()
+    while pending:
+        inner = pending.pop()
+        if inner.origin:
+            yield inner
+        if not inner.is_slot:
+            pending.extend(inner.elements())
+
+
+class _Extractor:
+    def __init__(self, page: Page, taken: Iterable[str]) -> None:
+        self.components: list[Component] = []
+        self.instances: dict[str, list[Element]] = {}
+        self._names = Names([page.name, *taken, *_BUILT_IN], "")
+        self._file_names: set[str] = set()
+        self._is_open: dict[str, bool] = {}
+        for element in page.root.walk():
+            if element.origin:
+                self.instances.setdefault(element.origin.family, []).append(element)
+
+    def define(self, family: str) -> None:
+        if family in self._is_open:
+            return
+        self._is_open[family] = True
+        for instance in self.instances[family]:
+            for inner in _nested(instance):
+                if inner.origin and self._is_open.get(inner.origin.family):
+                    inner.origin = None  # a component cannot hold itself
+                elif inner.origin:
+                    self.define(inner.origin.family)
+        self._is_open[family] = False
+        for alike in _shapes([instance for instance in self.instances[family] if instance.origin]):
+            if len(alike) > 1:
+                self.components.append(_Merger(self._name(family), alike).component)
+
+    def _name(self, family: str) -> str:
+        name = self._names.claim(pascal(family))
+        while name.lower() in self._file_names:  # most disks ignore case
+            name = self._names.claim(pascal(family))
+        self._file_names.add(name.lower())
+        return name
+
+
+def _key(element: Element) -> tuple[str, str, bool, bool]:
+    """Elements with the same key can be one element of a component."""
+    is_named = element.tag != "img" and not element.is_inline
+    return element.tag, element.name if is_named else "", element.is_slot, element.is_inline
+
+
+def _shapes(instances: list[Element]) -> list[list[Element]]:
+    """Variants that have nothing in common are better off as separate components."""
+    shapes: list[tuple[str, set[object], list[Element]]] = []
+    for instance in instances:
+        keys: set[object] = {_key(child) for child in instance.elements()} or {None}
+        alike = next((known for tag, seen, known in shapes if tag == instance.tag and keys & seen), None)
+        if alike:
+            alike.append(instance)
+        elif len(shapes) < _MOST_SHAPES:
+            shapes.append((instance.tag, keys, [instance]))
+    return [alike for _, _, alike in shapes]
+
+
+def _aligned(members: Members) -> list[Members]:
+    """The children of all members in one order, which keeps the order of each."""
+    rows: list[tuple[object, Members]] = []
+    for index, member in members.items():
+        merged: list[tuple[object, Members]] = []
+        places: dict[object, list[int]] = {}
+        for place in reversed(range(len(rows))):
+            places.setdefault(rows[place][0], []).append(place)
+        passed = 0
+        for child in member.elements():
+            key = _key(child)
+            open_places = places.get(key, [])
+            while open_places and open_places[-1] < passed:
+                open_places.pop()
+            if open_places:
+                place = open_places.pop()
+                merged += rows[passed : place + 1]
+                passed = place + 1
+            else:
+                merged.append((key, {}))
+            merged[-1][1][index] = child
+        rows = merged + rows[passed:]
+    return [row for _, row in rows]
+
+
+class _Merger:
+    def __init__(self, name: str, instances: list[Element]) -> None:
+        self._instances = instances
+        self._arguments: list[dict[str, Value]] = [{} for _ in instances]
+        self._slots: list[dict[str, list[Child]]] = [{} for _ in instances]
+        self._nodes: list[list[str]] = [[] for _ in instances]
+        self._prop_names = Names(separator="")
+        self._varying: list[tuple[Element, dict[int, Style]]] = []
+        self.component = Component(name, instances[0])
+        self.component.root = self._merge(dict(enumerate(instances)))
+        self.component.root.name = name
+        placements = self._split_styles()
+        for index, instance in enumerate(instances):
+            instance.tag, instance.calls, instance.children, instance.is_slot = name, self.component, [], False
+            instance.attributes, instance.slots = self._arguments[index], self._slots[index]
+            instance.style, instance.nodes = placements[index], self._nodes[index]
+
+    def _merge(self, members: Members) -> Element:
+        first = next(iter(members.values()))
+        merged = Element(first.tag, first.name, node=first.node, owner=self.component.name, calls=first.calls)
+        merged.is_inline, merged.node_index = first.is_inline, len(self._nodes[0])
+        merged.nodes = first.nodes
+        for index, nodes in enumerate(self._nodes):
+            member = members.get(index)
+            nodes += (member.nodes or [member.node]) if member else [""] * (len(first.nodes) or 1)
+
+        styles = [member.style for member in members.values()]
+        merged.style = {key: value for key, value in first.style.items() if all(s.get(key) == value for s in styles)}
+        if any(len(style) > len(merged.style) for style in styles):
+            rest = {i: {k: v for k, v in m.style.items() if k not in merged.style} for i, m in members.items()}
+            self._varying.append((merged, rest))
+        for name in dict.fromkeys(name for member in members.values() for name in member.attributes):
+            values = {i: member.attributes[name] for i, member in members.items() if name in member.attributes}
+            merged.attributes[name] = self._value(values, len(members), *self._attribute_prop(first, name, values))
+        for name in dict.fromkeys(name for member in members.values() for name in member.slots):
+            contents = {index: member.slots[name] for index, member in members.items() if name in member.slots}
+            merged.slots[name] = self._content(first, contents)
+        if first.is_slot or first.is_inline or first.tag == "option":
+            if any(member.children for member in members.values()):
+                merged.children = self._content(first, {index: member.children for index, member in members.items()})
+        elif not first.calls:
+            for row in _aligned(members):
+                child = self._merge(row)
+                if len(row) < len(members):
+                    child.condition = self._prop(
+                        "show " + _subject(child), Prop("boolean", True), dict.fromkeys(row, True)
+                    )
+                merged.children.append(child)
+        return merged
+
+    def _attribute_prop(self, element: Element, name: str, values: dict[int, Value]) -> tuple[str, str]:
+        """The name and type of the prop for an attribute, should it differ."""
+        kind = "boolean" if isinstance(next(iter(values.values())), bool) else "string"
+        if isinstance(element.calls, Component):
+            inner = element.calls.props.get(name)
+            is_plain = name in ("text", "variant") or name in self.component.props
+            return f"{element.name} {name}" if is_plain else name, inner.type if inner else kind
+        if kind == "string" and (element.calls or name == "type"):
+            kind = " | ".join(js_string(str(value)) for value in dict.fromkeys(values.values()))  # fits a union too
+        return {"src": _subject(element), "aria-label": "label"}.get(name, name), kind
+
+    def _value(self, values: dict[int, Value], count: int, name: str, kind: str) -> Value:
+        if len(values) == count and len(set(values.values())) == 1:
+            return next(iter(values.values()))
+        return Expression(self._prop(name, Prop(kind, len(values) < len(self._instances)), values))
+
+    def _prop(self, name: str, prop: Prop, values: dict[int, Value]) -> str:
+        name = self._prop_names.claim(camel(name))
+        self.component.props[name] = prop
+        for index, value in values.items():
+            self._arguments[index][name] = value
+        return name
+
+    def _content(self, element: Element, contents: dict[int, list[Child]]) -> list[Child]:
+        texts: dict[int, Value] = {
+            index: content[0]
+            for index, content in contents.items()
+            if len(content) == 1 and isinstance(content[0], str)
+        }
+        if len(texts) < len(contents):
+            name = self._prop_names.claim(camel(element.name)) if self.component.slots else "children"
+            self.component.slots.append(name)
+            for index, content in contents.items():
+                self._slots[index][name] = content
+                self._instances[index].is_inline |= element.is_inline and name == "children"
+            return [Slot(name)]
+        name = element.text_property or element.name
+        # A text layer is named by its content until someone renames it, and that is no name for a prop.
+        is_unnamed = name in texts.values() and name.lower() not in ("title", "label", "description")
+        value = self._value(texts, len(contents), "text" if is_unnamed else name, "string")
+        return [value if isinstance(value, Expression) else str(value)]
+
+    def _split_styles(self) -> list[Style]:
+        """Differences in looks become variants. Gives those in placement, for each instance."""
+        placements: list[Style] = [{} for _ in self._instances]
+        on_root = next((rest for element, rest in self._varying if element is self.component.root), {})
+        for index, style in on_root.items():
+            placements[index] = {key: style.pop(key) for key in list(style) if key in _PLACEMENT}
+        groups = self._look_alikes()
+        if len(groups) > 1 and all(len({placements[i].get("color") for i in group}) == 1 for group in groups):
+            for index, style in on_root.items():
+                style.update({"color": placements[index].pop("color")} if "color" in placements[index] else {})
+        self.component.takes_class = any(placements)
+        names = _variant_names([[self._instances[index] for index in group] for group in groups])
+        for element, rest in self._varying:
+            if len(groups) == 1:
+                element.style.update(next(iter(rest.values())))
+            elif any(rest.values()):
+                element.variants = {
+                    name: next((rest[index] for index in group if index in rest), {})
+                    for name, group in zip(names, groups)
+                }
+        if len(groups) > 1:
+            self.component.variants = names
+            self.component.props = {"variant": Prop(" | ".join(map(js_string, names)), True), **self.component.props}
+            for name, group in zip(names[1:], groups[1:]):
+                for index in group:
+                    self._arguments[index] = {"variant": name, **self._arguments[index]}
+        return placements
+
+    def _look_alikes(self) -> list[list[int]]:
+        """The instances in groups of one look, the largest first."""
+        groups: dict[object, list[int]] = {}
+        for index in range(len(self._instances)):
+            look = tuple(frozenset(rest.get(index, {}).items()) for _, rest in self._varying)
+            groups.setdefault(look, []).append(index)
+        return sorted(groups.values(), key=len, reverse=True)
+
+
+def _subject(element: Element) -> str:
+    if element.tag != "img":
+        return element.name
+    return "image" if "object-fit" in element.style else "icon"
+
+
+def _variant_names(groups: Sequence[list[Element]]) -> list[str]:
+    """Figma's own variant values where they tell the groups apart, else where each is used."""
+    settings = [dict(group[0].origin.variant) if group[0].origin else {} for group in groups]
+    telling: list[str] = []
+    for name in settings[0]:
+        before = {tuple(values.get(key) for key in telling) for values in settings}
+        if len({tuple(values.get(key) for key in (*telling, name)) for values in settings}) > len(before):
+            telling.append(name)
+    wanted = [" ".join(_spelt(key, values.get(key, "")) for key in telling) for values in settings]
+    seen: Counter[str] = Counter()
+    names = Names(separator="")
+    chosen = []
+    for name, group in zip(wanted, groups):
+        seen[name] += 1
+        place = f" in {group[0].owner or 'page'}" if seen[name] > 1 else ""
+        chosen.append(names.claim(camel(name + place or "default").removesuffix("Value")))
+    return chosen
+
+
+def _spelt(key: str, value: str) -> str:
+    return {"true": key, "false": f"not {key}"}.get(value.lower(), value)

@@ -1,0 +1,329 @@
+"""The one walk from layers to elements."""
+
+from __future__ import annotations
+
+import dataclasses
+import re
+from collections.abc import Mapping
+
+from figloop.codegen import semantics
+from figloop.codegen.drawing import Drawing, union
+from figloop.codegen.fills import ASSETS, FITS
+from figloop.codegen.layout import Container, is_screen, place_root
+from figloop.codegen.mapping import ComponentMap
+from figloop.codegen.masks import mask_style
+from figloop.codegen.pictures import BOXES, Pictures, image_paints, is_rule
+from figloop.codegen.semantics import Semantics, Setting
+from figloop.codegen.surface import box_style, compositing, effects, line_style, stroke_color
+from figloop.codegen.text import Typesetter
+from figloop.codegen.theme import Theme
+from figloop.codegen.tree import Asset, Child, Element, Notes, Origin, Page, Style
+from figloop.codegen.values import pascal, px, shown, words
+from figloop.context import Context
+from figloop.design.geometry import Box, Matrix
+from figloop.design.model import Design, Layer, Text, property_name
+
+_GENERIC_NAME = re.compile(
+    r"(frame|group|rectangle|ellipse|vector|image|img|shape|icon|union|slot|section)?[ \d]*", re.IGNORECASE
+)
+_STACK = {"display": "flex", "flex-direction": "column", "align-items": "flex-start", "gap": "64px"}
+
+
+def convert(design: Design, context: Context | None, variable_names: Mapping[str, str], mapped: ComponentMap) -> Page:
+    """`context` reaches the live file that the design was read from, if any."""
+    return _Converter(design, context, variable_names, mapped).page()
+
+
+class _Converter:
+    def __init__(self, design: Design, context: Context | None, names: Mapping[str, str], mapped: ComponentMap) -> None:
+        self.design = design
+        self.mapped = mapped
+        self.notes = Notes()
+        self.theme = Theme(design, names, self.notes)
+        self.pictures = Pictures(design, context, self.notes)
+        texts = [layer for layer in design.walk(hidden=False) if layer.text and layer.type == "TEXT"]
+        self.semantics = Semantics(design, texts)
+        self.typesetter = Typesetter(self.theme, self.pictures, [layer.text for layer in texts if layer.text])
+
+    def page(self) -> Page:
+        roots = [root for top in self.design.roots for root in (top.children if top.type == "DOCUMENT" else [top])]
+        name = self.semantics.family(roots[0]) if len(roots) == 1 else "Design"
+        elements: list[Child] = [self._element(_framed(root), None, Setting(), "") for root in roots]
+        only = elements[0] if len(elements) == 1 else None
+        root = only if isinstance(only, Element) else Element("div", name, dict(_STACK), elements)
+        root.name, root.origin = name, None
+        root.style.update({key: value for key, value in self.typesetter.root_style().items() if key not in root.style})
+        theme = self.theme
+        fonts = self.typesetter.fonts
+        return Page(pascal(name), root, theme.variables, theme.classes, self.pictures.files, fonts, self.notes)
+
+    def _element(self, layer: Layer, parent: Container | None, setting: Setting, owner: str) -> Element:
+        element = Element("div", layer.name, node=layer.id, owner=owner)
+        with self.theme.element() as own_variables:
+            if self.mapped.apply(element, layer, self.design, self.semantics.family(layer)):
+                self._mapped(element, layer, parent, setting)
+            elif layer.text and layer.type == "TEXT":
+                self._text(element, layer, layer.text, parent, setting)
+            elif is_rule(layer):
+                self._rule(element, layer, parent, setting)
+            elif semantics.choice_type(layer) and self._choice(element, layer, parent, setting):
+                pass
+            elif not (self.pictures.is_icon(layer) and self._icon(element, layer, parent, setting)):
+                self._box(element, layer, parent, setting)
+            element.style.update(own_variables)
+        if element.tag == "a":
+            self._link(element, layer)
+        if layer.scroll_behavior == "FIXED" and setting.on_screen and element.style.get("position") == "absolute":
+            element.style.update({"position": "fixed", "z-index": "1"})
+        return element
+
+    def _place(self, layer: Layer, parent: Container | None, drawn: Layer | None = None) -> Style:
+        return parent.place(layer, drawn or layer) if parent else place_root(drawn or layer, self.theme)
+
+    def _mapped(self, element: Element, layer: Layer, parent: Container | None, setting: Setting) -> None:
+        """The project's component sizes itself; only its place comes from the design."""
+        placed = self._place(layer, parent)
+        element.style = {name: value for name, value in placed.items() if name not in ("height", "flex-shrink")}
+        slot = next((inner for inner in layer.walk(hidden=False) if inner.type == "SLOT"), None)
+        if slot and "children" not in element.slots:
+            element.slots["children"] = self._children(slot, Container(slot, self.theme), setting, layer.name)
+
+    def _link(self, element: Element, layer: Layer) -> None:
+        url = semantics.opened_url(layer) or (layer.text.font.link if layer.text else "")
+        element.attributes["href"] = (url and semantics.link_target(url, layer, self.notes)) or "#"
+        if not url:
+            self.notes.add('Links that have no address in the design point to "#".')
+
+    def _text(self, element: Element, layer: Layer, text: Text, parent: Container | None, setting: Setting) -> None:
+        element.tag = self.semantics.text_tag(layer, text, setting)
+        element.style = self._place(layer, parent, _anchored(layer, text))
+        if layer.name == text.characters[: len(layer.name)] and len(words(layer.name)) > 2:
+            element.name = "heading" if element.tag[0] == "h" else "text"  # Figma names a text layer by its content
+        element.text_property = property_name(layer.references.get("characters", ""))
+        self.typesetter.set(element, layer, text, setting.in_control, element.tag == "a" or setting.in_control)
+        if element.tag == "select":
+            element.children = [Element("option", "option", children=[text.characters], is_inline=True)]
+            element.is_inline = False
+        elif element.tag in ("input", "textarea"):
+            element.children = []
+            element.attributes["placeholder"] = text.characters
+        if element.tag in ("input", "select"):  # they ignore a line height below the font's own
+            element.style.setdefault("height", px(layer.height))
+        if setting.field:
+            element.attributes["aria-label"] = _field_label(layer)
+            element.style["@field"] = self.theme.shared_class("bare-field", _BARE_FIELD)
+
+    def _rule(self, element: Element, layer: Layer, parent: Container | None, setting: Setting) -> None:
+        paints, weight = shown(layer.strokes), layer.stroke_weights.top
+        # A line's stroke lies above it, a vector's around it.
+        rise = weight if layer.type == "LINE" else weight / 2
+        is_flat = layer.width >= layer.height
+        strip = Box(0, -rise, layer.width, weight) if is_flat else Box(-rise, 0, weight, layer.height)
+        drawn = dataclasses.replace(layer, absolute=layer.absolute.times(Matrix(e=strip.x, f=strip.y)))
+        drawn.width, drawn.height = strip.width, strip.height
+        if abs(layer.absolute.a * layer.absolute.b) < 1e-4:
+            drawn = _upright(layer, drawn.absolute.bounds(strip.width, strip.height))
+            long = "FILL" if "FILL" in (layer.sizing_x, layer.sizing_y) else "FIXED"
+            is_flat = drawn.width >= drawn.height
+            drawn.sizing_x, drawn.sizing_y = (long, "FIXED") if is_flat else ("FIXED", long)
+        element.tag = "span" if setting.in_control else "hr" if layer.in_flow and is_flat else "div"
+        element.style = self._place(layer, parent, drawn)
+        line = f"{px(weight)} {line_style(layer)} {stroke_color(layer, paints, self.theme)}" if paints else "0"
+        element.style["border-top" if is_flat else "border-left"] = line
+        element.style.update(compositing(layer, self.theme))
+
+    def _choice(self, element: Element, layer: Layer, parent: Container | None, setting: Setting) -> bool:
+        if "button" in setting.within or "a" in setting.within:
+            return False
+        is_checked = bool(layer.visible_children)
+        drawing = self.pictures.drawing(layer) if is_checked else None
+        element.tag = "input"
+        element.style = self._place(layer, parent)
+        element.attributes = {"type": semantics.choice_type(layer), "checked": is_checked}
+        if drawing:
+            file = self.pictures.add(layer.name, ".svg", drawing.svg.encode())
+            element.style.update(appearance="none", background=f'url("{ASSETS}{file}") center / contain no-repeat')
+        elif not is_checked:
+            element.style.update(appearance="none", **box_style(layer, self.theme, self.pictures))
+        return True
+
+    def _icon(self, element: Element, layer: Layer, parent: Container | None, setting: Setting) -> bool:
+        drawing = self.pictures.drawing(layer)
+        if drawing is None:
+            if layer.type not in BOXES or not layer.children:
+                self.notes.add("A vector could not be exported. A snapshot needs figma_export's pictures: true.", layer)
+            return False
+        name = _picture_name(layer)
+        source = Asset(self.pictures.add(name or "icon", ".svg", drawing.svg.encode()))
+        is_alone = setting.parent in ("a", "button") and layer.parent and not semantics.texts_in(layer.parent)
+        is_named_logo = "logo" in words(name) or not parent
+        element.tag = "img"
+        element.attributes = {"src": source, "alt": name if is_alone or is_named_logo else ""}
+        element.style = _replaced(self._place(layer, parent, _as_drawn(layer, drawing)), layer)
+        look = compositing(layer, self.theme)
+        if drawing.is_export:
+            look.pop("opacity", None)
+        else:
+            look.update(effects(layer, self.theme, "content"))
+        element.style.update(look)
+        return True
+
+    def _box(self, element: Element, layer: Layer, parent: Container | None, setting: Setting) -> None:
+        element.style = self._place(layer, parent)
+        if layer.type not in BOXES:  # a vector without a picture only keeps its room
+            element.tag = "span" if setting.in_control else "div"
+            element.children = [layer.text.characters] if layer.text else []
+            element.is_inline = True
+            return
+        element.tag = self.semantics.box_tag(layer, setting)
+        file = self._sole_image(layer) if element.tag in ("div", "span", "section") else ""
+        container = Container(layer, self.theme)
+        look = box_style(layer, self.theme, self.pictures, is_image=bool(file))
+        if file:
+            element.tag = "img"
+            element.attributes = {"src": Asset(file), "alt": _picture_name(layer)}
+            element.style = {**_replaced(element.style, layer), "object-fit": FITS[image_paints(layer)[0].scale_mode]}
+            look.update({"opacity": "1"} if "opacity" in look and self.pictures.is_rendered(layer) else {})
+        element.style = {**container.style(), **element.style, **look, **element.style}
+        if element.tag == "button":
+            element.attributes["type"] = (
+                "submit" if "form" in setting.within and semantics.texts_in(layer) else "button"
+            )
+        element.is_slot = layer.type == "SLOT"
+        if layer.type == "INSTANCE" and not file:
+            variant = tuple((held.name, str(held.value)) for held in layer.properties if held.type == "VARIANT")
+            element.origin = Origin(self.semantics.family(layer), variant)
+        inner = Setting(
+            element.tag,
+            setting.within if element.tag in setting.within else setting.within | {element.tag},
+            self.semantics.field(layer) if element.tag == "label" else "",
+            parent is None and is_screen(layer),
+        )
+        owner = self.semantics.family(layer) if layer.type in ("INSTANCE", "COMPONENT") and parent else element.owner
+        element.children = self._children(layer, container, inner, owner)
+        _stack(element, layer)
+        _hoist_color(element)
+        if inner.on_screen:
+            _wrap_main(element)
+        if layer.omitted:
+            self.notes.add("Children that the export left out are missing.", layer)
+
+    def _sole_image(self, layer: Layer) -> str:
+        """The file, if the layer is just a picture."""
+        paints = shown(layer.fills)
+        if not paints or paints[-1].type != "IMAGE" or paints[-1].scale_mode not in FITS or layer.visible_children:
+            return ""
+        is_plain = paints[-1].opacity == 1 and paints[-1].blend_mode == "NORMAL"
+        is_plain = is_plain and not paints[-1].rotation and not paints[-1].filters
+        if len(image_paints(layer)) > 1 or any(effect.type == "INNER_SHADOW" for effect in layer.effects):
+            return ""
+        return self.pictures.image(layer, paints[-1]) if is_plain or self.pictures.is_rendered(layer) else ""
+
+    def _children(self, layer: Layer, container: Container, setting: Setting, owner: str) -> list[Child]:
+        children: list[Child] = []
+        target = children
+        for child in layer.children:
+            if not child.visible or child.type == "SLICE":
+                continue
+            if child.mask and not layer.layout:
+                style = {"position": "absolute", "inset": "0", **mask_style(child, layer, self.theme, self.pictures)}
+                masked = Element("span" if setting.in_control else "div", child.name, style, node=child.id, owner=owner)
+                children.append(masked)
+                target = masked.children
+                continue
+            element = self._element(child, container, setting, owner)
+            if child.mask:
+                self.notes.add("A mask inside auto layout is not applied.", child)
+                element.style["visibility"] = "hidden"
+            target.append(element)
+        return children
+
+
+_BARE_FIELD = {"appearance": "none", "field-sizing": "content", "resize": "none"}
+
+
+def _framed(layer: Layer) -> Layer:
+    """A page has no size, so it gets that of what is on it."""
+    if layer.type != "PAGE":
+        return layer
+    boxes = [child.box for child in layer.visible_children]
+    return _upright(layer, union(boxes)) if boxes else layer
+
+
+def _upright(layer: Layer, box: Box) -> Layer:
+    return dataclasses.replace(layer, absolute=Matrix(e=box.x, f=box.y), width=box.width, height=box.height, box=box)
+
+
+def _as_drawn(layer: Layer, drawing: Drawing) -> Layer:
+    drawn = _upright(layer, drawing.box)
+    drawn.layout = None
+    return drawn
+
+
+def _anchored(layer: Layer, text: Text) -> Layer:
+    """Free text that is not left-aligned keeps its box, so that it stays put where a font is missing."""
+    if layer.in_flow or layer.sizing_x != "HUG" or text.align == "LEFT" or layer.constraint_x in ("CENTER", "MAX"):
+        return layer
+    return dataclasses.replace(layer, sizing_x="FIXED")
+
+
+def _replaced(style: Style, layer: Layer) -> Style:
+    """An img takes its size from its file wherever a box would be stretched."""
+    if style.get("position") == "absolute":
+        for size, start, end in (("width", "left", "right"), ("height", "top", "bottom")):
+            if size not in style:
+                style[size] = f"calc(100% - {style[start]} - {style[end]})".replace(" - 0)", ")").replace(" - 0 ", " ")
+                style[size] = style[size].replace(" - 0)", ")").replace("calc(100%)", "100%")
+    elif layer.sizing_y == "FILL":
+        style["contain"] = "size"
+    return style
+
+
+def _picture_name(layer: Layer) -> str:
+    """Empty if neither it nor its only child has a name that someone chose."""
+    names = [layer.name, *(child.name for child in layer.visible_children[:1] if len(layer.children) == 1)]
+    return next((name for name in names if not _GENERIC_NAME.fullmatch(name) and "=" not in name), "")
+
+
+def _field_label(value: Layer) -> str:
+    """The text before a field's box names the field."""
+    box = value.parent or value
+    before = [layer for layer in (box.parent.visible_children if box.parent else ()) if layer.index < box.index]
+    labels = [layer.text.characters for layer in before[-2:] if layer.text and "label" in words(layer.name)]
+    return labels[0] if labels else box.name
+
+
+def _stack(element: Element, layer: Layer) -> None:
+    """Later layers lie on top, where CSS would lift those that are positioned."""
+    children = element.elements()
+    is_lifted = False
+    for child in children:
+        if is_lifted:
+            child.style.setdefault("position", "relative")
+        is_lifted = is_lifted or child.style.get("position") == "absolute"
+    if is_lifted:
+        element.style.setdefault("position", "relative")
+    if layer.layout and layer.layout.first_on_top and (is_lifted or layer.layout.gap < 0):
+        element.style["isolation"] = "isolate"
+        for index, child in enumerate(children):
+            child.style["z-index"] = str(len(children) - index)
+
+
+def _hoist_color(element: Element) -> None:
+    """A colour that all its text shares is set once, on the box or control that it belongs to."""
+    worded = [child for child in element.elements() if child.tag != "img" and (child.children or child.tag == "input")]
+    colors = {child.style.get("color") for child in worded}
+    if len(colors) != 1 or None in colors or "transparent" in colors:
+        return
+    if any(name.startswith(("--", "background")) for child in worded for name in child.style):
+        return
+    for child in worded:
+        element.style["color"] = child.style.pop("color")
+
+
+def _wrap_main(screen: Element) -> None:
+    children = screen.elements()
+    start = next((at + 1 for at, child in enumerate(children[:2]) if child.tag in ("header", "nav")), 0)
+    end = len(children) - (bool(children) and children[-1].tag == "footer")
+    if start < end and end - start < len(children):
+        screen.children[start:end] = [Element("main", "main", {"display": "contents"}, list(children[start:end]))]

@@ -1,0 +1,269 @@
+"""Auto layout as flexbox or grid, and constraints as absolute positions.
+
+Where Figma's rules differ from those of CSS, a comment gives Figma's.
+"""
+
+from __future__ import annotations
+
+from figloop.codegen.measure import content_size, extent, fills, flow_of, insets
+from figloop.codegen.surface import border_widths
+from figloop.codegen.theme import Theme
+from figloop.codegen.tree import Style
+from figloop.codegen.values import number, percent, px, shorthand
+from figloop.design.geometry import Box, Matrix
+from figloop.design.model import Cell, Layer, Layout, Track
+
+_FLEX = {"MIN": "flex-start", "CENTER": "center", "MAX": "flex-end", "BASELINE": "baseline"}
+_GRID = {"CENTER": "center", "MAX": "end"}
+_PADDINGS = ("paddingTop", "paddingRight", "paddingBottom", "paddingLeft")
+_NARROWEST_SCREEN, _LOWEST_SCREEN = 320, 400
+_ESTIMATE_ERROR = 0.12
+
+
+def is_screen(layer: Layer) -> bool:
+    return layer.width >= _NARROWEST_SCREEN and layer.height >= _LOWEST_SCREEN and bool(layer.children)
+
+
+def hugs(layer: Layer, horizontal: bool) -> bool:
+    """Whether its content decides its size. A frame that is set to hug but has nothing to go by keeps its last size."""
+    if (layer.sizing_x if horizontal else layer.sizing_y) != "HUG":
+        return False
+    if layer.type == "TEXT":
+        return bool(layer.text and layer.text.characters)
+    layout, flow = layer.layout, flow_of(layer)
+    if not layout or not flow:
+        return False
+    if layout.mode == "GRID" or (not horizontal and (layout.wraps or layout.align == "BASELINE")):
+        return True
+    size = layer.width if horizontal else layer.height
+    if not any(fills(child, horizontal) for child in flow):
+        return abs(content_size(layer, horizontal) - size) <= 1
+    return _is_spanned(layer, horizontal) or abs(content_size(layer, horizontal) - size) <= size * _ESTIMATE_ERROR
+
+
+def _is_spanned(layer: Layer, horizontal: bool) -> bool:
+    """Across its direction, a child with a size of its own reaches from side to side."""
+    if not layer.layout or (layer.layout.mode == "HORIZONTAL") == horizontal:
+        return False
+    room = (layer.width if horizontal else layer.height) - insets(layer, horizontal)
+    return any(not fills(child, horizontal) and extent(child, horizontal) > room - 1 for child in flow_of(layer))
+
+
+class Container:
+    """One layer as the parent of others."""
+
+    def __init__(self, layer: Layer, theme: Theme) -> None:
+        self.layer = layer
+        self._theme = theme
+        self._flow = flow_of(layer)
+        self._inverse = layer.absolute.inverse()
+        self._is_row = bool(layer.layout and layer.layout.mode == "HORIZONTAL")
+        self._all_stretch = bool(self._flow) and all(self._stretches(child) for child in self._flow)
+        self._basis = self._common_basis()
+        self._grows_with_content = hugs(layer, False) and not layer.max_height
+        self._width_is_one_childs = layer.sizing_x == "HUG" and _is_spanned(layer, True)
+
+    def style(self) -> Style:
+        layout = self.layer.layout
+        if not layout or not self._flow:
+            return {}
+        style = self._grid(layout) if layout.mode == "GRID" else self._flexbox(layout)
+        if any(layout.padding):
+            sides = [self._theme.length(self.layer, *side) for side in zip(_PADDINGS, layout.padding)]
+            style["padding"] = shorthand(sides)
+        return style
+
+    def _flexbox(self, layout: Layout) -> Style:
+        style = {"display": "flex"} if self._is_row else {"display": "flex", "flex-direction": "column"}
+        if layout.wraps:
+            style["flex-wrap"] = "wrap"
+            if layout.align_content == "SPACE_BETWEEN":
+                style["align-content"] = "space-between"
+            elif not self._all_stretch:  # lines share the spare room only if every child stretches
+                style["align-content"] = _FLEX.get(layout.align.replace("BASELINE", "MIN"), "flex-start")
+        if layout.justify == "SPACE_BETWEEN":
+            style["justify-content"] = "center" if self._centres_its_only_child() else "space-between"
+        elif layout.justify in ("CENTER", "MAX"):
+            style["justify-content"] = _FLEX[layout.justify]
+        if not self._all_stretch:
+            style["align-items"] = _FLEX.get(layout.align, "flex-start")
+        # Spacing that is set to "auto" ignores the gap, which in CSS would be a minimum.
+        gap = 0 if layout.justify == "SPACE_BETWEEN" else max(layout.gap, 0)
+        along = self._theme.length(self.layer, "itemSpacing", gap)
+        across = self._theme.length(self.layer, "counterAxisSpacing", layout.cross_gap) if layout.wraps else along
+        return {**style, **(_gaps(across, along) if self._is_row else _gaps(along, across))}
+
+    def _centres_its_only_child(self) -> bool:
+        """Versions of Figma differ on this, so the child's place decides."""
+        if len(self._flow) != 1 or not self.layer.layout:
+            return False
+        box, padding = self._slot(self._flow[0]), self.layer.layout.padding
+        return (box.x - padding.left if self._is_row else box.y - padding.top) > 1.5
+
+    def _grid(self, layout: Layout) -> Style:
+        rows = self._theme.length(self.layer, "gridRowGap", layout.cross_gap)
+        columns = self._theme.length(self.layer, "gridColumnGap", layout.gap)
+        style = {"display": "grid", "grid-template-columns": _tracks(layout.columns)}
+        return {**style, "grid-template-rows": _tracks(layout.rows), **_gaps(rows, columns)}
+
+    def _stretches(self, child: Layer) -> bool:
+        """A child that a limit holds back is aligned like the others, where `stretch` would put it at the start."""
+        return fills(child, not self._is_row) and not (child.max_height if self._is_row else child.max_width)
+
+    def _common_basis(self) -> float:
+        """Filling children can come out equal whatever their padding. In CSS they must then start equal."""
+        growing = [child for child in self._flow if fills(child, self._is_row)]
+        paddings = {insets(child, self._is_row) for child in growing}
+        if len(paddings) < 2:
+            return 0
+        sizes = [extent(child, self._is_row) for child in growing]
+        return max(paddings) if max(sizes) - min(sizes) < 1 else 0
+
+    def _slot(self, child: Layer) -> Box:
+        return self._inverse.times(child.absolute).bounds(child.width, child.height)
+
+    def place(self, child: Layer, drawn: Layer) -> Style:
+        """`drawn` is the child as its element shows it: a picture, for one, also covers the strokes around it."""
+        local = self._inverse.times(drawn.absolute)
+        x, y = local.apply(drawn.width / 2, drawn.height / 2)
+        box = Box(x - drawn.width / 2, y - drawn.height / 2, drawn.width, drawn.height)
+        layout = self.layer.layout
+        if not layout or child.is_absolute:
+            style = self._pinned(drawn, box)
+        else:
+            style = self._in_cell(drawn, child.cell) if child.cell else self._flexed(drawn, layout)
+            margins = [0.0] * 4
+            if drawn is not child or not local.is_upright:
+                slot = self._slot(child)
+                margins = [box.y - slot.y, slot.right - box.right, slot.bottom - box.bottom, box.x - slot.x]
+            if layout.gap < 0 and layout.justify != "SPACE_BETWEEN" and child is not self._flow[0]:
+                margins[3 if self._is_row else 0] += layout.gap
+            if any(abs(margin) > 0.005 for margin in margins):
+                style["margin"] = shorthand([px(margin) for margin in margins])
+            if child.scroll_behavior == "STICKY_SCROLLS":
+                style.update({"position": "sticky", "top": "0", "z-index": "1"})
+        return {**style, **_limits(drawn, self._theme), **_turn(local)}
+
+    def _flexed(self, child: Layer, layout: Layout) -> Style:
+        style = _own_size(child, self._theme)
+        along, across = ("width", "height") if self._is_row else ("height", "width")
+        if fills(child, self._is_row):
+            style["flex"] = f"1 1 {px(self._basis)}" if self._basis else "1"
+            style[f"min-{along}"] = "0"  # content never holds a filling layer open
+        elif self._may_be_squeezed(child):
+            style["flex-shrink"] = "0"  # nothing shrinks to fit
+        if self._stretches(child):
+            if not self._all_stretch:
+                style["align-self"] = "stretch"
+        elif fills(child, not self._is_row):
+            style.update(
+                {"align-self": "stretch"} if self._is_row and self.layer.sizing_y == "HUG" else {across: "100%"}
+            )
+        elif child.align_self in _FLEX and child.align_self != layout.align:
+            style["align-self"] = _FLEX[child.align_self]
+        if self._width_is_one_childs and fills(child, True) and content_size(child, True) > child.width:
+            style["contain"] = "inline-size"  # it wraps at its sibling's width, and does not widen the parent
+        if not self._is_row and child.layout and "width" not in style and child.sizing_x == "HUG":
+            overflows = child.width > self.layer.width - insets(self.layer, True) + 1
+            style.update({"width": "max-content"} if overflows else {})
+        return style
+
+    def _may_be_squeezed(self, child: Layer) -> bool:
+        if self._is_row:
+            return not (child.type == "TEXT" and child.sizing_x == "HUG")
+        return not self._grows_with_content
+
+    def _in_cell(self, child: Layer, cell: Cell) -> Style:
+        style = _own_size(child, self._theme)
+        for name, start, span in (
+            ("grid-column", cell.column, cell.column_span),
+            ("grid-row", cell.row, cell.row_span),
+        ):
+            style[name] = f"{start + 1} / span {span}" if span > 1 else str(start + 1)
+        if not fills(child, True):
+            style["justify-self"] = _GRID.get(cell.horizontal, "start")
+        if not fills(child, False):
+            style["align-self"] = _GRID.get(cell.vertical, "start")
+        return style
+
+    def _pinned(self, child: Layer, box: Box) -> Style:
+        top, right, bottom, left = border_widths(self.layer)
+        style = {"position": "absolute", **_own_size(child, self._theme, may_fill=False)}
+        if child.layout and "width" not in style:
+            style["width"] = "max-content"
+        axes = (
+            (child.constraint_x, "left", "right", "width", box.x - left, box.width, self.layer.width - left - right),
+            (child.constraint_y, "top", "bottom", "height", box.y - top, box.height, self.layer.height - top - bottom),
+        )
+        shifts = []
+        for constraint, start, end, size, offset, length, room in axes:
+            if constraint == "MAX":
+                style[end] = px(room - offset - length)
+            elif constraint == "STRETCH":
+                style.pop(size, None)
+                style[start], style[end] = px(offset), px(room - offset - length)
+            elif constraint == "SCALE" and room > 0:
+                style[start] = percent(offset / room) if offset else "0"
+                style.update({size: percent(length / room)} if style.get(size, "max-content") != "max-content" else {})
+            elif constraint == "CENTER":
+                away = round(offset + length / 2 - room / 2, 2)
+                style[start] = f"calc(50% {'+' if away > 0 else '-'} {px(abs(away))})" if away else "50%"
+            else:
+                style[start] = px(offset)
+            shifts.append("-50%" if constraint == "CENTER" else "0")
+        if "-50%" in shifts:
+            style["translate"] = " ".join(shifts)
+        return style
+
+
+def place_root(layer: Layer, theme: Theme) -> Style:
+    """A screen follows the window if its content can; anything else keeps its size."""
+    style = _own_size(layer, theme, may_fill=False)
+    adapts = layer.layout or any(child.constraint_x in ("MAX", "STRETCH", "CENTER") for child in layer.children)
+    if "width" not in style:
+        style.update({} if layer.type == "TEXT" else {"width": "fit-content"})
+    elif layer.sizing_x == "FILL" or (adapts and is_screen(layer)):
+        style["width"] = "100%"
+    elif layer.layout:
+        style["max-width"] = "100%"
+    return {**style, **_limits(layer, theme)}
+
+
+def _own_size(layer: Layer, theme: Theme, may_fill: bool = True) -> Style:
+    style = {}
+    for name, horizontal, size in (("width", True, layer.width), ("height", False, layer.height)):
+        if not (may_fill and fills(layer, horizontal)) and not hugs(layer, horizontal):
+            style[name] = theme.length(layer, name, size)
+    return style
+
+
+def _limits(layer: Layer, theme: Theme) -> Style:
+    limits = (
+        ("min-width", "minWidth", layer.min_width),
+        ("max-width", "maxWidth", layer.max_width),
+        ("min-height", "minHeight", layer.min_height),
+        ("max-height", "maxHeight", layer.max_height),
+    )
+    return {name: theme.length(layer, field, value) for name, field, value in limits if value}
+
+
+def _turn(local: Matrix) -> Style:
+    if local.is_upright:
+        return {}
+    if abs(local.a - local.d) + abs(local.b + local.c) < 1e-3:
+        return {"rotate": number(-local.rotation) + "deg"}
+    return {"transform": f"matrix({', '.join(number(part, 4) for part in local[:4])}, 0, 0)"}
+
+
+def _gaps(rows: str, columns: str) -> Style:
+    if rows == columns:
+        return {} if rows == "0" else {"gap": rows}
+    return {name: gap for name, gap in (("row-gap", rows), ("column-gap", columns)) if gap != "0"}
+
+
+def _tracks(tracks: tuple[Track, ...]) -> str:
+    sizes = [
+        f"minmax(0, {number(value)}fr)" if kind == "FLEX" else px(value) if kind == "FIXED" else "fit-content(100%)"
+        for kind, value in tracks
+    ]
+    return f"repeat({len(sizes)}, {sizes[0]})" if len(sizes) > 1 and len(set(sizes)) == 1 else " ".join(sizes) or "none"

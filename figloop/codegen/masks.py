@@ -1,0 +1,43 @@
+"""A mask layer as CSS on a box that has the size of the mask's parent."""
+
+from __future__ import annotations
+
+from figloop.codegen.drawing import is_arc
+from figloop.codegen.fills import background
+from figloop.codegen.gradients import svg_url
+from figloop.codegen.pictures import Pictures, image_paints
+from figloop.codegen.theme import Theme
+from figloop.codegen.tree import Style
+from figloop.codegen.values import px, shorthand, shown
+from figloop.design.model import Layer
+
+
+def mask_style(mask: Layer, parent: Layer, theme: Theme, pictures: Pictures) -> Style:
+    paints = shown(mask.fills)
+    into_parent = parent.absolute.inverse()
+    local = into_parent.times(mask.absolute)
+    x, y, width, height = local.bounds(mask.width, mask.height)
+    is_opaque = mask.opacity == 1 and any(paint.type == "SOLID" and paint.opacity == 1 for paint in paints)
+    if local.is_upright and (mask.mask == "VECTOR" or (mask.mask == "ALPHA" and is_opaque)) and not mask.effects:
+        if mask.type == "ELLIPSE" and not is_arc(mask):
+            return {
+                "clip-path": f"ellipse({px(width / 2)} {px(height / 2)} at {px(x + width / 2)} {px(y + height / 2)})"
+            }
+        if mask.type in ("RECTANGLE", "FRAME"):
+            sides = shorthand([px(side) for side in (y, parent.width - x - width, parent.height - y - height, x)])
+            rounding = f" round {shorthand([px(radius) for radius in mask.radii])}" if any(mask.radii) else ""
+            return {"clip-path": f"inset({sides}{rounding})"}
+    mode = {"mask-mode": "luminance"} if mask.mask == "LUMINANCE" else {}
+    if image_paints(mask):
+        images = background(mask, image_paints(mask)[-1:], theme, pictures).get("background", "")
+        image = images[: images.find(")") + 1]
+    else:
+        drawing = pictures.drawing(mask)
+        # In the style sheet, because a browser loads no mask from a file on disk.
+        image = svg_url(drawing.svg) if drawing else ""
+        if drawing:
+            (x, y), width, height = into_parent.apply(drawing.box.x, drawing.box.y), *drawing.box[2:]
+    if not image:
+        theme.notes.add("A mask that has no picture clips to its box.", mask)
+        image = "linear-gradient(#000 0 0)"
+    return {"mask": f"{image} {px(x)} {px(y)} / {px(width)} {px(height)} no-repeat", **mode}

@@ -1,0 +1,120 @@
+"""What React and Vue files have in common: imports, the table of variants, and the ids of layers."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from pathlib import PurePosixPath
+
+from figloop.codegen.printer import INDENT, Printer
+from figloop.codegen.tree import Asset, Component, Element, Expression, Import, Page, Style, Value
+from figloop.codegen.values import camel, js_string, kebab
+from figloop.tokens.css_names import Names
+
+
+def folder_of(page: Page) -> str:
+    """All but the entry is in a folder of its own, so that several pages can share one `out`."""
+    return kebab(page.name)
+
+
+class ModulePrinter(Printer):
+    """Prints one file: the page's own if `component` is None."""
+
+    def __init__(self, page: Page, component: Component | None, with_ids: bool) -> None:
+        super().__init__(with_ids)
+        self.component = component
+        self.root = component.root if component else page.root
+        self.home = "." if component else f"./{folder_of(page)}"
+        self.scope = scope_of(page)
+        self._called: dict[Component | Import, None] = {}
+        self._assets: dict[str, str] = {}
+        self._identifiers = Names([*component.props, *component.slots] if component else (), "")
+        self._part_names = Names(separator="")
+        self._table: dict[str, dict[str, str]] = {name: {} for name in component.variants} if component else {}
+
+    @abstractmethod
+    def classes(self, element: Element, style: Style, variant: str = "") -> list[str]:
+        """Those that give an element this style."""
+
+    @abstractmethod
+    def import_of(self, component: Component) -> str:
+        """The statement that imports a generated component."""
+
+    def is_self_closing(self, element: Element) -> bool:
+        return True
+
+    def note_call(self, element: Element) -> None:
+        if element.calls:
+            self._called[element.calls] = None
+
+    def expression(self, value: Value) -> str:
+        if isinstance(value, Asset):
+            if value.file not in self._assets:
+                self._assets[value.file] = self._identifiers.claim(camel(PurePosixPath(value.file).stem + " url"))
+            return self._assets[value.file]
+        if isinstance(value, Expression):
+            return value.code
+        return js_string(value) if isinstance(value, str) else str(value).lower()
+
+    def variant_classes(self, element: Element) -> str:
+        """An expression for the classes that depend on the variant; empty if none do."""
+        if not element.variants:
+            return ""
+        part = self._part_names.claim("root" if element is self.root else camel(element.name))
+        for variant, style in element.variants.items():
+            self._table[variant][part] = " ".join(self.classes(element, style, variant))
+        return f"variants[variant].{part}"
+
+    def node_attribute(self, element: Element) -> dict[str, Value]:
+        """A call hands a component the ids of all the layers that it draws."""
+        if not self.with_ids or not element.node:
+            return {}
+        start, count = element.node_index, len(element.nodes)
+        if self.component:
+            return (
+                {"nodes": Expression(f"nodes.slice({start}, {start + count})")}
+                if count
+                else {"data-node": Expression(f"nodes[{start}]")}
+            )
+        return (
+            {"nodes": Expression(f"[{', '.join(map(js_string, element.nodes))}]")}
+            if count
+            else {"data-node": element.node}
+        )
+
+    def prop_types(self) -> list[str]:
+        props = self.component.props if self.component else {}
+        lines = [f"{name}{'?' * prop.is_optional}: {prop.type};" for name, prop in props.items()]
+        return lines + (["nodes: string[];"] if self.with_ids and self.component else [])
+
+    def imports(self) -> list[str]:
+        """Known once the markup is printed."""
+        lines = []
+        for called in sorted(self._called, key=lambda called: (isinstance(called, Component), called.name)):
+            if isinstance(called, Component):
+                lines.append(self.import_of(called))
+                continue
+            # A relative import is given as from `out`, and components lie one folder below.
+            is_moved = self.component and called.module.startswith(".")
+            module = str(PurePosixPath("..", called.module)) if is_moved else called.module
+            lines.append(f'import {called.name if called.is_default else f"{{ {called.name} }}"} from "{module}";')
+        return lines + [
+            f'import {name} from "{self.home}/assets/{file}";' for file, name in sorted(self._assets.items())
+        ]
+
+    def variant_table(self) -> list[str]:
+        if not any(self._table.values()):
+            return []
+        lines = ["const variants = {"]
+        for variant, parts in self._table.items():
+            entries = (f"{INDENT * 2}{part}: {js_string(classes)}," for part, classes in parts.items())
+            lines += [f"{INDENT}{variant}: {{", *entries, f"{INDENT}}},"]
+        return [*lines, "};"]
+
+
+def paragraphs(*blocks: list[str]) -> str:
+    return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
+
+
+def scope_of(page: Page) -> str:
+    """The class on the page's root that keeps global rules to the design."""
+    return kebab(page.name) + "-design"

@@ -1,0 +1,189 @@
+"""Which layers are icons and images, where their pictures come from, and the files that they become."""
+
+from __future__ import annotations
+
+import json
+import struct
+from collections.abc import Iterator
+from pathlib import Path
+
+from figloop import outputs
+from figloop.codegen.drawing import Drawing, draw, is_arc
+from figloop.codegen.measure import flow_of
+from figloop.codegen.tree import Notes
+from figloop.codegen.values import kebab, shown
+from figloop.context import Context
+from figloop.design.model import FRAME_TYPES, Design, Layer, Paint
+from figloop.errors import ToolError
+from figloop.export import EXPORT_TIMEOUT, MAX_LAYERS, pixel_size, render
+from figloop.paths import file_stem
+from figloop.tokens.css_names import Names
+
+BOXES = FRAME_TYPES | {"GROUP", "SECTION", "PAGE", "DOCUMENT", "SLIDE_GRID", "SLIDE_ROW", "RECTANGLE", "ELLIPSE"}
+_LARGEST_ICON = 256  # px; a larger frame is layout, unless it is a group
+_LONGEST_DASH = 64  # px; a longer straight vector is a divider
+_SUFFIXES = {b"\x89P": ".png", b"\xff\xd8": ".jpg", b"GI": ".gif", b"RI": ".webp"}
+_NOT_DRAWN, _SHAPES, _VECTORS = range(3)
+
+
+def is_rule(layer: Layer) -> bool:
+    """A plain straight line, which CSS draws as a border."""
+    if layer.type not in ("LINE", "VECTOR") or layer.stroke_cap not in ("NONE", "ROUND", "SQUARE"):
+        return False
+    is_long = max(layer.width, layer.height) > _LONGEST_DASH or "FILL" in (layer.sizing_x, layer.sizing_y)
+    return layer.type == "LINE" or (min(layer.width, layer.height) < 0.01 and is_long)
+
+
+def image_paints(layer: Layer) -> list[Paint]:
+    return [paint for paint in shown(layer.fills) if paint.type == "IMAGE"]
+
+
+class Pictures:
+    """Without a context, only what lies beside a snapshot is used."""
+
+    def __init__(self, design: Design, context: Context | None, notes: Notes) -> None:
+        self.files: dict[str, bytes] = {}
+        self._design = design
+        self._context = context
+        self._notes = notes
+        self._kinds: dict[Layer, int] = {}
+        self._file_names: dict[bytes, str] = {}
+        self._stems = Names()
+        self._originals: dict[str, bytes] = {}
+        self.exports = (
+            self._export(context)
+            if context
+            else {layer: file.read_text("utf-8", "replace") for layer, file in design.vectors.items()}
+        )
+
+    def is_icon(self, layer: Layer) -> bool:
+        """Vectors, with nothing in it that should stay text, an image or layout."""
+        return self._kind(layer) == _VECTORS
+
+    def _kind(self, layer: Layer) -> int:
+        if layer not in self._kinds:
+            self._kinds[layer] = self._classify(layer)
+        return self._kinds[layer]
+
+    def _classify(self, layer: Layer) -> int:
+        if layer.type in ("TEXT", "SLICE"):
+            return _NOT_DRAWN
+        if is_rule(layer):
+            return _SHAPES
+        if layer.type not in BOXES or is_arc(layer):
+            return _VECTORS
+        if image_paints(layer) or any(effect.type == "BACKGROUND_BLUR" for effect in layer.effects):
+            return _NOT_DRAWN
+        children = layer.visible_children
+        if not children:
+            return _SHAPES
+        if layer.type != "GROUP":
+            is_layout = layer.layout and (len(flow_of(layer)) > 1 or any(layer.layout.padding))
+            is_large = max(layer.width, layer.height) > _LARGEST_ICON or "FILL" in (layer.sizing_x, layer.sizing_y)
+            if is_layout or is_large or layer.type not in ("FRAME", "INSTANCE", "COMPONENT"):
+                return _NOT_DRAWN
+        if sum(child.type in ("INSTANCE", "COMPONENT") for child in children) > 1:
+            return _NOT_DRAWN
+        kinds = [self._kind(child) for child in children]
+        return max(kinds) if all(kinds) else _NOT_DRAWN
+
+    def _outermost(self) -> Iterator[Layer]:
+        """The visible layers that are not part of an icon."""
+        pending = self._design.roots[::-1]
+        while pending:
+            layer = pending.pop()
+            yield layer
+            if not self.is_icon(layer):
+                pending.extend(reversed(layer.visible_children))
+
+    def _export(self, context: Context) -> dict[str, str]:
+        icons = [layer.id for layer in self._outermost() if self.is_icon(layer)]
+        exports = {}
+        for start in range(0, len(icons), MAX_LAYERS):
+            pictures = render(context, icons[start : start + MAX_LAYERS], "svg")
+            exports.update({picture.id: picture.data.decode() for picture in pictures if not picture.error})
+        return exports
+
+    def drawing(self, layer: Layer) -> Drawing | None:
+        return draw(layer, self.exports)
+
+    def add(self, name: str, suffix: str, data: bytes) -> str:
+        """The name of the one file with these bytes."""
+        if data not in self._file_names:
+            self._file_names[data] = self._stems.claim(file_stem(kebab(name))) + suffix
+            self.files[self._file_names[data]] = data
+        return self._file_names[data]
+
+    def original(self, layer: Layer, paint: Paint) -> bytes:
+        """Empty if it cannot be had."""
+        if paint.image not in self._originals:
+            file = self._design.image_fills.get(paint.image)
+            self._originals[paint.image] = file.read_bytes() if file else self._fetch(layer, paint)
+        return self._originals[paint.image]
+
+    def _fetch(self, layer: Layer, paint: Paint) -> bytes:
+        if not self._context:
+            return b""
+        params = {"nodeId": layer.id, "index": [fill for fill in layer.fills if fill.type == "IMAGE"].index(paint)}
+        try:
+            return self._context.run("get_image", params, blobs=1, timeout=EXPORT_TIMEOUT).blobs[0]
+        except ToolError as error:
+            if error.code not in ("NOT_FOUND", "FIGMA_ERROR"):
+                raise
+            return b""
+
+    def is_rendered(self, layer: Layer) -> bool:
+        """All that there is of its image is a picture of the whole layer."""
+        return layer.id in self._design.images and not all(self.original(layer, each) for each in image_paints(layer))
+
+    def image(self, layer: Layer, paint: Paint) -> str:
+        """The name of an image fill's file; empty if there is none."""
+        if self.is_rendered(layer):
+            data = self._design.images[layer.id].read_bytes()
+            if layer.visible_children:
+                self._notes.add("The snapshot's picture of a layer shows its children too; replace it.", layer)
+        else:
+            data = self.original(layer, paint) if paint in layer.fills else b""
+        if not data:
+            self._notes.add("An image could not be exported. A snapshot needs figma_export's pictures: true.", layer)
+            return ""
+        return self.add(layer.name, _suffix(data), data)
+
+    def width_of(self, file: str) -> int:
+        data = self.files[file]
+        try:
+            return int.from_bytes(data[6:8], "little") if file.endswith(".gif") else pixel_size(data)[0]
+        except (IndexError, struct.error):
+            raise ToolError("BAD_IMAGE", f"The image {file} is damaged.", "Export it again.") from None
+
+
+def _suffix(data: bytes) -> str:
+    return _SUFFIXES.get(data[:2], ".png")
+
+
+def save_beside(context: Context, design: Design, folder: Path, overwrite: bool) -> list[Path]:
+    """Writes `vectors/` and `images/` for a JSON export in `folder`. Image fills are named by Figma's hash."""
+    pictures = Pictures(design, context, Notes())
+    vectors = {
+        layer: pictures.add(design.by_id[layer].name, ".svg", svg.encode()) for layer, svg in pictures.exports.items()
+    }
+    files = {f"vectors/{name}": data for name, data in pictures.files.items()}
+    images = {}
+    for layer in design.walk(hidden=False):
+        for paint in image_paints(layer):
+            data = pictures.original(layer, paint)
+            if data:
+                images[layer.id] = file_stem(paint.image) + _suffix(data)
+                files[f"images/{images[layer.id]}"] = data
+    for name, mapping in (("vectors", vectors), ("images", images)):
+        files[f"{name}/mapping.json"] = json.dumps(mapping, indent=2).encode()
+    changed = {name: data for name, data in files.items() if not _holds(folder / name, data)}
+    for name in changed:
+        outputs.refuse_existing(folder / name, overwrite)
+    for name, data in changed.items():
+        outputs.save(folder / name, data, overwrite)
+    return [folder / name for name in files]
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    return path.is_file() and path.read_bytes() == data

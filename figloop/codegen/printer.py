@@ -1,0 +1,66 @@
+"""Lays out tags, for the three targets to fill in."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+
+from figloop.codegen.tree import Child, Element, Expression, Slot, Value
+
+WIDTH = 120
+INDENT = "  "
+
+
+class Printer(ABC):
+    def __init__(self, with_ids: bool) -> None:
+        self.with_ids = with_ids
+
+    @abstractmethod
+    def attributes(self, element: Element) -> list[str]:
+        """All of them, printed: classes, ids and its own."""
+
+    @abstractmethod
+    def leaf(self, child: str | Expression | Slot) -> str:
+        """Text, or what stands for it."""
+
+    def is_self_closing(self, element: Element) -> bool:
+        return element.tag in ("img", "input", "br", "hr")
+
+    def content(self, element: Element) -> list[Child]:
+        return element.children
+
+    def lines(self, child: Child, indent: str) -> Iterator[str]:
+        if not isinstance(child, Element):
+            yield indent + self.leaf(child)
+            return
+        attributes, content = self.attributes(child), self.content(child)
+        opening = indent + " ".join([f"<{child.tag}", *attributes])
+        is_wrapped = len(opening) > WIDTH and len(attributes) > 1
+        if is_wrapped:
+            yield f"{indent}<{child.tag}"
+            for attribute in attributes:
+                yield indent + INDENT + attribute.replace("\n", "\n" + indent + INDENT)
+            opening = indent
+        if not content and self.is_self_closing(child):
+            yield opening + ("/>" if is_wrapped else " />")
+        elif child.is_inline or not content:
+            yield f"{opening}>{''.join(map(self.inline, content))}</{child.tag}>"
+        else:
+            yield opening + ">"
+            for inner in content:
+                yield from self.lines(inner, indent + INDENT)
+            yield f"{indent}</{child.tag}>"
+
+    def inline(self, child: Child) -> str:
+        """On one line, since white space here would show."""
+        if not isinstance(child, Element):
+            return self.leaf(child)
+        opening, content = " ".join([f"<{child.tag}", *self.attributes(child)]), self.content(child)
+        if not content and self.is_self_closing(child):
+            return opening + " />"
+        return f"{opening}>{''.join(map(self.inline, content))}</{child.tag}>"
+
+
+def given(element: Element) -> Iterator[tuple[str, Value]]:
+    """Its attributes, without a false one that an HTML element has by default."""
+    return ((name, value) for name, value in element.attributes.items() if value is not False or element.calls)

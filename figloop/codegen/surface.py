@@ -1,0 +1,165 @@
+"""How a box looks: fills, strokes, corners, shadows, blurs and clipping."""
+
+from __future__ import annotations
+
+from figloop.codegen.fills import background, blend, solid
+from figloop.codegen.pictures import Pictures
+from figloop.codegen.theme import Theme
+from figloop.codegen.tree import AFTER, Style
+from figloop.codegen.values import number, px, shorthand, shown
+from figloop.design.model import Effect, Layer, Paint, Sides
+
+_CORNERS = ("topLeftRadius", "topRightRadius", "bottomRightRadius", "bottomLeftRadius")
+_WEIGHTS = ("strokeTopWeight", "strokeRightWeight", "strokeBottomWeight", "strokeLeftWeight")
+_SHARE_OUTSIDE = {"CENTER": 0.5, "OUTSIDE": 1.0}
+_SCROLLING = {"HORIZONTAL": "auto hidden", "VERTICAL": "hidden auto", "BOTH": "auto"}
+_NO_SIDES = Sides()
+
+
+def border_widths(layer: Layer) -> Sides:
+    """A stroke takes no room in Figma unless the layout includes it, and only then is it a CSS border."""
+    takes_room = layer.layout and layer.layout.includes_strokes and layer.stroke_align == "INSIDE"
+    return layer.stroke_weights if takes_room and shown(layer.strokes) else _NO_SIDES
+
+
+def box_style(layer: Layer, theme: Theme, pictures: Pictures, is_image: bool = False) -> Style:
+    """An image element shows its fill by itself, and hides inner shadows."""
+    paints = shown(layer.fills)
+    style = background(layer, paints[:-1] if is_image else paints, theme, pictures)
+    if layer.type == "ELLIPSE":
+        style["border-radius"] = "50%"
+    elif any(layer.radii):
+        style["border-radius"] = shorthand([theme.length(layer, *corner) for corner in zip(_CORNERS, layer.radii)])
+        if layer.corner_smoothing:
+            theme.notes.add("Corner smoothing is left out.", layer)
+    if layer.strokes:
+        style.update(_stroke(layer, theme, pictures, is_image))
+    if layer.overflow in _SCROLLING:
+        style["overflow"] = _SCROLLING[layer.overflow]
+    elif layer.clips and layer.children:
+        style["overflow"] = "clip"  # unlike hidden, it leaves sticky children working
+    if layer.effects:
+        ring = style.get("box-shadow")
+        style.update(effects(layer, theme, "box" if paints else "content"))
+        if ring and style["box-shadow"] != ring:
+            style["box-shadow"] = f"{ring}, {style['box-shadow']}"
+    return {**style, **compositing(layer, theme)}
+
+
+def compositing(layer: Layer, theme: Theme) -> Style:
+    style = {}
+    if layer.opacity < 1:
+        variable = layer.variables.get("opacity")
+        share = theme.refer(variable, number(layer.opacity * 100) + "%")
+        style["opacity"] = share if share.startswith("var") else number(layer.opacity)
+    mode = layer.blend_mode
+    if mode in ("PASS_THROUGH", "NORMAL") and len(layer.fills) == 1 and not layer.children:
+        mode = layer.fills[0].blend_mode
+    if mode not in ("PASS_THROUGH", "NORMAL"):
+        style["mix-blend-mode"] = blend(mode, layer, theme)
+    return style
+
+
+def effects(layer: Layer, theme: Theme, caster: str) -> Style:
+    """`caster` is what throws the shadows: the "box", the "text", or the "content" of a layer without a fill."""
+    found: dict[str, list[str]] = {}
+    for effect in reversed(layer.effects):
+        if not effect.visible:
+            continue
+        # Figma's radius is twice the standard deviation that CSS filters take.
+        blur = f"blur({px(effect.radius / 2)})"
+        if effect.type in ("LAYER_BLUR", "BACKGROUND_BLUR"):
+            found.setdefault("filter" if effect.type == "LAYER_BLUR" else "backdrop-filter", []).append(blur)
+            if effect.raw:
+                theme.notes.add("A progressive blur is drawn evenly.", layer)
+        elif effect.type == "DROP_SHADOW" or (effect.type == "INNER_SHADOW" and caster == "box"):
+            name, shadow = _shadow(effect, theme, caster)
+            found.setdefault(name, []).append(shadow)
+        else:
+            theme.notes.add("Noise, texture, glass, and inner shadows without a filled box are left out.", layer)
+    return {name: (" " if "filter" in name else ", ").join(parts) for name, parts in found.items()}
+
+
+def _shadow(effect: Effect, theme: Theme, caster: str) -> tuple[str, str]:
+    def length(field: str, value: float) -> str:
+        return theme.refer(effect.variables.get(field) if value else None, px(value))
+
+    offset = f"{length('offsetX', effect.x)} {length('offsetY', effect.y)}"
+    color = theme.color(effect.color, effect.variables.get("color"))
+    if caster == "content":
+        return "filter", f"drop-shadow({offset} {px(effect.radius / 2)} {color})"
+    blur = length("radius", effect.radius)
+    if caster == "text":
+        return "text-shadow", f"{offset} {blur} {color}"
+    spread = f" {length('spread', effect.spread)}" if effect.spread else ""
+    return "box-shadow", f"{'inset ' if effect.type == 'INNER_SHADOW' else ''}{offset} {blur}{spread} {color}"
+
+
+def line_style(layer: Layer) -> str:
+    if not layer.dashes:
+        return "solid"
+    return "dotted" if layer.dashes[0] <= max(layer.stroke_weights) else "dashed"
+
+
+def stroke_color(layer: Layer, paints: list[Paint], theme: Theme) -> str:
+    """For where CSS takes one colour only."""
+    top = paints[-1]
+    if top.type != "SOLID" or len(paints) > 1:
+        theme.notes.add("A stroke or text decoration that is not one colour is drawn in one.", layer)
+    return theme.color(top.stops[0].color, None, top.opacity) if top.stops else solid(top, theme)
+
+
+def _stroke(layer: Layer, theme: Theme, pictures: Pictures, is_image: bool) -> Style:
+    paints, weights = shown(layer.strokes), layer.stroke_weights
+    if not paints or not any(weights):
+        return {}
+    widths = [theme.length(layer, *side) for side in zip(_WEIGHTS, weights)]
+    is_even, is_plain = len(set(weights)) == 1, len(paints) == 1 and paints[0].type == "SOLID"
+    outside = _SHARE_OUTSIDE.get(layer.stroke_align, 0)
+    if any(border_widths(layer)):
+        return _border(widths, line_style(layer), stroke_color(layer, paints, theme))
+    is_covered = outside < 1 and _is_edge_covered(layer)
+    if is_image or (is_even and is_plain and (layer.dashes or outside == 0.5 or (outside and not shown(layer.fills)))):
+        outline = f"{widths[0]} {line_style(layer)} {stroke_color(layer, paints, theme)}"
+        return {"outline": outline, **({"outline-offset": px((outside - 1) * weights.top)} if outside < 1 else {})}
+    if is_plain and not layer.dashes and not is_covered and (is_even or not outside):
+        color = solid(paints[0], theme)
+        if is_even:
+            return {"box-shadow": f"{'' if outside else 'inset '}0 0 0 {widths[0]} {color}"}
+        offsets = (0, weights.top), (-weights.right, 0), (0, -weights.bottom), (weights.left, 0)
+        return {"box-shadow": ", ".join(f"inset {px(x)} {px(y)} {color}" for x, y in offsets if x or y)}
+    overlay = {"content": '""', "position": "absolute", "inset": shorthand([px(-outside * side) for side in weights])}
+    if any(layer.radii) or layer.type == "ELLIPSE":
+        grown = shorthand([px(radius and radius + outside * max(weights)) for radius in layer.radii])
+        overlay["border-radius"] = grown if outside and layer.type != "ELLIPSE" else "inherit"
+    if is_plain:
+        overlay.update(_border(widths, line_style(layer), solid(paints[0], theme)))
+    else:
+        overlay.update(background(layer, paints, theme, pictures), padding=shorthand(widths))
+        overlay["mask"] = "linear-gradient(#000 0 0) content-box exclude, linear-gradient(#000 0 0)"
+    if outside and layer.clips and layer.children:
+        theme.notes.add("The outer part of an uneven or gradient stroke is clipped with the frame's content.", layer)
+    overlay["pointer-events"] = "none"
+    return {"position": "relative", **{AFTER + name: value for name, value in overlay.items()}}
+
+
+def _border(widths: list[str], line: str, color: str) -> Style:
+    if len(set(widths)) == 1:
+        return {"border": f"{widths[0]} {line} {color}"}
+    sides = zip(("top", "right", "bottom", "left"), widths)
+    return {f"border-{side}": f"{width} {line} {color}" for side, width in sides if width != "0"}
+
+
+def _is_edge_covered(layer: Layer) -> bool:
+    """A frame that clips draws its stroke over its children, while an inset shadow lies under them."""
+    if not layer.clips:
+        return False
+    box, (top, right, bottom, left) = layer.box, layer.stroke_weights
+    return any(
+        (top and child.box.y < box.y + top)
+        or (right and child.box.right > box.right - right)
+        or (bottom and child.box.bottom > box.bottom - bottom)
+        or (left and child.box.x < box.x + left)
+        for child in layer.visible_children
+        if child.type != "TEXT"
+    )

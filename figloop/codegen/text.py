@@ -1,0 +1,259 @@
+"""A text layer's font, runs, paragraphs and lists."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+
+from figloop.codegen.fills import background, solid
+from figloop.codegen.measure import LIST_INDENT, lacks_its_bullet, line_height
+from figloop.codegen.pictures import Pictures
+from figloop.codegen.semantics import link_target
+from figloop.codegen.surface import compositing, effects, stroke_color
+from figloop.codegen.theme import Theme
+from figloop.codegen.tree import Child, Element, Style
+from figloop.codegen.values import number, px, shown, words
+from figloop.design.model import Font, Layer, Run, Text
+
+_ALIGN = {"CENTER": "center", "RIGHT": "right", "JUSTIFIED": "justify"}
+_VERTICAL_ALIGN = {"CENTER": "center", "BOTTOM": "end"}
+_CASES = {
+    "UPPER": {"text-transform": "uppercase"},
+    "LOWER": {"text-transform": "lowercase"},
+    "TITLE": {"text-transform": "capitalize"},
+    "SMALL_CAPS": {"font-variant-caps": "small-caps"},
+    "SMALL_CAPS_FORCED": {"font-variant-caps": "all-small-caps"},
+}
+_DECORATIONS = {"UNDERLINE": "underline", "STRIKETHROUGH": "line-through"}
+_RESETS = {"letter-spacing": "0", "font-style": "normal", "text-transform": "none", "font-variant-caps": "normal"}
+_MARKERS = {"ul": ("disc",), "ol": ("decimal", "lower-alpha", "lower-roman")}
+_ODD_SPACES = re.compile(r"(?m)^ | $|  |\t")
+
+# Figma rounds the width of text up to a whole pixel, which adds up along a row of labels.
+_HUG_TEXT = {
+    "white-space": "nowrap",
+    "inline-size": "max-content",
+    "width": "calc-size(max-content, round(up, size, 1px))",
+}
+_BULLET = {
+    "padding-left": f"{LIST_INDENT}em",
+    "background": "radial-gradient(circle closest-side, currentColor 90%, transparent) 0.66em calc(0.5lh - 0.08em) / 0.27em 0.27em no-repeat",
+}
+
+
+class Typesetter:
+    def __init__(self, theme: Theme, pictures: Pictures, texts: list[Text]) -> None:
+        self._theme = theme
+        self._pictures = pictures
+        fonts = [run.font for text in texts for run in text.runs]
+        self._family = next((family for family, _ in Counter(font.family for font in fonts).most_common(1)), "")
+        faces: dict[str, set[tuple[float, bool]]] = {}
+        for font in fonts:
+            faces.setdefault(font.family, set()).add((font.weight, font.italic))
+        self.fonts = [
+            f"{family} {', '.join(number(weight) + ' italic' * italic for weight, italic in sorted(used))}"
+            for family, used in faces.items()
+        ]
+
+    def root_style(self) -> Style:
+        # Hinting would change the widths of letters, and Figma uses none.
+        return {"font-family": _family(self._family), "text-rendering": "geometricPrecision"} if self._family else {}
+
+    def set(self, element: Element, layer: Layer, text: Text, is_phrasing: bool, in_link: bool) -> None:
+        """Gives a placed element its text. `is_phrasing`: it may hold no blocks."""
+        base = _main_font(text)
+        style = element.style
+        style.update(self._font_or_class(base))
+        is_one_run = len(text.runs) <= 1
+        style.update(self._ink(layer, base, is_one_run))
+        if text.align in _ALIGN:
+            style["text-align"] = _ALIGN[text.align]
+        if layer.sizing_y != "HUG" and text.vertical_align in _VERTICAL_ALIGN:
+            style["align-content"] = _VERTICAL_ALIGN[text.vertical_align]
+        if text.leading_trim == "CAP_HEIGHT":
+            style["text-box"] = "trim-both cap alphabetic"
+        if text.paragraph_indent:
+            style["text-indent"] = px(text.paragraph_indent)
+        style.update(self._wrapping(layer, text, "width" in style))
+        style.update(self._outline(layer), **effects(layer, self._theme, "text"), **compositing(layer, self._theme))
+
+        paragraphs = [self._spans(layer, runs, base, is_one_run, in_link) for runs in _paragraphs(text)]
+        kinds = text.line_types
+        if lacks_its_bullet(layer, text):
+            self._theme.notes.add("This source has no list settings; bullets were inferred from widths.", layer)
+            kinds = ("UNORDERED",) * len(paragraphs)
+        if kinds == ("UNORDERED",) and max(text.line_indents, default=1) <= 1 and "background" not in style:
+            style["@bullet"] = self._theme.shared_class("bulleted", _BULLET)
+            kinds = ()
+        if kinds or (text.paragraph_spacing and len(paragraphs) > 1):
+            element.children = _blocks(paragraphs, kinds, text, is_phrasing or element.tag not in ("p", "div", "li"))
+            element.tag = "div" if element.tag == "p" else element.tag
+        else:
+            element.is_inline = True
+            for index, spans in enumerate(paragraphs):
+                element.children += [Element("br"), *spans] if index else spans
+            if len(paragraphs) > 1 and not paragraphs[-1]:  # Figma gives an empty last line its height
+                element.children.append(Element("br"))
+
+    def _font_or_class(self, font: Font) -> Style:
+        style = self._font(font)
+        if font.letter_spacing < 0:  # CSS also spaces the last letter of a line, and Figma does not
+            style["padding-right"] = px(-font.letter_spacing)
+        named = self._theme.design.styles.get(font.text_style or "")
+        if named:
+            name = [word for word in words(named.name) if word not in ("text", "type")]
+            return {"@text": self._theme.shared_class(" ".join(["type", *name]), style)}
+        inherited = {"font-family": _family(self._family), "font-weight": "400"}
+        return {name: value for name, value in style.items() if inherited.get(name) != value}
+
+    def _font(self, font: Font) -> Style:
+        refer, bound = self._theme.refer, font.variables.get
+        name, _, fallback = _family(font.family).rpartition(", ")
+        style = {
+            "font-family": f"{refer(bound('fontFamily'), name)}, {fallback}",
+            "font-size": refer(bound("fontSize"), px(font.size)),
+            "font-weight": refer(bound("fontWeight"), number(font.weight)),
+        }
+        height = line_height(font)
+        if not font.line_height_px:
+            style["line-height"] = "normal"
+        elif font.line_height_unit == "PERCENT" and abs(height - font.line_height_px) < 0.01:
+            style["line-height"] = number(font.line_height / 100, 4)
+        else:
+            style["line-height"] = refer(bound("lineHeight") if height == font.line_height else None, px(height))
+        if font.italic:
+            style["font-style"] = "italic"
+        if font.letter_spacing:
+            style["letter-spacing"] = refer(bound("letterSpacing"), px(font.letter_spacing))
+        features = [f"'{tag.lower()}' {int(on)}" for tag, on in font.features if re.fullmatch(r"[A-Za-z\d]{4}", tag)]
+        if features:
+            style["font-feature-settings"] = ", ".join(features)
+        return {**style, **_CASES.get(font.case, {})}
+
+    def _ink(self, layer: Layer, font: Font, with_decoration: bool) -> Style:
+        """A child cannot take a decoration away, so in mixed text it goes on the runs."""
+        paints = shown(font.fills)
+        if len(paints) == 1 and paints[0].type == "SOLID":
+            style = {"color": solid(paints[0], self._theme)}
+        else:
+            style = {"color": "transparent", **background(layer, paints, self._theme, self._pictures)}
+            style.update({"background-clip": "text"} if paints else {})
+        if with_decoration and font.decoration in _DECORATIONS:
+            style["text-decoration"] = _DECORATIONS[font.decoration]
+        return style
+
+    def _outline(self, layer: Layer) -> Style:
+        paints, weight = shown(layer.strokes), layer.stroke_weights.top
+        if not paints or not weight:
+            return {}
+        color = stroke_color(layer, paints, self._theme)
+        if layer.stroke_align == "OUTSIDE":
+            return {"-webkit-text-stroke": f"{px(weight * 2)} {color}", "paint-order": "stroke"}
+        if layer.stroke_align == "INSIDE":
+            self._theme.notes.add("An inside stroke on text is drawn centred.", layer)
+        return {"-webkit-text-stroke": f"{px(weight)} {color}"}
+
+    def _wrapping(self, layer: Layer, text: Text, has_width: bool) -> Style:
+        style = {}
+        never_wraps = text.auto_resize == "WIDTH_AND_HEIGHT" and layer.sizing_x != "FILL" and not layer.max_width
+        if never_wraps and not has_width:
+            style["@hug"] = self._theme.shared_class("hug-text", _HUG_TEXT)
+            if text.font.letter_spacing >= 0.5 and layer.in_flow:
+                style["margin-right"] = px(-text.font.letter_spacing)
+        elif never_wraps:
+            style["white-space"] = "nowrap"
+        elif layer.sizing_x == "HUG" and not has_width:
+            style["width"] = "max-content"
+        if _ODD_SPACES.search(text.characters):
+            style["white-space"] = "pre" if never_wraps else "pre-wrap"
+        if text.truncates and not never_wraps:
+            room = layer.max_height if layer.sizing_y == "HUG" else layer.height
+            lines = text.max_lines or (room and max(1, int(room // max(line_height(text.font), 1))))
+            if lines == 1:
+                style.update({"overflow": "hidden", "text-overflow": "ellipsis", "white-space": "nowrap"})
+                style.update({"max-width": "100%"} if layer.sizing_x == "FILL" and not layer.max_width else {})
+            elif lines:
+                style.update({"display": "-webkit-box", "-webkit-box-orient": "vertical"})
+                style.update({"-webkit-line-clamp": str(lines), "overflow": "hidden"})
+        return style
+
+    def _spans(self, layer: Layer, runs: list[Run], base: Font, is_one_run: bool, in_link: bool) -> list[Child]:
+        spans: list[Child] = []
+        for characters, font in runs:
+            content: list[Child] = []
+            for index, line in enumerate(characters.split("\u2028")):
+                content += [*([Element("br")] if index else []), *([line] if line else [])]
+            href = link_target(font.link, layer, self._theme.notes) if font.link and not in_link else ""
+            style = {} if is_one_run else self._departures(layer, font, base)
+            if not style and not href:
+                spans += content
+                continue
+            tag = "strong" if font.weight >= 600 > base.weight else "em" if font.italic > base.italic else "span"
+            span = Element("a" if href else tag, "link" if href else tag, style, content, owner=layer.name)
+            span.is_inline = True
+            span.attributes.update({"href": href} if href else {})
+            spans.append(span)
+        return spans
+
+    def _departures(self, layer: Layer, font: Font, base: Font) -> Style:
+        outer = {**self._font(base), **self._ink(layer, base, False)}
+        inner = {**self._font(font), **self._ink(layer, font, True)}
+        style = {name: value for name, value in inner.items() if outer.get(name) != value}
+        style.update({name: reset for name, reset in _RESETS.items() if name in outer and name not in inner})
+        if font.position in ("SUPER", "SUB"):
+            style["font-variant-position"] = font.position.lower()
+        return style
+
+
+def _family(name: str) -> str:
+    """With a generic fallback. Only what a font's name may hold is kept, so that it stays one CSS string."""
+    lower = name.lower()
+    is_serif = "sans" not in lower and re.search("serif|slab|times|georgia|garamond|playfair|merriweather", lower)
+    generic = "monospace" if re.search(r"mono\b|code|courier", lower) else "serif" if is_serif else "sans-serif"
+    return "'" + re.sub(r"[^\w .+-]", "", name) + f"', {generic}"
+
+
+def _main_font(text: Text) -> Font:
+    """That of the longest run. But a line is never lower than its element's font, so a smaller one comes first."""
+    return min(text.runs, key=lambda run: (line_height(run.font), -len(run.text))).font if text.runs else text.font
+
+
+def _paragraphs(text: Text) -> list[list[Run]]:
+    paragraphs: list[list[Run]] = [[]]
+    for run in text.runs:
+        for index, part in enumerate(re.split("\r\n|[\n\r\u2029]", run.text)):
+            if index:
+                paragraphs.append([])
+            if part:
+                paragraphs[-1].append(Run(part, run.font))
+    return paragraphs
+
+
+def _blocks(paragraphs: list[list[Child]], kinds: tuple[str, ...], text: Text, as_spans: bool) -> list[Child]:
+    def block(tag: str, name: str, style: Style, children: list[Child]) -> Element:
+        if as_spans:
+            style = {"display": "list-item" if tag == "li" else "block", **style}
+        return Element("span" if as_spans else tag, name, style, children, is_inline=tag in ("p", "li"))
+
+    blocks: list[Child] = []
+    lists: list[tuple[str, Element]] = []  # the open ones, outermost first
+    for index, spans in enumerate(paragraphs):
+        tag = {"ORDERED": "ol", "UNORDERED": "ul"}.get(kinds[index] if index < len(kinds) else "")
+        spacing = text.list_spacing if tag and lists else text.paragraph_spacing
+        style = {"margin-top": px(spacing)} if spacing and index else {}
+        content = spans or [Element("br")]
+        if not tag:
+            lists.clear()
+            blocks.append(block("p", "paragraph", style, content))
+            continue
+        level = min(max(text.line_indents[index] if index < len(text.line_indents) else 1, 1), len(lists) + 1, 5)
+        del lists[level:]
+        if len(lists) == level and lists[-1][0] != tag:
+            lists.pop()
+        if len(lists) < level:
+            marker = _MARKERS[tag][len(lists) % len(_MARKERS[tag])]
+            opened = block(tag, "list", {"padding-left": f"{LIST_INDENT}em", "list-style-type": marker}, [])
+            (lists[-1][1].elements()[-1].children if lists else blocks).append(opened)
+            lists.append((tag, opened))
+        lists[-1][1].children.append(block("li", "item", style, content))
+    return blocks

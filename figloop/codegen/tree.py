@@ -1,0 +1,132 @@
+"""The form between a design and its code: elements with CSS declarations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple, Union
+
+from figloop.design.model import Layer
+
+# CSS declarations. A key that starts with "@" holds the name of a shared class instead, and one that
+# starts with AFTER belongs to that pseudo-element.
+Style = dict[str, str]
+AFTER = "::after "
+
+
+class Asset(NamedTuple):
+    """A file in the assets folder, as the value of an attribute."""
+
+    file: str
+
+
+class Expression(NamedTuple):
+    """JavaScript that we wrote, such as the name of a prop."""
+
+    code: str
+
+
+class Slot(NamedTuple):
+    """Where a component puts the elements that it is given."""
+
+    name: str
+
+
+Value = Union[str, bool, Asset, Expression]
+Child = Union["Element", str, Expression, Slot]
+
+
+class Origin(NamedTuple):
+    """The Figma component that an element is an instance of."""
+
+    family: str
+    variant: tuple[tuple[str, str], ...]
+
+
+class Import(NamedTuple):
+    """A component of the user's own project."""
+
+    module: str
+    name: str
+    is_default: bool
+
+
+@dataclass(eq=False)
+class Element:
+    tag: str
+    name: str = ""  # of its layer
+    style: Style = field(default_factory=dict)
+    children: list[Child] = field(default_factory=list)
+    attributes: dict[str, Value] = field(default_factory=dict)  # a component's props, when it calls one
+    node: str = ""  # its layer's id
+    owner: str = ""  # the name of the nearest instance around it
+    origin: Origin | None = None
+    text_property: str = ""  # the component property that supplies its text
+    is_slot: bool = False
+    is_inline: bool = False  # white space between its children would show
+
+    calls: Component | Import | None = None
+    slots: dict[str, list[Child]] = field(default_factory=dict)
+    nodes: list[str] = field(default_factory=list)  # of a call: the ids of the layers that it draws
+
+    # Only inside a component.
+    condition: str = ""  # the prop that shows it
+    variants: dict[str, Style] = field(default_factory=dict)
+    node_index: int = 0  # its first place in the `nodes` of a call
+
+    def elements(self) -> list[Element]:
+        """Its child elements, with those that it hands to a component."""
+        given = (child for content in self.slots.values() for child in content)
+        return [child for child in (*self.children, *given) if isinstance(child, Element)]
+
+    def walk(self) -> Iterator[Element]:
+        pending = [self]
+        while pending:
+            element = pending.pop()
+            yield element
+            pending.extend(reversed(element.elements()))
+
+
+class Prop(NamedTuple):
+    type: str  # in TypeScript
+    is_optional: bool = False
+
+
+@dataclass(eq=False)
+class Component:
+    name: str
+    root: Element
+    props: dict[str, Prop] = field(default_factory=dict)
+    slots: list[str] = field(default_factory=list)
+    variants: list[str] = field(default_factory=list)  # the first is the default
+    takes_class: bool = False
+
+
+class Notes:
+    """What could not be expressed or exported, with the layers concerned."""
+
+    def __init__(self) -> None:
+        self._layers: dict[str, dict[str, None]] = {}
+
+    def add(self, message: str, layer: Layer | None = None) -> None:
+        layers = self._layers.setdefault(message, {})
+        if layer:
+            layers[layer.id] = None
+
+    def lines(self) -> list[str]:
+        lines = []
+        for message, layers in self._layers.items():
+            more = f" and {len(layers) - 3} more" if len(layers) > 3 else ""
+            lines.append(f"{message} Layers: {', '.join(list(layers)[:3])}{more}." if layers else message)
+        return lines
+
+
+@dataclass(eq=False)
+class Page:
+    name: str
+    root: Element
+    variables: Style  # custom properties and their values
+    classes: dict[str, Style]  # shared ones, such as text styles
+    assets: dict[str, bytes]
+    fonts: list[str]
+    notes: Notes
