@@ -130,7 +130,7 @@ def _is_meant_to_overflow(layer: Layer, frame: Layer, box: Box, axes: list[Axis]
         return is_small and not any(axis.runs_through(frame) for axis in axes) and not holds_text(layer)
     if min(shared(box, Box(0, 0, frame.width, frame.height))) < 0:
         return False
-    is_block = layer.type in FRAME_TYPES | {"RECTANGLE"} and layer.transform.is_upright
+    is_block = layer.type in FRAME_TYPES | {"RECTANGLE"} and layer.transform.is_upright and is_painted(layer)
     is_picture = any(paint.type != "SOLID" for paint in layer.fills) or any(child.mask for child in layer.children)
     is_artwork = (not is_block or is_picture or max(frame.width, frame.height) <= _BADGE_SIZE) and not holds_text(layer)
     return is_small or is_artwork  # a badge on a corner, or a picture that bleeds

@@ -73,6 +73,8 @@ def lettering(layer: Layer, text: Text, width: float | None = None) -> Lettering
     if text.truncates and text.max_lines:
         room = min(room, text.max_lines)
     ink_width = width if hugs_width else min(width, max(widest for _, widest in wrapped))
+    if lines > len(paragraphs):
+        ink_width *= 0.85  # the real lines may break earlier
     block = line_height * (min(lines, room) if text.truncates else lines)
     if text.auto_resize != "NONE" and characters == text.characters:
         block = layer.height
@@ -80,7 +82,9 @@ def lettering(layer: Layer, text: Text, width: float | None = None) -> Lettering
     leading = 0 if text.leading_trim != "NONE" else max(0, min(line_height, block) - font.size * 0.75) / 2
     x = (width - ink_width) * _ALIGNMENT.get(text.align, 0)
     y = (layer.height - block) * _ALIGNMENT.get(text.vertical_align, 0)
-    return Lettering(lines, room, line_height, natural, Box(x, y + leading, ink_width, block - 2 * leading))
+    bearing = min(font.size * 0.08, ink_width / 4)
+    ink = Box(x + bearing, y + leading, ink_width - 2 * bearing, block - 2 * leading)
+    return Lettering(lines, room, line_height, natural, ink)
 
 
 @functools.lru_cache(maxsize=4096)

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from figloop.design.appearance import read_effect, read_paints
 from figloop.design.model import Color, Design, Effect, Font, Layer, Paint
-from figloop.design.typography import _segment_font as segment_font
-from figloop.markup.values import PLAIN_NAME
+from figloop.design.typography import segment_font as segment_font
+from figloop.markup.values import variable_reference
 from figloop.tokens.model import DesignSystem, Style, Variable
 
 # For each use: the scopes that allow it, and the words by which a name declares it.
@@ -100,22 +100,20 @@ class Palette:
             value = self._system.resolve(variable, dict(modes))
             if isinstance(value, (Color, int, float)):
                 plain = _rounded(value) if isinstance(value, Color) else round(value, 2)
-                tokens.append(Token(rank, variable_text(self._system.reference(variable)), plain))
+                tokens.append(Token(rank, variable_reference(self._system.reference(variable)), plain))
         for layer, use in self._tied_uses:
             used = self._design.variables.get(use.variable or "")
             if used and used.id not in self._system.variables and use.role == role and _modes(layer) == modes:
                 tokens.append(
-                    Token(0, variable_text(f"{used.name}#{used.id}" if used.has_namesake else used.name), use.value)
+                    Token(
+                        0, variable_reference(f"{used.name}#{used.id}" if used.has_namesake else used.name), use.value
+                    )
                 )
         return tuple(dict.fromkeys(tokens))
 
     def _index_tokens(self, role: str, modes: Modes) -> dict[Hashable, str]:
-        best_last = reversed(sorted(self._tokens(role, modes), key=lambda token: token.rank))
+        best_last = sorted(self._tokens(role, modes), key=lambda token: token.rank)[::-1]
         return {token.value: token.reference for token in best_last}
-
-
-def variable_text(reference: str) -> str:
-    return f"${reference}" if re.fullmatch(PLAIN_NAME, reference) else f"${{{reference}}}"
 
 
 def _rank(variable: Variable, role: str) -> int | None:
