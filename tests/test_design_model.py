@@ -63,5 +63,8 @@ def test_a_stripped_export_still_tells_whether_strokes_take_room():
 def test_a_stripped_export_ties_a_text_to_a_property_only_when_certain():
     values = {"Title#1:0": "Hi", "Left#1:1": "Same", "Right#1:2": "Same"}
     properties = {key: {"type": "TEXT", "value": value} for key, value in values.items()}
-    instance = layer_of(node("INSTANCE", text("Hi"), text("Same"), componentProperties=properties))
+    stripped = node("INSTANCE", text("Hi"), text("Same"), componentProperties=properties)
+    assert not layer_of(stripped).children[0].references
+    del stripped["strokeAlign"]
+    instance = layer_of(stripped)
     assert [child.references for child in instance.children] == [{"characters": "Title#1:0"}, {}]

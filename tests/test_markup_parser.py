@@ -3,6 +3,7 @@
 import json
 import math
 import random
+import re
 
 import pytest
 
@@ -12,6 +13,7 @@ from figloop.markup.help import topics
 from figloop.markup.parser import parse
 from figloop.markup.printer import print_design
 from figloop.markup.properties import PROPERTIES, parse_properties
+from tests.harness import ROOT
 from tests.made_up import RandomDesign
 
 RED = {"r": 1, "g": 0, "b": 0}
@@ -261,3 +263,8 @@ def test_any_value_parses_to_json_or_is_refused():
                 json.dumps(parse_properties({name: value}), allow_nan=False)
             except ToolError as error:
                 assert error.code == "BAD_PROPERTY" and error.hint
+
+
+def test_the_manual_lists_exactly_the_properties():
+    table = (ROOT / "docs" / "markup.md").read_text(encoding="utf-8").split("| Group |")[1].split("\n\n")[0]
+    assert re.findall("`(.+?)`", table) == list(PROPERTIES)

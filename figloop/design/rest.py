@@ -24,6 +24,7 @@ from figloop.design.model import (
     Sides,
     Track,
 )
+from figloop.design.stripped import infer_references, infer_strokes_in_layout
 from figloop.design.typography import read_text
 from figloop.errors import ToolError
 
@@ -78,10 +79,9 @@ def _layer(node: Json, parent: Layer | None, index: int, overrides: dict[str, fr
     children = node.get("children")
     if children:
         layer.children = [_layer(child, layer, at, overrides, depth + 1) for at, child in enumerate(children)]
-    if "strokeAlign" not in node and "strokesIncludedInLayout" not in node:
-        _infer_strokes_in_layout(layer)
-    if layer.type == "INSTANCE" and "overrides" not in node:
-        _infer_references(layer)
+    if layer.type in FRAME_TYPES and "strokeAlign" not in node:  # Figma always gives it, so this export was stripped
+        infer_strokes_in_layout(layer)
+        infer_references(layer)
     return layer
 
 
@@ -112,7 +112,10 @@ def _place(layer: Layer, node: Json) -> None:
             layer.width, layer.height = (float(size["x"]), float(size["y"])) if size else _unturned(box, turned)
             off = turned.bounds(layer.width, layer.height)
             layer.absolute = turned._replace(e=turned.e + box.x - off.x, f=turned.f + box.y - off.y)
-    layer.transform = outer.inverse().times(layer.absolute)
+    if outer[:4] == IDENTITY[:4]:
+        layer.transform = Matrix(*layer.absolute[:4], layer.absolute.e - outer.e, layer.absolute.f - outer.f)
+    else:
+        layer.transform = outer.inverse().times(layer.absolute)
     layer.box = box or layer.absolute.bounds(layer.width, layer.height)
     layer.render_box = _box(node.get("absoluteRenderBounds"))
 
@@ -296,50 +299,3 @@ def _tracks(node: Json, axis: str) -> tuple[Track, ...]:
         number = re.fullmatch(r"([\d.]+)(fr|px)", word)
         tracks.append(Track("FLEX" if number[2] == "fr" else "FIXED", float(number[1])) if number else Track("HUG"))
     return tuple(tracks) if len(tracks) == count else (Track("FLEX"),) * count
-
-
-def _infer_strokes_in_layout(layer: Layer) -> None:
-    """Some tools strip stroke settings from an export. The children's places still tell whether strokes take room."""
-    layout = layer.layout
-    if not layout or not layer.strokes:
-        return
-    flow = [child.box for child in layer.children if child.visible and not child.is_absolute]
-    if not flow:
-        return
-    box = layer.box
-    insets = (
-        min(child.y for child in flow) - box.y,
-        box.right - max(child.right for child in flow),
-        box.bottom - max(child.bottom for child in flow),
-        min(child.x for child in flow) - box.x,
-    )
-    spare = [
-        (inset - pad, weight) for inset, pad, weight in zip(insets, layout.padding, layer.stroke_weights) if weight
-    ]
-    if any(abs(room - weight) < 0.01 for room, weight in spare) and not any(abs(room) < 0.01 for room, _ in spare):
-        layer.layout = layout._replace(includes_strokes=True)
-
-
-def _infer_references(instance: Layer) -> None:
-    """Likewise for property references: a value that one property and one layer alone hold ties the two."""
-    open_keys: dict[tuple[str, str | bool], list[str]] = {}
-    for held in instance.properties:
-        if held.type in ("TEXT", "INSTANCE_SWAP"):
-            open_keys.setdefault((held.type, held.value), []).append(held.key)
-    if not open_keys:
-        return
-    holders: dict[tuple[str, str | bool], list[Layer]] = {}
-    pending = list(instance.children)
-    while pending:
-        layer = pending.pop()
-        if layer.references:
-            return
-        if layer.component:
-            holders.setdefault(("INSTANCE_SWAP", layer.component), []).append(layer)
-        elif layer.text:
-            holders.setdefault(("TEXT", layer.text.characters), []).append(layer)
-        else:
-            pending.extend(layer.children)
-    for value, keys in open_keys.items():
-        if len(keys) == 1 and len(holders.get(value, ())) == 1:
-            holders[value][0].references = {"characters" if value[0] == "TEXT" else "mainComponent": keys[0]}

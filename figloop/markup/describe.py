@@ -5,14 +5,13 @@ from __future__ import annotations
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from figloop.design.model import Font, Layer, Property, Text
 from figloop.markup.defaults import default_sizing, default_texts
 from figloop.markup.properties import PROPERTIES
 from figloop.markup.richtext import write_runs
-from figloop.markup.row import Row
 from figloop.markup.rows_text import FONT, LIST_TYPES
 from figloop.markup.shorthand import without_values
 from figloop.markup.syntax import QUOTED
@@ -22,6 +21,7 @@ Attributes = dict[str, str]
 StyleKey = tuple[str, str]  # its tag and its name
 
 _FONT_ROWS = [row for row in PROPERTIES.values() if row.show_font]
+_FILLS = Font._fields.index("fills")
 _LIST_WORDS = {constant: word for word, constant in LIST_TYPES.items()}
 # For each attribute that names a style: the style's tag, and each attribute that it sets with its name on that tag.
 _STYLES = {
@@ -43,9 +43,9 @@ _OVERRIDE_NAMES = {
 
 
 @cache
-def _rows(kind: str, requested: frozenset[str]) -> list[Row]:
+def _shows(kind: str, requested: frozenset[str]) -> list[tuple[str, Callable[[Layer, Names], str | None] | None]]:
     rows = (row for row in PROPERTIES.values() if kind in row.types and (row.show or row.show_font))
-    return [row for row in rows if not row.on_request or row.name in requested]
+    return [(row.name, row.show) for row in rows if not row.on_request or row.name in requested]
 
 
 class Describer:
@@ -53,7 +53,7 @@ class Describer:
         self.names = names
         self.styles: dict[StyleKey, Attributes] = {}
         self._requested = requested
-        self._fonts: dict[int, Attributes] = {}
+        self._fonts: dict[object, Attributes] = {}
 
     def learn_styles(self, layers: Iterable[Layer]) -> None:
         """An export has only a style's name, so what it holds is taken from the first layer that obeys it."""
@@ -75,19 +75,22 @@ class Describer:
                 self.styles.setdefault((tag, said[name]), dict(reversed(held.items())))
 
     def _of_font(self, font: Font) -> Attributes:
-        if id(font) not in self._fonts:
+        # Mappings cannot be hashed, and the last member of a font or a paint is one.
+        fills = tuple((paint[:-1], id(paint.raw)) for paint in font.fills)
+        key = (font[:_FILLS], font[_FILLS + 1 : -1], fills, *font.variables.items())
+        if key not in self._fonts:
             texts = ((row.name, row.show_font and row.show_font(font, self.names)) for row in _FONT_ROWS)
             said = {name: text for name, text in texts if text is not None}
-            self._fonts[id(font)] = said | {"fill-style": self.names.style(font.fill_style) or "none"}
-        return self._fonts[id(font)]
+            self._fonts[key] = said | {"fill-style": self.names.style(font.fill_style) or "none"}
+        return self._fonts[key]
 
     def _everything(self, layer: Layer, kind: str) -> Attributes:
         font = self._of_font(layer.text.font) if layer.text else {}
         names, said = self.names, {}
-        for row in _rows(kind, self._requested):
-            text = row.show(layer, names) if row.show else font.get(row.name)
+        for name, show in _shows(kind, self._requested):
+            text = show(layer, names) if show else font.get(name)
             if text is not None:
-                said[row.name] = text
+                said[name] = text
         if kind == "TEXT" and font:
             said["fill-style"] = font["fill-style"]
         return said

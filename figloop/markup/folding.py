@@ -11,6 +11,7 @@ from figloop.markup.syntax import QUOTED, Tag
 from figloop.markup.tags import STYLE_TAGS
 
 _CANDIDATES = 6  # for each shape; a bound keeps the time linear
+_LARGE = 4000
 _LABEL_SIZE = 15
 _LEAST_SAVING = 15  # characters; below it the plain form reads better
 _PLACE = ("id", "at")
@@ -19,6 +20,7 @@ _PLACE = ("id", "at")
 class _Measure(NamedTuple):
     shape: int  # equal for trees with the same tags in the same places
     size: int
+    said: dict[str, str]  # its attributes, but for its place
 
 
 def fold(tags: list[Tag]) -> list[Tag]:
@@ -28,7 +30,7 @@ def fold(tags: list[Tag]) -> list[Tag]:
 
 def _size(tag: Tag) -> int:
     """Roughly the characters of its own line."""
-    said = sum(len(name) + len(without_values(text)) + 4 for name, text in tag.attributes.items())
+    said = sum(map(len, tag.attributes)) + len(without_values("    ".join(tag.attributes.values())))
     return said + len(tag.content or "") + (len(tag.name) + 3) * (2 if tag.children or tag.content else 1)
 
 
@@ -48,23 +50,25 @@ class _Folding:
         below = [self._measure(child) for child in tag.children]
         outline = (tag.name, *((child.position, measure.shape) for child, measure in zip(tag.children, below)))
         shape = self._shapes.setdefault(outline, len(self._shapes))
-        self._measures[tag] = _Measure(shape, _size(tag) + sum(measure.size for measure in below))
+        said = {name: text for name, text in tag.attributes.items() if name not in _PLACE}
+        self._measures[tag] = _Measure(shape, _size(tag) + sum(measure.size for measure in below), said)
         return self._measures[tag]
 
     def _fold(self, tag: Tag) -> Tag:
-        shape, size = self._measures[tag]
+        shape, size, _ = self._measures[tag]
         # A copy of something else would mislead, so it must save far more.
         akin = self._originals.setdefault((shape, _identity(tag)), [])
         alike = self._originals.setdefault(shape, [])
         best: tuple[Tag, Tag] | None = None
         least: float = size - _LEAST_SAVING
-        for original in dict.fromkeys([*akin, *alike]) if tag.name not in ("cell", "table") else ():
-            copy = _copy_of(original, tag)
-            if copy:
-                cost = (_size(copy) + sum(map(_size, copy.children))) * (1 if original in akin else 1.5)
-                cost += 0 if "def" in self._printed[original].attributes else _LABEL_SIZE
-                if cost < least:
-                    best, least = (original, copy), cost
+        # Each try costs as much as the tree is large, so large trees get fewer.
+        tries = 0 if tag.name in ("cell", "table") else 2 if size > _LARGE else None
+        for original in list(dict.fromkeys([*akin, *alike]))[:tries]:
+            weight = 1 if original in akin else 1.5
+            label_size = 0 if "def" in self._printed[original].attributes else _LABEL_SIZE
+            found = self._copy_of(original, tag, (least - label_size) / weight)
+            if found:
+                best, least = (original, found[0]), found[1] * weight + label_size
         if best:
             original, printed = best
             printed.name = self._label(original)
@@ -81,6 +85,30 @@ class _Folding:
                 unused = (old for old in reversed(originals[1:]) if "def" not in self._printed[old].attributes)
                 originals.remove(next(unused, originals[-1]))
         return printed
+
+    def _copy_of(self, original: Tag, tag: Tag, room: float) -> tuple[Tag, int] | None:
+        """`tag` as changes to `original`, which has the same shape, and their size; None if they need more room."""
+        supplied = _supplied_texts(original, tag)
+        pending, changes, size = [(original, tag, "")], [], sum(map(len, supplied.values()))
+        while pending:
+            old, new, path = pending.pop()
+            said = _differences(self._measures[old].said, self._measures[new].said)
+            content = new.content if new.content != old.content and new not in supplied else None
+            if said is None or (content is not None and new.name == "cell"):
+                return None
+            if said or content is not None or not path:
+                place = {name: new.attributes[name] for name in _PLACE if name in new.attributes}
+                changes.append(Tag(new.name, ({"at": path[1:]} if path else place) | said, [], content))
+                size += _size(changes[-1])
+                if size >= room:
+                    return None
+            if new.children:
+                pairs = zip(reversed(old.children), reversed(new.children))
+                pending.extend((before, after, f"{path}/{after.position}") for before, after in pairs)
+        copy, *rest = changes
+        copy.children, copy.position = rest, tag.position
+        copy.attributes.update((QUOTED + below.attributes["prop"], text) for below, text in supplied.items())
+        return copy, size
 
     def _label(self, original: Tag) -> str:
         printed = self._printed[original]
@@ -107,41 +135,16 @@ def _identity(tag: Tag) -> str:
     return of.rpartition("#")[0] or of or tag.attributes.get("style") or tag.attributes.get("name", "")
 
 
-def _copy_of(original: Tag, tag: Tag) -> Tag | None:
-    """`tag` as changes to `original`, which has the same shape; None where they cannot be written."""
-    supplied = _supplied_texts(original, tag)
-    pending, changes = [(original, tag, "")], []
-    while pending:
-        old, new, path = pending.pop()
-        said = {
-            name: text
-            for name, text in new.attributes.items()
-            if name not in _PLACE and old.attributes.get(name) != text
-        }
-        unset = [name for name in old.attributes if name not in new.attributes and name not in _PLACE]
-        if unset:
-            if not all(_can_unset(name, old) for name in unset):
-                return None
-            said["unset"] = ",".join(name.removeprefix(QUOTED) for name in unset)
-        content = new.content if new.content != old.content and new not in supplied else None
-        if content is not None and new.name == "cell":
+def _differences(old: dict[str, str], new: dict[str, str]) -> dict[str, str] | None:
+    """None where `unset` cannot spell a name."""
+    if old == new:
+        return {}
+    said = {name: text for name, text in new.items() if old.get(name) != text}
+    unset = {name: name.removeprefix(QUOTED) for name in old if name not in new}
+    for name, bare in unset.items():
+        if not bare or "," in bare or bare != bare.strip() or (name != bare and bare in old):
             return None
-        if said or content is not None or not path:
-            place = (
-                {"at": path[1:]} if path else {name: new.attributes[name] for name in _PLACE if name in new.attributes}
-            )
-            changes.append(Tag(new.name, place | said, [], content, position=new.position))
-        pairs = zip(reversed(old.children), reversed(new.children))
-        pending.extend((before, after, f"{path}/{after.position}") for before, after in pairs)
-    copy, *rest = changes
-    copy.children = rest
-    copy.attributes.update((QUOTED + below.attributes["prop"], text) for below, text in supplied.items())
-    return copy
-
-
-def _can_unset(name: str, tag: Tag) -> bool:
-    bare = name.removeprefix(QUOTED)
-    return "," not in bare and bare == bare.strip() != "" and (name == bare or bare not in tag.attributes)
+    return said | {"unset": ",".join(unset.values())} if unset else said
 
 
 def _supplied_texts(original: Tag, tag: Tag) -> dict[Tag, str]:

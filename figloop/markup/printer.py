@@ -37,6 +37,7 @@ class View(NamedTuple):
 class _Place(NamedTuple):
     owner: Layer | None = None  # whose properties its references name
     in_instance: bool = False
+    is_inner: bool = False  # the main component of a printed instance made it, unlike a slot's content
     is_root: bool = True
 
 
@@ -123,8 +124,12 @@ class Printer:
         if not layer.children and not layer.omitted:
             return tag
         is_owner = layer.type in ("INSTANCE", "COMPONENT_SET") or (layer.type == "COMPONENT" and not place.owner)
-        inside = _Place(layer if is_owner else place.owner, place.in_instance or layer.id[0] == "I", False)
-        inside = inside._replace(in_instance=True) if layer.type == "INSTANCE" else inside
+        inside = _Place(
+            owner=layer if is_owner else place.owner,
+            in_instance=place.in_instance or layer.type == "INSTANCE" or layer.id.startswith("I"),
+            is_inner=tag.name == "instance" or (place.is_inner and tag.name != "slot"),
+            is_root=False,
+        )
         tag.children = [self._tag(child, inside, shown, used) for child in layer.children if child in shown]
         hidden = 0 if self.view.hidden else sum(not child.visible for child in layer.children)
         more = layer.omitted + len(layer.children) - len(tag.children) - hidden
@@ -149,10 +154,9 @@ class Printer:
         above = layer.parent if layer.in_flow and not place.is_root else None
         in_wide_column = bool(above and above.layout and above.layout.mode == "VERTICAL" and above.sizing_x != "HUG")
         said = describer.attributes(layer, kind, in_wide_column, used)
-        is_inner = place.in_instance and not view.expand
-        is_outermost = kind == "INSTANCE" and not is_inner
-        if is_inner or is_outermost:
-            said.update(describer.departures(layer, kind, is_outermost, said))
+        is_inner = place.is_inner
+        if kind == "INSTANCE" or (place.in_instance and not view.expand):
+            said.update(describer.departures(layer, kind, not place.in_instance, said))
         ties = {} if view.expand else self._ties(layer, place)
         if view.every_id or view.fields is not None:
             said["name"] = layer.name

@@ -7,6 +7,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from figloop.arguments import refuse_constant
@@ -96,6 +97,7 @@ def fraction(word: str) -> float:
     return number(word, 0, 100, "%") / 100 if word.endswith("%") else number(word, 0, 1)
 
 
+@lru_cache(maxsize=4096)
 def show_number(value: float, places: int = 2) -> str:
     text = f"{value:.{places}f}".rstrip("0").rstrip(".")
     return "0" if text == "-0" else text
