@@ -126,6 +126,7 @@ class _Merger:
         self._arguments: list[dict[str, Value]] = [{} for _ in instances]
         self._slots: list[dict[str, list[Child]]] = [{} for _ in instances]
         self._nodes: list[list[str]] = [[] for _ in instances]
+        self._text_count = sum(element.is_inline for element in instances[0].walk())
         self._prop_names = Names(separator="")
         self._varying: list[tuple[Element, dict[int, Style]]] = []
         self.component = Component(name, instances[0])
@@ -176,7 +177,8 @@ class _Merger:
         if isinstance(element.calls, Component):
             inner = element.calls.props.get(name)
             is_plain = name in ("text", "variant") or name in self.component.props
-            return f"{element.name} {name}" if is_plain else name, inner.type if inner else kind
+            subject = element.name if name == "text" else f"{element.name} {name}"
+            return subject if is_plain else name, inner.type if inner else kind
         if kind == "string" and (element.calls or name == "type"):
             kind = " | ".join(js_string(str(value)) for value in dict.fromkeys(values.values()))  # fits a union too
         return {"src": _subject(element), "aria-label": "label"}.get(name, name), kind
@@ -209,7 +211,10 @@ class _Merger:
         name = element.text_property or element.name
         # A text layer is named by its content until someone renames it, and that is no name for a prop.
         is_unnamed = name in texts.values() and name.lower() not in ("title", "label", "description")
-        value = self._value(texts, len(contents), "text" if is_unnamed else name, "string")
+        name = "text" if is_unnamed and not element.text_property else name
+        if element.text_property or self._text_count == 1:  # meant to differ, even if it does not here
+            return [Expression(self._prop(name, Prop("string", len(texts) < len(self._instances)), texts))]
+        value = self._value(texts, len(contents), name, "string")
         return [value if isinstance(value, Expression) else str(value)]
 
     def _split_styles(self) -> list[Style]:
@@ -241,12 +246,17 @@ class _Merger:
         return placements
 
     def _look_alikes(self) -> list[list[int]]:
-        """The instances in groups of one look, the largest first."""
+        """The instances in groups of one look, the default or the largest first."""
         groups: dict[object, list[int]] = {}
         for index in range(len(self._instances)):
             look = tuple(frozenset(rest.get(index, {}).items()) for _, rest in self._varying)
             groups.setdefault(look, []).append(index)
-        return sorted(groups.values(), key=len, reverse=True)
+
+        def precedence(group: list[int]) -> tuple[int, int]:
+            origin = self._instances[group[0]].origin
+            return sum(value.lower() == "default" for value in origin.variant.values()) if origin else 0, len(group)
+
+        return sorted(groups.values(), key=precedence, reverse=True)
 
 
 def _subject(element: Element) -> str:
@@ -257,13 +267,13 @@ def _subject(element: Element) -> str:
 
 def _variant_names(groups: Sequence[list[Element]]) -> list[str]:
     """Figma's own variant values where they tell the groups apart, else where each is used."""
-    settings = [dict(group[0].origin.variant) if group[0].origin else {} for group in groups]
+    settings = [group[0].origin.variant if group[0].origin else {} for group in groups]
     telling: list[str] = []
     for name in settings[0]:
         before = {tuple(values.get(key) for key in telling) for values in settings}
         if len({tuple(values.get(key) for key in (*telling, name)) for values in settings}) > len(before):
             telling.append(name)
-    wanted = [" ".join(_spelt(key, values.get(key, "")) for key in telling) for values in settings]
+    wanted = [" ".join(values.get(key, "") for key in telling) for values in settings]
     seen: Counter[str] = Counter()
     names = Names(separator="")
     chosen = []
@@ -272,7 +282,3 @@ def _variant_names(groups: Sequence[list[Element]]) -> list[str]:
         place = f" in {group[0].owner or 'page'}" if seen[name] > 1 else ""
         chosen.append(names.claim(camel(name + place or "default").removesuffix("Value")))
     return chosen
-
-
-def _spelt(key: str, value: str) -> str:
-    return {"true": key, "false": f"not {key}"}.get(value.lower(), value)

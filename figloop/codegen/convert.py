@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import re
-from collections.abc import Mapping
 
 from figloop.codegen import semantics
 from figloop.codegen.drawing import Drawing, union
@@ -16,30 +15,31 @@ from figloop.codegen.pictures import BOXES, Pictures, image_paints, is_rule
 from figloop.codegen.semantics import Semantics, Setting
 from figloop.codegen.surface import box_style, compositing, effects, line_style, stroke_color
 from figloop.codegen.text import Typesetter
-from figloop.codegen.theme import Theme
+from figloop.codegen.theme import theme_of
 from figloop.codegen.tree import Asset, Child, Element, Notes, Origin, Page, Style
 from figloop.codegen.values import pascal, px, shown, words
 from figloop.context import Context
 from figloop.design.geometry import Box, Matrix
-from figloop.design.model import Design, Layer, Text, property_name
+from figloop.design.model import Design, Layer, Property, Text, property_name
 
 _GENERIC_NAME = re.compile(
-    r"(frame|group|rectangle|ellipse|vector|image|img|shape|icon|union|slot|section)?[ \d]*", re.IGNORECASE
+    r"(frame|group|rectangle|ellipse|vector|image|img|shape|icon|union|slot|section|block|container|wrapper)?[ \d]*",
+    re.IGNORECASE,
 )
 _STACK = {"display": "flex", "flex-direction": "column", "align-items": "flex-start", "gap": "64px"}
 
 
-def convert(design: Design, context: Context | None, variable_names: Mapping[str, str], mapped: ComponentMap) -> Page:
+def convert(design: Design, context: Context | None, mapped: ComponentMap) -> Page:
     """`context` reaches the live file that the design was read from, if any."""
-    return _Converter(design, context, variable_names, mapped).page()
+    return _Converter(design, context, mapped).page()
 
 
 class _Converter:
-    def __init__(self, design: Design, context: Context | None, names: Mapping[str, str], mapped: ComponentMap) -> None:
+    def __init__(self, design: Design, context: Context | None, mapped: ComponentMap) -> None:
         self.design = design
         self.mapped = mapped
         self.notes = Notes()
-        self.theme = Theme(design, names, self.notes)
+        self.theme = theme_of(design, context, self.notes)
         self.pictures = Pictures(design, context, self.notes)
         texts = [layer for layer in design.walk(hidden=False) if layer.text and layer.type == "TEXT"]
         self.semantics = Semantics(design, texts)
@@ -51,7 +51,7 @@ class _Converter:
         elements: list[Child] = [self._element(_framed(root), None, Setting(), "") for root in roots]
         only = elements[0] if len(elements) == 1 else None
         root = only if isinstance(only, Element) else Element("div", name, dict(_STACK), elements)
-        root.name, root.origin = name, None
+        root.name, root.origin = re.sub(r"[^,=]*=", " ", name[:200]).strip(), None
         root.style.update({key: value for key, value in self.typesetter.root_style().items() if key not in root.style})
         theme = self.theme
         fonts = self.typesetter.fonts
@@ -100,7 +100,7 @@ class _Converter:
         if layer.name == text.characters[: len(layer.name)] and len(words(layer.name)) > 2:
             element.name = "heading" if element.tag[0] == "h" else "text"  # Figma names a text layer by its content
         element.text_property = property_name(layer.references.get("characters", ""))
-        self.typesetter.set(element, layer, text, setting.in_control, element.tag == "a" or setting.in_control)
+        self.typesetter.set(element, layer, text, setting)
         if element.tag == "select":
             element.children = [Element("option", "option", children=[text.characters], is_inline=True)]
             element.is_inline = False
@@ -156,9 +156,13 @@ class _Converter:
         name = _picture_name(layer)
         source = Asset(self.pictures.add(name or "icon", ".svg", drawing.svg.encode()))
         is_alone = setting.parent in ("a", "button") and layer.parent and not semantics.texts_in(layer.parent)
-        is_named_logo = "logo" in words(name) or not parent
+        is_named_logo = "logo" in words(name) or not parent or not setting.within.isdisjoint(("header", "footer"))
+        element.name = name or "icon"
         element.tag = "img"
-        element.attributes = {"src": source, "alt": name if is_alone or is_named_logo else ""}
+        element.attributes = {
+            "src": source,
+            "alt": name if is_alone or (is_named_logo and not setting.in_control) else "",
+        }
         element.style = _replaced(self._place(layer, parent, _as_drawn(layer, drawing)), layer)
         look = compositing(layer, self.theme)
         if drawing.is_export:
@@ -191,7 +195,7 @@ class _Converter:
             )
         element.is_slot = layer.type == "SLOT"
         if layer.type == "INSTANCE" and not file:
-            variant = tuple((held.name, str(held.value)) for held in layer.properties if held.type == "VARIANT")
+            variant = {held.name: _spelt(held) for held in layer.properties if held.type == "VARIANT"}
             element.origin = Origin(self.semantics.family(layer), variant)
         inner = Setting(
             element.tag,
@@ -280,9 +284,16 @@ def _replaced(style: Style, layer: Layer) -> Style:
 
 
 def _picture_name(layer: Layer) -> str:
-    """Empty if neither it nor its only child has a name that someone chose."""
-    names = [layer.name, *(child.name for child in layer.visible_children[:1] if len(layer.children) == 1)]
-    return next((name for name in names if not _GENERIC_NAME.fullmatch(name) and "=" not in name), "")
+    """The first name that someone chose, down a line of only children; else empty."""
+    if not _GENERIC_NAME.fullmatch(layer.name) and "=" not in layer.name:
+        return layer.name
+    children = layer.visible_children
+    return _picture_name(children[0]) if len(children) == 1 else ""
+
+
+def _spelt(variant: Property) -> str:
+    value = str(variant.value)
+    return {"true": variant.name, "false": f"not {variant.name}"}.get(value.lower(), value)
 
 
 def _field_label(value: Layer) -> str:

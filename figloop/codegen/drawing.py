@@ -17,6 +17,8 @@ from figloop.design.model import FRAME_TYPES, Layer, Paint
 _ROOT = re.compile(r"<svg\b([^<>]*)>")
 _VIEW_BOX = re.compile(r'viewBox="[\d.]+ [\d.]+ (\d+(?:\.\d+)?) (\d+(?:\.\d+)?)"')
 _ID = re.compile(r'(?:(?<=\bid=")|(?<=url\(#)|(?<=href="#))[^")]+')
+_PATH = re.compile(r' d="[^"]*"')
+_NOISE = re.compile(r"(?<![\d.])\d+\.\d{4,}(?![\d.e])")  # digits that only make equal icons differ
 _CAPS = {"ROUND": "round", "SQUARE": "square"}
 
 
@@ -110,6 +112,7 @@ class _Painter:
             return None
         box, scale = _covered(layer, float(size[1]), float(size[2]))
         body, prefix = svg[root.end() : svg.rfind("</svg>")].strip(), self._name()
+        body = _PATH.sub(lambda path: _NOISE.sub(lambda found: number(float(found[0]), 3), path[0]), body)
         body = _ID.sub(lambda found: f"{prefix}-{found[0]}", body)
         moves = []
         x, y = number(box.x - self._top.box.x), number(box.y - self._top.box.y)

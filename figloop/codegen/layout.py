@@ -17,7 +17,7 @@ _FLEX = {"MIN": "flex-start", "CENTER": "center", "MAX": "flex-end", "BASELINE":
 _GRID = {"CENTER": "center", "MAX": "end"}
 _PADDINGS = ("paddingTop", "paddingRight", "paddingBottom", "paddingLeft")
 _NARROWEST_SCREEN, _LOWEST_SCREEN = 320, 400
-_ESTIMATE_ERROR = 0.12
+_ESTIMATE_ERROR = 0.06  # of the width of text
 
 
 def is_screen(layer: Layer) -> bool:
@@ -38,7 +38,8 @@ def hugs(layer: Layer, horizontal: bool) -> bool:
     size = layer.width if horizontal else layer.height
     if not any(fills(child, horizontal) for child in flow):
         return abs(content_size(layer, horizontal) - size) <= 1
-    return _is_spanned(layer, horizontal) or abs(content_size(layer, horizontal) - size) <= size * _ESTIMATE_ERROR
+    tolerance = size * _ESTIMATE_ERROR if horizontal else 1
+    return _is_spanned(layer, horizontal) or abs(content_size(layer, horizontal) - size) <= tolerance
 
 
 def _is_spanned(layer: Layer, horizontal: bool) -> bool:
@@ -60,6 +61,8 @@ class Container:
         self._is_row = bool(layer.layout and layer.layout.mode == "HORIZONTAL")
         self._all_stretch = bool(self._flow) and all(self._stretches(child) for child in self._flow)
         self._basis = self._common_basis()
+        self._line_bases = self._bases_that_wrap()
+        self._cells_are_in_order = bool(layer.layout and _in_reading_order(self._flow, len(layer.layout.columns)))
         self._grows_with_content = hugs(layer, False) and not layer.max_height
         self._width_is_one_childs = layer.sizing_x == "HUG" and _is_spanned(layer, True)
 
@@ -108,7 +111,9 @@ class Container:
 
     def _stretches(self, child: Layer) -> bool:
         """A child that a limit holds back is aligned like the others, where `stretch` would put it at the start."""
-        return fills(child, not self._is_row) and not (child.max_height if self._is_row else child.max_width)
+        is_at_start = bool(self.layer.layout and self.layer.layout.align == "MIN")
+        is_limited = bool(child.max_height if self._is_row else child.max_width)
+        return fills(child, not self._is_row) and (is_at_start or not is_limited)
 
     def _common_basis(self) -> float:
         """Filling children can come out equal whatever their padding. In CSS they must then start equal."""
@@ -118,6 +123,26 @@ class Container:
             return 0
         sizes = [extent(child, self._is_row) for child in growing]
         return max(paddings) if max(sizes) - min(sizes) < 1 else 0
+
+    def _bases_that_wrap(self) -> dict[Layer, str]:
+        """Where Figma has started a new line although CSS would squeeze filling children into the last one."""
+        layout = self.layer.layout
+        if not layout or not layout.wraps or not self._is_row:
+            return {}
+        lines: list[list[Layer]] = []
+        for child in self._flow:
+            if not lines or child.x <= lines[-1][-1].x:
+                lines.append([])
+            lines[-1].append(child)
+        room = self.layer.width - insets(self.layer, True)
+        bases = {}
+        for line, following in zip(lines, lines[1:]):
+            rivals = [*line, following[0]]
+            least = [child.min_width or insets(child, True) if fills(child, True) else child.width for child in rivals]
+            if sum(least) + layout.gap * len(line) <= room:
+                for row in (line, following):
+                    bases.update({child: "100%" if len(row) == 1 else px(int(child.width)) for child in row})
+        return bases
 
     def _slot(self, child: Layer) -> Box:
         return self._inverse.times(child.absolute).bounds(child.width, child.height)
@@ -148,7 +173,8 @@ class Container:
         style = _own_size(child, self._theme)
         along, across = ("width", "height") if self._is_row else ("height", "width")
         if fills(child, self._is_row):
-            style["flex"] = f"1 1 {px(self._basis)}" if self._basis else "1"
+            basis = self._line_bases.get(child, px(self._basis))
+            style["flex"] = "1" if basis == "0" else f"1 1 {basis}"
             style[f"min-{along}"] = "0"  # content never holds a filling layer open
         elif self._may_be_squeezed(child):
             style["flex-shrink"] = "0"  # nothing shrinks to fit
@@ -179,7 +205,8 @@ class Container:
             ("grid-column", cell.column, cell.column_span),
             ("grid-row", cell.row, cell.row_span),
         ):
-            style[name] = f"{start + 1} / span {span}" if span > 1 else str(start + 1)
+            parts = [str(start + 1)] * (not self._cells_are_in_order) + [f"span {span}"] * (span > 1)
+            style.update({name: " / ".join(parts)} if parts else {})
         if not fills(child, True):
             style["justify-self"] = _GRID.get(cell.horizontal, "start")
         if not fills(child, False):
@@ -259,6 +286,19 @@ def _gaps(rows: str, columns: str) -> Style:
     if rows == columns:
         return {} if rows == "0" else {"gap": rows}
     return {name: gap for name, gap in (("row-gap", rows), ("column-gap", columns)) if gap != "0"}
+
+
+def _in_reading_order(flow: list[Layer], columns: int) -> bool:
+    """Whether CSS would put a grid's children in their cells by itself. Also true if an export lacks the cells."""
+    cells = [child.cell for child in flow if child.cell]
+    if len({cell[:2] for cell in cells}) <= 1 < len(cells):
+        return True
+    place = 0
+    for cell in cells:
+        if cell.row_span > 1 or cell.row * columns + cell.column != place:
+            return False
+        place += cell.column_span
+    return True
 
 
 def _tracks(tracks: tuple[Track, ...]) -> str:

@@ -47,6 +47,17 @@ def lacks_its_bullet(layer: Layer, text: Text) -> bool:
     return font.size > 0 and abs((layer.width - text_width(text)) / font.size - LIST_INDENT) < 0.3
 
 
+def has_unexplained_height(layer: Layer, text: Text) -> bool:
+    """Its height is no whole number of lines, so the export has lost some of its settings."""
+    if layer.sizing_y != "HUG" or len(text.runs) != 1 or layer.min_height or layer.max_height:
+        return False
+    if not text.font.line_height_px or text.leading_trim != "NONE" or text.line_types:
+        return False
+    height = layer.height - text.paragraph_spacing * text.characters.count("\n")
+    pitches = [pitch for pitch in (line_height(text.font), text.font.line_height_px) if pitch]
+    return all(abs(height - pitch * round(height / pitch)) > 1 for pitch in pitches)
+
+
 def flow_of(layer: Layer) -> list[Layer]:
     """The children that its auto layout places."""
     return [child for child in layer.children if child.visible and not child.is_absolute] if layer.layout else []

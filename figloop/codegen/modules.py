@@ -6,6 +6,7 @@ from abc import abstractmethod
 from pathlib import PurePosixPath
 
 from figloop.codegen.printer import INDENT, Printer
+from figloop.codegen.stylesheet import scope_of
 from figloop.codegen.tree import Asset, Component, Element, Expression, Import, Page, Style, Value
 from figloop.codegen.values import camel, js_string, kebab
 from figloop.tokens.css_names import Names
@@ -113,8 +114,3 @@ class ModulePrinter(Printer):
 
 def paragraphs(*blocks: list[str]) -> str:
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
-
-
-def scope_of(page: Page) -> str:
-    """The class on the page's root that keeps global rules to the design."""
-    return kebab(page.name) + "-design"

@@ -7,9 +7,9 @@ import re
 import textwrap
 from collections.abc import Iterator
 
-from figloop.codegen.modules import ModulePrinter, folder_of, paragraphs, scope_of
+from figloop.codegen.modules import ModulePrinter, folder_of, paragraphs
 from figloop.codegen.printer import INDENT, WIDTH, given
-from figloop.codegen.stylesheet import ClassNames, shared_classes, shared_rules, tags_in, variable_rules
+from figloop.codegen.stylesheet import ClassNames, scope_of, shared_classes, shared_rules, tags_in, variable_rules
 from figloop.codegen.tailwind import needs_rule, utilities
 from figloop.codegen.tree import Child, Component, Element, Expression, Page, Slot, Style
 from figloop.codegen.values import js_string

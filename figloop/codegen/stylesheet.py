@@ -4,36 +4,45 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from figloop.codegen.tree import AFTER, Element, Page, Style
+from figloop.codegen.tree import Element, Page, Style
 from figloop.codegen.values import kebab, words
 from figloop.tokens.css_names import Names
 
+_CONTROLS = "button, input, select, textarea"
 # The selectors of the elements that need it, and what undoes the browser's own styles there.
 _RESETS: tuple[tuple[str, Style], ...] = (
     ("h1, h2, h3, h4, h5, h6, p, ul, ol, hr", {"margin": "0", "padding": "0", "border": "0", "font": "inherit"}),
     ("ul, ol", {"list-style": "none"}),
     ("a", {"color": "inherit", "text-decoration": "none"}),
     (
-        "button, input, select, textarea",
+        _CONTROLS,
         {
-            "margin": "0", "padding": "0", "border": "0", "background": "none",
-            "color": "inherit", "font": "inherit", "text-rendering": "inherit",
+            "margin": "0",
+            "padding": "0",
+            "border": "0",
+            "background": "none",
+            "color": "inherit",
+            "font": "inherit",
+            "text-rendering": "inherit",
         },
     ),
     ("img", {"display": "block"}),
 )
+_Declarations = frozenset[tuple[str, str]]
 _STATE_NOT_DESIGNED = "input[checked]:not(:checked), input:not([checked]):checked"
 
 
 def rule(selectors: Iterable[str], style: Style) -> str:
     selectors = list(selectors)
-    own = {name: value for name, value in style.items() if not name.startswith(("@", AFTER))}
-    after = {name.removeprefix(AFTER): value for name, value in style.items() if name.startswith(AFTER)}
-    blocks = [(selectors, own), ([selector + AFTER.strip() for selector in selectors], after)]
+    blocks: dict[str, list[str]] = {"": []}  # by pseudo-element
+    for key, value in style.items():
+        pseudo, _, name = key.rpartition(" ")
+        if name[0] != "@":
+            blocks.setdefault(pseudo, []).append(f"  {name}: {value};\n")
     return "\n".join(
-        ",\n".join(names) + " {\n" + "".join(f"  {name}: {value};\n" for name, value in block.items()) + "}\n"
-        for names, block in blocks
-        if block
+        ",\n".join(selector + pseudo for selector in selectors) + " {\n" + "".join(lines) + "}\n"
+        for pseudo, lines in blocks.items()
+        if lines
     )
 
 
@@ -48,10 +57,10 @@ def shared_rules(page: Page, tags: set[str], scope: str, with_reset: bool = True
         everything = [f":where({scope}, {scope} *)"] if scope else ["*"]
         rules.append(rule(everything, {"box-sizing": "border-box"}))
         rules += [rule(within(names), style) for names, style in _RESETS if tags.intersection(names.split(", "))]
+    elif not tags.isdisjoint(_CONTROLS.split(", ")):  # all that Tailwind's own reset lacks
+        rules.append(rule(within(_CONTROLS), {"text-rendering": "inherit"}))
     if "button" in tags:
-        rules.append(
-            rule(within("button"), {"text-align": "inherit", "text-rendering": "inherit", "cursor": "pointer"})
-        )
+        rules.append(rule(within("button"), {"text-align": "inherit", "cursor": "pointer"}))
     if "bare-field" in page.classes:
         rules.append(rule([".bare-field::placeholder"], {"color": "inherit", "opacity": "1"}))
     if "choice" in tags:
@@ -80,34 +89,49 @@ class ClassNames:
     """Gives each layer name and rule one class, across all files of a page."""
 
     def __init__(self, page: Page) -> None:
-        self._known: dict[tuple[str, frozenset[tuple[str, str]]], str] = {}
-        self._taken = set(page.classes)
-        self._numbered = Names(page.classes)
-        self._rules: dict[frozenset[tuple[str, str]], tuple[Style, dict[str, None]]] = {}
+        self._known: dict[tuple[str, str, _Declarations], list[tuple[str, str, Style]]] = {}
+        self._first: dict[str, tuple[str, Style]] = {}  # the class and rule of a component's first instance
+        self._taken = {*page.classes, scope_of(page)}
+        self._numbered = Names(self._taken)
+        self._rules: dict[_Declarations, tuple[Style, dict[str, None]]] = {}
 
     def of(self, element: Element, style: Style, variant: str = "") -> list[str]:
         own = {name: value for name, value in style.items() if name[0] != "@"}
         if not own:
             return shared_classes(style)
-        declarations = frozenset(own.items())
-        key = kebab(element.name) + variant, declarations
+        is_generic = not element.origin and len(words(element.name)) == 1
+        key = kebab(element.name) + variant, element.owner if is_generic else "", frozenset(own.items())
         if key not in self._known:
-            self._known[key] = self._new_name(element, variant)
-        self._rules.setdefault(declarations, (own, {}))[1]["." + self._known[key]] = None
-        return [self._known[key], *shared_classes(style)]
+            self._known[key] = self._new_classes(element, own, variant)
+        for _, selector, declarations in self._known[key]:
+            self._rules.setdefault(frozenset(declarations.items()), (declarations, {}))[1][selector] = None
+        return [*(name for name, _, _ in self._known[key]), *shared_classes(style)]
 
-    def _new_name(self, element: Element, variant: str) -> str:
-        name, owner = kebab(element.name), kebab(element.owner) if element.owner else ""
-        qualified = name if not owner or set(words(owner)) <= set(words(name)) else f"{owner}-{name}"
-        if owner and set(words(name)) < set(words(owner)):
-            qualified = f"{owner}-{'text' if element.is_inline else 'content'}"
+    def _new_classes(self, element: Element, own: Style, variant: str) -> list[tuple[str, str, Style]]:
+        """Each with its selector and rule. An instance that is much like the first gets a modifier."""
+        name = kebab(element.name)
+        owner = kebab(element.owner) if element.owner else ""
+        qualified = name if not owner or name.startswith(owner) else f"{owner}-{name}"
+        if name == owner and not element.origin and not variant and name in self._taken:
+            qualified += "-text" if element.is_inline else "-content"
         if variant:
             choices = [f"{qualified}--{kebab(variant)}"]
-        elif element.origin:
-            values = [kebab(value) for _, value in element.origin.variant if value.lower() != "default"]
-            choices = [name, *(f"{name}--{value}" for value in values[:1]), qualified]
+        elif not element.origin:
+            choices = [name, qualified] if "-" in name else [qualified]
         else:
-            choices = [qualified]
+            values = [kebab(value) for value in element.origin.variant.values() if value.lower() != "default"]
+            base, inherited = self._first.get(name, ("", {}))
+            changes = {key: value for key, value in own.items() if inherited.get(key) != value}
+            if base and inherited.keys() <= own.keys() and len(changes) * 2 <= len(own):
+                modifier = self._claim([f"{base}--{value}" for value in (*values[:1], owner or "alt")])
+                return [(base, f".{base}", inherited), (modifier, f".{base}.{modifier}", changes)]
+            choices = [name, *(f"{name}-{value}" for value in values[:1]), qualified]
+        chosen = self._claim(choices)
+        if element.origin:
+            self._first.setdefault(name, (chosen, own))
+        return [(chosen, f".{chosen}", own)]
+
+    def _claim(self, choices: list[str]) -> str:
         chosen = self._numbered.claim(next((choice for choice in choices if choice not in self._taken), choices[-1]))
         self._taken.add(chosen)
         return chosen
@@ -117,3 +141,8 @@ class ClassNames:
         rules = [rule(selectors, style) for style, selectors in self._rules.values()]
         self._rules = {}
         return rules
+
+
+def scope_of(page: Page) -> str:
+    """The class on the page's root that keeps global rules to the design."""
+    return kebab(page.name) + "-design"

@@ -73,14 +73,14 @@ def effects(layer: Layer, theme: Theme, caster: str) -> Style:
             if effect.raw:
                 theme.notes.add("A progressive blur is drawn evenly.", layer)
         elif effect.type == "DROP_SHADOW" or (effect.type == "INNER_SHADOW" and caster == "box"):
-            name, shadow = _shadow(effect, theme, caster)
+            name, shadow = css_shadow(effect, theme, caster)
             found.setdefault(name, []).append(shadow)
         else:
             theme.notes.add("Noise, texture, glass, and inner shadows without a filled box are left out.", layer)
     return {name: (" " if "filter" in name else ", ").join(parts) for name, parts in found.items()}
 
 
-def _shadow(effect: Effect, theme: Theme, caster: str) -> tuple[str, str]:
+def css_shadow(effect: Effect, theme: Theme, caster: str) -> tuple[str, str]:
     def length(field: str, value: float) -> str:
         return theme.refer(effect.variables.get(field) if value else None, px(value))
 

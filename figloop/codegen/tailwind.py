@@ -59,17 +59,20 @@ _EXACT = {
 }
 _SPACED = {
     **{name: name for name in ("gap", "top", "right", "bottom", "left")},
-
-        "row-gap": "gap-y",
-        "column-gap": "gap-x",
-        "margin-top": "mt",
-        "padding-left": "pl",
-        "padding-right": "pr",
-        "margin-right": "mr",
-        "text-indent": "indent"
-    ,
-    "width": "w", "height": "h", "min-width": "min-w", "max-width": "max-w", "size": "size",
-    "min-height": "min-h", "max-height": "max-h",
+    "row-gap": "gap-y",
+    "column-gap": "gap-x",
+    "margin-top": "mt",
+    "padding-left": "pl",
+    "padding-right": "pr",
+    "margin-right": "mr",
+    "text-indent": "indent",
+    "width": "w",
+    "height": "h",
+    "min-width": "min-w",
+    "max-width": "max-w",
+    "size": "size",
+    "min-height": "min-h",
+    "max-height": "max-h",
 }
 _KEYWORDS = {"0": "0", "1px": "px", "100%": "full", "50%": "1/2", "fit-content": "fit", "max-content": "max"}
 _SIDED = {
@@ -135,8 +138,11 @@ def _utility(name: str, value: str) -> str:
     if name in ("z-index", "-webkit-line-clamp"):
         return f"{'z' if name == 'z-index' else 'line-clamp'}-{value}"
     if name in ("grid-column", "grid-row"):
-        axis, (start, _, span) = name[5:8], value.partition(" / span ")
-        return f"{axis}-start-{start}" + (f" {axis}-span-{span}" if span else "")
+        # A span's utility sets both lines, so with a start the end is given as a line too.
+        axis, (start, _, span) = name[5:8], value.partition("span ")
+        start = start.strip(" /")
+        end = f"{axis}-end-{int(start) + int(span)}" if start and span else ""
+        return f"{axis}-start-{start} {end}" if start else f"{axis}-span-{span}"
     equal_tracks = re.fullmatch(r"repeat\((\d+), minmax\(0, 1fr\)\)", value)
     if name in _PREFIXED:
         prefix, hint = _PREFIXED[name]

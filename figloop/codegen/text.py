@@ -6,9 +6,9 @@ import re
 from collections import Counter
 
 from figloop.codegen.fills import background, solid
-from figloop.codegen.measure import LIST_INDENT, lacks_its_bullet, line_height
+from figloop.codegen.measure import LIST_INDENT, has_unexplained_height, lacks_its_bullet, line_height
 from figloop.codegen.pictures import Pictures
-from figloop.codegen.semantics import link_target
+from figloop.codegen.semantics import Setting, link_target
 from figloop.codegen.surface import compositing, effects, stroke_color
 from figloop.codegen.theme import Theme
 from figloop.codegen.tree import Child, Element, Style
@@ -35,10 +35,8 @@ _HUG_TEXT = {
     "inline-size": "max-content",
     "width": "calc-size(max-content, round(up, size, 1px))",
 }
-_BULLET = {
-    "padding-left": f"{LIST_INDENT}em",
-    "background": "radial-gradient(circle closest-side, currentColor 90%, transparent) 0.66em calc(0.5lh - 0.08em) / 0.27em 0.27em no-repeat",
-}
+_MARKER = {"content": '"\\2022"', "float": "left", "width": "1.5em", "margin-left": "-1.5em", "text-align": "center"}
+_BULLET = {"padding-left": "1.5em", **{f"::before {name}": value for name, value in _MARKER.items()}}
 
 
 class Typesetter:
@@ -59,8 +57,9 @@ class Typesetter:
         # Hinting would change the widths of letters, and Figma uses none.
         return {"font-family": _family(self._family), "text-rendering": "geometricPrecision"} if self._family else {}
 
-    def set(self, element: Element, layer: Layer, text: Text, is_phrasing: bool, in_link: bool) -> None:
-        """Gives a placed element its text. `is_phrasing`: it may hold no blocks."""
+    def set(self, element: Element, layer: Layer, text: Text, setting: Setting) -> None:
+        """Gives a placed element its text."""
+        in_link = element.tag == "a" or "a" in setting.within or "button" in setting.within
         base = _main_font(text)
         style = element.style
         style.update(self._font_or_class(base))
@@ -70,6 +69,11 @@ class Typesetter:
             style["text-align"] = _ALIGN[text.align]
         if layer.sizing_y != "HUG" and text.vertical_align in _VERTICAL_ALIGN:
             style["align-content"] = _VERTICAL_ALIGN[text.vertical_align]
+        if has_unexplained_height(layer, text):
+            self._theme.notes.add(
+                "Text that is taller than its settings explain keeps that height as a minimum.", layer
+            )
+            style["min-height"] = px(layer.height)
         if text.leading_trim == "CAP_HEIGHT":
             style["text-box"] = "trim-both cap alphabetic"
         if text.paragraph_indent:
@@ -82,12 +86,17 @@ class Typesetter:
         if lacks_its_bullet(layer, text):
             self._theme.notes.add("This source has no list settings; bullets were inferred from widths.", layer)
             kinds = ("UNORDERED",) * len(paragraphs)
-        if kinds == ("UNORDERED",) and max(text.line_indents, default=1) <= 1 and "background" not in style:
+        if kinds == ("UNORDERED",) and "li" in setting.within:  # an item already, so it needs no list of its own
             style["@bullet"] = self._theme.shared_class("bulleted", _BULLET)
             kinds = ()
         if kinds or (text.paragraph_spacing and len(paragraphs) > 1):
-            element.children = _blocks(paragraphs, kinds, text, is_phrasing or element.tag not in ("p", "div", "li"))
-            element.tag = "div" if element.tag == "p" else element.tag
+            element.children = _blocks(paragraphs, kinds, text, element.tag not in ("p", "div", "li"))
+            only = element.elements()[0]
+            if element.tag == "p" and len(element.children) == 1 and only.tag in _MARKERS:
+                element.tag, element.children = only.tag, only.children
+                style.update(only.style)
+            elif element.tag == "p":
+                element.tag = "div"
         else:
             element.is_inline = True
             for index, spans in enumerate(paragraphs):

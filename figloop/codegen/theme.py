@@ -7,12 +7,20 @@ from collections.abc import Iterator, Mapping
 
 from figloop.codegen.tree import Notes, Style
 from figloop.codegen.values import kebab, percent, px
-from figloop.design.model import Color, Design, Layer
-from figloop.tokens.css_names import Names, css_name
+from figloop.context import Context
+from figloop.design.model import NOTHING, Color, Design, Layer
+from figloop.tokens.css_names import Names, css_name, css_names
+from figloop.tokens.model import Collection, DesignSystem, Variable, load_design_system, read_value
+from figloop.tokens.units import css_unit
 
 
 class Theme:
-    def __init__(self, design: Design, variable_names: Mapping[str, str], notes: Notes) -> None:
+    """`units` has the unit that the token file gives each number variable."""
+
+    def __init__(
+        self, design: Design, variable_names: Mapping[str, str], notes: Notes, units: Mapping[str, str] = NOTHING
+    ) -> None:
+        self._units = units
         self.design = design
         self.notes = notes
         self.variables: Style = {}
@@ -38,6 +46,9 @@ class Theme:
     def refer(self, variable: str | None, value: str) -> str:
         """`var(--name)` where a variable supplies the value."""
         name = variable and self._name(variable)
+        if variable in self._units and self._units[variable] != value.lstrip("-.0123456789"):
+            self.notes.add(f"The token {name} has another unit than its use here needs, so its value is written out.")
+            return value
         if not name or self._used.setdefault(name, value) != value:
             return value
         if self._inherited.get(name, self.variables.setdefault(name, value)) != value:
@@ -70,6 +81,29 @@ class Theme:
                 self._names[variable] = ""
                 self.notes.add("Some bound variables have no name in this source, so their values are written out.")
         return self._names[variable]
+
+
+def theme_of(design: Design, context: Context | None, notes: Notes) -> Theme:
+    """Names variables as figma_tokens does. That depends on all of a file's variables, and a snapshot has only its own."""
+    system = load_design_system(context) if context and design.variables else _system_in(design)
+    used = [system.variables[key] for key in design.variables if key in system.variables]
+    units = {variable.id: css_unit(system, variable) for variable in used if variable.type == "FLOAT"}
+    return Theme(design, css_names(system), notes, units)
+
+
+def _system_in(design: Design) -> DesignSystem:
+    system = DesignSystem()
+    for key, collection in design.collections.items():
+        modes = {collection.default_mode: "", **collection.modes}
+        system.collections[key] = Collection(key, collection.name, modes)
+    for key, known in design.variables.items():
+        if known.collection in system.collections:
+            values = {mode: read_value(value) for mode, value in known.values.items()}
+            home = system.collections[known.collection]
+            system.variables[key] = Variable(
+                key, known.name, home, known.type, values, known.scopes, dict(known.code_syntax)
+            )
+    return system
 
 
 def _is_opaque(value: object) -> bool:

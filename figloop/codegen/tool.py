@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,8 +20,6 @@ from figloop.design.source import load
 from figloop.errors import ToolError
 from figloop.paths import exports_folder, file_stem
 from figloop.results import TEXT_BUDGET, Result, compact
-from figloop.tokens.css_names import css_names
-from figloop.tokens.model import load_design_system
 
 _MOST_LISTED = 60  # paths, fonts or notes in a reply
 
@@ -39,8 +36,7 @@ def generate(design: Design, arguments: Arguments, context: Context | None = Non
     mapped = ComponentMap(arguments.get("components", {}))
     if mapped.names and target == "html":
         raise ToolError("BAD_ARGUMENT", "HTML cannot import components.", 'Give format "react" or "vue".')
-    names: Mapping[str, str] = css_names(load_design_system(context)) if context and design.variables else {}
-    page = convert(design, context, names, mapped)
+    page = convert(design, context, mapped)
     page.name = pascal(arguments.get("name", page.name))
     page.name += "Page" * (page.name in mapped.names or file_stem(page.name) != page.name)
     if target == "html":

@@ -40,7 +40,7 @@ class Origin(NamedTuple):
     """The Figma component that an element is an instance of."""
 
     family: str
-    variant: tuple[tuple[str, str], ...]
+    variant: dict[str, str]  # by property; True and False are spelt with its name
 
 
 class Import(NamedTuple):

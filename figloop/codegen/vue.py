@@ -6,9 +6,9 @@ import re
 
 from figloop.codegen.fills import ASSETS
 from figloop.codegen.html import quoted
-from figloop.codegen.modules import ModulePrinter, folder_of, paragraphs, scope_of
+from figloop.codegen.modules import ModulePrinter, folder_of, paragraphs
 from figloop.codegen.printer import INDENT, given
-from figloop.codegen.stylesheet import ClassNames, shared_rules, tags_in, variable_rules
+from figloop.codegen.stylesheet import ClassNames, scope_of, shared_rules, tags_in, variable_rules
 from figloop.codegen.tree import Child, Component, Element, Expression, Page, Slot, Style
 from figloop.codegen.values import js_escape, js_string
 

@@ -108,8 +108,9 @@ async function run(browser, { entry, views }) {
     await page.goto(address);
     await page.waitForFunction(() => [...document.images].every((image) => image.complete));
     const layers = await page.evaluate(describeLayers);
+    const value = evaluate ? await page.evaluate(evaluate) : null;
     if (picture) await page.screenshot({ path: picture, fullPage: true });
-    results.push({ layers, errors, value: evaluate ? await page.evaluate(evaluate) : null });
+    results.push({ layers, errors, value });
     await page.close();
   }
   return results;
