@@ -3,21 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, Union
 
 from figloop.context import Context
+from figloop.design.appearance import read_color
+from figloop.design.model import Color
 
 Json = dict[str, Any]
-
-
-class Rgba(NamedTuple):
-    r: float
-    g: float
-    b: float
-    a: float = 1.0
 
 
 class Alias(NamedTuple):
@@ -25,7 +20,7 @@ class Alias(NamedTuple):
 
 
 # A dict is a value with no plainer form, such as an easing or a colour with an aliased opacity.
-Value = Union[bool, float, str, Rgba, Alias, Json]
+Value = Union[bool, float, str, Color, Alias, Json]
 
 
 @dataclass
@@ -35,6 +30,8 @@ class Collection:
     modes: dict[str, str]  # id to name, the default first
     remote: bool = False
     hidden: bool = False
+    key: str = ""
+    origin: str = ""  # the key that it had in the token file that it came from
 
     @property
     def default_mode(self) -> str:
@@ -54,6 +51,7 @@ class Variable:
     key: str = ""
     remote: bool = False
     hidden: bool = False
+    origin: str = ""
 
 
 @dataclass
@@ -64,6 +62,7 @@ class Style:
     fields: Json  # Plugin API values: paints, effects, layoutGrids, or fontName, fontSize and the like
     description: str = ""
     key: str = ""
+    origin: str = ""
 
 
 @dataclass
@@ -88,6 +87,37 @@ class DesignSystem:
             variable = self.variables[value.id]
         return None
 
+    def parts_of(self, composed: Json) -> tuple[Value, Value]:
+        """The colour, and the opacity as a percentage."""
+        return read_value(composed["color"]), read_value(composed["opacity"])
+
+    def flatten(self, value: Json) -> Color | None:
+        """A composed colour in the default modes; None for any other value."""
+        if "color" not in value:
+            return None
+        color, opacity = (
+            self.resolve(self.variables[part.id]) if isinstance(part, Alias) else part for part in self.parts_of(value)
+        )
+        color = self.flatten(color) if isinstance(color, dict) else color
+        if not isinstance(color, Color) or not isinstance(opacity, (int, float)):
+            return None
+        return color._replace(a=color.a * opacity / 100)
+
+    def targets_of(self, style: Style) -> list[str]:
+        """The ids of the known variables that it binds."""
+        return [key for key in aliases_in(style.fields) if key in self.variables]
+
+    def with_targets(self, ids: Iterable[str]) -> set[str]:
+        """These variables, and all that their aliases lead to."""
+        reached: set[str] = set()
+        waiting = list(ids)
+        while waiting:
+            key = waiting.pop()
+            if key not in reached and key in self.variables:
+                reached.add(key)
+                waiting += aliases_in(self.variables[key].values)
+        return reached
+
     def reference(self, item: Variable | Style) -> str:
         """The shortest text by which markup and commands find this item, without the "$"."""
         if isinstance(item, Style):
@@ -110,9 +140,9 @@ class DesignSystem:
         return uses
 
 
-def load_design_system(context: Context) -> DesignSystem:
+def load_design_system(context: Context, origins: bool = False) -> DesignSystem:
     """Empty in an editor that has neither variables nor styles."""
-    return read_design_system(context.run("readDesignSystem").value)
+    return read_design_system(context.run("readDesignSystem", {"origins": origins}).value)
 
 
 def read_design_system(data: Json) -> DesignSystem:
@@ -125,6 +155,8 @@ def read_design_system(data: Json) -> DesignSystem:
             {mode["modeId"]: mode["name"] for mode in modes},
             item.get("remote", False),
             item.get("hiddenFromPublishing", False),
+            item.get("key", ""),
+            item.get("origin", ""),
         )
     for item in data["variables"].values():
         system.variables[item["id"]] = Variable(
@@ -139,6 +171,7 @@ def read_design_system(data: Json) -> DesignSystem:
             item.get("key", ""),
             item.get("remote", False),
             item.get("hiddenFromPublishing", False),
+            item.get("origin", ""),
         )
     system.styles = [Style(**item) for item in data.get("styles", ())]
     return system
@@ -148,6 +181,22 @@ def read_value(value: Any) -> Value:
     if isinstance(value, dict) and value.get("type") == "VARIABLE_ALIAS":
         return Alias(value["id"])
     if isinstance(value, dict) and "r" in value:
-        return Rgba(value["r"], value["g"], value["b"], value.get("a", 1.0))
+        return read_color(value)
     plain: Value = value
     return plain
+
+
+def plugin_value(value: Value) -> Any:
+    if isinstance(value, Alias):
+        return {"type": "VARIABLE_ALIAS", "id": value.id}
+    return value._asdict() if isinstance(value, Color) else value
+
+
+def aliases_in(data: Any) -> list[str]:
+    """The ids that the aliases anywhere in `data` point at."""
+    if isinstance(data, Alias):
+        return [data.id]
+    if isinstance(data, dict) and data.get("type") == "VARIABLE_ALIAS":
+        return [data["id"]]
+    members = data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()
+    return [key for member in members for key in aliases_in(member)]

@@ -6,15 +6,31 @@ const STYLE_FIELDS_BY_TYPE = {
   EFFECT: ["effects"],
   GRID: ["layoutGrids"],
   TEXT: [
-    "fontName", "fontSize", "lineHeight", "letterSpacing", "textCase", "textDecoration", "paragraphSpacing",
-    "paragraphIndent", "boundVariables",
+    "fontName",
+    "fontSize",
+    "lineHeight",
+    "letterSpacing",
+    "textCase",
+    "textDecoration",
+    "paragraphSpacing",
+    "paragraphIndent",
+    "boundVariables",
   ],
 };
 const VARIABLE_FIELDS = [
-  "id", "name", "key", "variableCollectionId", "resolvedType", "valuesByMode", "scopes", "codeSyntax", "description",
-  "hiddenFromPublishing", "remote",
+  "id",
+  "name",
+  "key",
+  "variableCollectionId",
+  "resolvedType",
+  "valuesByMode",
+  "scopes",
+  "codeSyntax",
+  "description",
+  "hiddenFromPublishing",
+  "remote",
 ];
-const COLLECTION_FIELDS = ["id", "name", "modes", "defaultModeId", "hiddenFromPublishing", "remote"];
+const COLLECTION_FIELDS = ["id", "name", "key", "modes", "defaultModeId", "hiddenFromPublishing", "remote"];
 
 /**
  * @param {any} item
@@ -49,9 +65,15 @@ async function localWhereSupported(catalogue, call) {
   }
 }
 
-defineOp("readDesignSystem", "read", async (_params, call) => {
+/** Plugin data that keeps the key under which a token file brought an item, so that a later file can rename it. */
+const TOKEN_ORIGIN = "token-origin";
+
+defineOp("readDesignSystem", "read", async ({ origins }, call) => {
+  /** @type {(item: any, fields: string[]) => Record<string, any>} */
+  const copyOf = (item, fields) =>
+    Object.assign(copyOfFields(item, fields), origins && { origin: item.getPluginData(TOKEN_ORIGIN) });
   const styles = (await localWhereSupported(STYLE_CATALOGUE, call)).map((style) =>
-    Object.assign(copyOfFields(style, ["id", "name", "type", "key", "description"]), {
+    Object.assign(copyOf(style, ["id", "name", "type", "key", "description"]), {
       fields: copyOfFields(style, STYLE_FIELDS_BY_TYPE[style.type]),
     }),
   );
@@ -61,14 +83,16 @@ defineOp("readDesignSystem", "read", async (_params, call) => {
   const variableCollections = {};
   const local = await localWhereSupported(VARIABLE_CATALOGUE, call);
   for (const variable of local) {
-    const copy = copyOfFields(variable, VARIABLE_FIELDS);
+    const copy = copyOf(variable, VARIABLE_FIELDS);
     variables[copy.id] = copy;
     if (needsBreath(call)) await breathe(call);
   }
   /** @type {Record<string, Record<string, any>>} */
   const ordered = {};
   for (const collection of await localWhereSupported(COLLECTION_CATALOGUE, call)) {
-    variableCollections[collection.id] = copyOfFields(collection, COLLECTION_FIELDS);
+    // An extension only overrides the values of another collection.
+    if (collection.isExtension) continue;
+    variableCollections[collection.id] = copyOf(collection, COLLECTION_FIELDS);
     // The order that the person sees.
     for (const id of collection.variableIds) if (id in variables) ordered[id] = variables[id];
   }

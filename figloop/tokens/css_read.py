@@ -1,0 +1,146 @@
+"""Reads CSS custom properties. A theme's selector or a colour scheme's media query makes a mode."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from figloop.markup import values as v
+from figloop.markup.values import BadValue
+from figloop.tokens import literals
+from figloop.tokens.color_spaces import css_color
+from figloop.tokens.incoming import DEFAULT, MAX_DEPTH, Problem, Ref, Token, TokenFile, bad_file, composed
+
+_STRING = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
+_PIECE = re.compile(rf"""/\*.*?(?:\*/|\Z)|{_STRING}|url\([^"'()]*\)|\\.|[^{{}}();"'/\\u]+|.""", re.DOTALL)
+_DECLARATION = re.compile(r"(--(?:[^\s:\\]|\\.)+)\s*:(.*)", re.DOTALL)
+_VAR = re.compile(r"var\(\s*(--(?:[^\s,()\\]|\\.)+)\s*(?:,(.*))?\)", re.DOTALL | re.IGNORECASE)
+_ROOT = r"(?::root|:host|html|body|\*)"
+_ATTRIBUTE = re.compile(rf"""{_ROOT}?\[\s*([\w-]+)\s*[~*]?=\s*["']?([^"'\]]+)["']?\s*\]""")
+_THEME_CLASS = re.compile(rf"{_ROOT}?\.([\w-]+)")
+_SCHEME = re.compile(r"@media\s*(?:screen and )?\(\s*prefers-color-scheme\s*:\s*(dark|light)\s*\)", re.IGNORECASE)
+_FONT_STACK = re.compile(rf"(?:{_STRING}|[^\W\d][\w -]*|-[a-z-]+)\s*,[^()]*")
+
+
+class _Place(NamedTuple):
+    modes: tuple[str, ...] = (DEFAULT,)
+    home: str = ""
+    foreign: str = ""  # the rule that makes these no tokens
+    is_reference: bool = False
+
+
+def read_css(data: bytes) -> TokenFile:
+    try:
+        text = composed(data.decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise bad_file(f"The CSS file is not UTF-8 (byte {error.start}).", "Save it as UTF-8.") from None
+    if "\0" in text:
+        raise bad_file("The CSS file holds NUL characters, as UTF-16 does.", "Save it as UTF-8.")
+    tokens: dict[str, Token] = {}
+    for place, name, value in _declarations(re.sub(r"\r\n?", "\n", text)):
+        if place.foreign:
+            label = f"{name} in {place.foreign[:80]}"
+            tokens[label] = Token(label, "", problem=Problem("that rule is neither the root nor a theme", False))
+            continue
+        token = tokens.setdefault(name, Token(name, name[2:]))
+        token.home = token.home or place.home
+        for mode in place.modes:
+            token.texts[mode] = value
+            token.values[mode] = _value(value)
+    return TokenFile(list(tokens.values()), is_css=True)
+
+
+def _declarations(text: str) -> Iterator[tuple[_Place, str, str]]:
+    places, brackets = [_Place()], 0
+    pending: list[str] = []
+
+    def fault(what: str, at: int) -> Exception:
+        return bad_file(f"Line {text.count(chr(10), 0, at) + 1} of the CSS file: {what}.")
+
+    for found in _PIECE.finditer(text + ";"):
+        piece = found[0]
+        if piece in ('"', "'") or (piece.startswith("/*") and not piece[2:].endswith("*/")):
+            raise fault("a string or a comment is not closed", found.start())
+        brackets += (piece == "(") - (piece == ")")
+        if piece not in ("{", "}", ";"):
+            pending.append(" " if piece.startswith("/*") else piece)
+            continue
+        statement, pending = "".join(pending).strip(), []
+        if brackets:
+            raise fault("the brackets do not match", found.start())
+        if piece == "{":
+            if len(places) > MAX_DEPTH:
+                raise fault(f"rules nest more than {MAX_DEPTH} levels deep", found.start())
+            places.append(_place(" ".join(statement.split()), places[-1]))
+            continue
+        declaration = _DECLARATION.fullmatch(statement)
+        if statement.startswith("--") and not declaration:
+            raise fault(f"{v.shown(statement)} has no colon", found.start())
+        if declaration and not places[-1].is_reference and not declaration[1].endswith("*"):
+            value = re.sub(r"!\s*important$", "", declaration[2]).strip()
+            yield places[-1], _unescaped(declaration[1]), value
+        if piece == "}":
+            if len(places) == 1:
+                raise fault("this } closes nothing", found.start())
+            places.pop()
+    if len(places) > 1:
+        raise fault("a { is not closed", len(text))
+
+
+def _place(prelude: str, outer: _Place) -> _Place:
+    if outer.foreign or prelude.startswith("@layer"):
+        return outer
+    if prelude.startswith("@theme"):
+        return outer._replace(is_reference="reference" in prelude.split())
+    scheme = _SCHEME.fullmatch(prelude)
+    if scheme:
+        return outer._replace(modes=(scheme[1].lower(),))
+    modes, home, is_root = [], "", False
+    for part in prelude.split(","):
+        selector = re.sub(r":not\([^()]*\)|:(?:where|is)\(|[)&]", "", part).strip()
+        attribute, themed = _ATTRIBUTE.fullmatch(selector), _THEME_CLASS.fullmatch(selector)
+        if attribute:
+            home = attribute[1].removeprefix("data-")
+            modes.append(attribute[2].strip())
+        elif themed and re.search("dark|light|theme|mode|contrast", themed[1]):
+            modes.append(re.sub("^(theme|mode)-+(?=.)|-(theme|mode)$", "", themed[1]))
+        else:
+            is_root = is_root or bool(re.fullmatch(_ROOT, selector, re.IGNORECASE))
+    if is_root:
+        return outer._replace(modes=(*outer.modes, *modes), home=home)
+    return outer._replace(modes=tuple(modes)) if modes else outer._replace(foreign=prelude or "{}")
+
+
+def _unescaped(text: str) -> str:
+    def character(found: re.Match[str]) -> str:
+        if not found[1]:
+            return found[2].replace("\n", "")
+        code = int(found[1], 16)
+        return chr(code) if 0 < code <= 0x10FFFF else "\ufffd"
+
+    return re.sub(r"\\(?:([0-9a-fA-F]{1,6})\s?|(.))", character, text, flags=re.DOTALL)
+
+
+def _value(text: str) -> Any:
+    if re.fullmatch(_STRING, text, re.DOTALL):
+        return _unescaped(text[1:-1])
+    try:
+        if re.search(r"\s--[\w-]+\s*:", text):
+            raise BadValue("a semicolon is missing after it")
+        if _FONT_STACK.fullmatch(text):
+            return literals.font_family(text)
+        alias, is_one_word = _VAR.fullmatch(text), len(v.split(text)) == 1
+        if alias and is_one_word:
+            return Ref(_unescaped(alias[1]))
+        if not is_one_word or re.search(r"\(\s*from\b|.var\(|^var\(|calc\(", text):
+            raise literals.Unsupported(f"a variable cannot hold {v.shown(text)}")
+        value = {"true": True, "false": False}.get(text, literals.guessed(text))
+        if isinstance(value, str) and "(" in value:
+            raise literals.Unsupported(f"a variable cannot hold {v.shown(text)}")
+    except BadValue as error:
+        return Problem(str(error), not isinstance(error, literals.Unsupported))
+    try:
+        return css_color(value) if isinstance(value, str) else value
+    except BadValue:
+        return value  # a keyword

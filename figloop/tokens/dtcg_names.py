@@ -1,0 +1,42 @@
+"""How names and texts are escaped in our DTCG files, and what marks a file as ours."""
+
+from __future__ import annotations
+
+import json
+import re
+import zlib
+from typing import Any
+
+EXTENSION = "figloop"
+ROOT = "$root"  # a token whose name is a group's too
+_CODES = "(?:2E|7B|7D|24|25|7E|5F)"
+_IN_NAME = re.compile(rf"[.{{}}~]|^\$|^_(?=_)|%(?={_CODES}|\Z)")
+_IN_TEXT = re.compile(rf"[{{}}]|%(?={_CODES})")
+
+
+def _code(found: re.Match[str]) -> str:
+    return f"%{ord(found[0]):02X}"
+
+
+def escape_name(name: str) -> str:
+    """One step of a path. "%" alone stands for an empty step, and "~2" tells namesakes apart."""
+    return _IN_NAME.sub(_code, name) or "%"
+
+
+def unescape_name(key: str) -> str:
+    bare = re.sub(r"~\d+\Z", "", key)
+    return "" if bare == "%" else unescape_text(bare)
+
+
+def escape_text(text: str) -> str:
+    """Braces would make an alias of it."""
+    return _IN_TEXT.sub(_code, text)
+
+
+def unescape_text(text: str) -> str:
+    return re.sub(f"%({_CODES})", lambda found: chr(int(found[1], 16)), text)
+
+
+def checksum(value: Any) -> int:
+    """Kept beside an exact value, to tell whether someone has edited the plainer `$value` since."""
+    return zlib.crc32(json.dumps(value, sort_keys=True).encode("ascii"))

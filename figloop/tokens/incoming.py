@@ -1,0 +1,108 @@
+"""Tokens as a file gives them, whatever its format."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from figloop.errors import ToolError
+
+MAX_BYTES = 40_000_000
+MAX_DEPTH = 40
+DEFAULT = ""  # the key of a token's value in its default mode
+STYLE_TYPES = ("PAINT", "TEXT", "EFFECT", "GRID")
+
+Item = TypeVar("Item")
+
+
+class Ref(NamedTuple):
+    """An alias, as the file spells its target."""
+
+    target: str
+
+
+class Problem(NamedTuple):
+    """A fault stops the import; what Figma merely has no place for is listed."""
+
+    reason: str
+    is_fault: bool = True
+
+
+@dataclass(eq=False)
+class Group:
+    """A collection that the file declares."""
+
+    name: str
+    modes: dict[str, str]  # name to id, if the file has one; the default first
+    key: str = ""
+    hidden: bool | None = None
+    is_library: bool = False
+
+
+@dataclass(eq=False)
+class Token:
+    """Details that are None are left as they are in Figma."""
+
+    label: str  # how the file's aliases spell it
+    name: str
+    values: dict[str, Any] = field(default_factory=dict)  # by mode name: a Value, a Ref or a Problem
+    type: str = ""  # Figma's, of a variable or a style; empty if the values must tell
+    group: Group | None = None
+    home: str = ""  # a name for its collection, should it need a new one
+    key: str = ""
+    description: str | None = None
+    scopes: list[str] | None = None
+    code_syntax: dict[str, str] | None = None
+    hidden: bool | None = None
+    texts: dict[str, str] = field(default_factory=dict)  # of CSS: each value as written
+    attributes: dict[str, str] = field(default_factory=dict)  # of a style: its markup
+    problem: Problem | None = None
+
+
+@dataclass
+class TokenFile:
+    tokens: list[Token] = field(default_factory=list)
+    groups: list[Group] = field(default_factory=list)
+    default_mode: str = ""
+    is_css: bool = False
+
+
+def bad_file(message: str, hint: str = "Correct the file and import it again.") -> ToolError:
+    return ToolError("BAD_TOKENS", message, hint)
+
+
+def composed(text: str) -> str:
+    """Editors differ in how they store accents."""
+    return unicodedata.normalize("NFC", text)
+
+
+def tidy(name: str) -> str:
+    return " ".join(composed(name).split())
+
+
+def loose(name: str) -> str:
+    """Without case or separators, but 1.5 is not 15, nor -4 the same as 4."""
+    marked = re.sub(r"(?<=\d)[\s./_-]+(?=\d)", lambda gap: "\0" + "\1" * gap[0][1:].endswith("-"), composed(name))
+    return re.sub(r"[\s./_-]+", "", re.sub(r"(?<=[./-])-(?=\d)", "\1", marked)).casefold()
+
+
+class Finder(Generic[Item]):
+    """Finds items by their exact spelling, or else loosely."""
+
+    def __init__(self, spellings: Iterable[tuple[str, Item]]) -> None:
+        self.exact: dict[str, list[Item]] = {}
+        self._loose: dict[str, dict[int, Item]] = {}
+        for spelling, item in spellings:
+            self.exact.setdefault(composed(spelling), []).append(item)
+
+    def find(self, spelling: str) -> list[Item]:
+        found = self.exact.get(composed(spelling))
+        if found:
+            return found
+        if not self._loose:
+            for known, items in self.exact.items():
+                self._loose.setdefault(loose(known), {}).update((id(item), item) for item in items)
+        return list(self._loose.get(loose(spelling), {}).values())

@@ -1,0 +1,84 @@
+"""Variables and styles as lines of text."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+
+from figloop.design.model import Color
+from figloop.results import compact
+from figloop.tokens.model import Alias, Collection, DesignSystem, Style, Value, Variable, read_value
+from figloop.tokens.styles import TEXT_DEFAULTS, spelling, style_attributes
+from figloop.tokens.units import plain_number
+
+Row = tuple[str, str]  # a heading, and a line under it
+_GROUPS_SHOWN = 12
+
+
+def token_rows(system: DesignSystem, part: DesignSystem, details: bool) -> list[Row]:
+    references = {key: system.reference(variable) for key, variable in system.variables.items()}
+    headings = {key: _heading(collection, details) for key, collection in part.collections.items()}
+    rows = [
+        (headings[variable.collection.id], _variable(variable, references, details))
+        for variable in part.variables.values()
+    ]
+    filled = {variable.collection.id for variable in part.variables.values()}
+    rows += [(heading, "(no variables)") for key, heading in headings.items() if key not in filled]
+    names = spelling(references)
+    for style in part.styles:
+        attributes = style_attributes(style, names).items()
+        said = [f"{name}={compact(text)}" for name, text in attributes if TEXT_DEFAULTS.get(name) != text]
+        line = " ".join([_name(system.reference(style)), *said]) + _notes(style, details)
+        rows.append((f"# {style.type.title()} styles", line))
+    return rows
+
+
+def overview(part: DesignSystem) -> list[str]:
+    """What there is to filter by."""
+    groups: dict[str, Counter[str]] = {key: Counter() for key in part.collections}
+    for variable in part.variables.values():
+        groups[variable.collection.id][variable.name.rpartition("/")[0].partition("/")[0]] += 1
+    lines = []
+    for key, counts in groups.items():
+        named = [f"{name} {count}" for name, count in counts.most_common() if name]
+        shown = named[:_GROUPS_SHOWN] + ([f"{len(named) - _GROUPS_SHOWN} more"] if named[_GROUPS_SHOWN:] else [])
+        collection = part.collections[key]
+        line = f"{collection.name} ({' | '.join(collection.modes.values())}): {sum(counts.values())} variables"
+        lines.append(line + (f"; groups: {', '.join(shown)}" if shown else ""))
+    styles = Counter(style.type for style in part.styles)
+    return lines + [f"{kind.title()} styles: {count}" for kind, count in styles.items()]
+
+
+def _heading(collection: Collection, details: bool) -> str:
+    text = f"# {_name(collection.name)}{' (library)' if collection.remote else ''}"
+    return f"{text}, modes: {' | '.join(collection.modes.values())}" + (f" id={collection.id}" if details else "")
+
+
+def _name(name: str) -> str:
+    return name if name.isprintable() and not re.search('^[#"]| = ', name) else compact(name)
+
+
+def _variable(variable: Variable, references: dict[str, str], details: bool) -> str:
+    values = [show_value(variable.values.get(mode), references) for mode in variable.collection.modes]
+    line = f"{_name(references[variable.id])} = {' | '.join(values if len(set(values)) > 1 else values[:1])}"
+    if details:
+        line += f" type={variable.type} scopes={','.join(variable.scopes) or 'none'}"
+        line += "".join(f" {platform}={compact(text)}" for platform, text in variable.code_syntax.items())
+        line += " hidden" if variable.hidden else ""
+    return line + _notes(variable, details)
+
+
+def _notes(item: Variable | Style, details: bool) -> str:
+    identity = f" id={item.id} key={item.key}" if details else ""
+    return identity + (" // " + " ".join(item.description.split()) if item.description.strip() else "")
+
+
+def show_value(value: Value | None, references: dict[str, str]) -> str:
+    if isinstance(value, Alias):
+        return "{" + references.get(value.id, f"missing {value.id}") + "}"
+    if isinstance(value, Color):
+        return value.hex
+    if isinstance(value, dict) and "color" in value:
+        color, opacity = (show_value(read_value(value[part]), references) for part in ("color", "opacity"))
+        return f"{color} at {opacity}%"
+    return compact(plain_number(value) if isinstance(value, float) else value)

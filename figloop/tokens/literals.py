@@ -1,0 +1,101 @@
+"""The values of single tokens, as Figma's variables hold them."""
+
+from __future__ import annotations
+
+import math
+import re
+from typing import Any
+
+from figloop.design.model import Color
+from figloop.markup import values as v
+from figloop.markup.values import BadValue
+from figloop.results import compact
+from figloop.tokens.color_spaces import css_color, is_known_space, to_srgb
+from figloop.tokens.model import Value
+from figloop.tokens.styles import WEIGHTS
+
+LARGEST = 1e30  # within Figma's 32-bit numbers
+_FACTORS = {"": 1, "px": 1, "%": 1, "deg": 1, "rem": 16, "pt": 4 / 3, "dp": 1, "sp": 1, "ms": 1, "s": 1000}
+_MEASURE = re.compile(r"([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,3})?)\s*([a-z]*|%)", re.ASCII | re.IGNORECASE)
+_COLOR = re.compile(r"#|(rgba?|hsla?|hwb|(ok)?l(ab|ch)|color)\(", re.IGNORECASE)
+
+
+class Unsupported(BadValue):
+    """A sound value that no variable or style can hold."""
+
+
+def quoted(value: Any) -> str:
+    return v.shown(value) if isinstance(value, str) else v.shown(repr(value))[1:-1]
+
+
+def number(value: Any) -> float:
+    if type(value) not in (int, float) or not abs(value) <= LARGEST or not math.isfinite(value):
+        raise BadValue(f"{quoted(value)} is not a number that Figma can hold")
+    return float(value)
+
+
+def measure(value: Any) -> tuple[float, str]:
+    """A number, "1.5rem" or {"value": 1.5, "unit": "rem"}."""
+    if isinstance(value, dict) and isinstance(value.get("unit"), str):
+        return number(value.get("value")), value["unit"].lower()
+    found = _MEASURE.fullmatch(value.strip()) if isinstance(value, str) else None
+    return (number(float(found[1])), found[2].lower()) if found else (number(value), "")
+
+
+def amount(value: Any) -> float:
+    """In px or ms; a rem is 16 px."""
+    size, unit = measure(value)
+    if unit not in _FACTORS:
+        raise Unsupported(f"a variable cannot hold a number in {quoted(unit)}")
+    return size * _FACTORS[unit]
+
+
+def color(value: Any) -> Color:
+    if isinstance(value, str):
+        return css_color(value)
+    if not isinstance(value, dict):
+        raise BadValue(f"{quoted(value)} is not a colour")
+    alpha, components = number(value.get("alpha", 1)), value.get("components")
+    if not 0 <= alpha <= 1:
+        raise BadValue(f"the alpha {alpha:g} is not from 0 to 1")
+    space = str(value.get("colorSpace"))
+    if "hex" in value and not (is_known_space(space) and components):
+        return css_color(str(value["hex"]))._replace(a=alpha)
+    if not isinstance(components, list):
+        raise BadValue("a colour needs colorSpace and components")
+    parts = [0 if part == "none" else number(part) for part in components]
+    if max(map(abs, parts), default=0) > (1.001 if space == "srgb" else 1000):
+        raise BadValue(f"the components {compact(components)[:60]} are out of range for {space}")
+    *channels, _ = to_srgb(space, parts)
+    # Six decimals stand for the 8-bit channel that they were written from.
+    r, g, b = (round(part * 255) / 255 if abs(round(part * 255) / 255 - part) < 1e-6 else part for part in channels)
+    return Color(r, g, b, alpha)
+
+
+def font_family(value: Any) -> str:
+    """Figma has no fallback fonts, so a stack gives its first."""
+    first = value[0] if isinstance(value, list) and value else value
+    if not isinstance(first, str):
+        raise BadValue(f"{quoted(value)} is not a font's name")
+    return first.split(",")[0].strip().strip("\"'")
+
+
+def font_weight(value: Any) -> Value:
+    """Text such as "Bold Italic" stays text, which Figma binds as the font's style."""
+    if isinstance(value, str) and not _MEASURE.fullmatch(value.strip()):
+        return WEIGHTS.get(re.sub(r"[\s_-]", "", value.lower()), value)
+    return amount(value)
+
+
+def guessed(value: Any) -> Value:
+    """For a value with no type that we know."""
+    if isinstance(value, bool):
+        return value
+    if isinstance(value, str):
+        text = value.strip()
+        return color(text) if _COLOR.match(text) else amount(text) if _MEASURE.fullmatch(text) else value
+    if isinstance(value, dict) and "colorSpace" in value:
+        return color(value)
+    if isinstance(value, list) or (isinstance(value, dict) and "unit" not in value):
+        raise Unsupported("no variable or style can hold this kind of value")
+    return amount(value)

@@ -1,0 +1,45 @@
+"""Filters by name, and fits a long list into a result."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from figloop.errors import ToolError
+from figloop.results import TEXT_BUDGET, compact, saved_aside
+
+_ROOM_FOR_NOTES = 400
+
+
+def word_filter(query: str) -> Callable[[str], bool]:
+    """Matches a text that holds each of the words, in any case. A * counts as a space."""
+    words = query.replace("*", " ").casefold().split()
+    return lambda text: all(word in text.casefold() for word in words)
+
+
+def page(rows: Sequence[tuple[str, str]], offset: int, filters: str, overview: Sequence[str] = ()) -> str:
+    """Each row is a heading and a line. `overview` opens a list that does not fit, in place of half its rows."""
+    if offset >= len(rows):
+        raise ToolError("BAD_ARGUMENT", f"offset is {offset}, and there are {len(rows)} entries.", "Use a smaller one.")
+    lines, end = _fitting(rows, offset, TEXT_BUDGET - _ROOM_FOR_NOTES)
+    if end < len(rows) and not offset and overview:
+        summary, count = _fitting([("# Overview", line) for line in overview], 0, TEXT_BUDGET // 3)
+        summary += [f"({len(overview) - count} more)"] if count < len(overview) else []
+        lines, end = _fitting(rows, 0, TEXT_BUDGET // 4)
+        lines = summary + lines
+    if end < len(rows):
+        lines.append(f"{len(rows) - end} of {len(rows)} left out. Narrow with {filters}, or go on with offset: {end}.")
+    return "\n".join(lines)
+
+
+def _fitting(rows: Sequence[tuple[str, str]], start: int, room: int) -> tuple[list[str], int]:
+    lines: list[str] = []
+    for index in range(start, len(rows)):
+        heading, line = rows[index]
+        text = line if index > start and rows[index - 1][0] == heading else f"{heading}\n{line}"
+        if len(text) >= room:
+            if lines:
+                return lines, index
+            return [compact({"tooLong": saved_aside(text, "entry")})], index + 1
+        lines.append(text)
+        room -= len(text) + 1
+    return lines, len(rows)

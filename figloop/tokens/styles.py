@@ -1,0 +1,78 @@
+"""A style as markup attributes, which is how it is listed, kept in token files and compared."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from figloop.design import model as design
+from figloop.design.appearance import bound_variables, read_effect, read_layout_grid, read_paints
+from figloop.design.typography import WEIGHT_NAMES
+from figloop.markup import values as v
+from figloop.markup.effects import show_effects, show_layout_grids
+from figloop.markup.paints import show_paints
+from figloop.tokens.model import Style
+
+TEXT_DEFAULTS = {
+    "line-height": "auto",
+    "letter-spacing": "0%",
+    "case": "none",
+    "decoration": "none",
+    "paragraph-spacing": "0",
+    "indent": "0",
+}
+WEIGHTS = {name.replace(" ", "").lower(): weight for weight, name in WEIGHT_NAMES.items()} | {
+    "hairline": 100, "ultralight": 200, "normal": 400, "book": 400, "demibold": 600, "ultrabold": 800,
+    "heavy": 900, "extrablack": 950, "ultrablack": 950,
+}
+
+
+def weight_named(style: str) -> int | None:
+    """Of a font style such as "Semi Bold Italic"."""
+    bare = re.sub(r"[\s_-]", "", style.lower())
+    words = [word for word in WEIGHTS if word in bare]
+    return WEIGHTS[max(words, key=len)] if words else None
+
+
+def is_italic(style: str) -> bool:
+    return bool(re.search("italic|oblique", style, re.IGNORECASE))
+
+
+def design_of(variable_names: Mapping[str, str]) -> design.Design:
+    """What the printers need in order to spell each variable id as the given text."""
+    return design.Design([], {key: design.Variable(key, name) for key, name in variable_names.items()})
+
+
+def spelling(variable_names: Mapping[str, str]) -> v.Names:
+    return v.Names(design_of(variable_names), hidden_paints=True)
+
+
+def style_attributes(style: Style, names: v.Names) -> dict[str, str]:
+    fields = style.fields
+    if style.type == "PAINT":
+        return {"fill": show_paints(read_paints(fields["paints"]), names)}
+    if style.type == "EFFECT":
+        return {"effects": show_effects([read_effect(effect) for effect in fields["effects"]], names)}
+    if style.type == "GRID":
+        return {"layout-grids": show_layout_grids([read_layout_grid(grid) for grid in fields["layoutGrids"]], names)}
+    bound, font = bound_variables(fields), fields["fontName"]
+    attributes = {
+        "font": names.bound(bound.get("fontFamily"), font["family"]),
+        "font-style": names.bound(bound.get("fontStyle"), font["style"]),
+        "size": names.bound(bound.get("fontSize"), v.show_number(fields["fontSize"])),
+        "line-height": names.bound(bound.get("lineHeight"), _measure(fields["lineHeight"])),
+        "letter-spacing": names.bound(bound.get("letterSpacing"), _measure(fields["letterSpacing"])),
+        "case": v.word_for(fields["textCase"]).replace("original", "none"),
+        "decoration": v.word_for(fields["textDecoration"]),
+        "paragraph-spacing": names.bound(bound.get("paragraphSpacing"), v.show_number(fields["paragraphSpacing"])),
+        "indent": names.bound(bound.get("paragraphIndent"), v.show_number(fields["paragraphIndent"])),
+    }
+    if "fontWeight" in bound:
+        attributes["weight"] = names.bound(bound["fontWeight"], str(weight_named(font["style"]) or 400))
+    return attributes
+
+
+def _measure(measure: Mapping[str, float | str]) -> str:
+    if measure["unit"] == "AUTO":
+        return "auto"
+    return v.show_number(float(measure["value"])) + ("%" if measure["unit"] == "PERCENT" else "px")

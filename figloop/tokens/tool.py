@@ -1,0 +1,116 @@
+"""figma_tokens."""
+
+from __future__ import annotations
+
+import json
+
+from figloop import outputs
+from figloop.context import Arguments, Context
+from figloop.errors import ToolError, did_you_mean
+from figloop.results import TEXT_BUDGET, Result
+from figloop.tokens.css_write import Stylesheet
+from figloop.tokens.dtcg_write import write_dtcg
+from figloop.tokens.listing import overview, token_rows
+from figloop.tokens.model import DesignSystem, aliases_in, load_design_system
+from figloop.tokens.paging import page, word_filter
+
+_NAMES_SHOWN = 30
+
+
+def tokens(context: Context, arguments: Arguments) -> Result:
+    out = arguments.get("out")
+    kind = arguments.get("format") or ("list" if out is None else "css" if out.suffix == ".css" else "dtcg")
+    if out and kind == "list":
+        raise ToolError("BAD_ARGUMENT", "A list is not written to a file.", "Give format dtcg, css or tailwind.")
+    if "offset" in arguments and kind != "list":
+        raise ToolError("BAD_ARGUMENT", "offset is for lists.", "Leave it out; a token file is always whole.")
+    system = load_design_system(context)
+    part = chosen_part(system, arguments)
+    is_empty = not (part.collections or part.styles)
+    nothing = "Nothing matches." if system.collections or system.styles else "This file has no variables or styles."
+    if kind == "list":
+        if is_empty:
+            return Result(nothing + " figma_library lists those of the team library.")
+        rows = token_rows(system, part, arguments.get("details", False))
+        return Result(page(rows, arguments.get("offset", 0), "name, collection or type", overview(part)))
+    if is_empty:
+        raise ToolError("NOT_FOUND", nothing, "No token file was written. See the list that figma_tokens gives.")
+    text, report = token_file(system, part, kind, arguments.get("legacy", False))
+    data, suffix = text.encode("utf-8", "replace"), ".tokens.json" if kind == "dtcg" else ".css"
+    if out and not out.is_dir():
+        path = outputs.save(out, data, arguments.get("overwrite", False))
+    elif out or len(text) > TEXT_BUDGET * 0.8:
+        path = outputs.save_new("design" if kind == "dtcg" else "tokens", suffix, data, out)
+    else:
+        return Result(text, report)
+    return Result({"path": str(path), **report})
+
+
+def chosen_part(system: DesignSystem, arguments: Arguments) -> DesignSystem:
+    matches, kind, wanted = word_filter(arguments.get("name", "")), arguments.get("type"), arguments.get("collection")
+    collections = [item for item in system.collections.values() if not item.remote]
+    if wanted:
+        names = [item.name for item in system.collections.values()]
+        collections = [item for item in system.collections.values() if wanted in (item.id, item.name)]
+        collections = collections or [
+            item for item in system.collections.values() if item.name.lower() == wanted.lower()
+        ]
+        if not collections:
+            hint = did_you_mean(wanted, names, f"Its collections: {', '.join(names) or 'none'}.")
+            raise ToolError("NOT_FOUND", f'This file has no collection "{wanted}".', hint)
+    chosen = {item.id: item for item in collections}
+    variables = {
+        key: variable
+        for key, variable in system.variables.items()
+        if variable.collection.id in chosen
+        and kind in (None, "variables", variable.type.lower().replace("float", "number"))
+        and matches(variable.name)
+    }
+    if "name" in arguments or kind not in (None, "variables"):
+        chosen = {variable.collection.id: variable.collection for variable in variables.values()}
+    styles = [style for style in system.styles if kind in (None, "styles", style.type.lower()) and matches(style.name)]
+    return DesignSystem(chosen, variables, [] if wanted else styles)
+
+
+def token_file(system: DesignSystem, part: DesignSystem, kind: str, legacy: bool = False) -> tuple[str, Arguments]:
+    """The text, and what it holds. The targets of aliases are added, so that it stands alone."""
+    needed = system.with_targets([*part.variables, *(key for style in part.styles for key in system.targets_of(style))])
+    broken = _broken(system)
+    variables = {key: item for key, item in system.variables.items() if key in needed and key not in broken}
+    used = set(part.collections) | {variable.collection.id for variable in variables.values()}
+    styles = [style for style in part.styles if broken.isdisjoint(system.targets_of(style))]
+    whole = DesignSystem({key: item for key, item in system.collections.items() if key in used}, variables, styles)
+    left_out = [
+        f"{system.variables[key].name}: its alias leads to a deleted variable" for key in sorted(needed & broken)
+    ]
+    left_out += (
+        [f"{style.name}: it uses such a variable" for style in part.styles if style not in styles] if broken else []
+    )
+    unwritten: list[str] = []
+    if kind == "dtcg":
+        text = json.dumps(write_dtcg(whole, legacy), ensure_ascii=False, indent=2) + "\n"
+    else:
+        sheet = Stylesheet(system, whole)
+        text = sheet.css() if kind == "css" else sheet.tailwind()
+        unwritten = sheet.left_out
+    left_out += [f"{name}: CSS has no value for this style" for name in unwritten]
+    report: Arguments = {"variables": len(variables), "styles": len(styles) - len(unwritten)}
+    if left_out:
+        more = [f"and {len(left_out) - _NAMES_SHOWN} more"] if left_out[_NAMES_SHOWN:] else []
+        report["leftOut"] = left_out[:_NAMES_SHOWN] + more
+    return text, report
+
+
+def _broken(system: DesignSystem) -> set[str]:
+    users: dict[str, list[str]] = {}
+    for key, variable in system.variables.items():
+        for target in aliases_in(variable.values):
+            users.setdefault(target, []).append(key)
+    broken: set[str] = set()
+    waiting = [user for target, keys in users.items() if target not in system.variables for user in keys]
+    while waiting:
+        key = waiting.pop()
+        if key not in broken:
+            broken.add(key)
+            waiting += users.get(key, ())
+    return broken

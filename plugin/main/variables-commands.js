@@ -1,0 +1,234 @@
+// The commands and script helpers for collections and variables.
+
+/** @type {Record<string, VariableResolvedDataType>} */
+const VARIABLE_TYPE_NAMES = { color: "COLOR", number: "FLOAT", float: "FLOAT", string: "STRING", boolean: "BOOLEAN" };
+
+/**
+ * @template T
+ * @param {Promise<T>} lookup
+ * @param {Catalogue} catalogue
+ * @param {string} reference
+ * @returns {Promise<T | null>} null for a name that is free; an id or a key must exist
+ */
+function existingOrNull(lookup, catalogue, reference) {
+  return lookup.catch((thrown) => {
+    if (reportOf(thrown).code !== "NOT_FOUND" || catalogue.id.test(reference) || LIBRARY_KEY.test(reference))
+      throw thrown;
+    return null;
+  });
+}
+
+/**
+ * @param {any} params
+ * @param {Call} call
+ */
+async function setCollection(params, call) {
+  requireDesignFile("Variables");
+  const lookup = findCollection(params.collection, call);
+  const mustExist = params.delete || params.rename || params.renameModes || params.deleteModes;
+  const found = await (mustExist ? lookup : existingOrNull(lookup, COLLECTION_CATALOGUE, params.collection));
+  /** @type {string[]} */
+  const modes = params.modes || [];
+  const collection =
+    found && (mustExist || !found.remote) ? found : createCollection(call, params.collection, modes[0]);
+  requireLocal(collection);
+  setChanged(call, collection, { name: params.rename, hiddenFromPublishing: params.hidden });
+  for (const [mode, name] of Object.entries(params.renameModes || {})) {
+    renameVariableMode(call, collection, findModeId(collection, mode), name);
+  }
+  for (const name of modes)
+    if (!collection.modes.some((mode) => mode.name === name)) addVariableMode(call, collection, name);
+  forgetLookups();
+  return { collection, created: collection !== found };
+}
+
+defineOp("set_collection", "write", async (params, call) => {
+  const { collection, created } = await setCollection(params, call);
+  const { id, name } = collection;
+  if (params.delete) {
+    await refuseIfAliased(call, collection.variableIds);
+    journalDelete(call, collection);
+    return { id, name, deleted: true };
+  }
+  const going = (params.deleteModes || []).map((/** @type {string} */ mode) => findModeId(collection, mode));
+  for (const modeId of going) deleteVariableMode(call, collection, modeId);
+  const modes = collection.modes.filter((mode) => !going.includes(mode.modeId)).map((mode) => mode.name);
+  return { id, name, modes, created: created || undefined };
+});
+
+/**
+ * @param {any} given
+ * @param {Record<string, RGBA>} colors the texts that Python could read as CSS colours
+ * @param {Call} call
+ * @returns {Promise<{type: VariableResolvedDataType, as: (type: VariableResolvedDataType) => any}>}
+ * the likeliest type, and the value as a given type if it can be one
+ */
+async function readVariableValue(given, colors, call) {
+  const isText = typeof given === "string";
+  if (isText ? /^(\{.+\}$|\$[^\d\s])/.test(given) : given && given.id) {
+    const target = await findVariable(isText ? given : given.id, call);
+    const alias = figma.variables.createVariableAlias(target);
+    return { type: target.resolvedType, as: (type) => (type === target.resolvedType ? alias : undefined) };
+  }
+  /** @type {Partial<Record<VariableResolvedDataType, any>>} */
+  const forms = {};
+  if (isText && colors[given] && "r" in Object(colors[given])) forms.COLOR = colors[given];
+  else if (isText ? /^#([\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})$/i.test(given) : "r" in Object(given))
+    forms.COLOR = colorFrom([given]);
+  if (typeof given === "number") forms.FLOAT = forms.TIMING = given;
+  else if (isText && /^-?(\d+(\.\d+)?|\.\d+)(px|%)?$/.test(given)) forms.FLOAT = parseFloat(given);
+  if (/^(true|false)$/.test(String(given))) forms.BOOLEAN = String(given) === "true";
+  if (typeof given !== "object") forms.STRING = String(given);
+  else if (given && typeof given.text === "string") forms.STRING = given.text;
+  else if (given && given.type) forms.EASING = given;
+  const likeliest = /** @type {VariableResolvedDataType} */ (Object.keys(forms).filter((type) => type !== "TIMING")[0]);
+  // "black" may be a font's style, and "12" a label.
+  const isPlainText = isText && !/^#|\(|\dpx$/.test(given);
+  return { type: isPlainText || !likeliest ? "STRING" : likeliest, as: (type) => forms[type] };
+}
+
+/**
+ * @param {any} params
+ * @param {Call} call
+ * @returns {Promise<{collection: VariableCollection | null, variable: Variable | null}>}
+ */
+async function variableToSet(params, call) {
+  const collection = params.collection ? await findCollection(params.collection, call) : null;
+  const mustExist = params.delete || params.rename || (params.value === undefined && !params.values);
+  if (collection && !VARIABLE_CATALOGUE.id.test(params.variable.split("#").pop())) {
+    requireLocal(collection);
+    const named = ((await localByName(VARIABLE_CATALOGUE, call)).get(params.variable) || []).filter(
+      (variable) => variable.variableCollectionId === collection.id,
+    );
+    const living = named.filter((variable) => !isDoomed(call, variable));
+    if (living.length > 1) throw ambiguousName("variable", params.variable, living);
+    if (living.length) return { collection, variable: living[0] };
+    if (mustExist) {
+      const message = `"${collection.name}" has no variable "${params.variable}".`;
+      throw opError("NOT_FOUND", message, "A new variable needs a value. figma_tokens lists those that exist.");
+    }
+    for (const doomed of named) setNameAside(call, doomed);
+    return { collection, variable: null };
+  }
+  try {
+    return { collection: null, variable: await findVariable(params.variable, call) };
+  } catch (thrown) {
+    const report = reportOf(thrown);
+    if (mustExist || report.code !== "NOT_FOUND") throw thrown;
+    throw opError(report.code, report.message, "To create it, give its collection. " + report.hint);
+  }
+}
+
+/**
+ * @param {any} params
+ * @param {Call} call
+ */
+async function setVariable(params, call) {
+  requireDesignFile("Variables");
+  const found = await variableToSet(params, call);
+  if (found.variable) requireLocal(found.variable);
+  const collection =
+    found.collection || (await findCollection(/** @type {Variable} */ (found.variable).variableCollectionId, call));
+  const modeIds = collection.modes.map((mode) => mode.modeId);
+  /** @type {Map<string, any>} */
+  const given = new Map();
+  if (params.value !== undefined) {
+    if (found.variable && modeIds.length > 1 && !params.mode) {
+      const message = `"${found.variable.name}" has a value for each of ${collection.modes.map((mode) => mode.name).join(", ")}.`;
+      throw opError("BAD_ARGUMENT", message, "Say which with mode, or give values by mode.");
+    }
+    given.set(params.mode ? findModeId(collection, params.mode) : collection.defaultModeId, params.value);
+  }
+  for (const [mode, value] of Object.entries(params.values || {})) given.set(findModeId(collection, mode), value);
+  const first = given.has(collection.defaultModeId) ? given.get(collection.defaultModeId) : [...given.values()][0];
+  if (!found.variable) for (const modeId of modeIds) if (!given.has(modeId)) given.set(modeId, first);
+
+  const colors = params.colors || {};
+  const asked = params.type && VARIABLE_TYPE_NAMES[params.type.toLowerCase()];
+  const type = found.variable
+    ? found.variable.resolvedType
+    : asked || (await readVariableValue(first, colors, call)).type;
+  if (asked && asked !== type) {
+    const message = `"${params.variable}" is a ${type}, and Figma cannot change a variable's type.`;
+    throw opError("WRONG_TYPE", message, "Create another variable.");
+  }
+  const variable =
+    found.variable || journalCreated(call, figma.variables.createVariable(params.variable, collection, type));
+  for (const [modeId, text] of given) {
+    const value = (await readVariableValue(text, colors, call)).as(type);
+    if (value === undefined) {
+      const message = `"${variable.name}" holds a ${type}, which ${JSON.stringify(text)} is not.`;
+      throw opError("BAD_VALUE", message, 'Give a value of that type, or an alias such as "{color/blue}".');
+    }
+    if (value.id) await refuseAliasCycle(variable, value.id);
+    await setVariableValue(call, variable, modeId, value);
+  }
+  setVariableDetails(call, variable, Object.assign({}, params, { name: params.rename }));
+  if (params.rename) forgetLookups();
+  else if (!found.variable) await noteNewItem(VARIABLE_CATALOGUE, variable, call);
+  return { variable, created: !found.variable };
+}
+
+/**
+ * @param {Variable} variable
+ * @param {string} targetId
+ */
+async function refuseAliasCycle(variable, targetId) {
+  const reached = new Set([targetId]);
+  for (const id of reached) {
+    if (id === variable.id) {
+      throw opError("BAD_VALUE", `That alias would lead "${variable.name}" back to itself.`, "Choose another target.");
+    }
+    const next = await VARIABLE_CATALOGUE.byId(id);
+    for (const further of next ? variableIdsIn(next.valuesByMode) : []) reached.add(further);
+  }
+}
+
+defineOp("set_variable", "write", async (params, call) => {
+  const { variable, created } = await setVariable(params, call);
+  const result = { id: variable.id, name: variable.name, type: variable.resolvedType, created: created || undefined };
+  if (!params.delete) return result;
+  await refuseIfAliased(call, [variable.id]);
+  journalDelete(call, variable);
+  return Object.assign(result, { deleted: true });
+});
+
+/** @param {any} item a name, or the thing itself */
+function referenceFrom(item) {
+  return typeof item === "string" ? item : item.id;
+}
+
+defineHelper("collection", (call) => async (/** @type {string} */ name, /** @type {string[]} */ modes) => {
+  forgetLookups();
+  return (await setCollection({ collection: name, modes }, call)).collection;
+});
+
+defineHelper("token", (call) => async (/** @type {any[]} */ ...given) => {
+  forgetLookups();
+  if (given.length === 1) return findVariable(given[0], call);
+  const [collection, name, value, type] = given;
+  const isByMode = value && typeof value === "object" && !("r" in value || "id" in value);
+  const params = {
+    collection: referenceFrom(collection),
+    variable: name,
+    type,
+    [isByMode ? "values" : "value"]: value,
+  };
+  return (await setVariable(params, call)).variable;
+});
+
+defineHelper(
+  "bind",
+  (call) => (/** @type {any} */ target, /** @type {string} */ field, /** @type {any} */ variable) => {
+    forgetLookups();
+    const wanted = variable ? { variable: referenceFrom(variable) } : null;
+    const paints = { fill: "fills", fills: "fills", color: "fills", stroke: "strokes", strokes: "strokes" }[field];
+    if (paints && wanted) return setFromScript(target, { [paints]: [{ type: "SOLID", color: wanted }] }, call);
+    const fields = paints ? [paints] : SCRIPT_SHORTHANDS[field] || [field];
+    return setFromScript(
+      target,
+      { boundVariables: Object.assign({}, ...fields.map((name) => ({ [name]: wanted }))) },
+      call,
+    );
+  },
+);

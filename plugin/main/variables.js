@@ -1,0 +1,157 @@
+// Journalled writes to collections, modes and variables, which commands, helpers and token files share.
+
+/** @param {string} what */
+function requireDesignFile(what) {
+  if (figma.editorType === "figma") return;
+  throw opError("WRONG_EDITOR", `${what} can only be changed in a design file.`, "Choose another file.");
+}
+
+/** @param {{remote: boolean, name: string}} item */
+function requireLocal(item) {
+  if (item.remote)
+    throw opError("READ_ONLY", `"${item.name}" belongs to a library.`, "Change it in the library's file.");
+}
+
+/**
+ * Sets those of `values` that are given and differ.
+ * @param {Call} call
+ * @param {any} item
+ * @param {Record<string, any>} values
+ */
+function setChanged(call, item, values) {
+  for (const [name, value] of Object.entries(values)) {
+    if (value !== undefined && JSON.stringify(item[name]) !== JSON.stringify(value))
+      journalSet(call, item, name, value);
+  }
+}
+
+/**
+ * @param {Call} call
+ * @param {string} name
+ * @param {string | undefined} firstMode
+ */
+function createCollection(call, name, firstMode) {
+  const collection = journalCreated(call, figma.variables.createVariableCollection(name));
+  if (firstMode) collection.renameMode(collection.defaultModeId, firstMode);
+  return collection;
+}
+
+/**
+ * @param {Call} call
+ * @param {VariableCollection} collection
+ * @param {string} name
+ * @returns {string} the mode's id
+ */
+function addVariableMode(call, collection, name) {
+  let modeId = "";
+  if (!isNewInCall(call, collection))
+    journalReversal(call, collection, () => modeId && collection.removeMode(modeId), "modes");
+  try {
+    modeId = collection.addMode(name);
+  } catch (thrown) {
+    const cause = reportOf(thrown).message;
+    if (!/limited to/i.test(cause)) throw thrown;
+    const message = `This Figma plan has no room for the mode "${name}" in "${collection.name}" (${cause}).`;
+    throw opError("MODE_LIMIT", message, "Use fewer modes, or another collection.");
+  }
+  return modeId;
+}
+
+/**
+ * @param {Call} call
+ * @param {VariableCollection} collection
+ * @param {string} modeId
+ * @param {string} name
+ */
+function renameVariableMode(call, collection, modeId, name) {
+  const old = collection.modes.filter((mode) => mode.modeId === modeId)[0].name;
+  if (old === name) return;
+  journalReversal(call, collection, () => collection.renameMode(modeId, old), "modes");
+  collection.renameMode(modeId, name);
+}
+
+/**
+ * @param {Call} call
+ * @param {VariableCollection} collection
+ * @param {string} modeId
+ */
+function deleteVariableMode(call, collection, modeId) {
+  const idOf = (/** @type {string} */ mode) => `${collection.id}/${mode}`;
+  if (!collection.modes.some((mode) => mode.modeId !== modeId && !isDoomed(call, { id: idOf(mode.modeId) }))) {
+    throw opError("BAD_VALUE", `"${collection.name}" needs at least one mode.`, "Delete the collection instead.");
+  }
+  journalTouch(call, collection, "modes");
+  const { name } = collection.modes.filter((mode) => mode.modeId === modeId)[0];
+  const remove = () => isGone(collection) || collection.removeMode(modeId);
+  journalDelete(call, Object.assign({ id: idOf(modeId), remove }, { name }));
+}
+
+/**
+ * @param {Call} call
+ * @param {Variable} variable
+ * @param {string} modeId
+ * @param {VariableValue} value
+ */
+async function setVariableValue(call, variable, modeId, value) {
+  if (!isNewInCall(call, variable)) {
+    const old = variable.valuesByMode[modeId];
+    if (JSON.stringify(old) === JSON.stringify(value)) return;
+    if (typeof value === "string") await loadFontsNamedBy(value);
+    journalReversal(call, variable, () => variable.setValueForMode(modeId, old), "valuesByMode");
+  }
+  variable.setValueForMode(modeId, value);
+}
+
+/**
+ * Text may be bound to a variable that names its font, and then changes with it.
+ * @param {string} family
+ */
+async function loadFontsNamedBy(family) {
+  const fonts = (await availableFonts()).map((font) => font.fontName);
+  await loadFontsIfPresent(fonts.filter((font) => font.family === family));
+}
+
+/**
+ * @param {Call} call
+ * @param {Variable} variable
+ * @param {{name?: string, description?: string, scopes?: string[], hidden?: boolean, codeSyntax?: Record<string, string>}} details
+ */
+function setVariableDetails(call, variable, { name, description, scopes, hidden, codeSyntax }) {
+  setChanged(call, variable, { name, description, scopes, hiddenFromPublishing: hidden });
+  for (const [given, syntax] of Object.entries(codeSyntax || {})) {
+    const platform = /** @type {CodeSyntaxPlatform} */ (given.toUpperCase().replace("IOS", "iOS"));
+    const write = (/** @type {string | undefined} */ text) => {
+      if (text) variable.setVariableCodeSyntax(platform, text);
+      else if (variable.codeSyntax[platform]) variable.removeVariableCodeSyntax(platform);
+    };
+    const old = variable.codeSyntax[platform];
+    if ((old || "") === (syntax || "")) continue;
+    journalReversal(call, variable, () => write(old), "codeSyntax");
+    write(syntax);
+  }
+}
+
+/**
+ * Frees a variable's name for another, as Figma may refuse to hold it twice.
+ * @param {Call} call
+ * @param {Variable} variable
+ */
+function setNameAside(call, variable) {
+  journalSet(call, variable, "name", `${variable.name} (${variable.id.replace(/\D+/g, "-")})`);
+}
+
+/**
+ * Figma would leave the aliases to a deleted variable broken.
+ * @param {Call} call
+ * @param {string[]} ids
+ */
+async function refuseIfAliased(call, ids) {
+  const going = new Set(ids);
+  for (const variable of await figma.variables.getLocalVariablesAsync()) {
+    if (going.has(variable.id) || isDoomed(call, variable)) continue;
+    const target = variableIdsIn(variable.valuesByMode).find((id) => going.has(id));
+    if (!target || isDoomed(call, { id: variable.variableCollectionId })) continue;
+    const message = `"${variable.name}" is an alias of "${(await VARIABLE_CATALOGUE.byId(target)).name}", which would go.`;
+    throw opError("IN_USE", message, "First give the alias another value, or delete it.");
+  }
+}
