@@ -1,15 +1,170 @@
-// Makes each writing call one undo step.
+// Makes each writing call one undo step, and takes it back if it fails.
+
+const ROLLBACK_PATIENCE_MS = 2000;
+/** Adding a component property ends the undo step by itself, any number of times in a call. */
+const COMPONENT_SPARE_STEPS = 1000;
+
+/** @type {Map<Call, UndoStep>} more than one if a call has stalled */
+const OPEN_TRANSACTIONS = new Map();
 
 /**
- * @param {Call} _call
+ * @param {Call} call
  * @param {() => Promise<any>} work
  */
-async function runInTransaction(_call, work) {
+async function runInTransaction(call, work) {
+  const step = await openTransaction(call);
+  let value;
+  try {
+    value = await work();
+    applyDeletions(call);
+  } catch (thrown) {
+    throw await rollBack(call, step, thrown);
+  }
+  await closeTransaction(call, step);
+  // A script that wrote nothing was a reading call.
+  if (step.stamp || call.access !== "script") rememberCall(call, step);
+  return value;
+}
+
+/**
+ * @param {Call} call
+ * @returns {Promise<UndoStep>}
+ */
+async function openTransaction(call) {
+  const journal = journalOf(call);
+  if ([...OPEN_TRANSACTIONS.values()].some(({ stamp, episode }) => stamp && !episode.doubt)) {
+    doubtEpisodes("a call stalled half-way");
+  }
+  const variables = await variablePrints(true);
   // An empty commit makes no step, so a call that changes nothing leaves none.
   figma.commitUndo();
-  try {
-    return await work();
-  } finally {
-    figma.commitUndo();
+  /** @type {UndoStep} */
+  const step = {
+    agent: call.agent,
+    tool: call.tool,
+    episode: beginEpisode(call.agent, journal.touched),
+    stamp: "",
+    stampBefore: "",
+    spare: 0,
+    page: figma.currentPage,
+    outline: "",
+    variables,
+  };
+  OPEN_TRANSACTIONS.set(call, step);
+  journal.beforeWrite = () => {
+    const isOpen = OPEN_TRANSACTIONS.has(call);
+    if (call.overtaken || !isOpen) doubtEpisodes("an earlier call went on writing after its time");
+    else if (!step.stamp) {
+      step.stampBefore = currentStamp();
+      step.stamp = stampFile();
+    }
+  };
+  return step;
+}
+
+/**
+ * End the undo step, and record what it left.
+ * @param {Call} call
+ * @param {UndoStep} step
+ */
+async function closeTransaction(call, step) {
+  const journal = journalOf(call);
+  const { episode } = step;
+  OPEN_TRANSACTIONS.delete(call);
+  if (call.overtaken && journal.touched.size) doubtEpisodes("an earlier call went on writing after its time");
+  // A stalled call must not split the step of the one that overtook it.
+  if ([...OPEN_TRANSACTIONS.keys()].every((other) => other.overtaken)) figma.commitUndo();
+  findOverruled(journal);
+  if (journal.overruled.size) doubtEpisodes("someone has edited the same layers during the call");
+  await endEpisode(episode);
+  if (!journal.touched.size) return;
+  for (const [id, { thing }] of journal.touched) noteOwnUnreported(id, thing, call.agent);
+  usePage((step.page = figma.currentPage));
+  step.outline = outlinePrint(step.page);
+  const ids = [...journal.touched.keys()];
+  const variables = await variablePrints(!ids.some(isVariableId));
+  // A collection's modes reach its variables, and a variable is listed in its collection.
+  const reachesAll = ids.some((id) => id.startsWith("VariableCollection"));
+  if (!reachesAll && differingPrints(step.variables, variables).some((id) => !journal.touched.has(id))) {
+    doubtEpisodes("someone has edited variables");
   }
+  step.variables = variables;
+  if (ids.some((id) => mayHaveEndedStep(episode, id))) step.spare = COMPONENT_SPARE_STEPS;
+}
+
+/**
+ * @param {Episode} episode
+ * @param {string} id
+ */
+function mayHaveEndedStep({ prints, touched }, id) {
+  const { thing, exported } = prints.get(id) || {};
+  const type = exported ? exported.json.type : thing && "type" in thing && thing.type;
+  const { writes } = /** @type {Touch} */ (touched.get(id));
+  return type === "COMPONENT" || type === "COMPONENT_SET" || writes.has("addComponentProperty");
+}
+
+/**
+ * @param {Call} call
+ * @param {UndoStep} step
+ */
+function rememberCall(call, step) {
+  if (!call.overtaken) rememberStep(step);
+  // Undo must stop at a call that stalled, and not reach past it for an earlier one.
+  else if (step.episode.touched.size) rememberStep(Object.assign(step, { stamp: step.stamp || "unknown" }));
+}
+
+/**
+ * By the journal where it can, since that spares the person's edits whatever they were; else by Figma's undo.
+ * @param {Call} call
+ * @param {UndoStep} step
+ * @param {any} thrown
+ * @returns {Promise<any>} the error, with what became of the document
+ */
+async function rollBack(call, step, thrown) {
+  const journal = journalOf(call);
+  const hasWritten = journal.touched.size > 0;
+  const isReversed = await reverseEntries(call, 0);
+  const hadStamp = Boolean(step.stamp);
+  if (isReversed && hadStamp) {
+    if (currentStamp() === step.stamp) figma.root.setPluginData(STAMP_KEY, step.stampBefore);
+    step.stamp = "";
+  }
+  await closeTransaction(call, step);
+  let refusal = "";
+  if (!isReversed) {
+    const remains = remainsOf(call);
+    refusal = await undoFailedCall(call, step).catch((failure) => reportOf(failure).message);
+    if (refusal) {
+      rememberCall(call, step);
+      const outcome = `The call could not be rolled back safely, because ${refusal}. See "remains" for what it left.`;
+      return withOutcome(thrown, outcome, { rolledBack: false, remains });
+    }
+    step.stamp = "";
+  }
+  // Writes and their opposites may or may not have made a step.
+  step.spare = isReversed && hasWritten ? step.spare + 1 : 0;
+  rememberCall(call, step);
+  return hasWritten ? withOutcome(thrown, "All of the call's changes were rolled back.", { rolledBack: true }) : thrown;
+}
+
+/**
+ * @param {Call} call
+ * @param {UndoStep} step
+ * @returns {Promise<string>} why not; empty if it is undone
+ */
+async function undoFailedCall(call, step) {
+  if (step.episode.doubt) return step.episode.doubt;
+  const { refusal, undoTime } = await probeUndo(call, ROLLBACK_PATIENCE_MS);
+  return refusal || popStep(step, call, undoTime);
+}
+
+/**
+ * @param {any} thrown
+ * @param {string} outcome
+ * @param {object} details
+ */
+function withOutcome(thrown, outcome, details) {
+  const report = reportOf(thrown);
+  const message = `${report.message.replace(/([^.?!])$/, "$1.")} ${outcome}`;
+  return opError(report.code, message, report.hint, Object.assign({}, report, { message }, details));
 }

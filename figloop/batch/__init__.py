@@ -1,0 +1,1 @@
+"""Batches, images and undo."""

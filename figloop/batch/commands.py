@@ -1,0 +1,161 @@
+"""figma_batch: checks every command, then has the plugin run them as one call."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, NamedTuple
+
+from figloop.arguments import validate
+from figloop.batch import references
+from figloop.context import Arguments, Context
+from figloop.errors import ToolError, did_you_mean
+from figloop.results import Result
+from figloop.table import COMMANDS, TOOLS
+from figloop.table.batching import ENTRY
+from figloop.table.spec import Command, Step, load
+
+MAX_COMMANDS = 10_000
+
+_LAYER_KINDS = (
+    "frame|section|rect(angle)?|ellipse|polygon|star|line|vector|slice|table|text|component|sticky|shape.*|connector"
+    "|code_block|slide|node|layer|tree|auto_layout"
+)
+# The names that other Figma bridges use, which agents try here too.
+_ADVICE = (
+    (r".*(image|svg).*", "Use place_image."),
+    (
+        rf"(create|add|draw|make)(_({_LAYER_KINDS})s?)?",
+        'Use build, with markup such as <rect width="40" height="40"/>.',
+    ),
+    (r"(delete|remove)(_(node|layer|page)s?)?", "Use delete."),
+    (r"(clone|duplicate|copy)(_(node|layer)s?)?", "Use clone."),
+    (r"(append|insert)_child|reparent.*", "Use append or insert."),
+    (r"boolean.*", "Use union, subtract, intersect or exclude."),
+    (r"select.*", "Use set_selection."),
+    (r"(set_)?current_page|switch_page", "Use set_page."),
+    (r"zoom.*|focus.*|set_focus", "Use scroll_to or set_viewport."),
+    (r"export.*|screenshot", "Call the tool figma_export."),
+    (r"undo", "Call the tool figma_history."),
+    (r"eval.*|exec.*", "Call the tool figma_eval."),
+    (r"(get|read)_(node|document|selection|design).*", "Call the tool figma_metadata."),
+    (r"(find|search|scan).*", "Call the tool figma_find."),
+)
+_EDITING = r"(set|update|modify|move|resize|rename|rotate|apply|bind|unbind|hide|show|lock)(_.*)?"
+_EDITING_ADVICE = 'Use edit, as in {nodeId, set: {fill: "#f00"}}; see figma_help topic properties.'
+
+
+class _Entry(NamedTuple):
+    command: Command
+    params: Arguments
+    step: Step
+    references: list[str]
+
+
+def run_batch(context: Context, arguments: Arguments) -> Result:
+    stop_on_error = arguments.get("stopOnError", True)
+    if not 1 <= len(arguments["commands"]) <= MAX_COMMANDS:
+        message = f"A batch takes 1 to {MAX_COMMANDS} commands, not {len(arguments['commands'])}."
+        raise ToolError("BAD_ARGUMENT", message, "See figma_help topic commands.")
+    entries: list[_Entry | None] = []
+    errors: list[Arguments] = []
+    for index, given in enumerate(arguments["commands"]):
+        try:
+            entries.append(_entry(context, given, index))
+        except ToolError as error:
+            placed = _placed(error, index, given.get("command"))
+            if stop_on_error:
+                raise placed from None
+            entries.append(None)
+            errors.append(placed.as_json())
+    results: list[Any] = [None] * len(entries)
+    if any(entries):
+        results, failures = _run(context, entries, stop_on_error)
+        errors = sorted(errors + failures, key=lambda error: int(error["index"]))
+    executed = sum(result is not None for result in results)
+    if not errors:
+        return Result({"results": results, **({} if stop_on_error else {"errors": [], "executed": executed})})
+    message = f"{len(errors)} of {len(results)} commands failed, and the work of the others was kept."
+    summary = ToolError("BATCH_INCOMPLETE", message, 'Send again only the commands under "errors".')
+    return Result(
+        {"error": summary.as_json(), "results": results, "errors": errors, "executed": executed}, is_error=True
+    )
+
+
+def _entry(context: Context, given: Arguments, index: int) -> _Entry:
+    envelope = validate("figma_batch", ENTRY, _with_params_gathered(given), context.aim)
+    command = _command_named(envelope["command"])
+    raw, found = references.extract(envelope.get("params", {}), index)
+    params = validate(command.name, command.params, raw, context.aim, lambda value: value in found)
+    for param in command.params:
+        if params.get(param.name) in found and param.kind in ("ids", "strings"):
+            params[param.name] = [params[param.name]]
+        elif params.get(param.name) in found and param.kind == "path":
+            raise _unusable(params[param.name])
+    step: Step = load(command.prepare)(context, params) if command.prepare else Step(command.name, params)
+    lost = set(found).difference(references.strings_in(step.params)) if found else ()
+    if lost:
+        raise _unusable(min(lost))
+    return _Entry(command, params, step, found)
+
+
+def _with_params_gathered(given: Arguments) -> Arguments:
+    """Agents often write a command's params beside its name."""
+    if "command" not in given or {"params", "args"} & given.keys():
+        return given
+    return {"command": given["command"], "params": {name: given[name] for name in given if name != "command"}}
+
+
+def _unusable(reference: str) -> ToolError:
+    message = f"{reference} cannot stand there, because that value is needed before the batch starts."
+    return ToolError("BAD_REFERENCE", message, "Use a name instead, or make a second call.")
+
+
+def _command_named(name: str) -> Command:
+    plain = re.sub(r"(?<=[a-z])(?=[A-Z])|[- ]", "_", name.strip()[:80]).lower()
+    command = COMMANDS.get(name) or COMMANDS.get(plain.removeprefix("figma_"))
+    if command:
+        return command
+    hint = next((advice for pattern, advice in _ADVICE if re.fullmatch(pattern, plain)), "")
+    if "figma_" + plain.removeprefix("figma_") in TOOLS:
+        hint = "That is a tool: call it by itself."
+    if not hint:
+        hint = did_you_mean(plain, COMMANDS, "See figma_help topic commands.")
+        if re.fullmatch(_EDITING, plain):
+            hint = f"{_EDITING_ADVICE} Otherwise: {hint}"
+    raise ToolError("UNKNOWN_COMMAND", f'There is no command "{name[:80]}".', hint)
+
+
+def _placed(error: ToolError, index: int, name: Any) -> ToolError:
+    label = str(name)[:80]
+    placed = ToolError(error.code, f"Command {index} ({label}): {error.message}", error.hint)
+    placed.details = {**error.details, "index": index, "command": label}
+    return placed
+
+
+def _run(context: Context, entries: list[_Entry | None], stop_on_error: bool) -> tuple[list[Any], list[Arguments]]:
+    steps: list[Arguments] = []
+    assets: list[bytes] = []
+    for entry in entries:
+        if entry is None:
+            steps.append({})
+            continue
+        share = [len(assets), len(assets) + len(entry.step.assets)]
+        assets += entry.step.assets
+        step = {"command": entry.command.name, "op": entry.step.op, "params": entry.step.params}
+        steps.append({**step, "references": entry.references, "assets": share})
+    reply = context.run(
+        "batch",
+        {"steps": steps, "stopOnError": stop_on_error},
+        access="write" if any(entry and entry.command.writes for entry in entries) else "read",
+        assets=assets,
+        blobs=sum(entry.step.blobs for entry in entries if entry),
+    )
+    results, errors = reply.value["results"], reply.value["errors"]
+    for index, entry in enumerate(entries):
+        if entry and entry.command.present and results[index] is not None:
+            try:
+                results[index] = load(entry.command.present)(context, entry.params, results[index], reply.blobs)
+            except ToolError as error:  # too late to roll back, as when a file cannot be saved
+                results[index] = None
+                errors.append(_placed(error, index, entry.command.name).as_json())
+    return results, errors

@@ -1,0 +1,53 @@
+"""Values such as $0.id, which stand for a field of an earlier command's result."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from figloop.errors import ToolError
+
+# A reference names a field, so a price such as $5.00 is text.
+_BEGINNING = re.compile(r"\$\d{1,9}(\.\d+)*\.[A-Za-z_]", re.ASCII)
+_WHOLE = re.compile(r"\$(\d+)(\.\w+)+", re.ASCII)
+MAX_DEPTH = 50
+
+
+def extract(params: Any, index: int) -> tuple[Any, list[str]]:
+    """The params of command `index`, with $$0.id turned into the text $0.id, and the references among them."""
+    found: dict[str, None] = {}
+
+    def visit(value: Any, depth: int) -> Any:
+        if depth > MAX_DEPTH:
+            raise ToolError("BAD_ARGUMENT", f"Its params are nested over {MAX_DEPTH} deep.", "Flatten them.")
+        if isinstance(value, dict):
+            return {name: visit(member, depth + 1) for name, member in value.items()}
+        if isinstance(value, list):
+            return [visit(item, depth + 1) for item in value]
+        if isinstance(value, str) and _BEGINNING.match(value):
+            found[_checked(value, index)] = None
+        elif isinstance(value, str) and value.startswith("$") and _BEGINNING.match(value, 1):
+            return value[1:]
+        return value
+
+    return visit(params, 0), list(found)
+
+
+def _checked(text: str, index: int) -> str:
+    reference = _WHOLE.fullmatch(text)
+    if not reference:
+        message = f'"{text[:80]}" starts like a reference, but a reference must be the whole value.'
+        raise ToolError("BAD_REFERENCE", message, "Write it alone, as in $0.id. For plain text, double the $.")
+    if int(reference[1]) >= index:
+        message = f"{text[:80]} refers to a command that has not run yet."
+        raise ToolError("BAD_REFERENCE", message, "Commands count from 0, and may refer only to earlier ones.")
+    return text
+
+
+def strings_in(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, (dict, list, tuple)):
+        for member in value.values() if isinstance(value, dict) else value:
+            yield from strings_in(member)

@@ -1,0 +1,125 @@
+// Runs the commands of a batch in order, each seeing the results of those before it.
+
+/**
+ * @typedef {object} BatchStep
+ * @property {string} command as the agent named it
+ * @property {string} op empty for an entry that Python has refused
+ * @property {any} params
+ * @property {string[]} references the strings in `params` that stand for earlier results
+ * @property {[number, number]} assets its share of the call's
+ */
+
+/**
+ * @param {{steps: BatchStep[], stopOnError: boolean}} params
+ * @param {Call} call
+ */
+async function runBatch({ steps, stopOnError }, call) {
+  const assets = call.assets;
+  /** @type {any[]} */
+  const results = [];
+  const errors = [];
+  for (const [index, step] of steps.entries()) {
+    const mark = stopOnError ? 0 : journalMark(call);
+    results.push(null);
+    if (!step.op) continue;
+    try {
+      call.assets = assets.slice(...step.assets);
+      const value = await runCommand(step.op, await withReferences(step, results), call);
+      if (!stopOnError) applyDeletions(call);
+      results[index] = value === undefined || value === null ? {} : value;
+    } catch (thrown) {
+      const report = Object.assign({}, reportOf(thrown), { index, command: step.command });
+      report.message = `Command ${index} (${step.command}): ${report.message}`;
+      if (stopOnError) throw opError(report.code, report.message, report.hint, report);
+      if (!(await reverseEntries(call, mark))) Object.assign(report, { remains: remainsOf(call, mark) });
+      journalOf(call).doomed.clear();
+      errors.push(report);
+    }
+    if (needsBreath(call)) await breathe(call, index + 1, steps.length);
+  }
+  return { results, errors };
+}
+
+/**
+ * @param {string} name
+ * @param {any} params
+ * @param {Call} call
+ */
+function runCommand(name, params, call) {
+  const op = OPS.get(name);
+  if (op && (op.outsideTransaction || op.access === "script" || op.run === runBatch)) {
+    throw opError("UNKNOWN_COMMAND", `"${name}" cannot run inside another call.`, "Call its tool by itself.");
+  }
+  return runOp(name, params, call);
+}
+
+/**
+ * @param {BatchStep} step
+ * @param {any[]} results
+ */
+async function withReferences({ params, references }, results) {
+  if (!references.length) return params;
+  const values = new Map();
+  for (const reference of references) values.set(reference, await referredValue(reference, results));
+  /** @type {(data: any) => any} */
+  const filled = (data) => {
+    if (!data || typeof data !== "object") return values.has(data) ? values.get(data) : data;
+    // A list of ids within a list of ids joins it.
+    if (Array.isArray(data))
+      return [].concat(...data.map((item) => (values.has(item) ? filled(item) : [filled(item)])));
+    for (const key of Object.keys(data)) data[key] = filled(data[key]);
+    return data;
+  };
+  return filled(params);
+}
+
+/**
+ * @param {string} reference such as $0.children.1.id
+ * @param {any[]} results
+ */
+async function referredValue(reference, results) {
+  const [index, ...path] = reference.slice(1).split(".");
+  let value = results[Number(index)];
+  if (value === null) throw opError("BAD_REFERENCE", `${reference} refers to a command that failed.`, "Fix that one.");
+  for (const field of path) {
+    const holder = value && typeof value === "object" ? value : {};
+    value = Object.keys(holder).includes(field) ? holder[field] : await fieldOfLayer(holder, field);
+    if (value === undefined || value === null) {
+      const hint = `There it has: ${Object.keys(holder).slice(0, 20).join(", ") || "no fields"}.`;
+      throw opError("BAD_REFERENCE", `${reference}: the result of command ${index} has no "${field}".`, hint);
+    }
+  }
+  return value;
+}
+
+/**
+ * A result that stands for a layer also offers these, as they are now, without spelling them out.
+ * @param {any} result
+ * @param {string} field
+ */
+async function fieldOfLayer(result, field) {
+  const isOffered = ["children", "parent", "name", "type", "x", "y", "width", "height"].includes(field);
+  const node = /** @type {any} */ (isOffered && typeof result.id === "string" && (await nodeWithId(result.id)));
+  if (!node || !(field in node)) return undefined;
+  if (node.type === "PAGE") await node.loadAsync();
+  if (field === "children") return node.children.map(layerSummary);
+  return field === "parent" ? node.parent && layerSummary(node.parent) : node[field];
+}
+
+/**
+ * @param {any} layers an id or a layer, or a list of them
+ * @returns {string[]}
+ */
+function idsOfLayers(layers) {
+  return [].concat(layers).map((/** @type {any} */ layer) => (isThing(layer) ? layer.id : String(layer)));
+}
+
+defineOp("batch", "read", runBatch);
+
+defineHelper("command", (call) => async (/** @type {string} */ name, /** @type {any} */ given) => {
+  const params = Object.assign({}, given);
+  const target = [params.nodeId, params.id, params.ids, params.nodeIds].find((value) => value !== undefined);
+  if (target !== undefined) params.nodeId = idsOfLayers(target);
+  if (params.parentId !== undefined) params.parentId = idsOfLayers(params.parentId)[0];
+  return runCommand(name, params, call);
+});

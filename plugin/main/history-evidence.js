@@ -1,0 +1,266 @@
+// Tells the plugin's change events from the person's. Events come in order, but late and merged,
+// so an edit is matched with what calls have touched, and never with the time of its arrival.
+
+/**
+ * A stretch of the plugin's own edits: a call, or an undo.
+ * @typedef {object} Episode
+ * @property {string} agent
+ * @property {Map<string, Touch>} touched
+ * @property {Map<string, Print>} prints taken at its end
+ * @property {number} endedAt 0 while it runs
+ * @property {number} lag how long after its end the last events came
+ * @property {Set<string>} heard the layers of which events came since it began, all taken for the plugin's own
+ * @property {string} doubt why Figma's undo must not be used on it
+ */
+
+const GEOMETRY_CHANGES = ["x", "y", "width", "height", "relativeTransform"];
+
+/**
+ * All that a simple write can be reported as.
+ * @type {Record<string, string[]>}
+ */
+const CHANGES_OF_WRITE = {
+  name: ["name", "autoRename"],
+  autoRename: ["name", "autoRename"],
+  visible: ["visible"],
+  locked: ["locked"],
+  opacity: ["opacity"],
+  fills: ["fills", "fillStyleId", "backgrounds", "backgroundStyleId", "styledTextSegments", "segments"],
+  strokes: ["strokes", "strokeStyleId"],
+  effects: ["effects", "effectStyleId"],
+  x: ["x", "relativeTransform"],
+  y: ["y", "relativeTransform"],
+  children: GEOMETRY_CHANGES,
+};
+/** Writes that can change how a layer looks or what it is called, without saying so. */
+const SWEEPING_WRITE = /\*|Style|Bound|Mode(s|For)|haracters|Range|Propert|omponent|Overrides|backgrounds|autoRename/;
+/** Writes that can change the layers inside. */
+const INWARD_WRITE =
+  /\*|resize|scale|^layout(?!Grids)|parent|rotation|Transform|Mode(s|For)|Propert|omponent|Overrides/;
+const MOST_EPISODES = 120;
+
+/** @type {Episode[]} oldest first */
+let episodes = [];
+/** Those whose events may still come. Layers and styles are reported apart. */
+const AWAITING_EVENTS = {
+  layers: /** @type {Set<Episode>} */ (new Set()),
+  styles: /** @type {Set<Episode>} */ (new Set()),
+};
+/** @type {Set<string>} pages that were being listened to before the person could edit them */
+const PAGES_IN_USE = new Set();
+
+/**
+ * @param {string} agent
+ * @param {Map<string, Touch>} touched
+ * @returns {Episode}
+ */
+function beginEpisode(agent, touched) {
+  const episode = { agent, touched, prints: new Map(), endedAt: 0, lag: 0, heard: new Set(), doubt: "" };
+  episodes.push(episode);
+  AWAITING_EVENTS.layers.add(episode);
+  AWAITING_EVENTS.styles.add(episode);
+  if (episodes.length > MOST_EPISODES) dropEpisode(episodes[0]);
+  usePage(figma.currentPage);
+  return episode;
+}
+
+/** @param {Episode} episode */
+async function endEpisode(episode) {
+  try {
+    for (const [id, print] of await takePrints(episode.touched)) episode.prints.set(id, print);
+  } catch (thrown) {
+    episode.doubt = `its result could not be recorded (${reportOf(thrown).message})`;
+  }
+  episode.endedAt = Date.now();
+  if (![...episode.touched.keys()].some(isStyleId)) AWAITING_EVENTS.styles.delete(episode);
+  if (!episode.touched.size) dropEpisode(episode);
+}
+
+/** @param {Episode} episode */
+function dropEpisode(episode) {
+  episode.doubt = episode.doubt || "it is too long ago";
+  episodes = episodes.filter((other) => other !== episode);
+  AWAITING_EVENTS.layers.delete(episode);
+  AWAITING_EVENTS.styles.delete(episode);
+}
+
+/**
+ * Something unknown now lies on the undo stack, above or within every call so far.
+ * @param {string} reason
+ */
+function doubtEpisodes(reason) {
+  for (const episode of episodes) {
+    episode.doubt = episode.doubt || reason;
+    if (!AWAITING_EVENTS.layers.has(episode) && !AWAITING_EVENTS.styles.has(episode)) {
+      episode.prints = new Map();
+      episode.touched = new Map();
+      dropEpisode(episode);
+    }
+  }
+}
+
+/** @param {PageNode} page */
+function usePage(page) {
+  watchPage(page);
+  PAGES_IN_USE.add(page.id);
+}
+
+/** @param {string} id */
+function isStyleId(id) {
+  return id.startsWith("S:");
+}
+
+/** @param {string} id of a variable or a collection */
+function isVariableId(id) {
+  return id.startsWith("Variable");
+}
+
+/**
+ * @param {Set<string>} writes
+ * @returns {string[] | null} null unless all of them are simple
+ */
+function onlyChangesOf(writes) {
+  const names = [];
+  for (const write of writes) {
+    if (!Array.isArray(CHANGES_OF_WRITE[write])) return null;
+    names.push(...CHANGES_OF_WRITE[write]);
+  }
+  return names;
+}
+
+/** @param {Touch} touch */
+function reachesInside({ thing, writes }) {
+  if (!("children" in thing) || thing.type === "PAGE" || thing.type === "DOCUMENT") return false;
+  if (isShapedByChildren(thing) && (writes.has("x") || writes.has("y"))) return true;
+  return [...writes].some((write) => INWARD_WRITE.test(write));
+}
+
+/**
+ * @param {Set<string>} writes
+ * @param {string} property as an event names it
+ */
+function mayCause(writes, property) {
+  if (writes.has("*") || writes.has(property)) return true;
+  const only = onlyChangesOf(writes);
+  if (only) return only.includes(property);
+  const isLook = PLAIN_PROPERTIES.includes(property) && !GEOMETRY_CHANGES.includes(property);
+  return !(isLook || property === "characters") || [...writes].some((write) => SWEEPING_WRITE.test(write));
+}
+
+/**
+ * @param {Episode} episode
+ * @param {Edit} edit
+ * @returns {Array<Set<string>>} its writes to that layer, and those around it that reach inside
+ */
+function writesReaching({ touched, prints }, { id, node }) {
+  const own = touched.get(id);
+  if (own && own.writes.has("*")) return [own.writes];
+  const reaching = own ? [own.writes] : [];
+  if (!node) {
+    const instance = /^I([^;]+)/.exec(id);
+    const wasInside = prints.has(id) || (instance && (touched.has(instance[1]) || prints.has(instance[1])));
+    return wasInside && !own ? [new Set(["*"])] : reaching;
+  }
+  if (!("parent" in node)) return reaching;
+  for (let at = node.parent; at; at = at.parent) {
+    const outer = touched.get(at.id);
+    if (outer && reachesInside(outer)) reaching.push(outer.writes);
+  }
+  return reaching;
+}
+
+/**
+ * The properties of an edit that do not merely follow from another: by auto layout, or by a variable.
+ * @param {Edit} edit
+ */
+function ownPropertiesOf({ node, properties, style }) {
+  if (!node || style) return properties;
+  const bound = ("boundVariables" in node && node.boundVariables) || {};
+  const byVariables = () => [...AWAITING_EVENTS.layers].some(({ touched }) => [...touched.keys()].some(isVariableId));
+  return properties.filter((name) => !followsLayout(node, name) && !(name in bound && byVariables()));
+}
+
+/**
+ * Call it as the event arrives.
+ * @param {Edit} edit
+ * @returns {string | null} the agent whose call caused it; null for the person or a collaborator
+ */
+function editAuthor(edit) {
+  const candidates = [...AWAITING_EVENTS[edit.style ? "styles" : "layers"]].filter(({ touched }) => touched.size);
+  if (!candidates.length) return null;
+  candidates.reverse();
+  const claims = candidates
+    .map((episode) => ({ episode, reaching: writesReaching(episode, edit) }))
+    .filter(({ reaching }) => reaching.length);
+  /** @param {string} name */
+  const isClaimed = (name) => claims.some(({ reaching }) => reaching.some((writes) => mayCause(writes, name)));
+  const author = claims.length ? claims[0].episode : null;
+  if (edit.kind !== "change") {
+    const movesLayers = isClaimed("parent");
+    return author && movesLayers && !contradicts(author, edit) ? author.agent : null;
+  }
+  if (author && contradicts(author, edit)) return null;
+  if (author && edit.properties.every(isClaimed)) return author.agent;
+  return ownPropertiesOf(edit).every(isClaimed) && edit.properties.length ? (author || candidates[0]).agent : null;
+}
+
+/**
+ * Whether the layer is plainly not as the episode left it.
+ * @param {Episode} episode
+ * @param {Edit} edit
+ */
+function contradicts({ prints, endedAt }, { id, node, kind, properties }) {
+  if (!endedAt) return false;
+  const print = prints.get(id);
+  if (!node) return Boolean(print && print.thing) && !id.startsWith("I");
+  if (!print) return kind === "create" && !id.startsWith("I");
+  const { values } = print;
+  if (!values) return false;
+  const now = printOfProperties(
+    node,
+    properties.filter((name) => name in values),
+  );
+  return Object.keys(now).some((name) => now[name] !== values[name]);
+}
+
+/** @param {Edit[]} edits one delivery */
+function weighEdits(edits) {
+  for (const edit of edits) {
+    // A collaborator's edit is on no undo stack here, and prints show if it is in the way.
+    if (edit.remote || !episodes.length) continue;
+    if (!edit.node && edit.kind !== "delete") continue;
+    if (!edit.agent) doubtEpisodes(`the person has edited ${edit.node ? thingLabel(edit.node) : edit.id}`);
+    else for (const episode of episodes) episode.heard.add(edit.id);
+  }
+  const awaiting = AWAITING_EVENTS[edits.some((edit) => edit.style) ? "styles" : "layers"];
+  const complete = [...awaiting].filter((episode) => episode.endedAt);
+  for (const episode of complete) episode.lag = Date.now() - episode.endedAt;
+  // Each page has a delivery of its own, so the others are let in first.
+  if (complete.length) setTimeout(() => complete.forEach((episode) => awaiting.delete(episode)), 0);
+}
+
+/**
+ * With all events in: is there a sign of anyone else's edit since the episode began?
+ * @param {Episode} episode
+ * @returns {Promise<string>} the reason to leave the undo stack alone; empty if there is none
+ */
+async function signOfOtherEdits(episode) {
+  /** @type {Map<string, Print>} */
+  const prints = new Map();
+  const latestFirst = episodes.slice().reverse();
+  for (const id of episode.heard) {
+    const latest = latestFirst.find((other) => other.prints.has(id));
+    if (latest) prints.set(id, /** @type {Print} */ (latest.prints.get(id)));
+  }
+  const altered = await firstAltered(new Map([...prints, ...episode.prints]));
+  return episode.doubt || (altered ? `someone has edited the layer ${altered}` : "");
+}
+
+onStart(() => {
+  onEdits(weighEdits);
+  figma.on("currentpagechange", () => {
+    // The event is late, so their first edits there may have gone unheard.
+    if (!PAGES_IN_USE.has(figma.currentPage.id)) doubtEpisodes("the person has gone to another page");
+    usePage(figma.currentPage);
+  });
+});

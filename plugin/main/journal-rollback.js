@@ -1,0 +1,137 @@
+// Takes a journal's entries back by opposite writes, which needs no help from Figma's undo.
+
+/** These change nothing but themselves, so a value that differs from the one written is someone else's. */
+const PLAIN_PROPERTIES = ["name", "visible", "locked", "opacity", "fills", "strokes", "effects", "x", "y"];
+const MOST_REMAINS_LISTED = 30;
+
+/**
+ * Notes a layer's plain properties once the coming write is made, and before the person can act.
+ * @param {Journal} journal
+ * @param {Touch} touch
+ * @param {string} write
+ */
+function watchWritten(journal, { thing, writes }, write) {
+  // A variable, a style or a mode can change any layer, and an async setter lands later.
+  if (!("parent" in thing) || /Async$|Mode(s|ForCollection)$|omponent|Properties/.test(write)) {
+    journal.written = new Map();
+    return;
+  }
+  const names = PLAIN_PROPERTIES.filter((name) => writes.has(name));
+  if (!names.length || thing.id.startsWith("I") || !/\d:\d/.test(thing.id)) return;
+  const { written } = journal;
+  if (written.has(thing.id) && !written.get(thing.id)) return;
+  noteOverruled(journal, thing.id);
+  written.set(thing.id, null);
+  Promise.resolve().then(() => {
+    if (isGone(thing)) return;
+    const isOnCanvas = thing.parent && ["PAGE", "SECTION"].includes(thing.parent.type);
+    const kept = PLAIN_PROPERTIES.filter((name) => writes.has(name) && (isOnCanvas || name.length > 1));
+    written.set(thing.id, printOfProperties(thing, kept));
+  });
+}
+
+/**
+ * @param {Journal} journal
+ * @param {string} id
+ */
+function noteOverruled(journal, id) {
+  const values = journal.written.get(id);
+  const { thing } = /** @type {Touch} */ (journal.touched.get(id));
+  if (!values || isGone(thing)) return;
+  const now = printOfProperties(thing, Object.keys(values));
+  for (const name in values) if (now[name] !== values[name]) journal.overruled.add(`${id} ${name}`);
+}
+
+/**
+ * Look for values that the call wrote and someone has changed since.
+ * @param {Journal} journal
+ */
+function findOverruled(journal) {
+  for (const id of journal.written.keys()) noteOverruled(journal, id);
+  journal.written = new Map();
+}
+
+/**
+ * Reverse the entries from `mark` on, or none of them if one is irreversible: its result may hold old work.
+ * @param {Call} call
+ * @param {number} mark
+ * @returns {Promise<boolean>} whether all went back
+ */
+async function reverseEntries(call, mark) {
+  const journal = journalOf(call);
+  findOverruled(journal);
+  if (journal.entries.slice(mark).some((entry) => entry.irreversible)) return false;
+  const entries = journal.entries.splice(mark).reverse();
+  /** @type {Thing[]} */
+  const holders = [];
+  /** @type {string[]} */
+  const failures = [];
+  /** @param {() => any} reverse */
+  const attempt = async (reverse) => {
+    try {
+      await reverse();
+    } catch (thrown) {
+      failures.push(`a change that Figma would not take back: ${reportOf(thrown).message}`);
+    }
+  };
+  for (const { reverse, created } of entries) {
+    if (reverse) await attempt(reverse);
+    else if (created) await attempt(async () => (await removeCreated(call, created)) || holders.push(created));
+  }
+  for (const holder of holders) {
+    await attempt(async () => (await removeCreated(call, holder)) || failures.push(`created ${thingLabel(holder)}`));
+  }
+  for (const failure of failures) journal.entries.push({ irreversible: failure });
+  journal.written = new Map();
+  return !failures.length;
+}
+
+/**
+ * @param {Call} call
+ * @param {any} thing
+ * @returns {Promise<boolean>} false if it stays, because older layers would go with it
+ */
+async function removeCreated(call, thing) {
+  if (isGone(thing)) return true;
+  if (holdsOlderLayers(call, thing)) return false;
+  await leavePage(call, thing);
+  touchWithin(call, thing);
+  thing.remove();
+  return true;
+}
+
+/**
+ * @param {Call} call
+ * @param {any} thing
+ */
+function holdsOlderLayers(call, thing) {
+  const { moved } = journalOf(call);
+  return moved.size > 0 && "findOne" in thing && Boolean(thing.findOne((/** @type {any} */ at) => moved.has(at.id)));
+}
+
+/**
+ * What is left of a call that could not be taken back, or of its entries from `mark` on.
+ * @param {Call} call
+ * @param {number} [mark]
+ * @returns {string[]}
+ */
+function remainsOf(call, mark) {
+  const { entries, touched } = journalOf(call);
+  /** @type {Set<string>} */
+  const lines = new Set();
+  for (const { irreversible, created } of entries.slice(mark)) {
+    if (irreversible) lines.add(irreversible);
+    if (!created || isGone(created)) continue;
+    const parent = /** @type {any} */ ("parent" in created && created.parent);
+    if (!parent || !isNewInCall(call, parent)) lines.add(`created ${thingLabel(created)}`);
+  }
+  if (mark === undefined && entries.some((entry) => entry.reverse)) {
+    for (const { thing, isNew, writes } of touched.values()) {
+      const names = [...writes].filter((write) => write !== "*" && write !== "children");
+      if (isNew || isGone(thing) || !(names.length || writes.has("*"))) continue;
+      lines.add(`changed ${names.length ? `${names.join(", ")} of ` : ""}${thingLabel(thing)}`);
+    }
+  }
+  const listed = [...lines].slice(0, MOST_REMAINS_LISTED);
+  return lines.size > listed.length ? listed.concat(`and ${lines.size - listed.length} more`) : listed;
+}

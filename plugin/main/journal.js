@@ -1,0 +1,390 @@
+// What a call has done to the document, and how to take it back. Every write tells the journal
+// first. A "thing" is a layer, page, style, variable or collection.
+
+/** @typedef {{readonly id: string, remove(): void}} Thing */
+
+/**
+ * @typedef {object} Touch
+ * @property {any} thing
+ * @property {boolean} isNew made by this call, or inside a layer that was
+ * @property {Set<string>} writes the properties and methods used; "*" if that is not known
+ */
+
+/**
+ * @typedef {object} Journal
+ * @property {Map<string, Touch>} touched by id
+ * @property {Array<{reverse?: () => any, created?: Thing, irreversible?: string}>} entries in order
+ * @property {Map<string, Thing>} doomed deletions that wait until the end
+ * @property {Map<string, SceneNode>} moved layers from before the call that it gave another place
+ * @property {Touch[]} fresh the touches that are new
+ * @property {Map<string, Record<string, string> | null>} written by id, the plain properties as the call left them
+ * @property {Set<string>} overruled "id name" of those that someone has changed since
+ * @property {(() => void) | null} beforeWrite set by the transaction
+ */
+
+/** @type {WeakMap<Call, Journal>} */
+const JOURNALS = new WeakMap();
+
+/**
+ * The journal belongs to the call object, so pass that on and never a copy.
+ * @param {Call} call
+ * @returns {Journal}
+ */
+function journalOf(call) {
+  let journal = JOURNALS.get(call);
+  if (!journal) {
+    journal = {
+      touched: new Map(),
+      entries: [],
+      doomed: new Map(),
+      moved: new Map(),
+      fresh: [],
+      written: new Map(),
+      overruled: new Set(),
+      beforeWrite: null,
+    };
+    JOURNALS.set(call, journal);
+  }
+  return journal;
+}
+
+/**
+ * Say that `thing` is about to change. The functions below do this themselves.
+ * @param {Call} call
+ * @param {{readonly id: string}} thing
+ * @param {string} [write] the Plugin API property or method; without it, anything in or under `thing` may change
+ * @returns {Touch}
+ */
+function journalTouch(call, thing, write) {
+  const journal = journalOf(call);
+  if (journal.beforeWrite) journal.beforeWrite();
+  let touch = journal.touched.get(thing.id);
+  if (!touch) {
+    touch = { thing, isNew: isNewInCall(call, thing), writes: new Set() };
+    journal.touched.set(thing.id, touch);
+    if (touch.isNew) journal.fresh.push(touch);
+    const parent = /** @type {any} */ ("parent" in thing && thing.parent);
+    if (parent && isShapedByChildren(parent)) journalTouch(call, parent, "children");
+  }
+  touch.writes.add(write || "*");
+  if (!touch.isNew) watchWritten(journal, touch, write || "*");
+  return touch;
+}
+
+/**
+ * @param {Call} call
+ * @param {any} thing
+ * @returns {boolean}
+ */
+function isNewInCall(call, thing) {
+  const journal = journalOf(call);
+  for (let at = thing; at; at = "parent" in at ? at.parent : null) {
+    const touch = journal.touched.get(at.id);
+    if (touch) return touch.isNew;
+  }
+  return false;
+}
+
+/**
+ * Start a part of the call that can be rolled back alone. What was made before it is no longer new.
+ * @param {Call} call
+ * @returns {number} for `reverseEntries`
+ */
+function journalMark(call) {
+  const journal = journalOf(call);
+  for (const touch of journal.fresh.splice(0)) touch.isNew = false;
+  return journal.entries.length;
+}
+
+/**
+ * Call it straight after creating, cloning or instantiating. Later writes to `thing` need no journal.
+ * @template {Thing} T
+ * @param {Call} call
+ * @param {T} thing
+ * @returns {T}
+ */
+function journalCreated(call, thing) {
+  const journal = journalOf(call);
+  const touch = { thing, isNew: true, writes: new Set(["*"]) };
+  journal.touched.set(thing.id, touch);
+  journal.fresh.push(touch);
+  journal.entries.push({ created: thing });
+  if (journal.beforeWrite) journal.beforeWrite();
+  return thing;
+}
+
+/**
+ * Call it before the write. Reversals run last first, and may be async. One may run although its write failed.
+ * @param {Call} call
+ * @param {{readonly id: string}} thing
+ * @param {() => any} reverse
+ * @param {string} [write] as for `journalTouch`
+ */
+function journalReversal(call, thing, reverse, write) {
+  journalTouch(call, thing, write);
+  journalOf(call).entries.push({ reverse: () => isGone(thing) || reverse() });
+}
+
+/**
+ * Keep a property's value before it is assigned, with the style that the assignment would detach.
+ * @param {Call} call
+ * @param {any} thing
+ * @param {string} name
+ */
+function journalProperty(call, thing, name) {
+  if (journalTouch(call, thing, name).isNew) return;
+  const old = thing[name];
+  if (old === figma.mixed && !MIXED_PARTS[name]) {
+    journalIrreversible(call, `set ${name} of ${thingLabel(thing)}`, []);
+  } else if (old === figma.mixed) {
+    for (const part of MIXED_PARTS[name]) journalProperty(call, thing, part);
+  } else {
+    const [styleField, applyStyle] = STYLE_BEHIND[name] || [];
+    const style = styleField && styleField in thing ? thing[styleField] : "";
+    const bound = "setBoundVariable" in thing && thing.boundVariables ? thing.boundVariables[name] : null;
+    const reverse = async () => {
+      if (isGone(thing) || journalOf(call).overruled.has(`${thing.id} ${name}`)) return;
+      if (JSON.stringify(thing[name]) !== JSON.stringify(old)) thing[name] = old;
+      if (style && thing[styleField] !== style) await thing[applyStyle](style);
+      if (bound && bound.id) thing.setBoundVariable(name, await figma.variables.getVariableByIdAsync(bound.id));
+    };
+    journalOf(call).entries.push({ reverse });
+  }
+}
+
+/** @type {Record<string, string[]>} */
+const MIXED_PARTS = {
+  cornerRadius: ["topLeftRadius", "topRightRadius", "bottomRightRadius", "bottomLeftRadius"],
+  strokeWeight: ["strokeTopWeight", "strokeRightWeight", "strokeBottomWeight", "strokeLeftWeight"],
+};
+
+/** @type {Record<string, string[]>} */
+const STYLE_BEHIND = {
+  fills: ["fillStyleId", "setFillStyleIdAsync"],
+  strokes: ["strokeStyleId", "setStrokeStyleIdAsync"],
+  effects: ["effectStyleId", "setEffectStyleIdAsync"],
+  layoutGrids: ["gridStyleId", "setGridStyleIdAsync"],
+};
+
+/**
+ * Journal a property and assign it.
+ * @param {Call} call
+ * @param {any} thing
+ * @param {string} name
+ * @param {any} value
+ */
+function journalSet(call, thing, name, value) {
+  journalProperty(call, thing, name);
+  thing[name] = value;
+}
+
+const SIZING_PROPERTIES = [
+  "layoutPositioning",
+  "primaryAxisSizingMode",
+  "counterAxisSizingMode",
+  "layoutAlign",
+  "layoutGrow",
+  "textAutoResize",
+];
+
+/**
+ * @param {any} node
+ * @returns {() => void} puts back its size, sizing modes and position
+ */
+function geometryKeeper(node) {
+  const { width, height, relativeTransform } = node;
+  const modes = SIZING_PROPERTIES.filter((name) => name in node).map((name) => [name, node[name]]);
+  const restoreModes = () => modes.forEach(([name, old]) => node[name] === old || (node[name] = old));
+  return () => {
+    restoreModes();
+    if ((node.width !== width || node.height !== height) && "resize" in node) {
+      node.resize(width, height);
+      restoreModes();
+    }
+    if (String(node.relativeTransform) !== String(relativeTransform)) node.relativeTransform = relativeTransform;
+  };
+}
+
+/**
+ * Keep size, sizing modes and position, before `resize` or a change of layout.
+ * @param {Call} call
+ * @param {SceneNode} node
+ */
+function journalGeometry(call, node) {
+  if (!journalTouch(call, node, "resize").isNew) journalReversal(call, node, geometryKeeper(node), "resize");
+}
+
+/**
+ * Keep parent, index, grid cell and geometry, before layers are reparented, reordered or grouped.
+ * @param {Call} call
+ * @param {readonly SceneNode[]} nodes
+ */
+function journalPlaces(call, nodes) {
+  const journal = journalOf(call);
+  /** @type {Map<any, Set<string>>} */
+  const idsByParent = new Map();
+  for (const node of nodes) {
+    if (!journalTouch(call, node, "parent").isNew) journal.moved.set(node.id, node);
+    const parent = /** @type {any} */ (node.parent);
+    idsByParent.set(parent, (idsByParent.get(parent) || new Set()).add(node.id));
+    if (isShapedByChildren(parent)) journalTouch(call, parent);
+  }
+  for (const [parent, ids] of idsByParent) {
+    const inCells = "layoutMode" in parent && parent.layoutMode === "GRID";
+    const places = /** @type {any[]} */ (parent.children)
+      .map((node, index) => ({ node, index }))
+      .filter(({ node }) => ids.has(node.id))
+      .map(({ node, index }) => ({
+        node,
+        index,
+        cell: inCells ? [node.gridRowAnchorIndex, node.gridColumnAnchorIndex] : null,
+        restore: geometryKeeper(node),
+      }));
+    const present = () => places.filter(({ node }) => !node.removed);
+    journal.entries.push({ reverse: () => present().length && restorePlaces(parent, present()) });
+  }
+}
+
+/**
+ * @param {any} parent
+ * @param {Array<{node: any, index: number, cell: number[] | null, restore: () => void}>} places by rising index
+ */
+function restorePlaces(parent, places) {
+  const children = parent.children;
+  if (places.some(({ node, index }) => !children[index] || children[index].id !== node.id)) {
+    // From the end, each one moves down, where an index means the same before and after the move.
+    for (const { node } of places) parent.appendChild(node);
+    const last = parent.children.length - 1;
+    for (const { node, index } of places) parent.insertChild(Math.min(index, last), node);
+  }
+  for (const { node, cell, restore } of places) {
+    if (cell && String(cell) !== String([node.gridRowAnchorIndex, node.gridColumnAnchorIndex])) {
+      node.setGridChildPosition(cell[0], cell[1]);
+    }
+    restore();
+  }
+}
+
+/** @param {BaseNode} node */
+function isShapedByChildren(node) {
+  return node.type === "GROUP" || node.type === "BOOLEAN_OPERATION";
+}
+
+/**
+ * Delete `thing` once all else has succeeded, since nothing can bring it back with its id.
+ * @param {Call} call
+ * @param {Thing} thing
+ */
+function journalDelete(call, thing) {
+  const journal = journalOf(call);
+  if (journal.doomed.has(thing.id)) return;
+  journal.doomed.set(thing.id, thing);
+  journal.entries.push({ reverse: () => journal.doomed.delete(thing.id) });
+  // A script goes on to look at the document, and expects it to be gone.
+  if (call.access === "script") applyDeletions(call);
+}
+
+/**
+ * @param {Call} call
+ * @param {any} thing
+ * @returns {boolean} whether it, or a layer around it, waits to be deleted
+ */
+function isDoomed(call, thing) {
+  const { doomed } = journalOf(call);
+  for (let at = doomed.size ? thing : null; at; at = "parent" in at ? at.parent : null) {
+    if (doomed.has(at.id)) return true;
+  }
+  return false;
+}
+
+/**
+ * The transaction calls this at the end. An op that is a whole call may do so earlier, to read back the result.
+ * @param {Call} call
+ */
+function applyDeletions(call) {
+  const journal = journalOf(call);
+  for (const thing of journal.doomed.values()) {
+    if (!isGone(thing)) journalAttempt(call, `deleted ${thingLabel(thing)}`, [thing], () => thing.remove());
+    journal.doomed.delete(thing.id);
+  }
+}
+
+/**
+ * Call it before a step that only Figma's undo can take back. Pass any layer that it makes to `journalCreated`.
+ * @param {Call} call
+ * @param {string} description in the past tense, such as `flattened "Icon" (1:2)`
+ * @param {ReadonlyArray<{readonly id: string}>} things what it changes or consumes
+ */
+function journalIrreversible(call, description, things) {
+  for (const thing of things) touchWithin(call, thing);
+  journalOf(call).entries.push({ irreversible: description });
+}
+
+/**
+ * `journalIrreversible` around one call into Figma, which is taken to have done nothing if it throws.
+ * @template T
+ * @param {Call} call
+ * @param {string} description
+ * @param {ReadonlyArray<{readonly id: string}>} things
+ * @param {() => T} step
+ * @returns {T}
+ */
+function journalAttempt(call, description, things, step) {
+  for (const thing of things) touchWithin(call, thing);
+  const value = step();
+  journalOf(call).entries.push({ irreversible: description });
+  return value;
+}
+
+/**
+ * A step that uses up layers, which is irreversible unless the call made them all.
+ * @template T
+ * @param {Call} call
+ * @param {string} verb in the past tense
+ * @param {any[]} things
+ * @param {() => T} run
+ * @returns {T}
+ */
+function journalConsuming(call, verb, things, run) {
+  const older = things.filter((thing) => !isNewInCall(call, thing) || holdsOlderLayers(call, thing));
+  if (older.length) return journalAttempt(call, `${verb} ${older.slice(0, 5).map(thingLabel).join(", ")}`, things, run);
+  for (const thing of things) touchWithin(call, thing);
+  return run();
+}
+
+/**
+ * @param {Call} call
+ * @param {SceneNode} group
+ * @param {() => SceneNode[]} ungroup
+ */
+function journalUngrouping(call, group, ungroup) {
+  const freed = journalConsuming(call, "ungrouped", [group], ungroup);
+  for (const child of freed) if (isNewInCall(call, child)) journalCreated(call, child);
+  return freed;
+}
+
+/**
+ * Touches what goes with a layer when it goes, because by then it cannot be listed.
+ * @param {Call} call
+ * @param {any} thing
+ */
+function touchWithin(call, thing) {
+  journalTouch(call, thing);
+  if (!("parent" in thing)) return;
+  if ("findAll" in thing && thing.type !== "PAGE") for (const inner of thing.findAll()) journalTouch(call, inner);
+  for (let at = thing.parent; at && isShapedByChildren(at); at = at.parent) journalTouch(call, at);
+}
+
+/** @param {any} thing */
+function isGone(thing) {
+  try {
+    return "removed" in thing ? thing.removed : typeof thing.name !== "string";
+  } catch (_removed) {
+    return true;
+  }
+}
+
+/** @param {any} thing */
+function thingLabel(thing) {
+  return isGone(thing) ? thing.id : `"${thing.name.slice(0, 60)}" (${thing.id})`;
+}

@@ -1,0 +1,378 @@
+// Commands that change the tree of layers: move, copy, delete, group and combine.
+
+const CLONE_GAP = 20;
+const LAYERS_LISTED = 20;
+
+/**
+ * @param {{nodeId?: string[], selector?: string}} params
+ * @param {Call} call
+ * @returns {Promise<any[]>} each once
+ */
+async function commandTargets(params, call) {
+  // No table checks a script's arguments, so a misspelt one must not send the command to the selection.
+  if (call.access === "script" && !params.nodeId && params.selector === undefined) {
+    throw opError("BAD_ARGUMENT", "In a script this command needs nodeId or selector.", "Pass one of them.");
+  }
+  const nodes = [...new Map((await selectTargets(params, call)).map((node) => [node.id, node])).values()];
+  if (!nodes.length) throw opError("NO_MATCH", "The list of layers is empty.", "Pass at least one id.");
+  for (const node of nodes) refuseDoomed(call, node);
+  return nodes;
+}
+
+/**
+ * The targets that can change place, without those that another one carries along.
+ * @param {{nodeId?: string[], selector?: string}} params
+ * @param {Call} call
+ * @returns {Promise<any[]>}
+ */
+async function movableTargets(params, call) {
+  const nodes = await commandTargets(params, call);
+  const ids = new Set(nodes.map((node) => node.id));
+  const outermost = nodes.filter((node) => !ancestorsOf(node).some((outer) => ids.has(outer.id)));
+  for (const node of outermost) {
+    if (!node.parent) throw opError("BAD_ARGUMENT", "The document itself cannot be moved or deleted.", "Name a layer.");
+    const holder = ancestorsOf(node).find((outer) => outer.type === "INSTANCE" || outer.type === "SLOT");
+    if (holder && holder.type === "INSTANCE") {
+      const message = `${thingLabel(node)} is part of the instance ${thingLabel(holder)}, whose structure is fixed.`;
+      throw opError(
+        "IN_INSTANCE",
+        message,
+        "Hide it with figma_edit, change the main component, or detach the instance.",
+      );
+    }
+  }
+  return outermost;
+}
+
+/**
+ * @param {BaseNode} node
+ * @returns {BaseNode[]} nearest first
+ */
+function ancestorsOf(node) {
+  const ancestors = [];
+  for (let at = node.parent; at; at = at.parent) ancestors.push(at);
+  return ancestors;
+}
+
+/**
+ * @param {Call} call
+ * @param {BaseNode} node
+ */
+function refuseDoomed(call, node) {
+  if (!isDoomed(call, node)) return;
+  throw opError("NOT_FOUND", `${thingLabel(node)} is deleted by an earlier command.`, "Leave out one of the two.");
+}
+
+/**
+ * A copy or a merged shape must not take in layers that an earlier command has deleted.
+ * @param {Call} call
+ * @param {BaseNode[]} nodes
+ */
+function applyDeletionsWithin(call, nodes) {
+  const ids = new Set(nodes.map((node) => node.id));
+  const isWithin = (/** @type {any} */ thing) => "parent" in thing && ancestorsOf(thing).some(({ id }) => ids.has(id));
+  if ([...journalOf(call).doomed.values()].some((thing) => !isGone(thing) && isWithin(thing))) applyDeletions(call);
+}
+
+/**
+ * @param {any[]} nodes
+ * @returns {any[]} bottom first
+ */
+function inStackingOrder(nodes) {
+  /** @type {Map<string, number>} */
+  const indexes = new Map();
+  const indexOf = (/** @type {any} */ node) => {
+    if (!indexes.has(node.id))
+      /** @type {BaseNode[]} */ (node.parent.children).forEach(({ id }, at) => indexes.set(id, at));
+    return Number(indexes.get(node.id));
+  };
+  const paths = new Map(nodes.map((node) => [node, [node, ...ancestorsOf(node)].slice(0, -1).reverse().map(indexOf)]));
+  return nodes.slice().sort((a, b) => {
+    const [first, second] = /** @type {number[][]} */ ([paths.get(a), paths.get(b)]);
+    const level = first.findIndex((index, at) => index !== second[at]);
+    return first[level] - second[level];
+  });
+}
+
+/** @param {any} node */
+function indexInParent(node) {
+  return /** @type {BaseNode[]} */ (node.parent.children).findIndex(({ id }) => id === node.id);
+}
+
+/**
+ * @param {BaseNode[]} nodes
+ * @param {string[]} [notes]
+ */
+function layersResult(nodes, notes) {
+  const result = nodes.length === 1 ? layerSummary(nodes[0]) : { id: nodes[0].id, ids: nodes.map(({ id }) => id) };
+  if (!notes || !notes.length) return result;
+  const more = notes.length > LAYERS_LISTED ? [`and ${notes.length - LAYERS_LISTED} more`] : [];
+  return Object.assign(result, { notes: notes.slice(0, LAYERS_LISTED).concat(more) });
+}
+
+/** @param {readonly BaseNode[]} nodes Figma needs their fonts before they change parent */
+function loadFontsWithin(nodes) {
+  /** @type {FontName[]} */
+  const fonts = [];
+  for (const node of nodes) if (node.type !== "PAGE") for (const font of fontsBelow(node)) fonts.push(font);
+  return loadFontsIfPresent(fonts);
+}
+
+/**
+ * @param {string | undefined} parentId
+ * @param {Call} call
+ * @returns {Promise<any>}
+ */
+async function commandParent(parentId, call) {
+  const parent = await planParent({ parentId });
+  refuseDoomed(call, parent);
+  return parent;
+}
+
+/**
+ * @param {Call} call
+ * @param {any[]} nodes
+ * @param {any} parent
+ * @param {number | undefined} index among the other children; the end without it
+ */
+async function moveLayers(call, nodes, parent, index) {
+  const ids = new Set(nodes.map((node) => node.id));
+  if ([parent, ...ancestorsOf(parent)].some(({ id }) => ids.has(id))) {
+    throw opError("BAD_PARENT", `${thingLabel(parent)} cannot go inside itself.`, "Choose another parent.");
+  }
+  await loadFontsWithin(nodes);
+  const children = /** @type {BaseNode[]} */ (parent.children);
+  const others = children.filter(({ id }) => !ids.has(id));
+  const living = others.filter((node) => !journalOf(call).doomed.has(node.id));
+  if (index !== undefined && index > living.length) {
+    const message = `index ${index} is past the end: ${thingLabel(parent)} has ${living.length} other layers.`;
+    throw opError("BAD_ARGUMENT", message, "0 is the bottom layer, or the first in auto layout.");
+  }
+  const start = index === undefined || index === living.length ? others.length : others.indexOf(living[index]);
+  if (nodes.every((node, at) => children[start + at] && children[start + at].id === node.id)) return;
+  journalTouch(call, parent, "children");
+  journalPlaces(call, nodes);
+  // From the end, each one moves down, where an index means the same before and after the move.
+  for (const node of nodes) parent.appendChild(node);
+  if (start < others.length) nodes.forEach((node, at) => parent.insertChild(start + at, node));
+}
+
+/**
+ * @param {{nodeId?: string[], selector?: string, parentId: string, index?: number, keepPosition?: boolean}} params
+ * @param {Call} call
+ */
+async function reparentLayers(params, call) {
+  const nodes = await movableTargets(params, call);
+  if (!params.parentId) throw opError("BAD_ARGUMENT", "This command needs parentId.", "Pass the new parent's id.");
+  const parent = await commandParent(params.parentId, call);
+  const corners = nodes.map((node) => params.keepPosition && node.absoluteTransform);
+  const before = new Set(/** @type {BaseNode[]} */ (parent.children).map(({ id }) => id));
+  await moveLayers(call, nodes, parent, params.index);
+  // A layer that enters an instance's slot gets another handle.
+  const entered = parent.id.startsWith("I")
+    ? parent.children.filter((/** @type {any} */ { id }) => !before.has(id))
+    : [];
+  if (entered.length === nodes.length) return layersResult(entered);
+  const notes = [];
+  for (const [at, node] of nodes.entries()) {
+    if (isInFlow(node) || node.type === "PAGE") continue;
+    if (corners[at]) putAtAbsolute(call, node, corners[at]);
+    if (liesOutside(node, parent)) notes.push(`${thingLabel(node)} lies outside its parent; set x and y with edit`);
+  }
+  return layersResult(nodes, notes);
+}
+
+/**
+ * @param {Call} call
+ * @param {any} node
+ * @param {Transform} absolute
+ */
+function putAtAbsolute(call, node, absolute) {
+  // The children of a group are placed in the coordinates of the frame around it.
+  const frame = /** @type {any} */ (ancestorsOf(node).find((outer) => !isShapedByChildren(outer)));
+  const [[a, c, e], [b, d, f]] =
+    "absoluteTransform" in frame
+      ? frame.absoluteTransform
+      : [
+          [1, 0, 0],
+          [0, 1, 0],
+        ];
+  const determinant = a * d - b * c;
+  const columns = [0, 1, 2].map((at) => [absolute[0][at] - (at === 2 ? e : 0), absolute[1][at] - (at === 2 ? f : 0)]);
+  const rows = [
+    columns.map(([x, y]) => (d * x - c * y) / determinant),
+    columns.map(([x, y]) => (a * y - b * x) / determinant),
+  ];
+  journalGeometry(call, node);
+  node.relativeTransform = rows;
+}
+
+/**
+ * @param {any} node
+ * @param {any} parent
+ */
+function liesOutside(node, parent) {
+  const [inner, outer] = [node.absoluteBoundingBox, "absoluteBoundingBox" in parent && parent.absoluteBoundingBox];
+  if (!inner || !outer) return false;
+  const isApart = (/** @type {string} */ at, /** @type {string} */ size) =>
+    inner[at] > outer[at] + outer[size] || inner[at] + inner[size] < outer[at];
+  return isApart("x", "width") || isApart("y", "height");
+}
+
+defineOp("append", "write", reparentLayers);
+defineOp("insert", "write", reparentLayers);
+
+defineOp("reorder", "write", async (params, call) => {
+  if ((params.index === undefined) === (params.to === undefined)) {
+    throw opError("BAD_ARGUMENT", "reorder needs either index or to.", "Give one of them.");
+  }
+  const nodes = inStackingOrder(await movableTargets(params, call));
+  /** @type {Map<any, any[]>} */
+  const byParent = new Map();
+  for (const node of nodes)
+    (byParent.get(node.parent) || byParent.set(node.parent, []).get(node.parent) || []).push(node);
+  for (const [parent, siblings] of byParent) {
+    const living = /** @type {BaseNode[]} */ (parent.children)
+      .filter((node) => !isDoomed(call, node))
+      .map(({ id }) => id);
+    const last = living.length - siblings.length;
+    const [lowest, highest] = [siblings[0], siblings[siblings.length - 1]].map(({ id }) => living.indexOf(id));
+    /** @type {Record<string, number>} */
+    const places = {
+      front: last,
+      back: 0,
+      forward: Math.min(highest - siblings.length + 2, last),
+      backward: Math.max(lowest - 1, 0),
+    };
+    await moveLayers(call, siblings, parent, params.to === undefined ? params.index : places[params.to]);
+  }
+  return layersResult(nodes);
+});
+
+defineOp("clone", "write", async (params, call) => {
+  const originals = await commandTargets(params, call);
+  const destination = params.parentId && (await commandParent(params.parentId, call));
+  const hasOffset = params.offsetX !== undefined || params.offsetY !== undefined;
+  await loadFontsWithin(originals);
+  applyDeletionsWithin(call, originals);
+  const copies = [];
+  const notes = [];
+  for (const original of originals) {
+    const copy = journalCreated(call, original.clone());
+    copies.push(copy);
+    if (params.name !== undefined) copy.name = params.name;
+    if (original.type === "PAGE") continue;
+    const parent = destination || original.parent;
+    journalTouch(call, parent, "children");
+    parent.appendChild(copy);
+    if (!destination) parent.insertChild(indexInParent(original) + 1, copy);
+    if (!isInFlow(copy)) {
+      copy.x = original.x + (hasOffset || destination ? params.offsetX || 0 : original.width + CLONE_GAP);
+      copy.y = original.y + (params.offsetY || 0);
+    } else if (hasOffset) notes.push(`the offset of ${thingLabel(copy)} was ignored, since auto layout places it`);
+    if (needsBreath(call)) await breathe(call, copies.length, originals.length);
+  }
+  return layersResult(copies, notes);
+});
+
+defineOp("delete", "write", async (params, call) => {
+  const nodes = await movableTargets(params, call);
+  const result = { deleted: nodes.map(({ id }) => id) };
+  for (const node of nodes) {
+    await leavePage(call, node);
+    journalDelete(call, node);
+  }
+  return result;
+});
+
+/**
+ * @param {any} params
+ * @param {Call} call
+ * @param {(nodes: any[], parent: any, index: number) => any} wrap
+ */
+async function wrapLayers(params, call, wrap) {
+  const nodes = inStackingOrder(await movableTargets(params, call));
+  await loadFontsWithin(nodes);
+  const top = nodes[nodes.length - 1];
+  const parent = top.parent;
+  journalTouch(call, parent, "children");
+  journalPlaces(call, nodes);
+  const wrapper = journalCreated(call, wrap(nodes, parent, indexInParent(top) + 1));
+  // Emptied first, so that it can go before the layers return to their indexes.
+  journalReversal(call, wrapper, () => nodes.forEach((node) => node.removed || parent.appendChild(node)));
+  if (params.name !== undefined) wrapper.name = params.name;
+  return { wrapper, nodes };
+}
+
+defineOp("group", "write", async (params, call) => {
+  const { wrapper } = await wrapLayers(params, call, (...where) => figma.group(...where));
+  return layerSummary(wrapper);
+});
+
+for (const operation of /** @type {const} */ (["union", "subtract", "intersect", "exclude"])) {
+  defineOp(operation, "write", async (params, call) => {
+    const { wrapper, nodes } = await wrapLayers(params, call, (...where) => figma[operation](...where));
+    // Figma makes the result grey. The editor takes the look of the top shape, or of the one cut from.
+    const model = nodes[operation === "subtract" ? 0 : nodes.length - 1];
+    for (const name of ["fills", "strokes", "strokeWeight", "effects"]) {
+      if (name in model && model[name] !== figma.mixed) wrapper[name] = model[name];
+    }
+    return layerSummary(wrapper);
+  });
+}
+
+defineOp("ungroup", "write", async (params, call) => {
+  const groups = await movableTargets(params, call);
+  const plain = groups.find((node) => !["GROUP", "FRAME", "BOOLEAN_OPERATION", "SECTION"].includes(node.type));
+  if (plain) {
+    throw opError(
+      "BAD_ARGUMENT",
+      `The ${plain.type} ${thingLabel(plain)} cannot be ungrouped.`,
+      "Name a group or a frame.",
+    );
+  }
+  await loadFontsWithin(groups);
+  /** @type {SceneNode[]} */
+  const freed = [];
+  for (const group of groups) {
+    for (const child of journalUngrouping(call, group, () => figma.ungroup(group))) freed.push(child);
+  }
+  return freed.length ? { id: freed[0].id, ids: freed.map(({ id }) => id) } : { ids: [] };
+});
+
+defineOp("flatten", "write", async (params, call) => {
+  const nodes = inStackingOrder(await movableTargets(params, call));
+  await loadFontsWithin(nodes);
+  applyDeletionsWithin(call, nodes);
+  const top = nodes[nodes.length - 1];
+  const merge = () => figma.flatten(nodes, top.parent, indexInParent(top) + 1);
+  const vector = journalCreated(call, journalConsuming(call, "flattened", nodes, merge));
+  if (params.name !== undefined) vector.name = params.name;
+  return layerSummary(vector);
+});
+
+defineOp("create_page", "write", async ({ name, index, open }, call) => {
+  const page = journalCreated(call, figma.createPage());
+  page.name = name;
+  if (index !== undefined) await moveLayers(call, [page], figma.root, index);
+  if (open) await showPage(call, page);
+  return layerSummary(page);
+});
+
+defineOp("set_reactions", "write", async (params, call) => {
+  const nodes = await commandTargets(params, call);
+  const notes = [];
+  for (const node of nodes) {
+    if (!("setReactionsAsync" in node)) {
+      throw opError("BAD_ARGUMENT", `The ${node.type} ${thingLabel(node)} cannot have reactions.`, "Name a layer.");
+    }
+    // Figma hands out the singular `action` too, and refuses it.
+    const old = /** @type {Reaction[]} */ (node.reactions).map(({ trigger, actions }) => ({ trigger, actions }));
+    const wanted = params.add ? old.concat(params.reactions) : params.reactions;
+    journalReversal(call, node, () => node.setReactionsAsync(old), "reactions");
+    await node.setReactionsAsync(wanted);
+    const kept = node.reactions.length;
+    if (kept !== wanted.length) notes.push(`${thingLabel(node)} kept ${kept} of ${wanted.length} reactions`);
+  }
+  return layersResult(nodes, notes);
+});
