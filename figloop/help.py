@@ -11,7 +11,7 @@ from figloop.table import COMMANDS, HELPERS, TOOLS
 from figloop.table.spec import Command, Helper, Param, Tool, load
 
 # Each gives a dict from topic to text.
-_TOPIC_SOURCES = ("figloop.markup.help:topics", "figloop.search.help:topics")
+_TOPIC_SOURCES = ("figloop.markup.help:topics", "figloop.search.help:topics", "figloop.tokens.help:topics")
 
 _SHARED_ARGUMENTS = (
     "nodeId takes 12:34, 12-34, a path such as 12:34/0/2, or a Figma link, and defaults to the selection. "
