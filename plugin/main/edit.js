@@ -34,7 +34,7 @@ async function editLayers(nodes, given, call) {
 
 defineOp("edit", "write", async (params, call) => {
   const nodes = await selectTargets(params, call);
-  for (const node of nodes) if (isDoomed(call, node)) await resolveLiving(node.id, call);
+  for (const node of nodes) refuseDoomed(call, node);
   const given = typeof params.plan === "string" ? JSON.parse(params.plan) : scriptProps(params.set || {});
   const done = (await editLayers(nodes, given, call)).map((write) => ({ write }));
   const ids = nodes.map((node) => node.id);

@@ -1,0 +1,117 @@
+// Puts a planned layer in its parent, or on free canvas.
+
+const CANVAS_GAP = 100;
+
+/**
+ * @param {PlanRun} run
+ * @param {PlanStep} step
+ * @param {any} node
+ * @returns {Promise<any>} the layer, which has another handle once it is in a slot
+ */
+async function attachLayer(run, step, node) {
+  const parent = step.parent === null ? run.parent : run.layers.get(/** @type {PlanRef} */ (step.parent));
+  const isOutside = typeof step.parent !== "number";
+  if (!step.create) {
+    await loadFontsIfPresent(fontsBelow(node));
+    journalPlaces(run.call, [node]);
+    if (isShapedByChildren(node.parent) && node.parent.children.length === 1) {
+      journalIrreversible(run.call, `emptied ${thingLabel(node.parent)}`, [node.parent]);
+    }
+  }
+  if (isOutside && step.create) {
+    // A new layer changes the size of a parent that hugs, and the bounds of a group.
+    journalTouch(run.call, parent, "children");
+  }
+  let index = step.parent === null && run.index !== undefined ? run.index++ : undefined;
+  if (step.after !== undefined) {
+    const siblings = parent.children.map((/** @type {BaseNode} */ child) => child.id);
+    if (siblings.includes(node.id)) parent.appendChild(node);
+    const others = siblings.filter((/** @type {string} */ id) => id !== node.id);
+    index = step.after === null ? 0 : others.indexOf(run.layers.get(step.after).id) + 1;
+  }
+  if (step.cell) parent.appendChildAt(node, step.cell[0], step.cell[1]);
+  else if (index === undefined) parent.appendChild(node);
+  else parent.insertChild(index, node);
+  if (step.parent === null) suitParent(run, /** @type {Props} */ (step.props), parent);
+  if (!parent.id.startsWith("I")) return node;
+  const children = parent.children;
+  const inSlot = children[index === undefined ? children.length - 1 : index];
+  return step.create && inSlot.id !== node.id ? journalCreated(run.call, inSlot) : inSlot;
+}
+
+/**
+ * A layer that was read inside auto layout can be built outside it.
+ * @param {PlanRun} run
+ * @param {Props} props
+ * @param {any} parent
+ */
+function suitParent(run, props, parent) {
+  const layout = hasAutoLayout(parent) ? parent.layoutMode : "NONE";
+  if (layout !== "GRID")
+    for (const name of Object.keys(props)) if (/^grid(Child|.*(Span|AnchorIndex))/.test(name)) delete props[name];
+  if (layout !== "NONE") return;
+  delete props.layoutPositioning;
+  for (const [side, field] of SIZE_AXES) {
+    if (props[field] !== "FILL") continue;
+    const hugs = props[side] === undefined && (props.layoutMode || "NONE") !== "NONE";
+    if (hugs) props[field] = "HUG";
+    else delete props[field];
+    run.notes.push(`${side} cannot fill, since its parent has no auto layout; give a number`);
+  }
+}
+
+/**
+ * @param {FrameNode | SectionNode} node
+ * @param {{width: boolean, height: boolean, margin: number}} fit
+ */
+function fitAroundChildren(node, fit) {
+  let [right, bottom] = [1, 1];
+  for (const child of node.children) {
+    right = Math.max(right, child.x + child.width + fit.margin);
+    bottom = Math.max(bottom, child.y + child.height + fit.margin);
+  }
+  node.resizeWithoutConstraints(fit.width ? right : node.width, fit.height ? bottom : node.height);
+}
+
+/** @param {any} node */
+function coversSibling(node) {
+  const own = node.absoluteBoundingBox;
+  return node.parent.children.some((/** @type {any} */ sibling) => {
+    const box = own && sibling.id !== node.id && sibling.absoluteBoundingBox;
+    return (
+      box &&
+      box.x < own.x + own.width &&
+      own.x < box.x + box.width &&
+      box.y < own.y + own.height &&
+      own.y < box.y + box.height
+    );
+  });
+}
+
+/**
+ * To the right of what a page or a section holds.
+ * @param {{freeSpace: Map<string, Vector>}} run
+ * @param {any} node
+ */
+function placeInFreeSpace(run, node) {
+  const parent = node.parent;
+  if (parent.type !== "PAGE" && parent.type !== "SECTION") return;
+  let spot = run.freeSpace.get(parent.id);
+  if (!spot) {
+    const origin = parent.type === "PAGE" ? { x: 0, y: 0 } : parent.absoluteBoundingBox;
+    const margin = parent.type === "PAGE" ? 0 : CANVAS_GAP / 2;
+    spot = { x: -Infinity, y: Infinity };
+    for (const sibling of parent.children) {
+      const box = sibling.id !== node.id && sibling.absoluteBoundingBox;
+      if (box)
+        spot = {
+          x: Math.max(spot.x, box.x - origin.x + box.width + CANVAS_GAP),
+          y: Math.min(spot.y, box.y - origin.y),
+        };
+    }
+    if (spot.y === Infinity) spot = { x: margin, y: margin };
+  }
+  node.x = Math.round(spot.x);
+  node.y = Math.round(spot.y);
+  run.freeSpace.set(parent.id, { x: spot.x + node.width + CANVAS_GAP, y: spot.y });
+}
