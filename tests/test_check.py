@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import random
 
 import pytest
 
@@ -293,6 +294,41 @@ def test_the_box_index_agrees_with_comparing_every_pair():
         assert sorted(BoxIndex(all_boxes).meeting(probe)) == expected
 
     agrees()
+
+
+def odd_layer(chance, depth):
+    box = [chance.choice([0, 0.01, 1, 16, 50, 300]) for _ in range(4)]
+    options = {
+        "layoutMode": ["HORIZONTAL", "VERTICAL", "GRID"],
+        "layoutSizingHorizontal": ["FILL", "HUG"],
+        "layoutSizingVertical": ["FILL", "HUG"],
+        "layoutPositioning": ["ABSOLUTE"],
+        "clipsContent": [True],
+        "isMask": [True],
+        "rotation": [0.5, 3.14],
+        "opacity": [0, 0.5],
+        "itemSpacing": [-20],
+        "paddingLeft": [400],
+        "maxHeight": [10],
+        "name": ["Button", "Frame 1"],
+        "fills": [[], [PICTURE], [gradient("000000", "ffffff")]],
+    }
+    more = {name: chance.choice(values) for name, values in options.items() if chance.random() < 0.25}
+    if not depth or chance.random() < 0.3:
+        style = {
+            "textAutoResize": chance.choice(["NONE", "HEIGHT", "TRUNCATE"]),
+            "letterSpacing": chance.choice([0, -30]),
+        }
+        words = chance.choice(["", " \n", "a", LONG, "日本語の文章\u2028é"])
+        return text(box, words, "999999", chance.choice([0, 1, 16]), style, **more)
+    kind = chance.choice(["FRAME", "FRAME", "INSTANCE", "GROUP", "SECTION", "VECTOR", "FUTURE"])
+    return layer(kind, box, *(odd_layer(chance, depth - 1) for _ in range(chance.randint(0, 4))), fill="ffffff", **more)
+
+
+def test_odd_designs_are_checked_without_error_and_every_fix_is_valid():
+    chance = random.Random(3)
+    found = {rule for _ in range(400) for rule in rules(screen(odd_layer(chance, 3), text((0, 0, 60, 20))))}
+    assert found == set(RULES) - {"missing-font", "raw-value"}
 
 
 # Model-labelled from Figma's screenshots of these pages: each fault, and the number of layers that have it.

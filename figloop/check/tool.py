@@ -16,6 +16,7 @@ from figloop.check.system import default_names, missing_fonts, raw_values
 from figloop.context import Arguments, Context
 from figloop.design.model import Layer
 from figloop.errors import ToolError, did_you_mean
+from figloop.markup.properties import PROPERTIES
 from figloop.results import Result
 from figloop.tokens.model import DesignSystem, load_design_system
 
@@ -50,7 +51,12 @@ def examine(scope: Scope, system: DesignSystem, rules: Collection[str] = tuple(R
     findings = [
         one for one in found if not (one.rule == "raw-value" and one.measured == "color" and one.layer in faint)
     ]
-    return Outcome(layers, findings, unmeasured)
+    return Outcome(layers, [one if _can_apply(one) else one._replace(fix=()) for one in findings], unmeasured)
+
+
+def _can_apply(finding: Finding) -> bool:
+    """One property that a layer's type lacks would fail the whole batch of fixes."""
+    return all(layer.type in PROPERTIES[name].types for layer, properties in finding.fix for name in properties)
 
 
 def check(context: Context, arguments: Arguments) -> Result:

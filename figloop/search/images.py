@@ -6,12 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from figloop import outputs
+from figloop.batch.pictures import picture_format
 from figloop.context import Arguments, Context
 from figloop.errors import ToolError
 from figloop.table.spec import Step
-
-# Figma keeps no other kinds.
-_SUFFIXES = {b"\x89P": (".png",), b"\xff\xd8": (".jpg", ".jpeg"), b"GI": (".gif",), b"RI": (".webp",)}
 
 
 def prepare(_context: Context, params: Arguments) -> Step:
@@ -23,7 +21,8 @@ def prepare(_context: Context, params: Arguments) -> Step:
 
 def present(_context: Context, params: Arguments, value: dict[str, Any], blobs: list[bytes]) -> dict[str, Any]:
     data = blobs[value.pop("blob")]
-    suffixes = _SUFFIXES.get(data[:2], (".bin",))
+    kind = (picture_format(data) or "bin").lower()
+    suffixes = (".jpg", ".jpeg") if kind == "jpeg" else (f".{kind}",)
     out: Path | None = params.get("out")
     if not out or not _is_file_name(out):
         path = outputs.save_new(value["name"], suffixes[0], data, out)

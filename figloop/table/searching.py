@@ -22,7 +22,7 @@ TOOLS: tuple[Tool, ...] = (
             NODES._replace(help=""),
             Param("allPages", "boolean"),
             _PAGE._replace(listed=False),
-            _OFFSET._replace(listed=False, help="the hits to skip; a result with more names the next offset"),
+            _OFFSET,
             _LIMIT._replace(listed=False, help="hits a result, 50 by default"),
             FILE,
         ),
@@ -57,7 +57,7 @@ TOOLS: tuple[Tool, ...] = (
         (
             NODES._replace(help=""),
             SNAPSHOT._replace(help=""),
-            Param("rules", "strings", "only these rules or categories", listed=False, aliases=("only",)),
+            Param("rules", "strings", "e.g. layout", aliases=("only",)),
             _LIMIT._replace(listed=False, help="layers listed for each finding, 8 by default"),
             FILE,
         ),
