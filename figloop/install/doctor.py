@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from figloop import __version__
 from figloop.agent import Agent
 from figloop.errors import ToolError
-from figloop.home import DEFAULT_PORT, Home, prepare
+from figloop.home import Home, prepare
 from figloop.install.config import Config, cause_of
 from figloop.install.launch import Launch
 from figloop.install.setup import known_places
@@ -179,7 +179,7 @@ def _start(launch: Launch, port: int) -> Finding:
 
 def _other_settings(launch: Launch, port: int) -> str:
     words = [part for word in launch.words for part in word.split("=", 1)]
-    its_port = dict(zip(words, words[1:])).get("--port") or launch.env.get("FIGLOOP_PORT") or str(DEFAULT_PORT)
+    its_port = dict(zip(words, words[1:])).get("--port") or launch.env.get("FIGLOOP_PORT") or str(port)
     its_home = os.path.expanduser(launch.env.get("FIGLOOP_HOME") or "~/.figloop")
     if its_port.strip() != str(port):
         return f"port {its_port}, and this check uses {port}"

@@ -15,6 +15,7 @@ from figloop.home import prepare
 from figloop.install.clients import PLAIN, Client, Place, chosen_clients, client_named
 from figloop.install.config import NAME, Config, cause_of, snippet
 from figloop.install.launch import Launch, current_launch, keep_copy
+from figloop.outputs import save
 from figloop.paths import home_folder
 
 _STEPS_LEFT = """
@@ -34,6 +35,7 @@ def set_up(port: int, dry_run: bool, clients: Sequence[str] | None) -> int:
     launch = current_launch(port)
     if not dry_run:
         prepare(port)
+        save(home_folder() / "port", str(port).encode(), overwrite=True)  # for the commands that give no port
         if launch.copy:
             keep_copy(launch.copy)
     if launch.copy:

@@ -1,0 +1,217 @@
+"""The self-test's use of each tool, as an agent would call it. Each step checks what came of it."""
+
+from __future__ import annotations
+
+import base64
+import json
+from collections.abc import Callable
+from typing import NamedTuple
+
+from figloop.export import pixel_size
+from figloop.selftest.report import Mismatch
+from figloop.selftest.scratch import Scratch
+
+_WRITABLE = ("figma", "figjam", "slides")
+_ANY = (*_WRITABLE, "dev")
+_DESIGN = ("figma",)
+
+# Locked, so that the person cannot drop a layer of their own into it.
+_FRAME = """<frame name="{name}" layout=column gap=8 padding=16 width=240 fill=#fff locked>
+ <text name="Title" size=16 weight=700>Self-test <i>é ✓</i></text>
+ <text name="Faint" color=#eee>Hard to read</text>
+ <rect name="Bar" width=fill height=20 fill=#0d99ff radius=4/>
+</frame>"""
+_SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8"><path d="M0 0H8V8Z" fill="#f00"/></svg>'
+# Four pixels square.
+_PNG = base64.b64decode(
+    "iVBORw0KGgoAAAANSUhEUgAAAAQAAAAECAIAAAAmkwkpAAAAEElEQVR42mP8z4AATAxEcQAz0QEH0oWRNwAAAABJRU5ErkJggg=="
+)
+
+
+class Step(NamedTuple):
+    title: str
+    run: Callable[[Scratch], None]
+    editors: tuple[str, ...] = _WRITABLE
+    needs_frame: bool = True
+    needs_scripts: bool = False
+
+
+def _expect(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise Mismatch(otherwise)
+
+
+def _status(scratch: Scratch) -> None:
+    _expect(scratch.json("figma_status")["editor"] == scratch.editor, "it names another editor")
+
+
+def _help(scratch: Scratch) -> None:
+    _expect("<frame" in scratch.call("figma_help", topic="markup").text, "the topic has no example")
+
+
+def _read_page(scratch: Scratch) -> None:
+    page = scratch.json("figma_status")["page"]["id"]
+    _expect(page in scratch.read(page, depth=0), "the page is not in it")
+
+
+def _build(scratch: Scratch) -> None:
+    scratch.frame = scratch.json("figma_build", markup=_FRAME.format(name=scratch.name))["id"]
+
+
+def _read(scratch: Scratch) -> None:
+    markup = scratch.read()
+    for part in ("column", "<i>é ✓</i>", "#0d99ff", "fill"):
+        _expect(part in markup, f"the markup lacks {part}")
+
+
+def _edit(scratch: Scratch) -> None:
+    scratch.call("figma_edit", nodeId=scratch.layer("Bar"), set={"fill": "#14ae5c"})
+    _expect("#14ae5c" in scratch.read(), "the new fill does not read back")
+
+
+def _edit_markup(scratch: Scratch) -> None:
+    scratch.call("figma_edit", markup=scratch.read().replace("Hard to read", "Still faint"))
+    _expect("Still faint" in scratch.read(), "the new text does not read back")
+
+
+def _find(scratch: Scratch) -> None:
+    found = scratch.call("figma_find", nodeId=scratch.frame, selector="TEXT[name^=Tit]").text
+    _expect("Title" in found and "Faint" not in found, "it finds other layers than the one that matches")
+
+
+def _check(scratch: Scratch) -> None:
+    _expect("contrast" in scratch.call("figma_check", nodeId=scratch.frame).text, "it misses the faint text")
+
+
+def _export(scratch: Scratch) -> None:
+    for format, start in {"png": b"\x89PNG", "jpg": b"\xff\xd8", "pdf": b"%PDF", "svg": b"<", "json": b"{"}.items():
+        file = scratch.folder / f"frame.{format}"
+        scratch.call("figma_export", nodeId=scratch.frame, format=format, out=str(file))
+        _expect(file.read_bytes().startswith(start), f"the {format} file holds something else")
+    _expect(pixel_size((scratch.folder / "frame.png").read_bytes())[0] == 240, "the picture has another width")
+    saved = scratch.call("figma_metadata", snapshot=str(scratch.folder / "frame.json")).text
+    _expect("<i>é ✓</i>" in saved, "the JSON file does not read back")
+
+
+def _code(scratch: Scratch) -> None:
+    for format in ("html", "react", "vue"):
+        blocks = scratch.call("figma_code", nodeId=scratch.frame, format=format).blocks
+        _expect(any("Self-test" in block["text"] for block in blocks), f"the {format} lacks the text")
+
+
+def _batch(scratch: Scratch) -> None:
+    scratch.batch(
+        ("clone", {"nodeId": scratch.layer("Bar"), "parentId": scratch.frame}),
+        ("edit", {"nodeId": "$0.id", "set": {"name": "Copy"}}),
+    )
+    _expect("Copy" in scratch.read(), "the copy does not read back")
+    scratch.batch(("delete", {"nodeId": scratch.layer("Copy")}))
+    _expect("Copy" not in scratch.read(), "the copy was not deleted")
+
+
+def _roll_back(scratch: Scratch) -> None:
+    before = scratch.read()
+    commands = [
+        {"command": "edit", "params": {"nodeId": scratch.layer("Title"), "set": {"size": 30, "name": "Renamed"}}},
+        {"command": "delete", "params": {"nodeId": scratch.layer("No such layer")}},
+    ]
+    _expect(scratch.refusal("figma_batch", commands=commands), "a missing layer was no error")
+    _expect(scratch.read() == before, "the first command's change stayed")
+
+
+def _place_images(scratch: Scratch) -> None:
+    file = scratch.folder / "picture.png"
+    file.write_bytes(_PNG)
+    for name, source in (
+        ("Picture", {"path": str(file)}),
+        ("Scaled", {"path": str(file), "maxSide": 2}),
+        ("Drawing", {"svg": _SVG}),
+    ):
+        scratch.call("figma_place_image", parentId=scratch.frame, name=name, **source)
+    for name, width in (("Picture", 4), ("Scaled", 2)):
+        copy = scratch.folder / f"{name}-again.png"
+        scratch.batch(("get_image", {"nodeId": scratch.layer(name), "out": str(copy)}))
+        _expect(pixel_size(copy.read_bytes())[0] == width, f"the {name.lower()} one has another size")
+    _expect("Drawing" in scratch.read(), "the SVG does not read back")
+
+
+def _tokens(scratch: Scratch) -> None:
+    scratch.batch(
+        ("set_collection", {"collection": scratch.name}),
+        ("set_variable", {"collection": scratch.name, "variable": f"{scratch.name}/tint", "value": "#9747ff"}),
+        ("set_style", {"style": scratch.name, "set": {"fill": "#f24822"}}),
+    )
+    tinted = scratch.build(f'<rect fill=${scratch.name}/tint stroke-style="{scratch.name}"/>')
+    _expect(f"{scratch.name}/tint" in scratch.read(tinted), "the variable's name does not read back")
+    listed = scratch.call("figma_tokens", name=scratch.name).text
+    _expect("#9747ff" in listed and "#f24822" in listed, "the list lacks the variable or the style")
+    file = scratch.folder / "tokens.json"
+    scratch.call("figma_tokens", collection=scratch.name, format="dtcg", out=str(file))
+    _expect("tint" in file.read_text(encoding="utf-8"), "the token file lacks the variable")
+
+
+def _components(scratch: Scratch) -> None:
+    component = scratch.build(f'<component name="{scratch.name}" layout=row><text prop="Label">Old</text></component>')
+    instance = scratch.build(f'<instance of="{component}" Label="New"/>')
+    _expect("New" in scratch.read(instance), "the instance's property does not read back")
+    _expect("Label" in scratch.call("figma_library", query=scratch.name).text, "the component is not listed")
+
+
+def _figjam(scratch: Scratch) -> None:
+    sticky = scratch.json("figma_build", markup=f'<section name="{scratch.name}"><sticky>Note</sticky></section>')["id"]
+    _expect("Note" in scratch.read(sticky), "the sticky's text does not read back")
+
+
+def _script(scratch: Scratch) -> None:
+    code = f"const frame = await helpers.node({json.dumps(scratch.frame)});\nconsole.log('é');\nreturn frame"
+    answer = scratch.json("figma_eval", code=code)
+    _expect(answer["result"]["name"] == scratch.name and answer["logs"] == ["é"], "the result or the log is wrong")
+    error = scratch.refusal("figma_eval", code=code.replace("return frame", "frame.opacity = 0.5; null.x"))
+    _expect(error and error.details["line"] == 3, "an error does not give its line")
+    _expect("opacity" not in scratch.read(depth=0), "a failed script's change stayed")
+
+
+def _late_result(scratch: Scratch) -> None:
+    error = scratch.refusal("figma_eval", code="new Promise((end) => setTimeout(() => end(7), 600))", timeoutMs=200)
+    handle = error and error.details["handle"]
+    _expect(handle, "a slow script gave no handle")
+    _expect(scratch.json("figma_history", action="result", handle=handle)["result"] == 7, "the result is wrong")
+
+
+def _undo(scratch: Scratch) -> None:
+    # The test's earlier steps lie below this one, so even a faulty undo cannot reach the person's.
+    scratch.call("figma_edit", nodeId=scratch.frame, set={"gap": 9})
+    before = scratch.read()
+    scratch.call("figma_edit", nodeId=scratch.frame, set={"gap": 10})
+    scratch.call("figma_history", action="undo")
+    _expect(scratch.read() == before, "the frame is not as it was before the last call")
+
+
+def _changes(scratch: Scratch) -> None:
+    changes = scratch.call("figma_changes", includeOwn=True, limit=200).text
+    _expect(scratch.name in changes, "the test's own edits are not listed")
+
+
+STEPS = (
+    Step("figma_status", _status, _ANY, needs_frame=False),
+    Step("figma_help", _help, _ANY, needs_frame=False),
+    Step("figma_metadata reads the page", _read_page, _ANY, needs_frame=False),
+    Step("figma_build makes a frame", _build, needs_frame=False),
+    Step("figma_metadata reads it back", _read),
+    Step("figma_edit sets a property", _edit),
+    Step("figma_edit applies markup", _edit_markup),
+    Step("figma_find", _find),
+    Step("figma_check", _check),
+    Step("figma_export, in five formats", _export),
+    Step("figma_code, in three formats", _code),
+    Step("figma_batch, with a reference", _batch),
+    Step("figma_batch rolls back", _roll_back),
+    Step("figma_place_image", _place_images),
+    Step("figma_tokens, with a new variable and style", _tokens, _DESIGN),
+    Step("figma_library, with a new component and instance", _components, _DESIGN),
+    Step("figma_build makes a sticky", _figjam, ("figjam",)),
+    Step("figma_eval", _script, needs_scripts=True),
+    Step("figma_history gives a late result", _late_result, needs_scripts=True),
+    Step("figma_history undoes a call", _undo),
+    Step("figma_changes", _changes),
+)

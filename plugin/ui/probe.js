@@ -1,0 +1,7 @@
+// What the self-test reports about the panel's frame.
+
+uiServices.describeHost = () => {
+  const versions = navigator.userAgent.match(/(Figma|Electron|Chrome)\/[\d.]+/g) ?? [];
+  const features = [`origin ${globalThis.origin}`, timerWorker ? "workers" : "no workers"];
+  return [...versions, ...features, isSecureContext ? "secure" : "not secure"].join(", ");
+};
