@@ -18,6 +18,7 @@ _PLACEMENT = frozenset(
     }
 )
 _BUILT_IN = ("Transition", "Teleport", "Suspense", "KeepAlive", "Component", "Slot", "Template", "ReactNode", "Props")
+_NO_FILE_NAMES = ("Con", "Prn", "Aux", "Nul")  # on Windows
 _MOST_SHAPES = 8  # of one family; further ones stay as they are
 
 Members = dict[int, Element]  # one element of a component, in each instance that has it
@@ -46,7 +47,7 @@ class _Extractor:
     def __init__(self, page: Page, taken: Iterable[str]) -> None:
         self.components: list[Component] = []
         self.instances: dict[str, list[Element]] = {}
-        self._names = Names([page.name, *taken, *_BUILT_IN], "")
+        self._names = Names([page.name, *taken, *_BUILT_IN, *_NO_FILE_NAMES], "")
         self._file_names: set[str] = set()
         self._is_open: dict[str, bool] = {}
         for element in page.root.walk():

@@ -26,6 +26,7 @@ _GENERIC_NAME = re.compile(
     r"(frame|group|rectangle|ellipse|vector|image|img|shape|icon|union|slot|section|block|container|wrapper)?[ \d]*",
     re.IGNORECASE,
 )
+_BARE_FIELD = {"appearance": "none", "field-sizing": "content", "resize": "none"}
 _STACK = {"display": "flex", "flex-direction": "column", "align-items": "flex-start", "gap": "64px"}
 
 
@@ -60,7 +61,7 @@ class _Converter:
     def _element(self, layer: Layer, parent: Container | None, setting: Setting, owner: str) -> Element:
         element = Element("div", layer.name, node=layer.id, owner=owner)
         with self.theme.element() as own_variables:
-            if self.mapped.apply(element, layer, self.design, self.semantics.family(layer)):
+            if self.mapped.apply(element, layer):
                 self._mapped(element, layer, parent, setting)
             elif layer.text and layer.type == "TEXT":
                 self._text(element, layer, layer.text, parent, setting)
@@ -148,6 +149,8 @@ class _Converter:
         return True
 
     def _icon(self, element: Element, layer: Layer, parent: Container | None, setting: Setting) -> bool:
+        if self.mapped.is_used_within(layer):
+            return False
         drawing = self.pictures.drawing(layer)
         if drawing is None:
             if layer.type not in BOXES or not layer.children:
@@ -163,6 +166,9 @@ class _Converter:
             "src": source,
             "alt": name if is_alone or (is_named_logo and not setting.in_control) else "",
         }
+        if layer.text:
+            element.attributes["alt"] = layer.text.characters
+            self.notes.add("Stickies, shapes with text and text on a path are pictures.", layer)
         element.style = _replaced(self._place(layer, parent, _as_drawn(layer, drawing)), layer)
         look = compositing(layer, self.theme)
         if drawing.is_export:
@@ -190,9 +196,7 @@ class _Converter:
             look.update({"opacity": "1"} if "opacity" in look and self.pictures.is_rendered(layer) else {})
         element.style = {**container.style(), **element.style, **look, **element.style}
         if element.tag == "button":
-            element.attributes["type"] = (
-                "submit" if "form" in setting.within and semantics.texts_in(layer) else "button"
-            )
+            element.attributes["type"] = "submit" if "form" in setting.within and semantics.submits(layer) else "button"
         element.is_slot = layer.type == "SLOT"
         if layer.type == "INSTANCE" and not file:
             variant = {held.name: _spelt(held) for held in layer.properties if held.type == "VARIANT"}
@@ -243,9 +247,6 @@ class _Converter:
         return children
 
 
-_BARE_FIELD = {"appearance": "none", "field-sizing": "content", "resize": "none"}
-
-
 def _framed(layer: Layer) -> Layer:
     """A page has no size, so it gets that of what is on it."""
     if layer.type != "PAGE":
@@ -276,8 +277,8 @@ def _replaced(style: Style, layer: Layer) -> Style:
     if style.get("position") == "absolute":
         for size, start, end in (("width", "left", "right"), ("height", "top", "bottom")):
             if size not in style:
-                style[size] = f"calc(100% - {style[start]} - {style[end]})".replace(" - 0)", ")").replace(" - 0 ", " ")
-                style[size] = style[size].replace(" - 0)", ")").replace("calc(100%)", "100%")
+                insets = [style[side] for side in (start, end) if style[side] != "0"]
+                style[size] = f"calc({' - '.join(['100%', *insets])})" if insets else "100%"
     elif layer.sizing_y == "FILL":
         style["contain"] = "size"
     return style

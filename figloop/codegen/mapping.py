@@ -26,7 +26,8 @@ class _Entry(NamedTuple):
 
 
 class ComponentMap:
-    def __init__(self, given: Mapping[str, Any]) -> None:
+    def __init__(self, given: Mapping[str, Any], design: Design) -> None:
+        self._components = design.components
         self._entries = {name: _entry(name, entry) for name, entry in given.items()}
         self._used: dict[str, set[str]] = {}  # for each entry that matched, the props that did
         names = {entry.target for entry in self._entries.values()}
@@ -37,13 +38,9 @@ class ComponentMap:
     def names(self) -> list[str]:
         return [entry.target.name for entry in self._entries.values()]
 
-    def apply(self, element: Element, layer: Layer, design: Design, family: str) -> bool:
+    def apply(self, element: Element, layer: Layer) -> bool:
         """Makes the element a use of the project's component, if the layer is an instance of a mapped one."""
-        if not self._entries or layer.type != "INSTANCE":
-            return False
-        component = design.components.get(layer.component or "")
-        known_as = (component.key, component.id, component.set_id, family) if component else (family,)
-        key = next((name for name in known_as if name in self._entries), None)
+        key = self._key(layer) if self._entries else None
         if key is None:
             return False
         entry, used = self._entries[key], self._used.setdefault(key, set())
@@ -51,7 +48,7 @@ class ComponentMap:
         texts = [inner for inner in layer.walk(hidden=False) if inner.text]
         values: dict[str, str | bool] = {inner.name: inner.text.characters for inner in texts[::-1] if inner.text}
         for held in layer.properties:
-            swapped = design.components.get(str(held.value)) if held.type == "INSTANCE_SWAP" else None
+            swapped = self._components.get(str(held.value)) if held.type == "INSTANCE_SWAP" else None
             values[held.name] = swapped.family if swapped else held.value
         for name, rule in entry.props.items():
             if name in values:
@@ -66,6 +63,16 @@ class ComponentMap:
             element.slots["children"] = [texts[0].text.characters]
         element.is_inline = "children" in element.slots
         return True
+
+    def is_used_within(self, layer: Layer) -> bool:
+        return bool(self._entries) and any(self._key(inner) for inner in layer.walk(hidden=False))
+
+    def _key(self, layer: Layer) -> str | None:
+        if layer.type != "INSTANCE":
+            return None
+        known = self._components.get(layer.component or "")
+        names = (known.key, known.id, known.set_id, known.family) if known else ()
+        return next((name for name in (*names, layer.name) if name in self._entries), None)
 
     def unused(self) -> list[str]:
         """A note on each part of the map that matched nothing."""

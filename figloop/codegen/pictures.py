@@ -122,9 +122,10 @@ class Pictures:
         return self._originals[paint.image]
 
     def _fetch(self, layer: Layer, paint: Paint) -> bytes:
-        if not self._context:
+        images = [fill.image for fill in layer.fills if fill.type == "IMAGE"]
+        if not self._context or paint.image not in images:
             return b""
-        params = {"nodeId": layer.id, "index": [fill for fill in layer.fills if fill.type == "IMAGE"].index(paint)}
+        params = {"nodeId": layer.id, "index": images.index(paint.image)}
         try:
             return self._context.run("get_image", params, blobs=1, timeout=EXPORT_TIMEOUT).blobs[0]
         except ToolError as error:
@@ -143,7 +144,7 @@ class Pictures:
             if layer.visible_children:
                 self._notes.add("The snapshot's picture of a layer shows its children too; replace it.", layer)
         else:
-            data = self.original(layer, paint) if paint in layer.fills else b""
+            data = self.original(layer, paint)
         if not data:
             self._notes.add("An image could not be exported. A snapshot needs figma_export's pictures: true.", layer)
             return ""

@@ -42,12 +42,6 @@ class _ReactPrinter(ModulePrinter):
     def attributes(self, element: Element) -> list[str]:
         self.note_call(element)
         classes = self.classes(element, element.style)
-        if (
-            element.tag == "img"
-            and "max-width" not in element.style
-            and (element.style.keys() & {"margin", "position"})
-        ):
-            classes.append("max-w-none")  # Tailwind's reset would shrink a picture that juts out
         if element is self.root and not self.component:
             classes.insert(0, self.scope)
         takes_class = element is self.root and self.component and self.component.takes_class

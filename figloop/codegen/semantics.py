@@ -66,8 +66,13 @@ def texts_in(layer: Layer) -> list[Layer]:
     return [inner for inner in _inside(layer) or () if inner.type == "TEXT"]
 
 
+def submits(button: Layer) -> bool:
+    labels = [words(inner.text.characters)[0] for inner in texts_in(button) if inner.text]
+    return bool(labels) and labels[0] not in ("cancel", "reset", "clear", "back", "close")
+
+
 def choice_type(layer: Layer) -> str:
-    """ "checkbox" or "radio", for the small box itself."""
+    """The type of input that a small box stands for: checkbox, radio or none."""
     if max(layer.width, layer.height) > 32 or abs(layer.width - layer.height) > 1 or layer.type == "TEXT":
         return ""
     return next((kind for kind in _CHOICES if kind in words(layer.name) and not texts_in(layer)), "")
@@ -102,7 +107,7 @@ class Semantics:
             return "textarea" if setting.field == "input" and wraps else setting.field
         if setting.in_control:
             return "span"
-        if setting.parent in ("ul", "ol"):
+        if setting.parent == "ul":
             return "li"
         is_link_item = setting.parent == "li" and layer.parent and "link" in self._words(layer.parent)
         if opened_url(layer) or is_link_item or words(layer.name)[-1] == "link" or setting.parent == "nav":
@@ -141,7 +146,7 @@ class Semantics:
     def box_tag(self, layer: Layer, setting: Setting) -> str:
         if setting.in_control:
             return "span"
-        if setting.parent == "ul" or (setting.parent == "ol"):
+        if setting.parent == "ul":
             return "li"
         if not layer.children:
             return "a" if opened_url(layer) else "div"

@@ -28,6 +28,7 @@ _RESETS: tuple[tuple[str, Style], ...] = (
     ),
     ("img", {"display": "block"}),
 )
+_AFTER_TAILWIND = ((_CONTROLS, {"text-rendering": "inherit"}), ("img", {"max-width": "none"}))
 _Declarations = frozenset[tuple[str, str]]
 _STATE_NOT_DESIGNED = "input[checked]:not(:checked), input:not([checked]):checked"
 
@@ -56,9 +57,8 @@ def shared_rules(page: Page, tags: set[str], scope: str, with_reset: bool = True
     if with_reset:
         everything = [f":where({scope}, {scope} *)"] if scope else ["*"]
         rules.append(rule(everything, {"box-sizing": "border-box"}))
-        rules += [rule(within(names), style) for names, style in _RESETS if tags.intersection(names.split(", "))]
-    elif not tags.isdisjoint(_CONTROLS.split(", ")):  # all that Tailwind's own reset lacks
-        rules.append(rule(within(_CONTROLS), {"text-rendering": "inherit"}))
+    resets = _RESETS if with_reset else _AFTER_TAILWIND
+    rules += [rule(within(names), style) for names, style in resets if tags.intersection(names.split(", "))]
     if "button" in tags:
         rules.append(rule(within("button"), {"text-align": "inherit", "cursor": "pointer"}))
     if "bare-field" in page.classes:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import dataclasses
+
 from figloop.codegen.fills import background, blend, solid
 from figloop.codegen.pictures import Pictures
 from figloop.codegen.theme import Theme
@@ -25,6 +27,11 @@ def border_widths(layer: Layer) -> Sides:
 def box_style(layer: Layer, theme: Theme, pictures: Pictures, is_image: bool = False) -> Style:
     """An image element shows its fill by itself, and hides inner shadows."""
     paints = shown(layer.fills)
+    is_bare = len(paints) == 1 and not (layer.visible_children or shown(layer.strokes) or layer.effects)
+    if is_bare and paints[0].type == "IMAGE" and paints[0].opacity < 1 and not pictures.is_rendered(layer):
+        # A background has no opacity, but here the element can take it.
+        layer = dataclasses.replace(layer, opacity=layer.opacity * paints[0].opacity)
+        paints = [paints[0]._replace(opacity=1)]
     style = background(layer, paints[:-1] if is_image else paints, theme, pictures)
     if layer.type == "ELLIPSE":
         style["border-radius"] = "50%"

@@ -30,6 +30,7 @@ _EXACT = {
     "overflow: hidden auto": "overflow-x-hidden overflow-y-auto",
     "flex-direction: column": "flex-col",
     "flex-wrap: wrap": "flex-wrap",
+    "overflow-wrap: break-word": "wrap-break-word",
     "flex: 1": "flex-1",
     "flex-shrink: 0": "shrink-0",
     "isolation: isolate": "isolate",
@@ -104,7 +105,7 @@ _LARGEST_STEP = 512  # px; beyond it a number of steps says less than the pixels
 
 
 def needs_rule(name: str, value: str) -> bool:
-    """A utility cannot hold a file's address, and Tailwind would print these two in the wrong order."""
+    """A utility cannot hold a file's address, and Tailwind may print a shorthand after the parts that refine it."""
     return "url(" in value or name in ("background-clip", "background-blend-mode", "mask-mode")
 
 

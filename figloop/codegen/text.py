@@ -54,8 +54,9 @@ class Typesetter:
         ]
 
     def root_style(self) -> Style:
-        # Hinting would change the widths of letters, and Figma uses none.
-        return {"font-family": _family(self._family), "text-rendering": "geometricPrecision"} if self._family else {}
+        # Figma uses no hinting, which would change the widths of letters, and it breaks a word that is too long.
+        rules = {"text-rendering": "geometricPrecision", "overflow-wrap": "break-word"}
+        return {"font-family": _family(self._family), **rules} if self._family else {}
 
     def set(self, element: Element, layer: Layer, text: Text, setting: Setting) -> None:
         """Gives a placed element its text."""

@@ -46,7 +46,7 @@ class Theme:
     def refer(self, variable: str | None, value: str) -> str:
         """`var(--name)` where a variable supplies the value."""
         name = variable and self._name(variable)
-        if variable in self._units and self._units[variable] != value.lstrip("-.0123456789"):
+        if variable and variable in self._units and self._units[variable] != value.lstrip("-.0123456789"):
             self.notes.add(f"The token {name} has another unit than its use here needs, so its value is written out.")
             return value
         if not name or self._used.setdefault(name, value) != value:
@@ -84,7 +84,7 @@ class Theme:
 
 
 def theme_of(design: Design, context: Context | None, notes: Notes) -> Theme:
-    """Names variables as figma_tokens does. That depends on all of a file's variables, and a snapshot has only its own."""
+    """Names variables as figma_tokens does, which depends on all variables of the file. A snapshot has only its own."""
     system = load_design_system(context) if context and design.variables else _system_in(design)
     used = [system.variables[key] for key in design.variables if key in system.variables]
     units = {variable.id: css_unit(system, variable) for variable in used if variable.type == "FLOAT"}

@@ -33,7 +33,7 @@ class Code(NamedTuple):
 def generate(design: Design, arguments: Arguments, context: Context | None = None) -> Code:
     """`context` reaches the live file that the design was read from, if any."""
     target, with_ids = arguments.get("format", "html"), arguments.get("ids", False)
-    mapped = ComponentMap(arguments.get("components", {}))
+    mapped = ComponentMap(arguments.get("components", {}), design)
     if mapped.names and target == "html":
         raise ToolError("BAD_ARGUMENT", "HTML cannot import components.", 'Give format "react" or "vue".')
     page = convert(design, context, mapped)
