@@ -9,6 +9,7 @@ from typing import Any
 
 EXTENSION = "figloop"
 ROOT = "$root"  # a token whose name is a group's too
+PIECES = "figloop.pieces"
 _CODES = "(?:2E|7B|7D|24|25|7E|5F)"
 _IN_NAME = re.compile(rf"[.{{}}~]|^\$|^_(?=_)|%(?={_CODES}|\Z)")
 _IN_TEXT = re.compile(rf"[{{}}]|%(?={_CODES})")
@@ -35,6 +36,15 @@ def escape_text(text: str) -> str:
 
 def unescape_text(text: str) -> str:
     return re.sub(f"%({_CODES})", lambda found: chr(int(found[1], 16)), text)
+
+
+def inert(data: Any) -> Any:
+    """Style Dictionary takes {…} for an alias even in extensions, so such a text is kept there in pieces."""
+    if isinstance(data, str):
+        return {PIECES: re.split(r"(?<={)", data)} if "{" in data else data
+    if isinstance(data, dict):
+        return {name: inert(member) for name, member in data.items()}
+    return [inert(member) for member in data] if isinstance(data, list) else data
 
 
 def checksum(value: Any) -> int:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from figloop.markup.values import BadValue
 from figloop.tokens import literals
-from figloop.tokens.dtcg_names import EXTENSION, ROOT, checksum, unescape_name, unescape_text
+from figloop.tokens.dtcg_names import EXTENSION, PIECES, ROOT, checksum, unescape_name, unescape_text
 from figloop.tokens.dtcg_styles import ALIAS, STYLE_OF_KIND, Composites
 from figloop.tokens.incoming import (
     DEFAULT,
@@ -64,8 +64,10 @@ def _too_deep() -> Exception:
     return bad_file(f"The token file nests more than {MAX_DEPTH} levels deep.")
 
 
-def _object(pairs: list[tuple[str, Any]]) -> Json:
+def _object(pairs: list[tuple[str, Any]]) -> Json | str:
     members = dict(pairs)
+    if len(pairs) == 1 and isinstance(members.get(PIECES), list):
+        return "".join(map(str, members[PIECES]))
     if len(members) < len(pairs):
         twice = Counter(name for name, _ in pairs).most_common(1)[0][0]
         raise bad_file(f"{literals.quoted(twice)} appears twice in one object of the token file.")
@@ -165,8 +167,8 @@ class _Reader:
         token = Token(".".join(scope.path), composed("/".join(scope.names)), group=scope.group)
         token.key = _member(ours, "key", str) or ""
         token.description = _member(node, "$description", str) or _member(node, "description", str)
-        if token.description is None and ours:
-            token.description = ""
+        if ours:
+            token.description = unescape_text(token.description or "")
         is_as_written = "checksum" in ours and ours["checksum"] == checksum(value)
         kind = scope.kind or self._kind_of_target(value)
         if scope.style_type or kind in STYLE_OF_KIND:

@@ -22,8 +22,15 @@ TEXT_DEFAULTS = {
     "indent": "0",
 }
 WEIGHTS = {name.replace(" ", "").lower(): weight for weight, name in WEIGHT_NAMES.items()} | {
-    "hairline": 100, "ultralight": 200, "normal": 400, "book": 400, "demibold": 600, "ultrabold": 800,
-    "heavy": 900, "extrablack": 950, "ultrablack": 950,
+    "hairline": 100,
+    "ultralight": 200,
+    "normal": 400,
+    "book": 400,
+    "demibold": 600,
+    "ultrabold": 800,
+    "heavy": 900,
+    "extrablack": 950,
+    "ultrablack": 950,
 }
 
 

@@ -72,7 +72,7 @@ async function readVariableValue(given, colors, call) {
   }
   /** @type {Partial<Record<VariableResolvedDataType, any>>} */
   const forms = {};
-  if (isText && colors[given] && "r" in Object(colors[given])) forms.COLOR = colors[given];
+  if (isText && "r" in Object(colors[given])) forms.COLOR = colors[given];
   else if (isText ? /^#([\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})$/i.test(given) : "r" in Object(given))
     forms.COLOR = colorFrom([given]);
   if (typeof given === "number") forms.FLOAT = forms.TIMING = given;
@@ -84,7 +84,8 @@ async function readVariableValue(given, colors, call) {
   const likeliest = /** @type {VariableResolvedDataType} */ (Object.keys(forms).filter((type) => type !== "TIMING")[0]);
   // "black" may be a font's style, and "12" a label.
   const isPlainText = isText && !/^#|\(|\dpx$/.test(given);
-  return { type: isPlainText || !likeliest ? "STRING" : likeliest, as: (type) => forms[type] };
+  const isColorLike = isText && /^(#[\da-f]+$|(rgba?|hsla?|oklch)\()/i.test(given);
+  return { type: isColorLike ? "COLOR" : isPlainText || !likeliest ? "STRING" : likeliest, as: (type) => forms[type] };
 }
 
 /**

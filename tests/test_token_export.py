@@ -1,0 +1,190 @@
+"""Listing and writing token files, and what other programs make of them."""
+
+import json
+import subprocess
+
+import pytest
+
+from figloop.results import TEXT_BUDGET
+from figloop.tokens.css_names import css_names
+from figloop.tokens.listing import overview, token_rows
+from figloop.tokens.model import read_design_system
+from figloop.tokens.paging import page
+from figloop.tokens.tool import chosen_part, token_file
+from figloop.tokens.units import css_unit
+from tests.harness import ROOT, recorded, require, require_browser, require_node
+from tests.token_samples import BLUE, alias, awkward, exported, made, plan_for, planned_values
+
+STYLE_DICTIONARY = """
+import StyleDictionary from "style-dictionary";
+const files = [{ destination: "built.css", format: "css/variables" }];
+const platforms = { css: { transformGroup: "css", buildPath: process.argv[2] + "/", files } };
+await new StyleDictionary({ source: [process.argv[1]], platforms }).buildAllPlatforms();
+"""
+COMPUTED_COLORS = """
+import { chromium } from "playwright-core";
+const browser = await chromium.launch({ executablePath: process.argv[2] });
+const page = await browser.newPage();
+await page.setContent(process.argv[1]);
+const read = () => [...document.querySelectorAll("p")].map((p) => getComputedStyle(p).color);
+console.log(JSON.stringify(await page.evaluate(read)));
+await browser.close();
+"""
+
+
+def node(script, *arguments):
+    command = ["node", "--input-type=module", "-e", script, *map(str, arguments)]
+    done = subprocess.run(command, cwd=ROOT / "tests", capture_output=True, encoding="utf-8", timeout=120)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def spectrum():
+    return read_design_system(json.loads(recorded("spectrum-variables.json").read_bytes()))
+
+
+def listed(system, offset=0, **filters):
+    part = chosen_part(system, filters)
+    return page(token_rows(system, part, False), offset, "name", overview(part))
+
+
+def test_the_list_has_modes_aliases_and_all_kinds_of_style():
+    lines = listed(awkward()).splitlines()
+    assert "color/blue = #0066ff // Links" in lines
+    assert lines[lines.index("# Theme, modes: Light | Dark") + 1] == (
+        "Theme::surface = {Base v2.0::surface} | {color/blue}"
+    )
+    assert 'Raised effects="0 2 8 $color/blue(#0066ff)"' in lines
+    assert 'Brand#S:3, fill="#ffffff80"' in lines
+    assert 'Eights layout-grids="grid(8)"' in lines
+    assert any(line.startswith('Heading v1.5 font="Inter" font-style="Semi Bold" size="24"') for line in lines)
+
+
+def test_filters():
+    assert listed(awkward(), name="BLUE light").splitlines()[1:] == ["color/blue/light = #0066ff1f"]
+    assert listed(awkward(), type="boolean").splitlines()[1:] == ["flags/beta = false // Use as {flag}"]
+    assert listed(awkward(), collection="parts").splitlines()[1:] == ["card/fill = {Theme::surface}"]
+
+
+def test_a_long_list_keeps_to_the_budget_and_loses_nothing():
+    system = made({("Big", "Value"): [(n, f"group{n % 20}/shade {n}", "COLOR", [BLUE]) for n in range(3000)]})
+    text, seen = listed(system), []
+    assert "Big (Value): 3000 variables; groups: group0 150" in text
+    while True:
+        assert len(text) <= TEXT_BUDGET
+        seen += [line for line in text.splitlines() if " = " in line]
+        if "left out" not in text:
+            break
+        text = listed(system, offset=int(text.rpartition(" ")[2].rstrip(".")))
+    assert len(seen) == len(set(seen)) == 3000
+
+
+def test_dtcg_escapes_awkward_names_and_keeps_the_originals():
+    document = json.loads(exported(awkward(), "dtcg"))
+    base = document["Base v2%2E0"]
+    assert base["$extensions"]["figloop"]["collection"] == "Base v2.0"
+    assert base["color"]["blue"]["$root"]["$value"] == {
+        "colorSpace": "srgb",
+        "components": [0, 0.4, 1],
+        "hex": "#0066ff",
+    }
+    assert base["space"]["0%2E5"]["$extensions"]["figloop"]["name"] == "space/0.5"
+    assert "".join(base["text"]["%24greeting"]["$extensions"]["figloop"]["text"]["figloop.pieces"]).startswith(
+        "Hi {name}"
+    )
+    assert document["Theme"]["surface"]["$value"] == "{Base v2%2E0.surface}"
+    assert document["Theme"]["surface"]["$extensions"]["figloop"]["modes"] == {"Dark": "{Base v2%2E0.color.blue.$root}"}
+    assert [token["$type"] for key, token in document["Paint styles"].items() if key[0] != "$"] == ["color", "color"]
+    assert planned_values(plan_for(document))["text/$greeting"] == ['Hi {name}, "50%7B" */ </style>']
+
+
+@pytest.mark.parametrize("kind", ["dtcg", "css", "tailwind"])
+def test_importing_an_export_changes_nothing(kind):
+    plan = plan_for(exported(awkward(), kind), awkward(), deleteMissing=True)
+    assert plan["report"]["changes"] == plan["variables"] == plan["styles"] == []
+    assert plan["report"]["unchanged"] == (16 if kind == "dtcg" else 11)
+
+
+def test_a_filtered_file_holds_the_targets_of_its_aliases():
+    values = planned_values(plan_for(exported(awkward(), "dtcg", collection="Parts")))
+    assert values.keys() == {"card/fill", "surface", "color/blue"}
+
+
+def test_an_alias_to_a_deleted_variable_is_reported():
+    variables = [("a", "a", "COLOR", [alias("gone")]), ("b", "b", "COLOR", [alias("a")]), ("c", "c", "COLOR", [BLUE])]
+    system = made({("Colors", "Value"): variables})
+    text, report = token_file(system, system, "css")
+    assert report["variables"] == 1 and [line[0] for line in report["leftOut"]] == ["a", "b"]
+    assert "--a" not in text
+
+
+def test_composed_colours_and_easings_survive():
+    composed = {"color": alias("blue"), "opacity": 50}
+    variables = [("blue", "blue", "COLOR", [BLUE]), ("veil", "veil", "COLOR", [composed])]
+    system = made({("All", "Value"): [*variables, ("ease", "ease", "EASING", [{"type": "EASE_IN_AND_OUT"}])]})
+    css = exported(system, "css")
+    assert "--veil: color-mix(in srgb, var(--blue) 50%, transparent);" in css and "--ease: ease-in-out;" in css
+    assert plan_for(exported(system, "dtcg"), system)["report"]["unchanged"] == 3
+    veil = next(step for step in plan_for(exported(system, "dtcg"))["variables"] if step["token"] == "All.veil")
+    assert list(veil["values"].values()) == [{"color": {"type": "VARIABLE_ALIAS", "id": "new:0"}, "opacity": 50}]
+
+
+def test_css_names_honour_code_syntax_and_never_collide():
+    names = css_names(awkward())
+    assert names["VariableID:round"] == "--ds-round"
+    assert (names["VariableID:white"], names["VariableID:surface"]) == ("--base-v2-0-surface", "--theme-surface")
+    rivals = [(n, name, "FLOAT", [1]) for n, name in enumerate(["a/b", "A b", "a-b-2", "aB"])]
+    assert len(set(css_names(made({("One", "Value"): rivals})).values())) == 4
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "unit"),
+    [
+        ("space/4", 4, "px"),
+        ("overlay-opacity", 40, "%"),
+        ("opacity-checkerboard-size", 4, "px"),
+        ("font/weight/bold", 700, ""),
+        ("stroke weight/thin", 1, "px"),
+        ("line-height/body", 1.5, ""),
+        ("line-height/body", 24, "px"),
+        ("duration/fast", 150, "ms"),
+    ],
+)
+def test_units(name, value, unit):
+    system = made({("All", "Value"): [("it", name, "FLOAT", [value])]})
+    assert css_unit(system, system.variables["VariableID:it"]) == unit
+
+
+def test_modes_switch_in_a_browser_and_text_stays_text():
+    import shutil
+
+    require_browser()
+    text = '<p style="color: var(--card-fill)"></p>'
+    body = f'{text}<div data-theme="dark">{text}<div data-theme="light">{text}</div></div>'
+    colors = node(COMPUTED_COLORS, f"<style>{exported(awkward(), 'css')}</style>{body}", shutil.which("chromium"))
+    assert json.loads(colors) == ["rgb(255, 255, 255)", "rgb(0, 102, 255)", "rgb(255, 255, 255)"]
+
+
+def test_tailwind_builds_utilities_from_the_theme(tmp_path):
+    require_node()
+    web = ROOT / "tests" / "web" / "node_modules"
+    require(web.is_dir(), "the npm packages of tests/web")
+    script = f"""
+    import {{ compile }} from {json.dumps((web / "tailwindcss/dist/lib.mjs").as_uri())};
+    console.log((await compile(process.argv[1] + "@tailwind utilities;")).build(process.argv.slice(2)));"""
+    classes = ["bg-card-fill", "p-0-5", "rounded-ds-round", "text-heading-v1-5", "shadow-raised", "opacity-dim"]
+    built = node(script, " " + exported(awkward(), "tailwind"), "text-blue", *classes)
+    assert all(f".{name} {{" in built for name in classes)
+    assert "background-color: var(--card-fill)" in built and "--color-blue: var(--color-blue)" not in built
+
+
+@pytest.mark.parametrize(("source", "legacy"), [(awkward, True), (awkward, False), (spectrum, False)])
+def test_style_dictionary_builds_the_export(tmp_path, source, legacy):
+    require_node()
+    system = source()
+    (tmp_path / "design.json").write_text(exported(system, "dtcg", legacy), encoding="utf-8")
+    node(STYLE_DICTIONARY, tmp_path / "design.json", tmp_path)
+    built = (tmp_path / "built.css").read_text(encoding="utf-8")
+    assert built.count("\n  --") >= len(system.local_variables)
+    if legacy:
+        assert "--parts-card-fill: #ffffff;" in built and "[object" not in built
