@@ -98,7 +98,8 @@ class _Converter:
     def _text(self, element: Element, layer: Layer, text: Text, parent: Container | None, setting: Setting) -> None:
         element.tag = self.semantics.text_tag(layer, text, setting)
         element.style = self._place(layer, parent, _anchored(layer, text))
-        if layer.name == text.characters[: len(layer.name)] and len(words(layer.name)) > 2:
+        is_no_name = len(words(layer.name)) > 2 or not layer.name[:1].isalpha()
+        if is_no_name and text.characters.startswith(layer.name):
             element.name = "heading" if element.tag[0] == "h" else "text"  # Figma names a text layer by its content
         element.text_property = property_name(layer.references.get("characters", ""))
         self.typesetter.set(element, layer, text, setting)
@@ -300,8 +301,8 @@ def _spelt(variant: Property) -> str:
 def _field_label(value: Layer) -> str:
     """The text before a field's box names the field."""
     box = value.parent or value
-    before = [layer for layer in (box.parent.visible_children if box.parent else ()) if layer.index < box.index]
-    labels = [layer.text.characters for layer in before[-2:] if layer.text and "label" in words(layer.name)]
+    before = box.parent.children[max(0, box.index - 2) : box.index] if box.parent else []
+    labels = [layer.text.characters for layer in before if layer.text and "label" in words(layer.name)]
     return labels[0] if labels else box.name
 
 

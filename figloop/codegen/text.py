@@ -110,7 +110,7 @@ class Typesetter:
         if font.letter_spacing < 0:  # CSS also spaces the last letter of a line, and Figma does not
             style["padding-right"] = px(-font.letter_spacing)
         named = self._theme.design.styles.get(font.text_style or "")
-        if named:
+        if named and not font.overrides_style:
             name = [word for word in words(named.name) if word not in ("text", "type")]
             return {"@text": self._theme.shared_class(" ".join(["type", *name]), style)}
         inherited = {"font-family": _family(self._family), "font-weight": "400"}
