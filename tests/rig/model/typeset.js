@@ -1,0 +1,85 @@
+// Breaks text into lines and measures it.
+import { isEqual, words } from "./file.js";
+import { largest, sum } from "./flow.js";
+import { isInstalled, metricsOf } from "./fonts.js";
+import { fontsOf, segments } from "./text.js";
+
+const METRIC_KEYS = words(
+  "characters runs fontName fontSize lineHeight letterSpacing textCase paragraphSpacing maxLines textAutoResize",
+);
+export const INTER_LINE = 1.2102272727;
+
+const pixels = ({ unit, value }, fontSize) => (unit === "PIXELS" ? value : (value * fontSize) / 100);
+export const letterSpacingPx = (style) => pixels(style.letterSpacing, style.fontSize);
+export const lineHeightPx = (style) =>
+  style.lineHeight.unit === "AUTO" ? style.fontSize * INTER_LINE : pixels(style.lineHeight, style.fontSize);
+
+function cased(text, textCase) {
+  if (textCase === "TITLE") return text.replace(/(^|\s)\S/g, (letter) => letter.toUpperCase());
+  if (textCase === "LOWER") return text.toLowerCase();
+  return textCase === "UPPER" ? text.toUpperCase() : text;
+}
+
+function glyphsOf(layer) {
+  return segments(layer).flatMap(({ start, end, style }) => {
+    const [ems, spacing, { fontSize }] = [metricsOf(style.fontName), letterSpacingPx(style), style];
+    const letters = [...cased(layer.props.characters.slice(start, end), style.textCase)];
+    return letters.map((letter, index) => {
+      const em = letter === "\n" ? 0 : (ems[letter] ?? 1) + (ems[letter + letters[index + 1]] ?? 0);
+      return { letter, style, advance: em * fontSize + spacing };
+    });
+  });
+}
+
+/** Lines of {glyphs, width, height, after}, wrapped at `room`. */
+export function typeset(layer, room = Infinity) {
+  const { props } = layer;
+  const glyphs = glyphsOf(layer);
+  const lines = [];
+  let [start, width, lastBreak] = [0, 0, 0];
+
+  function endLine(end, isParagraph) {
+    const line = glyphs.slice(start, end);
+    const styles = line.length ? [...new Set(line.map((glyph) => glyph.style))] : [props];
+    while (end < glyphs.length && /\s/.test(line.at(-1)?.letter ?? "")) line.pop();
+    const height = Math.round(largest(styles.map(lineHeightPx)));
+    lines.push({
+      glyphs: line,
+      width: sum(line.map((glyph) => glyph.advance)),
+      height,
+      after: isParagraph ? styles[0].paragraphSpacing : 0,
+    });
+    start = end;
+  }
+
+  glyphs.forEach(({ letter, advance }, index) => {
+    if (letter !== " " && index > start && width + advance > room + 0.01 && letter !== "\n") {
+      endLine(lastBreak > start ? lastBreak : index, false);
+      width = sum(glyphs.slice(start, index).map((glyph) => glyph.advance));
+    }
+    width += advance;
+    if (letter === " " || letter === "-") lastBreak = index + 1;
+    if (letter === "\n" || letter === "\u2028") {
+      endLine(index + 1, letter === "\n");
+      width = 0;
+    }
+  });
+  endLine(glyphs.length, false);
+  return props.textTruncation === "ENDING" && props.maxLines ? lines.slice(0, props.maxLines) : lines;
+}
+
+export const heightOf = (lines) => sum(lines.map((line) => line.height + line.after)) - lines.at(-1).after;
+
+export function measureText(layer, [width, height]) {
+  const { props, measured } = layer;
+  // Figma's own measure holds for as long as the text is as recorded.
+  const asRecorded = measured && METRIC_KEYS.every((key) => isEqual(props[key], measured[key]));
+  if (asRecorded && Math.abs((width ?? measured.width) - measured.width) < 0.01)
+    return [measured.width, measured.height];
+  // Text in a missing font does not reflow (T:resizeWithoutConstraints).
+  if (!fontsOf(layer).every(isInstalled)) return [props.width, props.height];
+  if (props.textAutoResize === "NONE" && width !== undefined && height !== undefined && props.layoutAlign !== "STRETCH")
+    return [width, height];
+  const lines = typeset(layer, width ?? props.maxWidth ?? Infinity);
+  return [Math.ceil(largest(lines.map((line) => line.width)) - 0.01) + 0, heightOf(lines)];
+}

@@ -1,0 +1,52 @@
+// What a test can change with `Rig(options=...)` or `configure`. Times are in milliseconds.
+export const options = {
+  // The simulated person clicks #allow-edits or #allow-once when one is shown.
+  allow: true,
+  silent_close: false, // the panel ends without a pagehide event, as in a crash
+
+  // Timing and faults.
+  event_delay: 100,
+  hold_events: false, // change events wait for `flush_events`
+  font_delay: 0,
+  timer_floor: 0, // a background file: no timer, in the sandbox or the panel, is shorter
+  hang: [], // async members that never settle, such as "importComponentByKeyAsync"
+  delay: {}, // async member -> time before it runs
+  reject: {}, // async member -> the bare string that it rejects with
+
+  // The person's plan and machine.
+  mode_limit: 10,
+  page_limit: null,
+  missing_fonts: [], // families to uninstall
+
+  // Where sources disagree about Figma, the rig plays either answer.
+  eval: true,
+  function_constructor: true,
+  unknown_member: "undefined", // or "throw": reading a member that a node lacks (set it at the start)
+  unknown_id: "null", // or "reject": getNodeByIdAsync on a deleted or foreign id
+  instance_id: "resolve", // or "reject": getNodeByIdAsync on I1:2;3:4
+  trigger_undo: "live", // drops pending edits and one more step; "documented" drops only the first
+  undo_delay: 0, // above 0, triggerUndo takes effect that much later
+  person_edit: "split", // or "merge": it joins the plugin's uncommitted edits in one step
+  selection_step: false, // the person's change of selection is an undo step
+  same_value_step: false, // writing the value that is already there counts as an edit
+  own_origin: "LOCAL", // or "REMOTE": the origin of events for the plugin's edits
+  layout_events: true, // layers that auto layout moves are reported as changed
+  unloaded_page_events: false, // page.on works before the page is loaded
+  clone_parent: "current", // or "source": the page that a clone lands on
+  slot_handles: "stale", // or "kept": a layer moved into an instance's slot keeps its id
+  insert_index: "before", // or "after": whether insertChild counts siblings before or after the child leaves
+  vertical_wrap: true,
+  duplicate_variable_names: false,
+  empty_export: "reject", // or "blank": a picture of a hidden or empty layer
+  rest_export: true, // JSON_REST_V1 works in FigJam and Slides
+  rest_durations: "ms", // or "s"
+  design_system_everywhere: false, // styles and variables can be read in FigJam and Slides
+  slide_offset: false, // in Slides, x and y set before appending land 240 px off
+  version_result: "id", // or "null"
+};
+
+export function configure(changes) {
+  const unknown = Object.keys(changes).filter((name) => !(name in options));
+  if (unknown.length) throw new Error(`unknown rig option ${unknown.join(", ")}; see options.js`);
+  Object.assign(options, changes);
+}
