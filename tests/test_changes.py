@@ -1,0 +1,197 @@
+"""figma_changes, and the selection and the feed as MCP resources."""
+
+import json
+
+import pytest
+
+from tests.harness import DEADLINE, Client
+
+META = "io.modelcontextprotocol/"
+STATELESS = {"_meta": {META + "protocolVersion": "2026-07-28", META + "clientCapabilities": {}}}
+SELECTION, CHANGES = "figloop://selection", "figloop://changes"
+
+
+class Scene:
+    """A column of two rectangles and a text, with events held back until the feed is read."""
+
+    def __init__(self, live):
+        self.live = live
+        live.rig.configure(hold_events=True)
+        self.ids = live.rig.person("""
+            const column = Object.assign(figma.createFrame(), {name: "Column", layoutMode: "VERTICAL"});
+            const layers = {top: figma.createRectangle(), bottom: figma.createRectangle(), words: figma.createText()};
+            layers.words.characters = "Hello";
+            for (const [name, layer] of Object.entries(layers)) column.appendChild(Object.assign(layer, {name}));
+            return Object.fromEntries([["column", column.id], ...column.children.map(({name, id}) => [name, id])]);
+        """)
+        self.seq = 0
+        self.read(limit=1000)
+
+    def person(self, js, **options):
+        lookups = "".join(f'const {name} = await figma.getNodeByIdAsync("{key}");' for name, key in self.ids.items())
+        return self.live.rig.person(lookups + js, **options)
+
+    def read(self, **arguments):
+        self.live.rig.flush_events()
+        answer = self.live.call("figma_changes", since=self.seq, **arguments).json
+        self.seq = answer["seq"]
+        return answer
+
+    def summary(self, **arguments):
+        return [(change.get("name"), change["change"], change["by"]) for change in self.read(**arguments)["changes"]]
+
+
+@pytest.fixture
+def scene(live):
+    return Scene(live)
+
+
+def test_changes_are_summed_up_per_layer_with_their_present_values(scene):
+    for opacity in (0.2, 0.4):
+        scene.person(f"top.opacity = {opacity}")
+        scene.live.rig.flush_events()
+    scene.person("top.fills = [figma.util.solidPaint('#ff0000')]")
+    (change,) = scene.read()["changes"]
+    assert (change["id"], change["path"], change["by"]) == (scene.ids["top"], "Page 1 > Column", "person")
+    assert (change["properties"], change["now"]) == (["opacity", "fills"], {"opacity": 0.4, "fills": "#ff0000"})
+    assert scene.read()["changes"] == []
+    scene.person("top.locked = true")
+    assert scene.read()["changes"][0]["properties"] == ["locked"]
+
+
+def test_creations_deletions_styles_and_collaborators(scene):
+    scene.person("figma.currentPage.selection = [words]")
+    scene.live.rig.flush_events()
+    scene.person("words.remove(); figma.createEllipse().name = 'Dot'; figma.createPaintStyle().name = 'Ink'")
+    scene.person("top.opacity = 0.5", remote=True)
+    expected = {("words", "deleted", "person"), ("Dot", "created", "person"), ("Ink", "created", "person")}
+    assert expected | {("top", "changed", "collaborator")} <= set(scene.summary())
+
+
+@pytest.mark.parametrize("origin", ["LOCAL", "REMOTE"])
+def test_late_events_are_told_apart_by_what_the_calls_touched(scene, origin):
+    live = scene.live
+    live.rig.configure(own_origin=origin)
+    live.call("figma_edit", nodeId=scene.ids["top"], set={"height": 40})  # moves its siblings too
+    scene.person("bottom.opacity = 0.5")
+    live.call("figma_build", markup='<frame name="New"><text>Hi</text></frame>')
+    live.eval(f'(await helpers.node("{scene.ids["words"]}")).locked = true')
+    since = scene.seq
+    assert scene.summary() == [("bottom", "changed", "person")]
+    scene.seq = since
+    assert {("top", "changed", "you"), ("New", "created", "you")} <= set(scene.summary(includeOwn=True))
+    live.rig.configure(own_origin="LOCAL")
+
+
+@pytest.mark.parametrize("edit", ["top.opacity = 0.9", "top.locked = true"])
+@pytest.mark.parametrize("delivered", [False, True])
+def test_the_persons_edit_of_a_layer_that_the_agent_just_changed_is_shown(scene, edit, delivered):
+    scene.live.call("figma_edit", nodeId=scene.ids["top"], set={"opacity": 0.5})
+    if delivered:
+        scene.live.rig.flush_events()
+    scene.person(edit)
+    assert scene.summary() == [("top", "changed", "person")]
+
+
+def test_an_edit_just_after_a_build_or_a_reading_script_is_the_persons(scene):
+    built = scene.live.call("figma_build", markup='<frame name="New"/>').json["id"]
+    scene.live.eval("figma.currentPage.children.length")
+    scene.person(f"(await figma.getNodeByIdAsync('{built}')).name = 'Mine'; top.opacity = 0.1")
+    assert {(name, by) for name, _, by in scene.summary()} == {("Mine", "person"), ("top", "person")}
+
+
+def test_an_undo_by_the_agent_is_its_own(scene):
+    scene.live.rig.configure(hold_events=False)
+    scene.live.call("figma_edit", nodeId=scene.ids["top"], set={"opacity": 0.5})
+    scene.live.call("figma_history", action="undo")
+    assert scene.summary() == []
+
+
+def test_another_agents_edits_are_shown(scene):
+    with Client(scene.live.home) as other:
+        other.call("figma_edit", nodeId=scene.ids["top"], set={"opacity": 0.5})
+    assert scene.summary() == [("top", "changed", "another agent")]
+
+
+def test_variables_and_pages_are_followed_without_events(scene):
+    made = scene.person("""
+        const theme = figma.variables.createVariableCollection("Theme");
+        figma.createPage().name = "Drafts";
+        return [figma.variables.createVariable("gap", theme, "FLOAT").id, theme.defaultModeId];
+    """)
+    assert {name for name, _, _ in scene.summary()} == {"Theme", "gap", "Drafts"}
+    set_value = f'(await figma.variables.getVariableByIdAsync("{made[0]}")).setValueForMode("{made[1]}", %d)'
+    scene.live.eval(set_value % 4)
+    assert scene.summary() == []
+    scene.live.eval(set_value % 6)
+    scene.person(set_value % 8)
+    assert scene.summary() == [("gap", "changed", "person")]
+
+
+def test_paging_misses_no_property(scene):
+    for edit in ("top.opacity = 0.5", "bottom.opacity = 0.5", "words.opacity = 0.5", "top.locked = true"):
+        scene.person(edit)
+        scene.live.rig.flush_events()
+    latest = scene.live.call("figma_changes", limit=1).json
+    assert latest["changes"][0]["name"] == "top"
+    assert "since: 0" in latest["note"]
+    seen, more = set(), True
+    while more:
+        answer = scene.read(limit=1)
+        seen |= {(change["name"], name) for change in answer["changes"] for name in change["properties"]}
+        more = answer.get("more")
+    assert seen == {("top", "opacity"), ("bottom", "opacity"), ("words", "opacity"), ("top", "locked")}
+
+
+def test_dropped_history_is_stated(open_live):
+    scene = Scene(open_live())
+    scene.person("for (let count = 0; count < 2100; count++) figma.createSlice()")
+    answer = scene.read()
+    assert (answer["dropped"], answer["more"]) == (True, 1950)
+    assert "dropped" in answer["note"]
+    assert "dropped" not in scene.read()
+    scene.seq -= 5000
+    scene.live.rig.restart_plugin()
+    assert "earlier run" in scene.read()["note"]
+
+
+def wait_for_update(client, uri):
+    while True:
+        message = client.notifications.get(timeout=DEADLINE)
+        if message["method"] == "notifications/resources/updated" and message["params"]["uri"] == uri:
+            return message["params"]
+
+
+def read_resource(client, uri, **era):
+    return json.loads(client.request("resources/read", {"uri": uri, **era})["result"]["contents"][0]["text"])
+
+
+@pytest.mark.parametrize("era", [{}, STATELESS], ids=["handshake", "stateless"])
+def test_subscribers_hear_of_the_selection_the_page_and_edits(open_live, era):
+    scene = Scene(open_live())
+    scene.live.rig.configure(hold_events=False)
+    with Client(scene.live.home, handshake=not era) as client:
+        listed = client.request("resources/list", era)["result"]["resources"]
+        assert [resource["uri"] for resource in listed] == [SELECTION, CHANGES]
+        if era:
+            listener = client.start(
+                "subscriptions/listen", {"notifications": {"resourceSubscriptions": [SELECTION, CHANGES]}, **era}
+            )
+            assert client.notifications.get(timeout=DEADLINE)["method"] == "notifications/subscriptions/acknowledged"
+        else:
+            for uri in (SELECTION, CHANGES):
+                assert "result" in client.request("resources/subscribe", {"uri": uri})
+        assert read_resource(client, SELECTION, **era)["selection"] == []
+
+        scene.person("figma.currentPage.selection = [top]")
+        update = wait_for_update(client, SELECTION)
+        assert update.get("_meta") == ({META + "subscriptionId": listener} if era else None)
+        assert [layer["name"] for layer in read_resource(client, SELECTION, **era)["selection"]] == ["top"]
+
+        scene.person("top.name = 'Banner'")
+        wait_for_update(client, CHANGES)
+        assert read_resource(client, CHANGES, **era)["changes"][-1]["name"] == "Banner"
+
+        scene.person("await figma.setCurrentPageAsync(Object.assign(figma.createPage(), {name: 'Next'}))")
+        wait_for_update(client, SELECTION)
+        assert read_resource(client, SELECTION, **era)["page"]["name"] == "Next"
