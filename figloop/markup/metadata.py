@@ -126,7 +126,7 @@ def _notes(design: Design, layers: list[Layer], view: View, offset: int) -> list
                 partly.append(f"nodeId {layer.id[:100]} with offset {last + 1}")
     if more:
         notes.append(
-            f"Left out: {more:,} children, and all below them, of the layers marked more. Read those by id or path, or pass out."
+            f"Left out: {more:,} children, and all below them, of the layers marked more. Read those, or pass out."
         )
     if partly:
         notes.append("To go on among siblings: " + "; ".join(itertools.islice(partly, _NAMED_IN_NOTES)) + ".")

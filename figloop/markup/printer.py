@@ -145,43 +145,49 @@ class Printer:
         return tag
 
     def _line(self, layer: Layer, place: _Place) -> _Line:
-        view, describer = self.view, self._describer
-        kind = layer.type if layer.type in TAG_OF_TYPE and layer.type != "SVG" else "UNKNOWN"
-        kind = (
-            "FRAME" if view.expand and kind in ("INSTANCE", "SLOT") and (place.in_instance or kind != "SLOT") else kind
-        )
-        name, used = TAG_OF_TYPE[kind], set[StyleKey]()
-        above = layer.parent if layer.in_flow and not place.is_root else None
-        in_wide_column = bool(above and above.layout and above.layout.mode == "VERTICAL" and above.sizing_x != "HUG")
-        said = describer.attributes(layer, kind, in_wide_column, used)
-        is_inner = place.is_inner
-        if kind == "INSTANCE" or (place.in_instance and not view.expand):
-            said.update(describer.departures(layer, kind, not place.in_instance, said))
-        ties = {} if view.expand else self._ties(layer, place)
-        if view.every_id or view.fields is not None:
-            said["name"] = layer.name
-        elif layer.name == ties.get("of", "\0").removesuffix(f"#{layer.component}") or (
-            is_inner and kind == "TEXT" and "prop" in ties
-        ):
-            said.pop("name", None)
-        said = {**({"name": said["name"]} if "name" in said else {}), **ties, **said}
-        omitted = []
-        if kind == "VECTOR" and (is_inner or view.tight or "path" not in said):
-            said.pop("path", None)  # inside an instance, the component holds it
-            omitted += [] if is_inner or not self._wants("path") else ["path"]
-        if view.fields is not None:
-            said = {key: text for key, text in said.items() if self._is_asked_for(key)}
-        text = layer.text if name in TEXT_TAGS or kind == "UNKNOWN" else None
+        view, kind, used = self.view, self._kind(layer, place), set[StyleKey]()
+        said, text, omitted = self._attributes(layer, kind, place, used), layer.text, []
+        if kind == "VECTOR" and place.is_inner:
+            said.pop("path", None)  # the component holds it
+        elif kind == "VECTOR" and self._wants("path") and (view.tight or "path" not in said):
+            said.pop("path", None)
+            omitted.append("path")
+        if kind == "UNKNOWN":
+            said, text = {"type": layer.type, **said, **({"text": text.characters} if text else {})}, None
         if view.tight:
             omitted += _drop_long(said)
             if text and (len(text.characters) > _TIGHT_CHARACTERS or len(text.runs) > _TIGHT_RUNS):
                 text, omitted = _cut(text), [*omitted, "text"]
-        content = describer.content(text, kind != "CODE_BLOCK" and self._wants("style"), used) if text else None
-        if kind == "UNKNOWN":
-            said, content = {"type": layer.type, **said, **({"text": text.characters} if text else {})}, None
+        name, content = TAG_OF_TYPE[kind], None
+        if text and name in TEXT_TAGS:
+            content = self._describer.content(text, kind != "CODE_BLOCK" and self._wants("style"), used)
         if place.is_root:
             omitted += self._narrowing(layer)
         return _Line(name, {**self._address(layer, place), **said, **_omitting(omitted)}, content, used)
+
+    def _kind(self, layer: Layer, place: _Place) -> str:
+        """The type that it is printed as."""
+        if self.view.expand and (layer.type == "INSTANCE" or (layer.type == "SLOT" and place.in_instance)):
+            return "FRAME"
+        return layer.type if layer.type in TAG_OF_TYPE and layer.type != "SVG" else "UNKNOWN"
+
+    def _attributes(self, layer: Layer, kind: str, place: _Place, used: set[StyleKey]) -> Attributes:
+        view = self.view
+        above = layer.parent if layer.in_flow and not place.is_root else None
+        in_wide_column = bool(above and above.layout and above.layout.mode == "VERTICAL" and above.sizing_x != "HUG")
+        said = self._describer.attributes(layer, kind, in_wide_column, used)
+        if kind == "INSTANCE" or (place.in_instance and not view.expand):
+            said.update(self._describer.departures(layer, kind, not place.in_instance, said))
+        ties = {} if view.expand else self._ties(layer, place)
+        name = said.pop("name", None)
+        if view.every_id or view.fields is not None:
+            name = layer.name or name
+        elif "of" in ties and name == ties["of"].removesuffix(f"#{layer.component}"):
+            name = None
+        elif "prop" in ties and kind == "TEXT" and place.is_inner:
+            name = None  # its property says what it is
+        said = ({} if name is None else {"name": name}) | ties | said
+        return said if view.fields is None else {key: text for key, text in said.items() if self._is_asked_for(key)}
 
     def _is_asked_for(self, name: str) -> bool:
         return name in ("name", "of") or self._wants("props" if name[0] == QUOTED else name)
