@@ -79,7 +79,9 @@ const PANEL_REQUESTS = {
     const node = await resolveNode(message.layer);
     let page = node;
     while (page.type !== "PAGE" && page.parent) page = page.parent;
-    if (page.type === "PAGE") await figma.setCurrentPageAsync(page);
+    if (page.type !== "PAGE") return;
+    usePage(page);
+    await figma.setCurrentPageAsync(page);
     if (node !== page) figma.viewport.scrollAndZoomIntoView([node]);
   },
   // Relaunch data is an edit of the file, so it waits for the person to ask for it.
