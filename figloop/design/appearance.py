@@ -40,7 +40,8 @@ def _paint(raw: Json) -> Paint:
         if "gradientTransform" in raw:
             handles = gradient_handles(kind, Matrix.from_rows(raw["gradientTransform"]))
         else:
-            start, end, side = ((float(at["x"]), float(at["y"])) for at in raw["gradientHandlePositions"])
+            # Figma writes null for a number that it cannot work out, as on a layer of no size.
+            start, end, side = ((float(at["x"] or 0), float(at["y"] or 0)) for at in raw["gradientHandlePositions"])
             handles = (start, end, side)
         stops = tuple(
             Stop(float(stop["position"]), read_color(stop["color"]), bound_variables(stop).get("color"))

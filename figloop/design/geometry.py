@@ -38,7 +38,7 @@ class Matrix(NamedTuple):
     def from_rows(rows: Sequence[Sequence[float]]) -> Matrix:
         """From Figma's two rows of three."""
         (a, c, e), (b, d, f) = rows[:2]
-        return Matrix(float(a), float(b), float(c), float(d), float(e), float(f))
+        return Matrix(*(float(entry or 0) for entry in (a, b, c, d, e, f)))
 
     @staticmethod
     def turn(degrees: float) -> Matrix:

@@ -32,7 +32,7 @@ class Color(NamedTuple):
     @property
     def hex(self) -> str:
         """#rrggbb, or #rrggbbaa when not opaque."""
-        r, g, b, a = (max(0, min(255, int(channel * 255 + 0.5))) for channel in self)
+        r, g, b, a = (int(max(0, min(1, channel)) * 255 + 0.5) for channel in self)
         return f"#{r:02x}{g:02x}{b:02x}" + ("" if a == 255 else f"{a:02x}")
 
 
@@ -279,7 +279,7 @@ class Layer:
     reactions: tuple[Mapping[str, Any], ...] = ()
 
     # Rarer fields under their Plugin API names: arcData, pointCount, innerRadius, booleanOperation, shapeType,
-    # connectorStart, exportSettings, guides, css and the others in rest.RARE_FIELDS.
+    # connectorStart, exportSettings, guides, css and the others in rare.SHAPES.
     extra: Mapping[str, Any] = field(default_factory=dict)
 
     def __repr__(self) -> str:

@@ -24,18 +24,11 @@ from figloop.design.model import (
     Sides,
     Track,
 )
+from figloop.design.rare import read_rare_fields
 from figloop.design.stripped import infer_references, infer_strokes_in_layout
 from figloop.design.typography import read_text
 from figloop.errors import ToolError
 
-RARE_FIELDS = frozenset(
-    {
-        *("arcData", "pointCount", "innerRadius", "booleanOperation", "exportSettings", "guides", "css", "devStatus"),
-        *("shapeType", "authorVisible", "isWideWidth", "codeLanguage", "numRows", "numColumns", "isSkippedSlide"),
-        *("connectorStart", "connectorEnd", "connectorLineType", "connectorStartStrokeCap", "connectorEndStrokeCap"),
-        *("sectionContentsHidden", "strokeMiterLimit", "targetAspectRatio", "numberOfFixedChildren"),
-    }
-)
 _TYPES = {"CANVAS": "PAGE", "REGULAR_POLYGON": "POLYGON"}
 _CONSTRAINTS = {"LEFT": "MIN", "TOP": "MIN", "RIGHT": "MAX", "BOTTOM": "MAX"}
 _CONSTRAINTS.update(LEFT_RIGHT="STRETCH", TOP_BOTTOM="STRETCH")
@@ -68,7 +61,7 @@ def _layer(node: Json, parent: Layer | None, index: int, overrides: dict[str, fr
     layer.omitted = int(node.get("omitted", 0))
     layer.visible = bool(node.get("visible", True))
     layer.locked = bool(node.get("locked"))
-    layer.extra = {name: node[name] for name in RARE_FIELDS.intersection(node) if node[name] is not None}
+    layer.extra = read_rare_fields(node)
     _place(layer, node)
     _paint(layer, node)
     _link(layer, node, overrides)
@@ -94,7 +87,7 @@ def _box(raw: Json | None) -> Box | None:
 def _place(layer: Layer, node: Json) -> None:
     outer = layer.parent.absolute if layer.parent else IDENTITY
     box = _box(node.get("absoluteBoundingBox"))
-    size = node.get("size")
+    size = node["size"] if node.get("size") and None not in node["size"].values() else None
     if size and "absoluteTransform" in node:
         layer.width, layer.height = float(size["x"]), float(size["y"])
         layer.absolute = Matrix.from_rows(node["absoluteTransform"])

@@ -137,7 +137,8 @@ def _end(name: str, field: str) -> Row:
             return None
         if "magnet" in end:
             return f"{end.get('endpointNodeId')} {end['magnet'].lower()}".removesuffix(" auto")
-        return compact(end) if "endpointNodeId" in end else v.show_numbers([end["position"][axis] for axis in "xy"])
+        is_loose = "position" in end and "endpointNodeId" not in end
+        return compact(end) if not is_loose else v.show_numbers([end["position"][axis] for axis in "xy"])
 
     help = "A layer's id or name, then perhaps top, right, bottom, left or center; or x y."
     return plain(name, help, _CONNECTOR, field, parse, show)

@@ -1,0 +1,37 @@
+"""Fields that few layers have, which the model keeps as JSON in `Layer.extra`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from figloop.design.appearance import Json
+
+_POINT = {"x": float, "y": float}
+_END = {"endpointNodeId?": str, "magnet?": str, "position?": _POINT}
+# A type, a list of one shape, or an object whose members may be optional (?). Other members are kept as they are.
+SHAPES: dict[str, Any] = {
+    **dict.fromkeys(("pointCount", "numRows", "numColumns", "numberOfFixedChildren"), int),
+    **dict.fromkeys(("innerRadius", "strokeMiterLimit"), float),
+    **dict.fromkeys(("authorVisible", "isWideWidth", "isSkippedSlide", "sectionContentsHidden"), bool),
+    **dict.fromkeys(("booleanOperation", "shapeType", "codeLanguage", "connectorLineType"), str),
+    **dict.fromkeys(("connectorStartStrokeCap", "connectorEndStrokeCap"), str),
+    **dict.fromkeys(("connectorStart", "connectorEnd"), _END),
+    **dict.fromkeys(("devStatus", "targetAspectRatio"), dict),
+    "arcData": {"startingAngle": float, "endingAngle": float, "innerRadius": float},
+    "exportSettings": [{"format": str, "constraint?": {"type": str, "value": float}}],
+    "guides": [{"axis": str, "offset": float}],
+    "css": lambda css: {name: str(value) for name, value in css.items()},
+}
+
+
+def read_rare_fields(node: Json) -> dict[str, Any]:
+    return {name: _conformed(node[name], SHAPES[name]) for name in SHAPES.keys() & node if node[name] is not None}
+
+
+def _conformed(value: Any, shape: Any) -> Any:
+    if isinstance(shape, list):
+        return [_conformed(item, shape[0]) for item in value]
+    if not isinstance(shape, dict):
+        return shape(value)
+    members = {name.rstrip("?"): inner for name, inner in shape.items() if name[-1] != "?" or name[:-1] in value}
+    return {**value, **{name: _conformed(value[name], inner) for name, inner in members.items()}}
