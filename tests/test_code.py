@@ -97,6 +97,23 @@ def test_classes_come_from_names_and_equal_rules_are_shared():
     assert files["styles.css"].count("#ff0000") == files["styles.css"].count("font-size: 16px") == 1
 
 
+def test_a_frame_in_another_mode_declares_its_values_once():
+    def label(shade):
+        return text("Words", fills=[solid(shade, shade, shade, "ink")])
+
+    night = auto(
+        "VERTICAL", label(1), rect(fills=[solid(1, 1, 1, "ink")]), name="Night", explicitVariableModes={"c": "2"}
+    )
+    modes = [{"modeId": "1", "name": "Light"}, {"modeId": "2", "name": "Dark"}]
+    export = {
+        "document": auto("VERTICAL", night, label(0)),
+        "variables": {"ink": {"name": "Text/Ink", "variableCollectionId": "c", "resolvedType": "COLOR"}},
+        "variableCollections": {"c": {"name": "Theme", "modes": modes, "defaultModeId": "1"}},
+    }
+    declared = re.findall(r"(\S+) \{[^}]*--text-ink: (#\w+)", files_of(export)["styles.css"])
+    assert declared == [(":where(:root)", "#000000"), (".night", "#ffffff")]
+
+
 def test_a_repeated_component_is_written_once_with_props():
     react, vue = files_of(form(), "react"), files_of(form(), "vue")
     for entry, component in (

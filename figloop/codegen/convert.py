@@ -54,13 +54,12 @@ class _Converter:
         root = only if isinstance(only, Element) else Element("div", name, dict(_STACK), elements)
         root.name, root.origin = re.sub(r"[^,=]*=", " ", name[:200]).strip(), None
         root.style.update({key: value for key, value in self.typesetter.root_style().items() if key not in root.style})
-        theme = self.theme
-        fonts = self.typesetter.fonts
-        return Page(pascal(name), root, theme.variables, theme.classes, self.pictures.files, fonts, self.notes)
+        variables, fonts = self.theme.variables_in(root), self.typesetter.fonts
+        return Page(pascal(name), root, variables, self.theme.classes, self.pictures.files, fonts, self.notes)
 
     def _element(self, layer: Layer, parent: Container | None, setting: Setting, owner: str) -> Element:
         element = Element("div", layer.name, node=layer.id, owner=owner)
-        with self.theme.element() as own_variables:
+        with self.theme.element(layer.modes if parent else _modes_around(layer)) as own_variables:
             if self.mapped.apply(element, layer):
                 self._mapped(element, layer, parent, setting)
             elif layer.text and layer.type == "TEXT":
@@ -246,6 +245,10 @@ class _Converter:
                 element.style["visibility"] = "hidden"
             target.append(element)
         return children
+
+
+def _modes_around(layer: Layer) -> dict[str, str]:
+    return {key: mode for outer in reversed([layer, *layer.ancestors()]) for key, mode in outer.modes.items()}
 
 
 def _framed(layer: Layer) -> Layer:

@@ -107,6 +107,8 @@ class _ReactPrinter(ModulePrinter):
 def print_react(page: Page, components: list[Component], with_ids: bool) -> tuple[dict[str, str], str]:
     """The files, the entry first, and the folder of the assets."""
     folder, rules = folder_of(page), ClassNames(page)
+    if "--spacing" in page.variables:
+        page.notes.add("The variable --spacing replaces Tailwind's own and changes every size. Rename it in Figma.")
     files = {f"{page.name}.tsx": _ReactPrinter(page, None, with_ids, rules).file()}
     for component in components:
         files[f"{folder}/{component.name}.tsx"] = _ReactPrinter(page, component, with_ids, rules).file()

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import re
 from collections.abc import Iterator, Mapping
 
-from figloop.codegen.tree import Notes, Style
+from figloop.codegen.tree import Element, Notes, Style
 from figloop.codegen.values import kebab, percent, px
 from figloop.context import Context
 from figloop.design.model import NOTHING, Color, Design, Layer
@@ -32,16 +33,21 @@ class Theme:
         self._inherited: Style = {}  # where an outer element departs from `variables`
         self._used: Style = {}
         self._declared: Style = {}
+        self._mode_setters: dict[str, Style] = {}  # by collection, the declarations of the element that sets its mode
 
     @contextlib.contextmanager
-    def element(self) -> Iterator[Style]:
+    def element(self, modes: Mapping[str, str]) -> Iterator[Style]:
         """Gives the custom properties that this element must set, because it is in another mode than its parent."""
-        outer = self._inherited, self._used, self._declared
+        outer = self._inherited, self._used, self._declared, self._mode_setters
         if self._declared:
             self._inherited = {**self._inherited, **self._declared}
         self._used, self._declared = {}, {}
+        for key, mode in modes.items():
+            collection = self.design.collections.get(key)
+            if collection and (mode != collection.default_mode or key in self._mode_setters):
+                self._mode_setters = {**self._mode_setters, key: self._declared}
         yield self._declared
-        self._inherited, self._used, self._declared = outer
+        self._inherited, self._used, self._declared, self._mode_setters = outer
 
     def refer(self, variable: str | None, value: str) -> str:
         """`var(--name)` where a variable supplies the value."""
@@ -51,6 +57,10 @@ class Theme:
             return value
         if not name or self._used.setdefault(name, value) != value:
             return value
+        known = self.design.variables.get(variable or "")
+        setter = self._mode_setters.get(known.collection) if known else None
+        if setter is not None:
+            return f"var({name})" if setter.setdefault(name, value) == value else value
         if self._inherited.get(name, self.variables.setdefault(name, value)) != value:
             self._declared[name] = value
         return f"var({name})"
@@ -71,6 +81,13 @@ class Theme:
             self._class_names[key] = self._free_class_names.claim(kebab(name))
             self.classes[self._class_names[key]] = style
         return self._class_names[key]
+
+    def variables_in(self, root: Element) -> Style:
+        """Those that the finished code refers to."""
+        styles = (*(element.style for element in root.walk()), *self.classes.values())
+        values = " ".join({value for style in styles for value in style.values()})
+        used = set(re.findall(r"var\((--[\w-]+)\)", values))
+        return {name: value for name, value in self.variables.items() if name in used}
 
     def _name(self, variable: str) -> str:
         if variable not in self._names:
