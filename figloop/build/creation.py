@@ -74,6 +74,8 @@ class Creator:
         for omitted in sorted(element.omitted - harmless):
             self._plan.warn(element.line, f"{_LEFT_OUT.get(omitted, f'the read left out its {omitted}')}.")
         values = {**element.defaults, **element.values}
+        if element.type == "INSTANCE" and element.at is not None and "layoutMode" in values:
+            values = {**dict.fromkeys(_SIZING.values(), "HUG"), **values}  # which a read of a slot leaves unsaid
         if id(element) in self._steps:  # a component that an earlier instance needed
             return self._plan.add(element.line, _placement(values), target=self._steps[id(element)], **where)
         return self._create(element, values, where)
@@ -287,11 +289,16 @@ def _outline(element: Element) -> Values:
         if "children" in element.omitted or not hidden.isdecimal()
         else len(element.children) + int(hidden),
         "children": [
-            {"at": child.at, "type": child.type, "name": child.values.get("name")}
+            {"at": child.at, "type": child.type, "name": _printed_name(child)}
             | (_outline(child) if child.type in ("FRAME", "SLOT") else {})
             for child in element.children
         ],
     }
+
+
+def _printed_name(element: Element) -> Any:
+    """A read leaves out the name of a text that is named after its characters."""
+    return element.values.get("name", None if "references" in element.values else element.values.get("characters"))
 
 
 def _is_placement(field: str, value: Any) -> bool:

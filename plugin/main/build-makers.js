@@ -121,6 +121,28 @@ function matchesOutline(node, outline) {
 }
 
 /**
+ * @param {PlanRun} run
+ * @param {SlotNode} slot
+ * @param {Outline} outline of the content to come
+ */
+function emptySlot(run, slot, { count, children = [] }) {
+  while (slot.children.length) slot.children[0].remove();
+  if (count !== children.length) run.notes.push("the read left out some of this slot's layers, so the copy lacks them");
+}
+
+/**
+ * @param {any} parent
+ * @param {PlanStep} step
+ */
+function reusedLayer(parent, { at, props = {} }) {
+  const node = parent.children[/** @type {number} */ (at)];
+  // A read does not show hidden paints, so its silence does not remove them.
+  const hasNone = Array.isArray(node.fills) && node.fills.every((/** @type {Paint} */ paint) => paint.visible === false);
+  if (hasNone && props.fills && !props.fills.length) delete props.fills;
+  return node;
+}
+
+/**
  * @param {any} instance
  * @param {string} family
  */

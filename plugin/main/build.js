@@ -218,7 +218,7 @@ async function runStep(run, step, at) {
   const isReused = run.reused.has(step.parent);
   const isMade = Boolean(step.create) && !isReused;
   let node = isMade ? makeLayer(run, step) : layers.get(/** @type {PlanRef} */ (isReused ? step.parent : step.target));
-  if (isReused) node = node.children[/** @type {number} */ (step.at)];
+  if (isReused) node = reusedLayer(node, step);
   for (const next of step.path || []) node = followStep(node, next, `${node.id}/${next}`);
   if (step.tableCell) node = node.cellAt(step.tableCell[0], step.tableCell[1]);
   if (step.remove) {
@@ -227,7 +227,7 @@ async function runStep(run, step, at) {
   }
   if (step.family && !(await isOfFamily(node, step.family))) props.component = await findComponent(step.family, call);
   if (isReused || (step.content && matchesOutline(node, step.content))) run.reused.add(at);
-  else if (step.content) while (node.children.length) node.children[0].remove();
+  else if (step.content) emptySlot(run, node, step.content);
   if (step.parent !== undefined && !isReused && step.create !== "PAGE" && step.create !== "SLIDE") {
     node = await attachLayer(run, step, node);
   }

@@ -4,7 +4,7 @@
 const PLACE_PROPS = new Set(["x", "y", "width", "height", "layoutSizingHorizontal", "layoutSizingVertical", "effects"]);
 /** Their writers either succeed or throw, and they have no field of the same shape to compare with. */
 const UNREAD_PROPS = new Set(
-  "flipped propertyDefinitions component properties modes boundVariables references reactions ranges fontName fontFamily fontStyle fontWeight italic textFills listOptions indentation vectorPaths vectorNetwork connectorStart connectorEnd".split(
+  "expected flipped propertyDefinitions component properties modes boundVariables references reactions ranges fontName fontFamily fontStyle fontWeight italic textFills listOptions indentation vectorPaths vectorNetwork connectorStart connectorEnd".split(
     " ",
   ),
 );
@@ -16,6 +16,11 @@ const UNREAD_PROPS = new Set(
  */
 function settleWrite(write, proven) {
   const { node, props } = write;
+  for (const side of props.expected ? ["width", "height"] : []) {
+    const wanted = props.expected[side];
+    if (wanted === undefined || valueHolds(node[side], wanted)) continue;
+    write.notes.push(`${mismatchNote(write, side, node[side], wanted)}: its variable has another value or mode here`);
+  }
   for (const name in props) {
     let wanted = props[name];
     if (wanted === undefined || UNREAD_PROPS.has(name)) continue;
@@ -36,9 +41,18 @@ function settleWrite(write, proven) {
     if (slot) wanted = wanted ? wanted.id : "";
     if (name === "rotation") wanted += 360 * Math.round((actual - wanted) / 360);
     if (valueHolds(actual, wanted, 0.011)) proven.add(key);
-    else if (!(actual === figma.mixed && isRefined(props, name)))
+    else if (!(actual === figma.mixed && isRefined(props, name)) && !isCarriedByGroup(write, name))
       write.notes.push(mismatchNote(write, name, actual, wanted));
   }
+}
+
+/**
+ * A new group is placed after its layers are, and takes them along.
+ * @param {Write} write
+ * @param {string} name
+ */
+function isCarriedByGroup({ node, call }, name) {
+  return ["x", "y", "rotation"].includes(name) && isShapedByChildren(node.parent) && isNewInCall(call, node.parent);
 }
 
 /**

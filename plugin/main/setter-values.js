@@ -57,7 +57,8 @@ async function hashOfAsset(bytes, call) {
 /**
  * @param {Props} given
  * @param {Call} call
- * @returns {Promise<Props>} a copy, with each variable that stood for a whole value under `boundVariables`
+ * @returns {Promise<Props>} a copy, with each variable that stood for a whole value under `boundVariables`,
+ * and the size that a read gave for it under `expected`
  */
 async function resolveProps(given, call) {
   /** @type {Props} */
@@ -71,6 +72,7 @@ async function resolveProps(given, call) {
     else if (name === "boundVariables" || (value.variable && name !== "properties")) {
       for (const [field, wanted] of Object.entries(name === "boundVariables" ? value : { [name]: value })) {
         const variable = wanted && (await variableOrFallback(wanted, call));
+        if (variable && (field === "width" || field === "height")) props.expected = Object.assign(props.expected || {}, { [field]: wanted.value });
         if (wanted && !variable) props[field] = wanted.value;
         else props.boundVariables = Object.assign(props.boundVariables || {}, { [field]: variable });
       }

@@ -47,7 +47,7 @@ function setterStages() {
   each(["layoutWrap", "gridAutoTracks", "gridItemsPositioning"], writePlain);
   each(["gridColumnCount", "gridRowCount"], writeTrackCount);
   each(["gridColumnSizes", "gridRowSizes"], writeTracks);
-  each(["vectorPaths", "cornerRadius", "strokeWeight"], writePlain);
+  each(["vectorPaths", "cornerRadius", "strokeWeight", "itemSpacing"], writePlain);
   each(
     Object.keys(STYLE_SLOTS).filter((name) => name !== "textStyle"),
     writeStyle,
@@ -69,6 +69,7 @@ function setterStages() {
   each(["references"], writeReferences, "componentPropertyReferences");
   each(["reactions", "vectorNetwork"], writeThroughMethod);
   each(["name"], writeName);
+  each(["expected"], () => {}, "");
   return SETTER_STAGES;
 }
 
@@ -173,6 +174,10 @@ async function prepareExisting(write, names) {
   if (text && names.some((name) => !COSMETIC_PROPS.includes(name))) await loadFontsIfPresent(fontsOfText(text));
   if (!write.isNew && "relativeTransform" in node && names.some((name) => !COSMETIC_PROPS.includes(name))) {
     journalGeometry(call, node);
+  }
+  // While it follows the other gap, it reads as a number but is restored by null.
+  if (!write.isNew && names.includes("counterAxisSpacing") && node.layoutWrap === "NO_WRAP" && node.counterAxisSpacing === node.itemSpacing) {
+    journalReversal(call, node, () => (node.counterAxisSpacing = null), "counterAxisSpacing");
   }
   const paintsText = names.includes("fills") || names.includes("fillStyle");
   if (

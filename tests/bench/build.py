@@ -1,0 +1,98 @@
+"""figma_build against a hand-written Plugin API script for the same tree, in the same rig."""
+
+import tempfile
+import time
+
+from tests.harness import Live
+
+CARD = (
+    '<frame name="Card" layout=column width=fill padding=16 gap=8 radius=8 fill=#fff>'
+    "<text size=18 weight=700>Title {0}</text>"
+    "<text size=14 color=#666>A line about item {0}</text>"
+    '<frame name="Tags" layout=row gap=4><rect name="Dot" width=8 height=8 fill=#00f/></frame>'
+    "</frame>\n"
+)
+LAYERS_IN_CARD = 5
+SCRIPT = """
+const bold = {family: "Inter", style: "Bold"};
+await Promise.all([figma.loadFontAsync({family: "Inter", style: "Regular"}), figma.loadFontAsync(bold)]);
+const solid = (r, g, b) => [{type: "SOLID", color: {r, g, b}}];
+const frame = (parent, name, mode, gap, fills) => {
+    const made = figma.createFrame();
+    parent.appendChild(made);
+    Object.assign(made, {name, layoutMode: mode, itemSpacing: gap, fills, clipsContent: false});
+    return made;
+};
+const text = (parent, characters, look) => {
+    const made = figma.createText();
+    parent.appendChild(made);
+    Object.assign(made, look, {characters, textAutoResize: "HEIGHT", layoutSizingHorizontal: "FILL"});
+};
+const list = frame(figma.currentPage, "List", "VERTICAL", 8, []);
+list.resize(400, 100);
+list.layoutSizingVertical = "HUG";
+for (let at = 0; at < CARDS; at++) {
+    const card = frame(list, "Card", "VERTICAL", 8, solid(1, 1, 1));
+    Object.assign(card, {paddingTop: 16, paddingRight: 16, paddingBottom: 16, paddingLeft: 16, cornerRadius: 8});
+    card.layoutSizingHorizontal = "FILL";
+    text(card, "Title " + at, {fontName: bold, fontSize: 18});
+    text(card, "A line about item " + at, {fontSize: 14, fills: solid(0.4, 0.4, 0.4)});
+    const tags = frame(card, "Tags", "HORIZONTAL", 4, []);
+    tags.counterAxisSizingMode = "AUTO";
+    const dot = figma.createRectangle();
+    tags.appendChild(dot);
+    Object.assign(dot, {name: "Dot", fills: solid(0, 0, 1)});
+    dot.resize(8, 8);
+}
+return list.height;
+"""
+CLEAR = "for (const layer of figma.currentPage.children) layer.remove()"
+HEIGHT = "return figma.currentPage.children[0].height"
+
+
+def markup(cards):
+    return f'<frame name="List" layout=column width=400 gap=8>\n{"".join(map(CARD.format, range(cards)))}</frame>'
+
+
+def by_tool(live, cards):
+    arguments = {"name": "figma_build", "arguments": {"markup": markup(cards)}, "_meta": {"progressToken": "build"}}
+    answer = live.answer(live.start("tools/call", arguments))
+    while "handle" in answer.text[:200]:
+        answer = live.attempt("figma_history", action="result", handle=answer.json.get("error", answer.json)["handle"])
+    assert not answer.is_error, answer.text
+
+
+def measure(live, work, cards, repeats):
+    """The quickest run's seconds, with its calls into Figma, yields, progress messages and the tree's height."""
+    results = []
+    for _ in range(repeats):
+        live.rig.person(CLEAR)
+        live.rig.flush_events()
+        live.rig.stats(reset=True)
+        started = time.perf_counter()
+        work(live, cards)
+        seconds, stats = time.perf_counter() - started, live.rig.stats()
+        messages = [live.notifications.get() for _ in range(live.notifications.qsize())]
+        progress = sum(message.get("method") == "notifications/progress" for message in messages)
+        results.append((seconds, stats["calls"], stats["yields"], progress, live.rig.person(HEIGHT)))
+    return min(results)
+
+
+def main():
+    ways = {
+        "script, bare sandbox": lambda live, cards: live.rig.plugin(SCRIPT.replace("CARDS", str(cards))),
+        "script, figma_eval": lambda live, cards: live.eval(SCRIPT.replace("CARDS", str(cards)), timeoutMs=120_000),
+        "figma_build": by_tool,
+    }
+    print(f"{'':22}{'layers':>7}{'seconds':>9}{'x bare':>8}{'API calls':>11}{'yields':>8}{'progress':>10}")
+    with tempfile.TemporaryDirectory() as folder, Live(folder) as live:
+        for layers, repeats in ((1000, 4), (10_000, 1)):
+            found = {name: measure(live, work, layers // LAYERS_IN_CARD, repeats) for name, work in ways.items()}
+            assert len({result[-1] for result in found.values()}) == 1, "the trees differ"
+            for name, (seconds, calls, yields, progress, _) in found.items():
+                ratio = seconds / found["script, bare sandbox"][0]
+                print(f"{name:22}{layers:7}{seconds:9.2f}{ratio:8.2f}{calls:11}{yields:8}{progress:10}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,171 @@
+"""figma_edit with markup that was read and then changed."""
+
+import re
+
+import pytest
+
+from tests.building import RED, assert_all_or_nothing, build, design_system, edit, fields, holds, read, runs, value
+from tests.harness import Client
+
+CARD = """<column name=Card width=300 gap=$space/400 padding=8 radius=12 fill=$color/surface>
+  <text name=Title style=Heading>Team</text>
+  <text name=Body size=14>For <b>growing</b> products</text>
+  <rect name=Secret width=9 height=9 visible=false/>
+  <row name=Actions gap=4><rect name=Dot width=9 height=9 fill=red on-click=back/></row>
+  <instance name=Buy of=Button Label=Buy/>
+</column>"""
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _library(live):
+    design_system(live)
+    build(
+        live,
+        "<component name=Button layout=row><ellipse name=Icon width=8 height=8/><text prop=Label>Go</text></component>",
+    )
+
+
+@pytest.fixture
+def card(live):
+    return build(live, CARD)["names"]
+
+
+def apply(live, markup):
+    return live.call("figma_edit", markup=markup).json
+
+
+def replaced(markup, old, new):
+    assert old in markup, markup
+    return markup.replace(old, new)
+
+
+def line_of(markup, name):
+    return next(line for line in markup.splitlines(keepends=True) if f'name="{name}"' in line)
+
+
+def children(live, node_id):
+    return value(live, node_id, "n.children.map((child) => child.name)")
+
+
+@pytest.mark.parametrize(
+    "view", [{}, {"depth": 1}, {"depth": 0}, {"fields": ["fill"]}, {"styles": False}, {"raw": True}, {"expand": True}]
+)
+def test_an_unchanged_read_writes_nothing(live, card, view):
+    markup = read(live, card["Card"], **view)
+    live.rig.stats(reset=True)
+    assert apply(live, markup) == {"id": card["Card"], "changed": 0}
+    assert live.rig.stats()["writes"] == 0
+
+
+def test_changes_apply_in_place(live, card):
+    markup = read(live, card["Card"])
+    for old, new in [("Team", "Crew"), ("padding=8", "padding=20"), ("#ff0000", "#00ff00"), (">Buy<", ">Pay<")]:
+        markup = replaced(markup, old, new)
+    assert "warnings" not in apply(live, markup)
+    assert fields(live, card["Title"], "characters fontSize") == ["Crew", 24]
+    assert fields(live, card["Card"], "paddingTop boundVariables.itemSpacing.type") == [20, "VARIABLE_ALIAS"]
+    assert fields(live, card["Dot"], "fills[0].color.g reactions.length") == [1, 1]
+    assert value(live, card["Buy"], "n.children[1].characters") == "Pay"
+
+
+def test_adds_moves_and_deletes(live, card):
+    markup = read(live, card["Card"])
+    title, body = line_of(markup, "Title"), line_of(markup, "Body")
+    markup = replaced(replaced(markup, title, "<rect name=New width=5 height=5/>\n"), body, "")
+    markup = replaced(markup, line_of(markup, "Dot"), title + line_of(markup, "Dot"))
+    done = apply(live, markup)
+    assert (done["deleted"], done["moved"], done["added"]) == ([card["Body"]], 1, 1)
+    assert children(live, card["Card"]) == ["New", "Secret", "Actions", "Buy"]
+    assert value(live, card["Actions"], "n.children.map((child) => child.id)") == [card["Title"], card["Dot"]]
+
+
+def test_reorders_and_copies(live, card):
+    markup = read(live, card["Card"])
+    title, body = line_of(markup, "Title"), line_of(markup, "Body")
+    apply(live, replaced(markup, title + body, body + title + title.replace("Team", "Copy")))
+    got = value(live, card["Card"], "n.children.slice(0, 3).map((child) => child.characters)")
+    assert got == ["For growing products", "Team", "Copy"]
+    assert value(live, card["Title"], "n.characters") == "Team"
+
+
+def test_an_attribute_taken_out_is_reset(live, card):
+    apply(live, replaced(replaced(read(live, card["Card"]), " radius=12", ""), " width=300", ""))
+    assert fields(live, card["Card"], "cornerRadius layoutSizingHorizontal") == [0, "HUG"]
+
+
+def test_ranges_can_be_moved_and_taken_out(live, card):
+    apply(live, replaced(read(live, card["Body"]), "For <b>growing</b>", "<span color=red>For</span> growing"))
+    assert holds(
+        runs(live, card["Body"], "fills"), [["For", [{"color": RED}]], [" growing products", [{"color": {"r": 0}}]]]
+    )
+    assert value(live, card["Body"], "n.fontName.style") == "Regular"
+    apply(live, re.sub("</?span[^>]*>", "", read(live, card["Body"])))
+    assert holds(fields(live, card["Body"], "fills[0].color.r fontSize"), [0, 14])
+
+
+def test_what_a_read_left_out_is_kept(live, card):
+    read(live, card["Card"])
+    apply(live, replaced(read(live, card["Card"], depth=1), "gap=4", "gap=5"))
+    assert children(live, card["Actions"]) == ["Dot"] and "Secret" in children(live, card["Card"])
+
+
+def test_short_markup_changes_only_what_it_says(live, card):
+    read(live, card["Card"])
+    done = apply(
+        live, f'<frame id="{card["Card"]}" opacity=0.5><text id="{card["Body"]}">For growing teams</text></frame>'
+    )
+    assert card["Title"] in done["warnings"][0] and "deleted" not in done
+    assert fields(live, card["Card"], "opacity cornerRadius children.length") == [0.5, 12, 5]
+    assert len(runs(live, card["Body"], "fontName")) == 3
+    apply(live, f'<frame id="{card["Card"]}"><rect name=Last/></frame>')
+    assert children(live, card["Card"])[-1] == "Last"
+
+
+def test_what_the_person_did_since_the_read_stays(live, card):
+    markup = read(live, card["Card"])
+    value(
+        live,
+        card["Card"],
+        "void (n.cornerRadius = 30, n.appendChild(Object.assign(figma.createStar(), {name: 'Theirs'})))",
+    )
+    done = apply(live, replaced(markup, "padding=8", "padding=9"))
+    assert fields(live, card["Card"], "paddingTop cornerRadius") == [9, 30]
+    assert children(live, card["Card"])[-1] == "Theirs"
+    assert "cornerRadius" in done["warnings"][0]
+
+
+def test_the_agent_can_go_back_to_what_it_read(live, card):
+    markup = read(live, card["Card"])
+    edit(live, card["Card"], {"radius": 2})
+    apply(live, markup)
+    assert value(live, card["Card"], "n.cornerRadius") == 12
+
+
+def test_another_agent_s_read_deletes_nothing(live, card):
+    markup = read(live, card["Card"])
+    with Client(live.home) as other:
+        apply(other, replaced(replaced(markup, line_of(markup, "Body"), ""), "Team", "Crew"))
+    assert "Body" in children(live, card["Card"]) and value(live, card["Title"], "n.characters") == "Crew"
+
+
+def test_refusals_change_nothing(live, card):
+    markup, before = read(live, card["Card"]), live.rig.dump()
+    for edited, words in [
+        (replaced(markup, "<rect id", "<ellipse id"), "cannot change its kind"),
+        (replaced(markup, "</instance>", "<star name=Extra/></instance>"), "slot"),
+        (replaced(markup, card["Dot"], "999:999"), "999:999"),
+    ]:
+        error = live.error("figma_edit", markup=edited)
+        assert words in error["message"] + error["hint"]
+    assert live.rig.dump() == before
+
+
+def test_a_failure_at_any_write_changes_nothing(open_live):
+    own = open_live()
+    made = build(own, "<row gap=4><rect name=A/><text name=B>a <b>b</b></text><star name=C/><line name=D/></row>")
+    markup = read(own, made["id"])
+    markup = replaced(
+        replaced(markup, line_of(markup, "A"), ""), "</frame>", line_of(markup, "A") + "<ellipse/></frame>"
+    )
+    markup = replaced(replaced(markup, line_of(markup, "C"), ""), "a <b>b</b>", "<i>c</i> d")
+    assert assert_all_or_nothing(own, "figma_edit", markup=markup) > 8
