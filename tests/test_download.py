@@ -75,7 +75,8 @@ def test_connects_to_the_address_that_was_checked(web):
 
 
 NOT_PUBLIC = """127.0.0.1 127.9.9.9 10.0.0.5 172.16.0.1 192.168.1.1 100.64.0.1 169.254.1.1 0.0.0.0 224.0.0.1 192.0.0.8
-    255.255.255.255 :: ::1 fe80::1%eth0 fc00::1 fec0::1 ff02::1 ::ffff:127.0.0.1 ::10.0.0.5 64:ff9b::a00:5 2002:a00:5::1"""
+    255.255.255.255 :: ::1 fe80::1%eth0 fc00::1 fec0::1 ff02::1 ::ffff:127.0.0.1
+    ::10.0.0.5 64:ff9b::a00:5 2002:a00:5::1"""
 
 
 def test_refuses_a_name_with_any_address_that_is_not_public(web):

@@ -10,6 +10,7 @@
  * @property {number} endedAt 0 while it runs
  * @property {number} lag how long after its end the last events came
  * @property {Set<string>} heard the layers of which events came since it began, all taken for the plugin's own
+ * @property {() => boolean} isQuiet whether all that it has done so far has been reported
  * @property {string} doubt why Figma's undo must not be used on it
  */
 
@@ -39,6 +40,9 @@ const INWARD_WRITE =
   /\*|resize|scale|^layout(?!Grids)|parent|rotation|Transform|Mode(s|For)|Propert|omponent|Overrides/;
 const MOST_EPISODES = 120;
 
+/** Deliveries of events about layers. An edit made before one began is reported once it has ended. */
+const DELIVERIES = { begun: 0, ended: 0 };
+
 /** @type {Episode[]} oldest first */
 let episodes = [];
 /** Those whose events may still come. Layers and styles are reported apart. */
@@ -55,7 +59,16 @@ const PAGES_IN_USE = new Set();
  * @returns {Episode}
  */
 function beginEpisode(agent, touched) {
-  const episode = { agent, touched, prints: new Map(), endedAt: 0, lag: 0, heard: new Set(), doubt: "" };
+  const episode = {
+    agent,
+    touched,
+    prints: new Map(),
+    endedAt: 0,
+    lag: 0,
+    heard: new Set(),
+    isQuiet: () => false,
+    doubt: "",
+  };
   episodes.push(episode);
   AWAITING_EVENTS.layers.add(episode);
   AWAITING_EVENTS.styles.add(episode);
@@ -186,7 +199,9 @@ function ownPropertiesOf({ node, properties, style }) {
  * @returns {string | null} the agent whose call caused it; null for the person or a collaborator
  */
 function editAuthor(edit) {
-  const candidates = [...AWAITING_EVENTS[edit.style ? "styles" : "layers"]].filter(({ touched }) => touched.size);
+  const candidates = [...AWAITING_EVENTS[edit.style ? "styles" : "layers"]].filter(
+    ({ touched, isQuiet }) => touched.size && (edit.style || !isQuiet()),
+  );
   if (!candidates.length) return null;
   candidates.reverse();
   const claims = candidates
@@ -236,7 +251,11 @@ function weighEdits(edits) {
   const complete = [...awaiting].filter((episode) => episode.endedAt);
   for (const episode of complete) episode.lag = Date.now() - episode.endedAt;
   // Each page has a delivery of its own, so the others are let in first.
-  if (complete.length) setTimeout(() => complete.forEach((episode) => awaiting.delete(episode)), 0);
+  const delivery = awaiting === AWAITING_EVENTS.layers ? ++DELIVERIES.begun : 0;
+  setTimeout(() => {
+    for (const episode of complete) awaiting.delete(episode);
+    DELIVERIES.ended = Math.max(DELIVERIES.ended, delivery);
+  }, 0);
 }
 
 /**

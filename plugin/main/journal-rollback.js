@@ -89,11 +89,11 @@ async function reverseEntries(call, mark) {
 /**
  * @param {Call} call
  * @param {any} thing
- * @returns {Promise<boolean>} false if it stays, because older layers would go with it
+ * @returns {Promise<boolean>} false if it stays, because other work would go with it
  */
 async function removeCreated(call, thing) {
   if (isGone(thing)) return true;
-  if (holdsOlderLayers(call, thing)) return false;
+  if (holdsOtherWork(call, thing)) return false;
   await leavePage(call, thing);
   touchWithin(call, thing);
   thing.remove();
@@ -101,12 +101,15 @@ async function removeCreated(call, thing) {
 }
 
 /**
+ * Whether a new layer holds any that the call did not make: moved there by the call, or by the person.
  * @param {Call} call
  * @param {any} thing
  */
-function holdsOlderLayers(call, thing) {
-  const { moved } = journalOf(call);
-  return moved.size > 0 && "findOne" in thing && Boolean(thing.findOne((/** @type {any} */ at) => moved.has(at.id)));
+function holdsOtherWork(call, thing) {
+  const { moved, touched, born } = journalOf(call);
+  /** @param {BaseNode} layer */
+  const isOther = ({ id }) => moved.has(id) || !(touched.has(id) || born.has(id) || id.startsWith("I"));
+  return "findOne" in thing && Boolean(thing.findOne(isOther));
 }
 
 /**

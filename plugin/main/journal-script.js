@@ -8,6 +8,7 @@ const CREATING_FUNCTION = /^create(?!Image|Video|VariableAlias)|^extendLibrary/;
 const REGROUPING_FUNCTION =
   /^(group|flatten|union|subtract|intersect|exclude|combineAsVariants|transformGroup|createComponentFromNode|createTextPath)$/;
 const OTHER_WRITING_FUNCTION = /^(moveLocal|set(Canvas|Slide)Grid|setFileThumbnail|moveNodesToCoord)/;
+const WAITING_HELPER = /^(breathe|load|node|page|query)/;
 const VIEW_PROPERTIES = ["selection", "selectedTextRange", "focusedSlide"];
 /** Lists of lists of layers, or a layer among a helper's options. */
 const DEEPEST_LAYER_IN_DATA = 3;
@@ -69,7 +70,9 @@ class ScriptWatch {
 
   /** @param {object} helpers they write through the journal themselves */
   helpers(helpers) {
-    return this.standIn(helpers, null, (_name, _args, run) => run());
+    return this.standIn(helpers, null, (name, _args, run) =>
+      WAITING_HELPER.test(name) ? run() : whileUnderWay(this.call, run()),
+    );
   }
 
   /**
@@ -170,6 +173,22 @@ function journalAssignment(call, thing, name, assign) {
 }
 
 /**
+ * @param {Call} call
+ * @param {any} work a promise of writes that the journal may not hear of one by one, or their result
+ */
+function whileUnderWay(call, work) {
+  const journal = journalOf(call);
+  if (!(work instanceof Promise)) return work;
+  journal.underWay++;
+  const finish = () => {
+    journal.underWay--;
+    journal.noteActivity();
+  };
+  work.then(finish, finish);
+  return work;
+}
+
+/**
  * @param {any} result perhaps a promise
  * @param {Call} call
  */
@@ -195,7 +214,7 @@ function journalMethod(call, thing, name, args, run) {
     return journalResult(journalConsuming(call, verb, [thing], run), call);
   }
   const isNew = journalTouch(call, thing, name).isNew;
-  const result = journalResult(run(), call);
+  const result = journalResult(whileUnderWay(call, run()), call);
   if (!isNew) journalIrreversible(call, `called ${name} on ${thingLabel(thing)}`, []);
   return result;
 }
@@ -233,7 +252,7 @@ function journalFunction(call, name, args, run) {
   if (REGROUPING_FUNCTION.test(name)) {
     return journalResult(journalConsuming(call, `called ${name} on`, [].concat(args[0]).filter(isThing), run), call);
   }
-  if (CREATING_FUNCTION.test(name)) return journalResult(run(), call);
+  if (CREATING_FUNCTION.test(name)) return journalResult(whileUnderWay(call, run()), call);
   if (!OTHER_WRITING_FUNCTION.test(name)) return run();
   const things = args.filter(isThing);
   return journalAttempt(call, `called ${name}`, things.length ? things : [figma.currentPage], run);

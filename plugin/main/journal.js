@@ -16,9 +16,12 @@
  * @property {Array<{reverse?: () => any, created?: Thing, irreversible?: string}>} entries in order
  * @property {Map<string, Thing>} doomed deletions that wait until the end
  * @property {Map<string, SceneNode>} moved layers from before the call that it gave another place
+ * @property {Set<string>} born the layers that came inside a new one, as in a clone
  * @property {Touch[]} fresh the touches that are new
  * @property {Map<string, Record<string, string> | null>} written by id, the plain properties as the call left them
  * @property {Set<string>} overruled "id name" of those that someone has changed since
+ * @property {number} underWay how many pieces of work may be writing without telling it each time
+ * @property {() => void} noteActivity set by the transaction
  * @property {(() => void) | null} beforeWrite set by the transaction
  */
 
@@ -38,9 +41,12 @@ function journalOf(call) {
       entries: [],
       doomed: new Map(),
       moved: new Map(),
+      born: new Set(),
       fresh: [],
       written: new Map(),
       overruled: new Set(),
+      underWay: 0,
+      noteActivity: () => {},
       beforeWrite: null,
     };
     JOURNALS.set(call, journal);
@@ -106,10 +112,15 @@ function journalMark(call) {
 function journalCreated(call, thing) {
   const journal = journalOf(call);
   const touch = { thing, isNew: true, writes: new Set(["*"]) };
+  const isKnown = journal.touched.has(thing.id);
   journal.touched.set(thing.id, touch);
   journal.fresh.push(touch);
   journal.entries.push({ created: thing });
   if (journal.beforeWrite) journal.beforeWrite();
+  const layer = /** @type {any} */ (thing);
+  if (!isKnown && "findAll" in layer && layer.type !== "INSTANCE") {
+    for (const inner of layer.findAll()) journal.born.add(inner.id);
+  }
   return thing;
 }
 
@@ -346,7 +357,7 @@ function journalAttempt(call, description, things, step) {
  * @returns {T}
  */
 function journalConsuming(call, verb, things, run) {
-  const older = things.filter((thing) => !isNewInCall(call, thing) || holdsOlderLayers(call, thing));
+  const older = things.filter((thing) => !isNewInCall(call, thing) || holdsOtherWork(call, thing));
   if (older.length) return journalAttempt(call, `${verb} ${older.slice(0, 5).map(thingLabel).join(", ")}`, things, run);
   for (const thing of things) touchWithin(call, thing);
   return run();

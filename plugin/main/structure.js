@@ -1,133 +1,6 @@
 // Commands that change the tree of layers: move, copy, delete, group and combine.
 
 const CLONE_GAP = 20;
-const LAYERS_LISTED = 20;
-
-/**
- * @param {{nodeId?: string[], selector?: string}} params
- * @param {Call} call
- * @returns {Promise<any[]>} each once
- */
-async function commandTargets(params, call) {
-  // No table checks a script's arguments, so a misspelt one must not send the command to the selection.
-  if (call.access === "script" && !params.nodeId && params.selector === undefined) {
-    throw opError("BAD_ARGUMENT", "In a script this command needs nodeId or selector.", "Pass one of them.");
-  }
-  const nodes = [...new Map((await selectTargets(params, call)).map((node) => [node.id, node])).values()];
-  if (!nodes.length) throw opError("NO_MATCH", "The list of layers is empty.", "Pass at least one id.");
-  for (const node of nodes) refuseDoomed(call, node);
-  return nodes;
-}
-
-/**
- * The targets that can change place, without those that another one carries along.
- * @param {{nodeId?: string[], selector?: string}} params
- * @param {Call} call
- * @returns {Promise<any[]>}
- */
-async function movableTargets(params, call) {
-  const nodes = await commandTargets(params, call);
-  const ids = new Set(nodes.map((node) => node.id));
-  const outermost = nodes.filter((node) => !ancestorsOf(node).some((outer) => ids.has(outer.id)));
-  for (const node of outermost) {
-    if (!node.parent) throw opError("BAD_ARGUMENT", "The document itself cannot be moved or deleted.", "Name a layer.");
-    const holder = ancestorsOf(node).find((outer) => outer.type === "INSTANCE" || outer.type === "SLOT");
-    if (holder && holder.type === "INSTANCE") {
-      const message = `${thingLabel(node)} is part of the instance ${thingLabel(holder)}, whose structure is fixed.`;
-      throw opError(
-        "IN_INSTANCE",
-        message,
-        "Hide it with figma_edit, change the main component, or detach the instance.",
-      );
-    }
-  }
-  return outermost;
-}
-
-/**
- * @param {BaseNode} node
- * @returns {BaseNode[]} nearest first
- */
-function ancestorsOf(node) {
-  const ancestors = [];
-  for (let at = node.parent; at; at = at.parent) ancestors.push(at);
-  return ancestors;
-}
-
-/**
- * @param {Call} call
- * @param {BaseNode} node
- */
-function refuseDoomed(call, node) {
-  if (!isDoomed(call, node)) return;
-  throw opError("NOT_FOUND", `${thingLabel(node)} is deleted by an earlier command.`, "Leave out one of the two.");
-}
-
-/**
- * A copy or a merged shape must not take in layers that an earlier command has deleted.
- * @param {Call} call
- * @param {BaseNode[]} nodes
- */
-function applyDeletionsWithin(call, nodes) {
-  const ids = new Set(nodes.map((node) => node.id));
-  const isWithin = (/** @type {any} */ thing) => "parent" in thing && ancestorsOf(thing).some(({ id }) => ids.has(id));
-  if ([...journalOf(call).doomed.values()].some((thing) => !isGone(thing) && isWithin(thing))) applyDeletions(call);
-}
-
-/**
- * @param {any[]} nodes
- * @returns {any[]} bottom first
- */
-function inStackingOrder(nodes) {
-  /** @type {Map<string, number>} */
-  const indexes = new Map();
-  const indexOf = (/** @type {any} */ node) => {
-    if (!indexes.has(node.id))
-      /** @type {BaseNode[]} */ (node.parent.children).forEach(({ id }, at) => indexes.set(id, at));
-    return Number(indexes.get(node.id));
-  };
-  const paths = new Map(nodes.map((node) => [node, [node, ...ancestorsOf(node)].slice(0, -1).reverse().map(indexOf)]));
-  return nodes.slice().sort((a, b) => {
-    const [first, second] = /** @type {number[][]} */ ([paths.get(a), paths.get(b)]);
-    const level = first.findIndex((index, at) => index !== second[at]);
-    return first[level] - second[level];
-  });
-}
-
-/** @param {any} node */
-function indexInParent(node) {
-  return /** @type {BaseNode[]} */ (node.parent.children).findIndex(({ id }) => id === node.id);
-}
-
-/**
- * @param {BaseNode[]} nodes
- * @param {string[]} [notes]
- */
-function layersResult(nodes, notes) {
-  const result = nodes.length === 1 ? layerSummary(nodes[0]) : { id: nodes[0].id, ids: nodes.map(({ id }) => id) };
-  if (!notes || !notes.length) return result;
-  const more = notes.length > LAYERS_LISTED ? [`and ${notes.length - LAYERS_LISTED} more`] : [];
-  return Object.assign(result, { notes: notes.slice(0, LAYERS_LISTED).concat(more) });
-}
-
-/** @param {readonly BaseNode[]} nodes Figma needs their fonts before they change parent */
-function loadFontsWithin(nodes) {
-  /** @type {FontName[]} */
-  const fonts = [];
-  for (const node of nodes) if (node.type !== "PAGE") for (const font of fontsBelow(node)) fonts.push(font);
-  return loadFontsIfPresent(fonts);
-}
-
-/**
- * @param {string | undefined} parentId
- * @param {Call} call
- * @returns {Promise<any>}
- */
-async function commandParent(parentId, call) {
-  const parent = await planParent({ parentId });
-  refuseDoomed(call, parent);
-  return parent;
-}
 
 /**
  * @param {Call} call
@@ -250,29 +123,36 @@ defineOp("reorder", "write", async (params, call) => {
 });
 
 defineOp("clone", "write", async (params, call) => {
-  const originals = await commandTargets(params, call);
+  const originals = outermostOf(await commandTargets(params, call));
   const destination = params.parentId && (await commandParent(params.parentId, call));
   const hasOffset = params.offsetX !== undefined || params.offsetY !== undefined;
   await loadFontsWithin(originals);
   applyDeletionsWithin(call, originals);
-  const copies = [];
+  const copies = new Map();
   const notes = [];
-  for (const original of originals) {
+  const indexOf = indexFinder();
+  // From the top down, so that a copy leaves the indexes of the remaining originals alone.
+  const order = destination ? originals : originals.slice().sort((a, b) => indexOf(b) - indexOf(a));
+  for (const original of order) {
+    const above = destination ? 0 : indexOf(original) + 1;
     const copy = journalCreated(call, original.clone());
-    copies.push(copy);
+    copies.set(original, copy);
     if (params.name !== undefined) copy.name = params.name;
     if (original.type === "PAGE") continue;
     const parent = destination || original.parent;
     journalTouch(call, parent, "children");
     parent.appendChild(copy);
-    if (!destination) parent.insertChild(indexInParent(original) + 1, copy);
+    if (!destination) parent.insertChild(above, copy);
     if (!isInFlow(copy)) {
       copy.x = original.x + (hasOffset || destination ? params.offsetX || 0 : original.width + CLONE_GAP);
       copy.y = original.y + (params.offsetY || 0);
     } else if (hasOffset) notes.push(`the offset of ${thingLabel(copy)} was ignored, since auto layout places it`);
-    if (needsBreath(call)) await breathe(call, copies.length, originals.length);
+    if (needsBreath(call)) await breathe(call, copies.size, originals.length);
   }
-  return layersResult(copies, notes);
+  return layersResult(
+    originals.map((original) => copies.get(original)),
+    notes,
+  );
 });
 
 defineOp("delete", "write", async (params, call) => {
@@ -297,7 +177,7 @@ async function wrapLayers(params, call, wrap) {
   const parent = top.parent;
   journalTouch(call, parent, "children");
   journalPlaces(call, nodes);
-  const wrapper = journalCreated(call, wrap(nodes, parent, indexInParent(top) + 1));
+  const wrapper = journalCreated(call, wrap(nodes, parent, indexFinder()(top) + 1));
   // Emptied first, so that it can go before the layers return to their indexes.
   journalReversal(call, wrapper, () => nodes.forEach((node) => node.removed || parent.appendChild(node)));
   if (params.name !== undefined) wrapper.name = params.name;
@@ -345,7 +225,7 @@ defineOp("flatten", "write", async (params, call) => {
   await loadFontsWithin(nodes);
   applyDeletionsWithin(call, nodes);
   const top = nodes[nodes.length - 1];
-  const merge = () => figma.flatten(nodes, top.parent, indexInParent(top) + 1);
+  const merge = () => figma.flatten(nodes, top.parent, indexFinder()(top) + 1);
   const vector = journalCreated(call, journalConsuming(call, "flattened", nodes, merge));
   if (params.name !== undefined) vector.name = params.name;
   return layerSummary(vector);

@@ -51,7 +51,12 @@ async function openTransaction(call) {
     variables,
   };
   OPEN_TRANSACTIONS.set(call, step);
+  let lastWrite = 0;
+  // While a script waits, even an edit of its own layers is someone else's.
+  if (call.access === "script") step.episode.isQuiet = () => !journal.underWay && lastWrite < DELIVERIES.ended;
+  journal.noteActivity = () => (lastWrite = DELIVERIES.begun);
   journal.beforeWrite = () => {
+    journal.noteActivity();
     const isOpen = OPEN_TRANSACTIONS.has(call);
     if (call.overtaken || !isOpen) doubtEpisodes("an earlier call went on writing after its time");
     else if (!step.stamp) {
@@ -78,6 +83,7 @@ async function closeTransaction(call, step) {
   if (journal.overruled.size) doubtEpisodes("someone has edited the same layers during the call");
   await endEpisode(episode);
   if (!journal.touched.size) return;
+  if (hasStrangeLayers(journal, episode)) doubtEpisodes("someone has put a layer into a new one during the call");
   for (const [id, { thing }] of journal.touched) noteOwnUnreported(id, thing, call.agent);
   usePage((step.page = figma.currentPage));
   step.outline = outlinePrint(step.page);
@@ -90,6 +96,19 @@ async function closeTransaction(call, step) {
   }
   step.variables = variables;
   if (ids.some((id) => mayHaveEndedStep(episode, id))) step.spare = COMPONENT_SPARE_STEPS;
+}
+
+/**
+ * @param {Journal} journal
+ * @param {Episode} episode
+ */
+function hasStrangeLayers({ touched, born }, { prints }) {
+  for (const [id, { exported }] of prints) {
+    if (!exported || touched.has(id) || born.has(id) || !/^\d+:\d+$/.test(id)) continue;
+    const parent = touched.get(exported.parent.id);
+    if (parent && parent.isNew) return true;
+  }
+  return false;
 }
 
 /**
@@ -123,7 +142,7 @@ function rememberCall(call, step) {
 async function rollBack(call, step, thrown) {
   const journal = journalOf(call);
   const hasWritten = journal.touched.size > 0;
-  const isReversed = await reverseEntries(call, 0);
+  const isReversed = await whileUnderWay(call, reverseEntries(call, 0));
   const hadStamp = Boolean(step.stamp);
   if (isReversed && hadStamp) {
     if (currentStamp() === step.stamp) figma.root.setPluginData(STAMP_KEY, step.stampBefore);

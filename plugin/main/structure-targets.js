@@ -1,0 +1,133 @@
+// Finds, orders and reports the layers that a command is aimed at.
+
+const LAYERS_LISTED = 20;
+
+/**
+ * @param {{nodeId?: string[], selector?: string}} params
+ * @param {Call} call
+ * @returns {Promise<any[]>} each once
+ */
+async function commandTargets(params, call) {
+  // No table checks a script's arguments, so a misspelt one must not send the command to the selection.
+  if (call.access === "script" && !params.nodeId && params.selector === undefined) {
+    throw opError("BAD_ARGUMENT", "In a script this command needs nodeId or selector.", "Pass one of them.");
+  }
+  const nodes = [...new Map((await selectTargets(params, call)).map((node) => [node.id, node])).values()];
+  if (!nodes.length) throw opError("NO_MATCH", "The list of layers is empty.", "Pass at least one id.");
+  for (const node of nodes) refuseDoomed(call, node);
+  return nodes;
+}
+
+/**
+ * The targets that can change place, without those that another one carries along.
+ * @param {{nodeId?: string[], selector?: string}} params
+ * @param {Call} call
+ * @returns {Promise<any[]>}
+ */
+async function movableTargets(params, call) {
+  const outermost = outermostOf(await commandTargets(params, call));
+  for (const node of outermost) {
+    if (!node.parent) throw opError("BAD_ARGUMENT", "The document itself cannot be moved or deleted.", "Name a layer.");
+    const holder = ancestorsOf(node).find((outer) => outer.type === "INSTANCE" || outer.type === "SLOT");
+    if (holder && holder.type === "INSTANCE") {
+      const message = `${thingLabel(node)} is part of the instance ${thingLabel(holder)}, whose structure is fixed.`;
+      throw opError(
+        "IN_INSTANCE",
+        message,
+        "Hide it with figma_edit, change the main component, or detach the instance.",
+      );
+    }
+  }
+  return outermost;
+}
+
+/** @param {any[]} nodes */
+function outermostOf(nodes) {
+  const ids = new Set(nodes.map((node) => node.id));
+  return nodes.filter((node) => !ancestorsOf(node).some((outer) => ids.has(outer.id)));
+}
+
+/**
+ * @param {BaseNode} node
+ * @returns {BaseNode[]} nearest first
+ */
+function ancestorsOf(node) {
+  const ancestors = [];
+  for (let at = node.parent; at; at = at.parent) ancestors.push(at);
+  return ancestors;
+}
+
+/**
+ * @param {Call} call
+ * @param {BaseNode} node
+ */
+function refuseDoomed(call, node) {
+  if (!isDoomed(call, node)) return;
+  throw opError("NOT_FOUND", `${thingLabel(node)} is deleted by an earlier command.`, "Leave out one of the two.");
+}
+
+/**
+ * A copy or a merged shape must not take in layers that an earlier command has deleted.
+ * @param {Call} call
+ * @param {BaseNode[]} nodes
+ */
+function applyDeletionsWithin(call, nodes) {
+  const ids = new Set(nodes.map((node) => node.id));
+  const isWithin = (/** @type {any} */ thing) => "parent" in thing && ancestorsOf(thing).some(({ id }) => ids.has(id));
+  if ([...journalOf(call).doomed.values()].some((thing) => !isGone(thing) && isWithin(thing))) applyDeletions(call);
+}
+
+/**
+ * @param {any[]} nodes
+ * @returns {any[]} bottom first
+ */
+function inStackingOrder(nodes) {
+  const indexOf = indexFinder();
+  const paths = new Map(nodes.map((node) => [node, [node, ...ancestorsOf(node)].slice(0, -1).reverse().map(indexOf)]));
+  return nodes.slice().sort((a, b) => {
+    const [first, second] = /** @type {number[][]} */ ([paths.get(a), paths.get(b)]);
+    const level = first.findIndex((index, at) => index !== second[at]);
+    return first[level] - second[level];
+  });
+}
+
+/** @returns {(node: any) => number} a layer's index, listing each parent's children only once */
+function indexFinder() {
+  /** @type {Map<string, number>} */
+  const indexes = new Map();
+  return (node) => {
+    const unlisted = /** @type {BaseNode[]} */ (indexes.has(node.id) ? [] : node.parent.children);
+    unlisted.forEach(({ id }, at) => indexes.set(id, at));
+    return Number(indexes.get(node.id));
+  };
+}
+
+/**
+ * @param {BaseNode[]} nodes
+ * @param {string[]} [notes]
+ */
+function layersResult(nodes, notes) {
+  const result = nodes.length === 1 ? layerSummary(nodes[0]) : { id: nodes[0].id, ids: nodes.map(({ id }) => id) };
+  if (!notes || !notes.length) return result;
+  const more = notes.length > LAYERS_LISTED ? [`and ${notes.length - LAYERS_LISTED} more`] : [];
+  return Object.assign(result, { notes: notes.slice(0, LAYERS_LISTED).concat(more) });
+}
+
+/** @param {readonly BaseNode[]} nodes Figma needs their fonts before they change parent */
+function loadFontsWithin(nodes) {
+  /** @type {FontName[]} */
+  const fonts = [];
+  for (const node of nodes) if (node.type !== "PAGE") for (const font of fontsBelow(node)) fonts.push(font);
+  return loadFontsIfPresent(fonts);
+}
+
+/**
+ * @param {string | undefined} parentId
+ * @param {Call} call
+ * @returns {Promise<any>}
+ */
+async function commandParent(parentId, call) {
+  const parent = await planParent({ parentId });
+  refuseDoomed(call, parent);
+  return parent;
+}

@@ -1,0 +1,52 @@
+"""A small file that the person has made, for the tests of batches, rollback and undo."""
+
+from types import SimpleNamespace
+
+QUICK_EVENTS = {"event_delay": 5}
+
+_SCENE = """
+const page = figma.currentPage;
+page.selection = [];
+for (const other of figma.root.children) if (other !== page) other.remove();
+for (const layer of page.children) layer.remove();
+const made = {page: page.id};
+const add = (layer, name, parent, x, y) => {
+  parent.appendChild(layer);
+  Object.assign(layer, {name, x, y});
+  made[name] = layer.id;
+  return layer;
+};
+const board = add(figma.createFrame(), "board", page, 1000, 500);
+board.resize(400, 300);
+["a", "b", "c", "d"].forEach((name, at) => {
+  add(figma.createRectangle(), name, board, 10 + 60 * at, 20).fills = [{type: "SOLID", color: {r: at / 4, g: 0, b: 1}}];
+});
+const row = add(figma.createFrame(), "row", page, 0, 0);
+row.layoutMode = "HORIZONTAL";
+row.counterAxisSizingMode = "AUTO";
+add(figma.createRectangle(), "first", row, 0, 0);
+add(figma.createText(), "label", row, 0, 0).characters = "Hello";
+add(figma.createEllipse(), "last", row, 0, 0).layoutSizingVertical = "FILL";
+add(figma.createRectangle(), "loose", page, 0, 400);
+return made;
+"""
+
+
+def draw_scene(live):
+    """Replaces the file's layers, and gives their ids by name."""
+    ids = live.rig.person(_SCENE)
+    live.rig.flush_events()
+    return SimpleNamespace(**ids)
+
+
+def entry(command, **params):
+    return {"command": command, "params": params}
+
+
+def look(live, layer_id, expression):
+    """The value of an expression about `node`, as the person sees it."""
+    return live.rig.person(f"const node = await figma.getNodeByIdAsync('{layer_id}'); return {expression};")
+
+
+def child_names(live, layer_id):
+    return look(live, layer_id, "node.children.map((child) => child.name)")

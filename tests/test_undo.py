@@ -1,0 +1,275 @@
+"""figma_history undoes the agent's calls, and never the person's edit or an earlier call."""
+
+import contextlib
+
+import pytest
+
+from tests.harness import Client, wait_until
+from tests.scene import QUICK_EVENTS, child_names, draw_scene, entry, look
+from tests.test_rollback import MISSING, SCRIPTS, interrupted, mixed_batch, script
+
+USUAL = {
+    **QUICK_EVENTS,
+    "hold_events": False,
+    "person_edit": "split",
+    "trigger_undo": "live",
+    "undo_delay": 0,
+    "font_delay": 0,
+    "own_origin": "LOCAL",
+    "selection_step": False,
+    "same_value_step": False,
+    "layout_events": True,
+    "version_result": "id",
+}
+
+
+@pytest.fixture
+def scene(live):
+    live.rig.configure(**USUAL)
+    return draw_scene(live)
+
+
+def undo(live, **arguments):
+    return live.call("figma_history", action="undo", **arguments).json
+
+
+def refused_undo(live, **arguments):
+    before, depth = live.rig.dump(), live.rig.undo_depth()
+    error = live.error("figma_history", action="undo", **arguments)
+    assert (live.rig.dump(), live.rig.undo_depth()) == (before, depth)
+    assert error["code"] == "UNDO_REFUSED"
+    return error["message"]
+
+
+def rename(live, layer_id, name):
+    live.call("figma_edit", nodeId=layer_id, set={"name": name})
+
+
+@contextlib.contextmanager
+def events_in_one_batch(live):
+    """As in a background file, where all that happens for a minute is reported together."""
+    live.rig.configure(hold_events=True)
+    yield
+    live.rig.configure(hold_events=False)
+
+
+def test_a_writing_call_is_one_step_and_a_reading_call_is_none(live, scene):
+    before, depth = live.rig.dump(), live.rig.undo_depth()
+    live.call("figma_batch", commands=mixed_batch(scene))
+    live.eval("figma.currentPage.children.length")
+    live.call("figma_metadata", nodeId=scene.board)
+    assert live.rig.undo_depth() == depth + 1
+    live.rig.undo()
+    assert live.rig.dump() == before
+
+
+@pytest.mark.parametrize(
+    "figma",
+    [{}, {"trigger_undo": "documented"}, {"undo_delay": 30}, {"own_origin": "REMOTE"}, {"layout_events": False}],
+    ids=str,
+)
+def test_undoes_the_last_calls_one_by_one_or_together(live, scene, figma):
+    live.rig.configure(**figma)
+    states = [live.rig.dump()]
+    for commands in ([entry("clone", nodeId=scene.row)], [entry("flatten", nodeId="$0.id")], mixed_batch(scene)):
+        if commands[0]["command"] == "flatten":
+            commands = [entry("clone", nodeId=scene.d), *commands]
+        live.call("figma_batch", commands=commands)
+        states.append(live.rig.dump())
+    assert undo(live)["undone"][0]["tool"] == "figma_batch"
+    assert live.rig.dump() == states[2]
+    assert len(undo(live, count=2)["undone"]) == 2
+    assert live.rig.dump() == states[0]
+
+
+@pytest.mark.parametrize("body", SCRIPTS.values(), ids=SCRIPTS)
+def test_undoes_a_script_past_one_that_only_read(live, scene, body):
+    before = live.rig.dump()
+    live.eval(script(scene, body))
+    live.eval("figma.currentPage.findAll().length")
+    undo(live)
+    assert live.rig.dump() == before
+
+
+@pytest.mark.parametrize("same_value_step", [False, True])
+def test_undoing_a_call_that_changed_nothing_spares_the_one_before(live, scene, same_value_step):
+    live.rig.configure(same_value_step=same_value_step)
+    rename(live, scene.a, "earlier")
+    after_first = live.rig.dump()
+    for idle_call in (
+        lambda: rename(live, scene.a, "earlier"),
+        lambda: live.eval(script(scene, "a.name = a.name")),
+        lambda: live.command("reorder", nodeId=scene.a, to="back"),
+        lambda: live.error("figma_batch", commands=[entry("clone", nodeId=scene.b), MISSING]),
+        lambda: live.error("figma_eval", code="null.x"),
+    ):
+        idle_call()
+        undo(live)
+        assert live.rig.dump() == after_first
+    undo(live)
+    assert look(live, scene.a, "node.name") == "a"
+
+
+PERSONS_EDITS = {
+    "another layer": "label.name = 'mine'",
+    "the same property": "a.name = 'mine'",
+    "another property": "a.opacity = 0.5",
+    "the parent": "board.x += 10",
+    "a new layer's child": "card.children[0].cornerRadius = 8",
+    "a new layer's size": "card.children[0].resize(7, 7)",
+    "a new layer's order": "card.appendChild(card.children[0])",
+    "a new layer's place": "card.x += 10",
+    "an addition to a new layer": "card.appendChild(figma.createStar())",
+    "a deletion from a new layer": "card.children[0].remove()",
+    "the order in auto layout": "label.parent.appendChild(label)",
+    "a creation": "figma.createEllipse()",
+    "a deletion": "label.remove()",
+    "a variable": "figma.variables.createVariableCollection('mine')",
+    "a style": "figma.createPaintStyle()",
+    "a page": "figma.createPage()",
+    "a component's deletion": "figma.currentPage.findOne((layer) => layer.type === 'COMPONENT').remove()",
+}
+
+
+@pytest.mark.parametrize("is_late", [False, True], ids=["prompt", "late"])
+@pytest.mark.parametrize("persons_edit", PERSONS_EDITS.values(), ids=PERSONS_EDITS)
+def test_refuses_after_the_person_has_edited(live, scene, persons_edit, is_late):
+    live.rig.person("figma.createComponent()")
+    live.rig.flush_events()
+    with events_in_one_batch(live):
+        card = entry("build", markup='<frame name="card" layout="row"><rect/><rect/></frame>')
+        live.call("figma_batch", commands=[card, entry("edit", nodeId=scene.a, set={"name": "agent"})])
+        if not is_late:
+            live.rig.flush_events()
+        live.rig.person(
+            script(scene, f"const card = figma.currentPage.findOne((n) => n.name === 'card'); {persons_edit}")
+        )
+    assert "could remove other work" in refused_undo(live)
+
+
+@pytest.mark.parametrize("person_edit", ["split", "merge"])
+@pytest.mark.parametrize("persons_edit", ["label.name = 'mine'", "a.name = 'mine'", "a.x += 9", "board.opacity = 0.5"])
+def test_refuses_if_the_person_edited_during_the_call(live, scene, person_edit, persons_edit):
+    live.rig.configure(person_edit=person_edit)
+    with events_in_one_batch(live):
+        assert not interrupted(live, scene, "a.name = 'agent';", persons_edit, ending="board.name = 'agent'").is_error
+    refused_undo(live)
+
+
+@pytest.mark.parametrize("persons_edit", ["a.x += 9", "figma.currentPage.findOne((n) => n.type === 'STAR').x = 9"])
+def test_notices_an_edit_of_what_a_waiting_script_has_made_or_reshaped(live, scene, persons_edit):
+    body = "figma.createStar(); board.resize(500, 500);"
+    assert not interrupted(live, scene, body, persons_edit, ending="board.name = 'x'", pauses_long=True).is_error
+    assert "the person has edited" in refused_undo(live)
+
+
+def test_undoes_a_script_whose_helper_waited_for_a_font(live, scene):
+    before = live.rig.dump()
+    live.rig.configure(font_delay=40)
+    live.eval("""const box = figma.createFrame();
+        await helpers.createText("Slow", {parent: box, font: "Inter:Black"});
+        await new Promise((go) => setTimeout(go, 30));
+        await helpers.set(box, {fill: "#f00", width: 20});""")
+    undo(live)
+    assert live.rig.dump() == before
+
+
+def test_waits_for_events_that_are_a_minute_late(live, scene):
+    before = live.rig.dump()
+    with events_in_one_batch(live):
+        live.command("delete", nodeId=scene.a)
+        assert "in the background" in refused_undo(live)
+        live.rig.plugin("const now = Date.now; Date.now = () => now() + 60000")
+    live.rig.flush_events()
+    undo(live)
+    assert live.rig.dump() == before
+
+
+def test_late_events_cannot_hide_an_edit_between_two_calls(live, scene):
+    with events_in_one_batch(live):
+        rename(live, scene.b, "first")
+        live.rig.person(script(scene, "a.name = 'mine'"))
+        rename(live, scene.a, "second")
+        live.rig.plugin("const now = Date.now; Date.now = () => now() + 60000")
+    error = live.error("figma_history", action="undo", count=2)
+    assert len(error["undone"]) == 1
+    assert child_names(live, scene.board)[:2] == ["mine", "first"]
+
+
+def test_stops_at_the_persons_edit_between_two_calls(live, scene):
+    rename(live, scene.a, "first")
+    live.rig.person(script(scene, "label.name = 'mine'"))
+    live.rig.flush_events()
+    rename(live, scene.b, "second")
+    assert "Undid 1 of 2" in live.error("figma_history", action="undo", count=2)["message"]
+    assert child_names(live, scene.board)[:2] == ["first", "b"]
+    assert look(live, scene.label, "node.name") == "mine"
+
+
+def test_refuses_once_the_person_has_undone_the_call(live, scene):
+    with events_in_one_batch(live):
+        rename(live, scene.a, "first")
+        rename(live, scene.a, "second")
+        live.rig.undo()
+    refused_undo(live)
+
+
+def test_the_persons_selection_is_no_obstacle(live, scene):
+    live.rig.configure(selection_step=True)
+    rename(live, scene.a, "first")
+    rename(live, scene.b, "second")
+    for name in ("a", "label"):
+        live.rig.person(script(scene, f"figma.currentPage.selection = [{name}]"))
+    undo(live)
+    assert child_names(live, scene.board)[:2] == ["first", "b"]
+
+
+def test_a_collaborator_is_an_obstacle_only_on_the_same_layers(live, scene):
+    rename(live, scene.a, "agent")
+    live.rig.person(script(scene, "label.name = 'theirs'"), remote=True)
+    undo(live)
+    assert [look(live, layer, "node.name") for layer in (scene.a, scene.label)] == ["a", "theirs"]
+    copy = live.command("clone", nodeId=scene.board)["id"]
+    live.rig.person(f"(await figma.getNodeByIdAsync('{copy}')).children[0].name = 'theirs'", remote=True)
+    refused_undo(live)
+
+
+def test_refuses_another_agents_call(live, scene):
+    rename(live, scene.a, "one")
+    with Client(live.home) as other:
+        rename(other, scene.b, "two")
+        assert "another agent" in refused_undo(live)
+        undo(other)
+    undo(live)
+    assert child_names(live, scene.board)[:2] == ["a", "b"]
+
+
+def test_saves_a_named_version(live, scene):
+    assert live.call("figma_history", action="snapshot", title="Before the rebrand").json["id"]
+    assert "Before the rebrand" in str(live.rig.stats()["versions"])
+    assert "needs a title" in live.error("figma_history", action="snapshot", title=" ")["message"]
+    live.rig.configure(version_result="null")
+    assert live.error("figma_history", action="snapshot", title="Again")["code"] == "VERSION_UNCONFIRMED"
+
+
+def test_a_hung_library_call_blocks_neither_later_calls_nor_their_undo(open_live):
+    live = open_live(options={**QUICK_EVENTS, "hang": ["importComponentByKeyAsync"]})
+    assert live.error("figma_history", action="undo")["code"] == "NOTHING_TO_UNDO"
+    scene = draw_scene(live)
+    hung = "figma.createStar(); await figma.importComponentByKeyAsync('key')"
+    assert live.error("figma_eval", code=hung, timeoutMs=50)["code"] == "TIMEOUT"
+    rename(live, scene.a, "later")
+    undo(live)
+    assert look(live, scene.a, "node.name") == "a"
+    assert child_names(live, scene.page)[-1] == "Star"
+
+
+def test_a_write_after_its_time_out_is_reported_and_stops_undo(live, scene):
+    rename(live, scene.c, "earlier")
+    late = script(scene, "while (!globalThis.go) await new Promise((go) => setTimeout(go, 2)); return a.name = 'late'")
+    handle = live.error("figma_eval", code=late, timeoutMs=50)["handle"]
+    rename(live, scene.b, "next")
+    live.rig.plugin("globalThis.go = true")
+    wait_until(lambda: look(live, scene.a, "node.name") == "late")
+    assert live.call("figma_history", action="result", handle=handle).json["result"] == "late"
+    assert "after its time" in refused_undo(live)
