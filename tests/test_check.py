@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from figloop.check.boxes import BoxIndex, shared
+from figloop.check.boxes import BoxIndex, moved, shared
 from figloop.check.contrast import contrast_ratio
 from figloop.check.findings import RULES
 from figloop.check.lettering import lettering
@@ -147,6 +147,12 @@ def test_text_that_outgrows_its_fixed_box_overflows():
     assert (finding.rule, finding.fix[0].properties) == ("overflow", {"height": "hug"})
 
 
+@pytest.mark.parametrize(("pin", "fix"), [("TOP", {"height": 330}), ("SCALE", {"y": 250}), ("BOTTOM", {"y": 250})])
+def test_a_frame_is_grown_only_where_constraints_let_that_help(pin, fix):
+    block = layer("RECTANGLE", (0, 280, 100, 50), fill="ff0000", constraints={"horizontal": "LEFT", "vertical": pin})
+    assert [change.properties for change in only(screen(block)).fix] == [fix]
+
+
 def test_ratios_match_wcag():
     assert contrast_ratio(Color(0, 0, 0), Color(1, 1, 1)) == pytest.approx(21)
     assert rules(screen(text(fill="767676"))) == []
@@ -237,6 +243,18 @@ def test_tokens_are_compared_in_the_layers_mode():
 def test_a_contrast_fix_prefers_a_text_token():
     system = tokens(text_faint=["aaaaaa"], text_muted=["666666"], border_strong=["757575"])
     assert only(screen(text(fill="aaaaaa")), system).fix[0].properties == {"color": "$text/muted"}
+
+
+def test_a_contrast_fix_stays_in_the_group_of_the_bound_token():
+    system = tokens(text_plain_faint=["aaaaaa"], text_plain_strong=["111111"], text_brand=["757575"])
+    bound = solid("aaaaaa", boundVariables={"color": {"id": "text_plain_faint"}})
+    design = {"document": screen(text(fills=[bound])), "variables": {"text_plain_faint": {"name": "text/plain/faint"}}}
+    assert only(design, system).fix[0].properties == {"color": "$text/plain/strong"}
+
+
+def test_text_in_a_missing_font_gets_no_fix_that_needs_the_font():
+    findings = outcome(screen(text(size=8, fill="eeeeee", hasMissingFont=True))).findings
+    assert {one.rule: bool(one.fix) for one in findings} == {"contrast": True, "tiny-text": False, "missing-font": True}
 
 
 def test_a_snapshot_offers_the_tokens_that_it_uses(run):
@@ -390,6 +408,16 @@ def test_the_estimate_of_a_texts_width_is_never_above_figmas(name):
     hugging = [inner for inner in design.walk(False) if inner.text and inner.text.auto_resize == "WIDTH_AND_HEIGHT"]
     assert hugging
     assert [inner for inner in hugging if lettering(inner, inner.text).natural_width > inner.width] == []
+
+
+def test_estimated_letters_lie_within_figmas_render_bounds():
+    design = read_snapshot(recorded("figmagic-template.json"))
+    texts = [inner for inner in design.walk(False) if inner.text and inner.render_box]
+    assert len(texts) > 100
+    for inner in texts:
+        ink = moved(lettering(inner, inner.text).ink, inner.absolute)
+        slack = inner.text.font.size * 0.4  # small letters are lower than capitals
+        assert shared(ink, inner.render_box) == pytest.approx(ink[2:], abs=slack), inner
 
 
 def test_every_rule_has_a_planted_fault():

@@ -1,7 +1,5 @@
 """figma_check in a simulated file: planted faults are found, their fixes clear them, and writes warn."""
 
-import pytest
-
 from figloop.check.findings import RULES
 from tests.harness import recorded
 
@@ -137,9 +135,8 @@ def test_a_write_warns_of_the_layout_faults_that_it_causes(live):
     assert 'cut off by "Card"' in edited.json["warnings"][0]
 
 
-@pytest.mark.parametrize("page", ["sds-mobile-product-detail"])
-def test_a_recorded_page_gives_the_same_faults_live_and_they_can_be_fixed(open_live, page):
-    path = recorded(page) / "data.json"
+def test_a_recorded_page_gives_the_same_faults_live_and_they_can_be_fixed(open_live):
+    path = recorded("sds-mobile-product-detail") / "data.json"
     live = open_live(open=[path])
     rules = ["layout", "accessibility"]
     findings = live.call("figma_check", rules=rules).json["findings"]

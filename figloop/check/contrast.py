@@ -59,7 +59,9 @@ def contrast_findings(
         fix: tuple[Change, ...] = ()
         if all(run.font.fills == fonts[0].fills for run in text.runs):  # one colour would wipe out the others
             own = Color(*(channel / (letters.a or 1) for channel in letters[:3]))
-            color = better_color(own, behind, max(map(required_ratio, fonts)), palette.colors(layer, "text"))
+            bound = design.variables.get(fonts[0].fills[-1].variable or "")
+            group = bound.name.rpartition("/")[0] if bound else ""
+            color = better_color(own, behind, max(map(required_ratio, fonts)), group, palette.colors(layer, "text"))
             fix = (Change(layer, {"color": color}),) if color else ()
         measured = f"{math.floor(ratio * 100) / 100:g}:1"  # WCAG forbids rounding up
         message = f"{backdrop.seen(letters).hex} on {backdrop.color.hex} is {measured}; WCAG AA asks for {needed:g}:1."
@@ -102,8 +104,10 @@ def _is_inactive(layer: Layer) -> bool:
     return False
 
 
-def _better_color(own: Color, behind: tuple[Backdrop, ...], needed: float, tokens: tuple[Token, ...]) -> str | None:
-    """A text token near the least change that passes, or else that colour itself."""
+def _better_color(
+    own: Color, behind: tuple[Backdrop, ...], needed: float, group: str, tokens: tuple[Token, ...]
+) -> str | None:
+    """Starts from the least change that passes, and prefers a token: one of the same group, then any near one."""
 
     def passes(color: Color) -> bool:
         return all(_ratio(Tint(*color[:3], 1).faded(color.a), backdrop) >= needed for backdrop in behind)
@@ -112,10 +116,10 @@ def _better_color(own: Color, behind: tuple[Backdrop, ...], needed: float, token
     nearest = next(filter(passes, (Color(*(round(value * 255) / 255 for value in color)) for color in ladder)), None)
     if nearest is None:
         return None
-    distances = ((math.dist(token.value, nearest), token) for token in tokens)
-    usable = [
-        (token.rank, distance, token.reference)
-        for distance, token in distances
-        if distance < _NEAR_ENOUGH and passes(token.value)
-    ]
-    return min(usable)[2] if usable else nearest.hex
+    choices = []
+    for token in tokens:
+        distance = math.dist(token.value, nearest)
+        is_kin = bool(group) and token.name.rpartition("/")[0] == group
+        if (is_kin or distance < _NEAR_ENOUGH) and passes(token.value):
+            choices.append((not is_kin, token.rank, distance, token.reference))
+    return min(choices)[-1] if choices else nearest.hex

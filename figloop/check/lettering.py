@@ -73,8 +73,9 @@ def lettering(layer: Layer, text: Text, width: float | None = None) -> Lettering
     if text.truncates and text.max_lines:
         room = min(room, text.max_lines)
     ink_width = width if hugs_width else min(width, max(widest for _, widest in wrapped))
-    if lines > len(paragraphs):
-        ink_width *= 0.85  # the real lines may break earlier
+    drawn = max(lines, room) if text.auto_resize == "HEIGHT" else lines
+    if drawn > len(paragraphs):  # the real lines may break earlier, but the widest is no less than their mean
+        ink_width = min(ink_width, natural / (drawn - len(paragraphs) + 1))
     block = line_height * (min(lines, room) if text.truncates else lines)
     if text.auto_resize != "NONE" and characters == text.characters:
         block = layer.height

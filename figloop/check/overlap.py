@@ -111,6 +111,8 @@ def _separations(parent: Layer, pairs: list[tuple[Layer, Layer]], room: Room) ->
     places: dict[Layer, dict[str, float]] = {}
     for upper, lower in pairs[:_NEAR_MOVES]:
         box, other = box_in_parent(upper), box_in_parent(lower)
+        if upper.transform == lower.transform:  # a pile that was never laid out reads best as a column
+            continue
         spots = [box._replace(y=math.ceil(other.bottom + _GAP)), box._replace(x=math.ceil(other.right + _GAP))]
         for spot in sorted(spots, key=lambda spot: spot.x + spot.y):
             is_free = all(contains(staying[at], box) and contains(staying[at], spot) for at in index.meeting(spot))
@@ -118,7 +120,7 @@ def _separations(parent: Layer, pairs: list[tuple[Layer, Layer]], room: Room) ->
                 taken.append(spot)
                 places[upper] = {"x": spot.x} if spot.x != box.x else {"y": spot.y}
                 break
-    fixes = {upper: (Change(upper, place),) for upper, place in places.items()}
+    fixes: dict[Layer, tuple[Change, ...]] = {upper: (Change(upper, place),) for upper, place in places.items()}
     content = [box for box in staying + taken if not bounds or not contains(box, bounds)]
     bottom = max((box.bottom for box in content), default=0)
     for upper, _ in pairs:
@@ -126,4 +128,6 @@ def _separations(parent: Layer, pairs: list[tuple[Layer, Layer]], room: Room) ->
             places[upper] = {"y": math.ceil(bottom + _GAP)}
             bottom = places[upper]["y"] + upper.height
     growth = room.enlarge(parent, DOWN, bottom)
+    if bounds and bottom > bounds.bottom and not growth:
+        return fixes
     return {upper: fixes.get(upper) or (Change(upper, place), *growth) for upper, place in places.items()}

@@ -30,6 +30,7 @@ Modes = tuple[tuple[str, str], ...]
 
 class Token(NamedTuple):
     rank: int  # 0 is meant for this use, 1 is for any
+    name: str
     reference: str  # as figma_edit takes it
     value: Any
 
@@ -100,13 +101,16 @@ class Palette:
             value = self._system.resolve(variable, dict(modes))
             if isinstance(value, (Color, int, float)):
                 plain = _rounded(value) if isinstance(value, Color) else round(value, 2)
-                tokens.append(Token(rank, variable_reference(self._system.reference(variable)), plain))
+                tokens.append(Token(rank, variable.name, variable_reference(self._system.reference(variable)), plain))
         for layer, use in self._tied_uses:
             used = self._design.variables.get(use.variable or "")
             if used and used.id not in self._system.variables and use.role == role and _modes(layer) == modes:
                 tokens.append(
                     Token(
-                        0, variable_reference(f"{used.name}#{used.id}" if used.has_namesake else used.name), use.value
+                        0,
+                        used.name,
+                        variable_reference(f"{used.name}#{used.id}" if used.has_namesake else used.name),
+                        use.value,
                     )
                 )
         return tuple(dict.fromkeys(tokens))

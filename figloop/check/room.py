@@ -10,7 +10,7 @@ from figloop.check.boxes import TOLERANCE, box_in_parent
 from figloop.check.findings import Change, is_inherited
 from figloop.check.lettering import lettering
 from figloop.design.geometry import Box
-from figloop.design.model import FRAME_TYPES, Layer
+from figloop.design.model import FRAME_TYPES, GROUP_TYPES, Layer
 
 
 class Axis(NamedTuple):
@@ -24,6 +24,9 @@ class Axis(NamedTuple):
 
     def sizing(self, layer: Layer) -> str:
         return layer.sizing_x if self is ACROSS else layer.sizing_y
+
+    def constraint(self, layer: Layer) -> str:
+        return layer.constraint_x if self is ACROSS else layer.constraint_y
 
     def span(self, box: Box) -> tuple[float, float]:
         return (box.x, box.right) if self is ACROSS else (box.y, box.bottom)
@@ -49,6 +52,7 @@ class Room:
 
     def __init__(self) -> None:
         self._reach = functools.cache(_reach)
+        self._can_grow = functools.cache(_can_grow)
         self._relieve_row = functools.cache(self._relieved_row)
 
     def fit(self, child: Layer, frame: Layer, axis: Axis) -> tuple[Change, ...]:
@@ -62,7 +66,7 @@ class Room:
             return self._relieve_row(frame)
         box = box_in_parent(child)
         start, end = axis.span(box)
-        if child.in_flow or (start >= 0 and axis is DOWN and not child.is_absolute):
+        if child.in_flow or (start >= 0 and axis is DOWN and not child.is_absolute and self._can_grow(frame, axis)):
             return self.enlarge(frame, axis, self._reach(frame, axis))
         spare = axis.size(frame) - (end - start)
         if spare >= 0:
@@ -76,7 +80,12 @@ class Room:
     def enlarge(self, frame: Layer, axis: Axis, size: float, hug: bool = True) -> tuple[Change, ...]:
         """Give a frame this size, by hugging where it can, and its ancestors the room for that."""
         growth = size - axis.size(frame)
-        if frame.type not in FRAME_TYPES - {"SLIDE"} or growth <= 0 or is_inherited(frame):
+        if (
+            frame.type not in FRAME_TYPES - {"SLIDE"}
+            or growth <= 0
+            or is_inherited(frame)
+            or not self._can_grow(frame, axis)
+        ):
             return ()
         limit = frame.max_width if axis is ACROSS else frame.max_height
         properties: dict[str, object] = {f"max-{axis.extent}": "none"} if limit and limit < size else {}
@@ -105,7 +114,7 @@ class Room:
         return (Change(layer, {"width": width, "height": "hug"}), *self.allow_growth(layer, DOWN, growth))
 
     def _relieved_row(self, row: Layer) -> tuple[Change, ...]:
-        """Wrap its longest text if that is enough; else widen the row, or failing that wrap the row."""
+        """Wrap its longest text if that is enough; else widen the row, or wrap a list that has no room to grow."""
         needed = self._reach(row, ACROSS)
         flow = _flow(row)
         widest = max(flow, key=lambda child: child.width)
@@ -114,13 +123,25 @@ class Room:
             return self._narrow(widest, "fill", left)
         widening = self.enlarge(row, ACROSS, needed)
         inner = row.width - _padding(row, ACROSS)
-        if (len(widening) == 1 and row.sizing_x == "FIXED") or widest.width > inner or not ACROSS.runs_through(row):
+        has_room = len(widening) == 1 and row.sizing_x == "FIXED" and row.in_flow
+        if has_room or len(flow) < 3 or widest.width > inner or not ACROSS.runs_through(row):
             return widening
         return (Change(row, {"wrap": True, "height": "hug"}), *self.allow_growth(row, DOWN, row.height))
 
 
 def _flow(frame: Layer) -> list[Layer]:
     return [child for child in frame.visible_children if not child.is_absolute]
+
+
+def _can_grow(frame: Layer, axis: Axis) -> bool:
+    """False if its children's constraints would distort them, or carry the overflow along with the edge."""
+    if frame.layout:
+        return True
+    for child in frame.visible_children:
+        pins = {axis.constraint(inner) for inner in (child.walk() if child.type in GROUP_TYPES else [child])}
+        if "SCALE" in pins or (pins != {"MIN"} and axis.excess(box_in_parent(child), frame)[1] > TOLERANCE):
+            return False
+    return True
 
 
 def _padding(frame: Layer, axis: Axis) -> float:

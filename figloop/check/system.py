@@ -45,11 +45,11 @@ def _is_own(layer: Layer, use: Use) -> bool:
 def missing_fonts(layers: Sequence[Layer]) -> Iterator[Finding]:
     for layer in layers:
         if layer.text and layer.text.missing_font:
-            families = sorted({run.font.family for run in layer.text.runs} or {layer.text.font.family})
-            message = (
-                f"A font is missing here ({', '.join(families)}). Install it, or let the fix put Inter in its place."
-            )
+            families = sorted({run.font.family for run in layer.text.runs} - {"Inter"}) or [layer.text.font.family]
+            # Figma does not say which of several is missing, and the others should stay.
             fix = (Change(layer, {"font": "Inter"}),) if len(families) == 1 else ()
+            advice = "Install it, or let the fix put Inter in its place." if fix else "Install it."
+            message = f"The font {' or '.join(families)} is missing on this computer. {advice}"
             yield Finding("missing-font", "warning", layer, message, "", fix)
 
 

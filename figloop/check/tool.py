@@ -22,6 +22,7 @@ from figloop.tokens.model import DesignSystem, load_design_system
 
 _LAYERS_LISTED = 8
 _EXAMPLES = 3
+_NEEDS_NO_FONT = ("font", "color", "fill-style", "x", "y")
 
 
 class Outcome(NamedTuple):
@@ -55,8 +56,13 @@ def examine(scope: Scope, system: DesignSystem, rules: Collection[str] = tuple(R
 
 
 def _can_apply(finding: Finding) -> bool:
-    """One property that a layer's type lacks would fail the whole batch of fixes."""
-    return all(layer.type in PROPERTIES[name].types for layer, properties in finding.fix for name in properties)
+    """One property that a layer refuses would fail the whole batch of fixes."""
+    return all(
+        layer.type in PROPERTIES[name].types
+        and (name in _NEEDS_NO_FONT or not (layer.text and layer.text.missing_font))
+        for layer, properties in finding.fix
+        for name in properties
+    )
 
 
 def check(context: Context, arguments: Arguments) -> Result:

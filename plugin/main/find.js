@@ -24,8 +24,7 @@ defineOp("find", "read", async (params, call) => {
     readsComponents: selector.readsComponents,
   };
   /** @type {BaseNode[]} */
-  const pages =
-    types && types.includes("PAGE") && !params.selector ? figma.root.children.filter(fits) : [];
+  const pages = types && types.includes("PAGE") && !params.selector ? figma.root.children.filter(fits) : [];
   const matches = pages.concat(scanned.length ? await scanLayers(search, roots, call) : []);
 
   const invalid = (name && name.invalid) || (text && text.invalid);

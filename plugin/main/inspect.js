@@ -29,7 +29,8 @@ defineOp("list_fonts", "read", async ({ family = "", offset = 0, limit = 100 }) 
 });
 
 defineOp("get_selection_colors", "read", async () => {
-  await resolveTargets(undefined);
+  if (!figma.currentPage.selection.length)
+    throw opError("NO_SELECTION", "Nothing is selected.", "Run set_selection first.");
   const used = figma.getSelectionColors();
   if (!used) throw opError("TOO_LARGE", "The selection has over 1,000 colours.", "Select fewer layers.");
   return {
