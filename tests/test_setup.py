@@ -304,6 +304,7 @@ def test_the_flags_work_from_the_command_line(tmp_path):
     assert str(manifest) in nothing_found.stdout and manifest.exists()
     assert box.command("--setup", "--clients=codex,cursor").returncode == 0
     assert box.command("--print-config", "codex").stdout == box.files()[".codex/config.toml"].decode()
+    assert (box.path / "port").read_text(encoding="utf-8") == str(box.port)
     assert box.command("--remove", "--clients=codex").returncode == 0
     assert b"figloop" not in box.files()[".codex/config.toml"] and b"figloop" in box.files()[".cursor/mcp.json"]
     unknown = box.command("--print-config", "curser")

@@ -31,10 +31,11 @@ def run(agent: Agent) -> int:
     editor = file["editor"]
     begun = None if editor == "dev" else _begin(agent, file)
     print(f"figloop {__version__}, plugin {file['build']}, Python {platform.python_version()}, {platform.platform()}")
-    print(f"Editor: {editor}" + (f"; {begun['host']}" if begun else ""))
+    print(f"Editor: {editor}" + (f"; {begun['host']['description']}" if begun else ""))
+    abilities = {"scripts": status["scripts"], "image decoding": begun and begun["host"]["decodesImages"]}
     try:
         with tempfile.TemporaryDirectory(prefix="figloop-") as folder:
-            _try_tools(report, Scratch(agent, name, editor, Path(folder)), status["scripts"])
+            _try_tools(report, Scratch(agent, name, editor, Path(folder)), abilities)
         if begun:
             _probe(report, agent, name, begun["claims"])
     finally:
@@ -68,13 +69,13 @@ def _begin(agent: Agent, file: dict[str, Any]) -> dict[str, Any]:
     return begun
 
 
-def _try_tools(report: Report, scratch: Scratch, has_scripts: bool) -> None:
+def _try_tools(report: Report, scratch: Scratch, abilities: dict[str, Any]) -> None:
     report.section("Tools")
     for step in STEPS:
         if scratch.editor not in step.editors:
             report.skip(step.title, "not in this editor")
-        elif step.needs_scripts and not has_scripts:
-            report.skip(step.title, "this Figma runs no scripts")
+        elif step.needs and not abilities[step.needs]:
+            report.skip(step.title, f"this Figma offers no {step.needs}")
         elif step.needs_frame and not scratch.frame:
             report.skip(step.title, "the scratch frame was not built")
         else:

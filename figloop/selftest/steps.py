@@ -33,7 +33,7 @@ class Step(NamedTuple):
     run: Callable[[Scratch], None]
     editors: tuple[str, ...] = _WRITABLE
     needs_frame: bool = True
-    needs_scripts: bool = False
+    needs: str = ""  # an ability that Figma may lack
 
 
 def _expect(holds: object, otherwise: str) -> None:
@@ -119,20 +119,23 @@ def _roll_back(scratch: Scratch) -> None:
     _expect(scratch.read() == before, "the first command's change stayed")
 
 
+def _placed_picture(scratch: Scratch, name: str, **options: int) -> bytes:
+    """What Figma holds after the picture is placed."""
+    given, held = scratch.folder / f"{name}.png", scratch.folder / f"{name}-held.png"
+    given.write_bytes(_PNG)
+    scratch.call("figma_place_image", parentId=scratch.frame, name=name, path=str(given), **options)
+    scratch.batch(("get_image", {"nodeId": scratch.layer(name), "out": str(held)}))
+    return held.read_bytes()
+
+
 def _place_images(scratch: Scratch) -> None:
-    file = scratch.folder / "picture.png"
-    file.write_bytes(_PNG)
-    for name, source in (
-        ("Picture", {"path": str(file)}),
-        ("Scaled", {"path": str(file), "maxSide": 2}),
-        ("Drawing", {"svg": _SVG}),
-    ):
-        scratch.call("figma_place_image", parentId=scratch.frame, name=name, **source)
-    for name, width in (("Picture", 4), ("Scaled", 2)):
-        copy = scratch.folder / f"{name}-again.png"
-        scratch.batch(("get_image", {"nodeId": scratch.layer(name), "out": str(copy)}))
-        _expect(pixel_size(copy.read_bytes())[0] == width, f"the {name.lower()} one has another size")
+    _expect(_placed_picture(scratch, "Picture") == _PNG, "the picture's bytes have changed")
+    scratch.call("figma_place_image", parentId=scratch.frame, name="Drawing", svg=_SVG)
     _expect("Drawing" in scratch.read(), "the SVG does not read back")
+
+
+def _scale_image(scratch: Scratch) -> None:
+    _expect(pixel_size(_placed_picture(scratch, "Scaled", maxSide=2))[0] == 2, "the picture has another size")
 
 
 def _tokens(scratch: Scratch) -> None:
@@ -207,11 +210,12 @@ STEPS = (
     Step("figma_batch, with a reference", _batch),
     Step("figma_batch rolls back", _roll_back),
     Step("figma_place_image", _place_images),
+    Step("figma_place_image scales down", _scale_image, needs="image decoding"),
     Step("figma_tokens, with a new variable and style", _tokens, _DESIGN),
     Step("figma_library, with a new component and instance", _components, _DESIGN),
     Step("figma_build makes a sticky", _figjam, ("figjam",)),
-    Step("figma_eval", _script, needs_scripts=True),
-    Step("figma_history gives a late result", _late_result, needs_scripts=True),
+    Step("figma_eval", _script, needs="scripts"),
+    Step("figma_history gives a late result", _late_result, needs="scripts"),
     Step("figma_history undoes a call", _undo),
     Step("figma_changes", _changes),
 )

@@ -49,7 +49,11 @@ defineProbe("Undo takes back the last step alone, and an empty commit makes none
 });
 
 defineProbe("Undo acts", async (frame) => {
-  const atOnce = await undoAboveCushion(frame, () => {}, () => frame.x !== 3);
+  const atOnce = await undoAboveCushion(
+    frame,
+    () => {},
+    () => frame.x !== 3,
+  );
   return atOnce ? "at once" : frame.x === 3 ? "not within a second" : "after a delay";
 });
 
@@ -78,6 +82,21 @@ defineProbe("Writing the value that is already there makes", async (frame) => {
   );
   return frame.x === 3 ? "an undo step" : "no undo step";
 });
+
+defineProbe(
+  "Adding a component property",
+  async (frame) => {
+    const component = probeChild(frame, figma.createComponent());
+    const edit = () => {
+      frame.y = 1;
+      component.addComponentProperty("Probe", "BOOLEAN", true);
+      frame.y = 2;
+    };
+    await undoAboveCushion(frame, edit, () => frame.y !== 2);
+    return frame.y === 1 ? "ends the undo step" : "stays within the undo step";
+  },
+  "design",
+);
 
 defineProbe("A layer that is made and undone at once raises an event", async (frame) => {
   let id = "";

@@ -120,6 +120,26 @@ defineProbe("A clone lands", (frame) => {
   return place;
 });
 
+defineProbe("Moving a layer up with insertChild counts its siblings", (frame) => {
+  const [first] = [0, 1, 2].map(() => probeChild(frame, figma.createRectangle()));
+  frame.insertChild(2, first);
+  return frame.children[2].id === first.id ? "after it has left" : "before it leaves";
+});
+
+defineProbe(
+  "A layer moved into an instance's slot",
+  async (frame) => {
+    const component = probeChild(frame, figma.createComponent());
+    if ((await acceptedOrRefused(() => component.createSlot())) === "refused") return "cannot be tried: no slots";
+    const [slot] = probeChild(frame, component.createInstance()).children;
+    const layer = probeChild(frame, figma.createRectangle());
+    const id = layer.id;
+    slot.appendChild(layer);
+    return slot.children[0].id === id ? "keeps its id" : "gets a new id";
+  },
+  "design",
+);
+
 defineProbe("A section's children are placed from its corner", (frame) => {
   if (figma.editorType === "slides") return "no sections here";
   const section = Object.assign(figma.createSection(), { name: frame.name, x: 500 });

@@ -6,12 +6,12 @@ const LINK_TEXTS = {
   connecting: ["Connecting…", ""],
   "no-server": [
     "Waiting for an agent",
-    "Start or restart your MCP client, and this connects by itself. If it is already running, run figloop with --doctor.",
+    "Start or restart your MCP client, and this connects by itself. If it stays like this, run:\nfigloop --doctor",
   ],
   "port-busy": [
     `Port ${SETTINGS.port} is busy`,
-    "Another program holds the port, or a figloop with another home folder. Quit it, or run figloop with --setup " +
-      "and another --port. Then run this plugin again.",
+    "Another program holds the port, or a figloop with another home folder. Quit it, or move to another port " +
+      "and run this plugin again:\nfigloop --setup --port NUMBER",
   ],
   blocked: [
     "Blocked by Figma",
@@ -69,6 +69,7 @@ function showConsent() {
   const undecided = state.mode === "undecided";
   const hadFocus = element("consent").contains(document.activeElement ?? null);
   const offer = `Agents can read this file. May they ${state.file.editor === "dev" ? "run scripts in" : "edit"} it too?`;
+  if (request && request.call.id !== shownRequest) element("main").scrollTop = 0;
   shownRequest = request?.call.id ?? "";
   element("consent").hidden = !undecided && !request;
   element("allow-edits").hidden = !undecided;

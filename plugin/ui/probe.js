@@ -3,5 +3,6 @@
 uiServices.describeHost = () => {
   const versions = navigator.userAgent.match(/(Figma|Electron|Chrome)\/[\d.]+/g) ?? [];
   const features = [`origin ${globalThis.origin}`, timerWorker ? "workers" : "no workers"];
-  return [...versions, ...features, isSecureContext ? "secure" : "not secure"].join(", ");
+  const description = [...versions, ...features, isSecureContext ? "secure" : "not secure"].join(", ");
+  return { description, decodesImages: typeof createImageBitmap === "function" };
 };
