@@ -91,7 +91,7 @@ function newPage() {
     `The Starter plan only comes with ${limit} pages. Upgrade to Professional for unlimited pages.`,
   );
   const page = createPage({ name: `Page ${file.root.children.length + 1}` });
-  session.run.pages.add(page);
+  if (byPlugin()) session.run.pages.add(page);
   return page;
 }
 

@@ -1,16 +1,31 @@
 // The whole file as plain data, for comparing before with after. Defaults are left out.
-import { file, isEqual, mapValues, omit } from "../model/file.js";
+import { file, isEqual, mapValues, omit, pick } from "../model/file.js";
 import { definerOf } from "../model/components.js";
 import { mainOf } from "../model/instances.js";
 import { settleAll } from "../model/layout.js";
+import { RANGE_KEYS, segments } from "../model/text.js";
 
 const GEOMETRY = ["x", "y", "width", "height"];
 const round = (number) => Math.round(number * 1000) / 1000 + 0;
 
 function dumpLayer(layer) {
   const defaults = Object.getPrototypeOf(layer.props);
-  const entries = Object.entries(layer.props).filter(([key, value]) => !isEqual(value, defaults[key]));
-  const dumped = { id: layer.id, type: layer.type, name: layer.props.name, ...Object.fromEntries(entries) };
+  const differing = (props, keys) =>
+    pick(
+      props,
+      keys.filter((key) => !isEqual(props[key], defaults[key])),
+    );
+  const dumped = {
+    id: layer.id,
+    type: layer.type,
+    name: layer.props.name,
+    ...differing(layer.props, Object.keys(layer.props)),
+  };
+  // No call can tell a base style from the ranges on top of it.
+  if (layer.props.runs) {
+    for (const key of RANGE_KEYS) delete dumped[key];
+    dumped.runs = segments(layer).map(({ end, style }) => ({ end, style: differing(style, RANGE_KEYS) }));
+  }
   if (layer.has("x")) for (const key of GEOMETRY) dumped[key] = round(layer.props[key]);
   if (layer.type === "INSTANCE") {
     const main = mainOf(layer);

@@ -92,7 +92,7 @@ function recordedValues(layers) {
     for (const field of boundFields(props))
       note(
         props[`$${field}`],
-        special[field] ?? (/^(opacity|lineHeight|letterSpacing|width|height)$/.test(field) ? undefined : props[field]),
+        special[field] ?? (/^(opacity|lineHeight|letterSpacing)$/.test(field) ? undefined : props[field]),
       );
     for (const item of PAINTED.flatMap((key) => props[key])) {
       for (const { id } of aliasesIn([item]))

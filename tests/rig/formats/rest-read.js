@@ -133,12 +133,19 @@ function propsOf(node) {
   return pick(props, Object.keys(props));
 }
 
-function inferSizing(layer, node) {
+/** A frame that is stretched across a column yet is narrower than it must still be hugging. */
+function stillHugs({ props }, { props: column }) {
+  const room = column.width - column.paddingLeft - column.paddingRight - 2 * column.strokeWeight;
+  return column.layoutMode === "VERTICAL" && props.layoutAlign === "STRETCH" && !props.maxWidth && props.width < room;
+}
+
+function inferSizing(layer, node, parent) {
   const { props } = layer;
   if (props.layoutMode === "NONE") return;
   ["layoutSizingHorizontal", "layoutSizingVertical"].forEach((key, axis) => {
     const mode = sizingModeKey(layer, axis);
     props[mode] = node[key] ? (node[key] === "HUG" ? "AUTO" : "FIXED") : (node[mode] ?? "AUTO");
+    if (axis === 0 && !node[mode] && stillHugs(layer, parent)) props[mode] = "AUTO";
   });
 }
 
@@ -161,7 +168,7 @@ export function readLayer(node, parent, { outer = IDENTITY, space = IDENTITY } =
       height: geometry.height,
     });
   }
-  inferSizing(layer, node);
+  inferSizing(layer, node, parent);
   layer.recorded = node;
   if (type === "TEXT") layer.measured = { ...BASE, ...layer.props };
   if (layer.has("text")) withText(layer, { characters: node.characters ?? "" });

@@ -1,7 +1,7 @@
 // Runs ui.html in Node against a light DOM. The frame is no secure context: no crypto.subtle, no storage.
 import vm from "node:vm";
 import { parseHTML } from "linkedom";
-import { session, stats } from "../model/file.js";
+import { omit, session, stats } from "../model/file.js";
 import { options } from "../options.js";
 import { createFetch } from "./light-fetch.js";
 import { createTimers } from "./timers.js";
@@ -29,7 +29,7 @@ export class LightPanel {
     this.#network = createFetch(domains, (blockedURI) =>
       this.#dispatch(document, "securitypolicyviolation", { blockedURI }),
     );
-    const { clearAll: _, ...timers } = this.#timers;
+    const timers = omit(this.#timers, "clearAll");
     const postMessage = (data, target) => {
       if (target !== "*" || !data || !("pluginMessage" in data)) return;
       const message = structuredClone(data.pluginMessage);

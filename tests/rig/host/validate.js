@@ -67,7 +67,9 @@ function check(type, value) {
     case "any":
       return null;
     case "literal":
-      return value === type.value ? null : { ...expected(JSON.stringify(type.value), value), literal: true };
+      return value === type.value
+        ? null
+        : { ...expected(JSON.stringify(type.value), value), literal: value !== undefined };
     case "bytes":
       return value instanceof Uint8Array ? null : expected("Uint8Array", value);
     case "array":

@@ -1,6 +1,6 @@
 // Horizontal and vertical auto layout (T:AutoLayoutMixin). test_rig_recorded.py holds it to Figma's own results.
 import { localBox, shown } from "./geometry.js";
-import { clamp, fills, inFlow, isAutoLayout, mainAxis, place, settle, SIZE } from "./layout.js";
+import { clamp, inFlow, isAutoLayout, mainAxis, place, settle, SIZE, takesSize } from "./layout.js";
 
 export const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 export const largest = (numbers) => numbers.reduce((most, number) => Math.max(most, number), 0);
@@ -21,7 +21,7 @@ export function itemsOf(frame) {
   const flowing = frame.children.filter((child) => child.props.visible && inFlow(child));
   return flowing.map((layer) => ({
     layer,
-    fill: [fills(layer, 0), fills(layer, 1)],
+    fill: [takesSize(layer, 0), takesSize(layer, 1)],
     size: [layer.props.width, layer.props.height],
   }));
 }

@@ -41,6 +41,11 @@ function hugs(layer, axis) {
   return isAutoLayout(layer) && props[sizingModeKey(layer, axis)] === "AUTO";
 }
 
+/** A stretched frame whose own axis is still AUTO reads as FILL but goes on hugging (T:layoutAlign; recorded pages). */
+export function takesSize(layer, axis) {
+  return fills(layer, axis) && !(axis !== mainAxis(layer.parent) && isAutoLayout(layer) && hugs(layer, axis));
+}
+
 /** layoutSizingHorizontal (axis 0) or layoutSizingVertical (axis 1), which only sum up other properties. */
 export function sizing(layer, axis) {
   if (fills(layer, axis)) return "FILL";
@@ -146,7 +151,7 @@ export function settle(layer, given = []) {
   layer.dirty = false;
 }
 
-const sizeIfFilling = (layer) => [0, 1].map((axis) => (fills(layer, axis) ? layer.props[SIZE[axis]] : undefined));
+const sizeIfFilling = (layer) => [0, 1].map((axis) => (takesSize(layer, axis) ? layer.props[SIZE[axis]] : undefined));
 
 function isConstrained({ props: { constraints }, parent }) {
   return (
