@@ -48,6 +48,7 @@ def refusal(markup):
             {"layoutMode": "HORIZONTAL", "justify-content": "flex-end"},
             {"layoutMode": "HORIZONTAL", "primaryAxisAlignItems": "MAX"},
         ),
+        ({"row": True}, {"layoutMode": "HORIZONTAL"}),
         ({"background": "red"}, FILLED_RED),
         ({"fill": "#F00"}, FILLED_RED),
         ({"fill": "hsl(0, 100%, 50%)"}, FILLED_RED),

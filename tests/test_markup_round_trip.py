@@ -66,7 +66,7 @@ def test_names_and_text_cannot_pass_for_markup(awkward):
 def test_defaults_are_left_out():
     layer = node("FRAME", text("Hi", {"fontSize": 12, "textAutoResize": "WIDTH_AND_HEIGHT"}, id="2:2"), id="2:1")
     markup = printed(layer | {"layoutMode": "VERTICAL", "name": "Box"})
-    assert markup == '<frame id="2:1" name="Box" layout=column>\n <text id="2:2">Hi</text>\n</frame>'
+    assert markup == '<frame id="2:1" name="Box" column>\n <text id="2:2">Hi</text>\n</frame>'
 
 
 def test_a_variable_gives_its_value_once_unless_a_mode_changes_it():
@@ -129,3 +129,17 @@ def test_a_component_keeps_its_property_definitions():
         "Note": {"type": "TEXT", "defaultValue": "true"},
         "Has icon": {"type": "BOOLEAN", "defaultValue": False},
     }
+
+
+def test_paths_are_left_to_the_component_and_marked_in_a_slot():
+    def vector(points):
+        return node("VECTOR", vectorPaths=[{"windingRule": "NONZERO", "data": "M 0 0" + " L 1 1" * points}])
+
+    instance = node("INSTANCE", vector(1), node("SLOT", vector(1), vector(100)), componentId="7:1")
+    for view, expected in ((View(), [None, True, "omitted"]), (View(expand=True), [True, True, True])):
+        inner, slot = parse(printed(instance, view))[0].children
+        said = [
+            "omitted" if "path" in element.omitted else "vectorPaths" in element.values or None
+            for element in (inner, *slot.children)
+        ]
+        assert said == expected

@@ -17,7 +17,7 @@ def read_design(export: Any) -> Design:
     """Also takes a list of exports, which is what the plugin's `readLayers` returns."""
     design = Design([])
     for entry in _entries(export):
-        if entry.get("figloop", 0) > FORMAT_VERSION:
+        if int(entry.get("figloop", 0)) > FORMAT_VERSION:
             raise ToolError("BAD_SNAPSHOT", "This export was made by a newer figloop.", "Update figloop.")
         design.unread_roots += int(entry.get("unreadRoots", 0))
         design.file_key = str(entry.get("fileTag", ""))

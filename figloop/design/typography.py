@@ -129,7 +129,7 @@ def _runs(characters: str, font: Font, node: Json) -> tuple[Run, ...]:
     runs, start = [], 0
     for key, group in itertools.groupby(keys[offset] if offset < len(keys) else 0 for offset in offsets):
         end = start + sum(1 for _ in group)
-        runs.append(Run(characters[start:end], fonts.get(str(key), font)))
+        runs.append(Run(characters[start:end], fonts.get(str(int(key)), font)))
         start = end
     return _merged(runs)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import starmap
 
 from figloop.design.model import MAX_DEPTH
 from figloop.errors import ToolError, did_you_mean
@@ -10,7 +11,7 @@ from figloop.markup import values as v
 from figloop.markup.properties import canonical, given_twice
 from figloop.markup.richtext import escape_text
 from figloop.markup.shorthand import VariableValues, supplied_by_properties
-from figloop.markup.syntax import HELP, QUOTED, Tag, markup_error, too_deep
+from figloop.markup.syntax import HELP, QUOTED, Tag, markup_error, spelt_out, too_deep
 from figloop.markup.tags import STYLE_TAGS, TAG_OF_TYPE, TYPE_OF_TAG
 
 MAX_LAYERS = 100_000
@@ -71,7 +72,7 @@ class Expansion:
             raise markup_error(tag.line, f"there is no tag <{name[:40]}>.", hint)
         attributes: dict[str, str] = {}
         try:
-            for given, text in tag.attributes.items():
+            for given, text in starmap(spelt_out, tag.attributes.items()):
                 if name == "svg" and given not in _OF_SVG:
                     continue  # it belongs to the drawing
                 key = given if given in STRUCTURAL or (name, given) == ("layer", "type") else canonical(given, kind)

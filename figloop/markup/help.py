@@ -18,7 +18,8 @@ figma_metadata prints this markup, figma_build takes it, and figma_edit takes it
 Tags: frame (or row, column), text, rect, ellipse, line, polygon, star, vector, group, boolean, section, page, slice, \
 img (src), svg (inline), component, component-set, instance, slot, table > row > cell. FigJam: sticky, shape, \
 connector, code. Slides: slide. <layer type=...> is a kind that can be read but not built.
-Attributes: see topic properties. Quotes are optional around one word. A bare name means true.
+Attributes: see topic properties. Quotes are optional around one word. A bare name means true; a bare row or \
+column is that layout.
 Defaults: no fill, stroke or clip; Inter 12 in black. Auto layout and text hug; text fills the width of a column \
 that does not hug. A frame with no size, layout or placed children is a column.
 Text may hold <b> <i> <u> <s> <a href> <span ...> <br/>, and &lt; &amp; &quot;.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from figloop.markup.values import Names
 
 _TIGHT_CHARACTERS = 1000
 _TIGHT_RUNS = 20
+_PATH_IN_SLOT = 120
 
 
 class View(NamedTuple):
@@ -149,9 +151,12 @@ class Printer:
         said, text, omitted = self._attributes(layer, kind, place, used), layer.text, []
         if kind == "VECTOR" and place.is_inner:
             said.pop("path", None)  # the component holds it
-        elif kind == "VECTOR" and self._wants("path") and (view.tight or "path" not in said):
-            said.pop("path", None)
-            omitted.append("path")
+        elif kind == "VECTOR" and self._wants("path"):
+            # A slot's content is mostly its component's too, and a logo's path costs as much as a page.
+            longest = 0 if view.tight else _PATH_IN_SLOT if place.in_instance and not view.expand else math.inf
+            if not 0 < len(said.get("path", "")) <= longest:
+                said.pop("path", None)
+                omitted.append("path")
         if kind == "UNKNOWN":
             said, text = {"type": layer.type, **said, **({"text": text.characters} if text else {})}, None
         if view.tight:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import starmap
 from typing import Any
 
 from figloop.errors import ToolError, did_you_mean
@@ -14,7 +15,7 @@ from figloop.markup.rows_layout import GEOMETRY, LAYOUT
 from figloop.markup.rows_look import LOOK, SHAPE
 from figloop.markup.rows_other import BOARD, IDENTITY, OTHER, as_text
 from figloop.markup.rows_text import TEXT
-from figloop.markup.syntax import QUOTED
+from figloop.markup.syntax import QUOTED, spelt_out
 from figloop.markup.tags import TAG_OF_TYPE
 from figloop.markup.values import BadValue, Values
 
@@ -78,7 +79,7 @@ def canonical(name: str, kind: str | None) -> str:
 def parse_properties(given: Mapping[str, Any], kind: str | None = None) -> Values:
     """Plugin API values from attribute text or JSON values. `kind` is the layer's type, where that is known."""
     attributes: dict[str, str] = {}
-    for name, value in given.items():
+    for name, value in starmap(spelt_out, given.items()):
         key = canonical(name, kind)
         if key in attributes:
             raise given_twice(key)

@@ -254,7 +254,7 @@ GEOMETRY = (
 LAYOUT = (
     choice(
         "layout",
-        "Auto layout.",
+        "Auto layout. A bare row or column says the same.",
         FRAMES,
         "layoutMode",
         {"row": "HORIZONTAL", "column": "VERTICAL", "grid": "GRID", "none": "NONE"}

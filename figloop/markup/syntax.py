@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from typing import Any
 
 from figloop.design.model import MAX_DEPTH
 from figloop.errors import ToolError
@@ -26,12 +27,13 @@ _ENTITY = re.compile(r"&(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]\w{1,31});")
 _UNSAFE = r"<>\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff"
 _UNSAFE_IN_TEXT = re.compile(rf'[{_UNSAFE}]|&(?=#?\w{{1,32}};)|(?<==)"')
 _UNSAFE_IN_VALUE = re.compile(rf'[{_UNSAFE}"]|&(?=#?\w{{1,32}};)')
-# Quotes cost about a tenth of a read's tokens, so a plain word goes without. Ids and what people type never do.
+# Quotes cost about a tenth of a read's tokens, so a plain word goes without. Ids, names and free text never do.
 _WORD = re.compile(r"[\w$#%().,:/-]*[\w%)]", re.ASCII)
 _ALWAYS_QUOTED = frozenset(
     {"id", "name", "of", "prop", "visible-prop", "text", "link", "description", "annotation", "omitted"}
     | {"style", "fill-style", "stroke-style", "effect-style", "grid-style"}
 )
+_DIRECTIONS = ("row", "column")
 _ESCAPES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", '"': "&quot;"}
 
 
@@ -163,17 +165,27 @@ def _end_of_svg(source: str, at: int, line: int) -> int:
     raise markup_error(line, "<svg> is never closed.", "End it with </svg>.")
 
 
+def spelt_out(name: str, value: Any) -> tuple[str, Any]:
+    """A bare `row` or `column` is short for that layout."""
+    return ("layout", name) if name in _DIRECTIONS and value in ("true", True) else (name, value)
+
+
 def write_attributes(attributes: dict[str, str]) -> str:
     parts = []
     for name, value in attributes.items():
+        is_word = name not in _ALWAYS_QUOTED and bool(_WORD.fullmatch(value))
         if name[0] == QUOTED:
             # Ours are in lower case, so a capital is enough to tell a component's property.
             name = name[1:] if re.fullmatch(r'"[A-Z][A-Za-z\d_-]*', name) else f'"{escape(name[1:], True)}"'
-        elif name not in _ALWAYS_QUOTED and _WORD.fullmatch(value):
-            parts.append(" " + name if value == "true" else f" {name}={value}")
+            is_word = value in ("true", "false")
+        elif value == "true" and is_word:
+            parts.append(name)
             continue
-        parts.append(f' {name}="{escape(value, True)}"')
-    return "".join(parts)
+        elif name == "layout" and value in _DIRECTIONS:
+            parts.append(value)
+            continue
+        parts.append(f"{name}={value}" if is_word else f'{name}="{escape(value, True)}"')
+    return " " + " ".join(parts) if parts else ""
 
 
 def write(tags: list[Tag]) -> str:
@@ -185,6 +197,8 @@ def write(tags: list[Tag]) -> str:
             lines.append(f"{start}>{tag.content}</{tag.name}>")
         elif not tag.children:
             lines.append(start + "/>")
+        elif len(tag.children) == 1 and not tag.children[0].children and "id" not in tag.children[0].attributes:
+            lines.append(f"{start}>{write(tag.children)}</{tag.name}>")  # an icon or a label
         else:
             lines.append(start + ">")
             for child in tag.children:
