@@ -163,7 +163,9 @@ def wait_for_update(client, uri):
 
 
 def read_resource(client, uri, **era):
-    return json.loads(client.request("resources/read", {"uri": uri, **era})["result"]["contents"][0]["text"])
+    reply = client.request("resources/read", {"uri": uri, **era})
+    assert "result" in reply, reply
+    return json.loads(reply["result"]["contents"][0]["text"])
 
 
 @pytest.mark.parametrize("era", [{}, STATELESS], ids=["handshake", "stateless"])
