@@ -10,7 +10,6 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from figloop.arguments import refuse_constant
 from figloop.design.model import Color, Design
 from figloop.errors import nearest
 
@@ -191,8 +190,8 @@ def bindable_text(text: str) -> Any:
 
 def json_value(text: str) -> Any:
     try:
-        value = json.loads(text, parse_constant=refuse_constant)
-        json.dumps(value, allow_nan=False)  # 1e999 reads as infinity
+        value = json.loads(text)
+        json.dumps(value, allow_nan=False)  # refuses NaN, and 1e999, which reads as infinity
     except (ValueError, RecursionError) as error:
         raise BadValue(f"{shown(text)} is not JSON ({error})") from None
     return value

@@ -7,12 +7,12 @@ from figloop.table.spec import FILE, NODES, SNAPSHOT, Command, Helper, Param, To
 TOOLS: tuple[Tool, ...] = (
     Tool(
         "figma_metadata",
-        "Read layers (default: selection, else page) as CSS-like markup. A layer with at= is the path from the id "
+        "Read layers (default: selection or page) as CSS-like markup. A layer with at= is the path from the id "
         "above: 12:3/0/2. <Card> copies def=Card, giving only what differs. $var(16): variable, value.",
         (
             NODES._replace(help=""),
             Param("depth", "integer", bounds=(0, 1000)),
-            Param("styles", "boolean", "false: bounds only"),
+            Param("styles", "boolean", "false: bare"),
             Param("fields", "strings"),
             Param("css", "boolean"),
             Param("hidden", "boolean"),
