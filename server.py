@@ -11,7 +11,6 @@ from __future__ import annotations
 import contextlib
 import errno
 import hmac
-import http.client
 import json
 import os
 import select
@@ -22,17 +21,24 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, BinaryIO
 from urllib.parse import parse_qsl
 
 from figloop import __version__, home, log, prompts, schemas
 from figloop.agent import Agent, ToolCall
-from figloop.arguments import refuse_constant
+from figloop.arguments import parse_json
 from figloop.errors import ToolError
 from figloop.relay import HOLD, LinkLost, Message, Packet
 from figloop.results import Result
 from figloop.table import TOOLS
+
+# http.client loads ssl if it can, which costs 1 MB that the bridge has no use for.
+_ssl = sys.modules.setdefault("ssl", None)  # type: ignore[arg-type]
+import http.client  # noqa: E402
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer  # noqa: E402
+
+if _ssl is None:
+    del sys.modules["ssl"]
 
 MAX_LINE = 64 << 20
 MAX_BODY = 512 << 20
@@ -59,9 +65,7 @@ def spawn(target: Callable[..., object], *arguments: object) -> None:
     threading.Thread(target=target, args=arguments, daemon=True).start()
 
 
-# ======================================================================================================================
-# The wire: frames and keys
-# ======================================================================================================================
+# ===== The wire: frames and keys ======================================================================================
 
 
 def frame(head: Message, parts: Sequence[bytes] = ()) -> bytes:
@@ -110,9 +114,7 @@ def same_secret(given: object, expected: str) -> bool:
     return hmac.compare_digest(str(given).encode("utf-8", "replace"), expected.encode())
 
 
-# ======================================================================================================================
-# The hub: the owner's queue for each file
-# ======================================================================================================================
+# ===== The hub: the owner's queue for each file =======================================================================
 
 
 class Refusal(Exception):
@@ -435,9 +437,7 @@ class Hub:
         self._publish(files_changed=True)
 
 
-# ======================================================================================================================
-# HTTP: who gets in
-# ======================================================================================================================
+# ===== HTTP: who gets in ==============================================================================================
 
 _PLUGIN_ROUTES = {"POST /register", "POST /next", "POST /result", "POST /blob", "GET /asset"}
 
@@ -578,9 +578,7 @@ class Handler(BaseHTTPRequestHandler):
         """Request lines hold the key."""
 
 
-# ======================================================================================================================
-# Election: own the port, or follow whoever does
-# ======================================================================================================================
+# ===== Election: own the port, or follow whoever does =================================================================
 
 
 class Owner:
@@ -724,9 +722,7 @@ class Bridge:
         return hub
 
 
-# ======================================================================================================================
-# MCP over stdio
-# ======================================================================================================================
+# ===== MCP over stdio =================================================================================================
 
 HANDSHAKE_VERSIONS = ("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05")
 STATELESS_VERSION = "2026-07-28"
@@ -814,7 +810,7 @@ class McpServer:
 
     def _receive(self, line: bytes) -> None:
         try:
-            message = json.loads(line.decode("utf-8-sig"), parse_constant=refuse_constant)
+            message = parse_json(line.decode("utf-8-sig"))
         except (ValueError, RecursionError):
             return self._reject(
                 -32700, "The line is not JSON, or is nested too deeply.", "Send UTF-8, a message a line."
@@ -987,9 +983,7 @@ class McpServer:
             self._output.flush()
 
 
-# ======================================================================================================================
-# Flags
-# ======================================================================================================================
+# ===== Flags ==========================================================================================================
 
 
 def serve_mcp(port: int) -> int:

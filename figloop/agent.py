@@ -15,13 +15,14 @@ from figloop.context import DEFAULT_TIMEOUT, Access, Arguments, Reply
 from figloop.delivery import Delivery, Misrouted, new_call_id
 from figloop.errors import ToolError, did_you_mean
 from figloop.relay import Message, Relay
-from figloop.results import Result, failure, within_budget
+from figloop.results import Result, compact, failure, within_budget
 from figloop.routing import Router, current_files
 from figloop.table import TOOLS
 from figloop.table.spec import load
 
 REPLY_WITHIN = 50.0  # many clients give up on a call after 60 s
 MAX_LATE_RESULTS = 100
+MAX_SHOWN_INPUT = 2000
 
 
 class Agent:
@@ -73,6 +74,7 @@ class ToolCall:
         self._key: str | None = None  # once set, every op of this call goes to that file
         self._delivery: Delivery | None = None
         self._cancelled = False
+        self._for_panel: Message = {}
 
     def execute(self, given: Any) -> None:
         outcome = "ok"
@@ -83,6 +85,7 @@ class ToolCall:
             tool = TOOLS[self._tool]
             links: list[str] = []
             arguments = tool_arguments(tool, given, links.append)
+            self._for_panel = {"toolCall": os.urandom(6).hex(), "input": _readable(arguments)}
             for file in (arguments.get("file", ""), *links):
                 self.aim(file)
             result = load(tool.handler)(self, arguments)
@@ -138,7 +141,7 @@ class ToolCall:
     ) -> Reply:
         timeout = timeout or DEFAULT_TIMEOUT
         envelope = {"op": op, "access": access, "assets": len(assets), "blobs": blobs, "timeout": timeout}
-        envelope.update(tool=self._tool, agent=self.agent.id, agentName=self.agent.name)
+        envelope.update(self._for_panel, tool=self._tool, agent=self.agent.id, agentName=self.agent.name)
         parts = [json.dumps(params or {}, separators=(",", ":"), allow_nan=False).encode(), *assets]
         router = self.agent.router
         while True:
@@ -196,3 +199,11 @@ class ToolCall:
             for old in list(late_calls)[:-MAX_LATE_RESULTS]:
                 late_calls.pop(old, None)
             self._answer(failure(error))
+
+
+def _readable(arguments: Arguments) -> str:
+    """What the person sees before allowing a call."""
+    values = {name: compact(value) if isinstance(value, (dict, list)) else value for name, value in arguments.items()}
+    text = "\n".join(f"{name}: {value}" for name, value in values.items())
+    left_out = len(text) - MAX_SHOWN_INPUT
+    return f"{text[:MAX_SHOWN_INPUT]}… ({left_out} more characters)" if left_out > 0 else text

@@ -110,7 +110,7 @@ def _converted(kind: str, value: Any, on_link: Callable[[str], None]) -> Any:
             raise ValueError
         return layers if kind == "ids" else layers[0]
     if isinstance(value, str):
-        value = json.loads(value.lower() if kind == "boolean" else value, parse_constant=refuse_constant)
+        value = parse_json(value.lower() if kind == "boolean" else value)
     if kind == "boolean":
         return _of_type(value, bool)
     if kind == "object":
@@ -122,9 +122,15 @@ def _converted(kind: str, value: Any, on_link: Callable[[str], None]) -> Any:
     return int(value) if kind == "integer" else value
 
 
-def refuse_constant(name: str) -> None:
-    """For json.loads, which would otherwise accept NaN and Infinity."""
-    raise ValueError(f"{name} is not JSON")
+def finite_number(text: str) -> float:
+    number = float(text)
+    if not math.isfinite(number):
+        raise ValueError(f"{text} is not a finite number")
+    return number
+
+
+# json.loads would let in NaN and 1e999, which cannot be written out again.
+parse_json = json.JSONDecoder(parse_float=finite_number, parse_constant=finite_number).decode
 
 
 def _of_type(value: Any, expected: type) -> Any:
@@ -150,3 +156,6 @@ def _layer(text: str, on_link: Callable[[str], None]) -> str:
     if not layer:
         raise ValueError
     return layer
+
+
+refuse_constant = finite_number

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from figloop import outputs
 from figloop.context import Arguments, Context
 from figloop.errors import ToolError
-from figloop.paths import file_stem
+from figloop.paths import exports_folder, file_stem
 from figloop.results import PICTURE_BUDGET, PICTURE_MAX_SIDE, TEXT_BUDGET, Result, compact
 
 MAX_LAYERS = 1000  # as in plugin/main/export.js
@@ -82,12 +82,13 @@ def export(context: Context, arguments: Arguments) -> Result:
     if out and out_format and len(pictures) > 1:
         raise ToolError("BAD_ARGUMENT", f"{len(pictures)} layers do not fit in {out.name}.", "Give a folder as out.")
 
+    report: dict[str, Any] = {}
+    if format == "json" and arguments.get("pictures"):  # first, since it may refuse
+        report["pictures"] = _save_pictures(context, arguments, out.parent if out and out_format else out)
     paths = [outputs.save(out, made[0].data, overwrite)] if out and out_format else _save_all(made, format, arguments)
-    report: dict[str, Any] = {"files": [_entry(picture, path, format, arguments) for picture, path in zip(made, paths)]}
+    report["files"] = [_entry(picture, path, format, arguments) for picture, path in zip(made, paths)]
     if len(made) < len(pictures):
         report["failed"] = [{"id": picture.id, "error": picture.error} for picture in pictures if picture.error]
-    if format == "json" and arguments.get("pictures"):
-        report["pictures"] = _save_pictures(context, arguments, paths[0].parent)
     result = Result(report, is_error="failed" in report)
     if arguments.get("returnImage", True):
         if format in ("png", "jpg"):
@@ -105,12 +106,12 @@ def _documents(context: Context, arguments: Arguments) -> list[Picture]:
     ]
 
 
-def _save_pictures(context: Context, arguments: Arguments, folder: Path) -> int:
+def _save_pictures(context: Context, arguments: Arguments, folder: Path | None) -> int:
     from figloop.codegen.pictures import save_beside
     from figloop.design.source import load
 
     design = load(context, {name: arguments[name] for name in ("nodeId",) if name in arguments})
-    return len(save_beside(context, design, folder, arguments.get("overwrite", False)))
+    return len(save_beside(context, design, folder or exports_folder(), arguments.get("overwrite", False)))
 
 
 def _save_all(pictures: list[Picture], format: str, arguments: Arguments) -> list[Path]:

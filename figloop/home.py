@@ -51,8 +51,8 @@ def prepare(port: int) -> Home:
         for plugin, manifest in zip((folder / "plugin" / "dev", folder / "plugin"), _manifests(port)):
             (folder / "plugin").mkdir(mode=0o700, exist_ok=True)
             plugin.mkdir(mode=0o700, exist_ok=True)
-            for name, text in {**files, "manifest.json": json.dumps(manifest, indent=2) + "\n"}.items():
-                _update(plugin / name, text.encode())
+            for name, data in {**files, "manifest.json": json.dumps(manifest, indent=2).encode()}.items():
+                _update(plugin / name, data)
     except OSError as error:
         hint = "Set FIGLOOP_HOME to a folder that you can write to."
         raise ToolError("BAD_HOME", f"Cannot prepare {error.filename or folder}: {error.strerror}.", hint) from error
@@ -106,23 +106,19 @@ def _update(path: Path, data: bytes) -> None:
     replace_file(path, data, 0o600)
 
 
-def _joined(folder: str, first: str, last: str) -> str:
-    paths = sorted(
-        (_SOURCES / folder).glob("*.js"), key=lambda path: (path.name != first, path.name == last, path.name)
-    )
-    return "\n".join(path.read_text(encoding="utf-8") for path in paths)
+def _joined(folder: str) -> bytes:
+    paths = sorted((_SOURCES / folder).glob("*.js"), key=lambda path: (path.stem != "core", path.stem == "start", path))
+    return b"\n".join([b'"use strict";', *(path.read_bytes() for path in paths)])
 
 
-def _plugin_files(token: str, port: int) -> tuple[str, dict[str, str]]:
-    code = '"use strict";\n' + _joined("main", "core.js", "start.js")
-    parts = {
-        "style": (_SOURCES / "ui" / "panel.css").read_text(encoding="utf-8"),
-        "script": '"use strict";\n' + _joined("ui", "core.js", "start.js"),
-    }
-    page = (_SOURCES / "ui" / "panel.html").read_text(encoding="utf-8")
-    build = hashlib.sha256("".join([code, page, *parts.values()]).encode()).hexdigest()[:12]
-    parts["settings"] = json.dumps({"token": token, "port": port, "build": build, "version": __version__})
-    return build, {"code.js": code, "ui.html": re.sub(r"/\* figloop:(\w+) \*/", lambda slot: parts[slot[1]], page)}
+def _plugin_files(token: str, port: int) -> tuple[str, dict[str, bytes]]:
+    code, page = _joined("main"), (_SOURCES / "ui" / "panel.html").read_bytes()
+    parts = {b"style": (_SOURCES / "ui" / "panel.css").read_bytes(), b"script": _joined("ui")}
+    digest = hashlib.sha256(code)
+    digest.update(b"".join([page, *parts.values()]))
+    build = digest.hexdigest()[:12]
+    parts[b"settings"] = json.dumps({"token": token, "port": port, "build": build, "version": __version__}).encode()
+    return build, {"code.js": code, "ui.html": re.sub(rb"/\* figloop:(\w+) \*/", lambda slot: parts[slot[1]], page)}
 
 
 def _manifests(port: int) -> list[dict[str, object]]:

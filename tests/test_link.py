@@ -6,7 +6,8 @@ import json
 import random
 
 from tests.bench.stress import storm
-from tests.harness import wait_until
+from tests.chromium import open_page
+from tests.harness import require_browser, wait_until
 from tests.standin import foreign_program, plugin_settings
 
 ADD = "figma.createRectangle().name"
@@ -14,11 +15,11 @@ COUNT = "return figma.currentPage.children.length"
 
 
 def link_of(rig):
-    return rig.panel("return document.body.dataset.link")
+    return rig.panel("document.body.dataset.link")
 
 
 def asks(rig):
-    return rig.panel("return state.requests.size")
+    return rig.panel("state.requests.size")
 
 
 # Consent
@@ -136,7 +137,7 @@ def test_it_connects_when_the_server_starts_after_a_hundred_failed_attempts(desk
     desk.client().close()
     rig = desk.rig(wait=False)
     for _ in range(100):
-        wait_until(lambda: rig.panel("return state.link === 'no-server' && pendingTimers.size"))
+        wait_until(lambda: rig.panel("state.link === 'no-server' && pendingTimers.size"))
         rig.panel("retryNow()")
     assert desk.client().eval("1 + 1") == 2
 
@@ -162,10 +163,50 @@ def test_an_answer_without_the_owners_seal_is_not_obeyed(desk):
     with foreign_program(desk.home.port, command.encode()) as heard:
         wait_until(lambda: link_of(rig) == "port-busy")
         # As if the owner had been replaced between two requests.
-        rig.panel("connection = { ...former, abort: new AbortController() }; await sendNews({})")
+        rig.panel("connection = { ...former, abort: new AbortController() }; sendNews({})")
     assert any(request.startswith("POST /next") for request in heard)
-    assert rig.panel("return inSandbox.size + outcomes.size") == 1
+    assert rig.panel("inSandbox.size + outcomes.size") == 1
     assert rig.person(COUNT) == 0
+
+
+TEN_FILES = """
+const frames = Array.from({ length: 10 }, () => document.body.appendChild(document.createElement("iframe")));
+for (const frame of frames) frame.src = "data:text/html;charset=utf-8," + encodeURIComponent(SETUP.ui);
+addEventListener("message", ({ source, data: { pluginMessage: { type, call } } }) => {
+  const key = "file" + frames.findIndex((frame) => frame.contentWindow === source);
+  const tell = (pluginMessage) => source.postMessage({ pluginMessage }, "*");
+  if (type === "ready") tell({ type: "hello", key, file: { name: key, page: "", editor: "figma" }, mode: "allow" });
+  if (type === "call") tell({ type: "outcome", id: call.id, outcome: JSON.stringify({ value: { result: key } }), blobs: [] });
+});
+"""
+
+
+def test_ten_files_share_one_browsers_six_connections(desk, tmp_path):
+    require_browser()
+    client, keys = desk.client(), [f"file{number}" for number in range(10)] * 3
+    open_page(desk, tmp_path, TEN_FILES)
+    wait_until(lambda: len(client.attempt("figma_status").json.get("files", ())) == 10, "ten files")
+    # A starved call would wait out another file's poll of 25 s.
+    assert [client.eval("1", file=key, timeoutMs=8000) for key in keys] == keys
+    requests = [client.begin("figma_eval", code="1", file=key, timeoutMs=8000) for key in keys]
+    assert [client.answer(request).json.get("result") for request in requests] == keys
+
+
+def test_the_plugin_is_back_after_a_takeover_without_any_timer(desk):
+    owner, follower, rig = desk.client(), desk.client(), desk.rig()
+    follower.eval("1")
+    rig.panel("void (globalThis.setTimeout = () => 0)")
+    owner.process.kill()
+    assert follower.eval("1 + 1") == 2
+
+
+def test_a_worker_times_the_retries_when_the_frames_own_timers_stall(desk):
+    first, rig = desk.client(), desk.rig(browser=True)
+    rig.panel("void (globalThis.setTimeout = () => 0)")
+    first.close()
+    wait_until(lambda: link_of(rig) == "no-server")
+    desk.client()
+    wait_until(lambda: link_of(rig) == "connected")
 
 
 # RFC 4231, cases 1 to 4, 6 and 7: the start of each digest.
@@ -188,6 +229,6 @@ def test_hmac_matches_the_published_vectors_and_pythons(live):
     chance = random.Random(3)
     cases = [vector[:2] for vector in VECTORS] + [(chance.randbytes(n), chance.randbytes(n)) for n in range(140)]
     lists = json.dumps([[list(key), list(message)] for key, message in cases])
-    digests = live.rig.panel(f"return {lists}.map(([k, m]) => toHex(hmacSha256(new Uint8Array(k), new Uint8Array(m))))")
+    digests = live.rig.panel(f"{lists}.map(([k, m]) => toHex(hmacSha256(new Uint8Array(k), new Uint8Array(m))))")
     assert [digest[:32] for digest in digests[: len(VECTORS)]] == [vector[2] for vector in VECTORS]
     assert digests == [hmac.new(key, message, hashlib.sha256).hexdigest() for key, message in cases]

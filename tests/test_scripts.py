@@ -109,3 +109,12 @@ def test_status_describes_the_file(open_live):
     assert status["selection"] == [{"id": layer, "name": "Frame", "type": "FRAME"}]
     assert status["pages"] == [status["page"]]
     assert status["user"] and status["viewport"]["zoom"] > 0 and status["roundTripMs"] > 0
+
+
+def test_scripts_run_whichever_way_figma_allows(open_live):
+    live = open_live(options={"eval": False})
+    assert live.eval("await 6 * 7") == 42
+    assert live.error("figma_eval", code="1;\nnull.x")["line"] == 2
+    blocked = open_live(options={"eval": False, "function_constructor": False})
+    assert blocked.error("figma_eval", code="1")["code"] == "NO_SCRIPTS"
+    assert blocked.call("figma_status").json["scripts"] is False

@@ -2,6 +2,7 @@
 
 /** @typedef {{text: string, blobs: Uint8Array[]}} Outcome */
 
+const MAX_OUTCOME_BYTES = 500 << 20; // the server refuses more than 512 MB
 const KEPT_OUTCOMES = 500;
 const KEPT_OUTCOME_BYTES = 64 << 20;
 const KEPT_WRITE_IDS = 10000;
@@ -57,12 +58,24 @@ function endCall(message) {
   const running = inSandbox.get(message.id);
   if (!running) return;
   const { activity } = running;
-  const outcome = { text: message.outcome, blobs: message.blobs };
+  let outcome = { text: message.outcome, blobs: message.blobs };
+  if (outcomeSize(outcome) > MAX_OUTCOME_BYTES) {
+    const cause = `The call has run, but its result is over ${MAX_OUTCOME_BYTES >> 20} MB.`;
+    outcome = failedOutcome({ code: "TOO_LARGE", message: cause, hint: "Ask for fewer layers, or a smaller scale." });
+  }
   inSandbox.delete(message.id);
   keepOutcome(message.id, outcome);
   reportOutcome(activity.call, outcome);
   Object.assign(activity, { duration: Date.now() - activity.began, error: message.error, layer: message.layer });
   for (const listener of listeners.activity) listener(activity);
+}
+
+/**
+ * At most: a character takes up to three bytes.
+ * @param {Outcome} outcome
+ */
+function outcomeSize(outcome) {
+  return outcome.blobs.reduce((sum, blob) => sum + blob.length, outcome.text.length * 3);
 }
 
 /** @param {string} id */
@@ -76,15 +89,13 @@ function hasStalled(id) {
  * @param {Outcome} outcome
  */
 function keepOutcome(id, outcome) {
-  /** @param {Outcome} kept */
-  const sizeOf = (kept) => kept.blobs.reduce((sum, blob) => sum + blob.length, kept.text.length);
   for (const [oldId, old] of outcomes) {
     if (outcomes.size < KEPT_OUTCOMES && outcomeBytes <= KEPT_OUTCOME_BYTES) break;
     outcomes.delete(oldId);
-    outcomeBytes -= sizeOf(old);
+    outcomeBytes -= outcomeSize(old);
   }
   outcomes.set(id, outcome);
-  outcomeBytes += sizeOf(outcome);
+  outcomeBytes += outcomeSize(outcome);
 }
 
 /**

@@ -15,6 +15,8 @@
  * @property {number} assets
  * @property {number} blobs
  * @property {number} timeout seconds
+ * @property {string} [toolCall] shared by the ops of one tool call
+ * @property {string} [input] the start of that tool call's arguments, for the person to read
  * @property {boolean} [probe] asks for the outcome of an earlier call with this id
  */
 

@@ -209,7 +209,8 @@ async function reportOutcome(call, outcome) {
       for (const [index, blob] of blobs.entries()) {
         const body = new Blob([/** @type {Uint8Array<ArrayBuffer>} */ (blob)]);
         const response = await request(owner, "blob", `&call=${call.id}&index=${index}`, body, [409]);
-        if (!response.ok) break;
+        // This owner has not asked for the call. When it does, the outcome is sent again.
+        if (!response.ok) return releaseCall(call.id, {});
       }
       uploadedTo = owner;
     } catch {

@@ -5,7 +5,6 @@ import itertools
 import json
 import os
 import shutil
-import signal
 import statistics
 import subprocess
 import sys
@@ -16,6 +15,7 @@ from pathlib import Path
 from tests.__main__ import install
 from tests.bench import screen
 from tests.bench.stress import process_status
+from tests.chromium import open_page
 from tests.harness import ROOT, Desk, Live, free_port, wait_until
 from tests.standin import png
 
@@ -73,22 +73,6 @@ def medians(rounds, **measures):
     return {name: statistics.median(values) * 1000 for name, values in samples.items()}
 
 
-def open_page(desk, folder, ports):
-    """In a plain Chromium: a driver would inflate the timings."""
-    ui = (desk.home.path / "plugin" / "ui.html").read_text(encoding="utf-8")
-    setup = {"ui": ui, "ports": ports, "picture": base64.b64encode(png(1, 1, padding=20 << 20)).decode()}
-    (folder / "setup.js").write_text(f"const SETUP = {json.dumps(setup)}", encoding="utf-8")
-    page = f'<body><script src="setup.js"></script><script src="{(PEERS / "page.js").as_uri()}"></script>'
-    (folder / "page.html").write_text(page, encoding="utf-8")
-    flags = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update"
-    flags += " disable-sync disable-features=LocalNetworkAccessChecks" + " no-sandbox" * (os.geteuid() == 0)
-    command = ["chromium", *(f"--{flag}" for flag in flags.split()), f"--user-data-dir={folder / 'profile'}"]
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL, "start_new_session": True}
-    browser = desk.enter_context(subprocess.Popen([*command, (folder / "page.html").as_uri()], **quiet))
-    desk.callback(os.killpg, browser.pid, signal.SIGKILL)
-    return browser.pid
-
-
 def cpu_seconds(group_or_pid):
     """Of a process, and of the group that it leads."""
     ticks = 0
@@ -130,7 +114,9 @@ def compare(desk, folder):
     ours, talk, hopp, bare = servers.values()
     wait_until((desk.home.path / "plugin" / "manifest.json").exists)
     time.sleep(1)  # for the peers to listen
-    browser, follower = open_page(desk, folder, ports), start("figloop")
+    picture = base64.b64encode(png(1, 1, padding=20 << 20)).decode()
+    browser = open_page(desk, folder, (PEERS / "page.js").read_text(encoding="utf-8"), ports=ports, picture=picture)
+    follower = start("figloop")
     wait_until(lambda: ours.attempt("figma_eval", code="1") and hopp.attempt("get_selection"), "the page")
     talk.seconds("join_channel", channel="bench")
     time.sleep(10)  # for the browser to finish starting, and garbage collectors to settle
