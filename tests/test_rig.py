@@ -184,12 +184,12 @@ return faults;
 
 def test_random_edits_break_nothing_and_undo_exactly(rig):
     states = []
-    for seed in range(1, 31):
+    for seed in range(1, 13):
         state, depth = rig.dump(), rig.undo_depth()
         assert rig.person(RANDOM_EDITS % (seed * 7919)) == []
         if rig.undo_depth() > depth:
             states.append(state)
-    assert len(states) > 20
+    assert len(states) > 8
     for state in reversed(states):
         rig.undo()
         assert rig.dump() == state

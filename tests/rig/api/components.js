@@ -20,10 +20,10 @@ import { demand, file, fromKeys, library, mapValues, newId, omit, pick, session 
 import { absoluteBox, apply, invert, localBox, spaceOf, union } from "../model/geometry.js";
 import { commit, takeFrom } from "../model/history.js";
 import { detach, instancesOf, instantiate, mainOf, replace, resetLayer, swap } from "../model/instances.js";
-import { assign, closest, inherit, Layer, OWN_TO_INSTANCE, ownProps, walk } from "../model/layer.js";
+import { assign, inherit, Layer, OWN_TO_INSTANCE, ownProps, walk } from "../model/layer.js";
 import { settleAll } from "../model/layout.js";
 import { demandFonts } from "../model/text.js";
-import { add, attach, create, isRemote, register } from "../model/tree.js";
+import { add, attach, create, dependsOn, isRemote, register } from "../model/tree.js";
 import { isAlias } from "../model/variables.js";
 import { insideType, refuseDynamic, stored, storing } from "./common.js";
 import { checkGathering, moveInPlace } from "./groups.js";
@@ -218,7 +218,8 @@ function setReferences(layer, references) {
 }
 
 function swapChecked(instance, component) {
-  demand(!closest(instance, (above) => above === component), "Cannot swap: it would create a component cycle");
+  const around = insideType(instance, "COMPONENT");
+  demand(!around || !dependsOn(component, around), "Cannot swap: it would create a component cycle");
   swap(instance, component);
   const [holder, key] = [insideType(instance, "INSTANCE"), instance.props.componentPropertyReferences.mainComponent];
   if (holder && key) assign(holder, "propertyValues", { ...holder.props.propertyValues, [key]: component.id });

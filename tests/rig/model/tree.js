@@ -103,13 +103,16 @@ export function checkMove(layer, parent) {
     !contains(layer, (inner) => inner.type === "COMPONENT"),
     "Cannot move node. Reparenting would create a component inside a component",
   );
-  demand(
-    !contains(layer, (inner) => closestSource(inner) === component),
-    "Cannot move node. Reparenting would create a component cycle",
-  );
+  demand(!dependsOn(layer, component), "Cannot move node. Reparenting would create a component cycle");
 }
 
-const closestSource = (layer) => (layer.source ? closestSource(layer.source) : layer);
+/** Whether a layer shows `component`, or would once its overrides are reset. */
+export function dependsOn(layer, component, seen = new Set()) {
+  if (seen.has(layer)) return false;
+  seen.add(layer);
+  const links = [layer.source, layer.origin, ...(layer.children ?? [])].filter(Boolean);
+  return layer === component || links.some((link) => dependsOn(link, component, seen));
+}
 
 /**
  * Keeps x and y as numbers, so the layer moves on the canvas (Figma's mcp-server-guide, gotchas).
