@@ -66,8 +66,11 @@ export function createFacade(call, putBytes, takeBytes) {
     throw reply[0] === "s" ? parse(body) : apiError(parse(body));
   }
 
-  const ask = (operation, object, member, values) =>
-    unpack(call(`["${operation}",${references.get(object)},"${member}",${values ? stringify(values, encode) : "[]"}]`));
+  function ask(operation, object, member, values) {
+    const reference = references.get(object);
+    if (reference === undefined) throw apiError(`in ${member}: Expected "this" to be a node`);
+    return unpack(call(`["${operation}",${reference},"${member}",${values ? stringify(values, encode) : "[]"}]`));
+  }
 
   // Values come back as read-only copies (T:children, T:selection).
   function freeze(value) {
@@ -122,10 +125,11 @@ export function createFacade(call, putBytes, takeBytes) {
         id === undefined ? members : Object.create(shape.strict ? strictBase : Object.prototype, members),
       );
     }
-    const object =
-      id === undefined
-        ? Object.defineProperties({}, prototypes.get(kind))
-        : Object.create(prototypes.get(kind), { id: { value: id, enumerable: true } });
+    const object = id === undefined ? {} : Object.create(prototypes.get(kind), { id: { value: id, enumerable: true } });
+    // Methods of `figma` and its parts work detached, as in `const { rgb } = figma.util` (T:UtilAPI).
+    for (const [name, member] of id === undefined ? Object.entries(prototypes.get(kind)) : []) {
+      Object.defineProperty(object, name, member.value ? { ...member, value: member.value.bind(object) } : member);
+    }
     objects.set(reference, object);
     references.set(object, reference);
     return Object.freeze(object);
