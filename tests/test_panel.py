@@ -80,6 +80,14 @@ def test_calls_are_listed_with_their_agent_and_errors_are_text(live):
     assert of(rig, "#where").startswith(MARKUP) and rig.panel("document.images.length") == 0
 
 
+def test_a_tool_call_is_one_row_with_its_input_as_the_agent_gave_it(live):
+    live.rig.click("#allow-edits")
+    live.call("figma_build", markup='<frame name="Plan" width=9 height=9/>', returnImage=True)
+    wait_until(lambda: (of(live.rig, ".outcome") or "").endswith("s"))
+    live.rig.click(".call")
+    assert of(live.rig, "#activity", "children.length") == 1 and '<frame name="Plan"' in of(live.rig, ".details pre")
+
+
 def test_show_in_canvas_opens_the_layers_page(live):
     layer = live.rig.person(
         "const page = Object.assign(figma.createPage(), {name: 'Far'}), layer = figma.createFrame();"
@@ -104,7 +112,7 @@ def test_each_request_is_shown_and_answered_alone_even_when_collapsed(live):
     assert "tests wants to run a script" in of(rig, "#question")
     rig.click("#allow-once")
     rig.panel("document.querySelector('#allow-once').dispatchEvent(new MouseEvent('click', {detail: 2}))")
-    assert live.answer(first).json["result"] == "first" and of(rig, "#request") == "'second'"
+    assert live.answer(first).json["result"] == "first" and "'second'" in of(rig, "#request")
     rig.click("#decline")
     assert live.answer(second).json["error"]["code"] == "DENIED"
     wait_until(lambda: rig.stats()["window"]["height"] == 40)

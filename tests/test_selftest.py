@@ -3,6 +3,7 @@
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
@@ -84,7 +85,9 @@ def test_it_waits_for_the_plugin_and_cleans_up_after_ctrl_c(open_live):
     live.rig.close_plugin()
     command = [sys.executable, str(ROOT / "server.py"), "--selftest"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
-    with subprocess.Popen(command, env=live.home.env, **pipes) as test:
+    # A test run in the background inherits an ignored SIGINT.
+    hear_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, env=live.home.env, preexec_fn=hear_ctrl_c, **pipes) as test:
         if "Waiting for Figma" not in test.stdout.readline():
             test.kill()
         live.rig.restart_plugin()

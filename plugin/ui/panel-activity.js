@@ -3,28 +3,35 @@
 const LISTED_CALLS = 100;
 const DRAW_DELAY_MS = 150;
 
-/** @type {Set<Activity>} */
-const recentCalls = new Set();
-/** @type {Set<Activity>} kept apart, so that later successes do not push a failure out */
-const failedCalls = new Set();
-/** @type {Map<Activity, {row: HTMLElement, ended: boolean}>} */
-const drawnCalls = new Map();
-const callTotals = { ended: 0, failed: 0, milliseconds: 0 };
+/**
+ * One tool call, which may take several ops.
+ * @typedef {{latest: Activity, milliseconds: number, layer?: string, row?: HTMLElement, changed: boolean}} ListedCall
+ */
+
+/** @type {Map<string, ListedCall>} */
+const recentCalls = new Map();
+/** @type {Map<string, ListedCall>} kept apart, so that later successes do not push a failure out */
+const failedCalls = new Map();
+/** @type {Map<string, ListedCall>} */
+let drawnCalls = new Map();
+const callTotals = { calls: 0, failed: 0, milliseconds: 0 };
 let errorsOnly = false;
 let drawingSoon = false;
 
 /** @param {Activity} activity */
 function noteActivity(activity) {
-  recentCalls.add(activity);
-  dropOldest(recentCalls, LISTED_CALLS);
-  if (activity.duration !== undefined) {
-    callTotals.ended++;
-    callTotals.milliseconds += activity.duration;
-  }
+  const id = activity.call.toolCall ?? activity.call.id;
+  const listed = recentCalls.get(id) ?? { latest: activity, milliseconds: 0, changed: true };
+  if (!recentCalls.has(id)) callTotals.calls++;
+  Object.assign(listed, { latest: activity, layer: listed.layer ?? activity.layer, changed: true });
+  listed.milliseconds += activity.duration ?? 0;
+  callTotals.milliseconds += activity.duration ?? 0;
+  dropOldest(recentCalls.set(id, listed), LISTED_CALLS);
+  // A tool may recover from a failed op, so only its last one counts.
+  if (failedCalls.delete(id)) callTotals.failed--;
   if (activity.error) {
     callTotals.failed++;
-    failedCalls.add(activity);
-    dropOldest(failedCalls, LISTED_CALLS);
+    dropOldest(failedCalls.set(id, listed), LISTED_CALLS);
   }
   if (!drawingSoon) setTimeout(drawActivity, DRAW_DELAY_MS);
   drawingSoon = true;
@@ -32,64 +39,62 @@ function noteActivity(activity) {
 
 function drawActivity() {
   drawingSoon = false;
-  const listed = errorsOnly ? failedCalls : recentCalls;
-  for (const [activity, { row }] of drawnCalls) {
-    if (listed.has(activity)) continue;
-    row.remove();
-    drawnCalls.delete(activity);
+  const wanted = errorsOnly ? failedCalls : recentCalls;
+  for (const [id, drawn] of drawnCalls) if (wanted.get(id) !== drawn) drawn.row?.remove();
+  for (const [id, listed] of wanted) {
+    const row = (listed.row ??= newRow(listed));
+    if (drawnCalls.get(id) !== listed) element("activity").prepend(row);
+    if (listed.changed) showOutcome(row, listed);
   }
-  for (const activity of listed) {
-    const drawn = drawnCalls.get(activity) ?? { row: addRow(activity), ended: false };
-    if (!drawn.ended && activity.duration !== undefined) showOutcome(drawn.row, activity);
-    drawnCalls.set(activity, { row: drawn.row, ended: activity.duration !== undefined });
-  }
-  const { ended, failed, milliseconds } = callTotals;
-  const counts = [`${ended} ${ended === 1 ? "call" : "calls"}`, `${readableDuration(milliseconds / ended)} on average`];
-  showText("counts", ended ? counts.join(" · ") : "");
+  drawnCalls = new Map(wanted);
+  const { calls, failed, milliseconds } = callTotals;
+  const counts = `${calls} ${calls === 1 ? "call" : "calls"} · ${readableDuration(milliseconds / calls)} on average`;
+  showText("counts", calls ? counts : "");
   showText("errors-only", failed ? `${failed} ${failed === 1 ? "error" : "errors"}` : "Errors");
   showText("no-activity", errorsOnly ? "No call has failed." : "Your agent’s calls will show here.");
-  element("no-activity").hidden = listed.size > 0;
+  element("no-activity").hidden = wanted.size > 0;
   showAgents();
 }
 
-/** @param {Activity} activity */
-function addRow(activity) {
-  const { tool, op, agent, agentName } = activity.call;
+/** @param {ListedCall} listed */
+function newRow(listed) {
+  const { tool, op, agent, agentName } = listed.latest.call;
   const row = newElement("li", "");
   const summary = newElement("button", "call line");
   summary.setAttribute("aria-expanded", "false");
   summary.append(
     newElement("span", "tool", tool || op),
     newElement("span", "agent quiet clipped", agentLabel(agent, agentName)),
-    newElement("span", "outcome quiet", "Running…"),
+    newElement("span", "outcome quiet"),
   );
   summary.addEventListener("click", () => {
     const open = row.querySelector(".details");
     summary.setAttribute("aria-expanded", String(!open));
     if (open) open.remove();
-    else row.append(detailsOf(activity));
+    else row.append(detailsOf(listed));
   });
   row.append(summary);
-  element("activity").prepend(row);
   return row;
 }
 
 /**
  * @param {HTMLElement} row
- * @param {Activity} activity
+ * @param {ListedCall} listed
  */
-function showOutcome(row, activity) {
+function showOutcome(row, listed) {
+  const { error, duration } = listed.latest;
   const outcome = /** @type {HTMLElement} */ (row.querySelector(".outcome"));
-  outcome.textContent = activity.error ? "Failed" : readableDuration(activity.duration ?? 0);
-  row.className = activity.error ? "failed" : "";
-  row.querySelector(".details")?.replaceWith(detailsOf(activity));
+  outcome.textContent = error ? "Failed" : duration === undefined ? "Running…" : readableDuration(listed.milliseconds);
+  row.className = error ? "failed" : "";
+  row.querySelector(".details")?.replaceWith(detailsOf(listed));
+  listed.changed = false;
 }
 
-/** @param {Activity} activity */
-function detailsOf(activity) {
-  const { call, began, duration, error, layer } = activity;
-  const facts = [new Date(began).toLocaleTimeString(), call.access];
-  if (duration !== undefined) facts.push(readableDuration(duration));
+/** @param {ListedCall} listed */
+function detailsOf({ latest, milliseconds, layer }) {
+  const { began, duration, error } = latest;
+  const facts = [new Date(began).toLocaleTimeString()];
+  if (duration !== undefined) facts.push(`${readableDuration(milliseconds)} in Figma`);
   const details = newElement("div", "details");
   const actions = newElement("div", "line");
   details.append(newElement("p", "quiet", facts.join(" · ")));
@@ -109,7 +114,7 @@ function detailsOf(activity) {
     details.append(text);
     actions.append(copy);
   }
-  if (activity.preview !== "{}") details.append(newElement("pre", "", readableParams(activity)));
+  if (inputOf(latest)) details.append(newElement("pre", "", inputOf(latest)));
   if (layer || error) details.append(actions);
   return details;
 }

@@ -76,7 +76,7 @@ function showConsent() {
   element("allow-once").hidden = undecided || !request;
   element("decline").hidden = element("request").hidden = !request;
   showText("question", request ? questionAbout(request.call) : offer);
-  showText("request", request ? readableParams(request) : "");
+  showText("request", request ? inputOf(request) : "");
   showText("waiting", state.requests.size > 1 ? `${state.requests.size - 1} more waiting` : "");
   for (const mode of MODE_CHOICES) element(`mode-${mode}`).setAttribute("aria-pressed", String(mode === state.mode));
   element("remember-line").hidden = !state.fileKey;
@@ -92,13 +92,8 @@ function questionAbout(call) {
 }
 
 /** @param {Activity} activity */
-function readableParams({ preview }) {
-  try {
-    const params = JSON.parse(preview);
-    return typeof params.code === "string" ? params.code : JSON.stringify(params, null, 1).replace(/\n */g, " ");
-  } catch {
-    return `Only the first ${PREVIEW_LENGTH} characters are shown:\n${preview}…`;
-  }
+function inputOf({ call, preview }) {
+  return call.input ?? (preview.length < PREVIEW_LENGTH ? preview : `${preview}…`);
 }
 
 /**
