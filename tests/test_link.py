@@ -176,7 +176,8 @@ addEventListener("message", ({ source, data: { pluginMessage: { type, call } } }
   const key = "file" + frames.findIndex((frame) => frame.contentWindow === source);
   const tell = (pluginMessage) => source.postMessage({ pluginMessage }, "*");
   if (type === "ready") tell({ type: "hello", key, file: { name: key, page: "", editor: "figma" }, mode: "allow" });
-  if (type === "call") tell({ type: "outcome", id: call.id, outcome: JSON.stringify({ value: { result: key } }), blobs: [] });
+  const outcome = JSON.stringify({ value: { result: key } });
+  if (type === "call") tell({ type: "outcome", id: call.id, outcome, blobs: [] });
 });
 """
 
