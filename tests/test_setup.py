@@ -3,6 +3,8 @@
 import json
 import os
 import platform
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -12,7 +14,7 @@ from figloop.errors import ToolError
 from figloop.install import config, jsonc, toml
 from figloop.install.clients import CLIENTS
 from figloop.install.setup import print_config, remove, set_up
-from tests.harness import ROOT
+from tests.harness import DEADLINE, ROOT
 from tests.sandbox import Sandbox
 
 PORT = 8765  # set-up only writes it down
@@ -309,3 +311,22 @@ def test_the_flags_work_from_the_command_line(tmp_path):
     assert b"figloop" not in box.files()[".codex/config.toml"] and b"figloop" in box.files()[".cursor/mcp.json"]
     unknown = box.command("--print-config", "curser")
     assert unknown.returncode and 'Did you mean "cursor"' in unknown.stderr
+
+
+def test_a_checkout_with_a_space_in_its_path_starts_from_the_root_folder_with_no_path(tmp_path):
+    box = Sandbox(tmp_path)
+    checkout = tmp_path / "my projects"
+    for name in ("figloop", "plugin"):
+        shutil.copytree(ROOT / name, checkout / name)
+    shutil.copy(ROOT / "server.py", checkout)
+    options = {"capture_output": True, "check": True, "timeout": DEADLINE}
+    subprocess.run([sys.executable, "server.py", "--setup", "--clients=cursor"], cwd=checkout, env=box.env, **options)
+    server = read(box.user / ".cursor/mcp.json")["mcpServers"]["figloop"]
+    started = subprocess.run(
+        [server["command"], *server["args"]],
+        input=b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n',
+        cwd=os.path.abspath(os.sep),
+        env={**box.env, "PATH": "", **server["env"]},
+        **options,
+    )
+    assert json.loads(started.stdout)["result"] == {}

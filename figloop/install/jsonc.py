@@ -6,7 +6,7 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from figloop.arguments import refuse_constant
+from figloop.arguments import finite_number
 from figloop.install.splice import KeyPath, cut_member, indent_at, line_start, newline_of
 
 # An unfinished string or comment matches too, so that a broken file is scanned only once.
@@ -14,7 +14,7 @@ _STRING = r'"[^"\\\r\n]*(?:\\.[^"\\\r\n]*)*"?'
 _COMMENT = re.compile(_STRING + r"|(//[^\r\n]*|/\*.*?\*/)|/\*.*", re.DOTALL)
 _TRAILING_COMMA = re.compile(_STRING + r"|[{\[]\s*,|(,)(?=\s*[}\]])", re.DOTALL)
 _BETWEEN = re.compile(r"[\s:,]*")
-_DECODER = json.JSONDecoder(parse_constant=refuse_constant)
+_DECODER = json.JSONDecoder(parse_constant=finite_number)
 
 
 class _Member(NamedTuple):
