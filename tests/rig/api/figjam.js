@@ -1,7 +1,7 @@
 // FigJam's nodes. Their text is on a sublayer, in Inter Medium (Figma's mcp-server-guide, figma-use-figjam).
 import { demand, file, newId } from "../model/file.js";
 import { sum } from "../model/flow.js";
-import { absoluteBox, apply, invert, spaceOf } from "../model/geometry.js";
+import { connectors } from "../model/connectors.js";
 import { addTo, markEdited, takeFrom } from "../model/history.js";
 import { assign, assignAll, Layer, pageOf, walk } from "../model/layer.js";
 import { settleAll } from "../model/layout.js";
@@ -21,27 +21,12 @@ export function textChanged(owner) {
     assign(owner, "height", Math.max(240, heightOf(typeset(owner.text, owner.props.width - 48)) + 88));
 }
 
-function pointOf(connector, end) {
-  const target = file.layers[end.endpointNodeId];
-  if (!target) return end.position;
-  const box = absoluteBox(target);
-  return apply(invert(spaceOf(connector.parent)), box.x + box.width / 2, box.y + box.height / 2);
-}
-
 function setEnd(connector, key, end) {
   const target = "endpointNodeId" in end && file.layers[end.endpointNodeId];
   demand(target === false || (target?.has("x") && pageOf(target) === pageOf(connector)), "Invalid endpointNodeId");
   assign(connector, key, end);
+  connectors.add(connector);
   settleAll();
-  const [a, b] = [connector.props.connectorStart, connector.props.connectorEnd].map(
-    (given) => pointOf(connector, given) ?? { x: 0, y: 0 },
-  );
-  assignAll(connector, {
-    x: Math.min(a.x, b.x),
-    y: Math.min(a.y, b.y),
-    width: Math.abs(a.x - b.x),
-    height: Math.abs(a.y - b.y),
-  });
 }
 
 function attachedConnectors(layer) {

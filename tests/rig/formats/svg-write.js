@@ -198,6 +198,17 @@ class Drawing {
     return svg;
   }
 
+  /** The text of a FigJam node. */
+  label({ type, text, props }) {
+    const [inset, ...alignment] = { STICKY: [24, "LEFT", "TOP"], CONNECTOR: [-100, "CENTER", "CENTER"] }[type] ?? [
+      8,
+      "CENTER",
+      "CENTER",
+    ];
+    const box = { width: props.width - 2 * inset, height: props.height - 2 * inset };
+    return `<g transform="translate(${inset} ${inset})">${this.text(text, box, ...alignment)}</g>`;
+  }
+
   filter(layer) {
     const effects = shown(layer.props.effects);
     const steps = effects
@@ -251,7 +262,7 @@ class Drawing {
     let inner = drawsChildren
       ? this.siblings(layer, props.itemReverseZIndex ? layer.children.toReversed() : layer.children)
       : "";
-    if (layer.text?.props.characters) inner += this.text(layer.text, props, "CENTER", "CENTER");
+    if (layer.text?.props.characters) inner += this.label(layer);
     if (inner && props.clipsContent)
       inner = `<g clip-path="${this.define("clipPath", "", this.shape(layer, ""))}">${inner}</g>`;
     return (

@@ -105,9 +105,10 @@ export function renderBox(layer, inner = layer.children?.map((child) => renderBo
   const paints =
     stroked || shown(props.fills).length || props.characters || layer.type === "SLICE" || layer.type === "CODE_BLOCK";
   const outset = stroked ? props.strokeWeight * { INSIDE: 0, CENTER: 0.5, OUTSIDE: 1 }[props.strokeAlign] : 0;
+  const reach = layer.type === "CONNECTOR" ? 12 : outset;
   const drawn = inner?.filter(Boolean) ?? [];
   if (!paints && !drawn.length) return null;
-  const own = layer.type === "PAGE" || layer.type === "GROUP" ? [] : [grow(absoluteBox(layer), outset)];
+  const own = layer.type === "PAGE" || layer.type === "GROUP" ? [] : [grow(absoluteBox(layer), reach)];
   const body = union(props.clipsContent || layer.type === "BOOLEAN_OPERATION" ? own : [...own, ...drawn]);
   const spills = shown(props.effects).map((effect) => {
     if (effect.type === "DROP_SHADOW")

@@ -1,5 +1,6 @@
 // Works out geometry lazily: an edit marks its layer dirty, and a read settles only what it needs.
 // A recorded layer therefore keeps Figma's own geometry until something around it changes.
+import { settleConnectors } from "./connectors.js";
 import { layOutFlow } from "./flow.js";
 import {
   apply,
@@ -174,4 +175,5 @@ export function settleAll() {
   refreshConsumers();
   for (const root of dirtyRoots) if (!root.removed && root.parent.type === "PAGE") settle(root);
   dirtyRoots.clear();
+  settleConnectors();
 }

@@ -1,5 +1,6 @@
 // The outline of each kind of shape, as SVG path data in the layer's own coordinates.
 import svgpath from "svgpath";
+import { connectorPath } from "./connectors.js";
 import { CORNERS } from "./defaults.js";
 import { union } from "./geometry.js";
 
@@ -120,7 +121,11 @@ export function outlineOf(layer) {
         Array.from({ length: 2 * pointCount }, (_, index) => (index % 2 ? props.innerRadius : 1)),
       ),
     LINE: () => `M0 0L${width} 0`,
-    CONNECTOR: () => `M0 0L${width} ${height}`,
+    CONNECTOR: () => connectorPath(layer),
+    DIAMOND: () => polygon(width, height, [1, 1, 1, 1]),
+    ROUNDED_RECTANGLE: () => roundedRectangle(width, height, [40, 40, 40, 40]),
+    TRIANGLE_UP: () => `M${width / 2} 0L${width} ${height}H0Z`,
+    TRIANGLE_DOWN: () => `M0 0H${width}L${width / 2} ${height}Z`,
   };
   const shape = shapes[layer.type === "SHAPE_WITH_TEXT" ? props.shapeType : layer.type];
   return [

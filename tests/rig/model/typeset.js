@@ -65,7 +65,25 @@ export function typeset(layer, room = Infinity) {
     }
   });
   endLine(glyphs.length, false);
-  return props.textTruncation === "ENDING" && props.maxLines ? lines.slice(0, props.maxLines) : lines;
+  return props.textTruncation === "ENDING" || props.textAutoResize === "TRUNCATE"
+    ? truncate(lines, props, room)
+    : lines;
+}
+
+/** T:textTruncation. */
+function truncate(lines, props, room) {
+  let left = ["NONE", "TRUNCATE"].includes(props.textAutoResize) ? props.height : (props.maxHeight ?? Infinity);
+  const kept = lines
+    .filter((line, index) => (left -= line.height + line.after) >= -line.after || !index)
+    .slice(0, props.maxLines ?? Infinity);
+  if (kept.length === lines.length) return lines;
+  const last = kept.at(-1);
+  const style = last.glyphs.at(-1)?.style ?? props;
+  const advance = metricsOf(style.fontName)["…"] * style.fontSize;
+  while (last.glyphs.length && last.width + advance > room) last.width -= last.glyphs.pop().advance;
+  last.glyphs.push({ letter: "…", style, advance });
+  last.width += advance;
+  return kept;
 }
 
 export const heightOf = (lines) => sum(lines.map((line) => line.height + line.after)) - lines.at(-1).after;
