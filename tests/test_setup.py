@@ -87,6 +87,7 @@ trust_level = "trusted"
 def box(tmp_path, monkeypatch):
     sandbox = Sandbox(tmp_path).enter(monkeypatch)
     monkeypatch.delenv("FIGLOOP_PORT")
+    monkeypatch.setattr(sys, "base_prefix", sys.prefix)  # the tests may themselves run in a throwaway environment
     monkeypatch.setattr(platform, "system", lambda: "Linux")
     return sandbox
 
