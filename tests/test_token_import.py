@@ -171,6 +171,14 @@ def test_a_type_cannot_change_and_a_variable_cannot_move():
     assert 'cannot move it out of "Parts"' in refusal(document, awkward()).message
 
 
+def test_delete_missing_spares_what_the_file_only_happens_to_touch_or_garbles():
+    source = {"radius": {"card": token(8)}, "color": {"$extends": "{x}"}, "surface": "#fff"}
+    options = {"deleteMissing": True, "skipInvalid": True}
+    assert 'would delete most of "Base v2.0"' in refusal(source, awkward(), **options).message
+    deleted = plan_for(source, awkward(), collection="Base v2.0", **options)["deleteVariables"]
+    assert [key.removeprefix("VariableID:") for key in deleted] == ["half", "dim", "greeting", "family", "beta"]
+
+
 def test_an_edited_value_outranks_the_exact_form_of_a_style():
     document = json.loads(exported(awkward(), "dtcg"))
     document["Text styles"]["Heading v1%2E5"]["$value"]["fontSize"] = "32px"
@@ -221,6 +229,7 @@ def test_files_as_people_save_them(tmp_path, clean, saved):
         ('{"a": {"$value": 1}, "a": {"$value": 2}}', '"a" appears twice'),
         ('{"a":' * 100_000 + "1" + "}" * 100_000, "levels deep"),
         ('{"a":' * 50 + "1" + "}" * 50, "levels deep"),
+        (":root{" + "".join(f"[a=m{n}]{{--t{n}:1}}" for n in range(200)) + "}", "over 100 modes"),
         ("{}", "holds no tokens"),
         (":root { --a: 1px", "a { is not closed"),
         (':root {\n--a: "open }', "Line 2"),

@@ -14,6 +14,7 @@ from figloop.tokens.paging import page, word_filter
 
 _DESCRIPTION_SHOWN = 120
 _FEW = 3  # so few matches are shown in full
+_KEYS_SHOWN = 20  # a key costs more than the rest of its line, and an id does as well within the file
 
 
 def library(context: Context, arguments: Arguments) -> Result:
@@ -43,7 +44,7 @@ def _component_rows(context: Context, arguments: Arguments, source: str) -> list
     rows = []
     for item in found:
         heading = f"# Page {compact(item['page'])}" if "page" in item else "# From libraries"
-        rows.append((heading, component_line(item, names, in_full)))
+        rows.append((heading, component_line(item, names, in_full, len(found) <= _KEYS_SHOWN)))
         variants = item.get("variants", ()) if in_full else ()
         rows += [(heading, f"  {compact(one['name'])} id={one['id']} key={one['key']}") for one in variants]
     return rows
@@ -54,10 +55,10 @@ def _searched_text(item: Arguments) -> str:
     return " ".join([item["name"], item["description"], item["key"], *options])
 
 
-def component_line(item: Arguments, names: dict[str, str], in_full: bool) -> str:
+def component_line(item: Arguments, names: dict[str, str], in_full: bool, with_key: bool = True) -> str:
     """Properties are spelt as an <instance> takes them, each with its default first."""
     words = [compact(item["name"]), f"id={item['id']}"]
-    if in_full or "page" not in item:
+    if in_full or with_key or "page" not in item:
         words.append(f"key={item['key']}")
     words.append(f"{show_number(item['width'], 1)}x{show_number(item['height'], 1)}")
     definitions = item.get("properties", {})

@@ -10,7 +10,7 @@ from figloop.markup import values as v
 from figloop.markup.values import BadValue
 from figloop.tokens import literals
 from figloop.tokens.color_spaces import css_color
-from figloop.tokens.incoming import DEFAULT, MAX_DEPTH, Problem, Ref, Token, TokenFile, bad_file, composed
+from figloop.tokens.incoming import DEFAULT, MAX_DEPTH, MAX_MODES, Problem, Ref, Token, TokenFile, bad_file, composed
 
 _STRING = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
 _PIECE = re.compile(rf"""/\*.*?(?:\*/|\Z)|{_STRING}|url\([^"'()]*\)|\\.|[^{{}}();"'/\\u]+|.""", re.DOTALL)
@@ -20,7 +20,7 @@ _ROOT = r"(?::root|:host|html|body|\*)"
 _ATTRIBUTE = re.compile(rf"""{_ROOT}?\[\s*([\w-]+)\s*[~*]?=\s*["']?([^"'\]]+)["']?\s*\]""")
 _THEME_CLASS = re.compile(rf"{_ROOT}?\.([\w-]+)")
 _SCHEME = re.compile(r"@media\s*(?:screen and )?\(\s*prefers-color-scheme\s*:\s*(dark|light)\s*\)", re.IGNORECASE)
-_FONT_STACK = re.compile(rf"(?:{_STRING}|[^\W\d][\w -]*|-[a-z-]+)\s*,[^()]*")
+_FONT_STACK = re.compile(rf"(?:(?:{_STRING})\s*|[^\W\d][\w -]*|-[a-z-]+),[^()]*")
 
 
 class _Place(NamedTuple):
@@ -107,9 +107,12 @@ def _place(prelude: str, outer: _Place) -> _Place:
             modes.append(re.sub("^(theme|mode)-+(?=.)|-(theme|mode)$", "", themed[1]))
         else:
             is_root = is_root or bool(re.fullmatch(_ROOT, selector, re.IGNORECASE))
+    distinct = tuple(dict.fromkeys([*outer.modes, *modes] if is_root else modes))
+    if len(distinct) > MAX_MODES:
+        raise bad_file(f"A rule of the CSS file names over {MAX_MODES} modes.")
     if is_root:
-        return outer._replace(modes=(*outer.modes, *modes), home=home)
-    return outer._replace(modes=tuple(modes)) if modes else outer._replace(foreign=prelude or "{}")
+        return outer._replace(modes=distinct, home=home)
+    return outer._replace(modes=distinct) if modes else outer._replace(foreign=prelude or "{}")
 
 
 def _unescaped(text: str) -> str:

@@ -142,7 +142,9 @@ class Stylesheet:
                 self.left_out.append(style.name)
 
     def _style_value(self, style: Style) -> str:
-        theme = Theme(self._design, {key: self.names[key] for key in self.system.targets_of(style)}, Notes())
+        theme = Theme(
+            self._design, {key: self.names[key] for key in self.system.targets_of(style)}, Notes(), self.units
+        )
         if style.type == "TEXT":
             font = self._font(style.fields)
             slant = "italic " if is_italic(style.fields["fontName"]["style"]) else ""

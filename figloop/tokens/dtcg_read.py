@@ -14,6 +14,7 @@ from figloop.tokens.dtcg_styles import ALIAS, STYLE_OF_KIND, Composites
 from figloop.tokens.incoming import (
     DEFAULT,
     MAX_DEPTH,
+    MAX_NAME,
     STYLE_TYPES,
     Finder,
     Group,
@@ -130,6 +131,8 @@ class _Reader:
         if "$extends" in node:
             self._refuse(scope.path, "$extends is not supported; write out the group's tokens")
         for name, child in node.items():
+            if len(name) > MAX_NAME:
+                raise bad_file(f"The name {literals.quoted(name)} is over {MAX_NAME} characters long.")
             if name.startswith("$") and name != ROOT and not (isinstance(child, dict) and "$value" in child):
                 continue
             if isinstance(child, dict) and not (key == "value" and not _value_key(child)) and name != key:
@@ -169,6 +172,8 @@ class _Reader:
         token.description = _member(node, "$description", str) or _member(node, "description", str)
         if ours:
             token.description = unescape_text(token.description or "")
+        elif token.description:
+            token.description = composed(token.description)
         is_as_written = "checksum" in ours and ours["checksum"] == checksum(value)
         kind = scope.kind or self._kind_of_target(value)
         if scope.style_type or kind in STYLE_OF_KIND:
@@ -211,10 +216,12 @@ class _Reader:
         if kind in ("string", "text") or (is_ours and kind == "fontFamily" and isinstance(value, str)):
             if not isinstance(value, str):
                 raise BadValue(f"{literals.quoted(value)} is not text")
-            return unescape_text(value) if is_ours else value
+            return unescape_text(value) if is_ours else composed(value)
         if isinstance(value, str) and re.search(r"\{[^{}]+\}", value):
             raise BadValue(f"{literals.quoted(value)} computes with an alias, which a variable cannot")
-        if isinstance(value, dict):
+        if isinstance(value, str):
+            value = composed(value)
+        elif isinstance(value, dict):
             value = {name: self._follow_all(member) for name, member in value.items()}
         if kind == "color":
             return literals.color(value)

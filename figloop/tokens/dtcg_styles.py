@@ -11,6 +11,7 @@ from figloop.tokens import literals
 from figloop.tokens.styles import is_italic
 
 STYLE_OF_KIND = {"typography": "TEXT", "shadow": "EFFECT", "boxShadow": "EFFECT", "gradient": "PAINT"}
+_MAX_LAYERS = 100
 ALIAS = re.compile(r"\s*\{([^{}]+)\}\s*")
 
 
@@ -26,6 +27,8 @@ class Composites:
         value = self.follow(value)
         if kind == "typography":
             return self._typography(self._object(value))
+        if isinstance(value, list) and len(value) > _MAX_LAYERS:
+            raise BadValue(f"it has over {_MAX_LAYERS} shadows or stops")
         items = [self._object(item) for item in (value if isinstance(value, list) else [value])]
         if kind == "gradient":
             return {"fill": f"linear-gradient(to right, {', '.join(map(self._stop, items))})"}

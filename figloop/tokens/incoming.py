@@ -12,6 +12,8 @@ from figloop.errors import ToolError
 
 MAX_BYTES = 40_000_000
 MAX_DEPTH = 40
+MAX_NAME = 1000
+MAX_MODES = 100
 DEFAULT = ""  # the key of a token's value in its default mode
 STYLE_TYPES = ("PAINT", "TEXT", "EFFECT", "GRID")
 

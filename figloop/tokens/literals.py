@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import math
 import re
 from typing import Any
@@ -9,7 +10,6 @@ from typing import Any
 from figloop.design.model import Color
 from figloop.markup import values as v
 from figloop.markup.values import BadValue
-from figloop.results import compact
 from figloop.tokens.color_spaces import css_color, is_known_space, to_srgb
 from figloop.tokens.model import Value
 from figloop.tokens.styles import WEIGHTS
@@ -25,10 +25,12 @@ class Unsupported(BadValue):
 
 
 def quoted(value: Any) -> str:
-    return v.shown(value) if isinstance(value, str) else v.shown(repr(value))[1:-1]
+    return v.shown(value) if isinstance(value, str) else json.dumps(value)[:60]
 
 
 def number(value: Any) -> float:
+    found = _MEASURE.fullmatch(value.strip()) if isinstance(value, str) else None
+    value = float(found[1]) if found and not found[2] else value
     if type(value) not in (int, float) or not abs(value) <= LARGEST or not math.isfinite(value):
         raise BadValue(f"{quoted(value)} is not a number that Figma can hold")
     return float(value)
@@ -65,7 +67,7 @@ def color(value: Any) -> Color:
         raise BadValue("a colour needs colorSpace and components")
     parts = [0 if part == "none" else number(part) for part in components]
     if max(map(abs, parts), default=0) > (1.001 if space == "srgb" else 1000):
-        raise BadValue(f"the components {compact(components)[:60]} are out of range for {space}")
+        raise BadValue(f"the components {quoted(components)} are out of range for {space}")
     *channels, _ = to_srgb(space, parts)
     # Six decimals stand for the 8-bit channel that they were written from.
     r, g, b = (round(part * 255) / 255 if abs(round(part * 255) / 255 - part) < 1e-6 else part for part in channels)

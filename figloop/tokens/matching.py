@@ -11,7 +11,19 @@ from typing import Any, TypeVar
 from figloop.errors import ToolError
 from figloop.tokens.css_names import css_name, css_names
 from figloop.tokens.css_write import Stylesheet
-from figloop.tokens.incoming import DEFAULT, STYLE_TYPES, Finder, Group, Problem, Token, TokenFile, composed, loose
+from figloop.tokens.incoming import (
+    DEFAULT,
+    MAX_MODES,
+    STYLE_TYPES,
+    Finder,
+    Group,
+    Problem,
+    Token,
+    TokenFile,
+    bad_file,
+    composed,
+    loose,
+)
 from figloop.tokens.model import Collection, DesignSystem, Style, Variable
 
 MAX_MODE_NAME = 40
@@ -30,6 +42,7 @@ class Target:
     modes: dict[str, str] = field(default_factory=dict)  # id to name, of those that the file speaks of
     mode_ids: dict[str, str] = field(default_factory=dict)  # by the file's name for it
     entries: list[Entry] = field(default_factory=list)
+    is_guessed: bool = False  # nothing named it, but it holds namesakes of tokens
     names_modes: bool = False  # the file says which modes there are
 
 
@@ -155,6 +168,7 @@ class Matching:
         for variable in self.system.local_variables if not self.sheet else ():
             known.setdefault(composed(variable.name), []).append(variable)
         style_names = set(self.sheet.style_names.values()) if self.sheet else set()
+        declared = len(self.targets)
         chosen = self._named_target(collection) if collection else None
         homeless = []
         for entry in entries:
@@ -169,6 +183,8 @@ class Matching:
                 self._put(entry, self._by_name.get(home) or self._named_target(home))
             else:
                 homeless.append(entry)
+        for target in self.targets[declared:]:
+            target.is_guessed = target is not chosen
         # New tokens join the collection that has most of the others.
         usual = Counter(entry.target for entry in entries if entry.target).most_common(1)
         homes: dict[str, Target] = {}
@@ -205,6 +221,8 @@ class Matching:
             raise ToolError("BAD_ARGUMENT", f'The file names the modes of "{target.group.name}".', "Leave out mode.")
         given = [entry.token.values for entry in target.entries]
         used = [mode for mode in dict.fromkeys(mode for values in given for mode in values) if mode != DEFAULT]
+        if max(len(used), len(declared)) > MAX_MODES:
+            raise bad_file(f'The file gives "{target.group.name}" over {MAX_MODES} modes.')
         if self.mode:
             return list(dict.fromkeys([self.mode, *(mode for mode in used if mode not in declared)])), True
         if declared:

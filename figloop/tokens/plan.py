@@ -7,11 +7,12 @@ from collections import Counter
 from typing import Any
 
 from figloop.design.model import Color
+from figloop.errors import ToolError
 from figloop.tokens.aliases import link, style_fields
-from figloop.tokens.incoming import Problem
+from figloop.tokens.incoming import Problem, composed
 from figloop.tokens.listing import show_value
 from figloop.tokens.matching import MAX_MODE_NAME, Entry, Matching, Target
-from figloop.tokens.model import Alias, Json, plugin_value
+from figloop.tokens.model import Alias, Json, Variable, plugin_value
 from figloop.tokens.styles import is_italic, spelling, style_attributes, weight_named
 
 _TOKENS_NAMED = 3
@@ -30,6 +31,8 @@ def is_same(old: Any, new: Any) -> bool:
         return len(old) == len(new) and all(map(is_same, old, new))
     if type(old) in (int, float) and type(new) in (int, float):
         return math.isclose(old, new, rel_tol=6e-7, abs_tol=1e-6)
+    if isinstance(old, str) and isinstance(new, str):
+        return composed(old) == composed(new)
     return type(old) is type(new) and bool(old == new)
 
 
@@ -69,9 +72,26 @@ class Plan:
         self.counts[f"{kind}s {action}d"] += 1
         self.lines[action].append(f"{action} {kind} {text}")
 
-    def _unclaimed(self, target: Target) -> list[Any]:
+    def _unclaimed(self, target: Target) -> list[Variable]:
         claimed = {entry.id for entry in target.entries}
         return [variable for variable in self.matching.members.get(target.id, ()) if variable.id not in claimed]
+
+    def _missing(self, target: Target) -> list[Variable]:
+        """A token or group that could not be read may be the very one that seems to be missing."""
+        unread = {entry.name for entry in self.matching.entries if entry.problem and not entry.target}
+
+        def is_unread(name: str) -> bool:
+            steps = name.split("/")
+            return any("/".join(steps[:length]) in unread for length in range(1, len(steps) + 1))
+
+        title = target.group.name
+        missing = [
+            item for item in self._unclaimed(target) if not (is_unread(item.name) or is_unread(f"{title}/{item.name}"))
+        ]
+        if target.is_guessed and len(missing) > sum(bool(entry.variable) for entry in target.entries):
+            message = f'deleteMissing would delete most of "{title}", which the file does not name.'
+            raise ToolError("BAD_ARGUMENT", message, "If that is meant, pass it as collection.")
+        return missing
 
     def _check_names(self, target: Target) -> None:
         staying = set() if self.delete_missing else {variable.name for variable in self._unclaimed(target)}
@@ -118,7 +138,7 @@ class Plan:
             for key in step["deleteModes"]:
                 self._note("delete", "mode", f"{group.name}: {old_modes[key]}")
         self.steps["collections"].append(step)
-        leaving = self._unclaimed(target) if self.delete_missing else []
+        leaving = self._missing(target) if self.delete_missing else []
         for variable in leaving:
             self._note("delete", "variable", f"{group.name}::{variable.name}")
             self.steps["deleteVariables"].append(variable.id)

@@ -62,7 +62,9 @@ defineOp("combine_variants", "write", async (params, call) => {
     journalIrreversible(call, `combined ${variants.map(thingLabel).join(", ")}`, variants);
   }
   variants.forEach((variant, at) => journalSet(call, variant, "name", names[at]));
-  const { wrapper } = await wrapLayers(params, call, (...where) => figma.combineAsVariants(...where));
+  const { wrapper } = await wrapLayers({ nodeId: variants.map(({ id }) => id), name: params.name }, call, (...where) =>
+    figma.combineAsVariants(...where),
+  );
   if (params.description !== undefined) wrapper.description = params.description;
   // Components that were never placed lie on top of each other.
   if (new Set(variants.map(({ x, y }) => `${x} ${y}`)).size < variants.length) {
@@ -117,12 +119,16 @@ async function setComponentProperty(owner, params, call) {
     wanted.preferredValues = found.map((component) => ({ type: component.type, key: component.key }));
   }
   if (!old) {
-    journalReversal(call, owner, () => key && owner.deleteComponentProperty(key), "addComponentProperty");
-    if (type === "VARIANT" && "children" in owner)
-      for (const variant of owner.children) journalTouch(call, variant, "name");
+    // A variant property lives in the variants' names, and deleteComponentProperty does not take it.
+    if (type === "VARIANT") for (const variant of variantsOf(owner)) journalProperty(call, variant, "name");
+    const reverse = () => key && type !== "VARIANT" && owner.deleteComponentProperty(key);
+    journalReversal(call, owner, reverse, "addComponentProperty");
     const options = wanted.preferredValues && { preferredValues: wanted.preferredValues };
     key = owner.addComponentProperty(params.name, type, wanted.defaultValue, options);
     return key;
+  }
+  if (type === "VARIANT" && "defaultValue" in wanted) {
+    throw opError("BAD_VALUE", "A set's default is its top left variant.", "Move that variant there.");
   }
   if (params.rename) wanted.name = params.rename;
   if (!Object.keys(wanted).length) return key;
@@ -139,11 +145,46 @@ defineOp("set_component_property", "write", async (params, call) => {
   requireLocal(owner);
   const key = await setComponentProperty(owner, params, call);
   if (!params.delete) return { id: owner.id, property: key };
+  if (owner.componentPropertyDefinitions[key].type === "VARIANT") deleteVariantProperty(call, owner, key);
+  else deletePropertyLater(call, owner, key);
+  return { id: owner.id, property: key, deleted: true };
+});
+
+/** @param {ComponentNode | ComponentSetNode} owner */
+function variantsOf(owner) {
+  if (owner.type === "COMPONENT_SET") return owner.children;
+  throw opError("WRONG_TYPE", `${thingLabel(owner)} is no set, so it has no variants.`, "Use combine_variants.");
+}
+
+/**
+ * @param {Call} call
+ * @param {ComponentNode | ComponentSetNode} owner
+ * @param {string} property
+ */
+function deleteVariantProperty(call, owner, property) {
+  const variants = variantsOf(owner).filter((variant) => !isDoomed(call, variant));
+  const names = variants.map(({ name }) =>
+    variantPairs(name)
+      .filter((pair) => !pair.startsWith(property + "="))
+      .join(", "),
+  );
+  if (names.includes("") || new Set(names).size < names.length) {
+    const message = `Without "${property}", the variants of ${thingLabel(owner)} could not be told apart.`;
+    throw opError("IN_USE", message, "Delete the variants that differ only in it first.");
+  }
+  variants.forEach((variant, at) => journalSet(call, variant, "name", names[at]));
+}
+
+/**
+ * @param {Call} call
+ * @param {ComponentNode | ComponentSetNode} owner
+ * @param {string} key
+ */
+function deletePropertyLater(call, owner, key) {
   const remove = () => isGone(owner) || owner.deleteComponentProperty(key);
   journalTouch(call, owner);
   journalDelete(call, Object.assign({ id: `${owner.id}/${key}`, remove }, { name: key }));
-  return { id: owner.id, property: key, deleted: true };
-});
+}
 
 defineOp("detach_instance", "write", async (params, call) => {
   const instances = await commandTargets(params, call);

@@ -153,7 +153,7 @@ async function findInCatalogue(catalogue, given, call, pick) {
     reference = name || given;
   }
   const among = async (/** @type {Map<string, any[]>} */ byName) =>
-    (await pick(byName, reference)).filter((item) => !isDoomed(call, item));
+    (await pick(byName, reference)).filter((item) => !isGone(item) && !isDoomed(call, item));
   let found = await among(await localByName(catalogue, call));
   if (!found.length) {
     // An earlier step of this call may have made it.

@@ -85,14 +85,12 @@ defineOp("import_by_key", "write", async ({ key, type }, call) => {
 });
 
 defineHelper("importComponent", (call) => (/** @type {string} */ reference) => {
-  forgetLookups();
   return findComponentOrSet(reference, call);
 });
 
 defineHelper(
   "instance",
   (call) => async (/** @type {any} */ component, /** @type {Props} */ properties, /** @type {Props} */ props) => {
-    forgetLookups();
     const main = await findComponent(referenceFrom(component), call);
     await loadFontsIfPresent(fontsBelow(main));
     return setFromScript(journalCreated(call, main.createInstance()), Object.assign({ properties }, props), call);

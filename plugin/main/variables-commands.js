@@ -89,6 +89,17 @@ async function readVariableValue(given, colors, call) {
 }
 
 /**
+ * A script can add variables without the helpers.
+ * @param {VariableCollection} collection
+ * @param {Call} call
+ */
+async function forgetIfAddedTo(collection, call) {
+  const newest = collection.variableIds.slice(-1)[0];
+  const variable = newest && (await VARIABLE_CATALOGUE.byId(newest));
+  if (variable && !(await localByName(VARIABLE_CATALOGUE, call)).has(variable.name)) forgetLookups();
+}
+
+/**
  * @param {any} params
  * @param {Call} call
  * @returns {Promise<{collection: VariableCollection | null, variable: Variable | null}>}
@@ -98,8 +109,10 @@ async function variableToSet(params, call) {
   const mustExist = params.delete || params.rename || (params.value === undefined && !params.values);
   if (collection && !VARIABLE_CATALOGUE.id.test(params.variable.split("#").pop())) {
     requireLocal(collection);
+    if (call.access === "script") await forgetIfAddedTo(collection, call);
     const named = ((await localByName(VARIABLE_CATALOGUE, call)).get(params.variable) || []).filter(
-      (variable) => variable.variableCollectionId === collection.id,
+      (variable) =>
+        !isGone(variable) && variable.variableCollectionId === collection.id && variable.name === params.variable,
     );
     const living = named.filter((variable) => !isDoomed(call, variable));
     if (living.length > 1) throw ambiguousName("variable", params.variable, living);
@@ -200,12 +213,10 @@ function referenceFrom(item) {
 }
 
 defineHelper("collection", (call) => async (/** @type {string} */ name, /** @type {string[]} */ modes) => {
-  forgetLookups();
   return (await setCollection({ collection: name, modes }, call)).collection;
 });
 
 defineHelper("token", (call) => async (/** @type {any[]} */ ...given) => {
-  forgetLookups();
   if (given.length === 1) return findVariable(given[0], call);
   const [collection, name, value, type] = given;
   const isByMode = value && typeof value === "object" && !("r" in value || "id" in value);
@@ -221,7 +232,6 @@ defineHelper("token", (call) => async (/** @type {any[]} */ ...given) => {
 defineHelper(
   "bind",
   (call) => (/** @type {any} */ target, /** @type {string} */ field, /** @type {any} */ variable) => {
-    forgetLookups();
     const wanted = variable ? { variable: referenceFrom(variable) } : null;
     const paints = { fill: "fills", fills: "fills", color: "fills", stroke: "strokes", strokes: "strokes" }[field];
     if (paints && wanted) return setFromScript(target, { [paints]: [{ type: "SOLID", color: wanted }] }, call);
