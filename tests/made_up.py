@@ -208,11 +208,15 @@ class RandomDesign:
             made.update({name: value for name, value in self.look().items() if name not in ("visible", "styles")})
         if "characters" in made and self.maybe(0.6):
             made.update(characters=self.pick(AWKWARD_TEXTS), characterStyleOverrides=[])
+        if self.maybe(0.3):
+            made.pop("componentPropertyReferences", None)
         return made | ({"children": list(map(self.varied, made["children"]))} if "children" in made else {})
 
     def settle(self, made):
         """Makes it consistent, as Figma would."""
         for child in made.get("children", ()):
+            if "layoutMode" in made and child.get("layoutPositioning") != "ABSOLUTE" and self.maybe(0.4):
+                child["layoutSizingHorizontal"] = "FILL"
             self.settle(child)
         if made["type"] == "GROUP":
             for name in ("fills", "strokes", "styles", "rotation"):

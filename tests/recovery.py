@@ -58,7 +58,11 @@ class _Check:
         else:
             assert "layoutMode" not in said and "layoutMode" not in element.defaults
         if layer.text:
-            self.text(said, layer)
+            follows = (
+                parent and layer.sizing_x == "FILL" and parent.layout.mode == "VERTICAL" and parent.sizing_x != "HUG"
+            )
+            usual = {"CENTER": "CENTER", "MAX": "RIGHT"}.get(parent.layout.align, "LEFT") if follows else "LEFT"
+            self.text({"textAlignHorizontal": usual} | said, layer)
         if layer.component:
             self.instance(said, layer)
         assert len(element.children) == len(layer.visible_children)
@@ -170,7 +174,7 @@ class _Check:
     def text(self, said, layer):
         text = layer.text
         assert said["characters"] == text.characters
-        assert said.get("textAlignHorizontal", "LEFT") == text.align
+        assert said["textAlignHorizontal"] == text.align
         assert layer.sizing_y == "HUG" or said.get("textAlignVertical", "TOP") == text.vertical_align
         assert (said.get("textTruncation") == "ENDING", said.get("maxLines")) == (text.truncates, text.max_lines)
         self.same(said.get("paragraphSpacing", 0), text.paragraph_spacing, layer.variables.get("paragraphSpacing"))

@@ -126,8 +126,12 @@ def test_help_covers_every_property_and_its_example_parses():
     ("markup", "line", "said"),
     [
         ("<frame>\n<rect/>\n<rect widht=3/></frame>", 3, 'Did you mean "width"?'),
-        ("<frame>\n<txet>a</txet></frame>", 2, "expected a tag"),
+        ("<frame>\n<txet>a</txet></frame>", 2, "<txet> cannot hold the words"),
         ("<frame>\n<rectt/></frame>", 2, 'Did you mean "rect"?'),
+        ("<h1>Hello</h1>", 1, "Use <text>"),
+        ("<icon/>", 1, "inline <svg>"),
+        ("<frame margin-top=4/>", 1, "gap or padding on the parent"),
+        ("Hello", 1, "expected a tag"),
         ("<Button/>", 1, '<instance of="Button">'),
         ("\n<frame layout=colum/>", 2, 'did you mean "column"'),
         ("<rect gap=3/>", 1, "does not take gap"),
@@ -179,6 +183,33 @@ def test_new_layers_get_a_designers_defaults():
     widths = [frame.children[0].defaults["layoutSizingHorizontal"] for frame in (wide, hugging)]
     assert widths == ["FILL", "HUG"]
     assert "layoutMode" not in parse("<frame><rect x=5/></frame>")[0].defaults
+
+
+@pytest.mark.parametrize(
+    ("guess", "ours"),
+    [
+        ('<rect border="2px dashed #eee"/>', '<rect stroke=#eee stroke-width=2 dash="4 4"/>'),
+        ('<rect border-bottom="1px #eee" border-top="3px #eee"/>', '<rect stroke=#eee stroke-width="3 0 1"/>'),
+        ('<rect border-top=none border="1 red"/>', '<rect stroke=red stroke-width="0 1 1"/>'),
+        ("<rect size=40 radius=50%/>", "<rect width=40 height=40 radius=9999/>"),
+        ("<row><rect flex=1/></row>", "<frame row><rect width=fill/></frame>"),
+        ("<frame flex-direction=column display=flex/>", "<column/>"),
+        ('<frame style="display: flex; padding: 4px;"/>', "<row padding=4/>"),
+        ('<text style="color: red; font-size: 9px">a</text>', "<text color=red size=9>a</text>"),
+        ('<connector label="no"/>', "<connector>no</connector>"),
+        ("<frame size=48 justify=center/>", "<column size=48 justify=center/>"),
+        (
+            "<column width=9 align=center><text>a</text></column>",
+            "<column width=9 align=center><text text-align=center>a</text></column>",
+        ),
+    ],
+)
+def test_first_guesses_work(guess, ours):
+    def effect(markup):
+        (root,) = parse(markup)
+        return [element.defaults | element.values for element in (root, *root.children)]
+
+    assert effect(guess) == effect(ours)
 
 
 def test_a_copy_written_by_hand():

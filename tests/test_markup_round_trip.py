@@ -131,6 +131,18 @@ def test_a_component_keeps_its_property_definitions():
     }
 
 
+def test_a_copy_of_another_component_keeps_its_own_texts():
+    def chip(component, label, references):
+        properties = {"Label#1:0": {"type": "TEXT", "value": label}}
+        words = text("Shown", {"fontFamily": "Noto Serif Display"}, componentPropertyReferences=references)
+        return node("INSTANCE", words, componentId=component, componentProperties=properties, fills=[solid(1, 0, 0)])
+
+    markup = printed(node("FRAME", chip("7:1", "Shown", {"characters": "Label#1:0"}), chip("7:2", "Unseen", {})))
+    copy = parse(markup)[0].children[1]
+    assert "def=" in markup
+    assert (copy.values["properties"], copy.children[0].values["characters"]) == ({"Label": "Unseen"}, "Shown")
+
+
 def test_paths_are_left_to_the_component_and_marked_in_a_slot():
     def vector(points):
         return node("VECTOR", vectorPaths=[{"windingRule": "NONZERO", "data": "M 0 0" + " L 1 1" * points}])

@@ -7,6 +7,7 @@ import zipfile
 import pytest
 from pytest import approx
 
+from figloop.design.document import read_design
 from figloop.design.snapshot import read_snapshot
 from figloop.markup.parser import parse
 from figloop.results import TEXT_BUDGET
@@ -121,6 +122,26 @@ def test_nothing_is_lost_with_or_without_the_export(live, reject):
     assert (said["Placed"]["gridRowAnchorIndex"], said["Placed"]["gridColumnAnchorIndex"]) == (1, 1)
 
 
+@pytest.mark.parametrize("reject", [{}, {"exportAsync": "Failed"}], ids=["exported", "described"])
+def test_ranges_keep_their_styles_and_lists(live, reject):
+    words, big = live.rig.person("""
+        const styles = [14, 30].map((fontSize) => Object.assign(figma.createTextStyle(), {fontSize}));
+        const words = Object.assign(figma.createText(), {characters: "a long line two\\nend"});
+        styles.forEach((style, index) => (style.name = `Style ${index} of ${words.id}`));
+        await words.setTextStyleIdAsync(styles[0].id);
+        await words.setRangeTextStyleIdAsync(12, 15, styles[1].id);
+        words.setRangeListOptions(16, 19, {type: "ORDERED"});
+        return [words.id, styles[1].name];
+    """)
+    live.rig.configure(reject=reject)
+    try:
+        styled, listed = parse(live.call("figma_metadata", nodeId=words).text)[0].values["ranges"]
+    finally:
+        live.rig.configure(reject={})
+    assert styled == {"start": 12, "end": 15, "textStyle": big, "styleValues": {"textStyle": {"fontSize": 30}}}
+    assert listed == {"start": 16, "end": 19, "listOptions": {"type": "ORDERED"}}
+
+
 def test_a_namesake_elsewhere_in_the_file_is_kept_apart(live):
     layer, variable, key = live.rig.person("""
         const [used] = ["A", "B"].map((name) =>
@@ -177,6 +198,21 @@ def test_a_printed_path_works_in_every_tool(live, tmp_path):
     assert parse(live.call("figma_metadata").text)[0].id == words
     live.rig.person("figma.currentPage.selection = []")
     assert parse(live.call("figma_metadata", depth=0).text)[0].type == "PAGE"
+
+
+def test_a_lean_read_has_the_same_layout_for_fewer_calls(live):
+    frame = live.rig.person(AWKWARD)
+
+    def read(lean):
+        live.rig.stats(reset=True)
+        exports = live.eval(f"helpers.command('read', {{nodeId: ['{frame}'], lean: {lean}}})")
+        return read_design(exports), live.rig.stats()["calls"]
+
+    (full, many), (lean, few) = read("false"), read("true")
+    assert few < many
+    assert [(layer.box, layer.layout, layer.width) for layer in lean.walk()] == [
+        (layer.box, layer.layout, layer.width) for layer in full.walk()
+    ]
 
 
 def test_css_is_figmas_own(live):

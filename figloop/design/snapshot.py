@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import json
-import math
 from pathlib import Path
 from typing import Any
 
+from figloop.arguments import finite_number
 from figloop.design.document import read_design
 from figloop.design.model import Design
 from figloop.errors import ToolError
@@ -31,19 +31,13 @@ def read_snapshot(path: Path) -> Design:
     return design
 
 
-def _finite(text: str) -> float:
-    if not math.isfinite(value := float(text)):
-        raise ValueError(f"{text[:20]} is not a finite number")
-    return value
-
-
 def _read_json(path: Path) -> Any:
     try:
         if not path.is_file():
             raise ToolError("BAD_PATH", f"There is no file {path}.", _HINT)
         if path.stat().st_size > MAX_BYTES:
             raise ToolError("TOO_LARGE", f"{path} is over {MAX_BYTES // 10**6} MB.", "Export a page or a frame.")
-        return json.loads(path.read_bytes(), parse_constant=_finite, parse_float=_finite)
+        return json.loads(path.read_bytes(), parse_constant=finite_number, parse_float=finite_number)
     except OSError as error:
         raise ToolError("BAD_PATH", f"Cannot read {path}: {error.strerror}.", _HINT) from error
     except RecursionError as error:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from figloop.design.appearance import Json, bound_variables, read_paints
@@ -34,7 +35,8 @@ def read_text(node: Json, fills: tuple[Paint, ...], styles: Mapping[str, str]) -
     style = node.get("style") or {}
     if "segments" in node:
         runs = _merged(Run(str(segment["characters"]), segment_font(segment)) for segment in node["segments"])
-        font = runs[0].font if runs else Font(fills=fills)
+        font = _commonest(runs) if runs else Font(fills=fills)
+        node = {**_paragraphs(node["segments"]), **node}
         runs = runs if characters else ()
     else:
         bound = node.get("boundVariables") or {}
@@ -42,6 +44,8 @@ def read_text(node: Json, fills: tuple[Paint, ...], styles: Mapping[str, str]) -
         inherited = Font(fills=fills, text_style=styles.get("text"), fill_style=styles.get("fill"), variables=variables)
         font = _font(style, inherited)
         runs = _runs(characters, font, node)
+        if runs and all(run.font != font for run in runs):
+            font = _commonest(runs)
 
     def setting(name: str, default: object) -> object:
         """The plugin puts beside `style` what the export may lack."""
@@ -158,6 +162,27 @@ def segment_font(segment: Json) -> Font:
         overrides_style=bool(segment.get("textStyleOverrides")),
         variables=bound_variables(segment),
     )
+
+
+def _paragraphs(segments: list[Json]) -> Json:
+    """Each paragraph's place in a list, as REST gives it."""
+    starts, is_at_start = [], True
+    for segment in segments:
+        characters = segment["characters"]
+        starts += [segment] * (is_at_start + characters[:-1].count("\n"))
+        is_at_start = characters.endswith("\n")
+    return {
+        "lineTypes": [start.get("listOptions", {}).get("type", "NONE") for start in starts],
+        "lineIndentations": [start.get("indentation", 0) for start in starts],
+    }
+
+
+def _commonest(runs: tuple[Run, ...]) -> Font:
+    """The font of the most characters. A link seldom is a whole layer's, so it counts last."""
+    lengths: Counter[str] = Counter()
+    for run in runs:
+        lengths[repr(run.font)] += len(run.text)
+    return max(runs, key=lambda run: (not run.font.link, lengths[repr(run.font)])).font
 
 
 def _merged(runs: Iterable[Run]) -> tuple[Run, ...]:

@@ -10,6 +10,11 @@ from figloop.markup.tags import FRAMES, LABELLED, SHAPES
 from figloop.markup.values import Values
 
 _UNFILLED = (FRAMES - {"SLIDE", "INSTANCE"}) | (SHAPES - {"BOOLEAN_OPERATION"})
+_TEXT_ALIGNS = {"CENTER": "CENTER", "MAX": "RIGHT"}
+_NEED_LAYOUT = frozenset(
+    {"itemSpacing", "primaryAxisAlignItems", "counterAxisAlignItems"}
+    | {"paddingTop", "paddingRight", "paddingBottom", "paddingLeft"}
+)
 
 
 @cache
@@ -26,14 +31,32 @@ def default_texts(kind: str) -> dict[str, str | None]:
     return texts
 
 
-def default_sizing(kind: str, has_layout: bool, in_wide_column: bool) -> tuple[str, str] | None:
-    """Text wraps in a column, unless the column takes its width from the text."""
+def default_sizing(kind: str, has_layout: bool, column_align: str | None) -> tuple[str, str] | None:
+    """Text wraps in a column. `column_align` is None outside one, and in one that takes its width from the text."""
     if kind == "TEXT":
-        return "FILL" if in_wide_column else "HUG", "HUG"
+        return "FILL" if column_align else "HUG", "HUG"
     return ("HUG", "HUG") if has_layout and kind != "SLIDE" else None
 
 
-def creation_defaults(kind: str, values: Values, is_wrapper: bool, in_wide_column: bool) -> Values:
+def default_text_align(sizing: str | None, column_align: str | None) -> str:
+    """Text that fills a column is aligned as the column's other children are."""
+    return _TEXT_ALIGNS.get(column_align or "", "LEFT") if sizing == "FILL" else "LEFT"
+
+
+def implied_layout(values: Values, children: list[dict[str, str]]) -> str | None:
+    """For a frame that names no layout, given its children's attributes."""
+    if values.keys() & {"gridColumnCount", "gridRowCount"}:
+        return "GRID"
+    if values.get("layoutWrap") == "WRAP":
+        return "HORIZONTAL"
+    fills = any("flex" in child or "fill" in (child.get("width"), child.get("height")) for child in children)
+    # With no size, and no places for its children, it only wraps them.
+    has_size = "HUG" not in (values.get("layoutSizingHorizontal", "HUG"), values.get("layoutSizingVertical", "HUG"))
+    wraps = bool(children) and not has_size and not any(child.keys() & {"x", "y"} for child in children)
+    return "VERTICAL" if fills or wraps or not _NEED_LAYOUT.isdisjoint(values) else None
+
+
+def creation_defaults(kind: str, values: Values, children: list[dict[str, str]], column_align: str | None) -> Values:
     """Where a layer that Figma has just made differs from the markup's defaults."""
     defaults: Values = {}
     if kind in _UNFILLED - {"LINE"} and "fillStyle" not in values:
@@ -42,9 +65,13 @@ def creation_defaults(kind: str, values: Values, is_wrapper: bool, in_wide_colum
         defaults["strokes"] = []
     if kind in FRAMES - {"SLIDE", "INSTANCE"}:
         defaults["clipsContent"] = False
-        if is_wrapper:
-            defaults["layoutMode"] = "VERTICAL"
-    sizing = default_sizing(kind, (defaults | values).get("layoutMode", "NONE") != "NONE", in_wide_column)
+    if kind in FRAMES - {"INSTANCE"} and (kind != "SLIDE" or not _NEED_LAYOUT.isdisjoint(values)):
+        layout = implied_layout(values, children)
+        defaults.update({"layoutMode": layout} if layout else {})
+    sizing = default_sizing(kind, (defaults | values).get("layoutMode", "NONE") != "NONE", column_align)
     if sizing and "textAutoResize" not in values:
         defaults["layoutSizingHorizontal"], defaults["layoutSizingVertical"] = sizing
+    align = default_text_align((defaults | values).get("layoutSizingHorizontal"), column_align)
+    if kind == "TEXT" and align != "LEFT":
+        defaults["textAlignHorizontal"] = align
     return {field: value for field, value in defaults.items() if field not in values}

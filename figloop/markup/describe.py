@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from figloop.design.model import Font, Layer, Property, Text
-from figloop.markup.defaults import default_sizing, default_texts
+from figloop.markup.defaults import default_sizing, default_text_align, default_texts
 from figloop.markup.properties import PROPERTIES
 from figloop.markup.richtext import write_runs
 from figloop.markup.rows_text import FONT, LIST_TYPES
@@ -111,11 +111,14 @@ class Describer:
                         del differing[here]
         return differing
 
-    def attributes(self, layer: Layer, kind: str, in_wide_column: bool, used: set[StyleKey]) -> Attributes:
+    def attributes(self, layer: Layer, kind: str, column_align: str | None, used: set[StyleKey]) -> Attributes:
         """`kind` is the type that it is printed as. Adds the styles that it names to `used`."""
         said = self._everything(layer, kind)
-        differing = self._unexpected(said, default_texts(kind), used)
-        sizing = default_sizing(kind, layer.layout is not None, in_wide_column)
+        expected = default_texts(kind)
+        if kind == "TEXT" and (align := default_text_align(layer.sizing_x, column_align)) != "LEFT":
+            expected = expected | {"text-align": align.lower()}
+        differing = self._unexpected(said, expected, used)
+        sizing = default_sizing(kind, layer.layout is not None, column_align)
         for name, usual in zip(("width", "height"), sizing or ()):
             if differing.get(name) == usual.lower():
                 del differing[name]

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import re
-from itertools import starmap
 
 from figloop.design.model import MAX_DEPTH
 from figloop.errors import ToolError, did_you_mean
 from figloop.markup import values as v
+from figloop.markup.guesses import TAG_HINTS, spelt_out
 from figloop.markup.properties import canonical, given_twice
 from figloop.markup.richtext import escape_text
 from figloop.markup.shorthand import VariableValues, supplied_by_properties
-from figloop.markup.syntax import HELP, QUOTED, Tag, markup_error, spelt_out, too_deep
+from figloop.markup.syntax import HELP, QUOTED, Tag, markup_error, too_deep
 from figloop.markup.tags import STYLE_TAGS, TAG_OF_TYPE, TYPE_OF_TAG
 
 MAX_LAYERS = 100_000
 STRUCTURAL = frozenset({"id", "at", "def", "unset", "more", "hidden-children", "omitted"})
-_OF_SVG = frozenset({"id", "at", "def", "name", "x", "y", "position", "rotation", "constraints", "cell", "span"})
+_OF_SVG = frozenset(
+    {"id", "at", "def", "name", "size", "x", "y", "position", "rotation", "constraints", "cell", "span"}
+)
 
 
 def on_line(error: ToolError, line: int) -> ToolError:
@@ -37,7 +39,9 @@ class Expansion:
         if original:
             result = self._copy(original, tag.line, depth)
             result.attributes.pop("at", None)
-            self._change(result, tag, depth)
+            # Only once all the changes are made is it known which texts the properties supply.
+            for changed in dict.fromkeys(self._change(result, tag, depth)):
+                _supply_texts(changed)
         else:
             self._admit(tag.line, depth)
             result = Tag(tag.name, self._attributes(tag, tag.name), [], tag.content, tag.line)
@@ -69,12 +73,12 @@ class Expansion:
             hint = did_you_mean(name, [*TYPE_OF_TAG, *self._originals], f"Tags: {', '.join(TAG_OF_TYPE.values())}.")
             if name[0].isupper():
                 hint += f' For a component, write <instance of="{name[:40]}">.'
-            raise markup_error(tag.line, f"there is no tag <{name[:40]}>.", hint)
+            raise markup_error(tag.line, f"there is no tag <{name[:40]}>.", TAG_HINTS.get(name, hint))
         attributes: dict[str, str] = {}
+        # The other attributes of an <svg> belong to the drawing.
+        given_attributes = {key: text for key, text in tag.attributes.items() if name != "svg" or key in _OF_SVG}
         try:
-            for given, text in starmap(spelt_out, tag.attributes.items()):
-                if name == "svg" and given not in _OF_SVG:
-                    continue  # it belongs to the drawing
+            for given, text in spelt_out(given_attributes, kind):
                 key = given if given in STRUCTURAL or (name, given) == ("layer", "type") else canonical(given, kind)
                 if key in attributes:
                     raise given_twice(key)
@@ -84,7 +88,8 @@ class Expansion:
         self._variables.restore(attributes)
         return attributes
 
-    def _change(self, target: Tag, change: Tag, depth: int) -> None:
+    def _change(self, target: Tag, change: Tag, depth: int) -> list[Tag]:
+        """Gives the layers that it changed."""
         for name in filter(None, map(str.strip, change.attributes.pop("unset", "").split(","))):
             if target.attributes.pop(name, None) is None and target.attributes.pop(QUOTED + name, None) is None:
                 raise markup_error(change.line, f"there is no {v.shown(name)} to unset.")
@@ -92,7 +97,7 @@ class Expansion:
         target.line = change.line
         if change.content is not None:
             target.content = change.content
-        _supply_texts(target)
+        changed = [target]
         places: dict[Tag, dict[str, Tag]] = {}
         for child in change.children:
             if "at" not in child.attributes:
@@ -103,7 +108,8 @@ class Expansion:
                 found, levels = _follow(found, step, child.line, places), levels + 1
             if TYPE_OF_TAG.get(child.name) != TYPE_OF_TAG[found.name]:
                 raise markup_error(child.line, f"the layer at this place is a <{found.name}>, not <{child.name[:40]}>.")
-            self._change(found, child, depth + levels)
+            changed += self._change(found, child, depth + levels)
+        return changed
 
 
 def _follow(tag: Tag, step: str, line: int, places: dict[Tag, dict[str, Tag]]) -> Tag:
@@ -137,7 +143,7 @@ def _supply_texts(tag: Tag) -> None:
     supplied = set()
     for below in supplied_by_properties(tag):
         key = QUOTED + below.attributes["prop"]
-        if below.name == "text" and key in tag.attributes:
+        if below.name == "text" and key in tag.attributes and "omitted" not in below.attributes:
             value = v.bindable_text(tag.attributes[key])
             if isinstance(value, str):
                 below.content = escape_text(value)

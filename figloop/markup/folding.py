@@ -97,7 +97,8 @@ class _Folding:
             if said is None or (content is not None and new.name == "cell"):
                 return None
             if said or content is not None or not path:
-                place = {name: new.attributes[name] for name in _PLACE if name in new.attributes}
+                # What was not read may differ, so a copy says again that there is more.
+                place = {name: new.attributes[name] for name in (*_PLACE, "more") if name in new.attributes}
                 changes.append(Tag(new.name, ({"at": path[1:]} if path else place) | said, [], content))
                 size += _size(changes[-1])
                 if size >= room:

@@ -21,7 +21,8 @@ connector, code. Slides: slide. <layer type=...> is a kind that can be read but 
 Attributes: see topic properties. Quotes are optional around one word. A bare name means true; a bare row or \
 column is that layout.
 Defaults: no fill, stroke or clip; Inter 12 in black. Auto layout and text hug; text fills the width of a column \
-that does not hug. A frame with no size, layout or placed children is a column.
+that does not hug, and is aligned as the column says. A frame with no layout is a column if it has a gap, padding or \
+alignment, or has neither a size nor placed children.
 Text may hold <b> <i> <u> <s> <a href> <span ...> <br/>, and &lt; &amp; &quot;.
 
 Variables: $name, or ${name with spaces}, in place of a number, colour, font or flag. A read adds the value at the \

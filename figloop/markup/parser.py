@@ -9,6 +9,7 @@ from figloop import ids
 from figloop.errors import ToolError
 from figloop.markup.defaults import creation_defaults
 from figloop.markup.expansion import STRUCTURAL, Expansion, on_line
+from figloop.markup.guesses import DIRECTIONS
 from figloop.markup.properties import parse_attributes
 from figloop.markup.richtext import parse_content
 from figloop.markup.syntax import QUOTED, Tag, markup_error, scan
@@ -48,7 +49,8 @@ class _Place(NamedTuple):
     parent: Element | None = None
     owner: Element | None = None  # the nearest instance, unless a component is nearer
     is_inner: bool = False  # its main component made it
-    in_wide_column: bool = False
+    direction: str = "NONE"  # of its parent's layout
+    column_align: str | None = None
 
 
 def parse(markup: str) -> list[Element]:
@@ -99,27 +101,28 @@ def _element(tag: Tag, place: _Place, styles: dict[tuple[str, str], Values]) -> 
     if kind == "COMPONENT" and parent and parent.type == "COMPONENT_SET" and "name" not in tag.attributes:
         variant = [f"{name[1:]}={tag.attributes.pop(name)}" for name in list(tag.attributes) if name[0] == QUOTED]
         tag.attributes.update({"name": ", ".join(variant)} if variant else {})
+    if tag.name in DIRECTIONS:
+        tag.attributes.setdefault("layout", tag.name)
     element = Element(tag.name, kind, tag.line, tag.attributes, _values(tag, kind))
     values = element.values
-    if tag.name in ("row", "column"):
-        values.setdefault("layoutMode", "HORIZONTAL" if tag.name == "row" else "VERTICAL")
     element.svg = tag.content if kind == "SVG" else None
     _locate(element, tag, parent)
     _attach_styles(values, styles)
     _hand_to_owner(element, place.owner)
-    # A frame with no size, whose children have no places, only wraps them.
-    is_wrapper = bool(tag.children) and not {"width", "height"} <= values.keys()
-    is_wrapper = is_wrapper and not any(child.attributes.keys() & {"x", "y"} for child in tag.children)
-    in_wide_column = place.in_wide_column and values.get("layoutPositioning") != "ABSOLUTE"
-    defaults = creation_defaults(kind, values, is_wrapper, in_wide_column)
+    if place.direction in ("HORIZONTAL", "VERTICAL") and values.pop("layoutGrow", 0):
+        values["layoutSizing" + place.direction.title()] = "FILL"
+    column_align = None if values.get("layoutPositioning") == "ABSOLUTE" else place.column_align
+    defaults = creation_defaults(kind, values, [child.attributes for child in tag.children], column_align)
     if kind != "INSTANCE" and not place.is_inner:
         element.defaults = defaults
     effective = defaults | values
+    is_wide_column = effective.get("layoutMode") == "VERTICAL" and effective.get("layoutSizingHorizontal") != "HUG"
     inside = _Place(
         element,
         element if kind == "INSTANCE" else None if kind == "COMPONENT" else place.owner,
         kind == "INSTANCE" or (place.is_inner and kind != "SLOT"),
-        effective.get("layoutMode") == "VERTICAL" and effective.get("layoutSizingHorizontal") != "HUG",
+        effective.get("layoutMode", "NONE"),
+        effective.get("counterAxisAlignItems", "MIN") if is_wide_column else None,
     )
     if kind == "TABLE":
         element.children = _cells(tag, element, inside, styles)

@@ -140,10 +140,10 @@ class Printer:
         )
         if tag.name in ("instance", "component", "component-set"):
             for below in supplied_by_properties(tag):
-                if "omitted" not in below.attributes and "${" not in tag.attributes.get(
-                    QUOTED + below.attributes["prop"], ""
-                ):
-                    tag.attributes.pop(QUOTED + below.attributes["prop"], None)
+                name = QUOTED + below.attributes["prop"]
+                is_bound = tag.attributes.get(name, "").startswith("${")
+                if "omitted" not in below.attributes and not is_bound:
+                    tag.attributes.pop(name, None)
         return tag
 
     def _line(self, layer: Layer, place: _Place) -> _Line:
@@ -179,8 +179,9 @@ class Printer:
     def _attributes(self, layer: Layer, kind: str, place: _Place, used: set[StyleKey]) -> Attributes:
         view = self.view
         above = layer.parent if layer.in_flow and not place.is_root else None
-        in_wide_column = bool(above and above.layout and above.layout.mode == "VERTICAL" and above.sizing_x != "HUG")
-        said = self._describer.attributes(layer, kind, in_wide_column, used)
+        column = above.layout if above and above.sizing_x != "HUG" else None
+        column_align = column.align if column and column.mode == "VERTICAL" else None
+        said = self._describer.attributes(layer, kind, column_align, used)
         if kind == "INSTANCE" or (place.in_instance and not view.expand):
             said.update(self._describer.departures(layer, kind, not place.in_instance, said))
         ties = {} if view.expand else self._ties(layer, place)

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import difflib
+import re
 from collections.abc import Mapping
 from functools import lru_cache
-from itertools import starmap
 from typing import Any
 
 from figloop.errors import ToolError, did_you_mean
 from figloop.markup import values as v
+from figloop.markup.guesses import PROPERTY_HINTS, spelt_out
 from figloop.markup.row import Row
 from figloop.markup.rows_layout import GEOMETRY, LAYOUT
 from figloop.markup.rows_look import LOOK, SHAPE
 from figloop.markup.rows_other import BOARD, IDENTITY, OTHER, as_text
 from figloop.markup.rows_text import TEXT
-from figloop.markup.syntax import QUOTED, spelt_out
+from figloop.markup.syntax import QUOTED
 from figloop.markup.tags import TAG_OF_TYPE
 from figloop.markup.values import BadValue, Values
 
@@ -32,6 +33,7 @@ GROUPS = {
 PROPERTIES = {row.name: row for rows in GROUPS.values() for row in rows}
 
 _LISTED_WITH_COMMAS = {"fill", "stroke", "color", "effects", "add-effects", "layout-grids", "guides", "export"}
+_GENERAL = ("display", "border")
 _CONTENT_FIELDS = {"TEXT": "characters", "INSTANCE": "mainComponent", "SLOT": "slotContentId"}
 _HELP = 'See figma_help topic "properties".'
 
@@ -66,20 +68,23 @@ def canonical(name: str, kind: str | None) -> str:
     if row and (kind is None or kind in row.types):
         return row.name
     known = [row.name for row in PROPERTIES.values() if kind is None or kind in row.types]
-    if kind == "INSTANCE" and (row or not difflib.get_close_matches(name[:80], known, 1, 0.78)):
+    advice = PROPERTY_HINTS.get(re.split("[^a-z]", name)[0])
+    if kind == "INSTANCE" and not advice and (row or not difflib.get_close_matches(name[:80], known, 1, 0.78)):
         return QUOTED + name
     what = f"<{TAG_OF_TYPE.get(kind, kind)}>" if kind else "A layer"
     if row:
         tags = ", ".join(sorted(TAG_OF_TYPE[taker] for taker in row.types))
         raise ToolError("BAD_PROPERTY", f"{what} does not take {row.name}.", f"It is for: {tags}.")
     own = ' A component\'s own property starts with a capital, or is "quoted".' if has_own else ""
-    raise ToolError("BAD_PROPERTY", f"{what} has no property {v.shown(name)}.", did_you_mean(name, known, _HELP) + own)
+    raise ToolError(
+        "BAD_PROPERTY", f"{what} has no property {v.shown(name)}.", advice or did_you_mean(name, known, _HELP) + own
+    )
 
 
 def parse_properties(given: Mapping[str, Any], kind: str | None = None) -> Values:
     """Plugin API values from attribute text or JSON values. `kind` is the layer's type, where that is known."""
     attributes: dict[str, str] = {}
-    for name, value in starmap(spelt_out, given.items()):
+    for name, value in spelt_out(given, kind):
         key = canonical(name, kind)
         if key in attributes:
             raise given_twice(key)
@@ -113,8 +118,8 @@ def _as_attribute(key: str, value: Any) -> str:
 def parse_attributes(attributes: Mapping[str, str], kind: str | None) -> Values:
     """As parse_properties, for names that are canonical already."""
     values: Values = {}
-    sides_last = sorted(attributes, key=lambda name: name.startswith(("padding-", "row-gap")))
-    for name in sides_last:
+    # The general comes before the particular, which then replaces it.
+    for name in sorted(attributes, key=lambda name: (name not in _GENERAL) + name.startswith(("padding-", "row-gap"))):
         text = attributes[name]
         if name[0] == QUOTED:
             parsed: Values = {"properties": {name[1:]: v.bindable_text(text)}}
@@ -125,7 +130,7 @@ def parse_attributes(attributes: Mapping[str, str], kind: str | None) -> Values:
             except BadValue as error:
                 raise ToolError("BAD_PROPERTY", f"{name}: {error}.", f"{name}: {row.help}") from None
         for field, value in parsed.items():
-            if field in ("properties", "references") and field in values:
+            if field in ("properties", "references", "strokeSides") and field in values:
                 values[field].update(value)
             elif field == "addEffects" and field in values:
                 values[field] += value
@@ -146,6 +151,10 @@ def _settle(values: Values, kind: str | None) -> None:
         if not images:
             raise ToolError("BAD_PROPERTY", "fit needs src beside it.", 'Or write fill="image(hash) contain".')
         images[-1]["scaleMode"] = values.pop("scaleMode")
+    if "strokeSides" in values:
+        others = values.pop("strokeWeight", 0)
+        sides = values.pop("strokeSides")
+        values.update({f"stroke{side}Weight": sides.get(side, others) for side in ("Top", "Right", "Bottom", "Left")})
     is_grid = values.get("layoutMode") == "GRID"
     if "itemSpacing" in values and (is_grid or values.get("layoutWrap") == "WRAP"):
         values.setdefault("counterAxisSpacing", values["itemSpacing"])

@@ -92,12 +92,13 @@ def four_sided(
     whole: str | None,
     fields: tuple[str, str, str, str],
     get: Callable[[Layer], tuple[float, float, float, float] | None],
+    length: Callable[[str], float] = lambda word: v.number(word, 0),
     **rest: Any,
 ) -> Row:
     """`whole` is the field that sets all four at once, if Figma has one."""
 
     def parse(text: str) -> Values:
-        sides = v.expand_sides([v.bindable(word, lambda part: v.number(part, 0)) for word in v.split(text)])
+        sides = v.expand_sides([v.bindable(word, length) for word in v.split(text)])
         return {whole: sides[0]} if whole and sides.count(sides[0]) == 4 else dict(zip(fields, sides))
 
     def show(layer: Layer, names: Names) -> str | None:

@@ -17,6 +17,7 @@ _SIZED = PLACED - {"STICKY", "CONNECTOR", "CODE_BLOCK", "TABLE"}  # FigJam sizes
 _POSITIONED = PLACED - {"CONNECTOR"}
 _CONSTRAINED = DRAWN - GROUP_TYPES - {"SLIDE"}
 _EDGES = {"start": "MIN", "center": "CENTER", "end": "MAX", "flex-start": "MIN", "flex-end": "MAX"}
+_DISPLAYS = {"flex": "HORIZONTAL", "inline-flex": "HORIZONTAL", "grid": "GRID", "block": "VERTICAL"}
 _SELF = {"auto": "AUTO", **_EDGES}
 _ACROSS = {"left": "MIN", "center": "CENTER", "right": "MAX", "stretch": "STRETCH", "scale": "SCALE"}
 _DOWN = {"top": "MIN", "center": "CENTER", "bottom": "MAX", "stretch": "STRETCH", "scale": "SCALE"}
@@ -197,6 +198,14 @@ GEOMETRY = (
     ),
     _size("width", "Horizontal", lambda layer: (layer.sizing_x, layer.width)),
     _size("height", "Vertical", lambda layer: (layer.sizing_y, layer.height)),
+    plain(
+        "flex",
+        "1 fills along the parent's direction. Figma shares the room equally.",
+        _SIZED,
+        "layoutGrow",
+        lambda text: v.choose(text, {"1": 1, "0": 0, "none": 0}),
+        aliases=("flex-grow", "grow"),
+    ),
     _limit("min-width", "minWidth", "min_width"),
     _limit("max-width", "maxWidth", "max_width"),
     _limit("min-height", "minHeight", "min_height"),
@@ -262,6 +271,13 @@ LAYOUT = (
         lambda layer: layer.layout.mode if layer.layout else "NONE",
         default="none",
         aliases=("direction", "flex-direction"),
+    ),
+    Row(
+        "display",
+        "As in CSS: flex (a row, unless layout says otherwise), grid or none.",
+        FRAMES,
+        ("layoutMode", "visible"),
+        lambda text: {"visible": False} if text == "none" else {"layoutMode": v.choose(text, _DISPLAYS)},
     ),
     plain(
         "wrap",

@@ -20,6 +20,7 @@ _STROKED = FRAMES | SHAPES | {"TEXT", "SECTION", "SHAPE_WITH_TEXT", "CONNECTOR",
 _BLENDED = DRAWN | {"STICKY", "SHAPE_WITH_TEXT", "CONNECTOR", "CODE_BLOCK", "TABLE"}
 _ROUNDED = (FRAMES | SHAPES | {"SECTION", "UNKNOWN"}) - {"LINE"}
 _CAPS = v.words_for("NONE ROUND SQUARE ARROW_LINES ARROW_EQUILATERAL DIAMOND_FILLED TRIANGLE_FILLED CIRCLE_FILLED")
+_BORDER_STYLES = {"solid": (), "dashed": (4, 4), "dotted": (1, 2)}
 REST_CAPS = {"LINE_ARROW": "ARROW_LINES", "TRIANGLE_ARROW": "ARROW_EQUILATERAL"}
 
 
@@ -54,6 +55,26 @@ def _show_arc(layer: Layer, _: Names) -> str | None:
 def _parse_mask(text: str) -> Values:
     kind = v.choose(text, {**v.words_for("ALPHA VECTOR LUMINANCE"), "true": "ALPHA", "false": None, "none": None})
     return {"isMask": True, "maskType": kind} if kind else {"isMask": False}
+
+
+def _border(side: str) -> Row:
+    def parse(text: str) -> Values:
+        values: Values = {"strokes": [] if text in ("none", "0") else parse_paints("#000")}
+        weight: float = 0 if text == "none" else 1
+        for word in v.split(text):
+            if word in _BORDER_STYLES:
+                values["dashPattern"] = list(_BORDER_STYLES[word])
+            elif v.is_number(word):
+                weight = v.number(word, 0)
+            elif word != "none":
+                values["strokes"] = parse_paints(word)
+        if side and not weight:
+            del values["strokes"]  # the other sides may need them
+        return values | ({"strokeSides": {side: weight}} if side else {"strokeWeight": weight})
+
+    help = "Likewise, on this side alone." if side else 'As in CSS, "1px solid #eee": stroke, stroke-width and dash.'
+    fields = ("strokes", f"stroke{side}Weight", "dashPattern")
+    return Row(f"border-{side.lower()}".rstrip("-"), help, FRAMES | {"RECTANGLE"} if side else _STROKED, fields, parse)
 
 
 def _blur(name: str, help: str, kind: str) -> Row:
@@ -142,13 +163,15 @@ LOOK = (
         default="none",
         aliases=("dashes", "stroke-dasharray"),
     ),
+    *map(_border, ("", "Top", "Right", "Bottom", "Left")),
     four_sided(
         "radius",
-        "One length, or up to four, clockwise from the top left.",
+        "One length, or up to four, clockwise from the top left. 50% is fully round.",
         _ROUNDED,
         "cornerRadius",
         ("topLeftRadius", "topRightRadius", "bottomRightRadius", "bottomLeftRadius"),
         lambda layer: layer.radii,
+        lambda word: 9999 if word in ("50%", "100%", "full") else v.number(word, 0),
         default="0",
         aliases=("border-radius", "cornerRadius"),
     ),

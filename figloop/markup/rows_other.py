@@ -282,7 +282,7 @@ OTHER = (
         "css",
         "Figma's own CSS, when a read asks for it.",
         EVERY,
-        show=lambda layer, _: "; ".join(map(": ".join, layer.extra["css"].items())) if "css" in layer.extra else None,
+        show=lambda layer, _: "; ".join(map(": ".join, layer.extra["css"].items())) if layer.extra.get("css") else None,
     ),
 )
 

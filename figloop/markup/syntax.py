@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
-from typing import Any
 
 from figloop.design.model import MAX_DEPTH
 from figloop.errors import ToolError
+from figloop.markup.guesses import DIRECTIONS, TAG_HINTS
 from figloop.markup.tags import TEXT_TAGS
 
 MAX_CHARACTERS = 20_000_000
@@ -33,7 +33,6 @@ _ALWAYS_QUOTED = frozenset(
     {"id", "name", "of", "prop", "visible-prop", "text", "link", "description", "annotation", "omitted"}
     | {"style", "fill-style", "stroke-style", "effect-style", "grid-style"}
 )
-_DIRECTIONS = ("row", "column")
 _ESCAPES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", '"': "&quot;"}
 
 
@@ -112,6 +111,9 @@ def scan(source: str) -> list[Tag]:
                 raise markup_error(line, f"</{closing[1][:40]}> closes nothing that is open here.", hint)
             open_tags.pop()
             at = closing.end()
+        elif source[at] != "<" and (holder := open_tags[-1].name):
+            hint = TAG_HINTS.get(holder, "Put the words in a <text> inside it.")
+            raise markup_error(line, f"<{holder[:40]}> cannot hold the words {source[at : at + 30]!r}.", hint)
         else:
             tag, is_closed, end = scan_tag(source, at, line)
             open_tags[-1].children.append(tag)
@@ -165,11 +167,6 @@ def _end_of_svg(source: str, at: int, line: int) -> int:
     raise markup_error(line, "<svg> is never closed.", "End it with </svg>.")
 
 
-def spelt_out(name: str, value: Any) -> tuple[str, Any]:
-    """A bare `row` or `column` is short for that layout."""
-    return ("layout", name) if name in _DIRECTIONS and value in ("true", True) else (name, value)
-
-
 def write_attributes(attributes: dict[str, str]) -> str:
     parts = []
     for name, value in attributes.items():
@@ -181,7 +178,7 @@ def write_attributes(attributes: dict[str, str]) -> str:
         elif value == "true" and is_word:
             parts.append(name)
             continue
-        elif name == "layout" and value in _DIRECTIONS:
+        elif name == "layout" and value in DIRECTIONS:
             parts.append(value)
             continue
         parts.append(f"{name}={value}" if is_word else f'{name}="{escape(value, True)}"')

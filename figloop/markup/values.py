@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
+from figloop.arguments import parse_json
 from figloop.design.model import Color, Design
 from figloop.errors import nearest
 
@@ -190,11 +191,9 @@ def bindable_text(text: str) -> Any:
 
 def json_value(text: str) -> Any:
     try:
-        value = json.loads(text)
-        json.dumps(value, allow_nan=False)  # refuses NaN, and 1e999, which reads as infinity
+        return parse_json(text)
     except (ValueError, RecursionError) as error:
         raise BadValue(f"{shown(text)} is not JSON ({error})") from None
-    return value
 
 
 def json_objects(text: str, member: str) -> list[Values]:

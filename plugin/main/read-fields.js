@@ -6,12 +6,14 @@ function fieldList(names) {
 }
 
 const COMPONENT_FIELDS = fieldList("name key description remote componentPropertyDefinitions");
-const GRID_TRACK_FIELDS = fieldList("gridRowCount gridColumnCount gridRowGap gridColumnGap gridRowSizes gridColumnSizes");
+const GRID_TRACK_FIELDS = fieldList(
+  "gridRowCount gridColumnCount gridRowGap gridColumnGap gridRowSizes gridColumnSizes",
+);
 const GRID_CHILD_FIELDS = fieldList(`gridRowAnchorIndex gridColumnAnchorIndex gridRowSpan gridColumnSpan
   gridChildHorizontalAlign gridChildVerticalAlign`);
 const STROKE_FIELDS = fieldList("strokeCap strokeJoin strokeMiterLimit");
 const SEGMENT_FIELDS = fieldList(`fontName fontSize fontWeight lineHeight letterSpacing textCase textDecoration fills
-  hyperlink textStyleId fillStyleId boundVariables`);
+  hyperlink textStyleId fillStyleId textStyleOverrides boundVariables listOptions indentation`);
 const OWN_FIELDS = fieldList(`id name type visible locked opacity blendMode isMask maskType absoluteBoundingBox fills
   backgrounds strokes strokeWeight strokeTopWeight strokeRightWeight strokeBottomWeight strokeLeftWeight strokeAlign
   dashPattern cornerRadius topLeftRadius topRightRadius bottomRightRadius bottomLeftRadius cornerSmoothing effects
@@ -65,12 +67,19 @@ function copyLayerFields(node, fields, json) {
  * @param {Reading} reading
  */
 async function addMissingFields(node, json, reading) {
+  if (json.layoutMode === "GRID") copyLayerFields(node, GRID_TRACK_FIELDS, json);
+  if (reading.options.lean) {
+    if (json.type === "TEXT") copyLayerFields(node, ["textTruncation"], json);
+    return;
+  }
   const type = node.type;
   copyLayerFields(node, ["annotations"].concat(FIELDS_BEYOND_EXPORT[type] || []), json);
   if (json.strokes && json.strokes.length) copyLayerFields(node, STROKE_FIELDS, json);
   if (json.interactions && json.interactions.length) copyLayerFields(node, ["reactions"], json);
-  if (json.layoutMode === "GRID") copyLayerFields(node, GRID_TRACK_FIELDS, json);
   if (json.componentId && !reading.instances.has(json.componentId)) reading.instances.set(json.componentId, node);
+  // The export does not tell which style each range has.
+  const hasRanges = json.characterStyleOverrides && json.characterStyleOverrides.length;
+  if (hasRanges && [node.textStyleId, node.fillStyleId].includes(figma.mixed)) await addText(node, json, reading);
   if (type === "CODE_BLOCK") json.characters = node.code;
   else if (type === "TABLE") json.children = await describeCells(node, reading);
   else if (type === "STICKY" || type === "SHAPE_WITH_TEXT" || type === "CONNECTOR")

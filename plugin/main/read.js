@@ -10,6 +10,7 @@ const OUTLINE_SHARE = 1 / 8;
  * @property {number} [limit] layers in all; past it only the upper levels are read
  * @property {number} [offset] children of each layer to skip
  * @property {boolean} [ancestors] false leaves out the layers above
+ * @property {boolean} [lean] only what layout depends on: no names of variables or components, notes or paths
  * @property {boolean} [css] adds Figma's own CSS
  */
 
@@ -52,7 +53,7 @@ async function readLayers(nodes, call, options = {}) {
     const reading = { call, options, entry, instances: new Map() };
     entry.document = await readVisit(await surveyTree(node, limit / roots.length, reading), reading, undefined, false);
     if (options.ancestors !== false) entry.ancestors = await describeAncestors(node, reading);
-    await addDefinitions(reading);
+    if (!options.lean) await addDefinitions(reading);
     entries.push(entry);
   }
   if (roots.length < nodes.length) entries[0].unreadRoots = nodes.length - roots.length;
@@ -112,7 +113,8 @@ async function readVisit(visit, reading, exported, insideTurned) {
   const { node } = visit;
   if (needsBreath(reading.call)) await breathe(reading.call);
   const json = exported || (visit.whole && (await exportTree(node, reading))) || (await describeLayer(node, reading));
-  const isTurned = addExactGeometry(node, json, insideTurned);
+  const mayBeTurned = !reading.options.lean || insideTurned || json.rotation || !exported;
+  const isTurned = mayBeTurned && addExactGeometry(node, json, insideTurned);
   await addMissingFields(node, json, reading);
   if (visit.childCount) {
     // The export's children need not line up with the live ones, and paths go by the live ones.

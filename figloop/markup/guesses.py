@@ -1,0 +1,53 @@
+"""What someone who knows HTML and CSS writes first: made to work where it can, and answered with our spelling."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from figloop.markup.tags import LABELLED, TEXTS
+
+DIRECTIONS = ("row", "column")
+
+_USE_TEXT = "Use <text>, with size and weight or a style."
+_USE_FRAME = "Use <frame>, <row> or <column>, with a <text> inside for any words."
+TAG_HINTS = {
+    **dict.fromkeys(("p", "h1", "h2", "h3", "h4", "h5", "h6", "span", "label", "a", "b", "heading"), _USE_TEXT),
+    **dict.fromkeys(("div", "header", "footer", "nav", "main", "ul", "ol", "li", "form", "box", "view"), _USE_FRAME),
+    **dict.fromkeys(("button", "input", "card"), f'{_USE_FRAME} For a component, <instance of="Name">.'),
+    "icon": 'Use inline <svg>, or <instance of="Name"> for an icon component.',
+    "circle": "Use <ellipse>.",
+    "hr": "Use <line width=fill/>.",
+    "spacer": "Use gap on the parent, justify=space-between, or <frame width=fill height=1/>.",
+}
+PROPERTY_HINTS = {
+    "margin": "Figma has no margins. Use gap or padding on the parent.",
+    "z": "Later siblings are on top. Reorder them, or use first-on-top on the parent.",
+    "transform": "Use rotation, flip, x and y.",
+    "right": 'Use x, with constraints="right top".',
+    "bottom": 'Use y, with constraints="left bottom".',
+}
+
+
+def spelt_out(given: Mapping[str, Any], kind: str | None) -> Iterator[tuple[str, Any]]:
+    """Attributes, with each shorthand replaced by those that it stands for."""
+    for name, value in given.items():
+        if name in DIRECTIONS and value in ("true", True):
+            yield "layout", name
+        elif name == "label" and kind in LABELLED:
+            yield "text", value
+        elif name == "size" and kind and kind not in TEXTS and re.fullmatch(r"[\d.]+(px)?", str(value)):
+            yield from ((side, value) for side in ("width", "height"))
+        elif name == "style" and isinstance(value, str) and _is_css(value, kind):
+            for declaration in filter(str.strip, value.split(";")):
+                css_name, _, css_value = declaration.partition(":")
+                yield css_name.strip(), css_value.strip()
+        else:
+            yield name, value
+
+
+def _is_css(text: str, kind: str | None) -> bool:
+    """On text, `style` names a text style, and a name may hold a colon too."""
+    start = r"[a-z-]+" if kind and kind not in TEXTS else r"color|(font|text|line|letter|background|border)-[a-z]+"
+    return bool(re.match(rf"\s*({start})\s*:", text))
