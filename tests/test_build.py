@@ -28,6 +28,7 @@ def _design_system(live):
         ("<star points=7 inner-radius=0.25/>", "STAR", "pointCount innerRadius", [7, 0.25]),
         ("<line width=80 stroke=red/>", "LINE", "width height strokes[0].color", [80, 0, RED]),
         ('<vector path="M0 0 h10 v20 z" fill=red/>', "VECTOR", "width height", [10, 20]),
+        ('<row fill=red shadow="0 2 4 -1"/>', "FRAME", "clipsContent effects[0].spread", [True, -1]),
         ("<slice width=5 height=6/>", "SLICE", "width height", [5, 6]),
         ("<text>123</text>", "TEXT", "characters textAutoResize", ["123", "WIDTH_AND_HEIGHT"]),
         ('<component description="A dot"><ellipse/></component>', "COMPONENT", "description", ["A dot"]),
@@ -151,6 +152,28 @@ def test_an_instance_by_library_key(live):
     assert fields(live, build(live, f"<instance of={key}/>")["id"], "type width") == ["INSTANCE", 7]
 
 
+def test_text_that_fills_a_height_keeps_its_width(live):
+    made = build(live, "<row width=200 height=40><text name=A height=fill>Word</text></row>")
+    width, height = fields(live, made["names"]["A"], "width height")
+    assert width > 20 and height == 40 and "warnings" not in made
+
+
+def test_a_click_can_lead_to_a_later_frame_by_name(live):
+    made = build(live, "<frame><rect name=Next on-click=Done/></frame><frame name=Done width=9 height=9/>")["names"]
+    assert value(live, made["Next"], "n.reactions[0].actions[0].destinationId") == made["Done"]
+
+
+def test_a_slot_takes_new_layers_and_an_instance_does_not(live):
+    made = build(live, "<component name=Box><slot name=Body layout=row/></component><instance name=Use of=Box/>")[
+        "names"
+    ]
+    inside = build(live, "<row><text>Hi</text></row>", parentId=made["Use"] + "/Body")["id"]
+    assert value(
+        live, made["Use"], "[n.children[0].children[0].id, n.findOne((c) => c.type === 'TEXT').characters]"
+    ) == [inside, "Hi"]
+    assert live.error("figma_build", markup="<rect/>", parentId=made["Use"])["code"] == "BAD_PARENT"
+
+
 def test_a_component_cannot_hold_itself(live):
     assert (
         "itself" in live.error("figma_build", markup="<component name=Loop><instance of=Loop/></component>")["message"]
@@ -175,12 +198,16 @@ def test_figjam_layers(open_live):
     ends = fields(board, made["Link"], "connectorStart.endpointNodeId connectorEnd text.characters")
     assert ends == [made["Idea"], {"endpointNodeId": made["Step"], "magnet": "LEFT"}, "then"]
     assert value(board, made["Step"], "n.x") >= value(board, made["Idea"], "n.x + n.width")
+    assert assert_all_or_nothing(
+        board, "figma_edit", nodeId=[made["Idea"], made["Step"]], set={"text": "Old", "size": 9}
+    )
     board.call("figma_edit", nodeId=[made["Idea"], made["Code"]], set={"text": "New"})
     assert value(board, made["Idea"], "n.text.characters") == value(board, made["Code"], "n.code") == "New"
 
 
 def test_slides(open_live):
     deck = open_live(editor="slides", options={"slide_offset": True})
+    assert assert_all_or_nothing(deck, "figma_build", markup="<slide><rect/></slide>")
     made = build(deck, "<slide fill=red><text name=Title x=100 y=80 size=64>Hello</text></slide>")
     assert holds(fields(deck, made["id"], "type width fills[0].color"), ["SLIDE", 1920, RED])
     assert fields(deck, made["names"]["Title"], "x y parent.id") == [100, 80, made["id"]]
@@ -221,6 +248,7 @@ def test_a_failure_at_any_write_leaves_nothing(open_live):
         ("<row><rect width=fill fill=red/></row>", "hug"),
         ("<row width=50 max-width=40 height=9/>", "width is 40, not 50"),
         ("<frame width=30 height=8 clip><text x=0>Far too long for this</text></frame>", "cut off"),
+        ('<row shadow="0 2 4 -1 #000"><rect/></row>', "no spread"),
         ("<row width=fill><rect/></row>", "cannot fill"),
         ('<frame><layer type="WIDGET"/><vector width=4 height=4/></frame>', "cannot be built"),
         ('<rect fill="$gone(#ff0000)"/>', "$gone"),

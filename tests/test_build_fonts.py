@@ -52,6 +52,7 @@ def test_each_text_property_alone_with_no_font_loaded(open_live):
         ("font-style=demi-bold", "Semi Bold"),
         ('font-style="bold oblique"', "Bold Italic"),
         ("weight=extrabold italic", "Extra Bold Italic"),
+        ('font="Nonesuch, Inter, sans-serif" weight=500', "Medium"),
         ("font=INTER font-style=Normal", "Regular"),
     ],
 )

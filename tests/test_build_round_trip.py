@@ -18,7 +18,7 @@ MAIN_COMPONENTS = """Promise.all(n.findAll((layer) => layer.type === "INSTANCE" 
 
 
 def assert_same(before, after):
-    before, after = (without_ids(markup).splitlines() for markup in (before, after))
+    before, after = (re.split(r"\s*<", without_ids(markup)) for markup in (before, after))
     if before != after:
         pytest.fail("\n".join(difflib.unified_diff(before, after, lineterm="", n=0)))
 
@@ -30,7 +30,9 @@ def unplaced(markup):
 
 def whole(path, **view):
     """A saved export with nothing cut or folded. Inside instances, `at` stands in for the id."""
-    return re.sub(r" (at|hidden-children)=\d+", "", print_design(read_snapshot(path), View(repeats=False, expand=True, **view)))
+    return re.sub(
+        r" (at|hidden-children)=\d+", "", print_design(read_snapshot(path), View(repeats=False, expand=True, **view))
+    )
 
 
 def exported(live, node_id, path):
@@ -44,7 +46,10 @@ def test_a_recorded_page_expanded_builds_the_same_in_an_empty_file(live, page, t
     original = recorded(f"sds-{page}") / "data.json"
     markup = print_design(read_snapshot(original), View(hidden=True, expand=True, raw=True))
     made = build(live, markup)
-    assert_same(whole(original, raw=True, hidden=True), whole(exported(live, made["id"], tmp_path / "copy.json"), raw=True, hidden=True))
+    assert_same(
+        whole(original, raw=True, hidden=True),
+        whole(exported(live, made["id"], tmp_path / "copy.json"), raw=True, hidden=True),
+    )
     assert any("no path" in warning for warning in made["warnings"])
 
 
@@ -53,7 +58,9 @@ def test_a_default_read_builds_in_its_own_file(open_live, page, tmp_path):
     own = open_live(open=[recorded(f"sds-{page}") / "data.json"])
     original = own.rig.person("return figma.currentPage.children[0].id")
     copy = build(own, read(own, original))["id"]
-    assert_same(*(unplaced(whole(exported(own, layer, tmp_path / f"{at}.json"))) for at, layer in enumerate((original, copy))))
+    assert_same(
+        *(unplaced(whole(exported(own, layer, tmp_path / f"{at}.json"))) for at, layer in enumerate((original, copy)))
+    )
     assert value(own, copy, MAIN_COMPONENTS) == value(own, original, MAIN_COMPONENTS)
 
 

@@ -53,7 +53,7 @@ def children(live, node_id):
 def test_an_unchanged_read_writes_nothing(live, card, view):
     markup = read(live, card["Card"], **view)
     live.rig.stats(reset=True)
-    assert apply(live, markup) == {"id": card["Card"], "changed": 0}
+    assert apply(live, markup) == {"id": card["Card"], "changed": []}
     assert live.rig.stats()["writes"] == 0
 
 
@@ -71,11 +71,15 @@ def test_changes_apply_in_place(live, card):
 def test_adds_moves_and_deletes(live, card):
     markup = read(live, card["Card"])
     title, body = line_of(markup, "Title"), line_of(markup, "Body")
-    markup = replaced(replaced(markup, title, "<rect name=New width=5 height=5/>\n"), body, "")
+    markup = replaced(replaced(markup, title, "<rect name=New/><rect name=Newer/>\n"), body, "")
     markup = replaced(markup, line_of(markup, "Dot"), title + line_of(markup, "Dot"))
     done = apply(live, markup)
-    assert (done["deleted"], done["moved"], done["added"]) == ([card["Body"]], 1, 1)
-    assert children(live, card["Card"]) == ["New", "Secret", "Actions", "Buy"]
+    assert (done["deleted"], done["moved"], done["added"]) == (
+        [card["Body"]],
+        [card["Title"]],
+        list(done["names"].values()),
+    )
+    assert children(live, card["Card"]) == ["New", "Newer", "Secret", "Actions", "Buy"]
     assert value(live, card["Actions"], "n.children.map((child) => child.id)") == [card["Title"], card["Dot"]]
 
 
@@ -146,6 +150,18 @@ def test_another_agent_s_read_deletes_nothing(live, card):
     with Client(live.home) as other:
         apply(other, replaced(replaced(markup, line_of(markup, "Body"), ""), "Team", "Crew"))
     assert "Body" in children(live, card["Card"]) and value(live, card["Title"], "n.characters") == "Crew"
+
+
+def test_repeats_are_edited_alone_or_through_their_original(live):
+    item = "<row padding=8 gap=4 radius=6 fill=#eeeeee><rect width=9 height=9 fill=red/><text size=14>{}</text></row>"
+    column = build(live, f"<column>{''.join(map(item.format, ['One', 'Two', 'Three']))}</column>")["id"]
+    rows = value(live, column, "n.children.map((row) => [row.id, row.children[1].id])")
+    markup = read(live, column)
+    assert "def=" in markup
+    assert apply(live, replaced(markup, "Two", "2")) == {"id": column, "changed": [rows[1][1]]}
+    done = apply(live, replaced(read(live, column), "radius=6", "radius=2"))
+    assert done["changed"] == [row[0] for row in rows]
+    assert done["warnings"][0].startswith(f"{rows[1][0]}, {rows[2][0]} changed along")
 
 
 def test_refusals_change_nothing(live, card):

@@ -45,7 +45,7 @@ def refusal(element: Element, message: str, hint: str) -> ToolError:
 
 
 class Creator:
-    """`elements` are all that will be created: instances and connectors may name any of them, in any order."""
+    """`elements` are all that will be created: instances, connectors and links may name any of them, in any order."""
 
     def __init__(self, plan: Plan, elements: list[Element]) -> None:
         self._plan = plan
@@ -55,6 +55,7 @@ class Creator:
         self._components: dict[str, tuple[Element, Element]] = {}  # a name or id, to its family and itself
         self._references: list[tuple[int, int, Values]] | None = None
         self._connectors: list[tuple[Element, Ref, Values]] = []
+        self._reactions: list[tuple[Element, int, list[Values]]] = []
         for element in walk(elements):
             for key in {element.values.get("name"), element.id} - {None}:
                 self._named.setdefault(str(key), []).append(element)
@@ -76,6 +77,12 @@ class Creator:
         values = {**element.defaults, **element.values}
         if element.type == "INSTANCE" and element.at is not None and "layoutMode" in values:
             values = {**dict.fromkeys(_SIZING.values(), "HUG"), **values}  # which a read of a slot leaves unsaid
+        if (
+            element.type == "TEXT"
+            and values.get("layoutSizingVertical") != "HUG"
+            and values.get(_SIZING["width"]) == "HUG"
+        ):
+            del values[_SIZING["width"]]  # text with a height cannot hug, and keeps the width that it measures
         if id(element) in self._steps:  # a component that an earlier instance needed
             return self._plan.add(element.line, _placement(values), target=self._steps[id(element)], **where)
         return self._create(element, values, where)
@@ -95,8 +102,12 @@ class Creator:
 
     def finish(self) -> None:
         for element, target, ends in self._connectors:
-            found = {field: self._connector_end(element, end) for field, end in ends.items()}
-            self._plan.add(element.line, target=target, ends=found)
+            links = self._links(element, [end["endpointNodeId"] for end in ends.values()])
+            self._plan.add(element.line, ends, target=target, links=links)
+        for element, step, reactions in self._reactions:
+            actions = [action for reaction in reactions for action in _dicts(reaction.get("actions"))]
+            links = self._links(element, [action.get("destinationId") for action in actions])
+            self._plan.add(element.line, {"reactions": reactions}, target=step, links=links)
 
     def defer_connector_ends(self, element: Element, target: Ref, values: Values) -> Values:
         """`values` without the ends that are attached to layers, which `finish` attaches."""
@@ -107,14 +118,18 @@ class Creator:
             self._connectors.append((element, target, ends))
         return {field: value for field, value in values.items() if field not in ends}
 
-    def _connector_end(self, connector: Element, end: Values) -> Values:
-        name = end["endpointNodeId"]
-        layers = [element for element in self._named.get(name, []) if id(element) in self._steps]
-        if len(layers) > 1:
-            raise refusal(
-                connector, f'{len(layers)} layers are named "{name}".', "Give the one to connect its own name."
-            )
-        return {"ref": self._steps[id(layers[0])] if layers else name, "magnet": end.get("magnet", "AUTO")}
+    def _links(self, source: Element, names: list[Any]) -> dict[str, int]:
+        """The steps that make the layers which these names or ids mean, where they are in this markup."""
+        links = {}
+        for name in map(str, names):
+            layers = [element for element in self._named.get(name, []) if id(element) in self._steps]
+            if len(layers) > 1:
+                raise refusal(
+                    source, f'{len(layers)} layers are named "{name}".', "Give the one you mean its own name."
+                )
+            if layers:
+                links[name] = self._steps[id(layers[0])]
+        return links
 
     def _create(self, element: Element, values: Values, where: Values) -> int:
         is_outermost = self._references is None
@@ -124,10 +139,12 @@ class Creator:
             self._references = [] if is_outermost else self._references
         if "name" in element.values:
             where = {**where, "report": values["name"]}
-        references = values.pop("references", None)
+        references, reactions = values.pop("references", None), values.pop("reactions", None)
         make = self._create_around_children if element.type in _MADE_FROM_CHILDREN else self._create_then_fill
         step = self._steps[id(element)] = make(element, values, where)
         self._unfinished.discard(id(element))
+        if reactions:
+            self._reactions.append((element, step, reactions))
         # Variants share their properties, so layers are wired once the set exists.
         pending = [] if self._references is None else self._references
         wired = {field: name for field, name in (references or {}).items() if field != "slotContentId"}
@@ -142,6 +159,8 @@ class Creator:
     def _create_then_fill(self, element: Element, values: Values, where: Values) -> int:
         cells = assign_cells(values, element.children) if _is_new_grid(element, values) else None
         fit = _take_fit(element, values)
+        if "clipsContent" in element.defaults and not element.address and _spreads(values):
+            values["clipsContent"] = True  # Figma spreads a frame's shadow only if the frame clips
         if element.type == "INSTANCE":
             if "component" not in values:
                 raise refusal(element, "an <instance> needs of=.", "figma_library lists the components.")
@@ -311,6 +330,14 @@ def _placement(values: Values) -> Values:
 
 def _without_placement(values: Values) -> Values:
     return {field: value for field, value in values.items() if not _is_placement(field, value)}
+
+
+def _spreads(values: Values) -> bool:
+    return bool(values.get("fills")) and any(effect.get("spread") for effect in values.get("effects", ()))
+
+
+def _dicts(items: Any) -> list[Values]:
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
 
 
 def _is_new_grid(element: Element, values: Values) -> bool:

@@ -21,6 +21,7 @@ from figloop.design.model import Design, Layer
 from figloop.errors import ToolError
 from figloop.markup.parser import Element, parse, to_elements
 from figloop.markup.printer import Printer, View, by_level
+from figloop.markup.syntax import scan
 
 _ID = re.compile(r'id="([^"/]+)')
 _READS_COMPARED = 8
@@ -48,7 +49,37 @@ def plan_difference(context: Context, plan: Plan, markup: str, node_ids: list[st
     difference = _Difference(plan, design, view)
     difference.load_strangers(context, roots)
     difference.run(roots, design.roots)
+    _warn_of_copies(plan, markup)
     return [layer.id for layer in design.roots]
+
+
+def _warn_of_copies(plan: Plan, markup: str) -> None:
+    """A change to a def= layer is a change to its copies too, which the agent may have overlooked."""
+    copy_lines = set()
+    pending = [(tag, False) for tag in scan(markup)] if "def" in markup else []
+    while pending:
+        tag, in_copy = pending.pop()
+        in_copy = in_copy or tag.name[0].isupper()
+        copy_lines.update([tag.line] if in_copy else [])
+        pending.extend((child, in_copy) for child in tag.children)
+    made: set[str] = set()
+    followers: dict[str, None] = {}
+    for step in plan.steps if copy_lines else ():
+        layer = step.get("target", step.get("parent"))
+        if isinstance(layer, str):
+            changes = {repr(item) for item in step.get("props", {"remove": step.get("remove")}).items()}
+            if step["line"] in copy_lines and not made.isdisjoint(changes):
+                followers[layer] = None
+            made |= changes
+    if followers:
+        plan.warnings.append(
+            f"{_some(list(followers))} changed along with the def= layer that they copy. If that was not meant, "
+            "undo with figma_history, and edit a read made with repeats: false."
+        )
+
+
+def _some(ids: list[str]) -> str:
+    return ", ".join(ids[:8]) + (f" and {len(ids) - 8} more" if len(ids) > 8 else "")
 
 
 class _Difference:
@@ -178,8 +209,9 @@ class _Difference:
                 self._plan.add(given.line, target=child.id, remove=True)
         kept = [child.id for child in absent if child.id not in doomed and child.visible]
         if kept and not given.partial and not _has_fixed_children(layer):
-            listed = ", ".join(kept[:5]) + (f" and {len(kept) - 5} more" if len(kept) > 5 else "")
-            self._plan.warn(given.line, f"kept {listed}, which this markup lacks; the delete command removes layers.")
+            self._plan.warn(
+                given.line, f"kept {_some(kept)}, which this markup lacks; the delete command removes layers."
+            )
 
 
 def _follow(layer: Layer, steps: Sequence[str]) -> Layer | None:

@@ -85,16 +85,11 @@ def _report(value: Values, layout: list[str]) -> Values:
         reads.note_written(layer_ids, fields)
     ids = value["ids"]
     report: Values = {"id": ids[0]}
-    if len(ids) > 1:
-        report["ids"] = ids[:_IDS_SHOWN]
-    if len(ids) > _IDS_SHOWN:
-        report["moreIds"] = len(ids) - _IDS_SHOWN
+    report.update(_listed("ids", ids) if len(ids) > 1 else {})
     report.update(_names(value.get("names", {})))
     if "changed" in value:
-        report["changed"] = len(value["changed"])
-        report.update({key: len(value[key]) for key in ("moved",) if value[key]})
-        report.update({"added": value["added"]} if value["added"] else {})
-        report.update({"deleted": value["deleted"][:_IDS_SHOWN]} if value["deleted"] else {})
+        for key in ("changed", "added", "moved", "deleted"):
+            report.update(_listed(key, value[key]) if value[key] or key == "changed" else {})
     warnings = value["warnings"] + _missing(value["missing"])
     shown = [warning[:400] for warning in warnings[:_WARNINGS_SHOWN]]
     if len(warnings) > len(shown):
@@ -102,6 +97,11 @@ def _report(value: Values, layout: list[str]) -> Values:
     if shown or layout:
         report["warnings"] = shown + layout
     return report
+
+
+def _listed(key: str, ids: list[str]) -> Values:
+    more = {f"more{key.title()}": len(ids) - _IDS_SHOWN} if len(ids) > _IDS_SHOWN else {}
+    return {key: ids[:_IDS_SHOWN], **more}
 
 
 def _names(names: dict[str, Any]) -> Values:

@@ -23,7 +23,12 @@ const LAYER_MAKERS = {
   SHAPE_WITH_TEXT: () => figma.createShapeWithText(),
   CONNECTOR: () => figma.createConnector(),
   CODE_BLOCK: () => figma.createCodeBlock(),
-  SLIDE: () => figma.createSlide(),
+  SLIDE: (run) => {
+    const hadRow = figma.getCanvasGrid().length > 0;
+    const slide = figma.createSlide();
+    if (!hadRow) journalCreated(run.call, /** @type {SlideRowNode} */ (slide.parent));
+    return slide;
+  },
   INSTANCE: (_run, step) => {
     const props = /** @type {Props} */ (step.props);
     const main = props.component.type === "COMPONENT_SET" ? props.component.defaultVariant : props.component;
@@ -137,7 +142,8 @@ function emptySlot(run, slot, { count, children = [] }) {
 function reusedLayer(parent, { at, props = {} }) {
   const node = parent.children[/** @type {number} */ (at)];
   // A read does not show hidden paints, so its silence does not remove them.
-  const hasNone = Array.isArray(node.fills) && node.fills.every((/** @type {Paint} */ paint) => paint.visible === false);
+  const hasNone =
+    Array.isArray(node.fills) && node.fills.every((/** @type {Paint} */ paint) => paint.visible === false);
   if (hasNone && props.fills && !props.fills.length) delete props.fills;
   return node;
 }

@@ -23,17 +23,22 @@ async function attachLayer(run, step, node) {
     journalTouch(run.call, parent, "children");
   }
   let index = step.parent === null && run.index !== undefined ? run.index++ : undefined;
-  if (step.after !== undefined) {
+  const last = step.after === undefined ? null : run.lastAdded.get(parent);
+  if (step.create && last && typeof step.after === "number" && run.layers.get(step.after).id === last.id) {
+    index = last.index + 1;
+  } else if (step.after !== undefined) {
     const siblings = parent.children.map((/** @type {BaseNode} */ child) => child.id);
     if (siblings.includes(node.id)) parent.appendChild(node);
     const others = siblings.filter((/** @type {string} */ id) => id !== node.id);
     index = step.after === null ? 0 : others.indexOf(run.layers.get(step.after).id) + 1;
   }
+  if (!step.create) run.lastAdded.clear();
+  else if (step.after !== undefined && index !== undefined) run.lastAdded.set(parent, { id: node.id, index });
   if (step.cell) parent.appendChildAt(node, step.cell[0], step.cell[1]);
   else if (index === undefined) parent.appendChild(node);
   else parent.insertChild(index, node);
   if (step.parent === null) suitParent(run, /** @type {Props} */ (step.props), parent);
-  if (!parent.id.startsWith("I")) return node;
+  if (parent.id[0] !== "I") return node;
   const children = parent.children;
   const inSlot = children[index === undefined ? children.length - 1 : index];
   return step.create && inSlot.id !== node.id ? journalCreated(run.call, inSlot) : inSlot;

@@ -18,7 +18,7 @@
  * @property {[number, number]} [cell] in the parent's grid
  * @property {Props} [props]
  * @property {number} [component] the step that makes its main component
- * @property {Record<string, {ref: PlanRef, magnet: string}>} [ends] of a connector
+ * @property {Record<string, number>} [links] the steps that names in its reactions or connector ends stand for
  * @property {{width: boolean, height: boolean, margin: number}} [fit] resize around the children
  * @property {"always" | "ifCovering"} [place] move to free space, unless auto layout places it
  * @property {string} [report] the name to give its id under
@@ -34,6 +34,7 @@
  * @property {Map<PlanRef, any>} layers
  * @property {Map<string, Vector>} freeSpace by parent
  * @property {Set<any>} reused steps whose layer came with a slot, and needs no making
+ * @property {Map<any, {id: string, index: number}>} lastAdded by parent, which spares a search for each layer of a run
  * @property {Set<string>} placed the layers moved to free space
  * @property {string[]} notes of the current step
  */
@@ -55,6 +56,7 @@ async function runPlan(steps, params, call) {
     layers: new Map(),
     freeSpace: new Map(),
     placed: new Set(),
+    lastAdded: new Map(),
     reused: new Set(),
     notes: [],
   };
@@ -92,7 +94,8 @@ async function runPlan(steps, params, call) {
     const proven = new Set();
     for (const each of done) {
       line = each.line;
-      if (run.placed.has(each.write.node.id)) Object.assign(each.write.props, { x: undefined, y: undefined });
+      if (each.step.parent === null && run.placed.has(each.write.node.id))
+        Object.assign(each.write.props, { x: undefined, y: undefined });
       settleWrite(each.write, proven);
       if (needsBreath(call)) await breathe(call, steps.length, steps.length);
     }
@@ -100,7 +103,7 @@ async function runPlan(steps, params, call) {
     const report = reportOf(thrown);
     throw opError(report.code, `Line ${line}: ${report.message}`, report.hint, { line });
   }
-  const outcome = params.edited ? editOutcome(steps, params.edited) : buildOutcome(done);
+  const outcome = params.edited ? editOutcome(steps, params.edited, run) : buildOutcome(done);
   return Object.assign(outcome, { names: namesMade(done), written }, writeWarnings(done, params.warnings, call));
 }
 
@@ -115,13 +118,16 @@ function buildOutcome(done) {
 /**
  * @param {PlanStep[]} steps
  * @param {string[]} ids
+ * @param {PlanRun} run
  */
-function editOutcome(steps, ids) {
+function editOutcome(steps, ids, run) {
   const targets = (/** @type {(step: PlanStep) => any} */ test) => [
     ...new Set(steps.filter((step) => typeof step.target === "string" && test(step)).map((step) => step.target)),
   ];
   const changed = targets((step) => !step.remove && step.parent === undefined);
-  const added = steps.filter((step) => step.create && typeof step.parent === "string").length;
+  const added = steps
+    .map((step, at) => step.create && typeof step.parent === "string" && run.layers.get(at).id)
+    .filter(Boolean);
   return {
     id: ids[0],
     ids,
@@ -157,6 +163,10 @@ async function planParent({ parentId, index }) {
       `The ${parent.type} ${thingLabel(parent)} cannot hold layers.`,
       "Choose a frame, a section or a page.",
     );
+  }
+  if (parent.type === "INSTANCE") {
+    const hint = "Choose one of its slots or its main component, or detach it.";
+    throw opError("BAD_PARENT", `The instance ${thingLabel(parent)} cannot take new layers.`, hint);
   }
   if (index !== undefined && index > parent.children.length) {
     const message = `index ${index} is past the end: ${thingLabel(parent)} has ${parent.children.length} layers.`;
@@ -211,10 +221,7 @@ async function runStep(run, step, at) {
   const props = /** @type {Props} */ (step.props);
   run.notes = [];
   if (step.component !== undefined) props.component = layers.get(step.component);
-  for (const field in step.ends) {
-    const { ref, magnet } = step.ends[field];
-    props[field] = { endpointNodeId: (layers.get(ref) || (await resolveNode(String(ref)))).id, magnet };
-  }
+  if (step.links) await resolveLinks(run, props, step.links);
   const isReused = run.reused.has(step.parent);
   const isMade = Boolean(step.create) && !isReused;
   let node = isMade ? makeLayer(run, step) : layers.get(/** @type {PlanRef} */ (isReused ? step.parent : step.target));
@@ -244,6 +251,23 @@ async function runStep(run, step, at) {
   }
   if (run.notes.length) write.notes.push(...run.notes);
   return write;
+}
+
+/**
+ * @param {PlanRun} run
+ * @param {Props} props
+ * @param {Record<string, number>} links
+ */
+async function resolveLinks(run, props, links) {
+  /** @type {Props[]} */
+  const actions = [].concat(
+    ...(props.reactions || []).map((/** @type {Reaction} */ reaction) => reaction.actions || []),
+  );
+  for (const link of [props.connectorStart, props.connectorEnd, ...actions]) {
+    for (const field of ["endpointNodeId", "destinationId"].filter((name) => link && link[name])) {
+      link[field] = (run.layers.get(links[link[field]]) || (await resolveNode(link[field]))).id;
+    }
+  }
 }
 
 defineOp("build", "write", (params, call) => {

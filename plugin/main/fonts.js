@@ -85,7 +85,8 @@ function fontTraits(style) {
  */
 function matchFont(wish, base, onInexact) {
   const family = wish.fontFamily || base.family;
-  const entry = fontIndex.get(bareFontName(family));
+  // As in CSS, the first of a list that is installed.
+  const entry = [family, ...family.split(",")].map((name) => fontIndex.get(bareFontName(name))).find(Boolean);
   if (!entry) throw missingFamily(family);
   const named = wish.fontStyle || base.style;
   const wanted = fontTraits(named);
@@ -148,6 +149,12 @@ async function findFont(wish, base = DEFAULT_FONT) {
  */
 async function loadFontsOnce(fonts) {
   await Promise.all([...new Set(fonts.map(loadFontOnce))]);
+}
+
+/** @param {FontName} font */
+function isFontLoaded(font) {
+  const known = FONT_LOADS.get(font.family + "\n" + font.style);
+  return known !== undefined && known.expires === Infinity;
 }
 
 /** @param {FontName} font */

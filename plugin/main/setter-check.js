@@ -1,7 +1,7 @@
 // Reads a write back, because Figma ignores or bends some values without a word.
 
 /** Whether these hold depends on the layer's surroundings, and not just on the value. */
-const PLACE_PROPS = new Set(["x", "y", "width", "height", "layoutSizingHorizontal", "layoutSizingVertical", "effects"]);
+const PLACE_PROPS = new Set(["x", "y", "width", "height", "effects"]);
 /** Their writers either succeed or throw, and they have no field of the same shape to compare with. */
 const UNREAD_PROPS = new Set(
   "expected flipped propertyDefinitions component properties modes boundVariables references reactions ranges fontName fontFamily fontStyle fontWeight italic textFills listOptions indentation vectorPaths vectorNetwork connectorStart connectorEnd".split(
@@ -26,14 +26,19 @@ function settleWrite(write, proven) {
     if (wanted === undefined || UNREAD_PROPS.has(name)) continue;
     if ((name === "fills" || name === "strokes") && wanted.some(hasAngle)) {
       wanted = paintsForSize(wanted, node);
-      if (!props.ranges) node[name] = wanted;
+      if ((props.ranges || []).some((/** @type {Props} */ range) => range.fills || range.fillStyle)) continue;
+      node[name] = wanted;
     }
-    if (wanted === "FIXED" && write.isFresh && name.startsWith("layoutSizing")) continue;
     let key = "";
-    if (write.isFresh && !PLACE_PROPS.has(name)) {
+    // A child that fills can end a frame's hug.
+    if (write.isFresh && !PLACE_PROPS.has(name) && (wanted !== "HUG" || write.type === "TEXT")) {
       if (name === "name" || name === "characters") continue;
       key = write.type + name + (typeof wanted === "object" ? JSON.stringify(wanted) : wanted);
       if (proven.has(key)) continue;
+    }
+    if (typeof wanted !== "object" && name in node && node[name] === wanted) {
+      proven.add(key);
+      continue;
     }
     const slot = STYLE_SLOTS[name];
     const holder = (TEXT_PROPS.includes(name) && textPartOf(node, write.type)) || node;

@@ -76,44 +76,67 @@ function writeSize(write) {
   const { node, props, isFresh, type } = write;
   if (!("resize" in node)) return; // a sticky, a table or a connector sizes itself, as reading back will say
   const resizes = props.width !== undefined || props.height !== undefined;
-  const sizing = SIZE_AXES.map(([side, field]) => {
-    if (props[field]) return props[field];
-    if (props[side] !== undefined) return "FIXED";
-    return isFresh && type !== "TEXT" ? "" : sizingOf(node, field);
-  });
+  const across = wantedSizing(write, props.width, "layoutSizingHorizontal");
+  const down = wantedSizing(write, props.height, "layoutSizingVertical");
   if (!isFresh) {
-    journalNeighbours(write, sizing);
-    SIZE_AXES.forEach(([, field], axis) => {
-      if (sizing[axis] !== "FILL" && sizingOf(node, field) === "FILL") node[field] = "FIXED";
-    });
+    journalNeighbours(write, [across, down]);
+    if (across !== "FILL" && sizingOf(node, "layoutSizingHorizontal") === "FILL") node.layoutSizingHorizontal = "FIXED";
+    if (down !== "FILL" && sizingOf(node, "layoutSizingVertical") === "FILL") node.layoutSizingVertical = "FIXED";
   }
-  const keepsSize =
-    !isFresh &&
-    SIZE_AXES.every(
-      ([side, field]) =>
-        props[side] === undefined || (valueHolds(node[side], props[side]) && sizingOf(node, field) === "FIXED"),
-    );
-  if (resizes && !keepsSize) {
+  if (resizes && (isFresh || !hasFixedSize(node, props))) {
     const width = Math.max(props.width === undefined ? node.width : props.width, SMALLEST_SIDE);
-    const height =
-      type === "LINE" ? 0 : Math.max(props.height === undefined ? node.height : props.height, SMALLEST_SIDE);
-    node.resize(width, height);
+    const height = Math.max(props.height === undefined ? node.height : props.height, SMALLEST_SIDE);
+    node.resize(width, type === "LINE" ? 0 : height);
   }
   if (type === "TEXT") {
-    const fromWidth = sizing[0] === "HUG" && (sizing[1] === "HUG" || props.layoutSizingHorizontal);
-    const mode = fromWidth && props.height === undefined ? "WIDTH_AND_HEIGHT" : sizing[1] === "HUG" ? "HEIGHT" : "NONE";
-    if (isFresh ? resizes || mode !== "WIDTH_AND_HEIGHT" : node.textAutoResize !== mode) node.textAutoResize = mode;
+    const isAuto =
+      across === "HUG" && (down === "HUG" || (props.layoutSizingHorizontal && !props.layoutSizingVertical));
+    const mode = isAuto ? "WIDTH_AND_HEIGHT" : down === "HUG" ? "HEIGHT" : "NONE";
+    if (across === "HUG" && mode === "NONE" && !resizes) node.resize(Math.max(node.width, 1), node.height);
+    if (isFresh ? resizes || !isAuto : node.textAutoResize !== mode) node.textAutoResize = mode;
   }
-  SIZE_AXES.forEach(([side, field], axis) => {
-    const wanted = sizing[axis];
-    if (!wanted || (type === "TEXT" && wanted !== "FILL")) return;
-    if (isFresh ? wanted === "FIXED" && (resizes || !hasAutoLayout(node)) : sizingOf(node, field) === wanted) return;
-    try {
-      node[field] = wanted;
-    } catch (thrown) {
-      throw sizingRefusal(node, side, wanted) || thrown;
-    }
-  });
+  writeSizing(write, SIZE_AXES[0], across, resizes);
+  writeSizing(write, SIZE_AXES[1], down, resizes);
+}
+
+/**
+ * @param {Write} write
+ * @param {number | undefined} length
+ * @param {string} field
+ * @returns {string} empty where a fresh layer's own will do
+ */
+function wantedSizing(write, length, field) {
+  if (write.props[field] || length !== undefined) return write.props[field] || "FIXED";
+  return write.isFresh && write.type !== "TEXT" ? "" : sizingOf(write.node, field);
+}
+
+/**
+ * @param {any} node
+ * @param {Props} props
+ */
+function hasFixedSize(node, props) {
+  return SIZE_AXES.every(
+    ([side, field]) =>
+      props[side] === undefined || (valueHolds(node[side], props[side]) && sizingOf(node, field) === "FIXED"),
+  );
+}
+
+/**
+ * @param {Write} write
+ * @param {string[]} axis a member of SIZE_AXES
+ * @param {string} wanted
+ * @param {boolean} isResized
+ */
+function writeSizing(write, axis, wanted, isResized) {
+  if (!wanted || (write.type === "TEXT" && wanted !== "FILL")) return;
+  const { node } = write;
+  if (write.isFresh ? wanted === "FIXED" && (isResized || !hasAutoLayout(node)) : sizingOf(node, axis[1]) === wanted)
+    return;
+  try {
+    node[axis[1]] = wanted;
+  } catch (thrown) {
+    throw sizingRefusal(node, axis[0], wanted) || thrown;
+  }
 }
 
 /**

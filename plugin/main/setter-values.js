@@ -65,6 +65,7 @@ async function resolveProps(given, call) {
   const props = {};
   for (const name in given) {
     const value = given[name];
+    if (value === undefined) continue;
     const resolver = PROP_RESOLVERS.get(name);
     if (resolver) props[name] = await resolver(value, call);
     else if (name in STYLE_SLOTS || name.endsWith("StyleId")) await resolveStyle(props, given, name, call);
@@ -72,7 +73,8 @@ async function resolveProps(given, call) {
     else if (name === "boundVariables" || (value.variable && name !== "properties")) {
       for (const [field, wanted] of Object.entries(name === "boundVariables" ? value : { [name]: value })) {
         const variable = wanted && (await variableOrFallback(wanted, call));
-        if (variable && (field === "width" || field === "height")) props.expected = Object.assign(props.expected || {}, { [field]: wanted.value });
+        if (variable && (field === "width" || field === "height"))
+          props.expected = Object.assign(props.expected || {}, { [field]: wanted.value });
         if (wanted && !variable) props[field] = wanted.value;
         else props.boundVariables = Object.assign(props.boundVariables || {}, { [field]: variable });
       }

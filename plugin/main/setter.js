@@ -15,9 +15,12 @@
 /** @typedef {(write: Write, name: string) => void | Promise<void>} Writer */
 /** @typedef {(write: Write, name: string) => Promise<void>} AsyncWriter */
 /** @typedef {{rank: number, writer: Writer, needs: string | null, once: boolean}} Stage */
+/** @typedef {{names: string[], turns: Array<{name: string, stage: Stage}>}} WriteOrder */
 
 /** @type {Map<string, Stage>} */
 const SETTER_STAGES = new Map();
+/** @type {Map<string, WriteOrder>} */
+const WRITE_ORDERS = new Map();
 /** Changing these cannot move or resize the layer. */
 const COSMETIC_PROPS = ["name", "locked", "opacity", "blendMode", "fills", "fillStyle", "effects", "effectStyle"];
 
@@ -63,7 +66,8 @@ function setterStages() {
   each(["primaryAxisSizingMode", "counterAxisSizingMode", "layoutAlign", "layoutGrow", "textAutoResize"], writePlain);
   each(["textTruncation", "maxLines", "relativeTransform", "rotation"], writePlain);
   each(["flipped"], writeFlip, "relativeTransform");
-  each(["x", "y", "constraints", "effects"], writePlain);
+  each(["x", "y", "constraints"], writePlain);
+  each(["effects"], writeEffects);
   each(["boundVariables"], writeBindings, "");
   each(["propertyDefinitions"], writeDefinitions, "addComponentProperty");
   each(["references"], writeReferences, "componentPropertyReferences");
@@ -93,27 +97,42 @@ async function setProperties(node, props, call) {
  * @returns {Promise<Write>} for `settleWrite`, once the layers around it are written too
  */
 async function applyProps(node, props, call, isFresh) {
-  const stages = setterStages();
-  const plain = /** @type {Stage} */ (stages.get("*"));
   const type = node.type;
   props = propsForLayer(node, type, props, isFresh);
   const write = { node, type, props, call, isNew: isFresh || isNewInCall(call, node), isFresh, notes: [] };
-  const names = Object.keys(props).filter((name) => props[name] !== undefined);
-  names.sort((a, b) => (stages.get(a) || plain).rank - (stages.get(b) || plain).rank);
-  for (const name of names) {
-    const needs = (stages.get(name) || { needs: name }).needs;
-    if (needs && !(needs in node)) throw lacksProperty(write, name);
-  }
+  const { names, turns } = writeOrder(write);
   if (!isFresh) await prepareExisting(write, names);
-  let last = plain;
-  for (const name of names) {
-    const stage = stages.get(name) || plain;
-    const isDone = stage.once ? stage === last : !isFresh && isAlreadySo(write, name);
-    const pending = isDone ? null : stage.writer(write, name);
+  for (let at = 0; at < turns.length; at++) {
+    const { name, stage } = turns[at];
+    if (!isFresh && !stage.once && isAlreadySo(write, name)) continue;
+    const pending = stage.writer(write, name);
     if (pending) await pending;
-    last = stage;
   }
   return write;
+}
+
+/**
+ * Worked out once for each type of layer and set of names, which a large tree repeats.
+ * @param {Write} write
+ * @returns {WriteOrder}
+ */
+function writeOrder(write) {
+  const names = Object.keys(write.props);
+  const key = write.type + " " + names.join();
+  const known = WRITE_ORDERS.get(key);
+  if (known) return known;
+  const stages = setterStages();
+  const stageOf = (/** @type {string} */ name) => /** @type {Stage} */ (stages.get(name) || stages.get("*"));
+  for (const name of names) {
+    const { needs } = stages.get(name) || { needs: name };
+    if (needs && !(needs in write.node)) throw lacksProperty(write, name);
+  }
+  const turns = names
+    .sort((a, b) => stageOf(a).rank - stageOf(b).rank)
+    .map((name) => ({ name, stage: stageOf(name) }))
+    .filter(({ stage }, at) => !(at && stage.once && stage === stageOf(names[at - 1])));
+  WRITE_ORDERS.set(key, { names, turns });
+  return { names, turns };
 }
 
 /** One property can mean different fields on different layers. @type {Record<string, Record<string, string>>} */
@@ -133,26 +152,31 @@ const FIELDS_BY_KIND = {
  */
 function propsForLayer(node, type, given, isFresh) {
   const renames = FIELDS_BY_KIND[!isFresh && hasAutoLayout(node) && !given.layoutMode ? node.layoutMode : type];
-  const renamed = (/** @type {Props} */ fields) => {
-    const found = Object.keys(renames).filter((name) => name in fields);
-    if (!found.length) return fields;
-    const copy = Object.assign({}, fields);
-    for (const name of found) {
-      copy[renames[name]] = fields[name];
-      delete copy[name];
-    }
-    if (!("gridRowGap" in copy) && "gridColumnGap" in copy) copy.gridRowGap = copy.gridColumnGap;
-    if (type === "TEXT" && /^M/.test(copy.textAlignHorizontal))
-      copy.textAlignHorizontal = copy.textAlignHorizontal === "MIN" ? "LEFT" : "RIGHT";
-    return copy;
-  };
-  let props = renames ? renamed(given) : given;
-  if (renames && props.boundVariables)
-    props = Object.assign({}, props, { boundVariables: renamed(props.boundVariables) });
+  let props = renames ? withRenamedFields(given, renames) : given;
+  if (renames && props.boundVariables) {
+    props = Object.assign({}, props, { boundVariables: withRenamedFields(props.boundVariables, renames) });
+  }
   if (props.addEffects) {
-    props = Object.assign({}, props, { effects: (node.effects || []).concat(props.addEffects), addEffects: undefined });
+    props = Object.assign({}, props, { effects: (node.effects || []).concat(props.addEffects) });
+    delete props.addEffects;
   }
   return props;
+}
+
+/**
+ * @param {Props} given
+ * @param {Record<string, string>} renames
+ */
+function withRenamedFields(given, renames) {
+  let fields = given;
+  for (const name in renames) {
+    if (!(name in given)) continue;
+    const sides = /** @type {Props} */ (name === "counterAxisAlignItems" ? { MIN: "LEFT", MAX: "RIGHT" } : {});
+    fields = Object.assign({}, fields, { [renames[name]]: sides[given[name]] || given[name] });
+    if (name === "itemSpacing") fields.gridRowGap = given.itemSpacing;
+    delete fields[name];
+  }
+  return fields;
 }
 
 /**
@@ -160,7 +184,8 @@ function propsForLayer(node, type, given, isFresh) {
  * @param {string} name
  */
 function lacksProperty({ node, type }, name) {
-  const message = `The ${type} ${thingLabel(node)} has no property ${name}.`;
+  const lack = ["properties", "component"].includes(name) ? "is not an instance" : `has no property ${name}`;
+  const message = `The ${type} ${thingLabel(node)} ${lack}.`;
   return opError("BAD_PROPERTY", message, "Leave it out, or aim at other layers. See figma_help topic properties.");
 }
 
@@ -176,7 +201,12 @@ async function prepareExisting(write, names) {
     journalGeometry(call, node);
   }
   // While it follows the other gap, it reads as a number but is restored by null.
-  if (!write.isNew && names.includes("counterAxisSpacing") && node.layoutWrap === "NO_WRAP" && node.counterAxisSpacing === node.itemSpacing) {
+  if (
+    !write.isNew &&
+    names.includes("counterAxisSpacing") &&
+    node.layoutWrap === "NO_WRAP" &&
+    node.counterAxisSpacing === node.itemSpacing
+  ) {
     journalReversal(call, node, () => (node.counterAxisSpacing = null), "counterAxisSpacing");
   }
   const paintsText = names.includes("fills") || names.includes("fillStyle");
@@ -197,17 +227,40 @@ async function prepareExisting(write, names) {
 }
 
 /** @type {Writer} */
-function writePlain({ node, props, call, isNew }, name) {
-  if (!isNew) {
+function writePlain(write, name) {
+  if (!write.isNew) {
+    const { node, call } = write;
     for (const part of (MIXED_PARTS[name] || []).filter((part) => part in node)) journalProperty(call, node, part);
     journalProperty(call, node, name);
   }
-  node[name] = props[name];
+  write.node[name] = write.props[name];
 }
 
 /** @type {Writer} */
 function writeName(write, name) {
   if (write.type === "TEXT" && !write.isNew) journalProperty(write.call, write.node, "autoRename");
+  writePlain(write, name);
+}
+
+/** @type {Writer} */
+function writeEffects(write, name) {
+  const { node, type, props } = write;
+  const isFilled = () => node.fills.some((/** @type {Paint} */ paint) => paint.visible !== false);
+  const spreads = props.effects.some((/** @type {any} */ effect) => effect.spread);
+  if (
+    spreads &&
+    type !== "RECTANGLE" &&
+    type !== "ELLIPSE" &&
+    !("clipsContent" in node && node.clipsContent && isFilled())
+  ) {
+    const effects = props.effects.map((/** @type {any} */ effect) =>
+      effect.spread ? Object.assign({}, effect, { spread: 0 }) : effect,
+    );
+    write.props = Object.assign({}, props, { effects });
+    write.notes.push(
+      "its shadow has no spread, which Figma allows on rectangles, ellipses and filled frames with clip",
+    );
+  }
   writePlain(write, name);
 }
 
@@ -262,7 +315,6 @@ async function writeBindings(write) {
   const { node } = write;
   const text = textPartOf(node, write.type);
   for (const [field, variable] of Object.entries(write.props.boundVariables)) {
-    if (variable === undefined) continue;
     if (text && TEXT_BINDINGS.includes(field)) await bindText(text, field, variable);
     else if (["fills", "strokes"].includes(field) && !variable) {
       const plain = (/** @type {Paint} */ paint) =>

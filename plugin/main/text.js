@@ -18,7 +18,7 @@ const TEXT_BINDINGS =
 function fontWishIn(props) {
   if (props.fontName)
     return Object.assign(fontWishFrom(props.fontName), { fontWeight: props.fontWeight, italic: props.italic });
-  return FONT_PROPS.some((name) => props[name] !== undefined) ? props : null;
+  return props.fontFamily || props.fontStyle || props.fontWeight || props.italic !== undefined ? props : null;
 }
 
 /** @type {Map<string, {font: FontName, note: string}>} */
@@ -30,7 +30,7 @@ const FONT_MATCHES = new Map();
  * @returns {Promise<{font: FontName, note: string}>}
  */
 async function matchedFont(wish, base) {
-  const key = [wish.fontFamily, wish.fontStyle, wish.fontWeight, wish.italic, base.family, base.style].join("\n");
+  const key = fontMatchKey(wish, base);
   let match = FONT_MATCHES.get(key);
   if (!match) {
     await indexFonts([wish.fontFamily || base.family]);
@@ -39,6 +39,26 @@ async function matchedFont(wish, base) {
     if (!note) FONT_MATCHES.set(key, match);
   }
   return match;
+}
+
+/**
+ * @param {FontWish} wish
+ * @param {FontName} base
+ */
+function fontMatchKey(wish, base) {
+  return `${wish.fontFamily}\n${wish.fontStyle}\n${wish.fontWeight}\n${wish.italic}\n${base.family}\n${base.style}`;
+}
+
+/**
+ * Spares each text of a large tree the waiting.
+ * @param {Props} props
+ * @param {FontName} base
+ * @returns {FontName | null} the font that they ask for, if it has been matched and loaded before
+ */
+function loadedMatch(props, base) {
+  const wish = fontWishIn(props);
+  const match = wish ? FONT_MATCHES.get(fontMatchKey(wish, base)) : { font: base };
+  return match && isFontLoaded(match.font) ? match.font : null;
 }
 
 /**
@@ -69,7 +89,10 @@ async function writeText(write, name) {
       text.fontName = DEFAULT_FONT;
     }
   }
-  await writeTextFont(write, text, props, null);
+  const isPlain = write.isFresh && write.type === "TEXT" && !props.textStyle;
+  const ready = isPlain && loadedMatch(props, DEFAULT_FONT);
+  if (!ready) await writeTextFont(write, text, props, null);
+  else if (ready !== DEFAULT_FONT) text.fontName = ready;
   if (props.characters !== undefined) {
     if (write.isFresh || props.ranges) text.characters = props.characters;
     else replaceKeepingStyles(text, props.characters);
@@ -224,6 +247,7 @@ const KEPT_SEGMENT_FIELDS = ["textStyleId", "fontName", "fills", "fillStyleId", 
  */
 function journalText({ node, call, props }, text) {
   const characters = text.characters;
+  const name = text !== node && "name" in node ? node.name : null; // in FigJam, new text renames the layer
   const wholeFields = KEPT_SEGMENT_FIELDS.filter((field) => field in text && field !== "boundVariables");
   /** @type {Props[]} */
   const runs = characters
@@ -232,6 +256,7 @@ function journalText({ node, call, props }, text) {
   const reverse = async () => {
     replaceKeepingStyles(text, characters);
     for (const run of runs) await restoreRun(text, run, runs.length === 1);
+    if (name !== null && node.name !== name) node.name = name;
   };
   if (text.hasMissingFont && (fontWishIn(props) || props.textStyle)) {
     journalIrreversible(call, `replaced the missing font of ${thingLabel(node)}`, [node]);
