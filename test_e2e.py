@@ -3,11 +3,13 @@
 import json
 import os
 import stat
+import sys
 
 import pytest
 
 from tests.harness import ROOT, Client, Desk, wait_until
-from tests.standin import Gate, OpError, health, plugin_settings, png
+from tests.sandbox import Sandbox
+from tests.standin import Gate, OpError, StandIn, health, plugin_settings, png
 
 META = "io.modelcontextprotocol/"
 STATELESS = {META + "protocolVersion": "2026-07-28", META + "clientCapabilities": {}}
@@ -142,8 +144,8 @@ def test_arguments_sent_as_strings_are_understood_and_text_stays_text(desk):
     assert plugin.calls[0]["timeout"] == 0.1
 
 
-def test_with_no_plugin_the_error_says_how_to_start_it(server):
-    error = server.error("figma_eval", code="1")
+def test_with_no_plugin_the_error_says_how_to_start_it(desk):
+    error = desk.client().error("figma_eval", code="1")
     assert error["code"] == "NO_PLUGIN"
     assert "Plugins > Development" in error["hint"]
     assert "view-only" in error["hint"]
@@ -333,6 +335,85 @@ def test_a_result_over_the_budget_goes_to_a_file_whole(desk):
     assert len(answer.text) < 30_000
     with open(answer.json["tooLarge"]["wholeText"], encoding="utf-8") as file:
         assert json.load(file)["result"][1] == "x" * 1_000_000
+
+
+def test_an_image_reaches_the_plugin_byte_for_byte_through_a_follower(desk, tmp_path):
+    desk.client()
+    follower, data = desk.client(), png(4, 4, padding=8 << 20)
+    plugin = desk.plugin(ops={"place_image": lambda params, call: {"id": "1:2"}})
+    (tmp_path / "photo.png").write_bytes(data)
+    assert follower.call("figma_place_image", path=str(tmp_path / "photo.png")).json == {"id": "1:2"}
+    assert (plugin.calls[0]["assets"], plugin.calls[0]["access"]) == ([data], "write")
+
+
+# Every tool. What the real plugin makes of these calls is tested in the rig, under tests/.
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "expected"),
+    [
+        ("figma_metadata", {}, "Pick a plan</text>"),
+        ("figma_check", {}, '"findings"'),
+        ("figma_code", {"format": "html"}, "Pick a plan</h"),
+    ],
+)
+def test_a_saved_export_needs_no_plugin(server, tool, arguments, expected):
+    assert expected in server.call(tool, snapshot=str(EXAMPLE), **arguments).text
+
+
+def test_a_live_layer_reads_as_its_saved_export_does(desk):
+    client = desk.client()
+    desk.plugin(ops={"read": lambda params, call: [json.loads(EXAMPLE.read_bytes())]})
+    assert client.call("figma_metadata").text == client.call("figma_metadata", snapshot=str(EXAMPLE)).text
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "access"),
+    [
+        ("figma_status", {}, "read"),
+        ("figma_metadata", {"nodeId": "1-2"}, "read"),
+        ("figma_find", {"type": "text"}, "read"),
+        ("figma_export", {}, "read"),
+        ("figma_code", {}, "read"),
+        ("figma_check", {}, "read"),
+        ("figma_tokens", {}, "read"),
+        ("figma_library", {}, "read"),
+        ("figma_changes", {}, "read"),
+        ("figma_batch", {"commands": [{"command": "list_fonts"}]}, "read"),
+        ("figma_batch", {"commands": [{"command": "delete", "params": {"nodeId": "1:2"}}]}, "write"),
+        ("figma_build", {"markup": "<frame/>"}, "write"),
+        ("figma_edit", {"nodeId": "1:2", "set": '{"name": "a"}'}, "write"),
+        ("figma_place_image", {"svg": "<svg/>"}, "write"),
+        ("figma_history", {"action": "undo"}, "write"),
+        ("figma_history", {"action": "snapshot", "title": "a"}, "write"),
+        ("figma_eval", {"code": "1"}, "script"),
+    ],
+)
+def test_each_tool_declares_its_access_and_passes_on_the_plugins_error(server, tool, arguments, access):
+    with StandIn(server.home, key="one-file") as plugin:
+        plugin.ops.clear()
+        assert server.error(tool, file="one-file", **arguments)["code"] == "UNKNOWN_COMMAND"
+        assert [(call["tool"], call["access"]) for call in plugin.refused] == [(tool, access)]
+
+
+# Set-up
+
+
+def test_setup_registers_a_command_that_works_from_anywhere(tmp_path):
+    home = Sandbox(tmp_path)
+    config = home.write(".cursor/mcp.json", '{"mcpServers": {"other": {"command": "x"}}}')
+    finished = home.command("--setup")
+    assert finished.returncode == 0, finished.stdout
+    assert str(home.path / "plugin" / "manifest.json") in finished.stdout
+    servers, written = json.loads(config.read_bytes())["mcpServers"], home.files()
+    assert servers["other"] == {"command": "x"}
+    assert servers["figloop"]["args"] == [str(ROOT / "server.py")]
+    assert os.path.samefile(servers["figloop"]["command"], sys.executable)
+    assert (home.command("--setup").returncode, home.files()) == (0, written)
+
+    home.env = {**servers["figloop"]["env"], "PATH": "", "SYSTEMROOT": os.environ.get("SYSTEMROOT", "")}
+    with Client(home, cwd=tmp_path.anchor) as client, StandIn(home) as plugin:
+        assert client.eval("1") == [plugin.key, "1"]
 
 
 # The command line

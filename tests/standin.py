@@ -72,6 +72,7 @@ class StandIn:
         self.about["build"] = build or plugin_settings(home)["build"]
         self.ops = {"eval": self._echo, "status": self._status, **(ops or {})}
         self.calls = []
+        self.refused = []
         self._outcomes = {}
         self._closed = False
         self._registered = threading.Event()
@@ -114,6 +115,7 @@ class StandIn:
     def _run(self, call, params):
         try:
             if call.get("probe") or call["op"] not in self.ops:
+                self.refused.append(call)
                 raise OpError("UNKNOWN_COMMAND")
             assets = [self._request("GET", "asset", f"&call={call['id']}&index={n}") for n in range(call["assets"])]
             call.update(params=json.loads(params), assets=assets, attached=[])
