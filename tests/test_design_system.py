@@ -220,6 +220,25 @@ def test_changing_ordering_and_deleting_styles(file):
     )
 
 
+def test_a_text_style_keeps_its_font_variable_when_its_weight_changes(file):
+    file.call(
+        "figma_batch",
+        **batch(
+            (
+                "set_variable",
+                {"collection": "Theme", "variable": "Theme::sans", "value": "Inter", "scopes": "font_family"},
+            ),
+            ("set_variable", {"collection": "Theme", "variable": "face", "value": "$0.id"}),
+            ("set_style", {"style": "Quote", "set": {"font": "$face"}}),
+        ),
+    )
+    bolder = ("set_style", {"style": "Quote", "set": {"weight": 700}})
+    failure(file, bolder, ("set_variable", {"collection": "Theme", "variable": "a.b", "value": 1}))
+    file.call("figma_batch", **batch(bolder))
+    assert lines(file, name="Quote") == ['Quote font="$face(Inter)" font-style="Bold" size="12"']
+    assert lines(file, name="face") == ["face = {sans}"]
+
+
 def test_script_helpers(file):
     result = file.eval("""
         const brand = await helpers.collection("Brand", ["Day", "Night"]);

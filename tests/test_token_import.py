@@ -186,6 +186,11 @@ def test_an_edited_value_outranks_the_exact_form_of_a_style():
     assert (step["id"], step["fields"]["fontSize"]) == ("S:0,", 32)
 
 
+def test_respelt_numbers_are_no_edit():
+    text = exported(awkward(), "dtcg")
+    assert plan_for(json.loads(text, parse_int=float))["styles"] == plan_for(text)["styles"]
+
+
 def test_css_with_themes():
     plan = plan_for(CSS + '.button { --pad: 2px } [data-theme="dark"] { --gap: 8px; --ring: 0 0 2px red }')
     assert modes_of(plan) == {"Tokens": ["Default", "dark"]}

@@ -47,6 +47,8 @@ def inert(data: Any) -> Any:
     return [inert(member) for member in data] if isinstance(data, list) else data
 
 
-def checksum(value: Any) -> int:
+def checksum(value: Any) -> str:
     """Kept beside an exact value, to tell whether someone has edited the plainer `$value` since."""
-    return zlib.crc32(json.dumps(value, sort_keys=True).encode("ascii"))
+    # Tools that rewrite JSON may spell 24 as 24.0 or "24".
+    text = re.sub(r'"|(?<=\d)\.0\b', "", json.dumps(value, sort_keys=True))
+    return f"crc-{zlib.crc32(text.encode()):08x}"

@@ -68,7 +68,8 @@ async function resolveStyleFields(type, given, style, call) {
   for (const name of Object.keys((style && style.boundVariables) || {})) {
     const isReplaced =
       name in given || (/^font(Style|Weight)$/.test(name) && ("fontStyle" in given || "fontWeight" in given));
-    if (isReplaced && !bindings[name]) bindings[name] = null;
+    if (!bindings[name])
+      bindings[name] = isReplaced ? null : await VARIABLE_CATALOGUE.byId(style.boundVariables[name].id);
   }
   return { values, bindings };
 }
@@ -97,7 +98,9 @@ async function writeStyleFields(call, style, { values, bindings }) {
     journalReversal(call, style, reverse, "boundVariables");
     style.setBoundVariable(field, variable);
   };
-  for (const field in bindings) if (!bindings[field]) bind(field, null);
+  // Assigning a font drops the variables of its parts, so they are taken off and put back.
+  const changesFont = values.fontName && JSON.stringify(values.fontName) !== JSON.stringify(style.fontName);
+  for (const field in bindings) if (!bindings[field] || (changesFont && FONT_PROPS.includes(field))) bind(field, null);
   setChanged(call, style, Object.assign({ fontName: undefined }, values));
   for (const field in bindings) if (bindings[field]) bind(field, bindings[field]);
 }

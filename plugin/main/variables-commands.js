@@ -65,7 +65,7 @@ defineOp("set_collection", "write", async (params, call) => {
  */
 async function readVariableValue(given, colors, call) {
   const isText = typeof given === "string";
-  if (isText ? /^(\{.+\}$|\$[^\d\s])/.test(given) : given && given.id) {
+  if (isText ? /^(\{.+\}$|\$[^\d\s]|VariableID:)/.test(given) : given && given.id) {
     const target = await findVariable(isText ? given : given.id, call);
     const alias = figma.variables.createVariableAlias(target);
     return { type: target.resolvedType, as: (type) => (type === target.resolvedType ? alias : undefined) };
@@ -106,6 +106,9 @@ async function forgetIfAddedTo(collection, call) {
  */
 async function variableToSet(params, call) {
   const collection = params.collection ? await findCollection(params.collection, call) : null;
+  if (collection && params.variable.startsWith(collection.name + "::")) {
+    params.variable = params.variable.slice(collection.name.length + 2);
+  }
   const mustExist = params.delete || params.rename || (params.value === undefined && !params.values);
   if (collection && !VARIABLE_CATALOGUE.id.test(params.variable.split("#").pop())) {
     requireLocal(collection);
@@ -141,6 +144,14 @@ async function setVariable(params, call) {
   requireDesignFile("Variables");
   const found = await variableToSet(params, call);
   if (found.variable) requireLocal(found.variable);
+  const newName = found.variable ? params.rename : params.variable;
+  if (/[.{}]/.test(newName || "")) {
+    throw opError(
+      "BAD_VALUE",
+      `Figma allows no ".", "{" or "}" in a variable's name, as in "${newName}".`,
+      "Use _ or -.",
+    );
+  }
   const collection =
     found.collection || (await findCollection(/** @type {Variable} */ (found.variable).variableCollectionId, call));
   const modeIds = collection.modes.map((mode) => mode.modeId);

@@ -117,7 +117,12 @@ async function loadFontsNamedBy(family) {
  * @param {{name?: string, description?: string, scopes?: string[], hidden?: boolean, codeSyntax?: Record<string, string>}} details
  */
 function setVariableDetails(call, variable, { name, description, scopes, hidden, codeSyntax }) {
-  setChanged(call, variable, { name, description, scopes, hiddenFromPublishing: hidden });
+  setChanged(call, variable, {
+    name,
+    description,
+    scopes: scopes && scopes.map((scope) => scope.toUpperCase()),
+    hiddenFromPublishing: hidden,
+  });
   for (const [given, syntax] of Object.entries(codeSyntax || {})) {
     const platform = /** @type {CodeSyntaxPlatform} */ (given.toUpperCase().replace("IOS", "iOS"));
     const write = (/** @type {string | undefined} */ text) => {
