@@ -35,6 +35,7 @@ export const options = {
   clone_parent: "current", // or "source": the page that a clone lands on
   slot_handles: "stale", // or "kept": a layer moved into an instance's slot keeps its id
   insert_index: "before", // or "after": whether insertChild counts siblings before or after the child leaves
+  moves_need_fonts: false, // putting text into another auto layout needs its fonts
   vertical_wrap: true,
   duplicate_variable_names: false,
   empty_export: "reject", // or "blank": a picture of a hidden or empty layer

@@ -5,8 +5,9 @@ import { byPlugin, demand, file, fromKeys, isEqual, session, words } from "../mo
 import { shown } from "../model/geometry.js";
 import { markEdited, put } from "../model/history.js";
 import { duplicate, renameInstances } from "../model/instances.js";
-import { assign, closest, pageOf } from "../model/layer.js";
-import { settlePosition } from "../model/layout.js";
+import { assign, closest, pageOf, walk } from "../model/layer.js";
+import { isAutoLayout, settlePosition } from "../model/layout.js";
+import { demandFonts, isText } from "../model/text.js";
 import { add, create, createPage, isRemote, lockingInstance, move, remove } from "../model/tree.js";
 import { refreshConsumers } from "../model/variables.js";
 import { options } from "../options.js";
@@ -93,6 +94,14 @@ function newPage() {
   const page = createPage({ name: `Page ${file.root.children.length + 1}` });
   if (byPlugin()) session.run.pages.add(page);
   return page;
+}
+
+/** Reparenting can need fonts (Figma's mcp-server-guide, gotchas). */
+function insertChild(parent, index, child) {
+  if (options.moves_need_fonts && child.parent !== parent && isAutoLayout(parent)) {
+    walk(child, (inner) => isText(inner) && demandFonts(inner));
+  }
+  move(child, parent, index);
 }
 
 function removeLayer(layer) {
@@ -224,8 +233,8 @@ export const members = {
       getDevResourcesAsync: () => [],
     },
     act: {
-      appendChild: (parent, child) => move(child, parent),
-      insertChild: (parent, index, child) => move(child, parent, index),
+      appendChild: (parent, child) => insertChild(parent, undefined, child),
+      insertChild,
       remove: removeLayer,
       clone,
     },
