@@ -4,7 +4,7 @@ import base64
 
 import pytest
 
-from tests.building import RED, assert_all_or_nothing, build, design_system, fields, holds, runs, value
+from tests.building import RED, assert_all_or_nothing, build, design_system, fields, holds, read, runs, value
 
 PNG_4_BY_2 = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAQAAAACCAIAAADwyuo0AAAAEElEQVR4nGP8z4AATEhsBgAZNQEDGy9LEgAAAABJRU5ErkJggg=="
@@ -201,6 +201,8 @@ def test_figjam_layers(open_live):
     assert assert_all_or_nothing(
         board, "figma_edit", nodeId=[made["Idea"], made["Step"]], set={"text": "Old", "size": 9}
     )
+    assert assert_all_or_nothing(board, "figma_edit", markup=read(board, made["Table"]).replace(">d<", ">e<"))
+    assert value(board, made["Table"], "n.cellAt(1, 1).text.characters") == "e"
     board.call("figma_edit", nodeId=[made["Idea"], made["Code"]], set={"text": "New"})
     assert value(board, made["Idea"], "n.text.characters") == value(board, made["Code"], "n.code") == "New"
 
@@ -211,6 +213,8 @@ def test_slides(open_live):
     made = build(deck, "<slide fill=red><text name=Title x=100 y=80 size=64>Hello</text></slide>")
     assert holds(fields(deck, made["id"], "type width fills[0].color"), ["SLIDE", 1920, RED])
     assert fields(deck, made["names"]["Title"], "x y parent.id") == [100, 80, made["id"]]
+    column = build(deck, "<slide layout=column padding=80><text>Wraps</text></slide>")["id"]
+    assert fields(deck, column, "width height children[0].width") == [1920, 1080, 1760]
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ _TEXT_LOOK = (*_FONT, "fontSize", "lineHeight", "letterSpacing", "textCase", "te
 _UNDER_STYLE = {"textStyle": _TEXT_LOOK, "fillStyle": ("fills",), "strokeStyle": ("strokes",)}
 _SIZING = {"layoutSizingHorizontal": "width", "layoutSizingVertical": "height"}
 _OF_CHILDREN = {"children", "hidden"}
-_NOT_WRITABLE = ("styleValues", "rowIndex", "columnIndex")
+_NOT_WRITABLE = ("styleValues", "rowIndex", "columnIndex", "numRows", "numColumns")
 _PLAIN_RUN = {"hyperlink": None, "listOptions": {"type": "NONE"}, "indentation": 0, "textDecoration": "NONE"}
 
 

@@ -124,6 +124,12 @@ class _Difference:
         if given.type not in (live.type, "UNKNOWN") and not (given.type == "FRAME" and live.type in _FRAME_LIKE):
             hint = "A layer cannot change its kind. Take the id off to make a new one."
             raise refusal(given, f"{layer.id} is a <{live.tag}>, not a <{given.tag}>.", hint)
+        if any(
+            given.values.get(count) != live.values.get(count) for count in ("numRows", "numColumns") if given.children
+        ):
+            raise refusal(
+                given, "an edit cannot change a table's rows or columns.", "Build a new table, and delete this one."
+            )
         self._matches[id(given)] = layer
         self._matched.add(layer.id)
         for position, child in enumerate(given.children):
@@ -160,7 +166,10 @@ class _Difference:
         seen = self._seen.get(given.address or "")
         changes = changed_values(given, self._live[layer.id], seen, layer, self._plan)
         changes = creator.defer_connector_ends(given, layer.id, changes)
-        if changes:
+        if changes and layer.type == "TABLE_CELL" and layer.parent:
+            cell = [given.values["rowIndex"], given.values["columnIndex"]]
+            self._plan.add(given.line, changes, target=layer.parent.id, tableCell=cell)
+        elif changes:
             self._plan.add(given.line, changes, target=layer.id)
         if _has_fixed_children(layer):
             for child in given.children:

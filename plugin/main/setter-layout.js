@@ -83,7 +83,7 @@ function writeSize(write) {
     if (across !== "FILL" && sizingOf(node, "layoutSizingHorizontal") === "FILL") node.layoutSizingHorizontal = "FIXED";
     if (down !== "FILL" && sizingOf(node, "layoutSizingVertical") === "FILL") node.layoutSizingVertical = "FIXED";
   }
-  if (resizes && (isFresh || !hasFixedSize(node, props))) {
+  if (resizes && type !== "SLIDE" && (isFresh || !hasFixedSize(node, props))) {
     const width = Math.max(props.width === undefined ? node.width : props.width, SMALLEST_SIDE);
     const height = Math.max(props.height === undefined ? node.height : props.height, SMALLEST_SIDE);
     node.resize(width, type === "LINE" ? 0 : height);

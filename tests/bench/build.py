@@ -1,4 +1,7 @@
-"""figma_build against a hand-written Plugin API script for the same tree, in the same rig."""
+"""figma_build against a hand-written Plugin API script for the same tree, in the same rig.
+
+The bare script runs straight in the sandbox: no bridge, journal, undo record, yielding or layout check.
+"""
 
 import tempfile
 import time
@@ -82,16 +85,17 @@ def main():
     ways = {
         "script, bare sandbox": lambda live, cards: live.rig.plugin(SCRIPT.replace("CARDS", str(cards))),
         "script, figma_eval": lambda live, cards: live.eval(SCRIPT.replace("CARDS", str(cards)), timeoutMs=120_000),
+        "build in a batch": lambda live, cards: live.command("build", markup=markup(cards)),  # no layout check
         "figma_build": by_tool,
     }
-    print(f"{'':22}{'layers':>7}{'seconds':>9}{'x bare':>8}{'API calls':>11}{'yields':>8}{'progress':>10}")
+    print(f"{'':22}{'layers':>7}{'seconds':>9}{'x bare':>8}{'x eval':>8}{'API calls':>11}{'yields':>8}{'progress':>10}")
     with tempfile.TemporaryDirectory() as folder, Live(folder) as live:
         for layers, repeats in ((1000, 4), (10_000, 1)):
             found = {name: measure(live, work, layers // LAYERS_IN_CARD, repeats) for name, work in ways.items()}
             assert len({result[-1] for result in found.values()}) == 1, "the trees differ"
             for name, (seconds, calls, yields, progress, _) in found.items():
-                ratio = seconds / found["script, bare sandbox"][0]
-                print(f"{name:22}{layers:7}{seconds:9.2f}{ratio:8.2f}{calls:11}{yields:8}{progress:10}")
+                ratios = "".join(f"{seconds / found[script][0]:8.2f}" for script in list(ways)[:2])
+                print(f"{name:22}{layers:7}{seconds:9.2f}{ratios}{calls:11}{yields:8}{progress:10}")
 
 
 if __name__ == "__main__":
