@@ -19,6 +19,7 @@ _NAMES_BUDGET = 6000  # characters
 _WARNINGS_SHOWN = 20
 _LAYERS_CHECKED = 50
 _PICTURES = 4
+_OUTCOMES = ("changed", "added", "moved", "deleted")  # of an edit by markup
 
 
 def build(context: Context, arguments: Arguments) -> Result:
@@ -66,7 +67,11 @@ def _write(context: Context, arguments: Arguments, step: Step) -> Result:
     from figloop.check.warnings import layout_warnings
 
     value = context.run(step.op, step.params, access="write", assets=step.assets).value
-    result = Result(_report(value, layout_warnings(context, value["ids"][:_LAYERS_CHECKED])))
+    reshaped = [] if value.get("isCosmetic") or not _has_changed(value) else value["ids"]
+    layout = layout_warnings(context, reshaped[:_LAYERS_CHECKED])
+    if len(reshaped) > _LAYERS_CHECKED:
+        layout.append(f"The layout of the first {_LAYERS_CHECKED} layers was checked; figma_check does the rest.")
+    result = Result(_report(value, layout))
     if arguments.get("returnImage"):
         from figloop.export import add_pictures
 
@@ -74,6 +79,10 @@ def _write(context: Context, arguments: Arguments, step: Step) -> Result:
         if len(value["ids"]) > _PICTURES:
             result.add(f"These are the first {_PICTURES} layers; figma_export shows others.")
     return result
+
+
+def _has_changed(value: Values) -> bool:
+    return "changed" not in value or any(value[key] for key in _OUTCOMES)
 
 
 def present(_context: Context, _params: Arguments, value: Values, _blobs: list[bytes]) -> Values:
@@ -88,7 +97,7 @@ def _report(value: Values, layout: list[str]) -> Values:
     report.update(_listed("ids", ids) if len(ids) > 1 else {})
     report.update(_names(value.get("names", {})))
     if "changed" in value:
-        for key in ("changed", "added", "moved", "deleted"):
+        for key in _OUTCOMES:
             report.update(_listed(key, value[key]) if value[key] or key == "changed" else {})
     warnings = value["warnings"] + _missing(value["missing"])
     shown = [warning[:400] for warning in warnings[:_WARNINGS_SHOWN]]

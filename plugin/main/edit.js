@@ -9,7 +9,7 @@
 async function editLayers(nodes, given, call) {
   const props = await resolveProps(given, call);
   const fonts = new PlanFonts();
-  for (const node of nodes) {
+  for (const node of isCosmetic(Object.keys(props)) ? [] : nodes) {
     await fonts.add("", node, props);
     if (needsBreath(call)) await breathe(call, 0, nodes.length);
   }
@@ -39,7 +39,7 @@ defineOp("edit", "write", async (params, call) => {
   const done = (await editLayers(nodes, given, call)).map((write) => ({ write }));
   const ids = nodes.map((node) => node.id);
   return Object.assign(
-    { id: ids[0], ids, written: [[ids, Object.keys(given)]] },
+    { id: ids[0], ids, isCosmetic: isCosmetic(Object.keys(given)), written: [[ids, Object.keys(given)]] },
     writeWarnings(done, params.warnings, call),
   );
 });

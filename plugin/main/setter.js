@@ -22,7 +22,24 @@ const SETTER_STAGES = new Map();
 /** @type {Map<string, WriteOrder>} */
 const WRITE_ORDERS = new Map();
 /** Changing these cannot move or resize the layer. */
-const COSMETIC_PROPS = ["name", "locked", "opacity", "blendMode", "fills", "fillStyle", "effects", "effectStyle"];
+const COSMETIC_PROPS = [
+  "name",
+  "locked",
+  "opacity",
+  "blendMode",
+  "fills",
+  "textFills",
+  "fillStyle",
+  "effects",
+  "effectStyle",
+];
+
+const UNBINDABLE_PROPS = COSMETIC_PROPS.filter((name) => name !== "opacity");
+
+/** @param {string[]} names */
+function isCosmetic(names) {
+  return names.every((name) => COSMETIC_PROPS.includes(name));
+}
 
 /** @returns {Map<string, Stage>} built on first use, since it draws on files that load later */
 function setterStages() {
@@ -196,9 +213,9 @@ function lacksProperty({ node, type }, name) {
 async function prepareExisting(write, names) {
   const { node, call } = write;
   const text = textPartOf(node, write.type);
-  if (text && names.some((name) => !COSMETIC_PROPS.includes(name))) await loadFontsIfPresent(fontsOfText(text));
-  if (!write.isNew && "relativeTransform" in node && names.some((name) => !COSMETIC_PROPS.includes(name))) {
-    journalGeometry(call, node);
+  if (!isCosmetic(names)) {
+    if (text) await loadFontsIfPresent(fontsOfText(text));
+    if (!write.isNew && "relativeTransform" in node) journalGeometry(call, node);
   }
   // While it follows the other gap, it reads as a number but is restored by null.
   if (
@@ -209,7 +226,7 @@ async function prepareExisting(write, names) {
   ) {
     journalReversal(call, node, () => (node.counterAxisSpacing = null), "counterAxisSpacing");
   }
-  const paintsText = names.includes("fills") || names.includes("fillStyle");
+  const paintsText = text && (names.includes("fillStyle") || (names.includes("fills") && hasPaintedRanges(text)));
   if (
     text &&
     !write.isNew &&
@@ -218,7 +235,10 @@ async function prepareExisting(write, names) {
     journalText(write, text);
   }
   // A plain value replaces the variable that was there.
-  const bound = "setBoundVariable" in node ? node.boundVariables || {} : {};
+  const bound =
+    "setBoundVariable" in node && !names.every((name) => UNBINDABLE_PROPS.includes(name))
+      ? node.boundVariables || {}
+      : {};
   for (const name of names) {
     const field = { layoutSizingHorizontal: "width", layoutSizingVertical: "height" }[name] || name;
     for (const part of [field].concat(MIXED_PARTS[field] || []))
@@ -266,7 +286,8 @@ function writeEffects(write, name) {
 
 /** @type {Writer} */
 function writePaints({ node, type, props, call, isNew }, name) {
-  if (!isNew && !(type === "TEXT" && name === "fills")) journalProperty(call, node, name);
+  // The paints of ranges are kept by `journalText`.
+  if (!isNew && !(type === "TEXT" && name === "fills" && hasPaintedRanges(node))) journalProperty(call, node, name);
   node[name] = paintsForSize(props[name], node);
 }
 

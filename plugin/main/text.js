@@ -240,6 +240,11 @@ const KEPT_SEGMENT_FIELDS = ["textStyleId", "fontName", "fills", "fillStyleId", 
   RANGE_ONLY_FIELDS,
 );
 
+/** @param {TextNode} text */
+function hasPaintedRanges(text) {
+  return text.fills === figma.mixed || text.fillStyleId === figma.mixed;
+}
+
 /**
  * Keeps the content and every run's style. The reversal writes only what differs.
  * @param {Write} write
