@@ -27,6 +27,7 @@ def mixed_batch(scene):
         entry("clone", nodeId=scene.a, offsetY=50),
         entry("group", nodeId=[scene.a, scene.d]),
         entry("subtract", nodeId=[scene.first, scene.b]),
+        entry("rename", nodeId=[scene.label, scene.d], name="Part {n}"),
         entry("reorder", nodeId=scene.c, to="front"),
         entry("set_reactions", nodeId=scene.c, reactions=[{"destinationId": "$0.id"}]),
         entry("place_image", svg='<svg width="9" height="9"><rect width="9" height="9"/></svg>', parentId=scene.row),
@@ -80,6 +81,13 @@ def test_a_group_that_was_emptied_comes_back(live, scene):
     live.command("group", nodeId=[scene.a, scene.b])
     before = live.rig.dump()
     live.error("figma_batch", commands=[entry("append", nodeId=[scene.a, scene.b], parentId=scene.row), MISSING])
+    assert live.rig.dump() == before
+
+
+def test_a_group_in_auto_layout_comes_back_in_shape(live, scene):
+    live.command("group", nodeId=[scene.first, scene.label])
+    before = live.rig.dump()
+    live.error("figma_batch", commands=[entry("edit", nodeId=scene.first, set={"x": 33}), MISSING])
     assert live.rig.dump() == before
 
 

@@ -43,7 +43,9 @@ def test_a_moved_layer_keeps_its_numbers_or_its_place(live, scene):
         ("c", {"to": "backward"}, "acbd"),
     ],
 )
-def test_reorder(live, scene, names, where, order):
+@pytest.mark.parametrize("insert_index", ["before", "after"])
+def test_reorder(live, scene, names, where, order, insert_index):
+    live.rig.configure(insert_index=insert_index)
     live.command("reorder", nodeId=[getattr(scene, name) for name in names], **where)
     assert child_names(live, scene.board) == list(order)
 
@@ -75,6 +77,25 @@ def test_delete_takes_ids_a_selector_or_the_selection(live, scene):
     live.command("delete")
     assert child_names(live, scene.board) == ["b"]
     assert child_names(live, scene.page) == ["board", "loose"]
+
+
+def test_a_long_list_of_ids_is_shortened_only_in_the_reply(live, scene):
+    live.rig.person("for (let made = 0; made < 230; made++) figma.createStar()")
+    commands = [entry("clone", selector="STAR"), entry("group", nodeId="$0.ids")]
+    copies, group = live.call("figma_batch", commands=commands).json["results"]
+    assert (len(copies["ids"]), copies["moreIds"]) == (200, 30)
+    assert len(child_names(live, group["id"])) == 230
+
+
+def test_rename(live, scene):
+    result = live.command("rename", selector="[name=board] > *", name="Tile {n} ({name}) {other} $&", start=0)
+    assert (result["renamed"], result["firstNames"][1]) == (4, "Tile 1 (b) {other} $&")
+    live.command("rename", nodeId=[scene.a, scene.b], find=" {other} $&", replace="")
+    live.command("rename", nodeId=[scene.c, scene.d], find=".", replace="never")
+    assert child_names(live, scene.board)[:3] == ["Tile 0 (a)", "Tile 1 (b)", "Tile 2 (c) {other} $&"]
+    named = live.command("rename", nodeId=[scene.row, scene.label, scene.loose], name="{text}!")
+    assert named["firstNames"] == ["Hello!", "Hello!", "loose!"]
+    assert "both find and replace" in refusal(live, entry("rename", nodeId=scene.a, find="a"))["message"]
 
 
 def test_group_and_ungroup_keep_the_stacking_order(live, scene):

@@ -148,7 +148,10 @@ def test_refuses_after_the_person_has_edited(live, scene, persons_edit, is_late)
 
 
 @pytest.mark.parametrize("person_edit", ["split", "merge"])
-@pytest.mark.parametrize("persons_edit", ["label.name = 'mine'", "a.name = 'mine'", "a.x += 9", "board.opacity = 0.5"])
+@pytest.mark.parametrize(
+    "persons_edit",
+    ["label.name = 'mine'", "a.name = 'mine'", "a.x += 9", "board.opacity = 0.5", PERSONS_EDITS["a variable"]],
+)
 def test_refuses_if_the_person_edited_during_the_call(live, scene, person_edit, persons_edit):
     live.rig.configure(person_edit=person_edit)
     with events_in_one_batch(live):
@@ -196,6 +199,22 @@ def test_late_events_cannot_hide_an_edit_between_two_calls(live, scene):
     assert child_names(live, scene.board)[:2] == ["mine", "first"]
 
 
+def test_an_earlier_calls_late_events_cannot_cover_for_the_person(live, scene):
+    with events_in_one_batch(live):
+        copy = live.command("clone", nodeId=scene.a)["id"]
+        live.call("figma_edit", nodeId=copy, set={"opacity": 0.5})
+        live.rig.person(f"(await figma.getNodeByIdAsync('{copy}')).cornerRadius = 4")
+    refused_undo(live)
+
+
+def test_a_layer_that_the_person_made_between_two_calls_is_noticed_though_the_second_deletes_it(live, scene):
+    with events_in_one_batch(live):
+        rename(live, scene.a, "first")
+        theirs = live.rig.person("return figma.createStar().id")
+        live.command("delete", nodeId=theirs)
+    refused_undo(live, count=2)
+
+
 def test_stops_at_the_persons_edit_between_two_calls(live, scene):
     rename(live, scene.a, "first")
     live.rig.person(script(scene, "label.name = 'mine'"))
@@ -234,7 +253,9 @@ def test_a_collaborator_is_an_obstacle_only_on_the_same_layers(live, scene):
     refused_undo(live)
 
 
-def test_refuses_another_agents_call(live, scene):
+def test_refuses_another_agents_call(open_live):
+    live = open_live(options=QUICK_EVENTS)
+    scene = draw_scene(live)
     rename(live, scene.a, "one")
     with Client(live.home) as other:
         rename(other, scene.b, "two")
@@ -242,6 +263,22 @@ def test_refuses_another_agents_call(live, scene):
         undo(other)
     undo(live)
     assert child_names(live, scene.board)[:2] == ["a", "b"]
+
+
+def test_many_variables_are_not_read_again_for_each_call(open_live):
+    live = open_live(options=QUICK_EVENTS)
+    scene = draw_scene(live)
+    live.rig.person("""const set = figma.variables.createVariableCollection("many");
+        for (let at = 0; at < 100; at++) figma.variables.createVariable("v" + at, set, "FLOAT");""")
+    live.rig.stats(reset=True)
+    live.eval("1")
+    assert live.rig.stats()["calls"] < 30
+    for name in ("one", "two", "three"):
+        rename(live, scene.a, name)
+    assert live.rig.stats()["members"]["valuesByMode"] == 100
+    undo(live)
+    live.rig.person("(await figma.variables.getLocalVariablesAsync())[0].name = 'mine'")
+    assert "variables" in refused_undo(live)
 
 
 def test_saves_a_named_version(live, scene):

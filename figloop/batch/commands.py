@@ -15,6 +15,7 @@ from figloop.table.batching import ENTRY
 from figloop.table.spec import Command, Step, load
 
 MAX_COMMANDS = 10_000
+_IDS_SHOWN = 200
 
 _LAYER_KINDS = (
     "frame|section|rect(angle)?|ellipse|polygon|star|line|vector|slice|table|text|component|sticky|shape.*|connector"
@@ -30,6 +31,11 @@ _ADVICE = (
     (r"(delete|remove)(_(node|layer|page)s?)?", "Use delete."),
     (r"(clone|duplicate|copy)(_(node|layer)s?)?", "Use clone."),
     (r"(append|insert)_child|reparent.*", "Use append or insert."),
+    (r"rename.*", "Use rename."),
+    (
+        r"(create|place|swap)_(component_)?instance",
+        'Use build, with markup such as <instance of="Button"/>, or edit to swap it.',
+    ),
     (r"boolean.*", "Use union, subtract, intersect or exclude."),
     (r"select.*", "Use set_selection."),
     (r"(set_)?current_page|switch_page", "Use set_page."),
@@ -40,7 +46,7 @@ _ADVICE = (
     (r"(get|read)_(node|document|selection|design).*", "Call the tool figma_metadata."),
     (r"(find|search|scan).*", "Call the tool figma_find."),
 )
-_EDITING = r"(set|update|modify|move|resize|rename|rotate|apply|bind|unbind|hide|show|lock)(_.*)?"
+_EDITING = r"(set|update|modify|move|resize|rotate|apply|bind|unbind|hide|show|lock)(_.*)?"
 _EDITING_ADVICE = 'Use edit, as in {nodeId, set: {fill: "#f00"}}; see figma_help topic properties.'
 
 
@@ -119,9 +125,10 @@ def _command_named(name: str) -> Command:
     if "figma_" + plain.removeprefix("figma_") in TOOLS:
         hint = "That is a tool: call it by itself."
     if not hint:
-        hint = did_you_mean(plain, COMMANDS, "See figma_help topic commands.")
+        hint = did_you_mean(plain, COMMANDS, "")
         if re.fullmatch(_EDITING, plain):
-            hint = f"{_EDITING_ADVICE} Otherwise: {hint}"
+            hint = f"{_EDITING_ADVICE} {hint}".strip()
+        hint = hint or "See figma_help topic commands."
     raise ToolError("UNKNOWN_COMMAND", f'There is no command "{name[:80]}".', hint)
 
 
@@ -158,4 +165,13 @@ def _run(context: Context, entries: list[_Entry | None], stop_on_error: bool) ->
             except ToolError as error:  # too late to roll back, as when a file cannot be saved
                 results[index] = None
                 errors.append(_placed(error, index, entry.command.name).as_json())
-    return results, errors
+    return [_shortened(result) for result in results], errors
+
+
+def _shortened(result: Any) -> Any:
+    """A selector can match thousands of layers. References have seen them all by now."""
+    for name in ("ids", "deleted") if isinstance(result, dict) else ():
+        ids = result.get(name)
+        if isinstance(ids, list) and len(ids) > _IDS_SHOWN:
+            result = {**result, name: ids[:_IDS_SHOWN], "moreIds": len(ids) - _IDS_SHOWN}
+    return result

@@ -33,8 +33,8 @@ _PLACING = (
 TOOLS: tuple[Tool, ...] = (
     Tool(
         "figma_batch",
-        "Run commands in order, all or nothing: build, edit, delete, clone, append, group, set_selection, variables, "
-        'styles, components and more (figma_help commands). A value "$0.id" is the id from result 0.',
+        "Run commands in order, all or nothing: build, edit, delete, clone, rename, append, group, variables, "
+        'components and more (figma_help commands). A value "$0.id" is the id from result 0.',
         (
             Param("commands", "objects", required=True, fields=ENTRY),
             Param("stopOnError", "boolean", "false: go on and keep partial work"),
@@ -77,6 +77,17 @@ COMMANDS: tuple[Command, ...] = (
         "clone",
         "Copy layers or pages. Without an offset or a parent, a copy goes to the right of its original.",
         (*_TARGETS, Param("offsetX", "number"), Param("offsetY", "number"), Param("parentId", "id"), _NAME),
+    ),
+    Command(
+        "rename",
+        "Rename many layers by a template, or by find and replace.",
+        (
+            *_TARGETS,
+            Param("name", "string", "{n} counts, {name} is the old name, {text} the first 60 characters of its text"),
+            Param("start", "integer", "of {n}; default 1"),
+            Param("find", "string", "plain text, in exact case"),
+            Param("replace", "string"),
+        ),
     ),
     Command("delete", "Delete layers or pages, once all other commands have succeeded.", _TARGETS),
     Command("group", "Group layers, at the place of the top one.", (*_TARGETS, _NAME)),

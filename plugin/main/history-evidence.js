@@ -79,8 +79,10 @@ function beginEpisode(agent, touched) {
 
 /** @param {Episode} episode */
 async function endEpisode(episode) {
+  const awaiting = [...AWAITING_EVENTS.layers, ...AWAITING_EVENTS.styles];
+  const needsAll = (/** @type {string} */ id) => awaiting.some(({ prints }) => prints.has(id));
   try {
-    for (const [id, print] of await takePrints(episode.touched)) episode.prints.set(id, print);
+    for (const [id, print] of await takePrints(episode.touched, needsAll)) episode.prints.set(id, print);
   } catch (thrown) {
     episode.doubt = `its result could not be recorded (${reportOf(thrown).message})`;
   }
@@ -165,8 +167,10 @@ function mayCause(writes, property) {
  * @param {Edit} edit
  * @returns {Array<Set<string>>} its writes to that layer, and those around it that reach inside
  */
-function writesReaching({ touched, prints }, { id, node }) {
+function writesReaching({ touched, prints }, { id, node, kind }) {
   const own = touched.get(id);
+  // A move to another page is reported as a creation there.
+  if (kind === "create" && own && own.wasThere && !own.writes.has("parent")) return [];
   if (own && own.writes.has("*")) return [own.writes];
   const reaching = own ? [own.writes] : [];
   if (!node) {
@@ -227,7 +231,7 @@ function editAuthor(edit) {
 function contradicts({ prints, endedAt }, { id, node, kind, properties }) {
   if (!endedAt) return false;
   const print = prints.get(id);
-  if (!node) return Boolean(print && print.thing) && !id.startsWith("I");
+  if (!node) return kind === "delete" && Boolean(print && print.thing) && !id.startsWith("I");
   if (!print) return kind === "create" && !id.startsWith("I");
   const { values } = print;
   if (!values) return false;
@@ -243,7 +247,8 @@ function weighEdits(edits) {
   for (const edit of edits) {
     // A collaborator's edit is on no undo stack here, and prints show if it is in the way.
     if (edit.remote || !episodes.length) continue;
-    if (!edit.node && edit.kind !== "delete") continue;
+    // What happened inside a deleted layer is judged by its deletion.
+    if (!edit.node && edit.kind !== "delete" && !episodes.some(({ touched }) => touched.has(edit.id))) continue;
     if (!edit.agent) doubtEpisodes(`the person has edited ${edit.node ? thingLabel(edit.node) : edit.id}`);
     else for (const episode of episodes) episode.heard.add(edit.id);
   }
@@ -264,14 +269,16 @@ function weighEdits(edits) {
  * @returns {Promise<string>} the reason to leave the undo stack alone; empty if there is none
  */
 async function signOfOtherEdits(episode) {
-  /** @type {Map<string, Print>} */
-  const prints = new Map();
-  const latestFirst = episodes.slice().reverse();
-  for (const id of episode.heard) {
-    const latest = latestFirst.find((other) => other.prints.has(id));
-    if (latest) prints.set(id, /** @type {Print} */ (latest.prints.get(id)));
+  let altered = await firstAltered(episode.prints, () => false);
+  // Each other layer that was heard of must be as the last episode to touch it left it.
+  const unchecked = new Set([...episode.heard].filter((id) => !episode.prints.has(id)));
+  const later = new Set();
+  for (const { prints, touched } of episodes.slice().reverse()) {
+    if (altered || !unchecked.size) break;
+    const heard = [...prints].filter(([id]) => unchecked.delete(id));
+    altered = await firstAltered(heard, (id) => later.has(id));
+    for (const id of touched.keys()) later.add(id);
   }
-  const altered = await firstAltered(new Map([...prints, ...episode.prints]));
   return episode.doubt || (altered ? `someone has edited the layer ${altered}` : "");
 }
 

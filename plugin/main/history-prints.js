@@ -6,12 +6,13 @@
  * @typedef {object} Print
  * @property {any} [thing]
  * @property {Record<string, string>} [values]
- * @property {{json: any, parent: any, below: string}} [exported]
+ * @property {{json: any, parent: any}} [exported]
+ * @property {string[]} [siblings] the ids of its parent's children
  */
 
 const PRINTED_PROPERTIES =
   `name description visible locked opacity blendMode isMask maskType clipsContent x y width height
-  rotation place constraints minWidth maxWidth minHeight maxHeight fills strokes effects layoutGrids guides paints
+  rotation parentId constraints minWidth maxWidth minHeight maxHeight fills strokes effects layoutGrids guides paints
   fillStyleId strokeStyleId effectStyleId gridStyleId textStyleId strokeWeight strokeTopWeight strokeRightWeight
   strokeBottomWeight strokeLeftWeight strokeAlign strokeCap strokeJoin dashPattern topLeftRadius topRightRadius
   bottomRightRadius bottomLeftRadius cornerRadius cornerSmoothing layoutMode layoutWrap layoutPositioning
@@ -26,9 +27,6 @@ const PRINTED_PROPERTIES =
 const PRINTED_RANGE_FIELDS =
   "fontName fontSize fills textCase textDecoration lineHeight letterSpacing hyperlink listOptions".split(" ");
 
-/** @type {WeakMap<object, Map<string, string>>} */
-let layersBelowSiblings = new WeakMap();
-
 /**
  * @param {any} thing
  * @param {readonly string[]} names
@@ -39,7 +37,7 @@ function printOfProperties(thing, names) {
   const values = {};
   for (const name of names) {
     try {
-      if (name === "place") values[name] = placeAmongSiblings(thing);
+      if (name === "parentId") values[name] = thing.parent.id;
       else if (name === "segments") values[name] = textSegmentsOf(thing);
       else if (name in thing) values[name] = followsLayout(thing, name) ? "" : String(JSON.stringify(thing[name]));
     } catch (_unreadable) {
@@ -55,16 +53,18 @@ function textSegmentsOf(thing) {
   return text ? JSON.stringify(text.getStyledTextSegments(PRINTED_RANGE_FIELDS)) : "";
 }
 
-/** @param {any} node */
-function placeAmongSiblings(node) {
-  const parent = node.parent;
-  let below = layersBelowSiblings.get(parent);
-  if (!below) {
-    const children = /** @type {BaseNode[]} */ (parent.children);
-    below = new Map(children.map((child, index) => [child.id, index ? children[index - 1].id : ""]));
-    layersBelowSiblings.set(parent, below);
-  }
-  return `${parent.id} ${below.get(node.id)}`;
+/**
+ * @param {any} thing
+ * @param {readonly string[]} names
+ * @param {Map<string, string[]>} listed the children of the parents met so far
+ * @returns {Print}
+ */
+function printOfThing(thing, names, listed) {
+  const values = printOfProperties(thing, names);
+  const parent = names === PRINTED_PROPERTIES && "parent" in thing && thing.parent;
+  if (!parent) return { thing, values };
+  if (!listed.has(parent.id)) listed.set(parent.id, idsOfLayers(parent.children));
+  return { thing, values, siblings: listed.get(parent.id) };
 }
 
 /**
@@ -80,12 +80,14 @@ function followsLayout(node, name) {
 
 /**
  * @param {Map<string, Touch>} touched
+ * @param {(id: string) => boolean} needsAll whether more than the written properties may still be reported
  * @returns {Promise<Map<string, Print>>}
  */
-async function takePrints(touched) {
-  layersBelowSiblings = new WeakMap();
+async function takePrints(touched, needsAll) {
   /** @type {Map<string, Print>} */
   const prints = new Map();
+  const listed = new Map();
+  const anyReachesInside = [...touched.values()].some((touch) => !isGone(touch.thing) && reachesInside(touch));
   for (const [id, touch] of touched) {
     if (prints.has(id)) continue;
     if (isGone(touch.thing)) {
@@ -93,17 +95,17 @@ async function takePrints(touched) {
       continue;
     }
     let top = touch;
-    for (let at = touch.thing; "parent" in at && (at = at.parent);) {
-      const outer = touched.get(at.id);
+    for (const { id: outerId } of anyReachesInside && "parent" in touch.thing ? ancestorsOf(touch.thing) : []) {
+      const outer = touched.get(outerId);
       if (outer && reachesInside(outer)) top = outer;
     }
     if (reachesInside(top) && !prints.has(top.thing.id)) {
       await addTreePrints(top.thing, prints);
-      prints.set(top.thing.id, { thing: top.thing, values: printOfProperties(top.thing, PRINTED_PROPERTIES) });
+      prints.set(top.thing.id, printOfThing(top.thing, PRINTED_PROPERTIES, listed));
     }
     if (prints.has(id) || isGone(touch.thing)) continue;
-    const names = onlyChangesOf(touch.writes) || PRINTED_PROPERTIES;
-    prints.set(id, { thing: touch.thing, values: printOfProperties(touch.thing, names) });
+    const names = (!needsAll(id) && onlyChangesOf(touch.writes)) || PRINTED_PROPERTIES;
+    prints.set(id, printOfThing(touch.thing, names, listed));
   }
   return prints;
 }
@@ -116,28 +118,30 @@ async function takePrints(touched) {
 async function addTreePrints(root, prints) {
   if (!root.children.length) return;
   const exported = await root.exportAsync({ format: "JSON_REST_V1" }).catch(() => null);
-  if (!exported) {
-    for (const thing of root.findAll()) {
-      prints.set(thing.id, { thing, values: printOfProperties(thing, PRINTED_PROPERTIES) });
-    }
+  if (!exported || !exported.document.children) {
+    const listed = new Map();
+    for (const thing of root.findAll()) prints.set(thing.id, printOfThing(thing, PRINTED_PROPERTIES, listed));
     return;
   }
   const parents = [exported.document];
   for (const parent of parents) {
-    let below = "";
-    for (const json of parent.children || []) {
-      prints.set(json.id, { thing: root, exported: { json, parent, below } });
-      parents.push(json);
-      below = json.id;
+    /** @type {string[]} */
+    const siblings = [];
+    for (const json of parent.children) {
+      siblings.push(json.id);
+      prints.set(json.id, { thing: root, exported: { json, parent }, siblings });
+      if (json.children) parents.push(json);
     }
   }
 }
 
 /**
- * A layer of an export without what depends on other layers.
- * @param {NonNullable<Print["exported"]>} exported
+ * A print as text, without what depends on other layers.
+ * @param {Print} print
  */
-function exportedText({ json, parent, below }) {
+function printedText({ values, exported }) {
+  if (!exported) return JSON.stringify(values);
+  const { json, parent } = exported;
   const [box, outer] = [json.absoluteBoundingBox || {}, parent.absoluteBoundingBox || {}];
   const flows = (parent.layoutMode || "NONE") !== "NONE" && json.layoutPositioning !== "ABSOLUTE";
   const geometry = [
@@ -148,29 +152,42 @@ function exportedText({ json, parent, below }) {
   ];
   const without = { children: 0, absoluteBoundingBox: 0, absoluteRenderBounds: 0, relativeTransform: 0, size: 0 };
   const own = Object.assign({}, json, without);
-  return JSON.stringify([own, parent.id, below, geometry.map((value) => Math.round(value * 100))]);
+  return JSON.stringify([own, parent.id, geometry.map((value) => Math.round(value * 100))]);
+}
+
+/**
+ * @param {string[]} before
+ * @param {string[]} after
+ * @param {(id: string) => boolean} mayHaveMoved
+ */
+function keepsOrder(before, after, mayHaveMoved) {
+  /** @type {(ids: string[], others: Set<string>) => string} */
+  const shared = (ids, others) => String(ids.filter((id) => others.has(id) && !mayHaveMoved(id)));
+  return shared(before, new Set(after)) === shared(after, new Set(before));
 }
 
 /**
  * @param {Iterable<[string, Print]>} prints
+ * @param {(id: string) => boolean} mayHaveMoved whether a later call has given that layer another place
  * @returns {Promise<string | null>} the id of one that no longer holds
  */
-async function firstAltered(prints) {
-  layersBelowSiblings = new WeakMap();
+async function firstAltered(prints, mayHaveMoved) {
   /** @type {Map<string, Map<string, Print>>} */
   const trees = new Map();
-  for (const [id, { thing, values, exported }] of prints) {
+  const listed = new Map();
+  const inOrder = new Set();
+  for (const [id, print] of prints) {
+    const { thing, values, siblings } = print;
     if (!thing) continue;
     if (isGone(thing)) return thing.id;
-    if (values && JSON.stringify(printOfProperties(thing, Object.keys(values))) !== JSON.stringify(values)) return id;
-    if (!exported) continue;
-    let tree = trees.get(thing.id);
-    if (!tree) {
-      trees.set(thing.id, (tree = new Map()));
-      await addTreePrints(thing, tree);
-    }
-    const now = tree.get(id);
-    if (!now || !now.exported || exportedText(now.exported) !== exportedText(exported)) return id;
+    const tree = trees.get(thing.id) || new Map();
+    if (!values && !trees.has(thing.id)) await addTreePrints(thing, tree).then(() => trees.set(thing.id, tree));
+    const now = values
+      ? printOfThing(thing, siblings ? PRINTED_PROPERTIES : Object.keys(values), listed)
+      : tree.get(id);
+    if (!now || printedText(now) !== printedText(print)) return id;
+    if (siblings && !inOrder.has(siblings) && !keepsOrder(siblings, now.siblings, mayHaveMoved)) return id;
+    inOrder.add(siblings);
   }
   return null;
 }
@@ -178,6 +195,8 @@ async function firstAltered(prints) {
 // ---- What changes without any event ----
 
 const VARIABLE_PRINTED = ["name", "description", "valuesByMode", "scopes", "codeSyntax", "hiddenFromPublishing"];
+const FEW_VARIABLES = 20;
+const VARIABLE_PRINT_LIFE_MS = 60000;
 const COLLECTION_PRINTED = ["name", "modes", "defaultModeId", "hiddenFromPublishing"];
 
 /** @type {{prints: Map<string, string>, goodUntil: number} | null} */
@@ -192,7 +211,6 @@ async function variablePrints(mayBeOld) {
   if (mayBeOld && lastVariablePrints && Date.now() < lastVariablePrints.goodUntil) return lastVariablePrints.prints;
   /** @type {Map<string, string>} */
   const prints = new Map();
-  const began = Date.now();
   /** @type {any[][]} */
   let [variables, collections] = [[], []];
   try {
@@ -201,9 +219,14 @@ async function variablePrints(mayBeOld) {
   } catch (_unsupported) {
     // Outside Design files there may be no variables.
   }
+  // The running call may have removed one since they were listed.
+  [variables, collections] = [variables, collections].map((items) => items.filter((item) => !isGone(item)));
   for (const item of variables) prints.set(item.id, JSON.stringify(VARIABLE_PRINTED.map((name) => item[name])));
   for (const item of collections) prints.set(item.id, JSON.stringify(COLLECTION_PRINTED.map((name) => item[name])));
-  lastVariablePrints = { prints, goodUntil: variables.length > 200 ? Date.now() + 30 * (Date.now() - began) : 0 };
+  lastVariablePrints = {
+    prints,
+    goodUntil: variables.length > FEW_VARIABLES ? Date.now() + VARIABLE_PRINT_LIFE_MS : 0,
+  };
   return prints;
 }
 

@@ -10,9 +10,10 @@
  * @property {string} stamp empty if the call left nothing changed
  * @property {string} stampBefore
  * @property {number} spare how many more steps than one it may have become
+ * @property {Episode[]} rolledBack the failed calls since, whose idle steps come off with it
  * @property {PageNode} page
  * @property {string} outline
- * @property {Map<string, string>} variables
+ * @property {Promise<Map<string, string>>} variables as of its first write, and once it has ended, as it left them
  */
 
 const STAMP_KEY = "undo-step";
@@ -104,7 +105,7 @@ async function undoRefusal(step) {
   if (step.episode.doubt) return step.episode.doubt;
   if (currentStamp() !== step.stamp)
     return "the person has used undo or redo, or another plugin run has edited the file";
-  if (differingPrints(step.variables, await variablePrints(false)).length) return "someone has edited variables";
+  if (differingPrints(await step.variables, await variablePrints(false)).length) return "someone has edited variables";
   if (outlinePrint(step.page) !== step.outline) return "someone has changed pages or components";
   return signOfOtherEdits(step.episode);
 }
@@ -119,7 +120,7 @@ async function undoRefusal(step) {
 async function popStep(step, call, undoTime) {
   const refusal = (await undoRefusal(step)) || (call.overtaken ? "another call has started" : "");
   if (refusal) return refusal;
-  const episode = beginEpisode(call.agent, step.episode.touched);
+  const episode = beginEpisode(call.agent, touchedByAll([step.episode, ...step.rolledBack]));
   for (const id of step.episode.prints.keys()) episode.prints.set(id, {});
   const isUndone = () => currentStamp() === step.stampBefore;
   const selection = () => figma.currentPage.id + figma.currentPage.selection.map((node) => node.id).sort();
@@ -144,6 +145,19 @@ async function popStep(step, call, undoTime) {
     `Figma undid something other than the whole ${step.tool} call: its history held a step that no event had shown.`,
     "Ask the person to press Ctrl+Shift+Z (Cmd+Shift+Z on a Mac) and check their last edit.",
   );
+}
+
+/** @param {Episode[]} all */
+function touchedByAll(all) {
+  /** @type {Map<string, Touch>} */
+  const merged = new Map();
+  for (const { touched } of all) {
+    for (const [id, { thing, isNew, writes }] of touched) {
+      const known = merged.get(id);
+      merged.set(id, { thing, isNew, writes: known ? new Set([...known.writes, ...writes]) : writes });
+    }
+  }
+  return merged;
 }
 
 /**
@@ -186,7 +200,10 @@ async function undoCalls({ count }, call) {
     if (step.agent === call.agent) undone.push(summary);
     const earlier = UNDO_STEPS.filter((other) => other.stamp).pop();
     if (!earlier) continue;
-    if (!step.stamp) earlier.spare += step.spare;
+    if (!step.stamp) {
+      earlier.spare += step.spare;
+      earlier.rolledBack.push(step.episode);
+    }
     // Its lag is known only when its events are in.
     if (!step.stamp && step.episode.touched.size) probed = probed || (await probeUndo(call, UNDO_PATIENCE_MS));
     if (hidesEarlierEdits(step, earlier)) {

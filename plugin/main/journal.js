@@ -7,6 +7,7 @@
  * @typedef {object} Touch
  * @property {any} thing
  * @property {boolean} isNew made by this call, or inside a layer that was
+ * @property {boolean} [wasThere] it is from before the call
  * @property {Set<string>} writes the properties and methods used; "*" if that is not known
  */
 
@@ -66,11 +67,13 @@ function journalTouch(call, thing, write) {
   if (journal.beforeWrite) journal.beforeWrite();
   let touch = journal.touched.get(thing.id);
   if (!touch) {
-    touch = { thing, isNew: isNewInCall(call, thing), writes: new Set() };
+    const isNew = isNewInCall(call, thing);
+    touch = { thing, isNew, wasThere: !isNew && !journal.born.has(thing.id), writes: new Set() };
     journal.touched.set(thing.id, touch);
     if (touch.isNew) journal.fresh.push(touch);
-    const parent = /** @type {any} */ ("parent" in thing && thing.parent);
-    if (parent && isShapedByChildren(parent)) journalTouch(call, parent, "children");
+    // The bounds of a group follow what is in it, at any depth.
+    const group = !touch.isNew && "parent" in thing && ancestorsOf(/** @type {any} */ (thing)).find(isShapedByChildren);
+    if (group) journalTouch(call, group, "children");
   }
   touch.writes.add(write || "*");
   if (!touch.isNew) watchWritten(journal, touch, write || "*");
@@ -84,6 +87,7 @@ function journalTouch(call, thing, write) {
  */
 function isNewInCall(call, thing) {
   const journal = journalOf(call);
+  if (!journal.fresh.length) return false;
   for (let at = thing; at; at = "parent" in at ? at.parent : null) {
     const touch = journal.touched.get(at.id);
     if (touch) return touch.isNew;
@@ -116,12 +120,21 @@ function journalCreated(call, thing) {
   journal.touched.set(thing.id, touch);
   journal.fresh.push(touch);
   journal.entries.push({ created: thing });
+  if (!isKnown) for (const inner of layersInsideNew(thing)) journal.born.add(inner.id);
   if (journal.beforeWrite) journal.beforeWrite();
-  const layer = /** @type {any} */ (thing);
-  if (!isKnown && "findAll" in layer && layer.type !== "INSTANCE") {
-    for (const inner of layer.findAll()) journal.born.add(inner.id);
-  }
   return thing;
+}
+
+/**
+ * @param {any} thing
+ * @returns {BaseNode[]}
+ */
+function layersInsideNew(thing) {
+  try {
+    return "findAll" in thing && thing.type !== "INSTANCE" ? thing.findAll() : [];
+  } catch (_copyOfAnUnloadedPage) {
+    return [];
+  }
 }
 
 /**
@@ -187,98 +200,6 @@ const STYLE_BEHIND = {
 function journalSet(call, thing, name, value) {
   journalProperty(call, thing, name);
   thing[name] = value;
-}
-
-const SIZING_PROPERTIES = [
-  "layoutPositioning",
-  "primaryAxisSizingMode",
-  "counterAxisSizingMode",
-  "layoutAlign",
-  "layoutGrow",
-  "textAutoResize",
-];
-
-/**
- * @param {any} node
- * @returns {() => void} puts back its size, sizing modes and position
- */
-function geometryKeeper(node) {
-  const { width, height, relativeTransform } = node;
-  const modes = SIZING_PROPERTIES.filter((name) => name in node).map((name) => [name, node[name]]);
-  const restoreModes = () => modes.forEach(([name, old]) => node[name] === old || (node[name] = old));
-  return () => {
-    restoreModes();
-    if ((node.width !== width || node.height !== height) && "resize" in node) {
-      node.resize(width, height);
-      restoreModes();
-    }
-    if (String(node.relativeTransform) !== String(relativeTransform)) node.relativeTransform = relativeTransform;
-  };
-}
-
-/**
- * Keep size, sizing modes and position, before `resize` or a change of layout.
- * @param {Call} call
- * @param {SceneNode} node
- */
-function journalGeometry(call, node) {
-  if (!journalTouch(call, node, "resize").isNew) journalReversal(call, node, geometryKeeper(node), "resize");
-}
-
-/**
- * Keep parent, index, grid cell and geometry, before layers are reparented, reordered or grouped.
- * @param {Call} call
- * @param {readonly SceneNode[]} nodes
- */
-function journalPlaces(call, nodes) {
-  const journal = journalOf(call);
-  /** @type {Map<any, Set<string>>} */
-  const idsByParent = new Map();
-  for (const node of nodes) {
-    if (!journalTouch(call, node, "parent").isNew) journal.moved.set(node.id, node);
-    const parent = /** @type {any} */ (node.parent);
-    idsByParent.set(parent, (idsByParent.get(parent) || new Set()).add(node.id));
-    if (isShapedByChildren(parent)) journalTouch(call, parent);
-  }
-  for (const [parent, ids] of idsByParent) {
-    const inCells = "layoutMode" in parent && parent.layoutMode === "GRID";
-    const places = /** @type {any[]} */ (parent.children)
-      .map((node, index) => ({ node, index }))
-      .filter(({ node }) => ids.has(node.id))
-      .map(({ node, index }) => ({
-        node,
-        index,
-        cell: inCells ? [node.gridRowAnchorIndex, node.gridColumnAnchorIndex] : null,
-        restore: geometryKeeper(node),
-      }));
-    const present = () => places.filter(({ node }) => !node.removed);
-    journal.entries.push({ reverse: () => present().length && restorePlaces(parent, present()) });
-  }
-}
-
-/**
- * @param {any} parent
- * @param {Array<{node: any, index: number, cell: number[] | null, restore: () => void}>} places by rising index
- */
-function restorePlaces(parent, places) {
-  const children = parent.children;
-  if (places.some(({ node, index }) => !children[index] || children[index].id !== node.id)) {
-    // From the end, each one moves down, where an index means the same before and after the move.
-    for (const { node } of places) parent.appendChild(node);
-    const last = parent.children.length - 1;
-    for (const { node, index } of places) parent.insertChild(Math.min(index, last), node);
-  }
-  for (const { node, cell, restore } of places) {
-    if (cell && String(cell) !== String([node.gridRowAnchorIndex, node.gridColumnAnchorIndex])) {
-      node.setGridChildPosition(cell[0], cell[1]);
-    }
-    restore();
-  }
-}
-
-/** @param {BaseNode} node */
-function isShapedByChildren(node) {
-  return node.type === "GROUP" || node.type === "BOOLEAN_OPERATION";
 }
 
 /**

@@ -12,7 +12,7 @@ const OPEN_TRANSACTIONS = new Map();
  * @param {() => Promise<any>} work
  */
 async function runInTransaction(call, work) {
-  const step = await openTransaction(call);
+  const step = openTransaction(call);
   let value;
   try {
     value = await work();
@@ -28,14 +28,13 @@ async function runInTransaction(call, work) {
 
 /**
  * @param {Call} call
- * @returns {Promise<UndoStep>}
+ * @returns {UndoStep}
  */
-async function openTransaction(call) {
+function openTransaction(call) {
   const journal = journalOf(call);
   if ([...OPEN_TRANSACTIONS.values()].some(({ stamp, episode }) => stamp && !episode.doubt)) {
     doubtEpisodes("a call stalled half-way");
   }
-  const variables = await variablePrints(true);
   // An empty commit makes no step, so a call that changes nothing leaves none.
   figma.commitUndo();
   /** @type {UndoStep} */
@@ -46,9 +45,10 @@ async function openTransaction(call) {
     stamp: "",
     stampBefore: "",
     spare: 0,
+    rolledBack: [],
     page: figma.currentPage,
     outline: "",
-    variables,
+    variables: Promise.resolve(new Map()),
   };
   OPEN_TRANSACTIONS.set(call, step);
   let lastWrite = 0;
@@ -60,6 +60,7 @@ async function openTransaction(call) {
     const isOpen = OPEN_TRANSACTIONS.has(call);
     if (call.overtaken || !isOpen) doubtEpisodes("an earlier call went on writing after its time");
     else if (!step.stamp) {
+      step.variables = variablePrints(true);
       step.stampBefore = currentStamp();
       step.stamp = stampFile();
     }
@@ -88,13 +89,14 @@ async function closeTransaction(call, step) {
   usePage((step.page = figma.currentPage));
   step.outline = outlinePrint(step.page);
   const ids = [...journal.touched.keys()];
-  const variables = await variablePrints(!ids.some(isVariableId));
-  // A collection's modes reach its variables, and a variable is listed in its collection.
-  const reachesAll = ids.some((id) => id.startsWith("VariableCollection"));
-  if (!reachesAll && differingPrints(step.variables, variables).some((id) => !journal.touched.has(id))) {
-    doubtEpisodes("someone has edited variables");
+  const before = await step.variables;
+  if (ids.some(isVariableId)) {
+    step.variables = variablePrints(false);
+    const changed = differingPrints(before, await step.variables);
+    // A collection's modes reach its variables, and a variable is listed in its collection.
+    const reachesAll = ids.some((id) => id.startsWith("VariableCollection"));
+    if (!reachesAll && changed.some((id) => !journal.touched.has(id))) doubtEpisodes("someone has edited variables");
   }
-  step.variables = variables;
   if (ids.some((id) => mayHaveEndedStep(episode, id))) step.spare = COMPONENT_SPARE_STEPS;
 }
 

@@ -1,0 +1,116 @@
+// Journals where layers are and how large, which no single property says.
+
+const SIZING_PROPERTIES = [
+  "layoutPositioning",
+  "primaryAxisSizingMode",
+  "counterAxisSizingMode",
+  "layoutAlign",
+  "layoutGrow",
+  "textAutoResize",
+];
+
+/**
+ * @param {any} node
+ * @returns {() => Promise<void>} puts back its size, sizing modes and position
+ */
+function geometryKeeper(node) {
+  const { width, height, relativeTransform } = node;
+  const modes = SIZING_PROPERTIES.filter((name) => name in node).map((name) => [name, node[name]]);
+  const restoreModes = () => modes.forEach(([name, old]) => node[name] === old || (node[name] = old));
+  const bound = Object.assign({}, "boundVariables" in node && node.boundVariables);
+  return async () => {
+    restoreModes();
+    if ((node.width !== width || node.height !== height) && "resize" in node) {
+      // Resizing a group scales what it holds, which need not be how its size changed.
+      if (isShapedByChildren(node)) throw new Error(`the size of ${thingLabel(node)} cannot be restored exactly`);
+      node.resize(width, height);
+      restoreModes();
+    }
+    if (String(node.relativeTransform) !== String(relativeTransform)) node.relativeTransform = relativeTransform;
+    // Resizing unbinds.
+    for (const side of ["width", "height"].filter((name) => bound[name] && !node.boundVariables[name])) {
+      node.setBoundVariable(side, await figma.variables.getVariableByIdAsync(bound[side].id));
+    }
+  };
+}
+
+/**
+ * Keep size, sizing modes and position, before `resize` or a change of layout.
+ * @param {Call} call
+ * @param {SceneNode} node
+ */
+function journalGeometry(call, node) {
+  if (journalTouch(call, node, "resize").isNew) return;
+  journalFlowingGroup(call, node.parent);
+  journalReversal(call, node, geometryKeeper(node), "resize");
+}
+
+/**
+ * Keep parent, index, grid cell and geometry, before layers are reparented, reordered or grouped.
+ * @param {Call} call
+ * @param {readonly SceneNode[]} nodes
+ */
+function journalPlaces(call, nodes) {
+  const journal = journalOf(call);
+  /** @type {Map<any, Set<string>>} */
+  const idsByParent = new Map();
+  for (const node of nodes) {
+    if (!journalTouch(call, node, "parent").isNew) journal.moved.set(node.id, node);
+    const parent = /** @type {any} */ (node.parent);
+    idsByParent.set(parent, (idsByParent.get(parent) || new Set()).add(node.id));
+    if (isShapedByChildren(parent)) journalTouch(call, parent);
+  }
+  for (const [parent, ids] of idsByParent) {
+    journalFlowingGroup(call, parent);
+    const inCells = "layoutMode" in parent && parent.layoutMode === "GRID";
+    const places = /** @type {any[]} */ (parent.children)
+      .map((node, index) => ({ node, index }))
+      .filter(({ node }) => ids.has(node.id))
+      .map(({ node, index }) => ({
+        node,
+        index,
+        cell: inCells ? [node.gridRowAnchorIndex, node.gridColumnAnchorIndex] : null,
+        restore: geometryKeeper(node),
+      }));
+    const present = () => places.filter(({ node }) => !node.removed);
+    journal.entries.push({ reverse: () => present().length && restorePlaces(parent, present()) });
+  }
+}
+
+/**
+ * @param {any} parent
+ * @param {Array<{node: any, index: number, cell: number[] | null, restore: () => Promise<void>}>} places by rising index
+ */
+async function restorePlaces(parent, places) {
+  const children = parent.children;
+  if (places.some(({ node, index }) => !children[index] || children[index].id !== node.id)) {
+    // From the end, each one moves down, where an index means the same before and after the move.
+    for (const { node } of places) parent.appendChild(node);
+    const last = parent.children.length - 1;
+    for (const { node, index } of places) parent.insertChild(Math.min(index, last), node);
+  }
+  for (const { node, cell, restore } of places) {
+    if (cell && String(cell) !== String([node.gridRowAnchorIndex, node.gridColumnAnchorIndex])) {
+      node.setGridChildPosition(cell[0], cell[1]);
+    }
+    await restore();
+  }
+}
+
+/** @param {BaseNode} node */
+function isShapedByChildren(node) {
+  return node.type === "GROUP" || node.type === "BOOLEAN_OPERATION";
+}
+
+/**
+ * Auto layout moves such a group when its bounds change, and with it the coordinates of all that it holds.
+ * @param {Call} call
+ * @param {any} parent of a layer that is about to change
+ */
+function journalFlowingGroup(call, parent) {
+  for (let group = parent; isShapedByChildren(group); group = group.parent) {
+    if (!isInFlow(group) || isNewInCall(call, group)) continue;
+    journalTouch(call, group);
+    return journalIrreversible(call, `changed the layers in ${thingLabel(group)}`, []);
+  }
+}
