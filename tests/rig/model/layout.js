@@ -59,6 +59,7 @@ export function clamp({ props }, axis, size) {
 }
 
 export function markDirty(layer) {
+  if (layer.removed) return;
   for (; layer.parent && layer.type !== "PAGE" && !layer.dirty; layer = layer.parent) {
     layer.dirty = true;
     if (layer.parent.type === "PAGE") dirtyRoots.add(layer);

@@ -24,7 +24,11 @@ export function attach(parent, layer, index) {
 
 export function discard(layer) {
   takeFrom(layer.parent.children, layer);
-  walk(layer, (gone) => put(file.layers, gone.id, undefined));
+  walk(layer, (gone) => {
+    put(file.layers, gone.id, undefined);
+    // Undo brings it back as it was at the last commit, when nothing was dirty.
+    gone.dirty = false;
+  });
 }
 
 /** The instance that fixes what `parent` holds. A slot frees its content (T:createSlot). */
