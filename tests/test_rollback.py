@@ -91,6 +91,19 @@ def test_a_group_in_auto_layout_comes_back_in_shape(live, scene):
     assert live.rig.dump() == before
 
 
+@pytest.mark.parametrize("slot_handles", ["stale", "kept"])
+def test_a_layer_comes_back_out_of_a_slot(live, scene, slot_handles):
+    live.rig.configure(slot_handles=slot_handles)
+    holder = live.rig.person("const main = figma.createComponent(); main.createSlot(); return main.createInstance().id")
+    live.rig.flush_events()
+    before = live.rig.dump()
+    commands = [entry("clone", nodeId=holder), entry("append", nodeId=scene.a, parentId="$0.children.0.id")]
+    assert live.error("figma_batch", commands=[*commands, MISSING])["rolledBack"]
+    assert live.rig.dump() == before
+    copy, moved = live.call("figma_batch", commands=commands).json["results"]
+    assert look(live, copy["id"], "node.children[0].children.map((child) => child.id)") == [moved["id"]]
+
+
 SCRIPTS = {
     "creates": "const box = figma.createFrame(); box.appendChild(a.clone()); board.insertChild(0, box); board.clone();",
     "sets": "a.name = 'x'; a.fills = []; a.x += 5; figma.createRectangle().remove();",

@@ -60,6 +60,10 @@ function findOverruled(journal) {
 async function reverseEntries(call, mark) {
   const journal = journalOf(call);
   findOverruled(journal);
+  for (const [id, node] of journal.moved) {
+    // In an instance's slot a layer gets another id, by which it cannot be taken out again.
+    if (node.removed && journal.moved.delete(id)) journal.entries.push({ irreversible: `moved ${id}` });
+  }
   if (journal.entries.slice(mark).some((entry) => entry.irreversible)) return false;
   const entries = journal.entries.splice(mark).reverse();
   /** @type {Thing[]} */

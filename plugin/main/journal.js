@@ -103,6 +103,7 @@ function isNewInCall(call, thing) {
 function journalMark(call) {
   const journal = journalOf(call);
   for (const touch of journal.fresh.splice(0)) touch.isNew = false;
+  journal.moved.clear();
   return journal.entries.length;
 }
 
