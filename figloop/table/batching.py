@@ -34,10 +34,10 @@ TOOLS: tuple[Tool, ...] = (
     Tool(
         "figma_batch",
         "Run commands in order, all or nothing: build, edit, delete, clone, rename, append, group, variables, "
-        'components and more (figma_help commands). A value "$0.id" is the id from result 0.',
+        'components and more (figma_help commands). A value "$0.id" is the id of result 0.',
         (
             Param("commands", "objects", required=True, fields=ENTRY),
-            Param("stopOnError", "boolean", "false: go on and keep partial work"),
+            Param("stopOnError", "boolean", "false: keep partial work"),
             FILE,
         ),
         "figloop.batch.commands:run_batch",
