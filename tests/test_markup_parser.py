@@ -191,6 +191,10 @@ def test_new_layers_get_a_designers_defaults():
         ('<rect border="2px dashed #eee"/>', '<rect stroke=#eee stroke-width=2 dash="4 4"/>'),
         ('<rect border-bottom="1px #eee" border-top="3px #eee"/>', '<rect stroke=#eee stroke-width="3 0 1"/>'),
         ('<rect border-top=none border="1 red"/>', '<rect stroke=red stroke-width="0 1 1"/>'),
+        (
+            "<frame grid><rect absolute rotate=30deg/></frame>",
+            "<frame layout=grid><rect position=absolute rotation=-30/></frame>",
+        ),
         ("<rect size=40 radius=50%/>", "<rect width=40 height=40 radius=9999/>"),
         ("<row><rect flex=1/></row>", "<frame row><rect width=fill/></frame>"),
         ("<frame flex-direction=column display=flex/>", "<column/>"),

@@ -9,6 +9,7 @@ from typing import Any
 from figloop.markup.tags import LABELLED, TEXTS
 
 DIRECTIONS = ("row", "column")
+_BARE_WORDS = {**dict.fromkeys((*DIRECTIONS, "grid"), "layout"), "absolute": "position"}
 
 _USE_TEXT = "Use <text>, with size and weight or a style."
 _USE_FRAME = "Use <frame>, <row> or <column>, with a <text> inside for any words."
@@ -33,8 +34,11 @@ PROPERTY_HINTS = {
 def spelt_out(given: Mapping[str, Any], kind: str | None) -> Iterator[tuple[str, Any]]:
     """Attributes, with each shorthand replaced by those that it stands for."""
     for name, value in given.items():
-        if name in DIRECTIONS and value in ("true", True):
-            yield "layout", name
+        if name in _BARE_WORDS and value in ("true", True):
+            yield _BARE_WORDS[name], name
+        elif name == "rotate":  # CSS turns clockwise, and Figma the other way
+            angle = str(value).strip()
+            yield "rotation", angle[1:] if angle.startswith("-") else "-" + angle
         elif name == "label" and kind in LABELLED:
             yield "text", value
         elif name == "size" and kind and kind not in TEXTS and re.fullmatch(r"[\d.]+(px)?", str(value)):

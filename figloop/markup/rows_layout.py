@@ -212,7 +212,7 @@ GEOMETRY = (
     _limit("max-height", "maxHeight", "max_height"),
     amount(
         "rotation",
-        "Degrees counter-clockwise, about the top left corner.",
+        "Degrees counter-clockwise, about the top left corner. rotate turns clockwise, as in CSS.",
         DRAWN | {"SHAPE_WITH_TEXT"},
         "rotation",
         lambda layer: 180 if (degrees := layer.rotation) < -179.995 else degrees,
