@@ -281,6 +281,18 @@ def test_many_variables_are_not_read_again_for_each_call(open_live):
     assert "variables" in refused_undo(live)
 
 
+def test_connectors_that_follow_a_sticky_are_not_taken_for_the_persons_edit(open_live):
+    live = open_live(editor="figjam", options=QUICK_EVENTS)
+    markup = '<sticky name="s">Hi</sticky><sticky name="t">There</sticky><connector from="s" to="t"/>'
+    sticky = live.call("figma_build", markup=markup).json["id"]
+    live.rig.flush_events()
+    before = live.rig.dump()
+    for command in (entry("edit", nodeId=sticky, set={"y": 900}), entry("delete", nodeId=sticky)):
+        live.call("figma_batch", commands=[command])
+        undo(live)
+        assert live.rig.dump() == before
+
+
 def test_saves_a_named_version(live, scene):
     assert live.call("figma_history", action="snapshot", title="Before the rebrand").json["id"]
     assert "Before the rebrand" in str(live.rig.stats()["versions"])

@@ -74,6 +74,10 @@ function journalTouch(call, thing, write) {
     // The bounds of a group follow what is in it, at any depth.
     const group = !touch.isNew && "parent" in thing && ancestorsOf(/** @type {any} */ (thing)).find(isShapedByChildren);
     if (group) journalTouch(call, group, "children");
+    const hasConnectors = !isNew && "attachedConnectors" in thing && figma.editorType === "figjam";
+    for (const connector of hasConnectors ? /** @type {any} */ (thing).attachedConnectors : []) {
+      journalTouch(call, connector, "connectorEnd");
+    }
   }
   touch.writes.add(write || "*");
   if (!touch.isNew) watchWritten(journal, touch, write || "*");
