@@ -216,7 +216,12 @@ class Hub:
                 call = session.calls.setdefault(request["call"], call or Call(request["call"], {}))
                 self._cancel(session, call)
                 return {"state": call.state, "maybeRan": call.maybe_ran}, []
-            if call is None or (call.state == "cancelled" and request.get("envelope", {}).get("probe")):
+            probing = request.get("envelope", {}).get("probe")
+            if probing and call and call.state == "queued":  # asking about a call must not be what starts it
+                call.envelope = {**call.envelope, "probe": True}
+            elif probing and call:
+                self._cancel(session, call)
+            if call is None or (probing and call.state == "cancelled"):
                 refusal = self._refusal(session, request)
                 if refusal:
                     return {"state": refusal, "roster": self._roster()}, []
@@ -339,6 +344,7 @@ class Hub:
             call = session.calls.get(news.get(field, ""))
             if call and call.state == "running":
                 call.outcome = outcome
+                call.maybe_ran &= state != "consent"
                 if session.running is call:
                     session.running = None
                 if state != "running":
@@ -603,24 +609,35 @@ class Owner:
         if not proved:
             raise port_busy(port, "a figloop with another token (another user's, or one with another FIGLOOP_HOME)")
 
+    def _connection(self) -> http.client.HTTPConnection:
+        """One that is known to be open, so that a later failure really means that the owner may have heard."""
+        with contextlib.suppress(IndexError):
+            while connection := self._idle.pop():
+                if not select.select([connection.sock], [], [], 0)[0]:
+                    return connection
+                connection.close()
+        connection = http.client.HTTPConnection("127.0.0.1", self._port, timeout=PATIENCE)
+        connection.connect()
+        return connection
+
     def ask(self, request: Message, parts: Sequence[bytes] = ()) -> Packet:
         try:
-            connection = self._idle.pop()
-        except IndexError:
-            connection = http.client.HTTPConnection("127.0.0.1", self._port)
+            connection = self._connection()
+        except OSError as error:
+            raise LinkLost from error
         try:
-            connection.timeout = request.get("wait", 0) + PATIENCE
-            if connection.sock:
-                connection.sock.settimeout(connection.timeout)
+            connection.sock.settimeout(request.get("wait", 0) + PATIENCE)
             connection.request("POST", f"/relay?key={self._keys.key}", frame(request, parts))
             response = connection.getresponse()
-            if response.status != 200 or not same_secret(response.getheader("X-Figloop-Seal"), self._keys.seal):
+            if not same_secret(response.getheader("X-Figloop-Seal"), self._keys.seal):
                 raise ConnectionError("this is not the owner that proved itself")
+            if response.status != 200:
+                raise port_busy(self._port, "a figloop of another version")
             packet = read_frame(response, response.length or 0)
             response.read()
         except (OSError, http.client.HTTPException, ValueError) as error:
             connection.close()
-            raise unanswered(self._port) if isinstance(error, socket.timeout) else LinkLost() from error
+            raise unanswered(self._port) if isinstance(error, socket.timeout) else LinkLost(maybe_heard=True) from error
         if len(self._idle) < 4:
             self._idle.append(connection)
         else:
@@ -629,7 +646,7 @@ class Owner:
 
 
 def port_busy(port: int, holder: str) -> ToolError:
-    hint = "Stop it, or pick another port: run `server.py --setup --port N` and start the plugin again."
+    hint = "Stop it, or pick another port: run figloop with `--setup --port N`, and start the plugin again."
     return ToolError("PORT_BUSY", f"Port {port} is held by {holder}.", hint)
 
 
@@ -696,7 +713,8 @@ class Bridge:
 
     def _elect(self) -> Hub | Owner:
         self._home = self._home or home.prepare(self.port)
-        for _ in range(50):  # a dying owner lets go of its sockets one by one
+        deadline = time.monotonic() + HOLD  # a dying owner lets go of its sockets one by one
+        while time.monotonic() < deadline:
             with contextlib.suppress(LinkLost):
                 return self._own(self._home.token) or Owner(self.port, self._home.token)
             time.sleep(0.01)
@@ -806,6 +824,8 @@ class McpServer:
                 self._receive(line)
         with self._calls_changed:
             self._calls_changed.wait_for(lambda: not self._calls, EXIT_GRACE)
+        for _, call in list(self._calls.values()):
+            call.cancel()
         self._writing.acquire(timeout=EXIT_GRACE)  # the process ends between lines
 
     def _receive(self, line: bytes) -> None:
@@ -907,9 +927,9 @@ class McpServer:
             raise RpcError(-32600, "A call with this id is still in flight.", hint="Give each request its own id.")
         if len(self._calls) >= MAX_CALLS:
             raise RpcError(-32603, f"{MAX_CALLS} calls are in flight.", hint="Wait for some, or use figma_batch.")
-        call = ToolCall(self._agent, name, deliver, report)
+        call = ToolCall(self._agent, name, report, deliver)
         self._calls[request.id] = request, call
-        spawn(call.execute, request.params.get("arguments"))
+        spawn(call.accept(request.params.get("arguments")))
         return None
 
     def _cancel(self, request_id: Any) -> None:
@@ -919,7 +939,8 @@ class McpServer:
         with self._calls_changed:
             cancelled = self._calls.pop(request_id, None)
         if cancelled:
-            cancelled[1].cancel()
+            cancelled[1].cancelled = True
+            spawn(cancelled[1].cancel)
             cancelled[0].respond(None)
 
     def _answer_about_resources(self, request: Request) -> Message | None:
@@ -1002,7 +1023,9 @@ def run_flags(flags: Sequence[str]) -> int:
     bridge = Bridge(options.port)
     if options.serve:
         print(f"figloop {__version__} keeps the bridge up on localhost:{options.port}. Ctrl+C ends it.", flush=True)
-        bridge.watch(lambda roster: None)
+        spawn(bridge.watch, lambda roster: None)
+        while True:
+            time.sleep(3600)  # unlike a lock's wait, it lets Ctrl+C through on Windows
     return (
         cli.run(options, Agent(bridge, "command line", "command-line")) if options.action else serve_mcp(options.port)
     )
@@ -1016,6 +1039,8 @@ def main() -> None:
         status = 1
     except KeyboardInterrupt:
         status = 130
+    except BrokenPipeError:
+        status = 1
     with contextlib.suppress(OSError):
         sys.stdout.flush()
     os._exit(status)  # at once: the next owner is waiting for the port, and threads may be mid-poll

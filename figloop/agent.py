@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import os
 import threading
@@ -16,7 +17,7 @@ from figloop.delivery import Delivery, Misrouted, new_call_id
 from figloop.errors import ToolError, did_you_mean
 from figloop.relay import Message, Relay
 from figloop.results import Result, compact, failure, within_budget
-from figloop.routing import Router, current_files
+from figloop.routing import Choice, Router, current_files
 from figloop.table import TOOLS
 from figloop.table.spec import load
 
@@ -36,16 +37,13 @@ class Agent:
 
     def context(self) -> ToolCall:
         """For running plugin ops outside a tool."""
-        return ToolCall(self, "", None, lambda message: None)
+        return ToolCall(self, "")
 
     def call_tool(self, name: str, arguments: Any, on_progress: Callable[[str], None] = lambda message: None) -> Result:
-        import queue
-
-        results: queue.SimpleQueue[Result] = queue.SimpleQueue()
-        call = ToolCall(self, name, results.put, on_progress)
-        threading.Thread(target=call.execute, args=(arguments,), daemon=True).start()
+        """On this thread, for the command line."""
+        call = ToolCall(self, name, on_progress)
         try:
-            return results.get()
+            return call.accept(arguments)()
         except KeyboardInterrupt:
             call.cancel()
             raise
@@ -57,73 +55,94 @@ class Agent:
 
 
 class ToolCall:
-    """The Context of one call. `deliver` hears once: the result, or a handle under which the result is kept."""
+    """The Context of one call.
+
+    `deliver` hears once: the result or, when that takes too long, a handle under which it will be kept.
+    """
 
     def __init__(
-        self, agent: Agent, tool: str, deliver: Callable[[Result], None] | None, report: Callable[[str], None]
+        self,
+        agent: Agent,
+        tool: str,
+        report: Callable[[str], None] = lambda message: None,
+        deliver: Callable[[Result], None] | None = None,
     ) -> None:
         self.agent = agent
         self.result: Result | None = None
         self.finished = threading.Event()
+        self.cancelled = False
         self._tool = tool
-        self._deliver = deliver
         self._report = report
+        self._deliver = deliver
+        self._handed_over = False
         self._began = time.monotonic()
-        self._reply_by = self._began + REPLY_WITHIN if deliver else float("inf")
-        self._wanted: str | None = None
-        self._key: str | None = None  # once set, every op of this call goes to that file
+        self._choice = agent.router.choice
+        self._aimed = False
         self._delivery: Delivery | None = None
-        self._cancelled = False
         self._for_panel: Message = {}
 
-    def execute(self, given: Any) -> None:
-        outcome = "ok"
+    def accept(self, given: Any) -> Callable[[], Result]:
+        """Settles which file the call is for, in the order that calls arrive. Gives the rest of the work."""
         try:
             if self._tool not in TOOLS:
                 hint = did_you_mean(self._tool, TOOLS, f"The tools are {', '.join(TOOLS)}.")
                 raise ToolError("UNKNOWN_TOOL", f"There is no tool {self._tool[:80]}.", hint)
-            tool = TOOLS[self._tool]
+            if isinstance(given, dict) and isinstance(given.get("file"), str):
+                self.aim(given["file"])
             links: list[str] = []
-            arguments = tool_arguments(tool, given, links.append)
-            self._for_panel = {"toolCall": os.urandom(6).hex(), "input": _readable(arguments)}
-            for file in (arguments.get("file", ""), *links):
-                self.aim(file)
-            result = load(tool.handler)(self, arguments)
+            arguments = tool_arguments(TOOLS[self._tool], given, links.append)
+            files = [arguments.get("file", ""), *links]
+            if not self._aimed:
+                self.aim(next(filter(None, files), ""))
         except Exception as error:
-            problem = error if isinstance(error, ToolError) else log.fault(error)
-            result, outcome = failure(problem), problem.code
-        self.result = within_budget(result, self._tool)
+            return functools.partial(self._finish, error)
+        return functools.partial(self._execute, arguments, files)
+
+    def _execute(self, arguments: Arguments, files: list[str]) -> Result:
+        try:
+            self._for_panel = {"toolCall": os.urandom(6).hex(), "input": _readable(arguments)}
+            for file in files:
+                self.aim(file)
+            result = within_budget(load(TOOLS[self._tool].handler)(self, arguments), self._tool)
+        except Exception as error:
+            return self._finish(error)
+        return self._finish(result)
+
+    def _finish(self, ending: Result | Exception) -> Result:
+        if isinstance(ending, Result):
+            result, outcome = ending, "failed" if ending.is_error else "ok"
+        else:
+            error = ending if isinstance(ending, ToolError) else log.fault(ending)
+            result, outcome = within_budget(failure(error), self._tool), error.code
+        self.result = result
         self.finished.set()
-        self._answer(self.result)
-        outcome = "failed" if result.is_error and outcome == "ok" else outcome
+        if self._deliver and not self._handed_over:
+            self._deliver(result)
         log.write("info", f"{self.agent.name!r} {self._tool} {outcome} {(time.monotonic() - self._began) * 1e3:.0f} ms")
+        return result
 
     def cancel(self) -> None:
-        self._cancelled = True
-        if self._delivery:
-            threading.Thread(target=self._delivery.cancel, daemon=True).start()
-
-    def _answer(self, result: Result) -> None:
-        deliver, self._deliver = self._deliver, None
-        if deliver:
-            deliver(result)
+        """Whatever has not started never will. It may wait for a hung owner."""
+        self.cancelled = True
+        if delivery := self._delivery:
+            delivery.cancel()
 
     def aim(self, file: str) -> None:
-        file = file.strip()
-        if not file or file == self._wanted:
+        file, router = file.strip(), self.agent.router
+        if not file or (self._aimed and file == self._choice.name):
             return
-        earlier = self._key or self._wanted
-        if earlier:
-            first, second = (
-                ids.linked_file(name) or self.agent.router.route(name)[0]["key"] for name in (earlier, file)
-            )
-            if first != second:
-                message = f'This call names two files: "{earlier[:200]}" and "{file[:200]}".'
-                raise ToolError("BAD_ARGUMENT", message, "Make one call for each file.")
-        self._wanted = file
+        if not self._aimed:
+            self._choice, self._aimed = router.choose(file), True
+            return
+        own, other = (
+            ids.linked_file(choice.name) or router.route(choice)[0]["key"] for choice in (self._choice, Choice(file))
+        )
+        if own != other:
+            message = f'This call names two files: "{self._choice.name[:200] or own}" and "{file[:200]}".'
+            raise ToolError("BAD_ARGUMENT", message, "Make one call for each file.")
 
     def progress(self, message: str) -> None:
-        if self._deliver:
+        if not self._handed_over:
             self._report(message)
 
     def files(self) -> list[Message]:
@@ -143,16 +162,13 @@ class ToolCall:
         envelope = {"op": op, "access": access, "assets": len(assets), "blobs": blobs, "timeout": timeout}
         envelope.update(self._for_panel, tool=self._tool, agent=self.agent.id, agentName=self.agent.name)
         parts = [json.dumps(params or {}, separators=(",", ":"), allow_nan=False).encode(), *assets]
-        router = self.agent.router
+        self._aimed = True
         while True:
-            file, version = router.route(self._key or self._wanted, moves_agent=self._key is None)
+            file, version = self.agent.router.route(self._choice)
             try:
-                reply = self._await(Delivery(self.agent.relay, new_call_id(file), envelope, parts), version, timeout)
+                return self._await(Delivery(self.agent.relay, new_call_id(file), envelope, parts), version, timeout)
             except Misrouted:
-                router.refresh()
-                continue
-            self._key = file["key"]
-            return reply
+                self.agent.router.refresh()
 
     def probe(self, handle: str) -> Reply:
         """What the plugin remembers of a call."""
@@ -161,12 +177,10 @@ class ToolCall:
 
     def _await(self, delivery: Delivery, version: str | None, timeout: float) -> Reply:
         self._delivery = delivery
-        if self._cancelled:
+        if self.cancelled:
             raise ToolError("CANCELLED", "The client cancelled this call.")
-        reply_by = self._reply_by if self._deliver else float("inf")
-        text, *blobs = delivery.wait(
-            version, timeout, reply_by, self._tell_status, lambda: self._hand_over(delivery.id)
-        )
+        reply_by = self._began + REPLY_WITHIN if self._deliver and not self._handed_over else float("inf")
+        text, *blobs = delivery.wait(version, timeout, reply_by, self._tell_status, lambda: self._hand_over(delivery))
         self._delivery = None
         outcome = json.loads(text)
         if "error" in outcome:
@@ -185,20 +199,20 @@ class ToolCall:
         elif status["state"] == "running":
             self.progress(f"Running in Figma: {done} of {total}" if total else "Running in Figma")
 
-    def _hand_over(self, handle: str) -> None:
-        message = (
-            f"The call is still running in Figma after {time.monotonic() - self._began:.1f} s, and may yet finish."
-        )
+    def _hand_over(self, delivery: Delivery) -> None:
+        if self._handed_over:
+            return
+        message = f"The call is still running in Figma after {time.monotonic() - self._began:.1f} s."
         hint = 'Do not repeat it. Get its outcome with figma_history {action: "result", handle}.'
-        error = ToolError("TIMEOUT", message, hint, handle=handle)
-        if self._reply_by == float("inf"):
-            raise error
-        if self._deliver:
-            late_calls = self.agent.late_calls
-            late_calls.setdefault(handle, self)
-            for old in list(late_calls)[:-MAX_LATE_RESULTS]:
-                late_calls.pop(old, None)
-            self._answer(failure(error))
+        error = ToolError("TIMEOUT", message, hint, handle=delivery.id)
+        if self._deliver is None:  # this process will not be there to finish it
+            raise error if delivery.writes else ToolError("TIMEOUT", message, "It was only reading. Ask for less.")
+        self._handed_over = True
+        late_calls = self.agent.late_calls
+        late_calls.setdefault(delivery.id, self)
+        for old in list(late_calls)[:-MAX_LATE_RESULTS]:
+            late_calls.pop(old, None)
+        self._deliver(failure(error))
 
 
 def _readable(arguments: Arguments) -> str:

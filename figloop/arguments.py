@@ -81,6 +81,11 @@ def _checked(owner: str, param: Param, given: Any, on_link: Callable[[str], None
 
     try:
         value = _converted(param.kind, given, on_link)
+    except json.JSONDecodeError as error:
+        if not param.kind.startswith("object"):
+            raise refuse(_EXPECTED[param.kind]) from None
+        hint = "Fix the JSON. If a shell strips its quotes, give `-` in its place and send it on stdin."
+        raise ToolError("BAD_ARGUMENT", f"{param.name} of {owner} is not JSON: {error}.", hint) from None
     except (ValueError, OverflowError, RecursionError):
         raise refuse(_EXPECTED[param.kind]) from None
     if param.choices:
@@ -156,6 +161,3 @@ def _layer(text: str, on_link: Callable[[str], None]) -> str:
     if not layer:
         raise ValueError
     return layer
-
-
-refuse_constant = finite_number

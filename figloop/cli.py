@@ -42,7 +42,7 @@ def parse(flags: Sequence[str]) -> argparse.Namespace:
     if options.call and len(options.call) > 2:
         parser.error("--call takes a tool and one JSON object; put the JSON in quotes")
     if options.port is not None:
-        os.environ["FIGLOOP_PORT"] = str(home.parse_port(options.port))
+        os.environ["FIGLOOP_PORT"] = str(home.parse_port(options.port, "--port"))
     options.port = home.configured_port()
     options.action = any(
         (

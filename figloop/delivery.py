@@ -55,6 +55,7 @@ class Delivery:
         began = time.monotonic()
         deadline = start_by = min(began + timeout, reply_by)
         state, sent = "unknown", False
+        busy_until = 0.0  # a plugin that was running this call may be too busy to register with the next owner
         while True:
             now = time.monotonic()
             if state == "unknown" and sent and now >= start_by and not self._envelope.get("probe"):
@@ -68,19 +69,25 @@ class Delivery:
                 request.update(envelope=self._envelope, version=None if self._maybe_ran else version)
             try:
                 status, parts = self._relay.ask(request, self._parts if "envelope" in request else ())
-            except LinkLost:
-                self._maybe_ran, state, sent = True, "unknown", True
+            except LinkLost as loss:
+                busy_until = deadline if state == "running" else busy_until
+                sent |= loss.maybe_heard
+                self._maybe_ran, state = self._maybe_ran or sent, "unknown"
                 continue
             except ToolError as error:
                 raise (
-                    self._in_doubt(error.code, error.message, error.hint, **error.details) if self._writes else error
+                    self._in_doubt(error.code, error.message, error.hint, **error.details) if self.writes else error
                 ) from None
             waited_for, state = state, status["state"]
             self._maybe_ran |= status.get("maybeRan", False) or (state in ("absent", "unknown") and sent)
             sent = True
             if parts:
                 return parts
-            if state == "absent" and self._maybe_ran and status["roster"]["age"] < TAKEOVER_WAIT:
+            if state == "consent":  # the plugin asks only about a call that it has not run
+                self._maybe_ran = False
+            elif (
+                state == "absent" and self._maybe_ran and (status["roster"]["age"] < TAKEOVER_WAIT or now < busy_until)
+            ):
                 with contextlib.suppress(LinkLost):
                     self._relay.ask({"seen": status["roster"]["tick"], "wait": HOLD})
                 state = "unknown"
@@ -95,11 +102,11 @@ class Delivery:
             on_status(status)
 
     @property
-    def _writes(self) -> bool:
+    def writes(self) -> bool:
         return self._envelope.get("access") != "read"
 
     def _ending(self, state: str, waited_for: str) -> Exception:
-        if self._writes and self._maybe_ran:
+        if self.writes and self._maybe_ran:
             cause = "The file was busy" if state in ("cancelled", "full") else "The plugin closed"
             return self._in_doubt("OUTCOME_UNKNOWN", f"{cause} before the call's result came back.", "")
         if state == "full":

@@ -19,6 +19,7 @@ MAX_SHOWN = 10
 EXPORT_TIMEOUT = 120.0
 
 _FORMATS = {".png": "png", ".jpg": "jpg", ".jpeg": "jpg", ".svg": "svg", ".pdf": "pdf", ".json": "json"}
+_NOT_EXPORTED = (".webp", ".gif", ".avif", ".bmp", ".tif", ".tiff", ".heic", ".ico", ".eps", ".fig", ".mp4")
 
 
 class Picture(NamedTuple):
@@ -66,6 +67,8 @@ def export(context: Context, arguments: Arguments) -> Result:
     out_format = None if out is None or out.is_dir() else _FORMATS.get(out.suffix.lower())
     format = arguments.get("format", out_format or "png")
     overwrite = arguments.get("overwrite", False)
+    if out and out.suffix.lower() in _NOT_EXPORTED and not out.is_dir():
+        raise ToolError("BAD_ARGUMENT", f"Figma exports no {out.suffix} files.", "Use png, jpg, svg, pdf or json.")
     if out and out_format:
         if out_format != format:
             raise ToolError("BAD_ARGUMENT", f"{out.name} is no name for a {format} file.", "Change out or format.")

@@ -26,7 +26,7 @@ def _late_result(context: ToolCall, arguments: Arguments) -> Result:
         raise ToolError("BAD_ARGUMENT", "action result needs a handle.", "Pass the handle from the call's error.")
     call = late_calls.get(handle)
     if call is None:  # another process sent it, so only the plugin's raw answer is left
-        return Result({"handle": handle, "outcome": context.probe(handle).value})
+        return Result(context.probe(handle).value)
     if not call.finished.wait(DEFAULT_TIMEOUT / 3) or call.result is None:
         raise ToolError("TIMEOUT", "The call is still running in Figma.", "Ask again in a while.", handle=handle)
     return call.result

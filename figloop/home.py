@@ -28,18 +28,23 @@ class Home(NamedTuple):
     dev_manifest: Path
 
 
-def parse_port(text: str) -> int:
+def parse_port(text: str, source: str) -> int:
     if not (text.strip().isdecimal() and 0 < int(text) < 65536):
-        raise ToolError("BAD_SETTING", f'"{text}" is not a port.', "Give a number from 1 to 65535.")
+        raise ToolError(
+            "BAD_SETTING", f'"{text.strip()[:40]}", from {source}, is not a port.', "Give a number from 1 to 65535."
+        )
     return int(text)
 
 
 def configured_port() -> int:
     """Without a setting, the port that --setup chose: another would cut off the running plugin."""
-    port = os.environ.get("FIGLOOP_PORT")
-    with contextlib.suppress(OSError):
-        port = port or (home_folder() / "port").read_text(encoding="utf-8-sig", errors="replace")
-    return parse_port(port or str(DEFAULT_PORT))
+    if os.environ.get("FIGLOOP_PORT"):
+        return parse_port(os.environ["FIGLOOP_PORT"], "FIGLOOP_PORT")
+    path = home_folder() / "port"
+    try:
+        return parse_port(path.read_text(encoding="utf-8-sig", errors="replace"), str(path))
+    except OSError:
+        return DEFAULT_PORT
 
 
 def prepare(port: int) -> Home:

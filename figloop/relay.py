@@ -14,6 +14,9 @@ HOLD = 1.0  # the hub reports on a call at least this often, which is how a hung
 class LinkLost(Exception):
     """The owner died or the connection broke. Asking again reaches the next owner."""
 
+    def __init__(self, maybe_heard: bool = False) -> None:
+        self.maybe_heard = maybe_heard
+
 
 class Relay(Protocol):
     def ask(self, request: Message, parts: Sequence[bytes] = ()) -> Packet:

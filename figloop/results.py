@@ -42,7 +42,8 @@ class Result:
 
 
 def failure(error: ToolError) -> Result:
-    return Result({"error": error.as_json()}, is_error=True)
+    report = json.dumps({"error": error.as_json()}, ensure_ascii=False, separators=(",", ":"), default=str)
+    return Result(report, is_error=True)
 
 
 def within_budget(result: Result, name: str) -> Result:
@@ -68,7 +69,7 @@ def saved_aside(text: str, name: str) -> dict[str, Any]:
 
 def _too_large(text: str, name: str, is_error: bool) -> dict[str, Any]:
     notice = {"tooLarge": saved_aside(text, name)}
-    if not (is_error and text.startswith("{")):
+    if not (is_error and text.startswith('{"error":')):
         return notice
-    error = json.loads(text).get("error", {})
+    error = json.loads(text)["error"]
     return {"error": {field: str(error.get(field, ""))[:2000] for field in ("code", "message", "hint")}, **notice}

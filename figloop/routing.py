@@ -21,15 +21,31 @@ def current_files(roster: Message) -> list[Message]:
     return list({file["key"]: file for file in sorted(roster["files"], key=lambda file: file["opened"])}.values())
 
 
+class Choice:
+    """A file, as an agent named it or left it implied. Once found, it stays that file."""
+
+    def __init__(self, name: str = "", before: Choice | None = None) -> None:
+        self.name = name
+        self.file: Message | None = None
+        self.before = before
+
+
 class Router:
     def __init__(self, relay: Relay) -> None:
         self._relay = relay
-        self._picked: dict[str | None, Message] = {}  # by what `file` said; None is the agent's own file
+        self._named: dict[str, Message] = {}  # what each name has meant
+        self.choice = Choice()  # for calls that name no file
         self.roster: Message | None = None  # the hub refuses a call that was aimed by a stale one
 
     @property
     def chosen_key(self) -> str | None:
-        return self._picked[None]["key"] if None in self._picked else None
+        return self.choice.file["key"] if self.choice.file else None
+
+    def choose(self, name: str) -> Choice:
+        """From now on, even if the call that names the file fails before it gets there."""
+        current = self.choice
+        self.choice = Choice(name, current if current.file or not current.name else current.before)
+        return self.choice
 
     def refresh(self, wait: float = 0) -> Message:
         """The roster now or, given `wait`, as soon as it differs from the last one."""
@@ -47,53 +63,64 @@ class Router:
             roster = self.refresh(SETTLE_WAIT - roster["age"])
         return roster
 
-    def route(self, wanted: str | None, moves_agent: bool = False) -> tuple[Message, str]:
+    def route(self, choice: Choice | None = None) -> tuple[Message, str]:
         """The file, and the version of the roster that it was picked from."""
+        choice = choice or self.choice
+        try:
+            file, version = self._await_file(choice)
+        except ToolError:
+            if self.choice is choice and choice.before:  # the agent is told that this name finds nothing
+                self.choice = choice.before
+            raise
+        choice.file, choice.before = file, None
+        if len(self._named) > _REMEMBERED_NAMES:
+            self._named = {}
+        self._named[choice.name] = file
+        if file["build"] != self._relay.build():
+            raise _outdated(file)
+        return file, version
+
+    def _await_file(self, choice: Choice) -> tuple[Message, str]:
+        earlier = choice.file or self._named.get(choice.name)
         # A choice that will be remembered is never made from an old roster.
-        roster, fresh = (self.roster, False) if self.roster and wanted in self._picked else (self.refresh(), True)
+        roster, fresh = (self.roster, False) if self.roster and choice.file else (self.refresh(), True)
         while True:
             try:
-                file = self._pick(current_files(roster), wanted)
-                if not fresh and file["build"] != self._relay.build():
-                    raise _outdated(file)
+                file = _pick(current_files(roster), choice, earlier)
             except ToolError as error:
-                patience = TAKEOVER_WAIT if self._picked else FIRST_WAIT
+                patience = TAKEOVER_WAIT if self._named else FIRST_WAIT
                 if fresh and (roster["age"] >= patience or error.code == "AMBIGUOUS_FILE"):
                     raise
             else:
                 patience = SETTLE_WAIT
-                certain = file["key"] in (self._picked.get(wanted, {}).get("key"), _key_in(wanted))
-                if certain or roster["age"] >= patience:
-                    break
+                certain = earlier or file["key"] == _key_in(choice.name) or roster["age"] >= patience
+                if certain and (fresh or file["build"] == self._relay.build()):
+                    return file, roster["version"]
             roster, fresh = self.refresh(patience - roster["age"] if fresh else 0), True
-        if file["build"] != self._relay.build():
-            raise _outdated(file)
-        if len(self._picked) > _REMEMBERED_NAMES:
-            self._picked = {name: picked for name, picked in self._picked.items() if name is None}
-        self._picked[wanted] = file
-        if moves_agent:
-            self._picked[None] = file
-        return file, roster["version"]
 
-    def _pick(self, files: list[Message], wanted: str | None) -> Message:
-        earlier = self._picked.get(wanted)
-        if earlier and all(file["key"] != earlier["key"] for file in files):
+
+def _pick(files: list[Message], choice: Choice, earlier: Message | None) -> Message:
+    name = choice.name
+    matches = [] if choice.file else _matching(files, name)
+    if earlier:
+        same = [file for file in files if file["key"] == earlier["key"]]
+        if not same:
             raise _not_connected(f'"{earlier["name"]}", the file that you were working in, is not connected.', files)
-        matches = _matching(files, wanted or (earlier["key"] if earlier else None))
-        if len(matches) > 1:
-            message = f'Several files match "{wanted[:200]}".' if wanted else "Several files are connected."
-            hint = "Pass `file` with a name or a key. It is remembered for later calls."
-            raise ToolError("AMBIGUOUS_FILE", message, hint, files=_listed(matches))
-        if not matches:
-            raise _not_connected(f'No connected file matches "{wanted[:200]}".' if wanted else "", files)
-        return matches[0]
+        matches = same + [file for file in matches if file not in same]
+    if len(matches) > 1:
+        message = f'Several files match "{name[:200]}".' if name else "Several files are connected."
+        hint = "Pass `file` with a name or a key. It is remembered for later calls."
+        raise ToolError("AMBIGUOUS_FILE", message, hint, files=_listed(matches))
+    if not matches:
+        raise _not_connected(f'No connected file matches "{name[:200]}".' if name else "", files)
+    return matches[0]
 
 
-def _key_in(wanted: str | None) -> str | None:
-    return wanted and (ids.linked_file(wanted) or wanted)
+def _key_in(wanted: str) -> str:
+    return ids.linked_file(wanted) or wanted
 
 
-def _matching(files: list[Message], wanted: str | None) -> list[Message]:
+def _matching(files: list[Message], wanted: str) -> list[Message]:
     if not wanted:
         return files
     by_key = [file for file in files if file["key"] == _key_in(wanted)]

@@ -1,3 +1,4 @@
+import collections
 import contextlib
 
 import pytest
@@ -30,3 +31,10 @@ def offline(tmp_path_factory):
 def desk(tmp_path):
     with Desk(tmp_path) as desk:
         yield desk
+
+
+def pytest_terminal_summary(terminalreporter):
+    """A line for each reason to skip, where pytest would print one for each place."""
+    reasons = collections.Counter(report.longrepr[2] for report in terminalreporter.stats.get("skipped", ()))
+    for reason, count in reasons.most_common():
+        terminalreporter.write_line(f"{count} x {reason}")

@@ -90,6 +90,7 @@ def test_a_hung_owner_is_named_and_the_call_does_not_run_when_it_wakes(desk):
     finally:
         owner.process.send_signal(signal.SIGCONT)
     assert [(error["code"], error["pid"]) for error in errors] == [("OWNER_HUNG", owner.process.pid)] * 2
+    assert follower.attempt("figma_history", action="result", handle=errors[0]["handle"]).is_error
     follower.eval("after")
     assert [call["params"]["code"] for call in plugin.calls] == ["before", "after"]
 
@@ -121,6 +122,19 @@ def test_a_call_that_times_out_in_the_queue_never_runs(desk):
     assert [call["params"]["code"] for call in plugin.calls] == ["wait", "after"]
 
 
+def test_a_queued_call_ends_with_its_client(desk):
+    owner, leaving, gate = desk.client(), desk.client(), Gate()
+    plugin = desk.plugin(ops={"eval": gate})
+    blocker = owner.begin("figma_eval", code="wait")
+    assert gate.entered.wait(30)
+    leaving.begin("figma_eval", code="unwanted")
+    leaving.close()
+    gate.opened.set()
+    owner.answer(blocker)
+    owner.eval("after")
+    assert [call["params"]["code"] for call in plugin.calls] == ["wait", "after"]
+
+
 def test_a_late_call_gives_a_handle_that_any_process_can_redeem(desk):
     client, other, gate = desk.client(), desk.client(), Gate()
     plugin = desk.plugin(ops={"eval": gate})
@@ -128,7 +142,7 @@ def test_a_late_call_gives_a_handle_that_any_process_can_redeem(desk):
     assert error["code"] == "TIMEOUT"
     gate.opened.set()
     assert client.call("figma_history", action="result", handle=error["handle"]).json == {"result": "wait"}
-    assert other.call("figma_history", action="result", handle=error["handle"]).json["outcome"] == {"result": "wait"}
+    assert other.call("figma_history", action="result", handle=error["handle"]).json == {"result": "wait"}
     assert len(plugin.calls) == 1
 
 
@@ -167,6 +181,33 @@ def test_an_agent_is_never_moved_to_another_file(desk):
     desk.plugin(name="Untitled", key=first.key)
     assert ana.eval("1")[0] == first.key
     assert all(call["params"].get("code") != "crossed" for call in second.calls)
+
+
+def test_a_call_keeps_the_file_that_was_current_when_it_arrived(desk):
+    client, first, second = desk.client(), desk.plugin(), desk.plugin()
+    client.eval("1", file=first.key)
+    slow_to_prepare = client.begin("figma_build", markup="<frame/>" * 3000)
+    client.call("figma_status", file=second.key)
+    client.answer(slow_to_prepare)
+    assert (len(first.refused), second.refused) == (1, [])
+
+
+def test_a_file_is_remembered_from_a_failed_call_but_a_name_that_finds_nothing_is_not(desk):
+    client, first, second = desk.client(), desk.plugin(), desk.plugin()
+    client.eval("1", file=first.key)
+    assert client.error("figma_eval", file=second.key)["code"] == "BAD_ARGUMENT"
+    assert client.eval("1")[0] == second.key
+    client.begin("figma_eval", code="1", file="misspelt")
+    assert client.answer(client.begin("figma_eval", code="1", file="misspelt")).is_error
+    assert client.eval("1")[0] == second.key
+
+
+def test_a_name_never_comes_to_mean_another_file(desk):
+    client, newer = desk.client(), desk.plugin(name="Shop v2")
+    assert client.eval("1", file="Shop")[0] == newer.key
+    exact = desk.plugin(name="Shop")
+    assert client.error("figma_eval", code="1", file="Shop")["code"] == "AMBIGUOUS_FILE"
+    assert (client.eval("1")[0], exact.calls) == (newer.key, [])
 
 
 def test_a_file_is_picked_by_name_part_or_link(desk):

@@ -44,6 +44,14 @@ def test_a_write_that_was_not_allowed_in_time_never_runs(desk):
     assert client.eval(COUNT) == 0
 
 
+def test_a_write_that_awaits_consent_through_a_takeover_is_known_not_to_have_run(desk):
+    owner, follower, rig = desk.client(), desk.client(), desk.rig(allow=False)
+    request = follower.begin("figma_eval", code=ADD, timeoutMs=4000)
+    wait_until(lambda: asks(rig))
+    owner.process.kill()
+    assert follower.answer(request).json["error"]["code"] == "CONSENT_REQUIRED"
+
+
 def test_asking_each_time_allows_or_declines_one_call(desk):
     client, rig = desk.client(), desk.rig(allow=False)
     rig.click("#mode-ask")
@@ -165,7 +173,7 @@ def test_an_answer_without_the_owners_seal_is_not_obeyed(desk):
         # As if the owner had been replaced between two requests.
         rig.panel("connection = { ...former, abort: new AbortController() }; sendNews({})")
     assert any(request.startswith("POST /next") for request in heard)
-    assert rig.panel("inSandbox.size + outcomes.size") == 1
+    assert rig.panel("startedWrites.has('a.b')") is False
     assert rig.person(COUNT) == 0
 
 

@@ -14,6 +14,12 @@ from figloop.table import COMMANDS, HELPERS
         ("await Promise.resolve(3)", 3),
         ("const helpers = 4; return helpers // mine", 4),
         ("let nothing = 1", None),
+        ("const n = 2; n * 3; // six", 6),
+        ("async function main() {\n  await 1;\n  return 7;\n}\nmain();\n", 7),
+        ("let n = 1;\n(async () => {\n  await 1;\n  return ++n;\n})();", 2),
+        ("globalThis.seen = [];\nfor (const n of [1, 2])\nseen.push(n)", None),
+        ("const s = 'a; b'; if (!s) { s.x }", None),
+        ("const f = g; return f();\nfunction g() { return 8 }", 8),
         ("({ a: null })?.a ?? 5", 5),
         ("utils === helpers", True),
         ("[Symbol('s'), figma.mixed, 10n, NaN, undefined]", ["Symbol(s)", "mixed", "10", "NaN", None]),
@@ -49,6 +55,8 @@ def test_logs_beyond_the_limit_are_counted(live):
         ("await 1;\nfigma.createFrame().fills = 3", 2, "fills"),
         ("\nundeclared = 1", 2, "undeclared"),
         ("throw 'bare'", None, "bare"),
+        ("throw Object.assign(new Error('mine'), { report: 1 })", 1, "mine"),
+        ("async function main() {\n  await 1;\n  null.x;\n}\nmain();", 3, "TypeError"),
         ("const a = {}; a.a = a; throw a", None, "without a message"),
     ],
 )
@@ -79,7 +87,12 @@ def test_the_hosted_runners_names_point_to_a_helper(live, code, helper):
 
 def test_a_script_cannot_close_or_take_over_the_plugin(live):
     assert "ignored" in live.call("figma_eval", code="figma.closePlugin()").json["logs"][0]
-    for code in ("figma.showUI('<p>')", "figma.ui.onmessage = null", "figma.ui.close()", "figma.triggerUndo()"):
+    for code in (
+        "figma.showUI('<p>')",
+        "figma.ui.onmessage = null",
+        "figma.on('close', f => f)",
+        "figma.triggerUndo()",
+    ):
         assert "not available" in live.error("figma_eval", code=code)["message"]
     assert live.eval("typeof runOp") == "undefined"
 

@@ -42,7 +42,7 @@ TOOLS: tuple[Tool, ...] = (
         ),
         "figloop.scripts:evaluate",
         "edits",
-        details="A lone expression is returned. Layers in the result collapse to id, name and type. A script cannot "
+        details="A closing expression is returned. Layers in the result collapse to id, name and type. A script cannot "
         "be stopped: past its time-out you get a handle for figma_history. In long loops, `await helpers.breathe()`.",
     ),
     Tool(
@@ -62,7 +62,7 @@ TOOLS: tuple[Tool, ...] = (
     ),
     Tool(
         "figma_help",
-        "Reference. topic: markup, properties, commands, helpers, selectors, or the name of a tool, command or property.",
+        "Reference. topic: markup, properties, commands, helpers, selectors, or a tool, command or property.",
         (Param("topic", "string"),),
         "figloop.help:explain",
         "reads",

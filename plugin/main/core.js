@@ -27,6 +27,8 @@ const HELPERS = new Map();
 const START_HOOKS = [];
 /** @type {Map<number, (answer: any) => void>} */
 const UI_QUESTIONS = new Map();
+/** @type {WeakMap<Error, ErrorReport>} */
+const ERROR_REPORTS = new WeakMap();
 let nextUiQuestion = 0;
 
 const BREATH_INTERVAL_MS = 40;
@@ -76,10 +78,11 @@ async function runOp(name, params, call) {
  * @param {string} message the cause
  * @param {string} hint the next step
  * @param {object} [details]
- * @returns {Error & {report: ErrorReport}}
  */
 function opError(code, message, hint, details) {
-  return Object.assign(new Error(message), { report: Object.assign({ code, message, hint }, details) });
+  const error = new Error(message);
+  ERROR_REPORTS.set(error, Object.assign({ code, message, hint }, details));
+  return error;
 }
 
 /**
@@ -88,9 +91,10 @@ function opError(code, message, hint, details) {
  * @returns {ErrorReport}
  */
 function reportOf(thrown) {
+  const known = ERROR_REPORTS.get(thrown);
+  if (known) return known;
   let message = "An error without a message.";
   try {
-    if (thrown instanceof Error && "report" in thrown) return /** @type {ErrorReport} */ (thrown.report);
     if (thrown && thrown.message) message = String(thrown.message);
     else if (thrown) message = typeof thrown === "object" ? JSON.stringify(thrown) : String(thrown);
   } catch (_unreadable) {

@@ -87,13 +87,30 @@ function scriptCompiler() {
 function compileScript(evaluate, code) {
   /** @param {string} body */
   const wrap = (body) => `(function (figma, console, helpers, utils) {"use strict"; return (async () => ${body})();})`;
-  let end = code.length;
-  while (end && /[\s;]/.test(code[end - 1])) end--;
-  try {
-    return evaluate(wrap(`(${code.slice(0, end)}\n)`));
-  } catch (_notAnExpression) {
-    return evaluate(wrap(`{${code}\n}`));
+  const bare = code.replace(/;[ \t]*(\/\/.*)?\s*$/, "");
+  // Without this, a closing `main();` would leave its edits and errors to land after the call had ended.
+  for (const start of lastStatementStarts(bare)) {
+    try {
+      return evaluate(wrap(`{${bare.slice(0, start)}return (${bare.slice(start)}\n)}`));
+    } catch (_notAnExpression) {
+      continue;
+    }
   }
+  return evaluate(wrap(`{${code}\n}`));
+}
+
+/**
+ * Where the last statement may begin. A wrong guess does not compile.
+ * @param {string} code
+ */
+function lastStatementStarts(code) {
+  const lastLine = code.lastIndexOf("\n");
+  const boundary = /(?:;\s*(?=[\w$([])|\}\s*(?=[\w$]))(?!function\b|class\b|async\s+function\b)/g;
+  const starts = [];
+  while (boundary.test(code)) {
+    if (boundary.lastIndex > lastLine || code[boundary.lastIndex - 1] === "\n") starts.push(boundary.lastIndex);
+  }
+  return [0, ...starts.slice(-3).reverse()];
 }
 
 /** @param {any} thrown */
@@ -186,6 +203,8 @@ function guardedFigma(call) {
     commitUndo: () => ignored("commitUndo"),
     triggerUndo: () => refused("triggerUndo", 'Use figma_history {action: "undo"}.'),
     showUI: () => refused("showUI", "Return a value, or use helpers.notify."),
+    on: () => refused("on", "A listener would outlive the call. Use figma_changes."),
+    once: () => refused("once", "A listener would outlive the call. Use figma_changes."),
     ui: refused("ui", "Return a value, or use console.log."),
     createAutoLayout: refused("createAutoLayout", HOSTED_RUNNER_HINTS.createAutoLayout),
   };

@@ -109,4 +109,11 @@ figma.ui.onmessage = async (message) => {
   if (message && message.type !== "answer") reportFileChanges();
 };
 figma.on("currentpagechange", reportFileChanges);
-for (const hook of START_HOOKS) hook();
+for (const hook of START_HOOKS) {
+  try {
+    hook();
+  } catch (thrown) {
+    // Editors differ in what they offer, and one missing event must not keep the bridge from starting.
+    console.error("figloop: " + reportOf(thrown).message);
+  }
+}

@@ -64,7 +64,8 @@ function endCall(message) {
     outcome = failedOutcome({ code: "TOO_LARGE", message: cause, hint: "Ask for fewer layers, or a smaller scale." });
   }
   inSandbox.delete(message.id);
-  keepOutcome(message.id, outcome);
+  // A read can simply run again, and a large one would push the writes out.
+  if (activity.call.access !== "read") keepOutcome(message.id, outcome);
   reportOutcome(activity.call, outcome);
   Object.assign(activity, { duration: Date.now() - activity.began, error: message.error, layer: message.layer });
   for (const listener of listeners.activity) listener(activity);
