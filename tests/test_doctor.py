@@ -1,13 +1,15 @@
 """--doctor names each fault, with the next step."""
 
 import json
-import socket
+import ssl
 import sys
 
 import pytest
 
-from tests.harness import Client, free_port, require_node
+from figloop.install import doctor
+from tests.harness import Client, free_port, require_node, wait_until
 from tests.sandbox import Sandbox
+from tests.standin import foreign_program, health
 
 
 @pytest.fixture
@@ -34,6 +36,11 @@ def test_a_working_installation_has_no_fault_and_a_stale_plugin_has_one(box):
         assert faults(report) == []
         assert f"process {client.process.pid}" in report.stdout and '"Shop"' in report.stdout
         assert report.stdout.count("answers in") == 3
+        client.eval("1")
+        rig.panel("reserveFor([...state.agents.keys()].at(-1))")
+        wait_until(lambda: "reservedFor" in client.call("figma_status").text)
+        report = box.command("--doctor")
+        assert faults(report) == [] and "reserved for tests" in report.stdout
         page = box.path / "plugin" / "ui.html"
         page.write_bytes(page.read_bytes().replace(b'"build": "', b'"build": "old'))
         rig.restart_plugin()
@@ -51,15 +58,33 @@ def test_each_broken_entry_is_named(box):
     entry(".kiro/settings/mcp.json", sys.executable, "-c", "raise SystemExit('no such module')")
     entry(".lmstudio/mcp.json", sys.executable, env={"FIGLOOP_PORT": "1"})
     box.write(".gemini/settings.json", "{")
-    found = "\n".join(faults(box.command("--doctor")))
+    report = box.command("--doctor")
+    assert report.stdout.rstrip().replace("'", "").endswith("server.py --setup")
+    found = "\n".join(faults(report))
     for cause in ("cannot start", "switched off", "no such module", "uses port 1,", "not valid JSON", "No file is"):
         assert cause in found
     assert "Codex" not in found
 
 
 def test_a_port_held_by_another_program_is_named(box):
-    with socket.create_server(("127.0.0.1", box.port)):
-        assert any(fault.startswith("FAIL  Port") for fault in faults(box.command("--doctor")))
+    with foreign_program(box.port, b"hello"):
+        report = box.command("--doctor")
+    [fault] = faults(report)
+    assert fault.startswith("FAIL  Port") and "Quit that program" in fault and not report.stderr
+
+
+def test_a_server_that_has_outlived_its_token_is_to_be_restarted(box):
+    with Client(box):
+        wait_until(lambda: health(box))
+        (box.path / "token").unlink()
+        [fault] = faults(box.command("--doctor"))
+    assert "Quit your MCP clients" in fault
+
+
+def test_a_macos_python_without_certificates_is_told_where_to_get_them(monkeypatch):
+    monkeypatch.setattr(doctor.platform, "system", lambda: "Darwin")
+    monkeypatch.setattr(ssl, "get_default_verify_paths", lambda: ssl.DefaultVerifyPaths(*[None] * 6))
+    assert "Install Certificates" in next(doctor._findings(1, None)).next_step
 
 
 def test_a_check_on_another_port_leaves_the_plugin_alone(box):

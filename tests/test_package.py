@@ -90,11 +90,13 @@ def test_the_wheel_holds_one_package_and_needs_no_other(wheel):
     assert b"Requires-Dist" not in metadata
 
 
-@pytest.mark.parametrize("way", ["wheel", "git"])
-def test_an_install_registers_its_command_which_does_the_main_job(way, wheel, source, tmp_path):
+def test_a_git_url_gives_the_very_same_wheel(wheel, source, tmp_path):
+    assert wheel_of(f"git+{source.as_uri()}", tmp_path).read_bytes() == wheel.read_bytes()
+
+
+def test_an_install_registers_its_command_which_does_the_main_job(wheel, tmp_path):
     box = Sandbox(tmp_path)
-    built = wheel if way == "wheel" else wheel_of(f"git+{source.as_uri()}", tmp_path)
-    command = install(built, box.user / "my tools")
+    command = install(wheel, box.user / "my tools")
     words, env = set_up(box, command)
     assert [word.removesuffix(".exe") for word in words] == [str(command)]
     do_the_main_job(box, words, env)

@@ -1,27 +1,42 @@
 """The panel, in Chromium, as a person uses it."""
 
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from tests.harness import Client, Home, Live, require_browser, wait_until
+from tests.harness import Client, Home, require_browser, wait_until
+from tests.standin import foreign_program, plugin_settings
 
 MARKUP = "<img src=x onerror=alert(1)>"
+FORGET = "for (const key of await figma.clientStorage.keysAsync()) await figma.clientStorage.deleteAsync(key)"
 
 
 @pytest.fixture(scope="module")
-def shared(tmp_path_factory):
-    with Live(tmp_path_factory.mktemp("panel"), browser=True, allow=False, name=MARKUP) as client:
-        yield client
-        assert client.rig.stats()["errors"] == []
+def home(tmp_path_factory):
+    home = Home(tmp_path_factory.mktemp("panel"))
+    with Client(home):
+        plugin_settings(home)
+    return home
+
+
+@pytest.fixture(scope="module")
+def rig(home):
+    require_browser()
+    from tests.rig import Rig
+
+    with Rig(home.path, browser=True, allow=False, name=MARKUP, wait=False) as rig:
+        yield rig
+        assert rig.stats()["errors"] == []
 
 
 @pytest.fixture
-def live(shared):
-    shared.rig.restart_plugin()
-    return shared
+def live(home, rig):
+    """A new server, and a first run of the plugin."""
+    with Client(home) as client:
+        rig.plugin(FORGET)
+        rig.restart_plugin()
+        client.rig = rig
+        yield client
 
 
 def of(rig, selector, member="textContent"):
@@ -32,35 +47,19 @@ def shows(rig, selector, text):
     wait_until(lambda: text in (of(rig, selector, "innerText") or ""), f"{text!r} in {selector}", 10)
 
 
-def test_it_is_green_only_after_a_real_handshake(tmp_path):
-    class Impostor(BaseHTTPRequestHandler):
-        def do_GET(self):
-            self.send_response(200)
-            self.send_header("Access-Control-Allow-Origin", "*")
-            self.end_headers()
-            self.wfile.write(b'{"epoch": "1", "proof": "1"}')
+def test_it_is_green_only_after_a_real_handshake(home, rig):
+    def dot():
+        return rig.panel("getComputedStyle(document.querySelector('.dot')).backgroundColor")
 
-        def log_message(self, *_):
-            pass
-
-    require_browser()
-    from tests.rig import Rig
-
-    home = Home(tmp_path)
-    home.command("--call", "figma_status")
-    with Rig(home.path, browser=True, wait=False) as rig:
-        shows(rig, "#next-step", "Start or restart your MCP client")
-        colors = {rig.panel("getComputedStyle(document.querySelector('.dot')).backgroundColor")}
-        with HTTPServer(("127.0.0.1", home.port), Impostor) as impostor:
-            threading.Thread(target=impostor.serve_forever, daemon=True).start()
-            rig.click("#retry")
-            shows(rig, "#link", f"Port {home.port} is busy")
-            colors.add(rig.panel("getComputedStyle(document.querySelector('.dot')).backgroundColor"))
-            impostor.shutdown()
-        with Client(home):
-            shows(rig, "#link", "Connected")
-            assert rig.panel("getComputedStyle(document.querySelector('.dot')).backgroundColor") not in colors
-            assert of(rig, "#trouble", "hidden")
+    shows(rig, "#next-step", "Start or restart your MCP client")
+    colors = {dot()}
+    with foreign_program(home.port, b'{"epoch": "1", "proof": "1"}'):
+        rig.click("#retry")
+        shows(rig, "#link", f"Port {home.port} is busy")
+        colors.add(dot())
+    with Client(home):
+        shows(rig, "#link", "Connected")
+        assert dot() not in colors and of(rig, "#trouble", "hidden")
 
 
 def test_calls_are_listed_with_their_agent_and_errors_are_text(live):
@@ -139,8 +138,8 @@ def test_it_works_by_keyboard(live):
     assert live.error("figma_eval", code="1")["code"] == "READ_ONLY"
 
 
-def test_size_and_a_remembered_mode_outlast_the_run(open_live):
-    rig = open_live(browser=True, allow=False).rig
+def test_size_and_a_remembered_mode_outlast_the_run(live):
+    rig = live.rig
     rig.click("#remember")
     rig.click("#allow-edits")
     rig.drag("#resize", -20, -60)

@@ -1,5 +1,6 @@
 """--selftest in the rig: it passes, leaves the person's work and history alone, and tells nothing of the design."""
 
+import re
 import signal
 import subprocess
 import sys
@@ -11,7 +12,7 @@ from figloop.errors import ToolError
 from figloop.selftest.report import Report
 from figloop.selftest.steps import STEPS
 from figloop.table import TOOLS
-from tests.harness import DEADLINE, ROOT
+from tests.harness import DEADLINE, ROOT, Live, wait_until
 
 SECRET = "Merger plan"
 WORK = f"""
@@ -41,8 +42,13 @@ CONTRARY = {
 }
 
 
-def with_work(open_live, **arguments):
-    live = open_live(name=f"{SECRET} file", **arguments)
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    with Live(tmp_path_factory.mktemp("selftest"), name=f"{SECRET} file", options=CONTRARY) as live:
+        yield live
+
+
+def with_work(live):
     live.rig.person(WORK)
     live.before, live.depth = live.rig.dump(), live.rig.undo_depth()
     return live
@@ -54,11 +60,11 @@ def test_every_tool_has_a_step():
 
 @pytest.mark.parametrize(
     "arguments",
-    [{"browser": True}, {"options": CONTRARY}, {"editor": "figjam"}, {"editor": "slides"}],
+    [{"browser": True}, None, {"editor": "figjam"}, {"editor": "slides"}],
     ids=["browser", "contrary", "figjam", "slides"],
 )
-def test_it_passes_and_leaves_the_file_and_its_history_as_they_were(open_live, arguments):
-    live = with_work(open_live, **arguments)
+def test_it_passes_and_leaves_the_file_and_its_history_as_they_were(open_live, shared, arguments):
+    live = with_work(open_live(name=f"{SECRET} file", **arguments) if arguments else shared)
     report = live.home.command("--selftest")
     assert report.returncode == 0 and " 0 failed" in report.stdout, report.stdout + report.stderr
     assert SECRET not in report.stdout + report.stderr and live.rig.key not in report.stdout
@@ -67,21 +73,23 @@ def test_it_passes_and_leaves_the_file_and_its_history_as_they_were(open_live, a
     live.rig.configure(undo_delay=0)
     while live.rig.undo_depth() > live.depth:
         live.rig.undo()
+    shared.rig.configure(undo_delay=CONTRARY["undo_delay"])
     assert live.rig.dump() == live.before
 
 
-def test_a_failure_is_reported_without_design_content_and_cleaned_up(open_live):
-    live = with_work(open_live)
+def test_a_failure_is_reported_without_design_content_and_cleaned_up(shared):
+    live = with_work(shared)
     live.rig.configure(reject={"exportAsync": f'Cannot export "Layoffs" from {SECRET} file'})
     report = live.home.command("--selftest")
+    live.rig.configure(reject={})
     assert report.returncode == 1 and "FAIL  figma_export" in report.stdout
     assert "Layoffs" not in report.stdout and SECRET not in report.stdout
     assert live.rig.dump() == live.before
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
-def test_it_waits_for_the_plugin_and_cleans_up_after_ctrl_c(open_live):
-    live = with_work(open_live)
+def test_it_waits_for_the_plugin_and_cleans_up_after_ctrl_c(shared):
+    live = with_work(shared)
     live.rig.close_plugin()
     command = [sys.executable, str(ROOT / "server.py"), "--selftest"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
@@ -97,14 +105,23 @@ def test_it_waits_for_the_plugin_and_cleans_up_after_ctrl_c(open_live):
     assert test.returncode == 130 and live.rig.dump() == live.before
 
 
-def test_it_writes_nothing_in_dev_mode_or_when_read_only(open_live):
+def test_it_writes_nothing_in_dev_mode(open_live):
     dev = open_live(editor="dev")
-    assert dev.home.command("--selftest").returncode == 0
-    live = open_live(allow=False)
-    live.rig.click("#mode-read-only")
-    refused = live.home.command("--selftest")
-    assert refused.returncode == 1 and "read only" in refused.stderr
-    assert dev.rig.stats()["writes"] == live.rig.stats()["writes"] == 0
+    assert dev.home.command("--selftest").returncode == 0 and dev.rig.stats()["writes"] == 0
+
+
+@pytest.mark.parametrize(
+    ("choice", "advice"),
+    [("setMode('read-only', false)", "Choose Allow"), ("reserveFor([...state.agents.keys()][0])", "All agents")],
+)
+def test_it_says_what_to_change_in_the_panel_and_writes_nothing(shared, choice, advice):
+    shared.call("figma_status")
+    shared.rig.stats(reset=True)
+    shared.rig.panel(choice)
+    wait_until(lambda: re.search("read-only|reservedFor", shared.call("figma_status").text))
+    refused = shared.home.command("--selftest")
+    shared.rig.restart_plugin()
+    assert refused.returncode == 1 and advice in refused.stderr and shared.rig.stats()["writes"] == 0
 
 
 def test_after_the_plugin_has_gone_only_the_clean_up_is_tried(capsys):

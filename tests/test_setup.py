@@ -3,6 +3,7 @@
 import json
 import os
 import platform
+import shlex
 import shutil
 import subprocess
 import sys
@@ -210,6 +211,41 @@ def test_a_codex_entry_is_updated_in_whatever_form_it_has(box, text):
     assert b"# why" in file.read_bytes()
 
 
+@pytest.mark.parametrize(
+    ("name", "key", "old", "more"),
+    [
+        (".cursor/mcp.json", "mcpServers", {"type": "http", "url": "x", "env": {"A": "1"}}, {}),
+        (".claude.json", "mcpServers", {"type": "sse", "url": "x", "env": {"A": "1"}}, {"type": "stdio"}),
+        (".codex/config.toml", "mcp_servers", {"url": "x", "env": {"A": "1"}}, {}),
+        (".config/zed/settings.json", "context_servers", {"command": {"path": "x", "env": {"A": "1"}}}, {}),
+        (".config/opencode/opencode.json", "mcp", {"type": "stdio", "args": ["x"], "env": {"A": "1"}}, {}),
+    ],
+)
+def test_an_entry_of_another_form_is_made_one_that_works_and_keeps_its_env(box, name, key, old, more):
+    file = box.write(name, (toml if name.endswith(".toml") else jsonc).put("", (key, "figloop"), old))
+    assert set_up(PORT, False, None) == 0
+    env = {"A": "1", "FIGLOOP_HOME": str(box.path)}
+    expected = {"type": "local", "command": WORDS, "environment": env} if key == "mcp" else entry(box, env=env, **more)
+    assert read(file)[key]["figloop"] == expected
+
+
+def test_a_projects_own_entry_that_would_win_is_named(box, capsys):
+    projects = {"/old": {"command": "gone"}, "/same": entry(box)}
+    projects = {folder: {"mcpServers": {"figloop": server}} for folder, server in projects.items()}
+    box.write(".claude.json", json.dumps({"projects": projects}))
+    set_up(PORT, False, None)
+    output = capsys.readouterr().out
+    assert "In /old another entry wins" in output and "/same" not in output
+
+
+@posix
+def test_a_file_that_the_stores_python_keeps_to_itself_is_named(box, capsys):
+    private = box.write("Packages/PythonSoftwareFoundation.Python.3.13_x/LocalCache/mcp.json", "{}")
+    (box.user / ".cursor").symlink_to(private.parent)
+    set_up(PORT, False, None)
+    assert "Microsoft Store" in capsys.readouterr().out
+
+
 def test_opencodes_nested_form_is_followed_and_both_forms_are_removed(box):
     file = box.write(".config/opencode/opencode.jsonc", '{"mcp": {"servers": {}}}')
     set_up(PORT, False, None)
@@ -223,6 +259,10 @@ def test_opencodes_nested_form_is_followed_and_both_forms_are_removed(box):
     ("saved", "cause"),
     [
         ('{\n"a": 1\n"b": 2}', "line 3"),
+        ("{“mcpServers”: {}}", "left double quotation mark"),
+        ('{\u00a0"a": 1}', "no-break space"),
+        ('{"a": "C:\\Users"}', "backslash must be written twice"),
+        ("{}\n{}", "more after the closing brace"),
         ('{"mcpServers": []}', "does not hold servers"),
         ("{}".encode("utf-16"), "not saved as UTF-8"),
     ],
@@ -321,8 +361,10 @@ def test_a_checkout_with_a_space_in_its_path_starts_from_the_root_folder_with_no
         shutil.copytree(ROOT / name, checkout / name)
     shutil.copy(ROOT / "server.py", checkout)
     options = {"capture_output": True, "check": True, "timeout": DEADLINE}
-    subprocess.run([sys.executable, "server.py", "--setup", "--clients=cursor"], cwd=checkout, env=box.env, **options)
+    command = [sys.executable, "server.py", "--setup", "--clients=cursor"]
+    doctor = subprocess.run(command, cwd=checkout, env=box.env, **options).stdout.decode().splitlines()[-1]
     server = read(box.user / ".cursor/mcp.json")["mcpServers"]["figloop"]
+    assert os.name == "nt" or shlex.split(doctor) == [server["command"], *server["args"], "--doctor"]
     started = subprocess.run(
         [server["command"], *server["args"]],
         input=b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n',

@@ -19,6 +19,7 @@ from figloop.outputs import replace_file
 NAME = "figloop"
 MAX_BYTES = 100_000_000
 _OUR_PROGRAM = re.compile(r"(^|[\\/])(server\.py|launch\.py|figloop(\.exe|\.server)?)$")
+_REMOTE_KEYS = ("url", "serverUrl", "httpUrl", "headers")
 
 
 class Config:
@@ -59,21 +60,38 @@ class Config:
                 json.loads(self.text)
             except ValueError:
                 found.append("The file has comments or trailing commas, which this client may refuse: take them out.")
+        # Claude Code's own `mcp add` writes an entry for one project, which wins there.
+        projects = self._data.get("projects") if self.shape.syntax == "json" else None
+        for folder, project in projects.items() if isinstance(projects, dict) else ():
+            local = _at(project, self._path)
+            if local and any(_at(local, (key,)) != _at(self.entry, (key,)) for key in ("command", "args")):
+                found.append(f"In {folder} another entry wins: there, run `claude mcp remove --scope local {NAME}`.")
+        if "PythonSoftwareFoundation." in os.path.realpath(self.file):
+            found.append(
+                "The Microsoft Store's Python has kept this file in a folder of its own, where the client cannot "
+                "see it: run set-up with a Python from python.org, or paste what --print-config gives."
+            )
         return found
 
     def with_entry(self, launch: Launch) -> str:
-        """The text with an entry that starts `launch`. All else in an existing entry stays."""
+        """The text with an entry that starts `launch`. What else an existing entry has stays, if it can."""
         if not isinstance(self.entry, dict):
             return self._edited({self._path: new_entry(self.shape, launch)})
         words = launch.words + _own_flags(self.launch.words, drop_port="FIGLOOP_PORT" in launch.env)
         wanted: dict[KeyPath, Any] = {(key,): value for key, value in _command(self.shape, words).items()}
-        if isinstance(self.entry.get(self.shape.env_key), dict):
-            wanted.update(((self.shape.env_key, name), value) for name, value in launch.env.items())
-        elif launch.env:
-            wanted[self.shape.env_key,] = launch.env
-        wanted.update(
-            ((key,), value) for key, value in self.shape.starts_with if key == "type" and key not in self.entry
-        )
+        env_key = self.shape.env_key
+        # The settings of Zed's older form, or of an entry pasted into opencode from another client, move over.
+        stray = _at(self.entry, ("command", "env")) or (env_key != "env" and self.entry.get("env"))
+        env = {**(stray if isinstance(stray, dict) else {}), **launch.env}
+        if isinstance(self.entry.get(env_key), dict):
+            kept = self.entry[env_key].keys() - launch.env.keys()
+            wanted.update(((env_key, name), value) for name, value in env.items() if name not in kept)
+        elif env:
+            wanted[env_key,] = env
+        # Beside a command, these make a client refuse the entry, or every entry.
+        wanted.update(((key,), None) for key in _REMOTE_KEYS + ("args", "env") * self.shape.joins_arguments)
+        if self.entry.get("type") not in (("local",) if self.shape.joins_arguments else ("local", "stdio")):
+            wanted["type",] = dict(self.shape.starts_with).get("type")
         return self._edited({self._path + path: new for path, new in wanted.items() if _at(self.entry, path) != new})
 
     def without_entry(self) -> str:

@@ -13,18 +13,18 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
-from figloop import __version__
+from figloop import __version__, log
 from figloop.agent import Agent
 from figloop.errors import ToolError
 from figloop.home import Home, prepare
 from figloop.install.config import Config, cause_of
-from figloop.install.launch import Launch
+from figloop.install.launch import Launch, as_typed
 from figloop.install.setup import known_places
 from figloop.paths import exports_folder, home_folder
+from figloop.routing import FIRST_WAIT
 
 START_SECONDS = 15.0
-_PLUGIN_SECONDS = 2.0  # a waiting panel tries again twice a second
-_SET_UP = "Run figloop with --setup, then restart the client."
+_SET_UP = "Run set-up, then restart the client."
 _PASSED_ON = (  # all that the MCP SDKs give a server, on POSIX and on Windows
     "HOME LOGNAME PATH SHELL TERM USER APPDATA HOMEDRIVE HOMEPATH LOCALAPPDATA PATHEXT SYSTEMDRIVE SYSTEMROOT TEMP "
     "USERNAME USERPROFILE"
@@ -40,14 +40,19 @@ class Finding(NamedTuple):
 
 
 def examine(port: int, agent: Agent) -> int:
-    faults = 0
+    log.stderr_level = "error"  # its warnings are in the report
+    faults, needs_set_up = 0, False
     for finding in _findings(port, agent):
         mark = "FAIL" if finding.is_fault else "note" if finding.next_step else "ok"
         print(f"{mark:<5} {finding.subject:<17} {finding.fact}", flush=True)
         if finding.next_step:
             print(f"{'':<23} -> {finding.next_step}")
         faults += finding.is_fault
+        needs_set_up |= "set-up" in finding.next_step
     print(f"\n{faults} to put right, from the top down." if faults else "\nAll is well. --selftest tries every tool.")
+    if needs_set_up:
+        python = [sys.executable] if sys.argv[0].endswith(".py") else []
+        print(f"Set-up is: {as_typed(*python, os.path.abspath(sys.argv[0]), '--setup')}")
     return int(faults > 0)
 
 
@@ -57,12 +62,12 @@ def _fault(subject: str, fact: str, next_step: str) -> Finding:
 
 def _findings(port: int, agent: Agent) -> Iterator[Finding]:
     python = f"{platform.python_version()} at {sys.executable}, running figloop {__version__} on {platform.system()}"
-    yield Finding("Python", python)
+    yield Finding("Python", python, _https_advice())
     found = _generated_plugin()
     if found.get("port", port) != port:
         # Going on would generate it anew, and cut off the clients that use that port.
         fact = f"It is generated for port {found['port']}, and this check uses {port}."
-        yield _fault("Plugin", fact, f"Run --doctor with --port {found['port']}, or --setup to move to {port}.")
+        yield _fault("Plugin", fact, f"Run --doctor with --port {found['port']}, or set-up with --port {port}.")
         return
     try:
         home = prepare(port)
@@ -70,19 +75,30 @@ def _findings(port: int, agent: Agent) -> Iterator[Finding]:
         yield _fault("Home folder", error.message, error.hint)
         return
     yield from _folders()
-    advice = "" if found.get("build") == home.build else "It was missing or old. If it is open in Figma, run it again."
+    advice = "" if found.get("build") == home.build else "It is new. If the plugin is open in Figma, run it again."
     yield Finding("Plugin", f"build {home.build} is in {home.manifest}", advice)
     try:
         holder = agent.owner()
         yield _port(port, holder)
     except ToolError as error:
         holder = None
-        yield _fault("Port", error.message, error.hint)
+        yield _fault("Port", error.message, _port_advice(error))
     yield from _clients(port)
     if _generated_plugin().get("build") != home.build:
         yield _fault("Plugin", "A client starts another copy of figloop, which replaces the plugin.", _SET_UP)
     if holder:
         yield from _files(agent, home)
+
+
+def _https_advice() -> str:
+    try:
+        import ssl
+    except ImportError:
+        return "It has no ssl module, so figma_place_image will fail. Run set-up with another Python."
+    paths = ssl.get_default_verify_paths()
+    if platform.system() == "Darwin" and not (paths.cafile or paths.capath):
+        return "For images from https URLs, run Install Certificates.command in this Python's Applications folder."
+    return ""
 
 
 def _generated_plugin() -> dict[str, Any]:
@@ -101,7 +117,7 @@ def _folders() -> Iterator[Finding]:
             tempfile.TemporaryFile(dir=nearest).close()
             yield Finding(subject, str(folder))
         except OSError as error:
-            advice = f"Set FIGLOOP_{setting} to a folder that you can write to, and run figloop with --setup."
+            advice = f"Set FIGLOOP_{setting} to a folder that you can write to, and run set-up."
             yield _fault(subject, f"Cannot write in {folder}: {cause_of(error)}.", advice)
 
 
@@ -110,6 +126,14 @@ def _port(port: int, holder: dict[str, Any]) -> Finding:
         return Finding("Port", f"{port} is free, so no client is running figloop now", "Start your MCP client.")
     fact = f"{port} is held by figloop {holder['version']}, process {holder['pid']}"
     return Finding("Port", fact, "" if holder["version"] == __version__ else "Restart your MCP clients to update it.")
+
+
+def _port_advice(error: ToolError) -> str:
+    if error.code != "PORT_BUSY":
+        return error.hint
+    # Deleting the home folder, or its token, locks out the figloop that a client started before.
+    first = "Quit your MCP clients and start them again" if "token" in error.message else "Quit that program"
+    return f"{first}, or run set-up with --port and a free number. Then run the plugin again."
 
 
 def _clients(port: int) -> Iterator[Finding]:
@@ -124,7 +148,7 @@ def _clients(port: int) -> Iterator[Finding]:
         if config.entry is not None:
             entries.append((client.title, config))
         elif in_use:
-            advice = f"To use it there, run figloop with --setup --clients={client.name}."
+            advice = f"To use it there, run set-up with --clients={client.name}."
             yield Finding(client.title, f"no entry in {place.file}", advice)
     if not entries:
         yield _fault("Clients", "No client that figloop knows has an entry for it.", _SET_UP)
@@ -136,7 +160,7 @@ def _clients(port: int) -> Iterator[Finding]:
             finding = starts[repr(config.launch)].result()
             yield finding._replace(subject=title, fact=f"{config.file}: {finding.fact}")
             for obstacle in config.obstacles():
-                yield _fault(title, f"{config.file}: the client may not load the entry.", obstacle)
+                yield _fault(title, f"{config.file}: the client may not use the entry.", obstacle)
 
 
 def _start(launch: Launch, port: int) -> Finding:
@@ -145,7 +169,7 @@ def _start(launch: Launch, port: int) -> Finding:
         return _fault("", "the entry has no command.", _SET_UP)
     # Started with other settings, it would rewrite the plugin for another port, or take that port.
     if difference := _other_settings(launch, port):
-        advice = "If that is meant, give --doctor the same setting. If not, take it out of the entry. " + _SET_UP
+        advice = "If that is meant, give --doctor the same setting. If not, run set-up with the one that you want."
         return _fault("", f"the entry uses {difference}.", advice)
     request = json.dumps({"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": _HELLO}) + "\n"
     env = {name: os.environ[name] for name in _PASSED_ON.split() if name in os.environ}
@@ -192,12 +216,12 @@ def wait_for_files(agent: Agent, seconds: float) -> list[dict[str, Any]]:
     """The connected files, as soon as there is one."""
     deadline = time.monotonic() + seconds
     while not (files := agent.context().files()) and time.monotonic() < deadline:
-        agent.router.refresh(min(1.0, seconds))
+        agent.router.refresh(min(1.0, max(0.0, deadline - time.monotonic())))
     return files
 
 
 def _files(agent: Agent, home: Home) -> Iterator[Finding]:
-    files = wait_for_files(agent, _PLUGIN_SECONDS)
+    files = wait_for_files(agent, FIRST_WAIT - agent.router.refresh()["age"])
     if not files:
         advice = (
             "In the Figma desktop app, open a file that you can edit and run Plugins > Development > figloop. "
@@ -206,6 +230,10 @@ def _files(agent: Agent, home: Home) -> Iterator[Finding]:
         yield _fault("Figma", "No file is connected.", advice)
     for file in files:
         name = json.dumps(file["name"], ensure_ascii=False)
+        if file.get("reservedFor"):
+            advice = "To let other agents in, set Open to in the panel to All agents."
+            yield Finding("Figma", f"{name} is connected, and reserved for {file['reservedFor']}", advice)
+            continue
         result = agent.call_tool("figma_status", {"file": file["key"]})
         status = json.loads(result.text)
         if result.is_error:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import unicodedata
 from typing import Any, NamedTuple
 
 from figloop.arguments import finite_number
@@ -36,12 +37,22 @@ def loads(text: str) -> dict[str, Any]:
     try:
         value = _DECODER.decode(plain) if plain.strip(" \t\r\n") else {}
     except json.JSONDecodeError as error:
-        raise ValueError(f"line {error.lineno}, column {error.colno} is not valid JSON ({error.msg})") from None
+        raise ValueError(f"line {error.lineno}, column {error.colno} is not valid JSON ({_fault(error)})") from None
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
     if not isinstance(value, dict):
         raise ValueError("it does not hold a JSON object")
     return value
+
+
+def _fault(error: json.JSONDecodeError) -> str:
+    """Text pasted from a web page or typed in TextEdit looks right, so the character is named."""
+    found = error.doc[error.pos : error.pos + 1]
+    if error.msg.startswith("Invalid \\"):
+        return "a backslash must be written twice"
+    if found.isascii():
+        return "there is more after the closing brace" if error.msg == "Extra data" else error.msg
+    return f"it has a {unicodedata.name(found, 'strange character').lower()} there"
 
 
 def put(text: str, path: KeyPath, value: Any) -> str:

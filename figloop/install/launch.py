@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import shlex
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -38,6 +40,11 @@ def current_launch(port: int) -> Launch:
         return Launch([program], env)
     copy = home_folder() / "app"
     return Launch([_lasting_python(), str(copy / "launch.py")], env, copy)
+
+
+def as_typed(*words: str) -> str:
+    """A command for the person to paste into a shell. A checkout has no `figloop` command to name."""
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 def keep_copy(folder: Path) -> None:

@@ -14,7 +14,7 @@ from pathlib import Path
 from figloop.home import prepare
 from figloop.install.clients import PLAIN, Client, Place, chosen_clients, client_named
 from figloop.install.config import NAME, Config, cause_of, snippet
-from figloop.install.launch import Launch, current_launch, keep_copy
+from figloop.install.launch import Launch, as_typed, current_launch, keep_copy
 from figloop.outputs import save
 from figloop.paths import home_folder
 
@@ -27,7 +27,8 @@ Steps left:
   2. Restart your MCP client, so that it starts figloop.
   3. In Figma, run Plugins > Development > figloop and leave its panel open. It turns green when connected.
   4. Ask your agent: "What is selected in Figma?"
-If something does not work, run this again with --doctor in place of --setup."""
+If something does not work, run:
+  {doctor}"""
 
 
 def set_up(port: int, dry_run: bool, clients: Sequence[str] | None) -> int:
@@ -47,7 +48,8 @@ def set_up(port: int, dry_run: bool, clients: Sequence[str] | None) -> int:
     if dry_run:
         print("\nThis was a dry run: nothing was written.")
     else:
-        print(_STEPS_LEFT.format(manifest=home_folder() / "plugin" / "manifest.json"))
+        manifest = home_folder() / "plugin" / "manifest.json"
+        print(_STEPS_LEFT.format(manifest=manifest, doctor=as_typed(*launch.words, "--doctor")))
     return int(False in outcomes)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import json
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -21,6 +22,17 @@ _FRAME = """<frame name="{name}" layout=column gap=8 padding=16 width=240 fill=#
  <text name="Faint" color=#eee>Hard to read</text>
  <rect name="Bar" width=fill height=20 fill=#0d99ff radius=4/>
 </frame>"""
+# Reading rests on Figma's JSON export, which is reported to leave things out.
+_SAMPLES = (
+    ("rect", "rotation=30 opacity=0.5 blend=multiply"),
+    ("rect", 'stroke=#111111 stroke-width="0 1 2 3" radius="1 2 3 4"'),
+    ("rect", 'stroke=#111111 stroke-align=outside stroke-join=round dash="4 2"'),
+    ("rect", 'fill="linear-gradient(to right, #ff0000, #0000ff)" effects="0 2 4 #00000040"'),
+    ("rect", "position=absolute visible=false"),
+    ("frame", "row wrap width=90 justify=center align=end min-height=20 max-width=99"),
+    ("frame", 'layout=grid width=90 columns="20px 1fr"'),
+    ("text", "width=90 line-height=150% letter-spacing=2 max-lines=2 text-align=center case=upper"),
+)
 _SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8"><path d="M0 0H8V8Z" fill="#f00"/></svg>'
 # Four pixels square.
 _PNG = base64.b64decode(
@@ -62,6 +74,14 @@ def _read(scratch: Scratch) -> None:
     markup = scratch.read()
     for part in ("column", "<i>é ✓</i>", "#0d99ff", "fill"):
         _expect(part in markup, f"the markup lacks {part}")
+
+
+def _read_properties(scratch: Scratch) -> None:
+    lost = []
+    for tag, properties in _SAMPLES:
+        markup = scratch.read(scratch.build(f"<{tag} {properties}>{'Sample' * (tag == 'text')}</{tag}>"))
+        lost += [part for part in re.findall(r'[\w-]+(?:="[^"]*"|=\S+)?', properties) if f" {part}" not in markup]
+    _expect(not lost, f"these do not read back: {' '.join(lost)}")
 
 
 def _edit(scratch: Scratch) -> None:
@@ -178,7 +198,8 @@ def _late_result(scratch: Scratch) -> None:
     error = scratch.refusal("figma_eval", code="new Promise((end) => setTimeout(() => end(7), 600))", timeoutMs=200)
     handle = error and error.details["handle"]
     _expect(handle, "a slow script gave no handle")
-    _expect(scratch.json("figma_history", action="result", handle=handle)["result"] == 7, "the result is wrong")
+    late = scratch.json("figma_history", action="result", handle=handle)
+    _expect(late["outcome"]["result"] == 7, "the result is wrong")
 
 
 def _undo(scratch: Scratch) -> None:
@@ -214,6 +235,7 @@ STEPS = (
     Step("figma_tokens, with a new variable and style", _tokens, _DESIGN),
     Step("figma_library, with a new component and instance", _components, _DESIGN),
     Step("figma_build makes a sticky", _figjam, ("figjam",)),
+    Step("figma_metadata reads back properties of each kind", _read_properties, _DESIGN),
     Step("figma_eval", _script, needs="scripts"),
     Step("figma_history gives a late result", _late_result, needs="scripts"),
     Step("figma_history undoes a call", _undo),

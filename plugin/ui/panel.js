@@ -6,12 +6,13 @@ const LINK_TEXTS = {
   connecting: ["Connecting…", ""],
   "no-server": [
     "Waiting for an agent",
-    "Start or restart your MCP client, and this connects by itself. If it stays like this, run:\nfigloop --doctor",
+    "Start or restart your MCP client, and this connects by itself. If it stays like this, run the set-up command " +
+      "with --doctor in place of --setup.",
   ],
   "port-busy": [
     `Port ${SETTINGS.port} is busy`,
-    "Another program holds the port, or a figloop with another home folder. Quit it, or move to another port " +
-      "and run this plugin again:\nfigloop --setup --port NUMBER",
+    "Another program holds the port, or a figloop with another home folder. Quit it, or run the set-up command " +
+      "with --port and a free number. Then run this plugin again.",
   ],
   blocked: [
     "Blocked by Figma",
