@@ -116,16 +116,17 @@ function journalMark(call) {
  * @template {Thing} T
  * @param {Call} call
  * @param {T} thing
+ * @param {boolean} [isEmpty] spares a search for layers that came inside it
  * @returns {T}
  */
-function journalCreated(call, thing) {
+function journalCreated(call, thing, isEmpty) {
   const journal = journalOf(call);
   const touch = { thing, isNew: true, writes: new Set(["*"]) };
   const isKnown = journal.touched.has(thing.id);
   journal.touched.set(thing.id, touch);
   journal.fresh.push(touch);
   journal.entries.push({ created: thing });
-  if (!isKnown) for (const inner of layersInsideNew(thing)) journal.born.add(inner.id);
+  if (!isKnown && !isEmpty) for (const inner of layersInsideNew(thing)) journal.born.add(inner.id);
   if (journal.beforeWrite) journal.beforeWrite();
   return thing;
 }
