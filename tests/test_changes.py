@@ -128,6 +128,20 @@ def test_variables_and_pages_are_followed_without_events(scene):
     assert scene.summary() == [("gap", "changed", "person")]
 
 
+def test_the_first_call_knows_of_variables_and_names_the_pages_that_it_may_not_hear(open_live):
+    live = open_live()
+    live.rig.person("figma.variables.createVariableCollection('Theme'); figma.createPage().name = 'Drafts'")
+    live.command("import_tokens", text='{"gap": {"$type": "number", "$value": 4}}')
+    answer = live.call("figma_changes").json
+    assert {(change["name"], change["by"]) for change in answer["changes"]} == {
+        ("Theme", "person"),
+        ("Drafts", "person"),
+    }
+    assert '"Drafts"' in answer["note"]
+    live.rig.person("await figma.setCurrentPageAsync(figma.root.children[1])")
+    assert "note" not in live.call("figma_changes").json
+
+
 def test_paging_misses_no_property(scene):
     for edit in ("top.opacity = 0.5", "bottom.opacity = 0.5", "words.opacity = 0.5", "top.locked = true"):
         scene.person(edit)

@@ -153,6 +153,33 @@ def test_a_frame_is_grown_only_where_constraints_let_that_help(pin, fix):
     assert [change.properties for change in only(screen(block)).fix] == [fix]
 
 
+def buttons(*places):
+    return screen(*(layer("FRAME", box, fill="000000", interactions=PRESSED) for box in places))
+
+
+@pytest.mark.parametrize(
+    ("neighbour", "severity"),
+    [((24, 0, 16, 16), "note"), ((23, 0, 16, 16), "warning"), ((20, 0, 40, 40), "note"), ((19, 0, 40, 40), "warning")],
+)
+def test_a_small_target_fails_wcag_only_without_space_around_it(neighbour, severity):
+    first, *_ = outcome(buttons((0, 0, 16, 16), neighbour)).findings
+    assert (first.rule, first.severity) == ("touch-target", severity)
+
+
+def test_a_layer_is_not_moved_back_on_top_of_another():
+    pinned = {"constraints": {"horizontal": "LEFT", "vertical": "BOTTOM"}}
+    blocks = (layer("RECTANGLE", (0, y, 100, 50), fill="ff0000", **pinned) for y in (240, 320))
+    assert only(screen(*blocks)).fix == ()
+
+
+@pytest.mark.parametrize(("overrides", "count"), [([], 1), ([{"id": "I9:1;9:2", "overriddenFields": ["fills"]}], 2)])
+def test_a_fault_that_instances_inherit_is_reported_on_the_main_component(overrides, count):
+    main = layer("COMPONENT", (0, 0, 99, 40), text(fill="cccccc", id="9:2"), fill="ffffff")
+    mirror = text((10, 60, 60, 20), fill="cccccc", id="I9:1;9:2")
+    copy = layer("INSTANCE", (0, 50, 99, 40), mirror, fill="ffffff", id="9:1", overrides=overrides)
+    assert [one.layer.id for one in outcome(screen(main, copy)).findings] == ["9:2", "I9:1;9:2"][:count]
+
+
 def test_ratios_match_wcag():
     assert contrast_ratio(Color(0, 0, 0), Color(1, 1, 1)) == pytest.approx(21)
     assert rules(screen(text(fill="767676"))) == []

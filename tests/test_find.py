@@ -78,6 +78,12 @@ def names(live, **arguments):
         ("[fill=#F00]", ["Card 1"]),
         ("[visible=false], [locked]", ["Card 2", 'A "]" b']),
         ("[of=Button] TEXT", ["Label"]),
+        ("[name=card 1 i]", ["Card 1"]),
+        ("[size=24][font=Inter][color=#000][width=hug]", ["Title"]),
+        ("[hidden], [layout]", ["Card 2"]),
+        ("FRAME:has(ELLIPSE)", ["Shop", "Card 2"]),
+        ("FRAME:has(> ELLIPSE)", ["Card 2"]),
+        (":has(> FRAME:has(> INSTANCE))", ["Shop"]),
     ],
 )
 def test_selectors(live, ids, selector, expected):
@@ -96,6 +102,13 @@ def test_selectors(live, ids, selector, expected):
         "[name*=]",
         "[width>wide]",
         ":hover",
+        "[visible!=ture]",
+        "[fill!=white]",
+        "[layout!=flex]",
+        "[opacity!=half]",
+        ":has(FRAME > TEXT)",
+        ":has(" * 50 + "*" + ")" * 50,
+        ":prop(" + " " * 1900 + "x",
         ":not(TEXT",
         ":nth-child(x)",
         "#",
@@ -179,6 +192,7 @@ def test_runaway_patterns_and_selectors_come_back(open_live):
         ({"name": "card"}, ["Card 1", "Card 2"]),
         ({"name": "^(shop|photo)$"}, ["Shop", "Photo"]),
         ({"name": "/card/"}, []),
+        ({"name": "*ard*2"}, ["Card 2"]),
         ({"name": "Price (USD)"}, ["Price (USD)"]),
         ({"name": "Price ("}, ["Price (USD)"]),
         ({"text": "$4.50"}, ["Price (USD)"]),
@@ -193,6 +207,16 @@ def test_runaway_patterns_and_selectors_come_back(open_live):
 )
 def test_shorthands(live, ids, arguments, expected):
     assert names(live, **arguments) == expected
+
+
+def test_words_and_component_properties_are_found_as_an_agent_would_type_them(open_live):
+    live = open_live()
+    variants = "".join(f"<component Size={size}><text>It\u2019s<br/>{size}</text></component>" for size in "SL")
+    live.call("figma_build", markup=f"<component-set name=Chip>{variants}</component-set>")
+    live.call("figma_build", markup="<instance of=Chip name=Small Size=S/><instance of=Chip name=Large Size=L/>")
+    assert names(live, selector=':prop(size = "l")') == ["Large"]
+    assert live.call("figma_find", text="it's l").json["total"] == 2
+    assert ":prop(Variant=" in live.error("figma_find", selector="[Variant=Primary]")["hint"]
 
 
 def test_a_hit_has_its_path_and_shows_the_match(live, ids):

@@ -3,68 +3,105 @@
 from __future__ import annotations
 
 import functools
+import itertools
+import math
 import re
 from collections.abc import Iterator, Sequence
 
-from figloop.check.findings import Change, Finding, holds_text, is_inherited, pixels
-from figloop.check.room import AXES, Room
+from figloop.check.boxes import BoxIndex
+from figloop.check.controls import control_name, is_pressed, is_target
+from figloop.check.findings import Change, Finding, holds_text, is_inherited, pixels, shown_layers
+from figloop.check.lettering import lettering
+from figloop.check.room import ACROSS, AXES, DOWN, Room
+from figloop.design.geometry import Box
 from figloop.design.model import Design, Layer
 
 LEAST_TARGET = 24  # WCAG 2.2, 2.5.8
 LEAST_FONT_SIZE = 11  # the smallest in Apple's and Google's guidelines
 _READABLE_FONT_SIZE = 12
-_CONTROL = re.compile(r"\b(button|btn|checkbox|radio|switch|toggle)\b", re.IGNORECASE)
+_LEAST_COUNTER_SIZE = 9
+_COUNTER = re.compile(r"\+?\d{1,2}\+?")
 _TAKES_LABEL = re.compile(r"\b(checkbox|radio|switch|toggle)\b", re.IGNORECASE)
-_PART_OR_GROUP = re.compile(r"\b(group|list|bar|row|field|label|text|icon|bg|background|knob|thumb)$", re.IGNORECASE)
-_PRESSES = ("ON_CLICK", "ON_PRESS", "MOUSE_DOWN", "MOUSE_UP")
+_NEIGHBOURS_COMPARED = 40
 
 
 def small_targets(design: Design, layers: Sequence[Layer]) -> Iterator[Finding]:
-    room = Room()
     has_label = functools.cache(holds_text)
 
-    def control_name(layer: Layer) -> str:
-        """Empty unless it or its component is named as a control."""
-        component = design.components.get(layer.component or "")
-        names = (layer.name, component.family if component else "")
-        spaced = (re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name) for name in names)
-        return next((name for name in spaced if _CONTROL.search(name) and not _PART_OR_GROUP.search(name)), "")
+    def stands_alone(layer: Layer) -> bool:
+        """It is not merely named after a control of which it is a part, or a picture."""
+        if is_pressed(layer):
+            return True
+        is_drawing = layer.type in ("VECTOR", "BOOLEAN_OPERATION", "LINE", "COMPONENT")
+        is_labelled = _TAKES_LABEL.search(control_name(design, layer)) and layer.parent and has_label(layer.parent)
+        return not (is_drawing or is_labelled or any(is_target(design, outer) for outer in layer.ancestors()))
 
-    def is_target(layer: Layer) -> bool:
-        return layer.type not in ("TEXT", "PAGE", "SECTION") and (_is_pressed(layer) or bool(control_name(layer)))
-
-    for layer in layers:
-        if min(layer.width, layer.height) >= LEAST_TARGET - 0.01 or not is_target(layer):
-            continue
-        if not _is_pressed(layer):
-            is_drawing = layer.type in ("VECTOR", "BOOLEAN_OPERATION", "LINE", "COMPONENT")  # an icon of that name
-            is_labelled = _TAKES_LABEL.search(control_name(layer)) and layer.parent and has_label(layer.parent)
-            if is_drawing or is_labelled or any(map(is_target, layer.ancestors())):
-                continue
-        fix: list[Change] = []
-        for axis in AXES:
-            if axis.size(layer) < LEAST_TARGET and not is_inherited(layer) and layer.type != "GROUP":
-                name = axis.extent if axis.sizing(layer) == "FIXED" else f"min-{axis.extent}"
-                fix += (
-                    Change(layer, {name: LEAST_TARGET}),
-                    *room.allow_growth(layer, axis, LEAST_TARGET - axis.size(layer)),
-                )
-        message = f"A touch target is smaller than {LEAST_TARGET}×{LEAST_TARGET} px."
-        yield Finding(
-            "touch-target", "warning", layer, message, f"{pixels(layer.width)}×{pixels(layer.height)} px", tuple(fix)
-        )
+    small = [layer for layer in layers if _is_small(layer) and is_target(design, layer) and stands_alone(layer)]
+    if not small:
+        return
+    shown = (layer for root in design.roots for layer in shown_layers(root))
+    targets = [layer for layer in shown if is_target(design, layer) and stands_alone(layer)]
+    index = BoxIndex([layer.box for layer in targets])
+    room = Room()
+    for layer in small:
+        x, y = _centre(layer.box)
+        around = Box(x - LEAST_TARGET, y - LEAST_TARGET, 2 * LEAST_TARGET, 2 * LEAST_TARGET)
+        near = (targets[at] for at in itertools.islice(index.meeting(around), _NEIGHBOURS_COMPARED))
+        message = f"A touch target is smaller than {LEAST_TARGET}×{LEAST_TARGET} px"
+        if any(other is not layer and _crowds(other, x, y) for other in near):
+            severity, message = "warning", f"{message} and too close to another, which fails WCAG AA."
+        else:
+            severity, message = "note", f"{message}. The space around it meets WCAG AA, but it is hard to hit."
+        measured = f"{pixels(layer.width)}×{pixels(layer.height)} px"
+        yield Finding("touch-target", severity, layer, message, measured, tuple(_enlarged(layer, room)))
 
 
-def _is_pressed(layer: Layer) -> bool:
-    return any((reaction.get("trigger") or {}).get("type") in _PRESSES for reaction in layer.reactions)
+def _is_small(layer: Layer) -> bool:
+    return min(layer.width, layer.height) < LEAST_TARGET - 0.01
+
+
+def _centre(box: Box) -> tuple[float, float]:
+    return box.x + box.width / 2, box.y + box.height / 2
+
+
+def _crowds(other: Layer, x: float, y: float) -> bool:
+    """WCAG's spacing test: a circle of the least size on this point meets the other target, or its own circle."""
+    box = other.box
+    distance = math.hypot(max(box.x - x, 0, x - box.right), max(box.y - y, 0, y - box.bottom))
+    circles_meet = _is_small(other) and math.dist(_centre(box), (x, y)) < LEAST_TARGET - 0.01
+    return circles_meet or distance < LEAST_TARGET / 2 - 0.01
+
+
+def _enlarged(layer: Layer, room: Room) -> Iterator[Change]:
+    for axis in AXES:
+        if axis.size(layer) < LEAST_TARGET and not is_inherited(layer) and layer.type != "GROUP":
+            name = axis.extent if axis.sizing(layer) == "FIXED" else f"min-{axis.extent}"
+            yield Change(layer, {name: LEAST_TARGET})
+            yield from room.allow_growth(layer, axis, LEAST_TARGET - axis.size(layer))
 
 
 def tiny_texts(layers: Sequence[Layer]) -> Iterator[Finding]:
+    room = Room()
     for layer in layers:
         if layer.type != "TEXT" or layer.text is None:
             continue
         sizes = {run.font.size for run in layer.text.runs if run.text.strip()}
-        if sizes and min(sizes) < LEAST_FONT_SIZE:
-            fix = (Change(layer, {"size": _READABLE_FONT_SIZE}),) if max(sizes) <= _READABLE_FONT_SIZE else ()
+        least = _LEAST_COUNTER_SIZE if _COUNTER.fullmatch(layer.text.characters.strip()) else LEAST_FONT_SIZE
+        if sizes and min(sizes) < least:
+            fix = tuple(_made_readable(layer, min(sizes), room)) if max(sizes) <= _READABLE_FONT_SIZE else ()
             message = f"Text is smaller than {LEAST_FONT_SIZE} px."
             yield Finding("tiny-text", "warning", layer, message, f"{pixels(min(sizes))} px", fix)
+
+
+def _made_readable(layer: Layer, size: float, room: Room) -> Iterator[Change]:
+    text, growth = layer.text, _READABLE_FONT_SIZE / max(size, 1) - 1
+    properties: dict[str, object] = {"size": _READABLE_FONT_SIZE}
+    if text and text.auto_resize == "NONE" and not text.truncates:
+        properties["height"] = "hug"
+    is_snug = text and lettering(layer, text).longest_word * (1 + growth) > 0.8 * layer.width
+    if is_snug and layer.sizing_x == "FIXED" and not is_inherited(layer):
+        properties["width"] = math.ceil(layer.width * (1 + growth))
+    yield Change(layer, properties)
+    if layer.sizing_x == "HUG" or "width" in properties:
+        yield from room.allow_growth(layer, ACROSS, layer.width * growth)
+    yield from room.allow_growth(layer, DOWN, layer.height * growth)

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from figloop.check.boxes import BoxIndex
-from figloop.check.findings import is_painted, is_shown
+from figloop.check.findings import has_effect, is_painted, is_shown
 from figloop.design.geometry import Box, Point, gradient_transform
 from figloop.design.model import FRAME_TYPES, Color, Design, Layer, Paint
 
@@ -69,6 +69,7 @@ class Backdrops:
                 is_unplaced = in_component and outer.type in ("PAGE", "SECTION")
                 if is_unplaced or (outer in self._partly_read and not inner.in_flow):
                     raise Unmeasurable
+                point = _brought_into_view(point, outer)
                 below = self._flattened(outer, point, inner.index)
                 beside, through = beside.over(below), through.over(below)
             if outer.opacity < 1:
@@ -84,7 +85,7 @@ class Backdrops:
         tint = Tint()
         for child in self._children_at(layer, point, before):
             own = self._flattened(child, point).faded(child.opacity)
-            if own.a and (child.blend_mode not in _NORMAL_BLENDING or _is_blurred(child)):
+            if own.a and (child.blend_mode not in _NORMAL_BLENDING or has_effect(child, "LAYER_BLUR")):
                 raise Unmeasurable
             tint = tint.over(own)
             if tint.a >= _OPAQUE:
@@ -111,6 +112,14 @@ class Backdrops:
                     yield child
 
 
+def _brought_into_view(point: Point, frame: Layer) -> Point:
+    """What lies beyond a frame that clips is seen on that frame, once it scrolls or grows."""
+    if not frame.clips:
+        return point
+    box = frame.box
+    return min(max(point[0], box.x + 0.5), box.right - 0.5), min(max(point[1], box.y + 0.5), box.bottom - 0.5)
+
+
 def _index_children(layer: Layer) -> tuple[list[Layer], list[Layer | None], BoxIndex]:
     """The children that can be a background, each with its mask."""
     children, masks = [], []
@@ -122,10 +131,6 @@ def _index_children(layer: Layer) -> tuple[list[Layer], list[Layer | None], BoxI
             children.append(child)
             masks.append(mask)
     return children, masks, BoxIndex([child.box for child in children])
-
-
-def _is_blurred(layer: Layer) -> bool:
-    return any(effect.visible and effect.type == "LAYER_BLUR" for effect in layer.effects)
 
 
 def _covers(layer: Layer, point: Point) -> bool:

@@ -24,6 +24,15 @@ def shared(a: Box, b: Box) -> tuple[float, float]:
     return min(a.right, b.right) - max(a.x, b.x), min(a.bottom, b.bottom) - max(a.y, b.y)
 
 
+def common_part(a: Box, b: Box) -> Box:
+    return Box(max(a.x, b.x), max(a.y, b.y), *shared(a, b))
+
+
+def straddles(box: Box, other: Box, edge: float) -> bool:
+    """It is small, and sits about half way across the other's top or bottom edge, which is at this height."""
+    return 0.3 <= (edge - box.y) / (box.height or 1) <= 0.7 and 4 * box.width * box.height <= other.width * other.height
+
+
 def contains(outer: Box, inner: Box) -> bool:
     width, height = shared(outer, inner)
     return width >= inner.width - TOLERANCE and height >= inner.height - TOLERANCE

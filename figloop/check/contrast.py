@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import functools
 import math
-import re
 from collections.abc import Iterator, Sequence
 
 from figloop.check.backdrop import Backdrop, Backdrops, Tint, Unmeasurable, mixed, paints_at
+from figloop.check.controls import is_disabled
 from figloop.check.findings import Change, Finding
 from figloop.check.lettering import lettering
-from figloop.check.palette import Palette, Token
+from figloop.check.palette import Modes, Palette, Token, modes_of
 from figloop.design.model import BLACK, Color, Design, Font, Layer, Text
 
 _WHITE = Color(1, 1, 1)
 _SAMPLES = ((0.1, 0.3), (0.5, 0.5), (0.9, 0.7))  # as fractions of the letters' box
-_INACTIVE = re.compile(r"\bdisabled\b(?!\s*=\s*(false|no|off))", re.IGNORECASE)
 _ALWAYS_TOO_LOW = 3.0
 _NEAR_ENOUGH = 0.35  # the distance in RGB within which a token may stand in for the nearest passing colour
 
@@ -40,7 +39,11 @@ def contrast_findings(
 ) -> Iterator[Finding]:
     """Texts whose colours cannot be told are added to `unmeasured`."""
     backdrops = Backdrops(design)
-    better_color = functools.cache(_better_color)
+
+    @functools.cache
+    def better_color(own: Color, behind: tuple[Backdrop, ...], needed: float, group: str, modes: Modes) -> str | None:
+        return _better_color(own, behind, needed, group, palette.tokens("text", modes))
+
     for layer in layers:
         text = layer.text
         if layer.type != "TEXT" or text is None:
@@ -54,14 +57,14 @@ def contrast_findings(
         except Unmeasurable:
             unmeasured.append(layer)
             continue
-        if ratio >= needed or _is_inactive(layer):
+        if ratio >= needed or is_disabled(design, layer):
             continue
         fix: tuple[Change, ...] = ()
         if all(run.font.fills == fonts[0].fills for run in text.runs):  # one colour would wipe out the others
             own = Color(*(channel / (letters.a or 1) for channel in letters[:3]))
             bound = design.variables.get(fonts[0].fills[-1].variable or "")
             group = bound.name.rpartition("/")[0] if bound else ""
-            color = better_color(own, behind, max(map(required_ratio, fonts)), group, palette.colors(layer, "text"))
+            color = better_color(own, behind, max(map(required_ratio, fonts)), group, modes_of(layer))
             fix = (Change(layer, {"color": color}),) if color else ()
         measured = f"{math.floor(ratio * 100) / 100:g}:1"  # WCAG forbids rounding up
         message = f"{backdrop.seen(letters).hex} on {backdrop.color.hex} is {measured}; WCAG AA asks for {needed:g}:1."
@@ -92,16 +95,11 @@ def _worst(
 
 
 def _ratio(letters: Tint, backdrop: Backdrop) -> float:
-    return contrast_ratio(backdrop.seen(letters), backdrop.color)
+    return contrast_ratio(_as_shown(backdrop.seen(letters)), _as_shown(backdrop.color))
 
 
-def _is_inactive(layer: Layer) -> bool:
-    """WCAG exempts controls that cannot be used."""
-    for outer in (layer, *layer.ancestors()):
-        states = [f"{held.name}={held.value}" for held in outer.properties if held.type in ("VARIANT", "BOOLEAN")]
-        if outer.type not in ("PAGE", "TEXT") and any(map(_INACTIVE.search, (outer.name, *states))):
-            return True
-    return False
+def _as_shown(color: Color) -> Color:
+    return Color(*(round(value * 255) / 255 for value in color))
 
 
 def _better_color(
@@ -113,9 +111,13 @@ def _better_color(
         return all(_ratio(Tint(*color[:3], 1).faded(color.a), backdrop) >= needed for backdrop in behind)
 
     ladder = (mixed(own, end, step / 50) for step in range(51) for end in (BLACK, _WHITE))
-    nearest = next(filter(passes, (Color(*(round(value * 255) / 255 for value in color)) for color in ladder)), None)
+    nearest = next(filter(passes, map(_as_shown, ladder)), None)
     if nearest is None:
         return None
+    # Black that has to turn light was not chosen for this background, and white suits it better than grey.
+    opposite = {BLACK: _WHITE, _WHITE: BLACK}.get(_as_shown(own))
+    if opposite and passes(opposite):
+        nearest = opposite
     choices = []
     for token in tokens:
         distance = math.dist(token.value, nearest)

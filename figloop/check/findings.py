@@ -71,6 +71,20 @@ def is_painted(layer: Layer) -> bool:
     return any(paint.visible and paint.opacity for paint in layer.fills + layer.strokes)
 
 
+def fill_opacity(layer: Layer) -> float:
+    """How much its fills hide of what lies behind them."""
+    strengths = (
+        paint.opacity * min((stop.color.a for stop in paint.stops), default=1)
+        for paint in layer.fills
+        if paint.visible and paint.blend_mode == "NORMAL"
+    )
+    return max(strengths, default=0) * layer.opacity
+
+
+def has_effect(layer: Layer, *types: str) -> bool:
+    return any(effect.visible and effect.type in types for effect in layer.effects)
+
+
 def holds_text(layer: Layer) -> bool:
     return any(inner.text and inner.text.characters.strip() for inner in layer.walk(hidden=False))
 

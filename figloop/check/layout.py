@@ -2,17 +2,29 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 
-from figloop.check.boxes import TOLERANCE, box_in_parent, moved, shared
-from figloop.check.findings import Change, Finding, holds_text, is_inherited, is_painted, pixels, quoted
+from figloop.check.boxes import TOLERANCE, box_in_parent, moved, shared, straddles
+from figloop.check.findings import (
+    Change,
+    Finding,
+    fill_opacity,
+    has_effect,
+    holds_text,
+    is_inherited,
+    is_painted,
+    pixels,
+    quoted,
+)
 from figloop.check.lettering import Lettering, lettering
-from figloop.check.overlap import overlaps
+from figloop.check.overlap import LABEL_HEIGHT, overlaps
 from figloop.check.room import ACROSS, AXES, DOWN, Axis, Room
 from figloop.design.geometry import Box
 from figloop.design.model import FRAME_TYPES, Layer, Text
 
 _BADGE_SIZE = 40
+_WIDTH_MARGIN = 1.15  # since the estimate is low
 _FALLBACK_SIZE = 100  # Figma's own for a new shape
 
 
@@ -30,6 +42,9 @@ def layout_findings(layers: Sequence[Layer]) -> Iterator[Finding]:
             if letters.lines > letters.room and (layer.text.truncates or layer.text.auto_resize == "NONE"):
                 reported.add(layer)
                 yield _outgrown(layer, layer.text, letters, room)
+            elif letters.longest_word > layer.width and not layer.text.truncates:
+                reported.add(layer)
+                yield _broken(layer, letters, room)
             else:
                 yield from _clipped(layer, letters.ink, room, reported)
     for layer in layers:
@@ -80,6 +95,20 @@ def _outgrown(layer: Layer, text: Text, letters: Lettering, room: Room) -> Findi
     return Finding("truncated-text", "warning", layer, "Text is cut short with an ellipsis.", measured, fix)
 
 
+def _broken(layer: Layer, letters: Lettering, room: Room) -> Finding:
+    needed = math.ceil(letters.longest_word * _WIDTH_MARGIN)
+    # Instances of a component may hold longer text, which must go on wrapping.
+    is_shared = any(outer.type == "COMPONENT" for outer in layer.ancestors())
+    width = "hug" if letters.natural_width <= needed and not is_shared else needed
+    fix = (
+        ()
+        if is_inherited(layer)
+        else (Change(layer, {"width": width}), *room.allow_growth(layer, ACROSS, needed - layer.width))
+    )
+    measured = f"needs {letters.longest_word:.0f} px or more, has {pixels(layer.width)}"
+    return Finding("overflow", "warning", layer, "A word is broken across lines.", measured, fix)
+
+
 def _clipped(layer: Layer, ink: Box, room: Room, reported: set[Layer]) -> Iterator[Finding]:
     axes = list(AXES)
     for frame in layer.ancestors():
@@ -98,8 +127,19 @@ def _clipped(layer: Layer, ink: Box, room: Room, reported: set[Layer]) -> Iterat
                 fix += room.fit(culprit, culprit.parent, axis)
         is_gone = min(shared(box, Box(0, 0, frame.width, frame.height))) <= 0
         measured = "wholly out of sight" if is_gone else _past_edges(box, frame, cut)
-        yield Finding("clipped-text", "error", layer, f"Text is cut off by {quoted(frame)}.", measured, fix)
+        message = f"Text is cut off by {quoted(frame)}.{_scroll_hint(layer, frame, cut[0])}"
+        yield Finding("clipped-text", "error", layer, message, measured, fix)
         return
+
+
+def _scroll_hint(layer: Layer, frame: Layer, axis: Axis) -> str:
+    """Designers often draw a carousel or a feed without switching scrolling on."""
+    for item in (layer, *layer.ancestors()):
+        if item is frame or item.parent is None or not frame.clips:
+            break
+        if item.children and item.index >= 2 and axis.runs_through(item.parent):
+            return f' If it is meant to scroll, set overflow="{axis.direction.lower()}" on it instead.'
+    return ""
 
 
 def _first_to_overflow(layer: Layer, axis: Axis) -> Layer | None:
@@ -118,8 +158,32 @@ def _overflow(layer: Layer, frame: Layer, room: Room) -> Iterator[Finding]:
         axes = [axis for axis in axes if layer.text.characters.strip() and max(axis.excess(box, frame)) > TOLERANCE]
     if axes and not _is_meant_to_overflow(layer, frame, box, axes):
         fix = tuple(change for axis in axes for change in room.fit(layer, frame, axis))
-        message = f"Content {'is cut off by' if frame.clips else 'sticks out of'} {quoted(frame)}."
-        yield Finding("overflow", "warning", layer, message, _past_edges(box, frame, axes), fix)
+        verb = "is cut off by" if frame.clips else "sticks out of"
+        message = f"Content {verb} {quoted(frame)}.{_scroll_hint(layer, frame, axes[0])}"
+        shows = frame.clips or frame.in_flow or layer.in_flow or is_painted(frame)
+        yield Finding("overflow", "warning" if shows else "note", layer, message, _past_edges(box, frame, axes), fix)
+    elif not axes and layer.in_flow:
+        yield from _in_padding(layer, frame, room)
+
+
+def _in_padding(layer: Layer, frame: Layer, room: Room) -> Iterator[Finding]:
+    """A label that has outgrown its button. Centred content shows no such fault, and nor does an unpainted frame."""
+    layout = frame.layout
+    if not layout or (layout.justify if ACROSS.runs_through(frame) else layout.align) != "MIN":
+        return
+    left = frame.width - box_in_parent(layer).right
+    if left < min(layout.padding.right, layout.padding.left) / 2 - TOLERANCE and frame.overflow in ("NONE", "VERTICAL"):
+        hugs_text = layer.type == "TEXT" and layer.sizing_x == "HUG" and holds_text(layer)
+        if is_painted(frame) and (hugs_text or (layer.type != "TEXT" and is_painted(layer))):
+            measured = f"leaves {max(left, 0):.0f} of {pixels(layout.padding.right)} px"
+            message = f"Content runs into the right padding of {quoted(frame)}."
+            wider = room.enlarge(frame, ACROSS, frame.width + layout.padding.right - left)
+            fix = (
+                wider
+                if len(wider) == 1 and frame.sizing_x == "FIXED" and frame.in_flow
+                else room.fit(layer, frame, ACROSS)
+            )
+            yield Finding("overflow", "warning", layer, message, measured, fix)
 
 
 def _is_meant_to_overflow(layer: Layer, frame: Layer, box: Box, axes: list[Axis]) -> bool:
@@ -130,9 +194,15 @@ def _is_meant_to_overflow(layer: Layer, frame: Layer, box: Box, axes: list[Axis]
         return is_small and not any(axis.runs_through(frame) for axis in axes) and not holds_text(layer)
     if min(shared(box, Box(0, 0, frame.width, frame.height))) < 0:
         return False
+    is_ribbon = box.height <= LABEL_HEIGHT and is_painted(layer) and layer.type != "TEXT" and holds_text(layer)
+    if is_ribbon and not frame.clips and axes == [DOWN] and straddles(box, Box(0, 0, frame.width, frame.height), 0):
+        return True
     is_block = layer.type in FRAME_TYPES | {"RECTANGLE"} and layer.transform.is_upright and is_painted(layer)
     is_picture = any(paint.type != "SOLID" for paint in layer.fills) or any(child.mask for child in layer.children)
-    is_artwork = (not is_block or is_picture or max(frame.width, frame.height) <= _BADGE_SIZE) and not holds_text(layer)
+    is_faint = 0 < fill_opacity(layer) <= 0.5 or has_effect(layer, "LAYER_BLUR")
+    is_artwork = (
+        not is_block or is_picture or is_faint or max(frame.width, frame.height) <= _BADGE_SIZE
+    ) and not holds_text(layer)
     return is_small or is_artwork  # a badge on a corner, or a picture that bleeds
 
 

@@ -2,22 +2,58 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from figloop.check.boxes import BoxIndex, box_in_parent, contains, moved, shared
-from figloop.check.findings import Change, Finding, holds_text, is_inherited, is_painted, is_shown, label, quoted
+from figloop.check.boxes import BoxIndex, common_part, contains, moved, shared, straddles
+from figloop.check.findings import (
+    Finding,
+    fill_opacity,
+    has_effect,
+    holds_text,
+    is_painted,
+    is_shown,
+    label,
+    quoted,
+)
 from figloop.check.lettering import lettering
-from figloop.check.room import DOWN, Room
+from figloop.check.room import Room
+from figloop.check.separation import separations
 from figloop.design.geometry import Box
 from figloop.design.model import FRAME_TYPES, GROUP_TYPES, Layer
 
+LABEL_HEIGHT = 40  # at most, of a ribbon or a tooltip
 _LEAST_OVERLAP = 2
-_LEAST_BLOCK = 24  # smaller rectangles and frames are parts of icons, rules and badges
+_LEAST_COVER = 12  # thinner shapes are carets, rules and scroll bars
+_LEAST_BLOCK = 24  # smaller rectangles and frames are parts of icons and badges
 _NEIGHBOURS_COMPARED = 40  # keeps a pile of thousands from taking quadratic time
-_NEAR_MOVES = 20
-_GAP = 8
+_BOXY = FRAME_TYPES | {"RECTANGLE", "SECTION", "STICKY"}
+
+
+class _Drawn:
+    """The letters and painted boxes of a layer and its descendants, on the page and as far as they are not clipped."""
+
+    def __init__(self, root: Layer) -> None:
+        self.parts: list[tuple[Layer, Box]] = []
+        pending = [(root, root.box)]
+        while pending:
+            layer, window = pending.pop()
+            if not is_shown(layer) or layer.mask or not layer.absolute.is_upright:
+                continue
+            if layer.type == "TEXT" and layer.text and layer.text.characters.strip():
+                box = moved(lettering(layer, layer.text).ink, layer.absolute)
+                self.parts.append((layer, box if layer is root else common_part(box, window)))
+            elif layer.type in _BOXY and is_painted(layer) and min(layer.width, layer.height) >= _LEAST_COVER:
+                self.parts.append((layer, common_part(layer.box, window)))
+            if layer.type != "BOOLEAN_OPERATION":
+                inner = common_part(layer.box, window) if layer.clips else window
+                pending.extend((child, inner) for child in layer.children)
+        self._index = BoxIndex([box for _, box in self.parts])
+
+    def within(self, area: Box) -> list[tuple[Layer, Box]]:
+        found = (self.parts[at] for at in itertools.islice(self._index.meeting(area), _NEIGHBOURS_COMPARED))
+        return [(layer, box) for layer, box in found if min(shared(box, area)) > _LEAST_OVERLAP]
 
 
 def overlaps(layers: Sequence[Layer], room: Room) -> Iterator[Finding]:
@@ -26,7 +62,7 @@ def overlaps(layers: Sequence[Layer], room: Room) -> Iterator[Finding]:
         if parent is None or len(parent.children) < 2:
             continue
         pairs = [pair for pair in _collisions(parent) if wanted.intersection(pair[:2])]
-        fixes = _separations(parent, [(upper, lower) for upper, lower, _ in pairs], room) if pairs else {}
+        fixes = separations(parent, [(upper, lower) for upper, lower, _ in pairs], room) if pairs else {}
         for upper, lower, (width, height) in pairs:
             layer, other = (upper, lower) if upper in wanted else (lower, upper)
             measured = f"{width:.0f}×{height:.0f} px shared with {label(other)}"
@@ -37,97 +73,108 @@ def overlaps(layers: Sequence[Layer], room: Room) -> Iterator[Finding]:
 def _collisions(parent: Layer) -> Iterator[tuple[Layer, Layer, tuple[float, float]]]:
     """Each layer with the first one below it that it collides with."""
     layout = parent.layout
-    if layout and min(layout.gap, layout.cross_gap) >= 0 and not any(child.is_absolute for child in parent.children):
+    keeps_apart = layout and layout.mode != "GRID" and layout.justify != "SPACE_BETWEEN"
+    if layout and keeps_apart and layout.gap >= 0 and not any(child.is_absolute for child in parent.children):
         return
-    texts_only = layout is not None or parent.type in GROUP_TYPES
-    whole = Box(0, 0, parent.width, parent.height)
-    # What lies above a scrim or a backdrop is another plane of the design.
-    planes = itertools.groupby(
-        filter(is_shown, parent.children),
-        lambda child: parent.type in FRAME_TYPES and not holds_text(child) and contains(box_in_parent(child), whole),
-    )
-    for is_backdrop, children in planes:
-        solid = [child for child in children if _is_text(child) or (not texts_only and _is_block(child))]
-        if is_backdrop or len(solid) < 2:
+    drawn = functools.cache(_Drawn)
+    back_to_front = parent.children[:: -1 if layout and layout.first_on_top else 1]
+    for is_backdrop, children in itertools.groupby(filter(is_shown, back_to_front), _is_backdrop):
+        plane = list(children)
+        if is_backdrop or len(plane) < 2:
             continue
-        boxes = [_covered(child) for child in solid]
-        index = BoxIndex(boxes)
-        for at, upper in enumerate(solid):
-            for other in sorted(itertools.islice(index.meeting(boxes[at]), _NEIGHBOURS_COMPARED)):
-                if other < at and _collide(upper, boxes[at], solid[other], boxes[other]):
-                    yield upper, solid[other], shared(boxes[at], boxes[other])
+        index = BoxIndex([child.box for child in plane])
+        for at, upper in enumerate(plane):
+            for other in sorted(itertools.islice(index.meeting(upper.box), _NEIGHBOURS_COMPARED)):
+                size = _collision(parent, upper, plane[other], drawn) if other < at else None
+                if size:
+                    yield upper, plane[other], size
                     break
 
 
-def _is_text(layer: Layer) -> bool:
-    return layer.type == "TEXT" and layer.transform.is_upright and holds_text(layer)
+def _is_backdrop(layer: Layer) -> bool:
+    """What lies above a scrim or a backdrop is another plane of the design."""
+    frame = layer.parent
+    if frame is None or frame.type not in FRAME_TYPES or not contains(layer.box, frame.box):
+        return False
+    return 0 < fill_opacity(layer) < 1 or not holds_text(layer)
+
+
+def _collision(
+    parent: Layer, upper: Layer, lower: Layer, drawn: Callable[[Layer], _Drawn]
+) -> tuple[float, float] | None:
+    area = common_part(upper.box, lower.box)
+    if min(area.width, area.height) <= _LEAST_OVERLAP or _is_docked(upper, parent):
+        return None
+    is_on_canvas = parent.type in ("PAGE", "SECTION")
+    if is_on_canvas and upper.type in FRAME_TYPES and lower.type in FRAME_TYPES and upper.box[:2] == lower.box[:2]:
+        return area[2:]
+    is_twin = upper.type != "TEXT" and contains(upper.box, lower.box) and contains(lower.box, upper.box)
+    if is_twin and any(outer.type in ("COMPONENT", "INSTANCE") for outer in upper.ancestors()):
+        return None  # its states, drawn one over the other
+    below = drawn(lower).within(area)
+    for words, ink in below:
+        if words.type == "TEXT":
+            size = _spoilt(words, ink, drawn(upper).within(ink))
+            if size:
+                return size
+    # Boxes overlap on purpose in a drawing, and where auto layout was told to let them.
+    is_allowed = parent.type in GROUP_TYPES or (
+        parent.layout and (parent.layout.gap < 0 or upper.is_absolute or lower.is_absolute)
+    )
+    if is_allowed or not (_is_block(upper) and _is_block(lower)):
+        return None
+    above, beneath = ([one for one, _ in parts if _is_block(one)] for parts in (drawn(upper).within(area), below))
+    is_on_picture = any(paint.visible and paint.type != "SOLID" for one in beneath for paint in one.fills)
+    if not above or not beneath or is_on_picture or any(map(_floats, above)):
+        return None
+    hides, both_speak = any(fill_opacity(one) == 1 for one in above), holds_text(upper) and holds_text(lower)
+    if contains(lower.box, upper.box) or contains(upper.box, lower.box):
+        return area[2:] if upper.box[:2] == lower.box[:2] and both_speak and hides else None
+    return area[2:] if (hides or both_speak) and not _is_arranged(upper, lower) else None
+
+
+def _spoilt(words: Layer, ink: Box, above: list[tuple[Layer, Box]]) -> tuple[float, float] | None:
+    """How much of a text is under other text or under a box."""
+    covers = [(layer, box) for layer, box in above if layer.type != "TEXT"]
+    if any(_floats(layer) or _is_round(layer) for layer, _ in covers):
+        return None
+    for layer, box in above:
+        if layer.type == "TEXT":
+            # The same words twice are a shadow or an outline.
+            if layer.text and words.text and layer.text.characters != words.text.characters:
+                return shared(box, ink)
+        elif fill_opacity(layer) == 1:
+            return shared(box, ink)
+    return None
+
+
+def _floats(layer: Layer) -> bool:
+    return has_effect(layer, "DROP_SHADOW", "BACKGROUND_BLUR")
+
+
+def _is_docked(layer: Layer, frame: Layer) -> bool:
+    """A bar or a sheet that content scrolls beneath."""
+    box, whole = layer.box, frame.box
+    lines_the_bottom = contains(box, Box(whole.x, whole.bottom - 4, whole.width, 4)) and box.y > whole.y
+    return layer.scroll_behavior != "SCROLLS" or (
+        frame.type in FRAME_TYPES and frame.clips and lines_the_bottom and is_painted(layer)
+    )
+
+
+def _is_round(layer: Layer) -> bool:
+    return min(layer.radii) * 2 >= max(layer.width, layer.height)
 
 
 def _is_block(layer: Layer) -> bool:
-    is_boxy = layer.type in FRAME_TYPES or layer.type in ("RECTANGLE", "SECTION", "STICKY")
-    side = min(layer.width, layer.height)
-    is_round = min(layer.radii) * 2 >= max(layer.width, layer.height)
-    is_plain = is_boxy and side >= _LEAST_BLOCK and layer.transform.is_upright and not is_round and not layer.mask
-    return is_plain and (is_painted(layer) or holds_text(layer))
+    return layer.type in _BOXY and min(layer.width, layer.height) >= _LEAST_BLOCK and not _is_round(layer)
 
 
-def _covered(layer: Layer) -> Box:
-    if layer.type == "TEXT" and layer.text:
-        return moved(lettering(layer, layer.text).ink, layer.transform)
-    return box_in_parent(layer)
-
-
-def _collide(upper: Layer, upper_box: Box, lower: Layer, lower_box: Box) -> bool:
-    if min(shared(upper_box, lower_box)) <= _LEAST_OVERLAP:
-        return False
-    if upper.type == "TEXT":
-        # Text on a block is a label, and the same words twice are a shadow or an outline.
-        return lower.type == "TEXT" and bool(
-            upper.text and lower.text and upper.text.characters != lower.text.characters
-        )
-    floats = upper.scroll_behavior != "SCROLLS" or any(e.visible and e.type == "DROP_SHADOW" for e in upper.effects)
-    is_on_canvas = upper.parent is not None and upper.parent.type in ("PAGE", "SECTION")
-    if is_on_canvas and upper.type in FRAME_TYPES and lower.type in FRAME_TYPES and upper_box[:2] == lower_box[:2]:
+def _is_arranged(upper: Layer, lower: Layer) -> bool:
+    """A ribbon or a portrait across an edge, or a deck whose lower cards peep out."""
+    box, other = upper.box, lower.box
+    is_ornament = box.width == box.height or (box.height <= LABEL_HEIGHT and holds_text(upper))
+    if is_ornament and (straddles(box, other, other.y) or straddles(box, other, other.bottom)):
         return True
-    if floats or any(paint.visible and paint.type != "SOLID" for paint in lower.fills):
-        return False
-    hides = upper.opacity == 1 and any(paint.visible and paint.opacity == 1 for paint in upper.fills)
-    if lower.type == "TEXT":
-        return hides
-    if contains(lower_box, upper_box) or contains(upper_box, lower_box):
-        return upper_box[:2] == lower_box[:2] and holds_text(upper) and holds_text(lower) and hides
-    return hides or (holds_text(upper) and holds_text(lower))
-
-
-def _separations(parent: Layer, pairs: list[tuple[Layer, Layer]], room: Room) -> dict[Layer, tuple[Change, ...]]:
-    """Moves each upper layer beside or below the other if that place is free, and else below everything."""
-    if parent.type in GROUP_TYPES or parent.layout or is_inherited(pairs[0][0]):
-        return {}
-    movers = {upper for upper, _ in pairs}
-    staying = [box_in_parent(child) for child in parent.visible_children if child not in movers]
-    index = BoxIndex(staying)
-    bounds = Box(0, 0, parent.width, parent.height) if parent.type in FRAME_TYPES else None
-    taken: list[Box] = []
-    places: dict[Layer, dict[str, float]] = {}
-    for upper, lower in pairs[:_NEAR_MOVES]:
-        box, other = box_in_parent(upper), box_in_parent(lower)
-        if upper.transform == lower.transform:  # a pile that was never laid out reads best as a column
-            continue
-        spots = [box._replace(y=math.ceil(other.bottom + _GAP)), box._replace(x=math.ceil(other.right + _GAP))]
-        for spot in sorted(spots, key=lambda spot: spot.x + spot.y):
-            is_free = all(contains(staying[at], box) and contains(staying[at], spot) for at in index.meeting(spot))
-            if is_free and (not bounds or contains(bounds, spot)) and all(min(shared(spot, t)) <= 0 for t in taken):
-                taken.append(spot)
-                places[upper] = {"x": spot.x} if spot.x != box.x else {"y": spot.y}
-                break
-    fixes: dict[Layer, tuple[Change, ...]] = {upper: (Change(upper, place),) for upper, place in places.items()}
-    content = [box for box in staying + taken if not bounds or not contains(box, bounds)]
-    bottom = max((box.bottom for box in content), default=0)
-    for upper, _ in pairs:
-        if upper not in places:
-            places[upper] = {"y": math.ceil(bottom + _GAP)}
-            bottom = places[upper]["y"] + upper.height
-    growth = room.enlarge(parent, DOWN, bottom)
-    if bounds and bottom > bounds.bottom and not growth:
-        return fixes
-    return {upper: fixes.get(upper) or (Change(upper, place), *growth) for upper, place in places.items()}
+    is_centred = abs(box.x + box.right - other.x - other.right) <= 2
+    peeps = 0.75 * box.width <= other.width < box.width and shared(box, other)[1] >= 0.75 * other.height
+    return is_centred and peeps and not holds_text(lower)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from figloop.design.appearance import read_effect, read_paints
 from figloop.design.model import Color, Design, Effect, Font, Layer, Paint
-from figloop.design.typography import segment_font as segment_font
+from figloop.design.typography import segment_font
 from figloop.markup.values import variable_reference
 from figloop.tokens.model import DesignSystem, Style, Variable
 
@@ -53,15 +53,12 @@ class Palette:
     def __init__(self, design: Design, system: DesignSystem) -> None:
         self._design = design
         self._system = system
-        self._tokens = functools.cache(self._list_tokens)
+        self.tokens = functools.cache(self._list_tokens)
         self._by_value = functools.cache(self._index_tokens)
         self._ranked = functools.cache(self._rank_variables)
 
-    def colors(self, layer: Layer, role: str) -> tuple[Token, ...]:
-        return self._tokens(role, _modes(layer))
-
     def variable_for(self, layer: Layer, use: Use) -> str | None:
-        return self._by_value(use.role, _modes(layer)).get(use.value) if use.role else None
+        return self._by_value(use.role, modes_of(layer)).get(use.value) if use.role else None
 
     def style_for(self, use: Use) -> str | None:
         return self._styles.get((use.style_type, use.style_key))
@@ -104,7 +101,7 @@ class Palette:
                 tokens.append(Token(rank, variable.name, variable_reference(self._system.reference(variable)), plain))
         for layer, use in self._tied_uses:
             used = self._design.variables.get(use.variable or "")
-            if used and used.id not in self._system.variables and use.role == role and _modes(layer) == modes:
+            if used and used.id not in self._system.variables and use.role == role and modes_of(layer) == modes:
                 tokens.append(
                     Token(
                         0,
@@ -116,7 +113,7 @@ class Palette:
         return tuple(dict.fromkeys(tokens))
 
     def _index_tokens(self, role: str, modes: Modes) -> dict[Hashable, str]:
-        best_last = sorted(self._tokens(role, modes), key=lambda token: token.rank)[::-1]
+        best_last = sorted(self.tokens(role, modes), key=lambda token: token.rank)[::-1]
         return {token.value: token.reference for token in best_last}
 
 
@@ -137,7 +134,7 @@ def _rank(variable: Variable, role: str) -> int | None:
     return 1 if named is None else 0 if named[1] == role else None
 
 
-def _modes(layer: Layer) -> Modes:
+def modes_of(layer: Layer) -> Modes:
     modes: dict[str, str] = {}
     for outer in (layer, *layer.ancestors()):
         if outer.modes:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import functools
+import itertools
 import math
 from typing import NamedTuple
 
-from figloop.check.boxes import TOLERANCE, box_in_parent
+from figloop.check.boxes import TOLERANCE, BoxIndex, box_in_parent, contains, shared
 from figloop.check.findings import Change, is_inherited
 from figloop.check.lettering import lettering
 from figloop.design.geometry import Box
@@ -45,6 +46,7 @@ class Axis(NamedTuple):
 ACROSS = Axis("x", "width", "HORIZONTAL", ("left", "right"))
 DOWN = Axis("y", "height", "VERTICAL", ("top", "bottom"))
 AXES = (ACROSS, DOWN)
+_NEIGHBOURS_COMPARED = 40
 
 
 class Room:
@@ -53,7 +55,10 @@ class Room:
     def __init__(self) -> None:
         self._reach = functools.cache(_reach)
         self._can_grow = functools.cache(_can_grow)
-        self._relieve_row = functools.cache(self._relieved_row)
+        self._siblings = functools.cache(_index_children)
+        self._taken: dict[Layer, list[Box]] = {}
+        self._place_inside = functools.cache(self._free_place_inside)
+        self.relieve_row = functools.cache(self._relieved_row)
 
     def fit(self, child: Layer, frame: Layer, axis: Axis) -> tuple[Change, ...]:
         """Bring a child back within its frame."""
@@ -63,14 +68,14 @@ class Room:
         if child.in_flow and axis is ACROSS:
             if frame.layout and frame.layout.mode == "VERTICAL":
                 return self._narrow(child, "fill", frame.width - frame.layout.padding.left - frame.layout.padding.right)
-            return self._relieve_row(frame)
+            return self.relieve_row(frame)
         box = box_in_parent(child)
         start, end = axis.span(box)
         if child.in_flow or (start >= 0 and axis is DOWN and not child.is_absolute and self._can_grow(frame, axis)):
             return self.enlarge(frame, axis, self._reach(frame, axis))
-        spare = axis.size(frame) - (end - start)
-        if spare >= 0:
-            shift = min(max(start, 0), spare) - start
+        place = self._place_inside(child, frame) if end - start <= axis.size(frame) else None
+        if place:
+            shift = axis.span(place)[0] - start
             return (Change(child, {axis.position: round(getattr(child, axis.position) + shift, 2)}),)
         if child.text and axis is ACROSS and child.transform.is_upright and 0 <= start < frame.width / 3:
             width = math.floor(frame.width - 2 * start)
@@ -99,12 +104,34 @@ class Room:
         if frame is None or layer.is_absolute or frame.overflow in (axis.direction, "BOTH"):
             return ()
         if layer.in_flow and axis.runs_through(frame):
-            needed = self._reach(frame, axis) + growth
+            wraps = frame.layout is not None and frame.layout.wraps
+            needed = 0 if wraps else self._reach(frame, axis) + growth
         elif layer.in_flow:
             needed = axis.size(layer) + growth + _padding(frame, axis)
         else:
             needed = axis.span(box_in_parent(layer))[1] + growth
         return self.enlarge(frame, axis, needed) if needed > axis.size(frame) + TOLERANCE else ()
+
+    def _free_place_inside(self, child: Layer, frame: Layer) -> Box | None:
+        """The nearest place within the frame, unless it would land on something there."""
+        box = box_in_parent(child)
+        x, y = (
+            min(max(start, 0), spare) if spare >= 0 and max(axis.excess(box, frame)) > TOLERANCE else start
+            for axis, start, spare in (
+                (ACROSS, box.x, frame.width - box.width),
+                (DOWN, box.y, frame.height - box.height),
+            )
+        )
+        place = box._replace(x=x, y=y)
+        boxes, index = self._siblings(frame)
+        met = (boxes[at] for at in itertools.islice(index.meeting(place), _NEIGHBOURS_COMPARED))
+        taken = self._taken.setdefault(frame, [])
+        if any(other != box and min(shared(other, box)) <= 0 and not contains(other, place) for other in met) or any(
+            min(shared(other, place)) > 0 for other in taken[-_NEIGHBOURS_COMPARED:]
+        ):
+            return None
+        taken.append(place)
+        return place
 
     def _narrow(self, layer: Layer, width: str | float, becomes: float) -> tuple[Change, ...]:
         if layer.type != "TEXT" or layer.text is None:
@@ -133,6 +160,11 @@ def _flow(frame: Layer) -> list[Layer]:
     return [child for child in frame.visible_children if not child.is_absolute]
 
 
+def _index_children(frame: Layer) -> tuple[list[Box], BoxIndex]:
+    boxes = [box_in_parent(child) for child in frame.visible_children]
+    return boxes, BoxIndex(boxes)
+
+
 def _can_grow(frame: Layer, axis: Axis) -> bool:
     """False if its children's constraints would distort them, or carry the overflow along with the edge."""
     if frame.layout:
@@ -150,6 +182,12 @@ def _padding(frame: Layer, axis: Axis) -> float:
 
 def _reach(frame: Layer, axis: Axis) -> float:
     """The size that its content asks for."""
+    layout = frame.layout
+    if layout and axis.runs_through(frame) and not layout.wraps:
+        # Space between the children gives way, and so does what fills a row.
+        sizes = [axis.size(child) / (2 if axis is ACROSS and child.sizing_x == "FILL" else 1) for child in _flow(frame)]
+        gap = 0 if layout.justify == "SPACE_BETWEEN" else layout.gap
+        return sum(sizes) + gap * (len(sizes) - 1) + _padding(frame, axis)
     spans = [axis.span(box_in_parent(child)) for child in _flow(frame)] or [(0, 0)]
     start = min(start for start, _ in spans) if frame.layout else 0
     return max(end for _, end in spans) - start + _padding(frame, axis)

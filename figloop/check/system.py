@@ -1,18 +1,15 @@
-"""Departures from the design system: raw values, missing fonts, unnamed layers."""
+"""Departures from the design system: raw values and missing fonts."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 
-from figloop.check.findings import Change, Finding, excerpt, is_inherited, pixels
+from figloop.check.findings import Change, Finding, is_inherited, pixels
 from figloop.check.palette import Palette, Use, uses
 from figloop.design.model import Color, Layer
 
-_DEFAULT_NAME = re.compile(r"(Frame|Group|Section|Component|Rectangle|Ellipse)( \d+)?")
 _STYLE_PROPERTY = {"fill": "fill-style", "color": "fill-style", "stroke": "stroke-style", "effects": "effect-style"}
 _OVERRIDDEN_AS = {"fill": "fills", "color": "fills", "stroke": "strokes", "effects": "effects"}
-_ICON_SIZE = 48
 
 
 def raw_values(layers: Sequence[Layer], palette: Palette) -> Iterator[Finding]:
@@ -48,44 +45,8 @@ def missing_fonts(layers: Sequence[Layer]) -> Iterator[Finding]:
             families = sorted({run.font.family for run in layer.text.runs} - {"Inter"}) or [layer.text.font.family]
             # Figma does not say which of several is missing, and the others should stay.
             fix = (Change(layer, {"font": "Inter"}),) if len(families) == 1 else ()
-            advice = "Install it, or let the fix put Inter in its place." if fix else "Install it."
+            advice = (
+                "Install it, or let the fix put Inter in its place, which may take more room." if fix else "Install it."
+            )
             message = f"The font {' or '.join(families)} is missing on this computer. {advice}"
             yield Finding("missing-font", "warning", layer, message, "", fix)
-
-
-def default_names(layers: Sequence[Layer]) -> Iterator[Finding]:
-    for layer in layers:
-        if not _DEFAULT_NAME.fullmatch(layer.name) or layer.type in ("TEXT", "INSTANCE", "PAGE"):
-            continue
-        # "Section" and "Group" are names that people choose too, and Figma's own match the type.
-        if layer.name.split()[0].upper() != layer.type and " " not in layer.name:
-            continue
-        if is_inherited(layer) or _is_in_drawing(layer):
-            continue
-        name = _suggested_name(layer)
-        fix = (Change(layer, {"name": name}),) if name and not _DEFAULT_NAME.fullmatch(name) else ()
-        yield Finding("default-name", "note", layer, "Layers still have Figma's default names.", "", fix)
-
-
-def _is_in_drawing(layer: Layer) -> bool:
-    parent = layer.parent
-    if parent is None or parent.type == "PAGE":
-        return False
-    return max(parent.width, parent.height) <= _ICON_SIZE or (parent.type == "GROUP" and not layer.children)
-
-
-def _suggested_name(layer: Layer) -> str:
-    words = (inner.text.characters.split() for inner in layer.walk(hidden=False) if inner.text)
-    title = next(filter(None, words), None)
-    if title:
-        return excerpt(" ".join(title[:4]))
-    if any(paint.type == "IMAGE" for paint in layer.fills):
-        return "Image"
-    if layer.layout:
-        return {"HORIZONTAL": "Row", "VERTICAL": "Column"}.get(layer.layout.mode, "Grid")
-    if layer.children:
-        return ""
-    if min(layer.width, layer.height) <= 2:
-        return "Divider"
-    is_backmost = layer.parent is not None and layer.index == 0 and layer.width >= layer.parent.width > 0
-    return "Background" if is_backmost else ""

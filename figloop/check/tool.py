@@ -9,20 +9,20 @@ from figloop.check.accessibility import small_targets, tiny_texts
 from figloop.check.contrast import contrast_findings
 from figloop.check.findings import RULES, Finding, label, shown_layers
 from figloop.check.layout import layout_findings
+from figloop.check.naming import default_names
 from figloop.check.palette import Palette
 from figloop.check.report import report
 from figloop.check.scope import Scope, load_scope
-from figloop.check.system import default_names, missing_fonts, raw_values
+from figloop.check.sifting import sifted
+from figloop.check.system import missing_fonts, raw_values
 from figloop.context import Arguments, Context
 from figloop.design.model import Layer
 from figloop.errors import ToolError, did_you_mean
-from figloop.markup.properties import PROPERTIES
 from figloop.results import Result
 from figloop.tokens.model import DesignSystem, load_design_system
 
 _LAYERS_LISTED = 8
 _EXAMPLES = 3
-_NEEDS_NO_FONT = ("font", "color", "fill-style", "x", "y")
 
 
 class Outcome(NamedTuple):
@@ -47,22 +47,7 @@ def examine(scope: Scope, system: DesignSystem, rules: Collection[str] = tuple(R
     }
     wanted = {rule if rule in checks else RULES[rule] for rule in rules}
     found = [finding for name, run in checks.items() if name in wanted for finding in run() if finding.rule in rules]
-    # Binding a colour that is too faint would undo the fix for its contrast.
-    faint = {finding.layer for finding in found if finding.rule == "contrast"}
-    findings = [
-        one for one in found if not (one.rule == "raw-value" and one.measured == "color" and one.layer in faint)
-    ]
-    return Outcome(layers, [one if _can_apply(one) else one._replace(fix=()) for one in findings], unmeasured)
-
-
-def _can_apply(finding: Finding) -> bool:
-    """One property that a layer refuses would fail the whole batch of fixes."""
-    return all(
-        layer.type in PROPERTIES[name].types
-        and (name in _NEEDS_NO_FONT or not (layer.text and layer.text.missing_font))
-        for layer, properties in finding.fix
-        for name in properties
-    )
+    return Outcome(layers, sifted(found), unmeasured)
 
 
 def check(context: Context, arguments: Arguments) -> Result:
@@ -95,7 +80,11 @@ def check(context: Context, arguments: Arguments) -> Result:
 def _rules(names: Iterable[str]) -> set[str]:
     rules = set()
     for name in names:
-        matching = {rule for rule, category in RULES.items() if name.lower() in (rule, category)}
+        matching = {
+            rule
+            for rule, category in RULES.items()
+            if name.lower().replace("a11y", "accessibility") in (rule, category)
+        }
         if not matching:
             known = [*dict.fromkeys(RULES.values()), *RULES]
             raise ToolError(

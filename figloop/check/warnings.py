@@ -21,7 +21,9 @@ def layout_warnings(context: Context, node_ids: Sequence[str]) -> list[str]:
     if not node_ids:
         return []
     try:
-        design, targets = read_scope(context, list(node_ids), around=_SURROUNDINGS, limit=_LARGEST, skipGone=True)
+        design, targets = read_scope(
+            context, list(node_ids), around=_SURROUNDINGS, limit=_LARGEST, skipGone=True, lean=True
+        )
     except ToolError as error:
         return [f"The layout was not checked: {error.message}"]
     # Faults elsewhere in the frame were there before, unless auto layout passes the change on to them.

@@ -6,6 +6,8 @@ from figloop.context import Arguments, Context
 from figloop.results import Result
 from figloop.search.find import DEFAULT_LIMIT, within_budget
 
+_PAGES_NAMED = 3
+
 
 def changes(context: Context, arguments: Arguments) -> Result:
     query = {name: value for name, value in arguments.items() if name != "file"}
@@ -28,6 +30,13 @@ def changes(context: Context, arguments: Arguments) -> Result:
         notes.append(f"{more} more layers changed: call again with since: {answer['seq']}.")
     elif more:
         notes.append(f"{more} layers changed before these: since: 0 lists them from the start.")
+    unopened = feed["unopened"]
+    if unopened and not (shown and query.get("since")):
+        names = ", ".join(f'"{name}"' for name in unopened[:_PAGES_NAMED])
+        rest = f" and {len(unopened) - _PAGES_NAMED} more" if len(unopened) > _PAGES_NAMED else ""
+        notes.append(
+            f"Collaborators' edits may be missing for pages not opened since the plugin started: {names}{rest}."
+        )
     if more:
         answer["more"] = more
     if feed["own"]:

@@ -30,6 +30,8 @@ def find(context: Context, arguments: Arguments) -> Result:
     if end < found["total"]:
         answer["nextOffset"] = end
         answer["note"] = f"{found['total'] - end} more: call again with offset: {end}, or narrow the search."
+    elif offset and not hits:
+        answer["note"] = f"offset {offset} is past the last hit."
     elif not found["total"] and not scopes and found["pages"] > 1:
         answer["note"] = "Only the current page was searched; allPages: true searches the others."
     return Result(answer)

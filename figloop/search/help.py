@@ -17,12 +17,15 @@ FRAME TEXT, FRAME > TEXT         anywhere inside, directly inside
 PAGE > FRAME                     top-level frames
 TEXT, ELLIPSE                    either
 :not(A, B), :is(A, B)            none of, any of; :not(INSTANCE *) leaves out the layers inside instances
+:has(TEXT), :has(> TEXT)         holds such a layer anywhere, directly
+INSTANCE:prop(Size=Large)        a variant or other component property, in any case
 :first-child, :last-child, :nth-child(2), :nth-child(odd), :nth-last-child(3n+1)
                                  counted from 1 in the order that figma_metadata prints
 
-Attributes: id name type text (or characters) of (an instance's component or set) visible locked opacity x y width \
-height rotation cornerRadius clipsContent fill stroke (the top paint as #rrggbb) layoutMode layoutPositioning \
-layoutSizingHorizontal layoutSizingVertical itemSpacing fontFamily fontStyle fontWeight fontSize.
+Attributes: id name type text of (an instance's component or set) visible hidden locked opacity x y width height \
+(a number, hug, fill or fixed) rotation radius|cornerRadius clip|clipsContent fill color stroke (the top paint as \
+#rrggbb) layout|layoutMode (row, column, grid, none) gap|itemSpacing layoutPositioning layoutSizingHorizontal \
+layoutSizingVertical font|fontFamily fontStyle weight|fontWeight size|fontSize.
 name, text and of mind case. A layer that lacks an attribute, or has mixed values for it, meets no condition on it.
 
 Example: FRAME[name^=Plan] INSTANCE[of=Button] TEXT[text*="buy" i]"""

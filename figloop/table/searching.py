@@ -29,9 +29,10 @@ TOOLS: tuple[Tool, ...] = (
         "figloop.search.find:find",
         "reads",
         details="A layer must meet every condition given. name and text ignore case, and match where they stand as "
-        "written or as a regular expression; /slashes/ make one mind case. text also reads stickies, shapes, "
-        "connectors, tables and code blocks. Hidden layers are found, and marked. Hits come in document order, each "
-        "with the names of the layers around it; … marks a cut. The selection does not narrow a search.",
+        "written, with * as a wildcard, or as a regular expression; /slashes/ make one mind case. text also reads "
+        "stickies, shapes, connectors, tables and code blocks. Hidden layers are found, and marked. Hits come in "
+        "document order, each with the names of the layers around it; … marks a cut. The selection does not narrow "
+        "a search.",
     ),
     Tool(
         "figma_changes",
@@ -46,9 +47,9 @@ TOOLS: tuple[Tool, ...] = (
         "reads",
         details="Without since it gives the latest changes; since: 0 gives all that are kept. `by` is person, "
         "collaborator, you or another agent. Figma reports changes late and without their author, so yours are told "
-        "apart by what your calls touched; in doubt, a change counts as the person's. It covers the pages opened "
-        "or written to since the plugin started, and styles. Variables and the list of pages are compared between "
-        "calls of this tool, from the first one on. Figma does not report instances that follow their component.",
+        "apart by what your calls touched; in doubt, a change counts as the person's. It covers layers, styles, "
+        "variables and the list of pages since the plugin started. Collaborators' edits may be missing on pages that "
+        "were not opened since then. Figma does not report instances that follow their component.",
     ),
     Tool(
         "figma_check",

@@ -2,7 +2,7 @@
 
 /** @typedef {{type: string, name: string, collection?: string, fields: Record<string, any>}} Unreported */
 
-/** As of the last read of the feed; null before the first. @type {Map<string, Unreported> | null} */
+/** As of the last read of the feed, or the plugin's start; null until known. @type {Map<string, Unreported> | null} */
 let lastUnreported = null;
 /** How agents have left them since. @type {Map<string, {agent: string, state: string}>} */
 const OWN_UNREPORTED = new Map();
@@ -27,25 +27,39 @@ function unreportedState(thing) {
  * @param {string} agent
  */
 function noteOwnUnreported(id, thing, agent) {
-  if (!lastUnreported) return;
+  // A build touches thousands of layers, and only variables, collections and pages matter here.
+  if (!lastUnreported || !(isVariableId(id) || lastUnreported.has(id) || fieldIfPresent(thing, "type") === "PAGE"))
+    return;
   const state = isGone(thing) ? null : unreportedState(thing);
   if (state || lastUnreported.has(id)) OWN_UNREPORTED.set(id, { agent, state: JSON.stringify(state) });
 }
 
-/** @param {Call} call */
-async function recordUnreported(call) {
+/** @param {Call} [call] without one it does not yield, so that no edit can come between */
+async function unreportedStates(call) {
+  const listed = await Promise.all(
+    [COLLECTION_CATALOGUE, VARIABLE_CATALOGUE].map((kind) => localWhereSupported(kind, /** @type {Call} */ (call))),
+  );
   /** @type {Map<string, Unreported>} */
   const states = new Map();
-  const collections = await localWhereSupported(COLLECTION_CATALOGUE, call);
-  for (const thing of [
-    ...figma.root.children,
-    ...collections,
-    ...(await localWhereSupported(VARIABLE_CATALOGUE, call)),
-  ]) {
-    if (needsBreath(call)) await breathe(call);
+  for (const thing of [...figma.root.children, ...listed[0], ...listed[1]]) {
+    if (call && needsBreath(call)) await breathe(call);
     const state = !isGone(thing) && unreportedState(thing);
     if (state) states.set(thing.id, state);
   }
+  return states;
+}
+
+onStart(() => {
+  // If Figma refuses now, the first read of the feed meets the same error and reports it.
+  unreportedStates().then(
+    (states) => (lastUnreported = lastUnreported || states),
+    () => null,
+  );
+});
+
+/** @param {Call} call */
+async function recordUnreported(call) {
+  const states = await unreportedStates(call);
   const before = lastUnreported || states;
   for (const id of new Set([...before.keys(), ...states.keys()])) {
     const [old, now] = [before.get(id), states.get(id)];

@@ -40,6 +40,8 @@ const FEED_DROPPED = new Map();
 const SELECTED_NAMES = new Map();
 /** @type {Set<string>} */
 const WATCHED_PAGES = new Set();
+/** Those that are surely loaded. @type {Set<string>} */
+const OPENED_PAGES = new Set();
 /** @type {Array<(edits: Edit[]) => void>} */
 const EDIT_LISTENERS = [];
 
@@ -55,7 +57,8 @@ function watchPage(page) {
   WATCHED_PAGES.add(page.id);
 }
 
-onStart(() => {
+/** Figma may refuse, or stay silent, for a page that is not loaded yet. */
+function watchAllPages() {
   for (const page of figma.root.children) {
     try {
       watchPage(page);
@@ -63,10 +66,16 @@ onStart(() => {
       // It is watched once it is opened or written to.
     }
   }
+}
+
+onStart(() => {
+  watchAllPages();
+  OPENED_PAGES.add(figma.currentPage.id);
   rememberSelectedNames();
   figma.on("stylechange", (event) => receiveChanges(event.styleChanges));
   figma.on("currentpagechange", () => {
     watchPage(figma.currentPage);
+    OPENED_PAGES.add(figma.currentPage.id);
     announce("selection");
   });
   figma.on("selectionchange", () => {
@@ -77,7 +86,7 @@ onStart(() => {
 
 function rememberSelectedNames() {
   for (const node of figma.currentPage.selection.slice(0, SELECTION_SHOWN)) {
-    const name = nameIfPresent(node);
+    const name = fieldIfPresent(node, "name");
     SELECTED_NAMES.delete(node.id);
     if (name !== undefined) SELECTED_NAMES.set(node.id, name);
     if (SELECTED_NAMES.size > NAMES_REMEMBERED) SELECTED_NAMES.delete(SELECTED_NAMES.keys().next().value || "");
@@ -86,11 +95,12 @@ function rememberSelectedNames() {
 
 /**
  * @param {any} thing
+ * @param {"name" | "type"} field
  * @returns {string | undefined}
  */
-function nameIfPresent(thing) {
+function fieldIfPresent(thing, field) {
   try {
-    return thing ? thing.name : undefined;
+    return thing ? thing[field] : undefined;
   } catch (_gone) {
     return undefined;
   }
@@ -100,7 +110,7 @@ function nameIfPresent(thing) {
 function receiveChanges(changes) {
   const edits = changes.map(editFrom);
   for (const edit of edits) edit.agent = editAuthor(edit);
-  for (const edit of edits) recordEdit(edit, edit.agent ? undefined : nameIfPresent(edit.node));
+  for (const edit of edits) recordEdit(edit, edit.agent ? undefined : fieldIfPresent(edit.node, "name"));
   for (const listener of EDIT_LISTENERS) listener(edits);
   announce("changes");
 }
@@ -149,6 +159,7 @@ function recordEdit(edit, name) {
 }
 
 defineOp("changes", "read", async ({ since, includeOwn, limit }, call) => {
+  watchAllPages();
   await recordUnreported(call);
   const isForeign = since > 0 && (since < FEED_START || since > feedSequence);
   const from = isForeign || !since ? FEED_START : since;
@@ -166,6 +177,9 @@ defineOp("changes", "read", async ({ since, includeOwn, limit }, call) => {
   return {
     seq: feedSequence,
     isForeign,
+    unopened: figma.root.children
+      .filter(({ id }) => !OPENED_PAGES.has(id) && id !== figma.currentPage.id)
+      .map(({ name }) => excerptOf(name, PATH_NAME_LENGTH)),
     dropped: [...FEED_DROPPED].some(([agent, latest]) => isShown(agent) && latest > from),
     total: shown.length,
     own: recent.length - shown.length,
@@ -184,14 +198,13 @@ function changeSummary({ edit, name, created, deleted, properties }, from, call)
   const change = deleted > Math.max(created, from) ? "deleted" : created > from ? "created" : "changed";
   const changed =
     change === "deleted" ? [] : [...properties.keys()].filter((key) => Number(properties.get(key)) > from);
-  const hit = node && !edit.style ? searchHit(node) : null;
   const now = node ? changed.map((key) => ({ [key]: briefValue(node, key) })) : [];
   const known = node ? node.name : name;
   return {
     id: edit.id,
     type: edit.type,
     name: known && excerptOf(known, EXCERPT_LENGTH),
-    path: hit ? hit.path : undefined,
+    path: node && !edit.style ? layerPath(node) : undefined,
     change,
     by: edit.agent ? (edit.agent === call.agent ? "you" : "another agent") : edit.remote ? "collaborator" : "person",
     properties: changed.length ? changed : undefined,
@@ -206,8 +219,7 @@ function changeSummary({ edit, name, created, deleted, properties }, from, call)
  */
 function briefValue(node, property) {
   // Some getters throw, so only those known to be plain are read.
-  const isPlain =
-    /^(characters|fills|strokes|padding\w+|strokeWeight)$/.test(property) || PLAIN_ATTRIBUTES.includes(property);
+  const isPlain = /^(characters|fills|strokes|padding\w+|strokeWeight)$/.test(property) || property in PLAIN_ATTRIBUTES;
   const value = isPlain && property !== "name" && property in node ? node[property] : undefined;
   if (Array.isArray(value)) return (value.length === 1 && topSolidHex(value)) || undefined;
   if (typeof value === "string") return excerptOf(value, EXCERPT_LENGTH);

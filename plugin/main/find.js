@@ -47,18 +47,21 @@ function findableType(name) {
 
 /**
  * Names are full of brackets, dots and dollars, so a pattern also matches wherever it stands as written.
+ * One with stars and nothing else of a regular expression is a wildcard pattern.
  * @param {string} given
  * @returns {{test: (text: string | null) => boolean, plain: string, invalid: unknown}}
  */
 function searchPattern(given) {
   const source = comparableText(given);
-  const plain = source.toLowerCase();
+  const plain = looseText(source);
   const slashed = /^\/([^]+)\/(i?)$/.exec(source);
   /** @type {((text: string) => boolean) | null} */
   let matches = null;
   let invalid = null;
   try {
     if (slashed) matches = compilePattern(slashed[1], Boolean(slashed[2]));
+    else if (/^[^\\^$.|?+()[{]*\*[^\\^$.|?+()[{]*$/.test(source))
+      matches = compilePattern(source.replace(/\*+/g, "[^]*"), true);
     else if (/[\\^$.|?*+()[{]/.test(source)) matches = compilePattern(source, true);
   } catch (thrown) {
     invalid = thrown;
@@ -66,9 +69,34 @@ function searchPattern(given) {
   const test = (/** @type {string | null} */ text) => {
     if (text === null) return false;
     const comparable = comparableText(text);
-    return comparable.toLowerCase().includes(plain) || Boolean(matches && matches(comparable));
+    return looseText(comparable).includes(plain) || Boolean(matches && matches(comparable));
   };
   return { test, plain, invalid };
+}
+
+/**
+ * As a person would type it: Figma curls quotes by itself, and a line may break between any two words.
+ * @param {string} text
+ */
+function looseText(text) {
+  return text
+    .toLowerCase()
+    .replace(/[\u2018\u2019]/g, "'")
+    .replace(/[\u201c\u201d]/g, '"')
+    .replace(/\s+/g, " ");
+}
+
+/**
+ * @param {BaseNode} node
+ * @returns {string} the names of its page and of the layers around it
+ */
+function layerPath(node) {
+  const path = layerAndAncestors(node)
+    .slice(1)
+    .reverse()
+    .map((ancestor) => excerptOf(ancestor.name, PATH_NAME_LENGTH));
+  if (path.length > PATH_MAX_LEVELS) path.splice(2, path.length - PATH_MAX_LEVELS + 1, "…");
+  return path.join(" > ");
 }
 
 /**
@@ -76,17 +104,14 @@ function searchPattern(given) {
  * @param {string | null} [sought] text that the excerpt should show
  */
 function searchHit(node, sought) {
-  const chain = layerAndAncestors(node).reverse();
-  const path = chain.slice(0, -1).map((ancestor) => excerptOf(ancestor.name, PATH_NAME_LENGTH));
-  if (path.length > PATH_MAX_LEVELS) path.splice(2, path.length - PATH_MAX_LEVELS + 1, "…");
   const text = layerText(node);
   return {
     id: node.id,
     type: node.type,
     name: excerptOf(node.name, EXCERPT_LENGTH),
-    path: path.join(" > "),
-    text: text === null ? undefined : excerptOf(text, EXCERPT_LENGTH, sought ? text.toLowerCase().indexOf(sought) : 0),
-    hidden: chain.some((layer) => "visible" in layer && !layer.visible) || undefined,
+    path: layerPath(node),
+    text: text === null ? undefined : excerptOf(text, EXCERPT_LENGTH, sought ? looseText(text).indexOf(sought) : 0),
+    hidden: layerAndAncestors(node).some((layer) => "visible" in layer && !layer.visible) || undefined,
   };
 }
 

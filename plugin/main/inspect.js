@@ -145,8 +145,8 @@ function selectedLayer(node) {
 }
 
 // For figloop/check/: layers with what lies around them. `around` is the most layers that widening may bring in,
-// `canvas` lets it reach the page for a layer that has no background, and `limit` is as for any read.
-defineOp("readAround", "read", async ({ nodeId, around, canvas, limit, skipGone }, call) => {
+// `canvas` lets it reach the page for a layer that has no background, and `limit` and `lean` are a read's.
+defineOp("readAround", "read", async ({ nodeId, around, canvas, limit, lean, skipGone }, call) => {
   const selection = figma.currentPage.selection;
   const find = (/** @type {string} */ id) => (skipGone ? resolveNode(id).catch(() => null) : resolveNode(id));
   /** @type {ReadonlyArray<BaseNode | null>} */
@@ -171,7 +171,7 @@ defineOp("readAround", "read", async ({ nodeId, around, canvas, limit, skipGone 
   const roots = [...widened].filter(
     (root) => !layerAndAncestors(root).some((outer) => outer !== root && widened.has(outer)),
   );
-  return { targets: targets.map(({ id }) => id), exports: await readLayers(roots, call, { limit }) };
+  return { targets: targets.map(({ id }) => id), exports: await readLayers(roots, call, { limit, lean }) };
 });
 
 /**

@@ -10,20 +10,6 @@ const LAYER_TYPES = (
 ).split(" ");
 /** @type {Record<string, string>} the markup's shorter tags */
 const LAYER_TYPE_ALIASES = { RECT: "RECTANGLE", BOOLEAN: "BOOLEAN_OPERATION", SHAPE: "SHAPE_WITH_TEXT" };
-const PLAIN_ATTRIBUTES = (
-  "id name type visible locked opacity x y width height rotation cornerRadius clipsContent layoutMode " +
-  "layoutPositioning layoutSizingHorizontal layoutSizingVertical itemSpacing fontSize fontWeight"
-).split(" ");
-/** @type {Record<string, (node: any, scan: SelectorScan) => any>} */
-const DERIVED_ATTRIBUTES = {
-  text: (node) => layerText(node),
-  characters: (node) => layerText(node),
-  fontFamily: (node) => ("fontName" in node ? node.fontName.family : null),
-  fontStyle: (node) => ("fontName" in node ? node.fontName.style : null),
-  fill: (node) => ("fills" in node ? topSolidHex(node.fills) : null),
-  stroke: (node) => ("strokes" in node ? topSolidHex(node.strokes) : null),
-  of: (node, scan) => scan.componentNames.get(node.id),
-};
 
 /** @typedef {(node: any, scan: SelectorScan) => boolean} LayerTest */
 /**
@@ -83,7 +69,6 @@ function layerTypeNamed(name) {
  * @returns {{test: LayerTest, types: string[] | null}}
  */
 function readSelectorList(reader, depth) {
-  if (depth > SELECTOR_MAX_NESTING) throw badSelector(reader, `it is nested over ${SELECTOR_MAX_NESTING} deep`);
   const chains = [readChain(reader, depth)];
   while (readToken(reader, /\s*,\s*/y)) chains.push(readChain(reader, depth));
   const types = [...new Set(chains.map((chain) => chain.type))];
@@ -132,11 +117,35 @@ function parentTest(test, anyAncestor) {
 }
 
 /**
+ * Each layer is asked once here too.
+ * @param {LayerTest} test
+ * @param {boolean} anyDescendant
+ * @returns {LayerTest}
+ */
+function childTest(test, anyDescendant) {
+  /** @type {Map<string, boolean>} */
+  const answers = new Map();
+  /** @type {LayerTest} */
+  const holds = (node, scan) => {
+    if (!answers.has(node.id)) {
+      const children = /** @type {SceneNode[]} */ ("children" in node ? node.children : []);
+      answers.set(
+        node.id,
+        children.some((child) => test(child, scan) || (anyDescendant && holds(child, scan))),
+      );
+    }
+    return Boolean(answers.get(node.id));
+  };
+  return holds;
+}
+
+/**
  * @param {SelectorReader} reader
  * @param {number} depth
  * @returns {{test: LayerTest, type: string}}
  */
 function readCompound(reader, depth) {
+  if (depth > SELECTOR_MAX_NESTING) throw badSelector(reader, `it is nested over ${SELECTOR_MAX_NESTING} deep`);
   const start = reader.at;
   const word = (readToken(reader, /\*|[a-z][\w-]*/iy) || ["*"])[0];
   const type = word === "*" ? "" : word.toUpperCase() === "PAGE" ? "PAGE" : layerTypeNamed(word);
@@ -161,7 +170,7 @@ function readCompound(reader, depth) {
  */
 function readLayerId(reader) {
   const match = readToken(reader, /I?\d+[:-]\d+(;\d+[:-]\d+)*/y);
-  if (!match) throw badSelector(reader, "an id such as 12:34 must follow #");
+  if (!match) throw badSelector(reader, "an id such as 12:34 must follow #", 'For a name, write [name="Card"].');
   const id = match[0].replace(/-/g, ":");
   return (node) => node.id === id;
 }
@@ -179,11 +188,23 @@ function readPseudoClass(reader, depth) {
     const wanted = group[1].toLowerCase() === "is";
     return (node, scan) => test(node, scan) === wanted;
   }
+  if (readToken(reader, /prop\(/iy)) return readComponentProperty(reader);
+  const has = readToken(reader, /has\(\s*(>\s*)?/iy);
+  if (has) {
+    const { test } = readCompound(reader, depth + 1);
+    if (!readToken(reader, /\s*\)/y))
+      throw badSelector(reader, '")" is missing', ":has describes one layer. Nest them: :has(> FRAME:has(> TEXT)).");
+    return childTest(test, !has[1]);
+  }
   const end = readToken(reader, /(?:(first)|last)-child\b/iy);
   if (end) return (node, scan) => siblingPlace(node, scan, !end[1]) === 1;
   const nth = readToken(reader, /nth-(last-)?child\(([^)]*)\)/iy);
   if (!nth) {
-    throw badSelector(reader, "this is no pseudo-class", "Use :not, :is, :first-child, :last-child or :nth-child.");
+    throw badSelector(
+      reader,
+      "this is no pseudo-class",
+      "Use :not, :is, :has, :prop, :first-child, :last-child or :nth-child; for words, [text*=…].",
+    );
   }
   const formula = nth[2].toLowerCase().replace(/\s/g, "").replace("odd", "2n+1").replace("even", "2n");
   const terms = /^(?:([+-]?)(\d*)n([+-]\d+)?|(\+?\d+))$/.exec(formula);
@@ -194,85 +215,4 @@ function readPseudoClass(reader, depth) {
     const distance = siblingPlace(node, scan, Boolean(nth[1])) - offset;
     return step ? distance % step === 0 && distance / step >= 0 : distance === 0;
   };
-}
-
-/**
- * @param {SelectorReader} reader
- * @returns {LayerTest}
- */
-function readAttribute(reader) {
-  const name = (readToken(reader, /\s*([\w.-]+)\s*/y) || ["", ""])[1];
-  const known = [...PLAIN_ATTRIBUTES, ...Object.keys(DERIVED_ATTRIBUTES)];
-  const field = known.find((candidate) => candidate.toLowerCase() === name.toLowerCase().replace(/-/g, ""));
-  if (!field) throw badSelector(reader, `"${name}" is not an attribute`, `Attributes: ${known.join(" ")}.`);
-  if (field === "of") reader.readsComponents = true;
-  const read = DERIVED_ATTRIBUTES[field] || ((/** @type {any} */ node) => (field in node ? node[field] : null));
-  const accepts = readToken(reader, /\]/y) ? Boolean : readComparison(reader, field);
-  return (node, scan) => {
-    const value = read(node, scan);
-    return value != null && typeof value !== "symbol" && accepts(value);
-  };
-}
-
-/**
- * @param {SelectorReader} reader
- * @param {string} field
- * @returns {(value: any) => boolean}
- */
-function readComparison(reader, field) {
-  const operator = (readToken(reader, /([*^$!<>]?=|[<>])\s*/y) || [])[1];
-  if (!operator) throw badSelector(reader, "one of = != *= ^= $= < > <= >= is missing");
-  const regex =
-    /^!?=$/.test(operator) && readToken(reader, /\/((?:\\[^]|\[(?:\\[^]|[^\]\\])*\]|[^/\\[])+)\/(i?)\s*\]/y);
-  if (regex) {
-    const matches = compilePattern(regex[1], Boolean(regex[2]));
-    return (value) => matches(comparableText(String(value))) === (operator === "=");
-  }
-  const quoted = readToken(reader, /(["'])((?:\\[^]|(?!\1)[^\\])*)\1\s*([iI]?)\s*\]/y);
-  const bare = quoted || readToken(reader, /(?!["'])[^\]]*\]/y);
-  if (!bare) throw badSelector(reader, 'a closing quote or "]" is missing');
-  const given = quoted ? quoted[2].replace(/\\([^])/g, "$1") : bare[0].slice(0, -1).trim();
-  if (!given && /[*^$]/.test(operator)) throw badSelector(reader, `${operator} with no text would match everything`);
-  const number = given ? Number(given.replace(/px$/, "")) : NaN;
-  if (/[<>]/.test(operator)) {
-    if (isNaN(number)) throw badSelector(reader, `${operator} needs a number`);
-    const sign = operator[0] === "<" ? -1 : 1;
-    return (value) => (isSameNumber(value, number) ? operator.length > 1 : (value - number) * sign > 0);
-  }
-  const anyCase = (quoted && quoted[3]) || !/^(name|text|characters|of)$/.test(field);
-  const fold = (/** @type {string} */ text) => (anyCase ? text.toLowerCase() : text);
-  const wanted = fold(spelledAsRead(field, given));
-  return (value) => {
-    const text = fold(comparableText(String(value)));
-    if (operator === "*=") return text.includes(wanted);
-    if (operator === "^=") return text.startsWith(wanted);
-    if (operator === "$=") return text.endsWith(wanted);
-    return (typeof value === "number" ? isSameNumber(value, number) : text === wanted) === (operator === "=");
-  };
-}
-
-/**
- * @param {string} field
- * @param {string} given
- */
-function spelledAsRead(field, given) {
-  if (field === "type") return layerTypeNamed(given) || given;
-  if (field === "id") return given.replace(/-/g, ":");
-  const isHex = (field === "fill" || field === "stroke") && /^#([\da-f]{3,4}|[\da-f]{8})$/i.test(given);
-  return isHex ? colorToHex(colorFrom([given])) : given;
-}
-
-/**
- * Figma keeps numbers in single precision, and shows two decimals.
- * @param {number} a
- * @param {number} b
- */
-function isSameNumber(a, b) {
-  return Math.abs(a - b) < 0.005;
-}
-
-/** @param {readonly Paint[] | symbol} paints */
-function topSolidHex(paints) {
-  const top = typeof paints === "symbol" ? null : paints.filter((paint) => paint.visible !== false).pop();
-  return top && top.type === "SOLID" ? colorToHex(Object.assign({ a: top.opacity }, top.color)) : null;
 }
