@@ -153,6 +153,11 @@ def test_a_frame_is_grown_only_where_constraints_let_that_help(pin, fix):
     assert [change.properties for change in only(screen(block)).fix] == [fix]
 
 
+def test_tiny_text_is_not_enlarged_out_of_a_frame_that_cannot_grow():
+    scales = {"constraints": {"horizontal": "SCALE", "vertical": "SCALE"}}
+    assert only(screen(text((370, 0, 30, 10), size=8, **scales))).fix == ()
+
+
 def buttons(*places):
     return screen(*(layer("FRAME", box, fill="000000", interactions=PRESSED) for box in places))
 

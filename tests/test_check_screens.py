@@ -20,6 +20,11 @@ SOUND = {
     "a button named as disabled": BUTTON.format("name=Button__Disabled", "#6b9af3"),
     "a menu with a shadow": LINES + "<frame y=20 size=200><rect size=200 fill=#fff effects='0 4 8 #0003'/></frame>",
     "a dialog in its scrim": LINES + f"<frame width=390 height=240 fill=#0009>{CARD.format(20, 20)}</frame>",
+    "a watermark": "<text size=120 weight=800 color=#0000000d>01</text><text x=30 y=60 size=24>Start here</text>",
+    "padding past the edge": "<frame size=60 clip><column y=20 padding=16><text>Hi</text></column></frame>",
+    "a header over what scrolls": (
+        f"<frame size=200 clip overflow=vertical>{LINES}<rect width=200 height=40 fill=#eee/></frame>"
+    ),
     "text that only just fits": "<text size=14 width=166 height=17 truncate>Quarterly revenue report</text>",
 }
 FAULTS = {
@@ -38,6 +43,7 @@ FAULTS = {
     ),
     "text on a column of text": ("overlap", LINES + "<text x=20 y=14 size=16>Collides</text>"),
     "a label on a column of text": ("overlap", LINES + PILL.format(40, 20)),
+    "the same words twice": ("overlap", "<text size=16>Hello there</text><text x=30 y=4 size=16>Hello there</text>"),
     "cards that collide": ("overlap", CARD.format(0, 0) + CARD.format(100, 90)),
     "black on dark": ("contrast", "<column fill=#111 padding=8><text>Left at the default</text></column>"),
 }

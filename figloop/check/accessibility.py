@@ -8,13 +8,13 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 
-from figloop.check.boxes import BoxIndex
+from figloop.check.boxes import TOLERANCE, BoxIndex, box_in_parent
 from figloop.check.controls import control_name, is_pressed, is_target
 from figloop.check.findings import Change, Finding, holds_text, is_inherited, pixels, shown_layers
 from figloop.check.lettering import lettering
-from figloop.check.room import ACROSS, AXES, DOWN, Room
+from figloop.check.room import AXES, DOWN, Room
 from figloop.design.geometry import Box
-from figloop.design.model import Design, Layer
+from figloop.design.model import FRAME_TYPES, Design, Layer
 
 LEAST_TARGET = 24  # WCAG 2.2, 2.5.8
 LEAST_FONT_SIZE = 11  # the smallest in Apple's and Google's guidelines
@@ -88,12 +88,13 @@ def tiny_texts(layers: Sequence[Layer]) -> Iterator[Finding]:
         sizes = {run.font.size for run in layer.text.runs if run.text.strip()}
         least = _LEAST_COUNTER_SIZE if _COUNTER.fullmatch(layer.text.characters.strip()) else LEAST_FONT_SIZE
         if sizes and min(sizes) < least:
-            fix = tuple(_made_readable(layer, min(sizes), room)) if max(sizes) <= _READABLE_FONT_SIZE else ()
+            fix = _made_readable(layer, min(sizes), room) if max(sizes) <= _READABLE_FONT_SIZE else ()
             message = f"Text is smaller than {LEAST_FONT_SIZE} px."
             yield Finding("tiny-text", "warning", layer, message, f"{pixels(min(sizes))} px", fix)
 
 
-def _made_readable(layer: Layer, size: float, room: Room) -> Iterator[Change]:
+def _made_readable(layer: Layer, size: float, room: Room) -> tuple[Change, ...]:
+    """Nothing if the larger text would stick out of a frame that cannot grow."""
     text, growth = layer.text, _READABLE_FONT_SIZE / max(size, 1) - 1
     properties: dict[str, object] = {"size": _READABLE_FONT_SIZE}
     if text and text.auto_resize == "NONE" and not text.truncates:
@@ -101,7 +102,13 @@ def _made_readable(layer: Layer, size: float, room: Room) -> Iterator[Change]:
     is_snug = text and lettering(layer, text).longest_word * (1 + growth) > 0.8 * layer.width
     if is_snug and layer.sizing_x == "FIXED" and not is_inherited(layer):
         properties["width"] = math.ceil(layer.width * (1 + growth))
-    yield Change(layer, properties)
-    if layer.sizing_x == "HUG" or "width" in properties:
-        yield from room.allow_growth(layer, ACROSS, layer.width * growth)
-    yield from room.allow_growth(layer, DOWN, layer.height * growth)
+    changes = [Change(layer, properties)]
+    frame = layer.parent
+    for axis in AXES if layer.sizing_x == "HUG" or "width" in properties else (DOWN,):
+        extra = axis.size(layer) * growth
+        widening = room.allow_growth(layer, axis, extra)
+        is_loose = frame is not None and frame.type in FRAME_TYPES and frame.layout is None
+        if frame and is_loose and not widening and axis.excess(box_in_parent(layer), frame)[1] + extra > TOLERANCE:
+            return ()
+        changes += widening
+    return tuple(changes)

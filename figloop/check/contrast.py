@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 from figloop.check.backdrop import Backdrop, Backdrops, Tint, Unmeasurable, mixed, paints_at
 from figloop.check.controls import is_disabled
-from figloop.check.findings import Change, Finding
+from figloop.check.findings import Change, Finding, is_watermark
 from figloop.check.lettering import lettering
 from figloop.check.palette import Modes, Palette, Token, modes_of
 from figloop.design.model import BLACK, Color, Design, Font, Layer, Text
@@ -50,7 +50,7 @@ def contrast_findings(
             continue
         # Emoji have colours of their own, and separators are decoration.
         fonts = [run.font for run in text.runs if any(map(str.isalnum, run.text)) and _is_filled(run.font)]
-        if not fonts:
+        if not fonts or is_watermark(layer):
             continue
         try:
             ratio, needed, letters, backdrop, behind = _worst(layer, text, fonts, backdrops)

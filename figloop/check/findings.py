@@ -81,6 +81,11 @@ def fill_opacity(layer: Layer) -> float:
     return max(strengths, default=0) * layer.opacity
 
 
+def is_watermark(layer: Layer) -> bool:
+    """Huge letters that are all but transparent are decoration."""
+    return layer.text is not None and layer.text.font.size >= 48 and fill_opacity(layer) <= 0.15 and not layer.strokes
+
+
 def has_effect(layer: Layer, *types: str) -> bool:
     return any(effect.visible and effect.type in types for effect in layer.effects)
 

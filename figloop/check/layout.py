@@ -152,6 +152,9 @@ def _first_to_overflow(layer: Layer, axis: Axis) -> Layer | None:
 
 def _overflow(layer: Layer, frame: Layer, room: Room) -> Iterator[Finding]:
     box = box_in_parent(layer)
+    if layer.layout and not layer.in_flow and not is_painted(layer):  # nobody sees its padding being cut
+        top, right, bottom, left = layer.layout.padding
+        box = moved(Box(left, top, layer.width - left - right, layer.height - top - bottom), layer.transform)
     axes = [axis for axis in AXES if max(axis.excess(box, frame)) > TOLERANCE]
     if axes and layer.type == "TEXT" and layer.text:
         box = moved(lettering(layer, layer.text).ink, layer.transform)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import itertools
+import math
 from collections.abc import Callable, Iterator, Sequence
 
 from figloop.check.boxes import BoxIndex, common_part, contains, moved, shared, straddles
@@ -14,6 +15,7 @@ from figloop.check.findings import (
     holds_text,
     is_painted,
     is_shown,
+    is_watermark,
     label,
     quoted,
 )
@@ -39,7 +41,7 @@ class _Drawn:
         pending = [(root, root.box)]
         while pending:
             layer, window = pending.pop()
-            if not is_shown(layer) or layer.mask or not layer.absolute.is_upright:
+            if not is_shown(layer) or layer.mask or is_watermark(layer) or not layer.absolute.is_upright:
                 continue
             if layer.type == "TEXT" and layer.text and layer.text.characters.strip():
                 box = moved(lettering(layer, layer.text).ink, layer.absolute)
@@ -140,12 +142,18 @@ def _spoilt(words: Layer, ink: Box, above: list[tuple[Layer, Box]]) -> tuple[flo
         return None
     for layer, box in above:
         if layer.type == "TEXT":
-            # The same words twice are a shadow or an outline.
-            if layer.text and words.text and layer.text.characters != words.text.characters:
+            if not _is_shadow(words, layer):
                 return shared(box, ink)
         elif fill_opacity(layer) == 1:
             return shared(box, ink)
     return None
+
+
+def _is_shadow(lower: Layer, upper: Layer) -> bool:
+    """The same words at nearly the same place make a shadow or an outline."""
+    if not lower.text or not upper.text or lower.text.characters != upper.text.characters:
+        return False
+    return math.dist(lower.box[:2], upper.box[:2]) <= lower.text.font.size / 2
 
 
 def _floats(layer: Layer) -> bool:
@@ -154,11 +162,12 @@ def _floats(layer: Layer) -> bool:
 
 def _is_docked(layer: Layer, frame: Layer) -> bool:
     """A bar or a sheet that content scrolls beneath."""
+    if layer.scroll_behavior != "SCROLLS":
+        return True
     box, whole = layer.box, frame.box
-    lines_the_bottom = contains(box, Box(whole.x, whole.bottom - 4, whole.width, 4)) and box.y > whole.y
-    return layer.scroll_behavior != "SCROLLS" or (
-        frame.type in FRAME_TYPES and frame.clips and lines_the_bottom and is_painted(layer)
-    )
+    is_header = frame.overflow != "NONE" and contains(box, whole._replace(height=4))
+    is_footer = box.y > whole.y and contains(box, whole._replace(y=whole.bottom - 4, height=4))
+    return frame.clips and (is_header or is_footer) and is_painted(layer)
 
 
 def _is_round(layer: Layer) -> bool:
