@@ -178,5 +178,12 @@ def test_many_components_on_another_page_keep_to_the_budget(file):
             page.appendChild(Object.assign(figma.createComponent(), {name: `icon/${n}`, description: "a ".repeat(99)}));
         }""")
     text = file.call("figma_library").text
-    assert len(text) <= TEXT_BUDGET and '# Page "Icons"' in text
-    assert '"icon/299"' in file.call("figma_library", offset=int(text.rpartition(" ")[2].rstrip("."))).text
+    assert 'Page "Icons": 300 components; groups: icon 300' in text
+    seen = []
+    while True:
+        assert len(text) <= TEXT_BUDGET
+        seen += [line for line in text.splitlines() if line.startswith('"icon/')]
+        if "left out" not in text:
+            break
+        text = file.call("figma_library", offset=int(text.rpartition(" ")[2].rstrip("."))).text
+    assert len(seen) == len(set(seen)) == 300

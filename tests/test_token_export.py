@@ -13,7 +13,7 @@ from figloop.tokens.paging import page
 from figloop.tokens.tool import chosen_part, token_file
 from figloop.tokens.units import css_unit
 from tests.harness import ROOT, recorded, require, require_browser, require_node
-from tests.token_samples import BLUE, alias, awkward, exported, made, plan_for, planned_values
+from tests.token_samples import BLUE, WHITE, alias, awkward, exported, made, plan_for, planned_values
 
 STYLE_DICTIONARY = """
 import StyleDictionary from "style-dictionary";
@@ -102,7 +102,7 @@ def test_dtcg_escapes_awkward_names_and_keeps_the_originals():
 def test_importing_an_export_changes_nothing(kind):
     plan = plan_for(exported(awkward(), kind), awkward(), deleteMissing=True)
     assert plan["report"]["changes"] == plan["variables"] == plan["styles"] == []
-    assert plan["report"]["unchanged"] == (16 if kind == "dtcg" else 11)
+    assert plan["report"]["unchanged"] == (16 if kind == "dtcg" else 12)
 
 
 def test_a_filtered_file_holds_the_targets_of_its_aliases():
@@ -127,6 +127,34 @@ def test_composed_colours_and_easings_survive():
     assert plan_for(exported(system, "dtcg"), system)["report"]["unchanged"] == 3
     veil = next(step for step in plan_for(exported(system, "dtcg"))["variables"] if step["token"] == "All.veil")
     assert list(veil["values"].values()) == [{"color": {"type": "VARIABLE_ALIAS", "id": "new:0"}, "opacity": 50}]
+
+
+def test_variables_of_unknown_shapes_are_listed_and_left_out_of_files():
+    odd = [("a", "a", "GRADIENT", [{"stops": []}]), ("b", "b", "COLOR", [{"color": 1}]), ("c", "c", "FLOAT", [])]
+    system = made({("All", "Value"): [*odd, ("d", "d", "FLOAT", [alias("c")]), ("e", "e", "TIMING", [0.2])]})
+    assert listed(system).splitlines()[1:4] == ['a = {"stops":[]}', 'b = {"color":1}', "c = null"]
+    for kind in ("dtcg", "css", "tailwind"):
+        assert [line[0] for line in token_file(system, system, kind)[1]["leftOut"]] == ["a", "b", "c", "d"]
+    edited = exported(system, "css").replace("--e: 0.2s", "--e: 300ms")
+    assert plan_for(edited, system)["report"]["changes"] == ["update variable All::e: Value 0.2 -> 0.3"]
+
+
+def test_an_extended_collection_is_listed_and_said_to_be_left_out():
+    brand = {
+        "id": "VariableCollectionId:9",
+        "name": "Brand",
+        "parentVariableCollectionId": "VariableCollectionId:0",
+        "modes": [{"modeId": "9/0", "name": "Light"}, {"modeId": "9/1", "name": "Dark"}],
+        "variableOverrides": {"VariableID:bg": {"9/1": WHITE}},
+    }
+    system = made({("Theme", "Light", "Dark"): [("bg", "bg", "COLOR", [BLUE, BLUE])]}, extensions=[brand])
+    assert listed(system, collection="brand") == "# Brand extends Theme, modes: Light | Dark\nbg = inherited | #ffffff"
+    assert token_file(system, chosen_part(system, {}), "css")[1]["leftOut"][0].startswith("Brand: ")
+
+
+def test_a_negative_step_does_not_take_the_name_of_the_positive_one():
+    system = made({("All", "Value"): [(n, f"space/{n}", "FLOAT", [n]) for n in (-4, 4)]})
+    assert list(css_names(system).values()) == ["--space-minus-4", "--space-4"]
 
 
 def test_css_names_honour_code_syntax_and_never_collide():

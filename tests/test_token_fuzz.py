@@ -3,11 +3,12 @@
 import contextlib
 import json
 import os
+import re
 
 from figloop.errors import ToolError
 from figloop.tokens.dtcg_names import escape_name, escape_text, unescape_name, unescape_text
 from tests.harness import require_module
-from tests.token_samples import awkward, exported, made, plan_for
+from tests.token_samples import TOKEN_FILES, awkward, exported, made, plan_for
 
 hypothesis = require_module("hypothesis")
 st = require_module("hypothesis.strategies")
@@ -22,7 +23,8 @@ seeded = hypothesis.settings(
 
 SYSTEM = awkward()
 EXPORT = exported(SYSTEM, "dtcg")
-KEYS = "$value $type $ref $root $extensions figloop modes mode exact set key value unit components hex a b".split()  # noqa: SIM905
+KEYS = ["$value", "$type", "$ref", "$root", "$extends", "$themes", "$extensions", "figloop", "modes", "mode", "exact"]
+KEYS += ["set", "key", "type", "value", "unit", "components", "hex", "a", "b"]
 WORDS = [
     *KEYS,
     "{a}",
@@ -64,12 +66,24 @@ CSS_PIECES = [
     ",",
 ]
 CSS_PIECES += [".dark{", "[data-x=y]{", "@theme{", "#fff", "1e999", "4px", "oklch(", "1 ", "color(", "rgb(", "/", "\\0"]
+SUM_PIECES = [*"()*/+-^, 0", "{a}", "{n}", "{c}", "9e99", "2px", "1em", "50%", "calc(", "roundTo(", "clamp(", "rgba("]
+SUM_PIECES += ["color-mix(in srgb,", "light-dark(", "linear-gradient(", "inset", "red", "0 0 ", "{c},{c})", "{c},"]
+DIALECTS = [path.read_text(encoding="utf-8") for path in sorted(TOKEN_FILES.glob("*.json"))]
 
 
 def survives(text, **params):
     for system in (None, SYSTEM):
         with contextlib.suppress(ToolError):
             json.dumps(plan_for(text, system, skipInvalid=True, deleteMissing=True, **params), allow_nan=False)
+
+
+def damaged(text, damage):
+    document = json.loads(text)
+    spots = list(places(document))
+    for at, value in damage:
+        holder, key = spots[at % len(spots)]
+        holder[key] = value
+    return document
 
 
 def places(data):
@@ -88,12 +102,22 @@ def test_any_json(document):
 @seeded
 @given(st.lists(st.tuples(st.integers(0, 10_000), anything), min_size=1, max_size=4))
 def test_a_damaged_export(damage):
-    document = json.loads(EXPORT)
-    spots = list(places(document))
-    for at, value in damage:
-        holder, key = spots[at % len(spots)]
-        holder[key] = value
-    survives(document)
+    survives(damaged(EXPORT, damage))
+
+
+@seeded
+@given(st.sampled_from(DIALECTS), st.lists(st.tuples(st.integers(0, 10_000), anything), min_size=1, max_size=4))
+def test_a_damaged_file_of_another_tool(text, damage):
+    survives(damaged(text, damage))
+
+
+@seeded
+@given(
+    st.lists(st.sampled_from(SUM_PIECES), max_size=10), st.sampled_from(["", "color", "number", "shadow", "gradient"])
+)
+def test_any_formula(pieces, kind):
+    survives({"a": {"$value": "".join(pieces), "$type": kind}, "n": {"$value": 2}, "c": {"$value": "#fff"}})
+    survives(":root{--n:2px;--c:#fff;--a:" + re.sub(r"{(.)}", r"var(--\1)", "".join(pieces)) + "}")
 
 
 @seeded

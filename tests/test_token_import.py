@@ -5,11 +5,8 @@ import unicodedata
 
 import pytest
 
-from figloop.errors import ToolError
 from figloop.tokens.color_spaces import css_color
-from figloop.tokens.importing import planned, read_token_file
-from figloop.tokens.model import DesignSystem
-from tests.token_samples import BLUE, awkward, exported, made, plan_for, planned_values
+from tests.token_samples import BLUE, awkward, exported, made, modes_of, plan_for, planned_values, refusal, token
 
 CSS = """/* Thème */
 :root {
@@ -20,20 +17,6 @@ CSS = """/* Thème */
 }
 @media (prefers-color-scheme: dark) { :root { --text: white } }
 """
-
-
-def token(value, kind=None, **more):
-    return {"$value": value, **({"$type": kind} if kind else {}), **more}
-
-
-def refusal(source, system=None, **params):
-    with pytest.raises(ToolError) as caught:
-        plan_for(source, system, **params)
-    return caught.value
-
-
-def modes_of(plan):
-    return {step["name"]: [mode["name"] for mode in step["addModes"]] for step in plan["collections"]}
 
 
 def test_both_generations_of_values_with_inherited_types():
@@ -126,10 +109,13 @@ def test_an_alias_may_point_at_a_variable_of_the_figma_file():
         ({"a": token("{gone}"), "b": token("{a}")}, "a: the alias {gone} has no target"),
         ({"a": token("bluish", "color")}, 'a: "bluish" is not a colour'),
         ({"a": token("{fine}", "color")}, "a: it is a COLOR, and one of its values is a FLOAT"),
-        ({"a": token("{fine} * 2", "number")}, "computes with an alias"),
+        ({"a": token("{fine} / 0", "number")}, "not a number or a sum"),
+        ({"a": token("{a} * 2", "number")}, "a: its aliases form a cycle"),
+        ({"a": token("{gone} * 2", "number")}, "a: the alias {gone} has no target"),
+        ({"a": {"$extends": "{a}"}}, "back to itself"),
         ({"a": token(1e300)}, "not a number that Figma can hold"),
         ({"a": "#fff"}, "a: it is neither a group nor a token"),
-        ({"a": {"$extends": "{fine}"}}, "$extends is not supported"),
+        ({"a": {"$extends": "{fine}"}}, "$extends needs a group"),
     ],
 )
 def test_a_faulty_token_is_named_or_skipped(tokens, reason):
@@ -145,7 +131,7 @@ def test_two_tokens_with_one_figma_name():
 
 
 def test_what_figma_cannot_hold_is_listed():
-    source = {"gap": token(4), "line": token({"width": "1px"}, "border"), "same": token("{line}"), "e": token("2em")}
+    source = {"gap": token(4), "line": token([0, 0, 1, 1], "cubicBezier"), "same": token("{line}"), "e": token("2vw")}
     report = plan_for(source)["report"]
     assert [line.partition(":")[0] for line in report["unsupported"]] == ["line", "same", "e"]
     assert report["variables created"] == 1
@@ -192,7 +178,7 @@ def test_respelt_numbers_are_no_edit():
 
 
 def test_css_with_themes():
-    plan = plan_for(CSS + '.button { --pad: 2px } [data-theme="dark"] { --gap: 8px; --ring: 0 0 2px red }')
+    plan = plan_for(CSS + '.button { --pad: 2px } [data-theme="dark"] { --gap: 8px; --ring: 2px solid red }')
     assert modes_of(plan) == {"Tokens": ["Default", "dark"]}
     assert planned_values(plan) == {
         "couleur-été": ["#0066ff", "#0066ff"],
@@ -223,8 +209,7 @@ def test_an_edited_css_export_updates_in_place():
 def test_files_as_people_save_them(tmp_path, clean, saved):
     path = tmp_path / "Tokens"
     path.write_bytes(saved(clean).encode())
-    step = planned(read_token_file({"path": path}), DesignSystem(), {"path": path})
-    assert planned_values(json.loads(step.params["plan"])) == planned_values(plan_for(clean))
+    assert planned_values(plan_for(path)) == planned_values(plan_for(clean))
 
 
 @pytest.mark.parametrize(

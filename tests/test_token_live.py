@@ -7,7 +7,7 @@ import pytest
 from figloop.results import TEXT_BUDGET
 from figloop.tokens.model import read_design_system
 from tests.harness import recorded
-from tests.token_samples import awkward, batch, contents, exported, system_in
+from tests.token_samples import TOKEN_FILES, awkward, batch, contents, exported, system_in
 
 CLEAR = """
 for (const collection of await figma.variables.getLocalVariableCollectionsAsync()) collection.remove();
@@ -181,10 +181,45 @@ def test_a_failure_at_any_write_leaves_nothing(file):
     assert file.rig.dump() == before
 
 
-def test_an_import_after_other_changes_in_its_batch_is_refused(file):
-    commands = batch(("set_collection", {"collection": "Theme"}), ("import_tokens", {"text": json.dumps(THEME)}))
+@pytest.mark.parametrize(
+    "earlier",
+    [
+        ("set_collection", {"collection": "Theme"}),
+        ("set_variable", {"collection": "Base", "variable": "unit", "value": 5}),
+        ("set_variable", {"collection": "Base", "variable": "Gap", "value": 5}),
+        ("set_collection", {"collection": "Base", "delete": True}),
+        ("set_style", {"style": "lift", "set": {"effects": "0 1 #000"}}),
+    ],
+)
+def test_an_import_is_refused_if_its_batch_has_changed_what_it_rests_on(file, earlier):
+    bring(file, ":root { --unit: 4px }", collection="Base")
+    text = ":root { --gap: calc(var(--unit) * 2); --lift: 0 1px red }"
+    before = file.rig.dump()
+    commands = batch(earlier, ("import_tokens", {"text": text, "collection": "Theme"}))
     assert file.error("figma_batch", **commands)["code"] == "STALE"
-    assert not system_in(file).collections
+    assert file.rig.dump() == before
+
+
+def test_an_import_may_follow_unrelated_changes_in_its_batch(file):
+    file.call(
+        "figma_batch",
+        **batch(
+            ("set_collection", {"collection": "Flags"}),
+            ("set_variable", {"collection": "Flags", "variable": "beta", "value": True}),
+            ("import_tokens", {"text": ":root { --unit: 4px }", "collection": "Base"}),
+            ("import_tokens", {"text": json.dumps(THEME)}),
+        ),
+    )
+    assert contents(system_in(file)).keys() == {"Flags::beta", "Base::unit", "Theme::bg", "Theme::card"}
+
+
+@pytest.mark.parametrize("path", sorted(TOKEN_FILES.iterdir()), ids=lambda path: path.name)
+def test_the_files_of_other_tools_import_and_then_change_nothing(file, path):
+    first = file.command("import_tokens", path=str(path), skipInvalid=True)
+    before = file.rig.dump()
+    again = file.command("import_tokens", path=str(path), skipInvalid=True, deleteMissing=True)
+    assert again["unchanged"] == first["variables created"] + first.get("styles created", 0)
+    assert "changes" not in again and file.rig.dump() == before
 
 
 def test_an_alias_into_a_library(file, open_live):

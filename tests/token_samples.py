@@ -1,11 +1,17 @@
 """A small design system with awkward names, and ways to compare design systems."""
 
 import json
+from pathlib import Path
 
-from figloop.tokens.importing import planned, read_token_file
+import pytest
+
+from figloop.errors import ToolError
+from figloop.tokens.files import read_token_file
+from figloop.tokens.importing import planned
 from figloop.tokens.model import Alias, DesignSystem, read_design_system
 from figloop.tokens.tool import chosen_part, token_file
 
+TOKEN_FILES = Path(__file__).parent / "token_files"
 BLUE = {"r": 0, "g": 0.4, "b": 1, "a": 1}
 WHITE = {"r": 1, "g": 1, "b": 1, "a": 1}
 
@@ -14,9 +20,9 @@ def alias(name):
     return {"type": "VARIABLE_ALIAS", "id": f"VariableID:{name}"}
 
 
-def made(collections, styles=()):
+def made(collections, styles=(), extensions=()):
     """From {(collection, mode, ...): [(id, name, type, [value by mode], details?), ...]}."""
-    data = {"variableCollections": {}, "variables": {}, "styles": list(styles)}
+    data = {"variableCollections": {}, "variables": {}, "styles": list(styles), "extensions": extensions}
     for number, ((name, *modes), variables) in enumerate(collections.items()):
         key = f"VariableCollectionId:{number}"
         listed = [{"modeId": f"{number}:{at}", "name": mode} for at, mode in enumerate(modes)]
@@ -89,8 +95,25 @@ def exported(system, kind, legacy=False, **filters):
 
 def plan_for(source, system=None, **params):
     """What import_tokens would send to the plugin."""
-    params["text"] = source if isinstance(source, str) else json.dumps(source)
+    if isinstance(source, Path):
+        params["path"] = source
+    else:
+        params["text"] = source if isinstance(source, str) else json.dumps(source)
     return json.loads(planned(read_token_file(params), system or DesignSystem(), params).params["plan"])
+
+
+def token(value, kind=None, **more):
+    return {"$value": value, **({"$type": kind} if kind else {}), **more}
+
+
+def refusal(source, system=None, **params):
+    with pytest.raises(ToolError) as caught:
+        plan_for(source, system, **params)
+    return caught.value
+
+
+def modes_of(plan):
+    return {step["name"]: [mode["name"] for mode in step["addModes"]] for step in plan["collections"]}
 
 
 def contents(system):

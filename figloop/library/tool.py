@@ -10,11 +10,13 @@ from figloop.context import Arguments, Context
 from figloop.errors import ToolError
 from figloop.markup.values import show_number
 from figloop.results import Result, compact
-from figloop.tokens.paging import page, word_filter
+from figloop.tokens.paging import census, page, word_filter
 
 _DESCRIPTION_SHOWN = 120
 _FEW = 3  # so few matches are shown in full
 _KEYS_SHOWN = 20  # a key costs more than the rest of its line, and an id does as well within the file
+
+Listing = tuple[list[tuple[str, str]], list[str]]  # rows under their headings, and an overview for when they are many
 
 
 def library(context: Context, arguments: Arguments) -> Result:
@@ -23,9 +25,9 @@ def library(context: Context, arguments: Arguments) -> Result:
     source = arguments.get("source", "team" if "collection" in arguments else "local")
     if "collection" in arguments and source != "team":
         raise ToolError("BAD_ARGUMENT", "collection is for the team library.", 'Pass source: "team".')
-    rows = _team_rows(context, arguments) if source == "team" else _component_rows(context, arguments, source)
+    rows, overview = _team_rows(context, arguments) if source == "team" else _component_rows(context, arguments, source)
     if rows:
-        return Result(page(rows, arguments.get("offset", 0), "query"))
+        return Result(page(rows, arguments.get("offset", 0), "query", overview))
     what = {
         "local": 'components in this file. source "used" lists the library components that this page uses',
         "used": "library components in use. Figma cannot list a library's components; ask the person for a key",
@@ -34,25 +36,27 @@ def library(context: Context, arguments: Arguments) -> Result:
     return Result(f"No {'matching ' if arguments.get('query') else ''}{what[source]}.")
 
 
-def _component_rows(context: Context, arguments: Arguments, source: str) -> list[tuple[str, str]]:
+def _component_rows(context: Context, arguments: Arguments, source: str) -> Listing:
     components = context.run("listComponents" if source == "local" else "listUsedComponents").value
     names = {item["id"]: item["name"] for item in components}
     names.update((variant["id"], item["name"]) for item in components for variant in item.get("variants", ()))
     matches = word_filter(arguments.get("query", ""))
-    found = [item for item in components if matches(_searched_text(item))]
+    found = [item for item in components if matches(_searched_text(item)) or item["key"] == arguments.get("query")]
     in_full = arguments.get("details", "query" in arguments and len(found) <= _FEW)
     rows = []
+    groups: dict[str, list[str]] = {}
     for item in found:
         heading = f"# Page {compact(item['page'])}" if "page" in item else "# From libraries"
+        groups.setdefault(heading[2:], []).append(item["name"])
         rows.append((heading, component_line(item, names, in_full, len(found) <= _KEYS_SHOWN)))
         variants = item.get("variants", ()) if in_full else ()
         rows += [(heading, f"  {compact(one['name'])} id={one['id']} key={one['key']}") for one in variants]
-    return rows
+    return rows, [f"{title}: {census(members, 'components')}" for title, members in groups.items()]
 
 
 def _searched_text(item: Arguments) -> str:
     options = [f"{key} {' '.join(one.get('variantOptions', ()))}" for key, one in item.get("properties", {}).items()]
-    return " ".join([item["name"], item["description"], item["key"], *options])
+    return " ".join([item["name"], item["description"], item.get("page", ""), *options])
 
 
 def component_line(item: Arguments, names: dict[str, str], in_full: bool, with_key: bool = True) -> str:
@@ -89,7 +93,7 @@ def _values(definition: Arguments, names: dict[str, str]) -> str:
     return "slot" if kind == "SLOT" else compact(default)
 
 
-def _team_rows(context: Context, arguments: Arguments) -> list[tuple[str, str]]:
+def _team_rows(context: Context, arguments: Arguments) -> Listing:
     with_variables = "collection" in arguments or "query" in arguments
     params = {"collection": arguments.get("collection"), "withVariables": with_variables}
     collections = context.run("listTeamLibrary", params).value
@@ -98,17 +102,17 @@ def _team_rows(context: Context, arguments: Arguments) -> list[tuple[str, str]]:
         return [
             (heading, f"{compact(one['name'])} of {compact(one['libraryName'])} key={one['key']}")
             for one in collections
-        ]
+        ], []
     matches = word_filter(arguments.get("query", ""))
-    return [
-        (
-            f"# {compact(collection['name'])} of {compact(collection['libraryName'])}. Bind one as $key.",
-            f"{variable['name']} {variable['resolvedType']} key={variable['key']}",
-        )
-        for collection in collections
-        for variable in collection["variables"]
-        if matches(f"{variable['name']} {collection['name']}")
-    ]
+    rows, overview = [], []
+    for collection in collections:
+        title = f"{compact(collection['name'])} of {compact(collection['libraryName'])}"
+        found = [item for item in collection["variables"] if matches(f"{item['name']} {collection['name']}")]
+        rows += [
+            (f"# {title}. Bind one as $key.", f"{one['name']} {one['resolvedType']} key={one['key']}") for one in found
+        ]
+        overview += [f"{title}: {census([one['name'] for one in found], 'variables')}"] if found else []
+    return rows, overview
 
 
 def present_import(_context: Context, _params: Arguments, value: Any, _blobs: list[bytes]) -> Any:

@@ -52,9 +52,9 @@ TOOLS: tuple[Tool, ...] = (
         ),
         "figloop.library.tool:library",
         "adds",
-        details="query matches names, descriptions, properties and variant values; up to three matches come with "
-        "details. A property's default comes first. source used lists the library components on the current page, "
-        "since Figma lets no plugin list a library's components. Only key changes the file.",
+        details="query matches names, pages, descriptions, properties and variant values; up to three matches come "
+        "with details. A property's default comes first. source used lists the library components on the current "
+        "page, since Figma lets no plugin list a library's components. Only key changes the file.",
     ),
 )
 
@@ -114,9 +114,9 @@ COMMANDS: tuple[Command, ...] = (
     ),
     Command(
         "import_tokens",
-        "Bring a DTCG or CSS token file into variables and styles, updating in place.",
+        "Bring DTCG, Tokens Studio, Style Dictionary or CSS tokens into variables and styles, updating in place.",
         (
-            Param("path", "path"),
+            Param("path", "path", "a file, or a folder of JSON files, such as one for each mode"),
             Param("text", "string", "the file's content, in place of path"),
             Param("format", "string", choices=("dtcg", "css")),
             Param("collection", "string", "for tokens that the file puts in none"),

@@ -9,7 +9,7 @@ from figloop.design.model import Color
 from figloop.errors import ToolError
 from figloop.markup.properties import parse_properties
 from figloop.markup.values import BadValue
-from figloop.tokens.incoming import Finder, Problem, Ref
+from figloop.tokens.incoming import Problem, Ref, Token
 from figloop.tokens.matching import Entry, Matching
 from figloop.tokens.model import Alias, aliases_in
 
@@ -55,27 +55,18 @@ class _Linker:
         self.matching = matching
         self.variables = matching.system.variables
         self.by_id = {entry.id: entry for entry in matching.entries}
-        self.in_file = Finder((entry.token.label, entry) for entry in matching.entries)
-        self.in_figma = matching.existing_finder()
+        self.ids = {entry.token: entry.id for entry in matching.entries}
         self.targets: dict[str, list[str]] = {}
 
-    def _target_id(self, spelling: str) -> str:
-        is_elsewhere = spelling not in self.in_file.exact and spelling in self.in_figma.exact
-        entries = [] if is_elsewhere else self.in_file.find(spelling)
-        found = {entry.id: entry.token.label for entry in entries}
-        found = found or {item.id: f"{item.collection.name}.{item.name}" for item in self.in_figma.find(spelling)}
-        shown = f"var({spelling[:200]})" if self.matching.file.is_css else f"{{{spelling[:200]}}}"
-        if not found:
-            raise BadValue(f"the alias {shown} has no target")
-        if len(found) > 1:
-            raise BadValue(f"the alias {shown} could mean {' or '.join(list(found.values())[:3])}")
-        return next(iter(found))
+    def _target_id(self, spelling: str, entry: Entry) -> str:
+        target = self.matching.sources.target(spelling, entry.token)
+        return self.ids[target] if isinstance(target, Token) else target.id
 
-    def _resolved(self, value: Any) -> Any:
+    def _resolved(self, value: Any, entry: Entry) -> Any:
         if isinstance(value, Ref):
-            return Alias(self._target_id(value.target))
+            return Alias(self._target_id(value.target, entry))
         if isinstance(value, dict):
-            return {name: self._resolved(member) for name, member in value.items()}
+            return {name: self._resolved(member, entry) for name, member in value.items()}
         return value
 
     def resolve(self, entry: Entry) -> None:
@@ -87,10 +78,10 @@ class _Linker:
             if entry.is_style:
                 entry.values = style_fields(entry.type, entry.token.attributes)
                 for bound in _bound_in(entry.values):
-                    bound["variable"] = self._target_id(str(bound["variable"]))
+                    bound["variable"] = self._target_id(str(bound["variable"]), entry)
                 self.targets[entry.id] = [bound["variable"] for bound in _bound_in(entry.values)]
             else:
-                entry.values = {mode: self._resolved(value) for mode, value in entry.values.items()}
+                entry.values = {mode: self._resolved(value, entry) for mode, value in entry.values.items()}
                 self.targets[entry.id] = aliases_in(
                     {**(entry.variable.values if entry.variable else {}), **entry.values}
                 )

@@ -19,7 +19,7 @@ def slug(name: str) -> str:
 
 def css_name(name: str, web_syntax: str = "") -> str:
     """For a variable that `css_names` does not know, such as a library's. Includes the `--`."""
-    return _from_code_syntax(web_syntax) or "--" + slug(name)
+    return _from_code_syntax(web_syntax) or "--" + slug(re.sub(r"(?<![^/\s])-(?=\d)", "minus-", name))
 
 
 def css_names(system: DesignSystem) -> dict[str, str]:

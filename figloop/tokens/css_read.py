@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from figloop.markup import values as v
-from figloop.markup.values import BadValue
-from figloop.tokens import literals
-from figloop.tokens.color_spaces import css_color
-from figloop.tokens.incoming import DEFAULT, MAX_DEPTH, MAX_MODES, Problem, Ref, Token, TokenFile, bad_file, composed
+from figloop.tokens.css_syntax import STRING, unescaped
+from figloop.tokens.incoming import DEFAULT, MAX_DEPTH, MAX_MODES, Problem, Token, TokenFile, bad_file, composed
 
-_STRING = r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"""
-_PIECE = re.compile(rf"""/\*.*?(?:\*/|\Z)|{_STRING}|url\([^"'()]*\)|\\.|[^{{}}();"'/\\u]+|.""", re.DOTALL)
+_PIECE = re.compile(rf"""/\*.*?(?:\*/|\Z)|{STRING}|url\([^"'()]*\)|\\.|[^{{}}();"'/\\u]+|.""", re.DOTALL)
 _DECLARATION = re.compile(r"(--(?:[^\s:\\]|\\.)+)\s*:(.*)", re.DOTALL)
-_VAR = re.compile(r"var\(\s*(--(?:[^\s,()\\]|\\.)+)\s*(?:,(.*))?\)", re.DOTALL | re.IGNORECASE)
 _ROOT = r"(?::root|:host|html|body|\*)"
 _ATTRIBUTE = re.compile(rf"""{_ROOT}?\[\s*([\w-]+)\s*[~*]?=\s*["']?([^"'\]]+)["']?\s*\]""")
 _THEME_CLASS = re.compile(rf"{_ROOT}?\.([\w-]+)")
-_SCHEME = re.compile(r"@media\s*(?:screen and )?\(\s*prefers-color-scheme\s*:\s*(dark|light)\s*\)", re.IGNORECASE)
-_FONT_STACK = re.compile(rf"(?:(?:{_STRING})\s*|[^\W\d][\w -]*|-[a-z-]+),[^()]*")
+_SCHEME = re.compile(
+    r"@media\s*(?:(?:only )?(?:screen|all) and )?\(\s*prefers-color-scheme\s*:\s*(dark|light)\s*\)|@variant (dark)",
+    re.IGNORECASE,
+)
 
 
 class _Place(NamedTuple):
@@ -45,9 +44,10 @@ def read_css(data: bytes) -> TokenFile:
             continue
         token = tokens.setdefault(name, Token(name, name[2:]))
         token.home = token.home or place.home
-        for mode in place.modes:
-            token.texts[mode] = value
-            token.values[mode] = _value(value)
+        token.written.update(dict.fromkeys(place.modes, value))
+    for token in tokens.values():
+        with contextlib.suppress(v.BadValue):
+            _split_schemes(token)
     return TokenFile(list(tokens.values()), is_css=True)
 
 
@@ -79,7 +79,7 @@ def _declarations(text: str) -> Iterator[tuple[_Place, str, str]]:
             raise fault(f"{v.shown(statement)} has no colon", found.start())
         if declaration and not places[-1].is_reference and not declaration[1].endswith("*"):
             value = re.sub(r"!\s*important$", "", declaration[2]).strip()
-            yield places[-1], _unescaped(declaration[1]), value
+            yield places[-1], unescaped(declaration[1]), value
         if piece == "}":
             if len(places) == 1:
                 raise fault("this } closes nothing", found.start())
@@ -95,7 +95,7 @@ def _place(prelude: str, outer: _Place) -> _Place:
         return outer._replace(is_reference="reference" in prelude.split())
     scheme = _SCHEME.fullmatch(prelude)
     if scheme:
-        return outer._replace(modes=(scheme[1].lower(),))
+        return outer._replace(modes=((scheme[1] or scheme[2]).lower(),))
     modes, home, is_root = [], "", False
     for part in prelude.split(","):
         selector = re.sub(r":not\([^()]*\)|:(?:where|is)\(|[)&]", "", part).strip()
@@ -115,35 +115,12 @@ def _place(prelude: str, outer: _Place) -> _Place:
     return outer._replace(modes=distinct) if modes else outer._replace(foreign=prelude or "{}")
 
 
-def _unescaped(text: str) -> str:
-    def character(found: re.Match[str]) -> str:
-        if not found[1]:
-            return found[2].replace("\n", "")
-        code = int(found[1], 16)
-        return chr(code) if 0 < code <= 0x10FFFF else "\ufffd"
-
-    return re.sub(r"\\(?:([0-9a-fA-F]{1,6})\s?|(.))", character, text, flags=re.DOTALL)
-
-
-def _value(text: str) -> Any:
-    if re.fullmatch(_STRING, text, re.DOTALL):
-        return _unescaped(text[1:-1])
-    try:
-        if re.search(r"\s--[\w-]+\s*:", text):
-            raise BadValue("a semicolon is missing after it")
-        if _FONT_STACK.fullmatch(text):
-            return literals.font_family(text)
-        alias, is_one_word = _VAR.fullmatch(text), len(v.split(text)) == 1
-        if alias and is_one_word:
-            return Ref(_unescaped(alias[1]))
-        if not is_one_word or re.search(r"\(\s*from\b|.var\(|^var\(|calc\(", text):
-            raise literals.Unsupported(f"a variable cannot hold {v.shown(text)}")
-        value = {"true": True, "false": False}.get(text, literals.guessed(text))
-        if isinstance(value, str) and "(" in value:
-            raise literals.Unsupported(f"a variable cannot hold {v.shown(text)}")
-    except BadValue as error:
-        return Problem(str(error), not isinstance(error, literals.Unsupported))
-    try:
-        return css_color(value) if isinstance(value, str) else value
-    except BadValue:
-        return value  # a keyword
+def _split_schemes(token: Token) -> None:
+    """light-dark() holds two modes."""
+    for mode, text in list(token.written.items()):
+        name, inside = v.call(text)
+        pair = v.split(inside, at_commas=True) if name == "light-dark" else []
+        if len(pair) == 2:
+            token.written[mode] = pair[mode == "dark"]
+            if mode in (DEFAULT, "light"):
+                token.written.setdefault("dark", pair[1])

@@ -13,7 +13,8 @@ from figloop.design.appearance import bound_variables, read_effect, read_paints
 from figloop.design.model import Color, Layer
 from figloop.markup.values import show_number
 from figloop.tokens.css_names import Names, css_names, slug
-from figloop.tokens.model import Alias, Collection, DesignSystem, Json, Style, Value, Variable
+from figloop.tokens.css_syntax import css_string
+from figloop.tokens.model import Alias, Collection, DesignSystem, Json, Style, Value, Variable, is_composed
 from figloop.tokens.styles import design_of, is_italic, weight_named
 from figloop.tokens.units import css_unit, is_font_family, plain_number
 
@@ -28,11 +29,6 @@ _NAMESPACES = (
     ("blur", "EFFECT_FLOAT", "blur"),
     ("breakpoint", "", "breakpoints?"),
 )
-
-
-def css_string(text: str) -> str:
-    """ "<" is escaped so that the text cannot end a style element."""
-    return '"' + re.sub(r'["\\<\x00-\x1f\x7f]', lambda found: f"\\{ord(found[0]):x} ", text) + '"'
 
 
 def _comment(text: str) -> str:
@@ -62,6 +58,7 @@ class Stylesheet:
         self.part = part or system
         self.names = css_names(system)
         self.units = {key: css_unit(system, item) for key, item in system.variables.items() if item.type == "FLOAT"}
+        self.units.update((key, "s") for key, item in system.variables.items() if item.type == "TIMING")
         self.attributes = mode_attributes(system)
         self.left_out: list[str] = []
         free = Names(self.names.values())
@@ -121,7 +118,7 @@ class Stylesheet:
         return "initial" if value is None else css_string(value)
 
     def _composed(self, value: Json) -> str:
-        if "color" in value:
+        if is_composed(value):
             color, opacity = self.system.parts_of(value)
             if isinstance(opacity, Alias) and self.units.get(opacity.id) != "%":
                 opacity = self.system.resolve(self.system.variables[opacity.id]) or 0
@@ -135,13 +132,13 @@ class Stylesheet:
     def _style_values(self) -> Iterator[tuple[Style, str]]:
         self.left_out = []
         for style in self.part.styles:
-            value = self._style_value(style)
+            value = self.style_value(style)
             if value:
                 yield style, value
             else:
                 self.left_out.append(style.name)
 
-    def _style_value(self, style: Style) -> str:
+    def style_value(self, style: Style) -> str:
         theme = Theme(
             self._design, {key: self.names[key] for key in self.system.targets_of(style)}, Notes(), self.units
         )

@@ -10,6 +10,7 @@ from typing import Any
 EXTENSION = "figloop"
 ROOT = "$root"  # a token whose name is a group's too
 PIECES = "figloop.pieces"
+ALIAS = re.compile(r"\s*\{([^{}]+)\}\s*")
 _CODES = "(?:2E|7B|7D|24|25|7E|5F)"
 _IN_NAME = re.compile(rf"[.{{}}~]|^\$|^_(?=_)|%(?={_CODES}|\Z)")
 _IN_TEXT = re.compile(rf"[{{}}]|%(?={_CODES})")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import stat
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +10,17 @@ from figloop.context import Arguments, Context
 from figloop.errors import ToolError
 from figloop.results import saved_aside
 from figloop.table.spec import Step
-from figloop.tokens.css_read import read_css
-from figloop.tokens.dtcg_read import read_dtcg
-from figloop.tokens.incoming import MAX_BYTES, TokenFile, bad_file
+from figloop.tokens.files import read_token_file
+from figloop.tokens.incoming import TokenFile
+from figloop.tokens.interpreting import interpret
 from figloop.tokens.matching import Matching
 from figloop.tokens.model import DesignSystem, load_design_system
+from figloop.tokens.paging import some_of
 from figloop.tokens.plan import Plan
+from figloop.tokens.sources import Sources
 
-_ROOM = 7000  # characters for each list in the report
+_NAMES_IN_NOTE = 12
+_ROOM = 6000  # characters for each list in the report
 
 
 def prepare(context: Context, params: Arguments) -> Step:
@@ -26,33 +28,11 @@ def prepare(context: Context, params: Arguments) -> Step:
     return planned(file, load_design_system(context, origins=True), params)
 
 
-def read_token_file(params: Arguments) -> TokenFile:
-    if ("path" in params) == ("text" in params):
-        raise ToolError("BAD_ARGUMENT", "import_tokens takes either path or text.", "Give one of the two.")
-    path = params.get("path")
-    data = _read(Path(path)) if path else params["text"].encode("utf-8", "replace")
-    if len(data) > MAX_BYTES:
-        raise bad_file(f"The token file is over {MAX_BYTES // 1_000_000} MB.", "Split it.")
-    is_json = data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{") or (path and Path(path).suffix.lower() == ".json")
-    file = read_dtcg(data) if params.get("format", "dtcg" if is_json else "css") == "dtcg" else read_css(data)
-    if not file.tokens and not file.groups:
-        raise bad_file("The file holds no tokens.", 'DTCG tokens have a "$value"; CSS ones look like --name: value.')
-    return file
-
-
-def _read(path: Path) -> bytes:
-    try:
-        if not stat.S_ISREG(path.stat().st_mode):
-            raise ToolError("BAD_PATH", f"{path} is not a file.", "Give the path of a .json or .css file.")
-        with path.open("rb") as file:
-            return file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise ToolError("BAD_PATH", f"Cannot read {path}: {error.strerror}.", "Give an absolute path.") from None
-
-
 def planned(file: TokenFile, system: DesignSystem, params: Arguments) -> Step:
     stem = Path(params.get("path", "")).name.partition(".")[0] or "Tokens"
-    matching = Matching(file, system, params.get("collection", ""), stem, params.get("mode", ""))
+    sources = Sources(file, system)
+    interpret(sources)
+    matching = Matching(sources, params.get("collection", ""), stem, params.get("mode", ""))
     plan = Plan(matching, params.get("deleteMissing", False))
     problems = [(entry.problem, entry.token.label[:200]) for entry in matching.entries if entry.problem]
     faults = [f"{label}: {problem.reason}" for problem, label in problems if problem.is_fault]
@@ -61,6 +41,8 @@ def planned(file: TokenFile, system: DesignSystem, params: Arguments) -> Step:
         count = "1 token" if len(faults) == 1 else f"{len(faults)} tokens"
         message = f"{count} cannot be imported, so none was. {faults[0]}."
         hint = "Correct the file, or pass skipInvalid: true to import the rest."
+        if "has no target" in faults[0]:
+            hint += " A target in another file must be imported by an earlier call, or with the folder of both as path."
         raise ToolError("BAD_TOKENS", message, hint, tokens=_bounded(faults, "invalid-tokens"))
     # After an import, what it has changed or removed matters more than each new name.
     lines = [line for action, some in plan.lines.items() if is_dry or action != "create" for line in some]
@@ -72,6 +54,9 @@ def planned(file: TokenFile, system: DesignSystem, params: Arguments) -> Step:
         "skipped": _bounded(faults, "skipped-tokens"),
         "unsupported": _bounded(
             [f"{label}: {problem.reason}" for problem, label in problems if not problem.is_fault], "unsupported-tokens"
+        ),
+        "notes": _bounded(
+            [f"{note}: {some_of(labels, _NAMES_IN_NOTE)}" for note, labels in plan.notes.items()], "token-notes"
         ),
     }
     if is_dry:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from figloop.errors import ToolError
+from figloop.markup.values import BadValue
 
 MAX_BYTES = 40_000_000
 MAX_DEPTH = 40
@@ -16,6 +17,7 @@ MAX_NAME = 1000
 MAX_MODES = 100
 DEFAULT = ""  # the key of a token's value in its default mode
 STYLE_TYPES = ("PAINT", "TEXT", "EFFECT", "GRID")
+STYLE_OF_KIND = {"typography": "TEXT", "shadow": "EFFECT", "boxShadow": "EFFECT", "gradient": "PAINT"}
 
 Item = TypeVar("Item")
 
@@ -31,6 +33,14 @@ class Problem(NamedTuple):
 
     reason: str
     is_fault: bool = True
+
+
+class Unsupported(BadValue):
+    """A sound value that no variable or style can hold."""
+
+
+def problem_of(error: BadValue) -> Problem:
+    return Problem(str(error), not isinstance(error, Unsupported))
 
 
 @dataclass(eq=False)
@@ -50,7 +60,13 @@ class Token:
 
     label: str  # how the file's aliases spell it
     name: str
+    written: dict[str, Any] = field(default_factory=dict)  # by mode name, as the file has it
     values: dict[str, Any] = field(default_factory=dict)  # by mode name: a Value, a Ref or a Problem
+    derived: dict[str, Any] = field(default_factory=dict)  # likewise, in modes that only its operands speak of
+    kind: str = ""  # the file's word for its type
+    is_ours: bool = False
+    in_set: str = ""  # its label after the name of its collection, in a file of several sets
+    figma_aliases: dict[str, str] = field(default_factory=dict)  # by mode; Figma exports these beside plain values
     type: str = ""  # Figma's, of a variable or a style; empty if the values must tell
     group: Group | None = None
     home: str = ""  # a name for its collection, should it need a new one
@@ -59,9 +75,14 @@ class Token:
     scopes: list[str] | None = None
     code_syntax: dict[str, str] | None = None
     hidden: bool | None = None
-    texts: dict[str, str] = field(default_factory=dict)  # of CSS: each value as written
     attributes: dict[str, str] = field(default_factory=dict)  # of a style: its markup
+    notes: dict[str, None] = field(default_factory=dict)  # where Figma's form says less than the file's
     problem: Problem | None = None
+
+    def written_for(self, mode: str) -> Any:
+        return self.written[
+            mode if mode in self.written else DEFAULT if DEFAULT in self.written else next(iter(self.written))
+        ]
 
 
 @dataclass

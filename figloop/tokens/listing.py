@@ -7,12 +7,22 @@ from collections import Counter
 
 from figloop.design.model import Color
 from figloop.results import compact
-from figloop.tokens.model import Alias, Collection, DesignSystem, Style, Value, Variable, read_value
+from figloop.tokens.model import (
+    Alias,
+    Collection,
+    DesignSystem,
+    Extension,
+    Style,
+    Value,
+    Variable,
+    is_composed,
+    read_value,
+)
+from figloop.tokens.paging import census
 from figloop.tokens.styles import TEXT_DEFAULTS, spelling, style_attributes
 from figloop.tokens.units import plain_number
 
 Row = tuple[str, str]  # a heading, and a line under it
-_GROUPS_SHOWN = 12
 
 
 def token_rows(system: DesignSystem, part: DesignSystem, details: bool) -> list[Row]:
@@ -24,6 +34,16 @@ def token_rows(system: DesignSystem, part: DesignSystem, details: bool) -> list[
     ]
     filled = {variable.collection.id for variable in part.variables.values()}
     rows += [(heading, "(no variables)") for key, heading in headings.items() if key not in filled]
+    for extension in part.extensions:
+        parents: list[Collection | Extension] = [*system.collections.values(), *system.extensions]
+        parent = next((_name(item.name) for item in parents if item.id == extension.parent), "a library's collection")
+        heading = f"# {_name(extension.name)} extends {parent}, modes: {' | '.join(extension.modes.values())}"
+        for key, values in extension.overrides.items():
+            shown = [
+                show_value(values[mode], references) if mode in values else "inherited" for mode in extension.modes
+            ]
+            rows.append((heading, f"{_name(references.get(key, key))} = {' | '.join(shown)}"))
+        rows += [] if extension.overrides else [(heading, "(no overrides)")]
     names = spelling(references)
     for style in part.styles:
         attributes = style_attributes(style, names).items()
@@ -35,16 +55,14 @@ def token_rows(system: DesignSystem, part: DesignSystem, details: bool) -> list[
 
 def overview(part: DesignSystem) -> list[str]:
     """What there is to filter by."""
-    groups: dict[str, Counter[str]] = {key: Counter() for key in part.collections}
+    names: dict[str, list[str]] = {key: [] for key in part.collections}
     for variable in part.variables.values():
-        groups[variable.collection.id][variable.name.rpartition("/")[0].partition("/")[0]] += 1
-    lines = []
-    for key, counts in groups.items():
-        named = [f"{name} {count}" for name, count in counts.most_common() if name]
-        shown = named[:_GROUPS_SHOWN] + ([f"{len(named) - _GROUPS_SHOWN} more"] if named[_GROUPS_SHOWN:] else [])
-        collection = part.collections[key]
-        line = f"{collection.name} ({' | '.join(collection.modes.values())}): {sum(counts.values())} variables"
-        lines.append(line + (f"; groups: {', '.join(shown)}" if shown else ""))
+        names[variable.collection.id].append(variable.name)
+    lines = [
+        f"{collection.name} ({' | '.join(collection.modes.values())}): {census(names[key], 'variables')}"
+        for key, collection in part.collections.items()
+    ]
+    lines += [f"{extension.name}: overrides {len(extension.overrides)} variables" for extension in part.extensions]
     styles = Counter(style.type for style in part.styles)
     return lines + [f"{kind.title()} styles: {count}" for kind, count in styles.items()]
 
@@ -78,7 +96,7 @@ def show_value(value: Value | None, references: dict[str, str]) -> str:
         return "{" + references.get(value.id, f"missing {value.id}") + "}"
     if isinstance(value, Color):
         return value.hex
-    if isinstance(value, dict) and "color" in value:
+    if isinstance(value, dict) and is_composed(value):
         color, opacity = (show_value(read_value(value[part]), references) for part in ("color", "opacity"))
         return f"{color} at {opacity}%"
     return compact(plain_number(value) if isinstance(value, float) else value)

@@ -10,18 +10,17 @@ from typing import Any
 from figloop.design.model import Color
 from figloop.markup import values as v
 from figloop.markup.values import BadValue
+from figloop.tokens.arithmetic import evaluate, in_base_unit
 from figloop.tokens.color_spaces import css_color, is_known_space, to_srgb
+from figloop.tokens.incoming import Unsupported
 from figloop.tokens.model import Value
 from figloop.tokens.styles import WEIGHTS
 
 LARGEST = 1e30  # within Figma's 32-bit numbers
-_FACTORS = {"": 1, "px": 1, "%": 1, "deg": 1, "rem": 16, "pt": 4 / 3, "dp": 1, "sp": 1, "ms": 1, "s": 1000}
 _MEASURE = re.compile(r"([-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,3})?)\s*([a-z]*|%)", re.ASCII | re.IGNORECASE)
-_COLOR = re.compile(r"#|(rgba?|hsla?|hwb|(ok)?l(ab|ch)|color)\(", re.IGNORECASE)
-
-
-class Unsupported(BadValue):
-    """A sound value that no variable or style can hold."""
+_COLOR = re.compile(r"#|(rgba?|hsla?|hwb|(ok)?l(ab|ch)|color(-mix)?)\(", re.IGNORECASE)
+_GENERIC_FONTS = ("serif", "sans-serif", "monospace")
+_SYSTEM_FONT = re.compile("ui-|system-ui|-apple-system|BlinkMacSystemFont")
 
 
 def quoted(value: Any) -> str:
@@ -36,20 +35,40 @@ def number(value: Any) -> float:
     return float(value)
 
 
+def is_measure(value: Any) -> bool:
+    return (
+        bool(_MEASURE.fullmatch(value.strip()))
+        if isinstance(value, str)
+        else isinstance(value, dict) and "unit" in value
+    )
+
+
+def is_color(text: str) -> bool:
+    return bool(_COLOR.match(text))
+
+
+def is_sum(text: str) -> bool:
+    try:
+        evaluate(text)
+    except BadValue:
+        return False
+    return True
+
+
 def measure(value: Any) -> tuple[float, str]:
-    """A number, "1.5rem" or {"value": 1.5, "unit": "rem"}."""
+    """A number, "1.5rem", "4px * 2" or {"value": 1.5, "unit": "rem"}."""
     if isinstance(value, dict) and isinstance(value.get("unit"), str):
         return number(value.get("value")), value["unit"].lower()
-    found = _MEASURE.fullmatch(value.strip()) if isinstance(value, str) else None
-    return (number(float(found[1])), found[2].lower()) if found else (number(value), "")
+    if not isinstance(value, str):
+        return number(value), ""
+    found = _MEASURE.fullmatch(value.strip())
+    size, unit = (float(found[1]), found[2].lower()) if found else evaluate(value)
+    return number(size), unit
 
 
 def amount(value: Any) -> float:
-    """In px or ms; a rem is 16 px."""
-    size, unit = measure(value)
-    if unit not in _FACTORS:
-        raise Unsupported(f"a variable cannot hold a number in {quoted(unit)}")
-    return size * _FACTORS[unit]
+    """In px or ms."""
+    return in_base_unit(measure(value))[0]
 
 
 def color(value: Any) -> Color:
@@ -75,11 +94,13 @@ def color(value: Any) -> Color:
 
 
 def font_family(value: Any) -> str:
-    """Figma has no fallback fonts, so a stack gives its first."""
-    first = value[0] if isinstance(value, list) and value else value
-    if not isinstance(first, str):
+    """Figma has no fallback fonts, so a stack gives the first that names a font and not the system's."""
+    stack = value if isinstance(value, list) else [value]
+    if not stack or not all(isinstance(item, str) for item in stack):
         raise BadValue(f"{quoted(value)} is not a font's name")
-    return first.split(",")[0].strip().strip("\"'")
+    names = [name.strip().strip("\"'") for name in ",".join(stack).split(",")]
+    first = next((name for name in names if not _SYSTEM_FONT.match(name)), names[0])
+    return names[0] if first in _GENERIC_FONTS else first
 
 
 def font_weight(value: Any) -> Value:
@@ -95,7 +116,7 @@ def guessed(value: Any) -> Value:
         return value
     if isinstance(value, str):
         text = value.strip()
-        return color(text) if _COLOR.match(text) else amount(text) if _MEASURE.fullmatch(text) else value
+        return color(text) if is_color(text) else amount(text) if _MEASURE.fullmatch(text) else value
     if isinstance(value, dict) and "colorSpace" in value:
         return color(value)
     if isinstance(value, list) or (isinstance(value, dict) and "unit" not in value):

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from figloop.errors import ToolError
-from figloop.tokens.css_names import css_name, css_names
+from figloop.tokens.css_names import css_name
 from figloop.tokens.css_write import Stylesheet
 from figloop.tokens.incoming import (
     DEFAULT,
@@ -19,15 +19,16 @@ from figloop.tokens.incoming import (
     Group,
     Problem,
     Token,
-    TokenFile,
     bad_file,
     composed,
     loose,
 )
-from figloop.tokens.model import Collection, DesignSystem, Style, Variable
+from figloop.tokens.model import Collection, Style, Variable
+from figloop.tokens.sources import Sources
 
 MAX_MODE_NAME = 40
 _PLACEHOLDER_MODES = ("Mode 1", "Default")
+_STANDS_FOR_STYLE = Problem("it stands for a style that CSS cannot describe in full", False)
 
 Known = TypeVar("Known", Collection, Variable, Style)
 
@@ -93,10 +94,11 @@ def pair(wanted: Sequence[tuple[str, str]], existing: Sequence[Known]) -> list[K
 
 
 class Matching:
-    def __init__(self, file: TokenFile, system: DesignSystem, collection: str, fallback: str, mode: str) -> None:
+    def __init__(self, sources: Sources, collection: str, fallback: str, mode: str) -> None:
         """`collection`, or else `fallback`, names the home of tokens that the file puts in no collection."""
-        self.file = file
-        self.system = system
+        self.sources = sources
+        self.file = file = sources.file
+        self.system = system = sources.system
         self.mode = mode or file.default_mode
         self.entries = [
             Entry(token, f"new:{index}", token.name, token.type, token.problem)
@@ -117,7 +119,10 @@ class Matching:
             for entry in target.entries:
                 self._spread_values(entry, target)
         self._refuse_moves()
-        self._match_styles()
+        if self.sheet:
+            self._match_css_styles(self.sheet)
+        else:
+            self._match_styles()
 
     def _target(self, group: Group, existing: Collection | None) -> Target:
         target = Target(existing.id if existing else f"new:collection{len(self.targets)}", group, existing)
@@ -176,7 +181,7 @@ class Matching:
             if found and found[0].remote:
                 entry.variable, entry.id = found[0], found[0].id
             elif entry.token.label in style_names:
-                entry.problem = Problem("it stands for a style, which CSS does not change", False)
+                entry.problem = _STANDS_FOR_STYLE
             elif len(found) == 1 and (not chosen or chosen.id == found[0].collection.id):
                 entry.variable = found[0] if self.sheet else None
                 home = found[0].collection.id
@@ -283,11 +288,20 @@ class Matching:
         if not variable and values:
             for mode_id in (*target.modes, *(target.existing.modes if target.existing else ())):
                 sources.setdefault(mode_id, DEFAULT if DEFAULT in values else next(iter(values)))
+        derived = {target.mode_ids.get(mode): value for mode, value in entry.token.derived.items()}
         for mode_id, mode in sources.items():
-            entry.values[mode_id] = values[mode]
+            entry.values[mode_id] = derived.get(mode_id, values[mode]) if mode == DEFAULT else values[mode]
+            is_in_ms = type(entry.values[mode_id]) is float and (self.sheet or entry.token.kind == "duration")
+            if is_in_ms and variable and variable.type == "TIMING":
+                entry.values[mode_id] /= 1000
             # CSS cannot say everything, so what we would write for the present value stands for that value.
             is_known = self.sheet and variable and mode_id in variable.values
-            if self.sheet and variable and is_known and self.sheet.value(variable, mode_id) == entry.token.texts[mode]:
+            if (
+                self.sheet
+                and variable
+                and is_known
+                and self.sheet.value(variable, mode_id) == entry.token.written[mode]
+            ):
                 entry.values[mode_id] = variable.values[mode_id]
 
     def _refuse_moves(self) -> None:
@@ -308,13 +322,21 @@ class Matching:
                 if found and composed(found.name) == entry.name:
                     entry.name = found.name
 
-    def existing_finder(self) -> Finder[Variable]:
-        """Of the variables that are there, by the spellings that an alias to them may have."""
-        variables = self.system.variables
-        if self.sheet:
-            return Finder((name, variables[key]) for key, name in css_names(self.system).items())
-        paths = [(variable.name.replace("/", "."), variable) for variable in variables.values()]
-        return Finder([*paths, *((f"{variable.collection.name}.{path}", variable) for path, variable in paths)])
+    def _match_css_styles(self, sheet: Stylesheet) -> None:
+        styles = {sheet.style_names[style.id]: style for style in self.system.styles}
+        for entry in self.entries:
+            style = styles.get(entry.token.label)
+            if not style or not entry.is_style:
+                continue
+            is_as_written = sheet.style_value(style) == entry.token.written_for(DEFAULT)
+            effects = style.fields.get("effects", ())
+            says_all = all(effect["visible"] and effect["type"].endswith("_SHADOW") for effect in effects)
+            if style.type == entry.type and (is_as_written or says_all):
+                entry.style, entry.name = style, style.name
+                if is_as_written:
+                    entry.problem, entry.token.attributes = None, {}
+            else:
+                entry.problem = _STANDS_FOR_STYLE
 
 
 def figma_name(name: str) -> str:

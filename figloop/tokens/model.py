@@ -55,6 +55,17 @@ class Variable:
 
 
 @dataclass
+class Extension:
+    """A collection that overrides some values of another."""
+
+    id: str
+    name: str
+    parent: str
+    modes: dict[str, str]
+    overrides: dict[str, dict[str, Value]]  # by variable id, then mode id
+
+
+@dataclass
 class Style:
     id: str
     name: str
@@ -72,6 +83,7 @@ class DesignSystem:
     collections: dict[str, Collection] = field(default_factory=dict)
     variables: dict[str, Variable] = field(default_factory=dict)
     styles: list[Style] = field(default_factory=list)
+    extensions: list[Extension] = field(default_factory=list)
 
     def resolve(self, variable: Variable, modes: Mapping[str, str] | None = None) -> Value | None:
         """The value at the end of the aliases; None if one leads nowhere. `modes` maps collection id to mode id."""
@@ -93,10 +105,11 @@ class DesignSystem:
 
     def flatten(self, value: Json) -> Color | None:
         """A composed colour in the default modes; None for any other value."""
-        if "color" not in value:
+        if not is_composed(value):
             return None
         color, opacity = (
-            self.resolve(self.variables[part.id]) if isinstance(part, Alias) else part for part in self.parts_of(value)
+            self.resolve(self.variables[part.id]) if isinstance(part, Alias) and part.id in self.variables else part
+            for part in self.parts_of(value)
         )
         color = self.flatten(color) if isinstance(color, dict) else color
         if not isinstance(color, Color) or not isinstance(opacity, (int, float)):
@@ -148,17 +161,19 @@ def load_design_system(context: Context, origins: bool = False) -> DesignSystem:
 def read_design_system(data: Json) -> DesignSystem:
     system = DesignSystem()
     for item in data["variableCollections"].values():
-        modes = sorted(item["modes"], key=lambda mode: mode["modeId"] != item["defaultModeId"])
+        listed = sorted(item["modes"], key=lambda mode: mode["modeId"] != item["defaultModeId"])
         system.collections[item["id"]] = Collection(
             item["id"],
             item["name"],
-            {mode["modeId"]: mode["name"] for mode in modes},
+            {mode["modeId"]: mode["name"] for mode in listed},
             item.get("remote", False),
             item.get("hiddenFromPublishing", False),
             item.get("key", ""),
             item.get("origin", ""),
         )
     for item in data["variables"].values():
+        if item["variableCollectionId"] not in system.collections:
+            continue  # Figma keeps what has been deleted for a while
         system.variables[item["id"]] = Variable(
             item["id"],
             item["name"],
@@ -174,6 +189,15 @@ def read_design_system(data: Json) -> DesignSystem:
             item.get("origin", ""),
         )
     system.styles = [Style(**item) for item in data.get("styles", ())]
+    for item in data.get("extensions", ()):
+        modes = {mode["modeId"]: mode["name"] for mode in item["modes"]}
+        overrides = {
+            key: {mode: read_value(value) for mode, value in values.items()}
+            for key, values in item["variableOverrides"].items()
+        }
+        system.extensions.append(
+            Extension(item["id"], item["name"], item["parentVariableCollectionId"], modes, overrides)
+        )
     return system
 
 
@@ -184,6 +208,11 @@ def read_value(value: Any) -> Value:
         return read_color(value)
     plain: Value = value
     return plain
+
+
+def is_composed(value: Json) -> bool:
+    """A colour and an opacity, of which at least one is an alias."""
+    return "color" in value and "opacity" in value
 
 
 def plugin_value(value: Value) -> Any:

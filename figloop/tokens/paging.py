@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 from figloop.errors import ToolError
 from figloop.results import TEXT_BUDGET, compact, saved_aside
 
 _ROOM_FOR_NOTES = 400
+_GROUPS_SHOWN = 12
 
 
 def word_filter(query: str) -> Callable[[str], bool]:
@@ -16,8 +18,19 @@ def word_filter(query: str) -> Callable[[str], bool]:
     return lambda text: all(word in text.casefold() for word in words)
 
 
+def some_of(names: Sequence[str], count: int) -> str:
+    return ", ".join(names[:count]) + (f" and {len(names) - count} more" if len(names) > count else "")
+
+
+def census(names: Sequence[str], what: str) -> str:
+    """How many there are, and their largest groups."""
+    counts = Counter(name.partition("/")[0].strip() for name in names if "/" in name)
+    groups = some_of([f"{name} {count}" for name, count in counts.most_common()], _GROUPS_SHOWN)
+    return f"{len(names)} {what}" + (f"; groups: {groups}" if groups else "")
+
+
 def page(rows: Sequence[tuple[str, str]], offset: int, filters: str, overview: Sequence[str] = ()) -> str:
-    """Each row is a heading and a line. `overview` opens a list that does not fit, in place of half its rows."""
+    """Each row is a heading and a line. `overview` opens a list that does not fit, in place of most of its rows."""
     if offset >= len(rows):
         raise ToolError("BAD_ARGUMENT", f"offset is {offset}, and there are {len(rows)} entries.", "Use a smaller one.")
     lines, end = _fitting(rows, offset, TEXT_BUDGET - _ROOM_FOR_NOTES)

@@ -9,10 +9,11 @@ from typing import Any
 from figloop.design.model import Color
 from figloop.errors import ToolError
 from figloop.tokens.aliases import link, style_fields
-from figloop.tokens.incoming import Problem, composed
+from figloop.tokens.incoming import Problem, Token, composed
 from figloop.tokens.listing import show_value
 from figloop.tokens.matching import MAX_MODE_NAME, Entry, Matching, Target
 from figloop.tokens.model import Alias, Json, Variable, plugin_value
+from figloop.tokens.paging import some_of
 from figloop.tokens.styles import is_italic, spelling, style_attributes, weight_named
 
 _TOKENS_NAMED = 3
@@ -47,9 +48,9 @@ class Plan:
         self.delete_missing = delete_missing
         self.counts: Counter[str] = Counter()
         self.lines: dict[str, list[str]] = {"delete": [], "rename": [], "update": [], "create": []}
+        self.notes: dict[str, list[str]] = {}  # each with the tokens that it is about
         self.steps: Json = {name: [] for name in ("library", "collections", "setAside", "variables", "styles")}
         self.steps.update(deleteVariables=[], deleteStyles=[])
-        self.steps["known"] = len(matching.local) + len(self.system.local_variables)
         self.names = {key: variable.name for key, variable in self.system.variables.items()}
         self.names.update((entry.id, entry.name) for entry in matching.entries)
         self._ids = spelling({key: key for key in self.system.variables}) if self.system.styles else spelling({})
@@ -65,12 +66,25 @@ class Plan:
                 self._style(entry)
             elif entry.id.startswith("library:"):
                 self.steps["library"].append({"id": entry.id, "key": entry.token.key, "token": entry.token.label})
-        if delete_missing:
+        if delete_missing and not matching.file.is_css:  # CSS cannot hold every style
             self._delete_styles()
+        self._note_premises()
+
+    def _note_premises(self) -> None:
+        """What must be as it was when the plugin comes to write, for the plan to be right."""
+        matching = self.matching
+        filled = [target.id for target in matching.targets if target.existing]
+        self.steps["sizes"] = {key: len(matching.members.get(key, ())) for key in filled}
+        styles = [entry.style.id for entry in matching.entries if entry.style]
+        self.steps["read"] = [*sorted(self.system.with_targets(matching.sources.variables_used)), *styles]
 
     def _note(self, action: str, kind: str, text: str) -> None:
         self.counts[f"{kind}s {action}d"] += 1
         self.lines[action].append(f"{action} {kind} {text}")
+
+    def _keep_notes(self, token: Token) -> None:
+        for note in token.notes:
+            self.notes.setdefault(note, []).append(token.label[:200])
 
     def _unclaimed(self, target: Target) -> list[Variable]:
         claimed = {entry.id for entry in target.entries}
@@ -110,8 +124,7 @@ class Plan:
         if target.entries and not writable:
             return
         old_modes = existing.modes if existing else {}
-        labels = [entry.token.label for entry in writable[:_TOKENS_NAMED]]
-        tokens = ", ".join(labels) + (f" and {len(writable) - len(labels)} more" if writable[_TOKENS_NAMED:] else "")
+        tokens = some_of([entry.token.label for entry in writable], _TOKENS_NAMED)
         modes = [{"id": key, "name": target.modes[key]} for key in dict.fromkeys(target.mode_ids.values())]
         drops_modes = self.delete_missing and target.names_modes
         step: Json = {
@@ -189,6 +202,7 @@ class Plan:
             if not step and not values:
                 self.counts["unchanged"] += 1
                 return {}
+        self._keep_notes(token)
         return {**step, "id": entry.id, "token": token.label, "values": _for_plugin(values)}
 
     def _style(self, entry: Entry) -> None:
@@ -198,6 +212,7 @@ class Plan:
             step["description"] = token.description
         if not old:
             self._note("create", "style", entry.name)
+            self._keep_notes(token)
             self.steps["styles"].append({**step, "origin": token.key})
             return
         attributes = style_attributes(old, self._ids)
@@ -209,6 +224,7 @@ class Plan:
         is_described = token.description not in (None, old.description)
         if is_changed or is_described:
             self._note("update", "style", entry.name)
+            self._keep_notes(token)
         if old.name != entry.name:
             self._note("rename", "style", f"{old.name} -> {entry.name}")
         if is_changed or is_described or old.name != entry.name:

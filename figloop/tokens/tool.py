@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from dataclasses import replace
 
 from figloop import outputs
 from figloop.context import Arguments, Context
@@ -11,10 +12,19 @@ from figloop.results import TEXT_BUDGET, Result
 from figloop.tokens.css_write import Stylesheet
 from figloop.tokens.dtcg_write import write_dtcg
 from figloop.tokens.listing import overview, token_rows
-from figloop.tokens.model import DesignSystem, aliases_in, load_design_system
+from figloop.tokens.model import (
+    Collection,
+    DesignSystem,
+    Extension,
+    Variable,
+    aliases_in,
+    is_composed,
+    load_design_system,
+)
 from figloop.tokens.paging import page, word_filter
 
 _NAMES_SHOWN = 30
+_TYPES = ("COLOR", "FLOAT", "STRING", "BOOLEAN", "EASING", "TIMING")
 
 
 def tokens(context: Context, arguments: Arguments) -> Result:
@@ -26,7 +36,7 @@ def tokens(context: Context, arguments: Arguments) -> Result:
         raise ToolError("BAD_ARGUMENT", "offset is for lists.", "Leave it out; a token file is always whole.")
     system = load_design_system(context)
     part = chosen_part(system, arguments)
-    is_empty = not (part.collections or part.styles)
+    is_empty = not (part.collections or part.styles or part.extensions)
     nothing = "Nothing matches." if system.collections or system.styles else "This file has no variables or styles."
     if kind == "list":
         if is_empty:
@@ -48,28 +58,32 @@ def tokens(context: Context, arguments: Arguments) -> Result:
 
 def chosen_part(system: DesignSystem, arguments: Arguments) -> DesignSystem:
     matches, kind, wanted = word_filter(arguments.get("name", "")), arguments.get("type"), arguments.get("collection")
-    collections = [item for item in system.collections.values() if not item.remote]
+    everything: list[Collection | Extension] = [*system.collections.values(), *system.extensions]
+    named = [item for item in everything if not (isinstance(item, Collection) and item.remote)]
     if wanted:
-        names = [item.name for item in system.collections.values()]
-        collections = [item for item in system.collections.values() if wanted in (item.id, item.name)]
-        collections = collections or [
-            item for item in system.collections.values() if item.name.lower() == wanted.lower()
-        ]
-        if not collections:
+        named = [item for item in everything if wanted in (item.id, item.name)]
+        named = named or [item for item in everything if item.name.lower() == wanted.lower()]
+        if not named:
+            names = [item.name for item in everything]
             hint = did_you_mean(wanted, names, f"Its collections: {', '.join(names) or 'none'}.")
             raise ToolError("NOT_FOUND", f'This file has no collection "{wanted}".', hint)
-    chosen = {item.id: item for item in collections}
-    variables = {
-        key: variable
+    chosen = {item.id: item for item in named if isinstance(item, Collection)}
+    fitting = {
+        key
         for key, variable in system.variables.items()
-        if variable.collection.id in chosen
-        and kind in (None, "variables", variable.type.lower().replace("float", "number"))
-        and matches(variable.name)
+        if kind in (None, "variables", variable.type.lower().replace("float", "number")) and matches(variable.name)
     }
+    extensions = [
+        replace(item, overrides={key: values for key, values in item.overrides.items() if key in fitting})
+        for item in named
+        if isinstance(item, Extension)
+    ]
+    variables = {key: item for key, item in system.variables.items() if key in fitting and item.collection.id in chosen}
     if "name" in arguments or kind not in (None, "variables"):
         chosen = {variable.collection.id: variable.collection for variable in variables.values()}
+        extensions = [item for item in extensions if item.overrides]
     styles = [style for style in system.styles if kind in (None, "styles", style.type.lower()) and matches(style.name)]
-    return DesignSystem(chosen, variables, [] if wanted else styles)
+    return DesignSystem(chosen, variables, [] if wanted else styles, extensions)
 
 
 def token_file(system: DesignSystem, part: DesignSystem, kind: str, legacy: bool = False) -> tuple[str, Arguments]:
@@ -78,14 +92,12 @@ def token_file(system: DesignSystem, part: DesignSystem, kind: str, legacy: bool
     broken = _broken(system)
     variables = {key: item for key, item in system.variables.items() if key in needed and key not in broken}
     used = set(part.collections) | {variable.collection.id for variable in variables.values()}
-    styles = [style for style in part.styles if broken.isdisjoint(system.targets_of(style))]
+    styles = [style for style in part.styles if broken.keys().isdisjoint(system.targets_of(style))]
+    kept = {style.id for style in styles}
     whole = DesignSystem({key: item for key, item in system.collections.items() if key in used}, variables, styles)
-    left_out = [
-        f"{system.variables[key].name}: its alias leads to a deleted variable" for key in sorted(needed & broken)
-    ]
-    left_out += (
-        [f"{style.name}: it uses such a variable" for style in part.styles if style not in styles] if broken else []
-    )
+    left_out = [f"{system.variables[key].name}: {broken[key]}" for key in sorted(needed & broken.keys())]
+    left_out += [f"{style.name}: it uses such a variable" for style in part.styles if style.id not in kept]
+    left_out += [f"{item.name}: the overrides of an extended collection are only listed" for item in part.extensions]
     unwritten: list[str] = []
     if kind == "dtcg":
         text = json.dumps(write_dtcg(whole, legacy), ensure_ascii=False, indent=2) + "\n"
@@ -101,16 +113,30 @@ def token_file(system: DesignSystem, part: DesignSystem, kind: str, legacy: bool
     return text, report
 
 
-def _broken(system: DesignSystem) -> set[str]:
+def _broken(system: DesignSystem) -> dict[str, str]:
+    """The variables that cannot be written, each with the reason."""
     users: dict[str, list[str]] = {}
     for key, variable in system.variables.items():
         for target in aliases_in(variable.values):
             users.setdefault(target, []).append(key)
-    broken: set[str] = set()
-    waiting = [user for target, keys in users.items() if target not in system.variables for user in keys]
+    broken = {key: reason for key, variable in system.variables.items() if (reason := _unwritable(variable))}
+    waiting = [*broken, *(target for target in users if target not in system.variables)]
     while waiting:
-        key = waiting.pop()
-        if key not in broken:
-            broken.add(key)
-            waiting += users.get(key, ())
+        target = waiting.pop()
+        for key in users.get(target, ()):
+            if key not in broken:
+                broken[key] = "its alias leads to a variable that is deleted, out of reach or left out"
+                waiting.append(key)
     return broken
+
+
+def _unwritable(variable: Variable) -> str:
+    if variable.type not in _TYPES:
+        return f"token files have no form for the type {variable.type}"
+    if variable.values.get(variable.collection.default_mode) is None:
+        return "Figma gives no value for it"
+    for value in variable.values.values():
+        is_known = variable.type == "EASING" or is_composed(value) if isinstance(value, dict) else True
+        if value is None or isinstance(value, list) or not is_known:
+            return "its value has a form that is not known"
+    return ""

@@ -192,9 +192,15 @@ function ambiguousName(kind, reference, found) {
  * @param {string[]} names
  */
 function similarName(wanted, names) {
-  const bare = (/** @type {string} */ name) => name.toLowerCase().replace(/[\s/._-]+/g, "");
-  const target = bare(wanted);
-  return names.find((name) => bare(name) === target) || names.find((name) => target && bare(name).includes(target));
+  const target = bareName(wanted);
+  return (
+    names.find((name) => bareName(name) === target) || names.find((name) => target && bareName(name).includes(target))
+  );
+}
+
+/** @param {string} name */
+function bareName(name) {
+  return name.toLowerCase().replace(/[\s/._-]+/g, "");
 }
 
 /**

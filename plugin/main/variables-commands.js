@@ -46,7 +46,7 @@ defineOp("set_collection", "write", async (params, call) => {
   const { collection, created } = await setCollection(params, call);
   const { id, name } = collection;
   if (params.delete) {
-    await refuseIfAliased(call, collection.variableIds);
+    await refuseIfAliased(call, collection.isExtension ? [] : collection.variableIds);
     journalDelete(call, collection);
     return { id, name, deleted: true };
   }
@@ -106,6 +106,7 @@ async function forgetIfAddedTo(collection, call) {
  */
 async function variableToSet(params, call) {
   const collection = params.collection ? await findCollection(params.collection, call) : null;
+  if (collection) refuseExtension(collection);
   if (collection && params.variable.startsWith(collection.name + "::")) {
     params.variable = params.variable.slice(collection.name.length + 2);
   }

@@ -10,10 +10,29 @@
  * @property {Map<string, string>} modeIds for new modes; "" if there was no room
  */
 
-/** @param {string} name */
-function stalePlan(name) {
-  const message = `"${name}" was changed after the token file was compared with this file.`;
-  return opError("STALE", message, "Run import_tokens again, first in its batch or in a batch of its own.");
+/**
+ * Python made the plan before the batch began. Earlier commands, or the person, may have changed what it rests on.
+ * @param {TokenRun} run with the collections and variables that are there now
+ * @param {any} plan
+ * @returns {Promise<{name: string} | undefined>} something that has changed
+ */
+async function changedPremise({ call, items }, plan) {
+  const { touched } = journalOf(call);
+  const isNew = (/** @type {any} */ step) => "origin" in step;
+  const coming = [...plan.collections.filter(isNew), ...plan.styles.filter(isNew), ...plan.create];
+  const newNames = new Set(coming.map((step) => bareName(step.name)));
+  const read = new Set([...plan.read, ...Object.keys(plan.sizes)]);
+  const sizes = Object.assign({}, plan.sizes);
+  for (const item of [...items.values(), ...(await STYLE_CATALOGUE.local(call))]) {
+    const home = "variableCollectionId" in item ? item.variableCollectionId : "";
+    if (home in sizes) sizes[home]--;
+    if (!touched.has(item.id) && !isDoomed(call, item) && !isDoomed(call, { id: home })) continue;
+    if (read.has(item.id) || read.has(home) || newNames.has(bareName(item.name))) return item;
+  }
+  const resized = Object.keys(sizes).find((id) => sizes[id] || !items.has(id));
+  if (resized) return items.get(resized) || figma.root;
+  const lost = plan.variables.find((/** @type {any} */ step) => !isNew(step) && !items.has(step.id));
+  return lost && { name: lost.token };
 }
 
 /**
@@ -37,7 +56,6 @@ function writePlannedCollection(run, step) {
   const { call } = run;
   const isNew = step.id.startsWith("new:");
   const collection = isNew ? createCollection(call, step.name, step.addModes[0].name) : run.items.get(step.id);
-  if (!collection) throw stalePlan(step.name);
   run.items.set(step.id, collection);
   if (isNew) run.modeIds.set(step.addModes[0].id, collection.defaultModeId);
   if (step.origin) collection.setPluginData(TOKEN_ORIGIN, step.origin);
@@ -118,14 +136,13 @@ defineOp("writeTokenPlan", "write", async (params, call) => {
   const run = { call, skips: plan.skipInvalid, skipped: [], items: new Map(), modeIds: new Map() };
   const collections = await figma.variables.getLocalVariableCollectionsAsync();
   const variables = await figma.variables.getLocalVariablesAsync();
-  const living = [...collections.filter((item) => !item.isExtension), ...variables].filter(
-    (item) => !isDoomed(call, item),
-  );
-  const changedEarlier = living.find((item) => journalOf(call).touched.has(item.id));
-  if (changedEarlier || living.length !== plan.known) throw stalePlan((changedEarlier || figma.root).name);
-  for (const item of living) run.items.set(item.id, item);
-  const lost = plan.variables.find((/** @type {any} */ step) => !("origin" in step) && !run.items.has(step.id));
-  if (lost) throw stalePlan(lost.token);
+  for (const item of [...collections, ...variables]) run.items.set(item.id, item);
+  const changed = await changedPremise(run, plan);
+  if (changed) {
+    const message = `"${changed.name}" was changed after the token file was compared with this file.`;
+    const hint = "Put import_tokens first in its batch. To import several files at once, give their folder as path.";
+    throw opError("STALE", message, hint);
+  }
 
   for (const { id, key, token } of plan.library) {
     await findVariable(key, call).then(

@@ -27,10 +27,9 @@ const VARIABLE_FIELDS = [
   "scopes",
   "codeSyntax",
   "description",
-  "hiddenFromPublishing",
   "remote",
 ];
-const COLLECTION_FIELDS = ["id", "name", "key", "modes", "defaultModeId", "hiddenFromPublishing", "remote"];
+const COLLECTION_FIELDS = ["id", "name", "key", "modes", "defaultModeId", "remote"];
 
 /**
  * @param {any} item
@@ -81,32 +80,41 @@ defineOp("readDesignSystem", "read", async ({ origins }, call) => {
   const variables = {};
   /** @type {Record<string, Record<string, any>>} */
   const variableCollections = {};
+  const variableFields = [...VARIABLE_FIELDS, "hiddenFromPublishing"];
   const local = await localWhereSupported(VARIABLE_CATALOGUE, call);
   for (const variable of local) {
-    const copy = copyOf(variable, VARIABLE_FIELDS);
+    const copy = copyOf(variable, variableFields);
     variables[copy.id] = copy;
     if (needsBreath(call)) await breathe(call);
   }
   /** @type {Record<string, Record<string, any>>} */
   const ordered = {};
+  const extensions = [];
   for (const collection of await localWhereSupported(COLLECTION_CATALOGUE, call)) {
-    // An extension only overrides the values of another collection.
-    if (collection.isExtension) continue;
-    variableCollections[collection.id] = copyOf(collection, COLLECTION_FIELDS);
+    if (collection.isExtension) {
+      extensions.push(
+        copyOfFields(collection, ["id", "name", "modes", "parentVariableCollectionId", "variableOverrides"]),
+      );
+      continue;
+    }
+    variableCollections[collection.id] = copyOf(collection, [...COLLECTION_FIELDS, "hiddenFromPublishing"]);
     // The order that the person sees.
     for (const id of collection.variableIds) if (id in variables) ordered[id] = variables[id];
   }
   Object.assign(ordered, variables);
   // A Set's loop also visits what is added on the way, so chains of library aliases are followed.
-  const referred = new Set(variableIdsIn([styles, Object.values(variables).map((variable) => variable.valuesByMode)]));
+  const referred = new Set(
+    variableIdsIn([styles, extensions, Object.values(variables).map((variable) => variable.valuesByMode)]),
+  );
   for (const id of referred) {
     const variable = id in ordered ? null : await VARIABLE_CATALOGUE.byId(id).catch(() => null);
-    const collection = variable && variable.remote && (await COLLECTION_CATALOGUE.byId(variable.variableCollectionId));
+    const collection =
+      variable && variable.remote && (await COLLECTION_CATALOGUE.byId(variable.variableCollectionId).catch(() => null));
     if (!collection) continue;
     meetLibraryItem(VARIABLE_CATALOGUE, variable);
     ordered[id] = copyOfFields(variable, VARIABLE_FIELDS);
     variableCollections[collection.id] = copyOfFields(collection, COLLECTION_FIELDS);
     for (const next of variableIdsIn(variable.valuesByMode)) referred.add(next);
   }
-  return { variables: ordered, variableCollections, styles };
+  return { variables: ordered, variableCollections, styles, extensions };
 });

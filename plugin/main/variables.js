@@ -12,6 +12,13 @@ function requireLocal(item) {
     throw opError("READ_ONLY", `"${item.name}" belongs to a library.`, "Change it in the library's file.");
 }
 
+/** @param {VariableCollection} collection */
+function refuseExtension(collection) {
+  if (!collection.isExtension) return;
+  const message = `"${collection.name}" extends another collection, and gets its modes and variables from there.`;
+  throw opError("WRONG_TYPE", message, "Change that one, or override a value with setValueForMode in figma_eval.");
+}
+
 /**
  * Sets those of `values` that are given and differ.
  * @param {Call} call
@@ -43,6 +50,7 @@ function createCollection(call, name, firstMode) {
  * @returns {string} the mode's id
  */
 function addVariableMode(call, collection, name) {
+  refuseExtension(collection);
   let modeId = "";
   if (!isNewInCall(call, collection))
     journalReversal(call, collection, () => modeId && collection.removeMode(modeId), "modes");

@@ -1,0 +1,167 @@
+"""Tokens of several parts, such as shadows and typography, as the markup attributes of a style."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from figloop.markup import values as v
+from figloop.markup.paints import parse_paints
+from figloop.markup.values import BadValue, show_number
+from figloop.tokens import literals
+from figloop.tokens.arithmetic import is_calculation
+from figloop.tokens.incoming import Unsupported
+from figloop.tokens.sources import Reading
+from figloop.tokens.styles import is_italic
+
+_MAX_LAYERS = 100
+_GRADIENT = re.compile(r"(linear|radial|conic)-gradient\(")
+_FONT_MEMBERS = {
+    *("fontFamily", "fontSize", "fontWeight", "fontStyle", "lineHeight", "letterSpacing", "textCase"),
+    *("textTransform", "textDecoration", "paragraphSpacing", "paragraphIndent"),
+}
+
+
+def style_kind(reading: Reading) -> str:
+    """For a token whose type does not say that it is a style, but whose value is a CSS shadow or gradient."""
+    token = reading.token
+    if token.is_ours or token.kind not in ("", "color"):
+        return ""
+    try:
+        text = reading.plain(token.written_for(reading.mode))
+        if not isinstance(text, str) or " " not in text:
+            return ""
+        if _GRADIENT.match(text):
+            return "gradient"
+        return "shadow" if all(map(_is_shadow, v.split(text, at_commas=True) or [""])) else ""
+    except BadValue:
+        return ""
+
+
+def _is_length(word: str) -> bool:
+    return v.is_number(word) or is_calculation(word)
+
+
+def _is_shadow(text: str) -> bool:
+    words = [word for word in v.split(text) if word != "inset"]
+    others = [word for word in words if not _is_length(word)]
+    return 3 <= len(words) <= 5 and len(others) == 1 and bool(literals.color(others[0]))
+
+
+class Composite:
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
+
+    def attributes(self, kind: str, value: Any) -> dict[str, str]:
+        if kind == "color":
+            return {"fill": self._color(value)}
+        value = self.reading.plain(value) if self.reading.sources.alias(value) else value
+        if kind == "typography":
+            return self._typography(self._object(value))
+        if isinstance(value, str):
+            return {"fill": self._css_gradient(value)} if kind == "gradient" else {"effects": self._css_shadows(value)}
+        if isinstance(value, list) and len(value) > _MAX_LAYERS:
+            raise BadValue(f"it has over {_MAX_LAYERS} shadows or stops")
+        items = [self._object(item) for item in (value if isinstance(value, list) else [value])]
+        if kind == "gradient":
+            return {"fill": f"linear-gradient(to right, {', '.join(map(self._stop, items))})"}
+        return {"effects": ", ".join(map(self._shadow, items))}
+
+    def _object(self, given: Any) -> dict[str, Any]:
+        value = self.reading.plain(given)
+        if isinstance(value, str):
+            raise Unsupported("a composite token must be an object to become a style")
+        if not isinstance(value, dict):
+            raise BadValue(f"{literals.quoted(value)} is not an object, nor an alias of one")
+        return value
+
+    def _bound(self, value: Any, spell: Callable[[Any], str]) -> str:
+        alias = self.reading.sources.alias(value)
+        is_bound = alias and (alias.fallback is None or self.reading.sources.has(alias.spelling))
+        return f"${{{alias.spelling}}}" if alias and is_bound else spell(self.reading.computed(value))
+
+    def _color(self, value: Any) -> str:
+        return self._bound(value, lambda plain: literals.color(plain).hex)
+
+    def _length(self, value: Any) -> str:
+        return self._bound(value, lambda plain: show_number(self.reading.amount(plain)))
+
+    def _text(self, word: str) -> str:
+        return self.reading.sources.as_text(self.reading.plain(word))
+
+    def _layers(self, text: str) -> Iterator[list[str]]:
+        """The words of each. A reference that stands for several words is written out."""
+        for layer in v.split(text, at_commas=True):
+            words = v.split(layer)
+            if any(len(v.split(self._text(word))) > 1 for word in words):
+                yield from map(
+                    v.split, v.split(self.reading.sources.as_text(self.reading.computed(layer)), at_commas=True)
+                )
+            else:
+                yield words
+
+    def _css_shadows(self, text: str) -> str:
+        shadows = []
+        for words in self._layers(text):
+            lengths = [self._length(word) for word in words if _is_length(self._text(word))]
+            others = [word for word in words if not _is_length(self._text(word))]
+            inset = [word for word in others if word in ("inset", "none")]
+            shadows.append(" ".join([*inset, *lengths, *(self._color(word) for word in others if word not in inset)]))
+        return ", ".join(shadows)
+
+    def _css_gradient(self, text: str) -> str:
+        def spelt(word: str) -> str:
+            plain = self._text(word)
+            return self._color(word) if re.search("[#(]", plain) else plain
+
+        name, inside = v.call(text)
+        gradient = f"{name}({', '.join(' '.join(map(spelt, words)) for words in self._layers(inside))})"
+        try:
+            parse_paints(gradient)
+        except BadValue as error:
+            raise Unsupported(f"Figma has no such gradient: {error}") from None
+        return gradient
+
+    def _stop(self, stop: dict[str, Any]) -> str:
+        position = min(1, max(0, literals.number(self.reading.computed(stop.get("position")))))
+        return f"{self._color(stop.get('color'))} {show_number(position * 100)}%"
+
+    def _shadow(self, shadow: dict[str, Any]) -> str:
+        sides = shadow.get("offsetX", shadow.get("x", 0)), shadow.get("offsetY", shadow.get("y", 0))
+        lengths = map(self._length, (*sides, shadow.get("blur", 0), shadow.get("spread", 0)))
+        inset = ["inset"] if shadow.get("inset") or shadow.get("type") == "innerShadow" else []
+        return " ".join([*inset, *lengths, self._color(shadow.get("color"))])
+
+    def _typography(self, font: dict[str, Any]) -> dict[str, str]:
+        attributes = {}
+        if "fontFamily" in font:
+            attributes["font"] = self._bound(font["fontFamily"], literals.font_family)
+        if "fontSize" in font:
+            attributes["size"] = self._length(font["fontSize"])
+        if "fontWeight" in font:
+            weight = literals.font_weight(self.reading.computed(font["fontWeight"]))
+            attributes["font-style" if isinstance(weight, str) else "weight"] = f"{weight}".removesuffix(".0")
+        if "fontStyle" in font and "font-style" not in attributes:
+            attributes["italic"] = str(is_italic(str(self.reading.computed(font["fontStyle"])))).lower()
+        for member, name in (("lineHeight", "line-height"), ("letterSpacing", "letter-spacing")):
+            if member in font:
+                attributes[name] = self._spacing(self.reading.computed(font[member]), name == "line-height")
+        for member, name in (("textTransform", "case"), ("textCase", "case"), ("textDecoration", "decoration")):
+            if member in font:
+                attributes[name] = str(self.reading.computed(font[member]))
+        for member, name in (("paragraphSpacing", "paragraph-spacing"), ("paragraphIndent", "indent")):
+            if member in font:
+                attributes[name] = self._length(font[member])
+        for member in sorted(font.keys() - _FONT_MEMBERS):
+            self.reading.note(f"A text style has no {member[:40]}")
+        return attributes
+
+    @staticmethod
+    def _spacing(value: Any, is_line_height: bool) -> str:
+        if isinstance(value, str) and value.lower() in ("auto", "normal"):
+            return "auto" if is_line_height else "0%"
+        size, unit = literals.measure(value)
+        if unit == "em" or (is_line_height and not unit and size < 4):
+            return show_number(size * 100) + "%"
+        return show_number(literals.amount(value)) + ("%" if unit == "%" else "px")

@@ -1,0 +1,70 @@
+"""What the value of a DTCG token is in Figma."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from figloop.markup.values import BadValue
+from figloop.tokens import literals
+from figloop.tokens.dtcg_names import ALIAS, unescape_text
+from figloop.tokens.incoming import Ref, Unsupported, composed
+from figloop.tokens.sources import Reading
+
+# The standard's, and then those of Tokens Studio.
+_NUMBER_KINDS = (
+    *("dimension", "number", "duration", "spacing", "sizing", "borderRadius", "borderWidth", "opacity"),
+    *("fontSizes", "lineHeights", "letterSpacing", "paragraphSpacing", "paragraphIndent"),
+)
+TYPE_OF_KIND = {"color": "COLOR", "boolean": "BOOLEAN", **dict.fromkeys(_NUMBER_KINDS, "FLOAT")}
+
+
+def dtcg_value(value: Any, reading: Reading) -> Any:
+    token, kind = reading.token, reading.token.kind
+    alias = ALIAS.fullmatch(value) if isinstance(value, str) else None
+    if alias:
+        return Ref(alias[1])
+    if reading.mode in token.figma_aliases:
+        spelling = token.figma_aliases[reading.mode]
+        if reading.sources.has(spelling) and reading.sources.target(spelling, token) is not token:
+            return Ref(spelling)
+        reading.note("Their aliases lead to a collection that is not here, so they got plain values")
+    if token.is_ours and isinstance(value, dict) and isinstance(value.get("exact"), dict):
+        return _with_refs(value["exact"])
+    if kind in ("cubicBezier", "composition") or (kind == "strokeStyle" and not isinstance(value, str)):
+        raise Unsupported(f"Figma has no variable or style for this {kind}")
+    if kind in ("string", "text") or (token.is_ours and kind == "fontFamily" and isinstance(value, str)):
+        if not isinstance(value, str):
+            raise BadValue(f"{literals.quoted(value)} is not text")
+        return unescape_text(value) if token.is_ours else composed(value)
+    if isinstance(value, dict):
+        return _plain_value({name: _computed(member, reading) for name, member in value.items()}, reading)
+    plain = _computed(value, reading)
+    if isinstance(plain, str) and plain != value and kind not in TYPE_OF_KIND and literals.is_sum(plain):
+        return reading.amount(plain)
+    return _plain_value(composed(plain) if isinstance(plain, str) else plain, reading)
+
+
+def _computed(value: Any, reading: Reading) -> Any:
+    return list(map(reading.computed, value)) if isinstance(value, list) else reading.computed(value)
+
+
+def _plain_value(value: Any, reading: Reading) -> Any:
+    kind = reading.token.kind
+    if kind == "color":
+        return literals.color(value)
+    if kind == "boolean":
+        return {"true": True, "false": False, "1": True, "0": False}.get(str(value).lower(), literals.guessed(value))
+    if kind in TYPE_OF_KIND and str(value).lower() in ("auto", "normal", "none"):
+        raise Unsupported(f"a variable cannot hold {literals.quoted(value)} as a number")
+    if kind in ("fontFamily", "fontFamilies"):
+        return literals.font_family(value)
+    if kind == "fontWeight":
+        return literals.font_weight(value)
+    return reading.amount(value) if kind in TYPE_OF_KIND or literals.is_measure(value) else literals.guessed(value)
+
+
+def _with_refs(data: Any) -> Any:
+    if isinstance(data, dict):
+        return {name: _with_refs(member) for name, member in data.items()}
+    alias = ALIAS.fullmatch(data) if isinstance(data, str) else None
+    return Ref(alias[1]) if alias else data if isinstance(data, str) else literals.number(data)

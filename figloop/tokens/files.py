@@ -1,0 +1,68 @@
+"""Reads the text, file or folder that import_tokens is given."""
+
+from __future__ import annotations
+
+import os
+import re
+import stat
+from pathlib import Path
+
+from figloop.context import Arguments
+from figloop.errors import ToolError
+from figloop.tokens.css_read import read_css
+from figloop.tokens.dtcg_json import parse
+from figloop.tokens.incoming import MAX_BYTES, TokenFile, bad_file
+from figloop.tokens.token_sets import MAX_SETS, read_document, read_sets
+
+
+def read_token_file(params: Arguments) -> TokenFile:
+    if ("path" in params) == ("text" in params):
+        raise ToolError("BAD_ARGUMENT", "import_tokens takes either path or text.", "Give one of the two.")
+    path = Path(params["path"]) if "path" in params else None
+    if path and os.path.isdir(path):
+        file = _read_folder(path)
+    else:
+        data = _read(path, MAX_BYTES) if path else _within(params["text"].encode("utf-8", "replace"), MAX_BYTES)
+        is_json = data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{") or (path and path.suffix.lower() == ".json")
+        is_dtcg = params.get("format", "dtcg" if is_json else "css") == "dtcg"
+        file = read_document(parse(data)) if is_dtcg else read_css(data)
+    if not file.tokens and not file.groups:
+        raise bad_file("The file holds no tokens.", 'DTCG tokens have a "$value"; CSS ones look like --name: value.')
+    return file
+
+
+def _within(data: bytes, room: int) -> bytes:
+    if len(data) > room:
+        raise bad_file(f"The tokens take over {MAX_BYTES // 1_000_000} MB.", "Import them in parts.")
+    return data
+
+
+def _read(path: Path, room: int) -> bytes:
+    try:
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise ToolError(
+                "BAD_PATH", f"{path} is not a file.", "Give a .json or .css file, or a folder of .json files."
+            )
+        with path.open("rb") as file:
+            return _within(file.read(room + 1), room)
+    except OSError as error:
+        raise ToolError("BAD_PATH", f"Cannot read {path}: {error.strerror}.", "Give an absolute path.") from None
+
+
+def _read_folder(folder: Path) -> TokenFile:
+    """Each JSON file is a set, named by its path."""
+    paths: list[Path] = []
+    for count, (parent, folders, files) in enumerate(os.walk(folder)):
+        folders[:] = sorted(name for name in folders if name[0] != "." and name != "node_modules")
+        paths += [Path(parent, name) for name in sorted(files) if name[0] != "." and name.lower().endswith(".json")]
+        if max(count, len(paths)) > MAX_SETS:
+            raise bad_file(f"{folder} holds over {MAX_SETS} folders or JSON files.", "Give the one with the tokens.")
+    if not paths:
+        raise bad_file(f"{folder} holds no JSON files.", "Give the path of a .json or .css file.")
+    sets, room = {}, MAX_BYTES
+    for path in paths:
+        data, relative = _read(path, room), path.relative_to(folder).as_posix()
+        room -= len(data)
+        name = re.sub(r"(?i)(\.tokens)?\.json$", "", relative)
+        sets[relative if name in sets else name] = parse(data, relative)
+    return read_sets(sets, folder.name)

@@ -1,0 +1,179 @@
+"""What the references in a token's value point at: another token of the file, or a variable that Figma has."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from figloop.design.model import Color
+from figloop.markup.values import BadValue
+from figloop.tokens import literals
+from figloop.tokens.css_names import css_names
+from figloop.tokens.css_syntax import STRING, unescaped
+from figloop.tokens.incoming import DEFAULT, MAX_DEPTH, Finder, Token, TokenFile, Unsupported, loose
+from figloop.tokens.model import DesignSystem, Variable
+
+_MAX_FORMULA = 4000  # characters; references can double a text at each step
+_IN_BRACES = re.compile(r"\{([^{}]+)\}")
+_BRACKET = re.compile(rf"{STRING}|\\.|var\(|[()]", re.DOTALL | re.IGNORECASE)
+_INSIDE_VAR = re.compile(r"\s*(--(?:[^\s,()\\]|\\.)+)\s*(?:,(.*))?", re.DOTALL)
+
+
+class Reference(NamedTuple):
+    start: int
+    end: int
+    spelling: str
+    fallback: str | None = None
+
+
+class NoTarget(BadValue):
+    pass
+
+
+def _in_css(text: str) -> list[Reference]:
+    """Those that are not in the fallback of another."""
+    found, depth, start = [], 0, 0
+    for mark in _BRACKET.finditer(text):
+        if mark[0].lower() == "var(" and not depth:
+            depth, start = 1, mark.start()
+        elif depth and mark[0].lower() in ("var(", "(", ")"):
+            depth += -1 if mark[0] == ")" else 1
+            inside = None if depth else _INSIDE_VAR.fullmatch(text, start + len("var("), mark.start())
+            if inside:
+                found.append(Reference(start, mark.end(), unescaped(inside[1]), inside[2] and inside[2].strip()))
+    return found
+
+
+class Sources:
+    def __init__(self, file: TokenFile, system: DesignSystem) -> None:
+        self.file = file
+        self.system = system
+        self._in_file = Finder((name, token) for token in file.tokens for name in (token.label, token.in_set) if name)
+        self.variables_used: set[str] = set()
+        self._followed: dict[tuple[Token, str], Any] = {}
+
+    @cached_property
+    def _in_figma(self) -> Finder[Variable]:
+        variables = self.system.variables
+        if self.file.is_css:
+            return Finder((name, variables[key]) for key, name in css_names(self.system).items())
+        paths = [(variable.name.replace("/", "."), variable) for variable in variables.values()]
+        return Finder([*paths, *((f"{variable.collection.name}.{path}", variable) for path, variable in paths)])
+
+    def references(self, value: Any) -> list[Reference]:
+        if not isinstance(value, str):
+            return []
+        if self.file.is_css:
+            return _in_css(value)
+        return [Reference(*found.span(), found[1]) for found in _IN_BRACES.finditer(value)]
+
+    def alias(self, value: Any) -> Reference | None:
+        """If the value is one reference and nothing else."""
+        found = self.references(value)
+        return found[0] if found and found[0].end - found[0].start == len(value.strip()) else None
+
+    def target(self, spelling: str, user: Token) -> Token | Variable:
+        is_elsewhere = spelling not in self._in_file.exact and spelling in self._in_figma.exact
+        tokens = [] if is_elsewhere else self._in_file.find(spelling)
+        if len(tokens) > 1 and tokens[0].in_set and len({token.label for token in tokens}) == 1:
+            # Of namesakes in several sets, one in the same collection is meant, or else the last.
+            return next((token for token in tokens if token.group is user.group and token is not user), tokens[-1])
+        found: list[Token] | list[Variable] = tokens or self._in_figma.find(spelling)
+        if len(found) == 1:
+            self.variables_used.update(item.id for item in found if isinstance(item, Variable))
+            return found[0]
+        if not found and spelling.endswith(".value") and self.has(spelling.removesuffix(".value")):
+            return self.target(spelling.removesuffix(".value"), user)  # as Style Dictionary 3 spells it
+        shown = f"var({spelling[:200]})" if self.file.is_css else f"{{{spelling[:200]}}}"
+        if not found:
+            raise NoTarget(f"the alias {shown} has no target")
+        names = [item.label if isinstance(item, Token) else f"{item.collection.name}.{item.name}" for item in found[:3]]
+        raise BadValue(f"the alias {shown} could mean {' or '.join(names)}")
+
+    def has(self, spelling: str) -> bool:
+        return bool(self._in_file.find(spelling) or self._in_figma.find(spelling))
+
+    def plain(self, value: Any, user: Token, mode: str = DEFAULT, depth: int = 0) -> Any:
+        """With what each reference stands for in its place."""
+        references = self.references(value)
+        if not references:
+            return value
+        if depth > MAX_DEPTH:
+            raise BadValue(f"its aliases form a cycle, or a chain of over {MAX_DEPTH}")
+        if self.alias(value):
+            return self._referred(references[0], user, mode, depth + 1)
+        text, end = "", 0
+        for reference in references:
+            text += value[end : reference.start] + self.as_text(self._referred(reference, user, mode, depth + 1))
+            end = reference.end
+            if len(text) > _MAX_FORMULA:
+                raise Unsupported(f"it comes to over {_MAX_FORMULA} characters")
+        return text + value[end:]
+
+    def as_text(self, value: Any) -> str:
+        """As a part of a longer value."""
+        if isinstance(value, str):
+            if self.file.is_css or not re.search(r"[\w%)]\s*[-+*/^]", value):
+                return value
+            try:
+                size, unit = literals.measure(value)  # as if in brackets
+            except BadValue:
+                return value
+            return f"{size}".removesuffix(".0") + unit
+        plain = value if isinstance(value, Color) else literals.guessed(value)
+        if isinstance(plain, Color):
+            return plain.hex
+        return f"{plain}px" if isinstance(value, dict) else f"{plain}".removesuffix(".0")
+
+    def _referred(self, reference: Reference, user: Token, mode: str, depth: int) -> Any:
+        if reference.fallback is not None and not self.has(reference.spelling):
+            return self.plain(reference.fallback, user, mode, depth)
+        target = self.target(reference.spelling, user)
+        if isinstance(target, Variable):
+            home = target.collection
+            same = next((key for key, name in home.modes.items() if loose(name) == loose(mode)), home.default_mode)
+            value = self.system.resolve(target, {home.id: same})
+            return self.as_text(value) if isinstance(value, Color) or self.file.is_css else value
+        if not target.written:
+            raise BadValue(f"its target {target.label} is left out")
+        if (target, mode) not in self._followed:
+            try:
+                self._followed[target, mode] = self.plain(target.written_for(mode), target, mode, depth)
+            except BadValue as error:
+                self._followed[target, mode] = error
+        followed = self._followed[target, mode]
+        if isinstance(followed, BadValue):
+            raise type(followed)(str(followed))
+        return followed
+
+
+class Reading(NamedTuple):
+    """A token in one mode."""
+
+    sources: Sources
+    token: Token
+    mode: str = DEFAULT
+
+    def plain(self, value: Any) -> Any:
+        return self.sources.plain(value, self.token, self.mode)
+
+    def note(self, text: str) -> None:
+        self.token.notes[text] = None
+
+    def computed(self, value: Any) -> Any:
+        if self.sources.references(value):
+            self.note("Worked out once, so they do not follow the tokens that they refer to")
+        return self.plain(value)
+
+    def amount(self, value: Any) -> float:
+        """Says where Figma will not understand the number as the file does."""
+        size, (_, unit) = literals.amount(value), literals.measure(value)
+        words = f"{self.token.name} {self.token.kind}".lower()
+        if unit == "em" and re.search("tracking|letter.?spacing|leading|line.?height", words):
+            raise Unsupported("it depends on the size of the text, and Figma binds such a variable as px")
+        if unit == "em":
+            self.note("An em was taken as 16 px")
+        elif unit == "%" and not re.search("opacity|alpha", words):
+            self.note("Percentages became bare numbers, which Figma binds as px except to opacity")
+        return size * 100 if self.token.kind == "opacity" and not unit and size <= 1 else size

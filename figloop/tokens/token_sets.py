@@ -1,0 +1,128 @@
+"""Joins several sets of tokens: those of a Tokens Studio file, or the files of a folder.
+
+A group of themes becomes a collection with a mode for each theme. So do sets that hold the same tokens.
+"""
+
+from __future__ import annotations
+
+import copy
+import json
+import re
+from collections import Counter
+from typing import Any
+
+from figloop.tokens.dtcg_json import member, value_key
+from figloop.tokens.dtcg_read import complete, read_dtcg
+from figloop.tokens.incoming import DEFAULT, MAX_MODES, STYLE_TYPES, Group, Token, TokenFile, bad_file, tidy
+from figloop.tokens.model import Json
+
+MAX_SETS = 1000
+_FIRST_STEP = re.compile(r'"\$?value": "[^"{]*\{([^{}."]+)\.')
+
+Modes = dict[str, list[str]]  # by name, the sets that fill it; a later one overrides
+
+
+def read_document(document: Any) -> TokenFile:
+    if not isinstance(document, dict):
+        raise bad_file("A DTCG file is one JSON object of groups and tokens, and this is not.")
+    if "resolutionOrder" in document:
+        raise bad_file("This is a resolver, which only lists token files.", "Import those files, or their folder.")
+    return read_sets(document) if _has_sets(document) else complete(read_dtcg(document))
+
+
+def _has_sets(document: Json) -> bool:
+    """Older files of Tokens Studio show it only by aliases that leave out the top level."""
+    if "$themes" in document or member(document.get("$metadata"), "tokenSetOrder", list):
+        return True
+    tops = [top for name, top in document.items() if name[:1] != "$"]
+    if "$extensions" in document or not all(isinstance(top, dict) and not value_key(top) for top in tops):
+        return False
+    first_steps = set(_FIRST_STEP.findall(json.dumps(tops, ensure_ascii=False)))
+    return (
+        bool(first_steps) and first_steps.isdisjoint(document) and first_steps <= {name for top in tops for name in top}
+    )
+
+
+def read_sets(document: Json, folder: str = "") -> TokenFile:
+    """`folder` is the name of the one that the sets are the files of."""
+    listed = [name for name in member(document.get("$metadata"), "tokenSetOrder", list) or () if isinstance(name, str)]
+    names = [name for name in dict.fromkeys([*listed, *document]) if name in document and name[:1] != "$"]
+    if len(names) > MAX_SETS:
+        raise bad_file(f"There are over {MAX_SETS} sets of tokens.", "Import them in parts.")
+    for name in names:
+        if not isinstance(document[name], dict):
+            raise bad_file(f'The set "{name[:80]}" is not a JSON object of groups and tokens.')
+    sets = {name: read_dtcg(document[name]) for name in names}
+    collections = _themed(member(document, "$themes", list) or [], names)
+    themed = {name for modes in collections.values() for members in modes.values() for name in members}
+    file = TokenFile(groups=[group for part in sets.values() for group in part.groups])
+    for family in _families({name: part for name, part in sets.items() if name not in themed}):
+        first = sets[family[0]]
+        if len(family) > 1 or first.default_mode:
+            title = family[0].rpartition("/")[0] or folder or "Theme"
+            title = family[0] if title in collections else title
+            collections[title] = {sets[name].default_mode or name.rpartition("/")[2]: [name] for name in family}
+            continue
+        for token in first.tokens:
+            token.home, token.in_set = "" if folder else family[0], f"{family[0]}.{token.label}"
+        file.tokens += first.tokens
+    groups = [Group(tidy(title), dict.fromkeys(modes, "")) for title, modes in collections.items()]
+    for group, modes in zip(groups, collections.values()):
+        file.tokens += _merged(group, modes, sets)
+    filled = {token.group for token in complete(file).tokens if token.type not in STYLE_TYPES}
+    file.groups += [group for group in groups if group in filled]
+    return file
+
+
+def _themed(themes: list[Any], names: list[str]) -> dict[str, Modes]:
+    if len(themes) > MAX_SETS:
+        raise bad_file(f"There are over {MAX_SETS} themes.", "Import them in parts.")
+    collections: dict[str, Modes] = {}
+    for theme in themes:
+        chosen = member(theme, "selectedTokenSets", dict) or {}
+        modes = collections.setdefault(member(theme, "group", str) or "Theme", {})
+        mode = tidy(member(theme, "name", str) or "") or "Default"
+        modes[mode] = [name for name in names if chosen.get(name) == "enabled"]
+    # A set that the themes of several groups enable is theirs to use, not to copy.
+    users = Counter(name for modes in collections.values() for name in set().union(*modes.values()))
+    kept = {
+        title: {mode: [name for name in some if users[name] == 1] for mode, some in modes.items()}
+        for title, modes in collections.items()
+    }
+    return {title: modes for title, modes in kept.items() if any(modes.values())}
+
+
+def _families(sets: dict[str, TokenFile]) -> list[list[str]]:
+    """Sets of which most tokens are namesakes, such as light and dark."""
+    families: list[tuple[set[str], list[str]]] = []
+    for name, part in sets.items():
+        labels = set() if part.groups else {token.label for token in part.tokens}
+        for known, family in families:
+            if name.rpartition("/")[0] == family[0].rpartition("/")[0] and 2 * len(known & labels) > len(labels):
+                family.append(name)
+                break
+        else:
+            families.append((labels, [name]))
+    return [sorted(family, key=lambda name: not re.search("(?i)light|default", name)) for _, family in families]
+
+
+def _merged(group: Group, modes: Modes, sets: dict[str, TokenFile]) -> list[Token]:
+    """A mode that lacks a token gets the value of the first mode."""
+    if len(modes) > MAX_MODES:
+        raise bad_file(f'The file gives "{group.name}" over {MAX_MODES} modes.')
+    tokens: dict[str, Token] = {}
+    for at, (mode, names) in enumerate(modes.items()):
+        for label, source in {token.label: token for name in names for token in sets[name].tokens}.items():
+            if label not in tokens:
+                token = tokens[label] = copy.copy(source)
+                token.group, token.in_set = group, f"{group.name}.{label}"
+                token.written, token.figma_aliases = (
+                    ({}, {}) if at else (dict(source.written), dict(source.figma_aliases))
+                )
+            token = tokens[label]
+            token.problem = token.problem or source.problem
+            if source.written:
+                token.written[mode] = source.written[DEFAULT]
+            if source.figma_aliases:
+                token.figma_aliases[mode] = source.figma_aliases[DEFAULT]
+    return list(tokens.values())
