@@ -24,10 +24,11 @@ def current_files(roster: Message) -> list[Message]:
 class Choice:
     """A file, as an agent named it or left it implied. Once found, it stays that file."""
 
-    def __init__(self, name: str = "", before: Choice | None = None) -> None:
+    def __init__(self, name: str = "", former_key: str | None = None, was_refused: bool = False) -> None:
         self.name = name
         self.file: Message | None = None
-        self.before = before
+        self.former_key = former_key  # of the file that the agent was in
+        self.was_refused = was_refused  # the agent has been told that the name finds nothing
 
 
 class Router:
@@ -43,8 +44,7 @@ class Router:
 
     def choose(self, name: str) -> Choice:
         """From now on, even if the call that names the file fails before it gets there."""
-        current = self.choice
-        self.choice = Choice(name, current if current.file or not current.name else current.before)
+        self.choice = Choice(name, self.chosen_key or self.choice.former_key)
         return self.choice
 
     def refresh(self, wait: float = 0) -> Message:
@@ -69,13 +69,13 @@ class Router:
         try:
             file, version = self._await_file(choice)
         except ToolError:
-            if self.choice is choice and choice.before:  # the agent is told that this name finds nothing
-                self.choice = choice.before
+            if self.choice is choice and not choice.file:
+                self.choice = Choice(choice.name, choice.former_key, was_refused=True)
             raise
-        choice.file, choice.before = file, None
+        choice.file = file
         if len(self._named) > _REMEMBERED_NAMES:
             self._named = {}
-        self._named[choice.name] = file
+        self._named[file["key"] if choice.was_refused else choice.name] = file
         if file["build"] != self._relay.build():
             raise _outdated(file)
         return file, version
@@ -107,6 +107,8 @@ def _pick(files: list[Message], choice: Choice, earlier: Message | None) -> Mess
         if not same:
             raise _not_connected(f'"{earlier["name"]}", the file that you were working in, is not connected.', files)
         matches = same + [file for file in matches if file not in same]
+    elif not matches and choice.was_refused and len(files) == 1 and choice.former_key in (None, files[0]["key"]):
+        return files[0]  # a misspelt name does not stick where there is only the one file
     if len(matches) > 1:
         message = f'Several files match "{name[:200]}".' if name else "Several files are connected."
         hint = "Pass `file` with a name or a key. It is remembered for later calls."

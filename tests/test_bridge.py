@@ -192,14 +192,15 @@ def test_a_call_keeps_the_file_that_was_current_when_it_arrived(desk):
     assert (len(first.refused), second.refused) == (1, [])
 
 
-def test_a_file_is_remembered_from_a_failed_call_but_a_name_that_finds_nothing_is_not(desk):
-    client, first, second = desk.client(), desk.plugin(), desk.plugin()
-    client.eval("1", file=first.key)
-    assert client.error("figma_eval", file=second.key)["code"] == "BAD_ARGUMENT"
-    assert client.eval("1")[0] == second.key
-    client.begin("figma_eval", code="1", file="misspelt")
-    assert client.answer(client.begin("figma_eval", code="1", file="misspelt")).is_error
-    assert client.eval("1")[0] == second.key
+def test_a_file_named_by_a_failed_call_is_remembered(desk):
+    client, first = desk.client(), desk.plugin()
+    assert client.error("figma_eval", code="1", file="Misspelt")["code"] == "FILE_NOT_CONNECTED"
+    assert client.eval("1")[0] == first.key
+    assert client.error("figma_eval", code="1", file="Later")["code"] == "FILE_NOT_CONNECTED"
+    later = desk.plugin(name="Later")
+    assert client.eval("1")[0] == later.key
+    assert client.error("figma_eval", file=first.key)["code"] == "BAD_ARGUMENT"
+    assert client.eval("1")[0] == first.key
 
 
 def test_a_name_never_comes_to_mean_another_file(desk):
