@@ -198,8 +198,7 @@ def _late_result(scratch: Scratch) -> None:
     error = scratch.refusal("figma_eval", code="new Promise((end) => setTimeout(() => end(7), 600))", timeoutMs=200)
     handle = error and error.details["handle"]
     _expect(handle, "a slow script gave no handle")
-    late = scratch.json("figma_history", action="result", handle=handle)
-    _expect(late["outcome"]["result"] == 7, "the result is wrong")
+    _expect(scratch.json("figma_history", action="result", handle=handle)["result"] == 7, "the result is wrong")
 
 
 def _undo(scratch: Scratch) -> None:
