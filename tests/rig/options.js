@@ -40,6 +40,7 @@ export const options = {
   duplicate_variable_names: false,
   empty_export: "reject", // or "blank": a picture of a hidden or empty layer
   rest_export: true, // JSON_REST_V1 works in FigJam and Slides
+  rest_complete: true, // false: JSON_REST_V1 lacks styles, layout bindings, size limits and modes
   rest_durations: "ms", // or "s"
   design_system_everywhere: false, // styles and variables can be read in FigJam and Slides
   slide_offset: false, // in Slides, x and y set before appending land 240 px off

@@ -10,6 +10,7 @@ import { pageOf } from "../model/layer.js";
 import { isAutoLayout, sizing } from "../model/layout.js";
 import { segments, TEXT_BINDINGS } from "../model/text.js";
 import { boundVariables } from "../model/variables.js";
+import { options } from "../options.js";
 import * as values from "./rest-values.js";
 
 const NEVER_EXPORTED = words("relativeTransform size fillGeometry strokeGeometry vectorNetwork fillOverrideTable");
@@ -223,6 +224,12 @@ function merged(layer) {
   return recorded;
 }
 
+/** What one author saw missing from live exports (public field notes, July 2026). */
+function thinned({ boundVariables: bound = {}, ...rest }) {
+  const kept = omit(bound, ...PADDINGS, ...LIMITS, ...words("itemSpacing counterAxisSpacing gridRowGap gridColumnGap"));
+  return { ...omit(rest, "styles", "explicitVariableModes", ...LIMITS), ...filled("boundVariables", kept) };
+}
+
 function entryOf(component) {
   const { name, description, documentationLinks } = component.props;
   const entry = {
@@ -249,7 +256,7 @@ export function writeRest(root) {
   const [components, componentSets, styles] = [{}, {}, {}];
 
   function write(layer) {
-    const rest = merged(layer);
+    const rest = options.rest_complete ? merged(layer) : thinned(merged(layer));
     const written = layer.children?.map(write);
     if (written) rest.children = written.map((child) => child.rest);
     const drawn = renderBox(
@@ -279,7 +286,7 @@ export function writeRest(root) {
     components: mapValues(components, entryOf),
     componentSets: mapValues(componentSets, entryOf),
     schemaVersion: 0,
-    styles: mapValues(styles, styleEntry),
+    styles: options.rest_complete ? mapValues(styles, styleEntry) : {},
   };
 }
 
