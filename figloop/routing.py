@@ -101,7 +101,8 @@ class Router:
 
 def _pick(files: list[Message], choice: Choice, earlier: Message | None) -> Message:
     name = choice.name
-    matches = [] if choice.file else _matching(files, name)
+    stays = choice.file or (choice.was_refused and earlier and earlier["key"] == choice.former_key)
+    matches = [] if stays else _matching(files, name)
     if earlier:
         same = [file for file in files if file["key"] == earlier["key"]]
         if not same:
