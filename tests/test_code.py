@@ -2,7 +2,6 @@
 
 import json
 import re
-from html.parser import HTMLParser
 
 import pytest
 
@@ -11,40 +10,10 @@ from figloop.design.document import read_design
 from figloop.results import TEXT_BUDGET
 from tests.made_up import RandomDesign, cards, node, solid, text
 from tests.standin import png
-from tests.web import TARGETS
-from tests.web.specimens import auto, image, rect, sized
+from tests.web import TARGETS, files_of
+from tests.web.specimens import auto, button, gradient, image, instance, rect, shadow, sized
 
-
-def files_of(export, target="html", **arguments):
-    files = generate(read_design(export), {"format": target, **arguments}).files
-    return {name: data.decode() for name, data in files.items()}
-
-
-def tags_of(export):
-    tags = {}
-
-    class Reader(HTMLParser):
-        def handle_starttag(self, tag, attributes):
-            tags[dict(attributes).get("data-node", tag)] = tag
-
-    Reader().feed(files_of(export, ids=True)["index.html"])
-    return tags
-
-
-def instance(name, *children, **fields):
-    return {**auto("HORIZONTAL", *children, name=name, **fields), "type": "INSTANCE"}
-
-
-def button(label, kind="Primary", **fields):
-    properties = {"Label#1:0": {"type": "TEXT", "value": label}, "Kind": {"type": "VARIANT", "value": kind}}
-    fills = [solid(0, 0, 1) if kind == "Primary" else solid(1, 1, 1)]
-    return instance(
-        "Button",
-        text(label, componentPropertyReferences={"characters": "Label#1:0"}),
-        componentProperties=properties,
-        fills=fills,
-        **fields,
-    )
+DIAMOND = gradient("DIAMOND", (0.5, 0.5), (1, 0.5), (0.5, 1))
 
 
 def form():
@@ -58,34 +27,6 @@ def snapshot(tmp_path):
         return str(tmp_path / "design.json")
 
     return save
-
-
-def test_layers_get_their_proper_elements():
-    white = {"fills": [solid(1, 1, 1)]}
-    links = [instance("Nav item", text(name), id=name) for name in ("Home", "Shop")]
-    body = [
-        text("Welcome", {"fontSize": 48, "fontWeight": 700}, id="big"),
-        text("News", {"fontSize": 24, "fontWeight": 600}, id="medium"),
-        text("A sentence that is long enough to be the body of the page.", id="body"),
-        auto("VERTICAL", *(instance("List item", text(name), id=name) for name in "ab"), id="list"),
-        auto("HORIZONTAL", text("you@example.com", id="email"), name="Input", id="box", **white),
-        auto("HORIZONTAL", text("Small", id="size"), name="Select", **white),
-        auto("HORIZONTAL", node("FRAME", name="Checkbox", box=(0, 0, 16, 16), id="tick"), text("Agree"), id="row"),
-        auto("HORIZONTAL", button("Go", id="go"), button("Stop"), name="Button group", id="group"),
-        node("FRAME", text("Docs"), id="docs", interactions=[{"actions": [{"type": "URL", "url": "example.com"}]}]),
-    ]
-    page = auto(
-        "VERTICAL",
-        auto("HORIZONTAL", auto("HORIZONTAL", *links, name="Navigation", id="nav"), name="Site header", id="top"),
-        auto("VERTICAL", *body, id="part"),
-        auto("VERTICAL", text("Bye"), name="Footer", id="end"),
-        box=(0, 0, 1200, 800),
-    )
-    wanted = {"top": "header", "nav": "nav", "Home": "a", "main": "main", "part": "section", "end": "footer"}
-    wanted.update(big="h1", medium="h2", body="p", list="ul", a="li", box="label", email="input", size="select")
-    wanted.update(row="label", tick="input", group="div", go="button", docs="a")
-    tags = tags_of(page)
-    assert {name: tags[name] for name in wanted} == wanted
 
 
 def test_classes_come_from_names_and_equal_rules_are_shared():
@@ -126,6 +67,43 @@ def test_a_repeated_component_is_written_once_with_props():
         assert 'variant?: "primary" | "quiet";' in component and "label: string;" in component
 
 
+def test_a_text_that_only_some_instances_have_is_its_own_condition():
+    rows = [instance("Row", text("Name"), *(text(hint, name="Hint") for hint in hints)) for hints in (["a"], ["b"], [])]
+    files = files_of(auto("VERTICAL", *rows, name="List"), "react")
+    assert re.findall("<Row.*", files["List.tsx"]) == ['<Row hint="a" />', '<Row hint="b" />', "<Row />"]
+    assert "{hint && <p" in files["list/Row.tsx"]
+
+
+def classes_of(export):
+    entry = next(iter(files_of(export, "react").values()))
+    return set(re.findall('className="(.*?)"', entry)[1].split())
+
+
+def test_tailwinds_own_scale_is_used():
+    box = auto("VERTICAL", rect(), cornerRadius=16, paddingLeft=64, paddingRight=64, paddingBottom=96, opacity=0.5)
+    assert {"rounded-2xl", "px-16", "pb-24", "opacity-50"} <= classes_of(auto("VERTICAL", box))
+    assert "text-sm/5" in classes_of(auto("VERTICAL", text("a", {"fontSize": 14, "lineHeightPx": 20})))
+
+
+def test_a_step_of_the_scale_that_a_token_replaces_is_not_used():
+    page = auto("VERTICAL", rect(cornerRadius=8), fills=[solid(1, 1, 1, "a"), solid(1, 1, 1, "b")])
+    export = {"document": page, "variables": {"a": {"name": "radius/lg"}, "b": {"name": "spacing"}}}
+    assert {"rounded-[8px]", "size-[60px]"} <= classes_of(export)
+
+
+def test_a_layers_name_never_becomes_a_tailwind_class():
+    assert "flex-col" not in classes_of(auto("VERTICAL", rect(name="Flex col", fills=DIAMOND)))
+
+
+@pytest.mark.parametrize(
+    ("fields", "is_screen"),
+    [({}, True), ({"cornerRadius": 12}, False), ({"effects": shadow("DROP_SHADOW", 0, 4)}, False)],
+)
+def test_a_card_keeps_its_width_and_a_screen_takes_the_windows(fields, is_screen):
+    css = files_of(auto("VERTICAL", rect(), box=(0, 0, 400, 500), **fields))["styles.css"]
+    assert ("  width: 100%" in css, "  width: 400px" in css) == (is_screen, not is_screen)
+
+
 @pytest.mark.parametrize("target", ["react", "vue"])
 def test_mapped_components_are_imported_instead(target):
     props = {"Label": "children", "Kind": {"name": "tone", "values": {"Quiet": "ghost"}}, "Icon": "icon"}
@@ -164,17 +142,21 @@ def test_the_reply_lists_fonts_and_what_is_missing(offline, snapshot, tmp_path):
         node("VECTOR", id="9:1", fills=[solid(0, 0, 0)]),
         rect(id="9:2", fills=image("FILL")),
         rect(id="9:3", effects=[{"type": "NOISE"}]),
+        rect(id="9:4", interactions=[{"actions": [{"type": "NODE", "navigation": "CHANGE_TO"}]}]),
+        rect(id="9:5", strokes=[solid(0, 0, 0)], strokeDashes=[9, 2]),
+        rect(id="9:6", effects=shadow("DROP_SHADOW", 0, 4, blendMode="SCREEN")),
     ]
     reply = offline.call("figma_code", snapshot=snapshot(node("FRAME", *layers)), out=str(tmp_path / "site")).json
     assert reply["files"] == [str(tmp_path / "site" / name) for name in ("index.html", "styles.css")]
     assert reply["fonts"] == ["Lora 400 italic", "Inter 700"]
-    assert [note.split()[-1] for note in reply["notes"]] == ["9:1.", "9:2.", "9:3."]
+    assert [note.split()[-1] for note in reply["notes"]] == [f"9:{number}." for number in range(1, 7)]
 
 
 def test_only_its_own_untouched_output_is_replaced(offline, snapshot, tmp_path):
     out = tmp_path / "site"
     offline.call("figma_code", snapshot=snapshot(text("First")), out=str(out))
-    offline.call("figma_code", snapshot=snapshot(text("Second")), out=str(out))
+    reply = offline.call("figma_code", snapshot=snapshot(text("Second")), out=str(out)).json
+    assert reply["replaced"] == ["index.html", "styles.css"]
     assert "Second" in (out / "index.html").read_text(encoding="utf-8")
 
     (out / "styles.css").write_text("mine", encoding="utf-8")
@@ -192,9 +174,27 @@ def test_pages_share_a_folder_and_only_untouched_leftovers_go(offline, snapshot,
     for name in ("One", "Two", "Three"):
         offline.call("figma_code", snapshot=snapshot(form()), format="react", name=name, out=str(out))
     (out / "two" / "Button.tsx").write_text("mine", encoding="utf-8")
-    for name in ("One", "Two"):
-        offline.call("figma_code", snapshot=snapshot(text("Plain")), format="react", name=name, out=str(out))
+    plain = {"snapshot": snapshot(text("Plain")), "format": "react", "out": str(out)}
+    removed = [offline.call("figma_code", name=name, **plain).json.get("removed") for name in ("One", "Two")]
+    assert removed == [["one/Button.tsx"], None]
     assert sorted(path.parent.name for path in out.glob("*/Button.tsx")) == ["three", "two"]
+
+
+def test_someones_own_file_stays_theirs_even_if_it_is_alike(offline, snapshot, tmp_path):
+    (tmp_path / "site").mkdir()
+    (tmp_path / "site" / "index.html").write_bytes(files_of(text("First"))["index.html"].encode())
+    offline.call("figma_code", snapshot=snapshot(text("First")), out=str(tmp_path / "site"))
+    error = offline.error("figma_code", snapshot=snapshot(text("Second")), out=str(tmp_path / "site"))
+    assert error["code"] == "FILE_EXISTS"
+
+
+@pytest.mark.parametrize("obstacle", ["dialog", "dialog/theme.css/mine"])
+def test_nothing_is_written_if_a_file_and_a_folder_clash(offline, snapshot, tmp_path, obstacle):
+    out = tmp_path / "src"
+    (out / obstacle).parent.mkdir(parents=True)
+    (out / obstacle).touch()
+    error = offline.error("figma_code", snapshot=snapshot(form()), format="react", out=str(out), overwrite=True)
+    assert (error["code"], [path for path in out.rglob("*") if path.is_file()]) == ("BAD_PATH", [out / obstacle])
 
 
 def test_out_that_is_a_file_is_refused(offline, snapshot):
@@ -215,6 +215,11 @@ def test_code_over_the_budget_is_saved_whole(offline, snapshot):
     [saved] = (offline.home.path / "exports").glob("code-*/index.html")
     assert str(saved.parent) in json.loads(answer.texts[-1])["leftOut"]
     assert saved.read_text(encoding="utf-8") == files_of(page)["index.html"]
+
+    saved.write_text("mine", encoding="utf-8")
+    again = offline.call("figma_code", snapshot=snapshot(page))
+    assert json.loads(again.texts[-1])["leftOut"].endswith(f"{saved.parent}-2")
+    assert saved.read_text(encoding="utf-8") == "mine"
 
 
 @pytest.mark.parametrize("target", TARGETS)

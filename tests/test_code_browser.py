@@ -56,6 +56,7 @@ def card(title, color, slot=(), badge=False, **fields):
     parts = [
         words(title, (0, 0, 100, 20), name="Title", **sized("FILL", "HUG")),
         *([rect((0, 20, 10, 10), name="Badge")] if badge else []),
+        *([specimens.button(title)] if color == specimens.RED else []),
         {**auto("VERTICAL", *slot, box=(0, 0, 100, 20), name="Body"), "type": "SLOT"},
         {**auto("VERTICAL", words(title, (0, 0, 100, 20)), box=(0, 0, 100, 20), name="Actions"), "type": "SLOT"},
     ]
@@ -106,8 +107,10 @@ PROBE = """(() => {
 })()"""
 ALL_STYLES = """[...document.querySelectorAll("[data-node]")].map((element) => {
   const style = getComputedStyle(element);
-  const names = ["color", "backgroundColor", "opacity", "borderRadius", "fontSize", "fontWeight", "filter"];
-  return [element.dataset.node, ...names.map((name) => style[name])];
+  const names = ["color", "backgroundColor", "opacity", "fontSize", "fontWeight", "filter"];
+  const isCircle = style.borderRadius === "50%" && style.width === style.height;
+  const radius = isCircle || parseFloat(style.borderRadius) >= 9999 ? "full" : style.borderRadius;
+  return [element.dataset.node, radius, ...names.map((name) => style[name])];
 })"""
 
 

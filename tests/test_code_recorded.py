@@ -1,6 +1,7 @@
 """figma_code on documents recorded from real Figma, against Figma's own layout and pictures."""
 
 import dataclasses
+import random
 import zipfile
 
 import pytest
@@ -76,6 +77,20 @@ def test_the_measure_of_text_fails_missing_displaced_and_wrongly_weighted_text(p
 
 def test_the_react_code_type_checks(pages):
     assert web.type_errors(pages[0]) == ""
+
+
+def test_other_names_change_no_layout(pixels, tmp_path):
+    """Names choose the elements, and each element has habits of its own."""
+    names = "Button, Input, Select, Textarea, List, Item, Nav, Link, Header, Form, Checkbox, Table, Dialog".split(", ")  # noqa: SIM905
+    designs = {page: read_snapshot(recorded(f"sds-{page}/data.json")) for page in PAGES}
+    pick = random.Random(1).choice
+    for design in designs.values():
+        for layer in design.walk():
+            layer.name, layer.component = pick(names), None
+    jobs = {page: (web.write(designs[page], "html", tmp_path / page), [web.view(PAGES[page])]) for page in PAGES}
+    for page, [result] in web.render(jobs).items():
+        root = designs[page].root
+        assert web.misses(root, web.texts_and_ancestors(root), result["layers"]) == [], page
 
 
 def test_only_what_is_absolute_in_figma_is_absolute():

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from figloop.codegen.tree import Child, Component, Element, Expression, Page, Prop, Slot, Style, Value
+from figloop.codegen.tree import Child, Component, Element, Expression, Import, Page, Prop, Slot, Style, Value
 from figloop.codegen.values import camel, js_string, pascal
 from figloop.tokens.css_names import Names
 
@@ -155,7 +155,10 @@ class _Merger:
             self._varying.append((merged, rest))
         for name in dict.fromkeys(name for member in members.values() for name in member.attributes):
             values = {i: member.attributes[name] for i, member in members.items() if name in member.attributes}
-            merged.attributes[name] = self._value(values, len(members), *self._attribute_prop(first, name, values))
+            value = self._value(values, len(members), *self._attribute_prop(first, name, values))
+            if isinstance(value, Expression) and first.calls and len(members) == len(values) < len(self._instances):
+                value = _given_surely(value, first.calls, name, next(iter(values.values())))
+            merged.attributes[name] = value
         for name in dict.fromkeys(name for member in members.values() for name in member.slots):
             contents = {index: member.slots[name] for index, member in members.items() if name in member.slots}
             merged.slots[name] = self._content(first, contents)
@@ -166,11 +169,16 @@ class _Merger:
             for row in _aligned(members):
                 child = self._merge(row)
                 if len(row) < len(members):
-                    child.condition = self._prop(
-                        "show " + _subject(child), Prop("boolean", True), dict.fromkeys(row, True)
-                    )
+                    child.condition = self._condition(child, row)
                 merged.children.append(child)
         return merged
+
+    def _condition(self, element: Element, members: Members) -> str:
+        """The prop that shows it: its own text or picture where that differs anyway, else a flag."""
+        for value in (*element.children[:1], element.attributes.get("src")):
+            if isinstance(value, Expression) and all(self._arguments[index].get(value.code) for index in members):
+                return value.code
+        return self._prop("show " + _subject(element), Prop("boolean", True), dict.fromkeys(members, True))
 
     def _attribute_prop(self, element: Element, name: str, values: dict[int, Value]) -> tuple[str, str]:
         """The name and type of the prop for an attribute, should it differ."""
@@ -180,7 +188,7 @@ class _Merger:
             is_plain = name in ("text", "variant") or name in self.component.props
             subject = element.name if name == "text" else f"{element.name} {name}"
             return subject if is_plain else name, inner.type if inner else kind
-        if kind == "string" and (element.calls or name == "type"):
+        if kind == "string" and (element.calls or name in ("type", "role")):
             kind = " | ".join(js_string(str(value)) for value in dict.fromkeys(values.values()))  # fits a union too
         return {"src": _subject(element), "aria-label": "label"}.get(name, name), kind
 
@@ -258,6 +266,15 @@ class _Merger:
             return sum(value.lower() == "default" for value in origin.variant.values()) if origin else 0, len(group)
 
         return sorted(groups.values(), key=precedence, reverse=True)
+
+
+def _given_surely(prop: Expression, called: Component | Import, name: str, example: Value) -> Expression:
+    """A prop is optional if its layer is, while the component that it is handed to may require it."""
+    wanted = called.props[name] if isinstance(called, Component) else Prop("")
+    if wanted.is_optional:
+        return prop
+    fallback = "false" if isinstance(example, bool) else js_string("" if wanted.type == "string" else str(example))
+    return Expression(f"{prop.code} ?? {fallback}")
 
 
 def _subject(element: Element) -> str:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import dataclasses
 import re
 
-from figloop.codegen import semantics
+from figloop.codegen import controls, links, siblings
 from figloop.codegen.drawing import Drawing, union
 from figloop.codegen.fills import ASSETS, FITS
 from figloop.codegen.layout import Container, is_screen, place_root
 from figloop.codegen.mapping import ComponentMap
 from figloop.codegen.masks import mask_style
+from figloop.codegen.naming import family, picture_name, texts_in, wording
 from figloop.codegen.pictures import BOXES, Pictures, image_paints, is_rule
 from figloop.codegen.semantics import Semantics, Setting
 from figloop.codegen.surface import box_style, compositing, effects, line_style, stroke_color
@@ -22,10 +23,6 @@ from figloop.context import Context
 from figloop.design.geometry import Box, Matrix
 from figloop.design.model import Design, Layer, Property, Text, property_name
 
-_GENERIC_NAME = re.compile(
-    r"(frame|group|rectangle|ellipse|vector|image|img|shape|icon|union|slot|section|block|container|wrapper)?[ \d]*",
-    re.IGNORECASE,
-)
 _BARE_FIELD = {"appearance": "none", "field-sizing": "content", "resize": "none"}
 _STACK = {"display": "flex", "flex-direction": "column", "align-items": "flex-start", "gap": "64px"}
 
@@ -48,14 +45,23 @@ class _Converter:
 
     def page(self) -> Page:
         roots = [root for top in self.design.roots for root in (top.children if top.type == "DOCUMENT" else [top])]
-        name = self.semantics.family(roots[0]) if len(roots) == 1 else "Design"
+        name = family(self.design, roots[0]) if len(roots) == 1 else "Design"
         elements: list[Child] = [self._element(_framed(root), None, Setting(), "") for root in roots]
         only = elements[0] if len(elements) == 1 else None
         root = only if isinstance(only, Element) else Element("div", name, dict(_STACK), elements)
         root.name, root.origin = re.sub(r"[^,=]*=", " ", name[:200]).strip(), None
-        root.style.update({key: value for key, value in self.typesetter.root_style().items() if key not in root.style})
-        variables, fonts = self.theme.variables_in(root), self.typesetter.fonts
-        return Page(pascal(name), root, variables, self.theme.classes, self.pictures.files, fonts, self.notes)
+        theme, typesetter = self.theme, self.typesetter
+        return Page(
+            pascal(name),
+            root,
+            typesetter.inherited_style(),
+            theme.variables_in(root),
+            theme.token_names(),
+            theme.classes,
+            self.pictures.files,
+            typesetter.fonts,
+            self.notes,
+        )
 
     def _element(self, layer: Layer, parent: Container | None, setting: Setting, owner: str) -> Element:
         element = Element("div", layer.name, node=layer.id, owner=owner)
@@ -66,13 +72,15 @@ class _Converter:
                 self._text(element, layer, layer.text, parent, setting)
             elif is_rule(layer):
                 self._rule(element, layer, parent, setting)
-            elif semantics.choice_type(layer) and self._choice(element, layer, parent, setting):
+            elif controls.choice_type(layer) and self._choice(element, layer, parent, setting):
                 pass
             elif not (self.pictures.is_icon(layer) and self._icon(element, layer, parent, setting)):
                 self._box(element, layer, parent, setting)
             element.style.update(own_variables)
         if element.tag == "a":
-            self._link(element, layer)
+            element.attributes["href"] = links.href(layer, self.notes)
+        if layer.reactions and any(action.get("type") != "URL" for action in links.actions_of(layer)):
+            self.notes.add("Prototype interactions, such as hover states, are left out.", layer)
         if layer.scroll_behavior == "FIXED" and setting.on_screen and element.style.get("position") == "absolute":
             element.style.update({"position": "fixed", "z-index": "1"})
         return element
@@ -88,12 +96,6 @@ class _Converter:
         if slot and "children" not in element.slots:
             element.slots["children"] = self._children(slot, Container(slot, self.theme), setting, layer.name)
 
-    def _link(self, element: Element, layer: Layer) -> None:
-        url = semantics.opened_url(layer) or (layer.text.font.link if layer.text else "")
-        element.attributes["href"] = (url and semantics.link_target(url, layer, self.notes)) or "#"
-        if not url:
-            self.notes.add('Links that have no address in the design point to "#".')
-
     def _text(self, element: Element, layer: Layer, text: Text, parent: Container | None, setting: Setting) -> None:
         element.tag = self.semantics.text_tag(layer, text, setting)
         element.style = self._place(layer, parent, _anchored(layer, text))
@@ -102,17 +104,29 @@ class _Converter:
             element.name = "heading" if element.tag[0] == "h" else "text"  # Figma names a text layer by its content
         element.text_property = property_name(layer.references.get("characters", ""))
         self.typesetter.set(element, layer, text, setting)
+        if setting.field:
+            self._field(element, layer, text, setting)
+        elif setting.role == "row" and element.tag == "p":
+            element.attributes["role"] = self.semantics.role(layer, element.tag, setting)
+
+    def _field(self, element: Element, layer: Layer, text: Text, setting: Setting) -> None:
+        """The text in a field's box is the control itself."""
+        box = layer.parent or layer
+        kind = controls.input_type(self.design, box) if element.tag == "input" else ""
+        element.attributes.update({"type": kind} if kind else {})
         if element.tag == "select":
             element.children = [Element("option", "option", children=[text.characters], is_inline=True)]
             element.is_inline = False
-        elif element.tag in ("input", "textarea"):
+        else:
             element.children = []
             element.attributes["placeholder"] = text.characters
-        if element.tag in ("input", "select"):  # they ignore a line height below the font's own
+        if element.tag != "textarea":  # the others ignore a line height below the font's own
             element.style.setdefault("height", px(layer.height))
-        if setting.field:
-            element.attributes["aria-label"] = _field_label(layer)
-            element.style["@field"] = self.theme.shared_class("bare-field", _BARE_FIELD)
+        if setting.parent == "label":  # a caption's label would lie further out
+            element.attributes["aria-label"] = wording(box) if len(words(box.name)) == 1 else box.name
+        if len(text.runs) > 1:
+            self.notes.add("The text of a form field has one style.", layer)
+        element.style["@field"] = self.theme.shared_class("bare-field", _BARE_FIELD)
 
     def _rule(self, element: Element, layer: Layer, parent: Container | None, setting: Setting) -> None:
         paints, weight = shown(layer.strokes), layer.stroke_weights.top
@@ -129,23 +143,27 @@ class _Converter:
             drawn.sizing_x, drawn.sizing_y = (long, "FIXED") if is_flat else ("FIXED", long)
         element.tag = "span" if setting.in_control else "hr" if layer.in_flow and is_flat else "div"
         element.style = self._place(layer, parent, drawn)
-        line = f"{px(weight)} {line_style(layer)} {stroke_color(layer, paints, self.theme)}" if paints else "0"
+        line = (
+            f"{px(weight)} {line_style(layer, self.theme)} {stroke_color(layer, paints, self.theme)}" if paints else "0"
+        )
         element.style["border-top" if is_flat else "border-left"] = line
-        element.style.update(compositing(layer, self.theme))
+        element.style.update(effects(layer, self.theme, "content"), **compositing(layer, self.theme))
 
     def _choice(self, element: Element, layer: Layer, parent: Container | None, setting: Setting) -> bool:
         if "button" in setting.within or "a" in setting.within:
             return False
-        is_checked = bool(layer.visible_children)
-        drawing = self.pictures.drawing(layer) if is_checked else None
+        is_checked, is_box = controls.is_checked(layer), layer.type in BOXES and not layer.visible_children
+        drawing = None if is_box else self.pictures.drawing(layer)
         element.tag = "input"
         element.style = self._place(layer, parent)
-        element.attributes = {"type": semantics.choice_type(layer), "checked": is_checked}
+        element.attributes = {"type": controls.choice_type(layer), "checked": is_checked}
         if drawing:
             file = self.pictures.add(layer.name, ".svg", drawing.svg.encode())
             element.style.update(appearance="none", background=f'url("{ASSETS}{file}") center / contain no-repeat')
-        elif not is_checked:
+        elif is_box:
             element.style.update(appearance="none", **box_style(layer, self.theme, self.pictures))
+        else:
+            self.notes.add("A checkbox or radio button that could not be exported has the browser's look.", layer)
         return True
 
     def _icon(self, element: Element, layer: Layer, parent: Container | None, setting: Setting) -> bool:
@@ -156,9 +174,9 @@ class _Converter:
             if layer.type not in BOXES or not layer.children:
                 self.notes.add("A vector could not be exported. A snapshot needs figma_export's pictures: true.", layer)
             return False
-        name = _picture_name(layer)
+        name = picture_name(layer)
         source = Asset(self.pictures.add(name or "icon", ".svg", drawing.svg.encode()))
-        is_alone = setting.parent in ("a", "button") and layer.parent and not semantics.texts_in(layer.parent)
+        is_alone = setting.parent in ("a", "button") and layer.parent and not texts_in(layer.parent)
         is_named_logo = "logo" in words(name) or not parent or not setting.within.isdisjoint(("header", "footer"))
         element.name = name or "icon"
         element.tag = "img"
@@ -168,7 +186,8 @@ class _Converter:
         }
         if layer.text:
             element.attributes["alt"] = layer.text.characters
-            self.notes.add("Stickies, shapes with text and text on a path are pictures.", layer)
+        if layer.text or layer.type == "TABLE":
+            self.notes.add("FigJam tables, stickies, shapes with text and text on a path are pictures.", layer)
         element.style = _replaced(self._place(layer, parent, _as_drawn(layer, drawing)), layer)
         look = compositing(layer, self.theme)
         if drawing.is_export:
@@ -191,28 +210,26 @@ class _Converter:
         look = box_style(layer, self.theme, self.pictures, is_image=bool(file))
         if file:
             element.tag = "img"
-            element.attributes = {"src": Asset(file), "alt": _picture_name(layer)}
+            element.attributes = {"src": Asset(file), "alt": picture_name(layer)}
             element.style = {**_replaced(element.style, layer), "object-fit": FITS[image_paints(layer)[0].scale_mode]}
             look.update({"opacity": "1"} if "opacity" in look and self.pictures.is_rendered(layer) else {})
         element.style = {**container.style(), **element.style, **look, **element.style}
         if element.tag == "button":
-            element.attributes["type"] = "submit" if "form" in setting.within and semantics.submits(layer) else "button"
+            element.attributes["type"] = "submit" if "form" in setting.within and controls.submits(layer) else "button"
         element.is_slot = layer.type == "SLOT"
         if layer.type == "INSTANCE" and not file:
             variant = {held.name: _spelt(held) for held in layer.properties if held.type == "VARIANT"}
-            element.origin = Origin(self.semantics.family(layer), variant)
-        inner = Setting(
-            element.tag,
-            setting.within if element.tag in setting.within else setting.within | {element.tag},
-            self.semantics.field(layer) if element.tag == "label" else "",
-            parent is None and is_screen(layer),
-        )
-        owner = self.semantics.family(layer) if layer.type in ("INSTANCE", "COMPONENT") and parent else element.owner
+            element.origin = Origin(family(self.design, layer), variant)
+        role = "" if file else self.semantics.role(layer, element.tag, setting)
+        element.attributes.update({"role": role} if role else {})
+        inner = self.semantics.inside(layer, element.tag, role, setting)
+        inner = inner if parent else inner._replace(on_screen=is_screen(layer))
+        owner = family(self.design, layer) if layer.type in ("INSTANCE", "COMPONENT") and parent else element.owner
         element.children = self._children(layer, container, inner, owner)
-        _stack(element, layer)
-        _hoist_color(element)
-        if inner.on_screen:
-            _wrap_main(element)
+        siblings.stack(element, layer)
+        siblings.hoist_color(element)
+        if inner.on_screen and element.tag == "div":
+            siblings.mark_main(element)
         if layer.omitted:
             self.notes.add("Children that the export left out are missing.", layer)
 
@@ -283,63 +300,16 @@ def _replaced(style: Style, layer: Layer) -> Style:
             if size not in style:
                 insets = [style[side] for side in (start, end) if style[side] != "0"]
                 style[size] = f"calc({' - '.join(['100%', *insets])})" if insets else "100%"
-    elif layer.sizing_y == "FILL":
+        return style
+    if layer.sizing_y == "FILL":
         style["contain"] = "size"
+    if layer.cell and layer.sizing_x == "FILL":
+        style["justify-self"] = "stretch"
+    if layer.cell and layer.sizing_y == "FILL":
+        style["align-self"] = "stretch"
     return style
-
-
-def _picture_name(layer: Layer) -> str:
-    """The first name that someone chose, down a line of only children; else empty."""
-    if not _GENERIC_NAME.fullmatch(layer.name) and "=" not in layer.name:
-        return layer.name
-    children = layer.visible_children
-    return _picture_name(children[0]) if len(children) == 1 else ""
 
 
 def _spelt(variant: Property) -> str:
     value = str(variant.value)
     return {"true": variant.name, "false": f"not {variant.name}"}.get(value.lower(), value)
-
-
-def _field_label(value: Layer) -> str:
-    """The text before a field's box names the field."""
-    box = value.parent or value
-    before = box.parent.children[max(0, box.index - 2) : box.index] if box.parent else []
-    labels = [layer.text.characters for layer in before if layer.text and "label" in words(layer.name)]
-    return labels[0] if labels else box.name
-
-
-def _stack(element: Element, layer: Layer) -> None:
-    """Later layers lie on top, where CSS would lift those that are positioned."""
-    children = element.elements()
-    is_lifted = False
-    for child in children:
-        if is_lifted:
-            child.style.setdefault("position", "relative")
-        is_lifted = is_lifted or child.style.get("position") == "absolute"
-    if is_lifted:
-        element.style.setdefault("position", "relative")
-    if layer.layout and layer.layout.first_on_top and (is_lifted or layer.layout.gap < 0):
-        element.style["isolation"] = "isolate"
-        for index, child in enumerate(children):
-            child.style["z-index"] = str(len(children) - index)
-
-
-def _hoist_color(element: Element) -> None:
-    """A colour that all its text shares is set once, on the box or control that it belongs to."""
-    worded = [child for child in element.elements() if child.tag != "img" and (child.children or child.tag == "input")]
-    colors = {child.style.get("color") for child in worded}
-    if len(colors) != 1 or None in colors or "transparent" in colors:
-        return
-    if any(name.startswith(("--", "background")) for child in worded for name in child.style):
-        return
-    for child in worded:
-        element.style["color"] = child.style.pop("color")
-
-
-def _wrap_main(screen: Element) -> None:
-    children = screen.elements()
-    start = next((at + 1 for at, child in enumerate(children[:2]) if child.tag in ("header", "nav")), 0)
-    end = len(children) - (bool(children) and children[-1].tag == "footer")
-    if start < end and end - start < len(children):
-        screen.children[start:end] = [Element("main", "main", {"display": "contents"}, list(children[start:end]))]

@@ -6,6 +6,7 @@ import hashlib
 import json
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 from figloop import outputs
 from figloop.errors import ToolError
@@ -13,36 +14,66 @@ from figloop.errors import ToolError
 RECORD = ".figloop-code.json"  # for each entry file, the digests of the files written with it
 
 
-def write_files(folder: Path, files: dict[str, bytes], overwrite: bool) -> list[Path]:
+class Changes(NamedTuple):
+    """What became of the files that were there, by relative path."""
+
+    replaced: list[str]
+    removed: list[str]
+
+
+def write_files(folder: Path, files: dict[str, bytes], overwrite: bool) -> Changes:
     """The first file is the entry. Nothing is written if anything is in the way."""
+    _refuse_misplaced(folder, files)
     record = _read_record(folder / RECORD)
     ours = {(name, digest) for written in record.values() for name, digest in written.items()}
     found = {name: _digest_at(folder / name) for name in files}
     digests = {name: _digest(data) for name, data in files.items()}
-    foreign = [name for name, seen in found.items() if seen and seen != digests[name] and (name, seen) not in ours]
+    replaced = [name for name, seen in found.items() if seen and seen != digests[name]]
+    foreign = [name for name in replaced if (name, found[name]) not in ours]
     if foreign and not overwrite:
         listed = ", ".join(foreign[:10]) + (f" and {len(foreign) - 10} more" if len(foreign) > 10 else "")
         message = f"{folder} holds files that figma_code did not write, or that were changed since: {listed}."
         raise ToolError("FILE_EXISTS", message, "Nothing was written. Choose another folder, or pass overwrite: true.")
 
-    earlier = record.pop(next(iter(files)), {})
+    entry = next(iter(files))
+    earlier = record.pop(entry, {})
     kept = {name for written in record.values() for name in written}
     written = {name: digest for name, digest in earlier.items() if name in files}
     try:
         for name, data in files.items():
-            if found[name] != digests[name]:
+            is_due = found[name] != digests[name]
+            if is_due:
                 outputs.save(folder / name, data, overwrite=bool(found[name]))
-            written[name] = digests[name]
+            if is_due or (name, digests[name]) in ours:  # someone's own file stays theirs, even if it is alike
+                written[name] = digests[name]
     finally:
         if written:
-            record[next(iter(files))] = written
-            outputs.save(folder / RECORD, json.dumps(record, indent=2).encode() + b"\n", overwrite=True)
-    for name, digest in earlier.items():
-        path = folder / name
-        is_inside = path.resolve().is_relative_to(folder.resolve())
-        if name not in files and name not in kept and is_inside and _digest_at(path) == digest:
-            path.unlink()
-    return [folder / name for name in files]
+            text = json.dumps({**record, entry: written}, indent=2) + "\n"
+            outputs.save(folder / RECORD, text.encode(), overwrite=True)
+    leftovers = {name: digest for name, digest in earlier.items() if name not in files and name not in kept}
+    return Changes(replaced, [name for name, digest in leftovers.items() if _remove_untouched(folder, name, digest)])
+
+
+def _refuse_misplaced(folder: Path, files: dict[str, bytes]) -> None:
+    """A file where a folder must go, or the reverse, would stop the writing halfway."""
+    folders = {folder / parent for name in files for parent in Path(name).parents}
+    misplaced = [path for path in sorted(folders) if os.path.lexists(path) and not os.path.isdir(path)]
+    misplaced += [folder / name for name in (*files, RECORD) if os.path.isdir(folder / name)]
+    if misplaced:
+        found, wanted = ("folder", "file") if os.path.isdir(misplaced[0]) else ("file", "folder")
+        message = f"{misplaced[0]} is a {found}, where the code needs a {wanted}."
+        raise ToolError("BAD_PATH", message, "Nothing was written. Move it, or choose another folder.")
+
+
+def _remove_untouched(folder: Path, name: str, digest: str) -> bool:
+    path = folder / name
+    try:
+        if not path.resolve().is_relative_to(folder.resolve()) or _digest_at(path) != digest:
+            return False
+        path.unlink()
+    except (OSError, ValueError):
+        return False
+    return True
 
 
 def _digest(data: bytes) -> str:

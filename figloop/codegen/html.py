@@ -5,7 +5,7 @@ from __future__ import annotations
 from html import escape
 
 from figloop.codegen.printer import INDENT, Printer, given
-from figloop.codegen.stylesheet import ClassNames, rule, shared_rules, tags_in, variable_rules
+from figloop.codegen.stylesheet import ClassNames, shared_rules, tags_in, variable_rules
 from figloop.codegen.tree import Asset, Element, Expression, Page, Slot
 
 _DOCUMENT = """\
@@ -50,6 +50,6 @@ def print_html(page: Page, with_ids: bool) -> tuple[dict[str, str], str]:
     """The files, the entry first, and the folder of the assets."""
     printer = _HtmlPrinter(page, with_ids)
     body = "\n".join(printer.lines(page.root, INDENT * 2))
-    rules = [*variable_rules(page), rule(["body"], {"margin": "0"}), *shared_rules(page, tags_in([page.root]), "")]
+    rules = [*variable_rules(page), *shared_rules(page, tags_in([page.root]), "")]
     index = _DOCUMENT.format(title=escape(page.root.name), body=body)
     return {"index.html": index, "styles.css": "\n".join(rules + printer.classes.take_rules())}, "assets"

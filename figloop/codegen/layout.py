@@ -17,11 +17,17 @@ _FLEX = {"MIN": "flex-start", "CENTER": "center", "MAX": "flex-end", "BASELINE":
 _GRID = {"CENTER": "center", "MAX": "end"}
 _PADDINGS = ("paddingTop", "paddingRight", "paddingBottom", "paddingLeft")
 _NARROWEST_SCREEN, _LOWEST_SCREEN = 320, 400
+_WIDEST_CARD, _HIGHEST_CARD = 760, 640
 _ESTIMATE_ERROR = 0.06  # of the width of text
 
 
 def is_screen(layer: Layer) -> bool:
-    return layer.width >= _NARROWEST_SCREEN and layer.height >= _LOWEST_SCREEN and bool(layer.children)
+    """Large enough, and no card or dialog: those lie in a frame, cast a shadow or have round corners."""
+    if layer.width < _NARROWEST_SCREEN or layer.height < _LOWEST_SCREEN or not layer.children:
+        return False
+    is_nested = layer.parent is not None and layer.parent.type in ("FRAME", "INSTANCE", "COMPONENT", "SLOT")
+    is_raised = any(effect.visible for effect in layer.effects) or (any(layer.radii) and layer.height < _HIGHEST_CARD)
+    return layer.width > _WIDEST_CARD or not (is_nested or is_raised)
 
 
 def hugs(layer: Layer, horizontal: bool) -> bool:
@@ -61,7 +67,10 @@ class Container:
         self._is_row = bool(layer.layout and layer.layout.mode == "HORIZONTAL")
         self._all_stretch = bool(self._flow) and all(self._stretches(child) for child in self._flow)
         self._basis = self._common_basis()
+        self._lines = _lines(self._flow) if layer.layout and layer.layout.wraps and self._is_row else []
         self._line_bases = self._bases_that_wrap()
+        self._overlap = self._overlap_of_neighbours()
+        self._held_open = self._stretched_by_nothing()
         self._cells_are_in_order = bool(layer.layout and _in_reading_order(self._flow, len(layer.layout.columns)))
         self._grows_with_content = hugs(layer, False) and not layer.max_height
         self._width_is_one_childs = layer.sizing_x == "HUG" and _is_spanned(layer, True)
@@ -85,7 +94,7 @@ class Container:
             elif not self._all_stretch:  # lines share the spare room only if every child stretches
                 style["align-content"] = _FLEX.get(layout.align.replace("BASELINE", "MIN"), "flex-start")
         if layout.justify == "SPACE_BETWEEN":
-            style["justify-content"] = "center" if self._centres_its_only_child() else "space-between"
+            style["justify-content"] = "center" if self._centres_a_lone_child() else "space-between"
         elif layout.justify in ("CENTER", "MAX"):
             style["justify-content"] = _FLEX[layout.justify]
         if not self._all_stretch:
@@ -96,12 +105,24 @@ class Container:
         across = self._theme.length(self.layer, "counterAxisSpacing", layout.cross_gap) if layout.wraps else along
         return {**style, **(_gaps(across, along) if self._is_row else _gaps(along, across))}
 
-    def _centres_its_only_child(self) -> bool:
-        """Versions of Figma differ on this, so the child's place decides."""
-        if len(self._flow) != 1 or not self.layer.layout:
+    def _centres_a_lone_child(self) -> bool:
+        """Versions of Figma differ on a child that has a line to itself, so its place decides."""
+        if len(self._flow) > max(len(self._lines), 1) or not self.layer.layout:
             return False
         box, padding = self._slot(self._flow[0]), self.layer.layout.padding
-        return (box.x - padding.left if self._is_row else box.y - padding.top) > 1.5
+        top, _, _, left = border_widths(self.layer)
+        return (box.x - padding.left - left if self._is_row else box.y - padding.top - top) > 1.5
+
+    def _overlap_of_neighbours(self) -> float:
+        """A gap can be negative. So can "auto" spacing, where CSS would let the children run over the end."""
+        layout = self.layer.layout
+        if not layout or layout.mode == "GRID" or len(self._flow) < 2:
+            return 0
+        if layout.justify != "SPACE_BETWEEN":
+            return max(-layout.gap, 0)
+        first, second = map(self._slot, self._flow[:2])
+        overlap = first.right - second.x if self._is_row else first.bottom - second.y
+        return overlap if overlap > 0.5 and not layout.wraps else 0
 
     def _grid(self, layout: Layout) -> Style:
         rows = self._theme.length(self.layer, "gridRowGap", layout.cross_gap)
@@ -127,22 +148,27 @@ class Container:
     def _bases_that_wrap(self) -> dict[Layer, str]:
         """Where Figma has started a new line although CSS would squeeze filling children into the last one."""
         layout = self.layer.layout
-        if not layout or not layout.wraps or not self._is_row:
+        if not layout or len(self._lines) < 2:
             return {}
-        lines: list[list[Layer]] = []
-        for child in self._flow:
-            if not lines or child.x <= lines[-1][-1].x:
-                lines.append([])
-            lines[-1].append(child)
         room = self.layer.width - insets(self.layer, True)
         bases = {}
-        for line, following in zip(lines, lines[1:]):
+        for line, following in zip(self._lines, self._lines[1:]):
             rivals = [*line, following[0]]
             least = [child.min_width or insets(child, True) if fills(child, True) else child.width for child in rivals]
             if sum(least) + layout.gap * len(line) <= room:
                 for row in (line, following):
                     bases.update({child: "100%" if len(row) == 1 else px(int(child.width)) for child in row})
         return bases
+
+    def _stretched_by_nothing(self) -> set[Layer]:
+        """In CSS, a wrapped line is only as high as its content. In Figma, a child that fills it can keep it open."""
+        if self._all_stretch and self.layer.sizing_y != "HUG":
+            return set()
+        found: set[Layer] = set()
+        for line in self._lines:
+            highest = max(content_size(child, False) if fills(child, False) else extent(child, False) for child in line)
+            found.update(child for child in line if fills(child, False) and child.height > highest + 1)
+        return found
 
     def _slot(self, child: Layer) -> Box:
         return self._inverse.times(child.absolute).bounds(child.width, child.height)
@@ -161,8 +187,8 @@ class Container:
             if drawn is not child or not local.is_upright:
                 slot = self._slot(child)
                 margins = [box.y - slot.y, slot.right - box.right, slot.bottom - box.bottom, box.x - slot.x]
-            if layout.gap < 0 and layout.justify != "SPACE_BETWEEN" and child is not self._flow[0]:
-                margins[3 if self._is_row else 0] += layout.gap
+            if self._overlap and child is not self._flow[0]:
+                margins[3 if self._is_row else 0] -= self._overlap
             if any(abs(margin) > 0.005 for margin in margins):
                 style["margin"] = shorthand([px(margin) for margin in margins])
             if child.scroll_behavior == "STICKY_SCROLLS":
@@ -187,6 +213,8 @@ class Container:
             )
         elif child.align_self in _FLEX and child.align_self != layout.align:
             style["align-self"] = _FLEX[child.align_self]
+        if child in self._held_open:
+            style["min-height"] = px(child.height)
         if self._width_is_one_childs and fills(child, True) and content_size(child, True) > child.width:
             style["contain"] = "inline-size"  # it wraps at its sibling's width, and does not widen the parent
         if not self._is_row and child.layout and "width" not in style and child.sizing_x == "HUG":
@@ -195,9 +223,7 @@ class Container:
         return style
 
     def _may_be_squeezed(self, child: Layer) -> bool:
-        if self._is_row:
-            return not (child.type == "TEXT" and child.sizing_x == "HUG")
-        return not self._grows_with_content
+        return (self._is_row or not self._grows_with_content) and not _is_rigid(child, self._is_row)
 
     def _in_cell(self, child: Layer, cell: Cell) -> Style:
         style = _own_size(child, self._theme)
@@ -241,6 +267,29 @@ class Container:
         if "-50%" in shifts:
             style["translate"] = " ".join(shifts)
         return style
+
+
+def _lines(flow: list[Layer]) -> list[list[Layer]]:
+    lines: list[list[Layer]] = []
+    for child in flow:
+        if not lines or child.x <= lines[-1][-1].x:
+            lines.append([])
+        lines[-1].append(child)
+    return lines
+
+
+def _is_rigid(layer: Layer, horizontal: bool) -> bool:
+    """Flexbox shrinks nothing below its content, so a layer whose content cannot give way needs no `flex-shrink`."""
+    limits = (layer.min_width, layer.max_width) if horizontal else (layer.min_height, layer.max_height)
+    if any(limits) or layer.overflow != "NONE" or not hugs(layer, horizontal):
+        return False
+    if layer.text:
+        return horizontal or not layer.text.truncates
+    if not horizontal:
+        return True
+    if not layer.layout or layer.layout.wraps or layer.layout.mode == "GRID":
+        return False
+    return all(child.sizing_x == "FIXED" or _is_rigid(child, True) for child in flow_of(layer))
 
 
 def place_root(layer: Layer, theme: Theme) -> Style:

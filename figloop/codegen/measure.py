@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 
+from figloop.codegen.values import words
 from figloop.design.model import Font, Layer, Text
 
 LIST_INDENT = 1.5  # em, for each level
@@ -16,6 +18,7 @@ _REGULAR = (
 )
 _ADVANCES = {chr(32 + index): int(advance) / 100 for index, advance in enumerate(_REGULAR.split())}
 _WIDENING_PER_WEIGHT = 0.05 / 300
+_WIDEST_SURE_ESTIMATE = 15  # em; the error of a longer one could pass for an indent
 
 
 def line_height(font: Font) -> float:
@@ -40,11 +43,17 @@ def text_width(text: Text) -> float:
 def lacks_its_bullet(layer: Layer, text: Text) -> bool:
     """Some tools strip list settings from an export. Text that hugs is then too wide by just a list's indent."""
     font = text.font
-    if layer.sizing_x != "HUG" or layer.min_width or text.line_types or text.paragraph_indent:
+    if layer.render_box:  # Figma gives it, so this export is whole
+        return False
+    if layer.sizing_x != "HUG" or layer.min_width or text.line_types or text.paragraph_indent or font.size <= 0:
         return False
     if font.family != "Inter" or len(text.runs) != 1 or not text.characters.isascii() or font.case != "ORIGINAL":
         return False
-    return font.size > 0 and abs((layer.width - text_width(text)) / font.size - LIST_INDENT) < 0.3
+    width = text_width(text) / font.size
+    is_in_list = any("list" in words(outer.name) for outer in itertools.islice(layer.ancestors(), 3))
+    if width > _WIDEST_SURE_ESTIMATE and not is_in_list:
+        return False
+    return abs(layer.width / font.size - width - LIST_INDENT) < (0.75 if is_in_list else 0.3)
 
 
 def has_unexplained_height(layer: Layer, text: Text) -> bool:

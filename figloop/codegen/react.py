@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 import re
 import textwrap
 from collections.abc import Iterator
@@ -10,13 +9,11 @@ from collections.abc import Iterator
 from figloop.codegen.modules import ModulePrinter, folder_of, paragraphs
 from figloop.codegen.printer import INDENT, WIDTH, given
 from figloop.codegen.stylesheet import ClassNames, scope_of, shared_classes, shared_rules, tags_in, variable_rules
-from figloop.codegen.tailwind import needs_rule, utilities
+from figloop.codegen.tailwind import Tailwind, needs_rule
 from figloop.codegen.tree import Child, Component, Element, Expression, Page, Slot, Style
 from figloop.codegen.values import js_string
 
-_PLAIN_TEXT = re.compile(
-    r"(?! )[^{}<>&\\\x00-\x1f\x85\xa0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u3000\ufeff]*(?<! )"
-)
+_PLAIN_TEXT = re.compile(r"[^{}<>&\\\x00-\x1f\x85\xa0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u3000\ufeff]*")
 _PLAIN_ATTRIBUTE = re.compile(r'[^"&\\\x00-\x1f\u2028\u2029]*')
 _LAYERS = "@layer theme, base, components, utilities;\n"
 
@@ -26,15 +23,17 @@ class _ReactPrinter(ModulePrinter):
         super().__init__(page, component, with_ids)
         self._rules = rules
         self._page_name = page.name
+        self._tailwind = Tailwind(page.token_names)
 
     def classes(self, element: Element, style: Style, variant: str = "") -> list[str]:
         ruled = []
         if any(needs_rule(*declaration) for declaration in style.items()):
             painted = {name: value for name, value in style.items() if re.search("background|mask", name)}
             style = {name: value for name, value in style.items() if name not in painted}
-            # These classes are global, so they carry the page's name.
-            ruled = self._rules.of(dataclasses.replace(element, owner=self._page_name, origin=None), painted, variant)
-        return [*ruled, *shared_classes(style), *utilities(style)]
+            # These classes are global and lie beside Tailwind's, so they carry the page's name.
+            named = Element(element.tag, f"{self.scope} {element.name}")
+            ruled = self._rules.of(named, painted, variant)
+        return [*ruled, *shared_classes(style), *self._tailwind.utilities(style)]
 
     def import_of(self, component: Component) -> str:
         return f'import {{ {component.name} }} from "{self.home}/{component.name}";'
@@ -74,7 +73,7 @@ class _ReactPrinter(ModulePrinter):
 
     def leaf(self, child: str | Expression | Slot) -> str:
         if isinstance(child, str):
-            return child if _PLAIN_TEXT.fullmatch(child) else f"{{{js_string(child)}}}"
+            return child if _PLAIN_TEXT.fullmatch(child) and "  " not in child else f"{{{js_string(child)}}}"
         return f"{{{child[0]}}}"
 
     def lines(self, child: Child, indent: str) -> Iterator[str]:
@@ -108,7 +107,9 @@ def print_react(page: Page, components: list[Component], with_ids: bool) -> tupl
     """The files, the entry first, and the folder of the assets."""
     folder, rules = folder_of(page), ClassNames(page)
     if "--spacing" in page.variables:
-        page.notes.add("The variable --spacing replaces Tailwind's own and changes every size. Rename it in Figma.")
+        page.notes.add(
+            "The variable --spacing replaces Tailwind's own in the rest of your project. Rename it in Figma."
+        )
     files = {f"{page.name}.tsx": _ReactPrinter(page, None, with_ids, rules).file()}
     for component in components:
         files[f"{folder}/{component.name}.tsx"] = _ReactPrinter(page, component, with_ids, rules).file()

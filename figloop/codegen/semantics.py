@@ -2,29 +2,20 @@
 
 from __future__ import annotations
 
-import itertools
-import re
-from collections import Counter
 from typing import NamedTuple
-from urllib.parse import quote
 
-from figloop.codegen.layout import is_screen
-from figloop.codegen.measure import flow_of, line_height
-from figloop.codegen.tree import Notes
+from figloop.codegen.controls import BUTTON_WORDS, caption_of, choice_type, field_kind, field_tag, is_button
+from figloop.codegen.headings import Headings
+from figloop.codegen.links import opened_url
+from figloop.codegen.measure import flow_of
+from figloop.codegen.naming import family, names_of, texts_in, wording
 from figloop.codegen.values import words
 from figloop.design.model import Design, Layer, Text
 
 _LANDMARKS = {"header": "header", "footer": "footer", "sidebar": "aside", "aside": "aside", "article": "article"}
-_NAVIGATION = {"nav", "navbar", "navigation", "breadcrumb", "breadcrumbs", "pagination"}
-_BUTTONS = {"button", "btn", "cta", "toggle", "tab"}
-_GROUPS = {"group", "list", "bar", "row", "container", "wrapper", "section", "card", "banner"}
-_FIELDS = {"input": "input", "search": "input", "textfield": "input", "textbox": "input", "field": "input"}
-_FIELDS.update(textarea="textarea", select="select", dropdown="select")
-_CHOICES = ("checkbox", "radio")
+_NAVIGATION = frozenset({"nav", "navbar", "navigation", "breadcrumb", "breadcrumbs", "pagination"})
 _CONTROLS = frozenset({"a", "button", "label"})
-_SAFE_LINK = re.compile(r"https?://|mailto:|tel:|#|/(?![/\\])", re.IGNORECASE)
-_BARE_DOMAIN = re.compile(r"[\w-]+(\.[\w-]+)+(/|$)")
-_LARGEST_CONTROL = 24  # layers
+_BLOCKS = ("div", "section")
 
 
 class Setting(NamedTuple):
@@ -33,115 +24,48 @@ class Setting(NamedTuple):
     parent: str = ""  # its tag
     within: frozenset[str] = frozenset()  # the tags of all ancestors
     field: str = ""  # the tag that the text of the form field around it takes
+    role: str = ""  # its parent's
     on_screen: bool = False  # it is a direct child of a screen
+    is_link: bool = False  # it is one of a row of links
 
     @property
     def in_control(self) -> bool:
         return not self.within.isdisjoint(_CONTROLS)
 
 
-def link_target(url: str, layer: Layer, notes: Notes) -> str:
-    """Empty for a link that could run code."""
-    url = url.strip()
-    url = "https://" + url if _BARE_DOMAIN.match(url) else url
-    if not _SAFE_LINK.match(url):
-        notes.add("A link that is not http, https, mailto or tel is left out.", layer)
-        return ""
-    return quote(url, safe="%/:?#[]@!$&'()*+,;=", errors="replace")
-
-
-def opened_url(layer: Layer) -> str:
-    """The address that a click opens in the prototype."""
-    actions = (action for reaction in layer.reactions for action in reaction.get("actions") or () if action)
-    return next((str(action.get("url", "")) for action in actions if action.get("type") == "URL"), "")
-
-
-def _inside(layer: Layer) -> list[Layer] | None:
-    """Its visible descendants; None if they are too many for one control."""
-    found = list(itertools.islice(layer.walk(hidden=False), 1, _LARGEST_CONTROL + 2))
-    return found if len(found) <= _LARGEST_CONTROL else None
-
-
-def texts_in(layer: Layer) -> list[Layer]:
-    return [inner for inner in _inside(layer) or () if inner.type == "TEXT"]
-
-
-def submits(button: Layer) -> bool:
-    labels = [words(inner.text.characters)[0] for inner in texts_in(button) if inner.text]
-    return bool(labels) and labels[0] not in ("cancel", "reset", "clear", "back", "close")
-
-
-def choice_type(layer: Layer) -> str:
-    """The type of input that a small box stands for: checkbox, radio or none."""
-    if max(layer.width, layer.height) > 32 or abs(layer.width - layer.height) > 1 or layer.type == "TEXT":
-        return ""
-    return next((kind for kind in _CHOICES if kind in words(layer.name) and not texts_in(layer)), "")
-
-
 class Semantics:
     def __init__(self, design: Design, texts: list[Layer]) -> None:
         self._design = design
-        sizes: Counter[float] = Counter()
-        for layer in texts:
-            sizes.update({layer.text.font.size: len(layer.text.characters)} if layer.text else {})
-        self._body_size = min(next((size for size, _ in sizes.most_common(1)), 16), 18)
-        headings = {layer.text.font.size for layer in texts if layer.text and self._is_heading(layer, layer.text)}
-        first = 1 if any(map(is_screen, design.roots)) else 2
-        self._levels = {size: min(level, 6) for level, size in enumerate(sorted(headings, reverse=True), first)}
-        self._has_h1 = False
+        self._headings = Headings(design, texts)
 
-    def family(self, layer: Layer) -> str:
-        """The name of its component, else its own."""
-        component = self._design.components.get(layer.component or layer.id)
-        if component and "=" not in component.family:
-            return component.family
-        return layer.parent.name if layer.parent and layer.parent.type == "COMPONENT_SET" else layer.name
-
-    def _words(self, layer: Layer) -> tuple[str, ...]:
-        family = self.family(layer)
-        return words(layer.name) if family == layer.name else (*words(family), *words(layer.name))
+    def inside(self, layer: Layer, tag: str, role: str, setting: Setting) -> Setting:
+        """The setting of a box's children."""
+        may_be_field = tag == "label" or (setting.parent == "label" and self._is_labelled(layer.parent))
+        return Setting(
+            tag,
+            setting.within if tag in setting.within else setting.within | {tag},
+            field_kind(self._design, layer) if may_be_field else "",
+            role,
+            is_link=tag in ("nav", "div") and self._holds_links(layer, setting),
+        )
 
     def text_tag(self, layer: Layer, text: Text, setting: Setting) -> str:
         if setting.field:
-            wraps = layer.sizing_y == "HUG" and layer.height > 1.5 * line_height(text.font)
-            return "textarea" if setting.field == "input" and wraps else setting.field
+            return field_tag(setting.field, layer, text)
         if setting.in_control:
             return "span"
         if setting.parent == "ul":
             return "li"
-        is_link_item = setting.parent == "li" and layer.parent and "link" in self._words(layer.parent)
-        if opened_url(layer) or is_link_item or words(layer.name)[-1] == "link" or setting.parent == "nav":
+        is_link_item = setting.parent == "li" and layer.parent and "link" in names_of(self._design, layer.parent)
+        name = words(layer.name)
+        is_named_link = name[-1] == "link" and (len(name) == 1 or not text.characters.startswith(layer.name))
+        if opened_url(layer) or setting.is_link or is_link_item or is_named_link:
             return "a"
-        if not self._is_heading(layer, text):
-            return "p"
-        stated = re.search(r"\bh(?:eading)? ?([1-6])\b", " ".join(self._style_words(layer, text)))
-        level = int(stated[1]) if stated else self._levels.get(text.font.size, 2)
-        if level == 1 and self._has_h1:
-            return "h2"
-        self._has_h1 |= level == 1
-        return f"h{level}"
-
-    def _style_words(self, layer: Layer, text: Text) -> tuple[str, ...]:
-        style = self._design.styles.get(text.font.text_style or "")
-        return words(style.name) if style else words(layer.name) if layer.name != text.characters else ()
-
-    def _is_heading(self, layer: Layer, text: Text) -> bool:
-        if len(text.characters) > 160 or text.line_types or not any(map(str.isalpha, text.characters)):
-            return False
-        names = self._style_words(layer, text)
-        if any(re.fullmatch("h[1-6]|heading|headline", word) for word in names):
-            return True
-        is_large = text.font.size >= 1.2 * self._body_size and not any(word.startswith("sub") for word in names)
-        return is_large and (text.font.weight >= 600 or "title" in names or text.font.size >= 2 * self._body_size)
-
-    def field(self, layer: Layer) -> str:
-        """The form control that a drawn box around one text stands for."""
-        kind = next((_FIELDS[word] for word in self._words(layer) if word in _FIELDS), "")
-        if not kind or not any(paint.visible for paint in (*layer.fills, *layer.strokes)):
-            return ""
-        texts = texts_in(layer)
-        is_box = len(texts) == 1 and texts[0].parent is layer and _BUTTONS.isdisjoint(self._words(layer))
-        return kind if is_box and not any(self._is_button(child) for child in layer.visible_children) else ""
+        if layer in self._headings and setting.role not in ("row", "cell", "columnheader"):
+            return self._headings.claim_tag(layer, text)
+        is_underlined = text.font.decoration == "UNDERLINE" and len(text.runs) == 1 and not text.font.link
+        is_in_nav = setting.parent == "nav" and any(map(str.isalnum, text.characters))
+        return "a" if is_in_nav or (is_underlined and len(text.characters) <= 40) else "p"
 
     def box_tag(self, layer: Layer, setting: Setting) -> str:
         if setting.in_control:
@@ -150,44 +74,109 @@ class Semantics:
             return "li"
         if not layer.children:
             return "a" if opened_url(layer) else "div"
-        names = self._words(layer)
+        names = names_of(self._design, layer)
         if opened_url(layer) or self._is_link(layer, names, setting):
             return "a"
-        if self.field(layer) or (any(map(choice_type, layer.visible_children)) and 0 < len(texts_in(layer)) < 3):
+        is_choice = any(map(choice_type, layer.visible_children)) and 0 < len(texts_in(layer)) < 3
+        if setting.role != "table" and (is_choice or field_kind(self._design, layer) or self._is_labelled(layer)):
             return "label"
-        if self._is_button(layer):
+        if is_button(self._design, layer):
             return "button"
+        return "div" if setting.role in ("table", "row") else self._region(layer, names, setting)
+
+    def role(self, layer: Layer, tag: str, setting: Setting) -> str:
+        """For what HTML's own element would lay out in another way than Figma."""
+        if setting.role == "table":
+            return "row"
+        if setting.role == "row" and tag in ("div", "p") and layer.parent:
+            return "columnheader" if _is_head(layer.parent) else "cell"
+        if tag not in _BLOCKS or not layer.children:
+            return ""
+        names = names_of(self._design, layer)
+        if "table" in names and _is_table(layer):
+            return "table"
+        return "dialog" if names[-1] in ("dialog", "modal") else ""
+
+    def _region(self, layer: Layer, names: tuple[str, ...], setting: Setting) -> str:
         last = next((word for word in reversed(names) if not word.isdigit()), "")
         landmark = _LANDMARKS.get(last) or (setting.on_screen and _LANDMARKS.get(names[0]))
         if landmark and landmark not in setting.within and (setting.on_screen or len(names) == 1 or not setting.parent):
             return landmark
-        if not _NAVIGATION.isdisjoint(names) and "nav" not in setting.within and len(texts_in(layer)) != 1:
-            return "nav"
-        if "form" in names and "form" not in setting.within:
+        if "nav" not in setting.within:
+            is_named = not _NAVIGATION.isdisjoint(names) and len(texts_in(layer)) != 1
+            if is_named or self._holds_links(layer, setting):
+                return "nav"
+        if "form" in names and "form" not in setting.within and last not in ("field", "row", "group", "item"):
             return "form"
         if self._is_list(layer, names):
             return "ul"
-        return "section" if setting.on_screen and layer.layout else "div"
+        return "section" if setting.on_screen and layer.layout and layer.in_flow and setting.parent != "form" else "div"
 
-    def _is_button(self, layer: Layer) -> bool:
-        names = self._words(layer)
-        if _BUTTONS.isdisjoint(names) or not _GROUPS.isdisjoint(names) or layer.type in ("TEXT", "COMPONENT_SET"):
-            return False
-        inside = _inside(layer)
-        if inside is None or sum(inner.type == "TEXT" for inner in inside) > 2 or layer.height > 120:
-            return False
-        return sum(bool(child.children) and not _BUTTONS.isdisjoint(words(child.name)) for child in layer.children) < 2
+    def _is_labelled(self, layer: Layer | None) -> bool:
+        caption = layer and caption_of(self._design, layer)
+        return caption is not None and caption not in self._headings
 
     def _is_link(self, layer: Layer, names: tuple[str, ...], setting: Setting) -> bool:
-        is_named = names[-1] == "link" or ("nav" in setting.within and layer.type == "INSTANCE")
-        return is_named and _BUTTONS.isdisjoint(names) and len(texts_in(layer)) == 1 and not self.field(layer)
+        is_item = names[-1] == "item" and not _NAVIGATION.isdisjoint(names)
+        is_in_nav = setting.is_link or ("nav" in setting.within and layer.type == "INSTANCE")
+        if not (names[-1] == "link" or is_item or is_in_nav) or not BUTTON_WORDS.isdisjoint(names):
+            return False
+        return len(texts_in(layer)) == 1 and not field_kind(self._design, layer)
+
+    def _holds_links(self, layer: Layer, setting: Setting) -> bool:
+        """Two or more short labels in one font, where a page has its navigation."""
+        is_placed = not setting.within.isdisjoint(("header", "footer", "nav"))
+        if not layer.layout or not (is_placed or names_of(self._design, layer)[-1] == "links"):
+            return False
+        items = layer.visible_children
+        if len(items) < 2 or not all(_is_link_label(wording(item)) for item in items):
+            return False
+        if any(is_button(self._design, item) or field_kind(self._design, item) for item in items):
+            return False
+        texts = [text for item in items for text in (texts_in(item) or [item])]
+        is_one_size = len({text.text.font.size for text in texts if text.text}) == 1
+        return is_one_size and not self._is_list(layer, names_of(self._design, layer)) and _are_alike(items)
 
     def _is_list(self, layer: Layer, names: tuple[str, ...]) -> bool:
         items = flow_of(layer)
         if len(items) < 2 or len(items) != len(layer.visible_children):
             return False
-        kinds = {tuple(word for word in words(self.family(item)) if not word.isdigit()) for item in items}
-        if len(kinds) > 1 or any(self._is_button(item) or opened_url(item) or item.mask for item in items):
+        kind = self._kind(items[0])
+        if ("item" not in kind and "list" not in names) or not _NAVIGATION.isdisjoint(kind):
             return False
-        is_plain = all(item.type == "TEXT" or (texts_in(item) and not self.field(item)) for item in items)
-        return is_plain and ("item" in kinds.pop() or "list" in names)
+        if any(self._kind(item) != kind or opened_url(item) or item.mask for item in items):
+            return False
+        if any(is_button(self._design, item) or field_kind(self._design, item) for item in items):
+            return False
+        return all(item.type == "TEXT" or texts_in(item) for item in items)
+
+    def _kind(self, item: Layer) -> tuple[str, ...]:
+        """A text is named by its content, which says nothing of its kind."""
+        if item.text and item.text.characters.startswith(item.name):
+            return ()
+        return tuple(word for word in words(family(self._design, item)) if not word.isdigit())
+
+
+def _is_link_label(characters: str) -> bool:
+    return 0 < len(characters.split()) <= 3 and characters[0].isalpha() and not characters.endswith((".", ":"))
+
+
+def _are_alike(items: list[Layer]) -> bool:
+    """Texts only, or boxes only. In a column, a bolder first one is a title."""
+    first, second = items[0].text, items[1].text
+    is_column = items[1].box.y >= items[0].box.bottom
+    has_title = is_column and first and second and first.font.weight > second.font.weight
+    return len({item.type for item in items}) == 1 and not has_title
+
+
+def _is_table(layer: Layer) -> bool:
+    """Rows of equally many cells."""
+    rows = layer.visible_children
+    if len(rows) < 2 or not all(row.layout and row.layout.mode == "HORIZONTAL" for row in rows):
+        return False
+    counts = {len(row.visible_children) for row in rows}
+    return bool(layer.layout and layer.layout.mode == "VERTICAL") and len(counts) == 1 and counts.pop() > 1
+
+
+def _is_head(row: Layer) -> bool:
+    return not {"head", "header", "heading", "thead"}.isdisjoint(words(row.name))

@@ -53,7 +53,8 @@ def shared_rules(page: Page, tags: set[str], scope: str, with_reset: bool = True
     def within(selectors: str) -> list[str]:
         return [f":where({scope}, {scope} *):where({selectors})" if scope else selectors]
 
-    rules = []
+    base = page.inherited if scope else {"margin": "0", **page.inherited}
+    rules = [rule([scope or "body"], base)] if base else []
     if with_reset:
         everything = [f":where({scope}, {scope} *)"] if scope else ["*"]
         rules.append(rule(everything, {"box-sizing": "border-box"}))

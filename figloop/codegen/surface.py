@@ -16,6 +16,7 @@ _WEIGHTS = ("strokeTopWeight", "strokeRightWeight", "strokeBottomWeight", "strok
 _SHARE_OUTSIDE = {"CENTER": 0.5, "OUTSIDE": 1.0}
 _SCROLLING = {"HORIZONTAL": "auto hidden", "VERTICAL": "hidden auto", "BOTH": "auto"}
 _NO_SIDES = Sides()
+_OVERLAY = {"content": '""', "position": "absolute", "inset": "0", "border-radius": "inherit", "pointer-events": "none"}
 
 
 def border_widths(layer: Layer) -> Sides:
@@ -33,12 +34,8 @@ def box_style(layer: Layer, theme: Theme, pictures: Pictures, is_image: bool = F
         layer = dataclasses.replace(layer, opacity=layer.opacity * paints[0].opacity)
         paints = [paints[0]._replace(opacity=1)]
     style = background(layer, paints[:-1] if is_image else paints, theme, pictures)
-    if layer.type == "ELLIPSE":
-        style["border-radius"] = "50%"
-    elif any(layer.radii):
-        style["border-radius"] = shorthand([theme.length(layer, *corner) for corner in zip(_CORNERS, layer.radii)])
-        if layer.corner_smoothing:
-            theme.notes.add("Corner smoothing is left out.", layer)
+    if layer.type == "ELLIPSE" or any(layer.radii):
+        style["border-radius"] = _radius(layer, theme)
     if layer.strokes:
         style.update(_stroke(layer, theme, pictures, is_image))
     if layer.overflow in _SCROLLING:
@@ -51,6 +48,17 @@ def box_style(layer: Layer, theme: Theme, pictures: Pictures, is_image: bool = F
         if ring and style["box-shadow"] != ring:
             style["box-shadow"] = f"{ring}, {style['box-shadow']}"
     return {**style, **compositing(layer, theme)}
+
+
+def _radius(layer: Layer, theme: Theme) -> str:
+    if layer.corner_smoothing:
+        theme.notes.add("Corner smoothing is left out.", layer)
+    radius = shorthand([theme.length(layer, *corner) for corner in zip(_CORNERS, layer.radii)])
+    is_round = "var(" not in radius and " " not in radius and layer.radii[0] * 2 >= min(layer.width, layer.height)
+    is_square = layer.width == layer.height and layer.sizing_x == layer.sizing_y == "FIXED"
+    if layer.type == "ELLIPSE" or (is_round and is_square and layer.in_flow):
+        return "50%"
+    return "9999px" if is_round and layer.radii[0] >= 99 else radius
 
 
 def compositing(layer: Layer, theme: Theme) -> Style:
@@ -82,6 +90,8 @@ def effects(layer: Layer, theme: Theme, caster: str) -> Style:
         elif effect.type == "DROP_SHADOW" or (effect.type == "INNER_SHADOW" and caster == "box"):
             name, shadow = css_shadow(effect, theme, caster)
             found.setdefault(name, []).append(shadow)
+            if effect.blend_mode != "NORMAL":
+                theme.notes.add("The blend mode of a shadow is left out.", layer)
         else:
             theme.notes.add("Noise, texture, glass, and inner shadows without a filled box are left out.", layer)
     return {name: (" " if "filter" in name else ", ").join(parts) for name, parts in found.items()}
@@ -102,9 +112,10 @@ def css_shadow(effect: Effect, theme: Theme, caster: str) -> tuple[str, str]:
     return "box-shadow", f"{'inset ' if effect.type == 'INNER_SHADOW' else ''}{offset} {blur}{spread} {color}"
 
 
-def line_style(layer: Layer) -> str:
+def line_style(layer: Layer, theme: Theme) -> str:
     if not layer.dashes:
         return "solid"
+    theme.notes.add("Dashes have the browser's own lengths.", layer)
     return "dotted" if layer.dashes[0] <= max(layer.stroke_weights) else "dashed"
 
 
@@ -124,10 +135,10 @@ def _stroke(layer: Layer, theme: Theme, pictures: Pictures, is_image: bool) -> S
     is_even, is_plain = len(set(weights)) == 1, len(paints) == 1 and paints[0].type == "SOLID"
     outside = _SHARE_OUTSIDE.get(layer.stroke_align, 0)
     if any(border_widths(layer)):
-        return _border(widths, line_style(layer), stroke_color(layer, paints, theme))
+        return _border(widths, line_style(layer, theme), stroke_color(layer, paints, theme))
     is_covered = outside < 1 and _is_edge_covered(layer)
     if is_image or (is_even and is_plain and (layer.dashes or outside == 0.5 or (outside and not shown(layer.fills)))):
-        outline = f"{widths[0]} {line_style(layer)} {stroke_color(layer, paints, theme)}"
+        outline = f"{widths[0]} {line_style(layer, theme)} {stroke_color(layer, paints, theme)}"
         return {"outline": outline, **({"outline-offset": px((outside - 1) * weights.top)} if outside < 1 else {})}
     if is_plain and not layer.dashes and not is_covered and (is_even or not outside):
         color = solid(paints[0], theme)
@@ -135,19 +146,18 @@ def _stroke(layer: Layer, theme: Theme, pictures: Pictures, is_image: bool) -> S
             return {"box-shadow": f"{'' if outside else 'inset '}0 0 0 {widths[0]} {color}"}
         offsets = (0, weights.top), (-weights.right, 0), (0, -weights.bottom), (weights.left, 0)
         return {"box-shadow": ", ".join(f"inset {px(x)} {px(y)} {color}" for x, y in offsets if x or y)}
-    overlay = {"content": '""', "position": "absolute", "inset": shorthand([px(-outside * side) for side in weights])}
-    if any(layer.radii) or layer.type == "ELLIPSE":
-        grown = shorthand([px(radius and radius + outside * max(weights)) for radius in layer.radii])
-        overlay["border-radius"] = grown if outside and layer.type != "ELLIPSE" else "inherit"
+    overlay = {"inset": shorthand([px(-outside * side) for side in weights])} if outside else {}
+    if outside and any(layer.radii) and layer.type != "ELLIPSE":
+        overlay["border-radius"] = shorthand([px(radius and radius + outside * max(weights)) for radius in layer.radii])
     if is_plain:
-        overlay.update(_border(widths, line_style(layer), solid(paints[0], theme)))
+        overlay.update(_border(widths, line_style(layer, theme), solid(paints[0], theme)))
     else:
         overlay.update(background(layer, paints, theme, pictures), padding=shorthand(widths))
         overlay["mask"] = "linear-gradient(#000 0 0) content-box exclude, linear-gradient(#000 0 0)"
     if outside and layer.clips and layer.children:
         theme.notes.add("The outer part of an uneven or gradient stroke is clipped with the frame's content.", layer)
-    overlay["pointer-events"] = "none"
-    return {"position": "relative", **{AFTER + name: value for name, value in overlay.items()}}
+    shared = theme.shared_class("edge-overlay", {AFTER + name: value for name, value in _OVERLAY.items()})
+    return {"position": "relative", "@stroke": shared, **{AFTER + name: value for name, value in overlay.items()}}
 
 
 def _border(widths: list[str], line: str, color: str) -> Style:

@@ -6,9 +6,10 @@ import re
 from collections import Counter
 
 from figloop.codegen.fills import background, solid
+from figloop.codegen.links import link_target
 from figloop.codegen.measure import LIST_INDENT, has_unexplained_height, lacks_its_bullet, line_height
 from figloop.codegen.pictures import Pictures
-from figloop.codegen.semantics import Setting, link_target
+from figloop.codegen.semantics import Setting
 from figloop.codegen.surface import compositing, effects, stroke_color
 from figloop.codegen.theme import Theme
 from figloop.codegen.tree import Child, Element, Style
@@ -53,7 +54,7 @@ class Typesetter:
             for family, used in faces.items()
         ]
 
-    def root_style(self) -> Style:
+    def inherited_style(self) -> Style:
         # Figma uses no hinting, which would change the widths of letters, and it breaks a word that is too long.
         rules = {"text-rendering": "geometricPrecision", "overflow-wrap": "break-word"}
         return {"font-family": _family(self._family), **rules} if self._family else {}

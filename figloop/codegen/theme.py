@@ -89,6 +89,9 @@ class Theme:
         used = set(re.findall(r"var\((--[\w-]+)\)", values))
         return {name: value for name, value in self.variables.items() if name in used}
 
+    def token_names(self) -> frozenset[str]:
+        return frozenset(self._names.values())
+
     def _name(self, variable: str) -> str:
         if variable not in self._names:
             known = self.design.variables.get(variable)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import itertools
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -54,8 +55,10 @@ def code(context: Context, arguments: Arguments) -> Result:
     made = generate(design, arguments, None if design.snapshot else context)
     report: dict[str, Any] = {"fonts": _some(made.fonts), "notes": _some(made.notes)}
     if "out" in arguments:
-        paths = write_files(arguments["out"], made.files, arguments.get("overwrite", False))
-        return Result({"files": _some([str(path) for path in paths]), **report})
+        out = arguments["out"]
+        changes = write_files(out, made.files, arguments.get("overwrite", False))
+        report.update({fate: _some(names) for fate, names in changes._asdict().items() if names})
+        return Result({"files": _some([str(out / name) for name in made.files]), **report})
     return _inline(made, report)
 
 
@@ -76,14 +79,23 @@ def _inline(made: Code, report: dict[str, Any]) -> Result:
             shown.append(name)
     report = {"blocks": shown, **report}
     if len(shown) < len(made.files):
-        folder = _spare_folder(made.files)
-        write_files(folder, made.files, overwrite=False)
+        folder = _save_aside(made.files)
         report["leftOut"] = (
             f"{len(made.files) - len(shown)} files are pictures or too long to show. All are in {folder}"
         )
     return Result(*blocks, report)
 
 
-def _spare_folder(files: dict[str, bytes]) -> Path:
-    digest = hashlib.sha256(b"".join(files.values())).hexdigest()[:8]
-    return exports_folder() / f"code-{digest}"
+def _save_aside(files: dict[str, bytes]) -> Path:
+    """Equal code goes to the same folder again, unless someone has changed it there."""
+    stem = "code-" + hashlib.sha256(b"".join(files.values())).hexdigest()[:8]
+    folder, copies = exports_folder() / stem, itertools.count(2)
+    while True:
+        try:
+            write_files(folder, files, overwrite=False)
+        except ToolError as error:
+            if error.code != "FILE_EXISTS":
+                raise
+            folder = exports_folder() / f"{stem}-{next(copies)}"
+        else:
+            return folder

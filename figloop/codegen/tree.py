@@ -125,7 +125,9 @@ class Notes:
 class Page:
     name: str
     root: Element
+    inherited: Style  # what all of its text starts from
     variables: Style  # custom properties and their values
+    token_names: frozenset[str]  # of all the file's variables, used here or not
     classes: dict[str, Style]  # shared ones, such as text styles
     assets: dict[str, bytes]
     fonts: list[str]

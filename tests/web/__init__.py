@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from figloop.codegen.folder import write_files
 from figloop.codegen.tool import generate
+from figloop.design.document import read_design
 from tests.harness import ROOT, require, require_browser
 
 HERE = Path(__file__).resolve().parent
@@ -20,9 +21,16 @@ def require_web():
     require((HERE / "node_modules").is_dir(), "the npm packages of tests/web")
 
 
+def files_of(export, target="html", **arguments):
+    files = generate(read_design(export), {"format": target, **arguments}).files
+    return {name: data.decode() for name, data in files.items()}
+
+
 def write(design, target, folder, **arguments):
     """Generates code with layer ids, and gives the path of its entry."""
-    return write_files(folder, generate(design, {"format": target, "ids": True, **arguments}).files, False)[0]
+    files = generate(design, {"format": target, "ids": True, **arguments}).files
+    write_files(folder, files, False)
+    return folder / next(iter(files))
 
 
 def view(width, scale=1, picture=None, evaluate=None):

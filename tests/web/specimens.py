@@ -27,6 +27,17 @@ def auto(mode, *children, box=(0, 0, 100, 100), **fields):
     return node("FRAME", *children, box=box, **{"layoutMode": mode, **sized("FIXED", "FIXED"), **fields})
 
 
+def instance(name, *children, **fields):
+    return {**auto("HORIZONTAL", *children, name=name, **fields), "type": "INSTANCE"}
+
+
+def button(label, kind="Primary", **fields):
+    properties = {"Label#1:0": {"type": "TEXT", "value": label}, "Kind": {"type": "VARIANT", "value": kind}}
+    caption = text(label, componentPropertyReferences={"characters": "Label#1:0"})
+    fills = paint(BLUE if kind == "Primary" else WHITE)
+    return instance("Button", caption, componentProperties=properties, fills=fills, **fields)
+
+
 def gradient(kind, *handles):
     stops = [{"position": 0, "color": rgba(1, 0, 0)}, {"position": 1, "color": rgba(0, 0, 1)}]
     places = [{"x": x, "y": y} for x, y in handles]
@@ -93,6 +104,36 @@ def layouts():
         ),
         "auto spacing of one": auto(
             "HORIZONTAL", rect((40, 0, 20, 10), **fixed), primaryAxisAlignItems="SPACE_BETWEEN"
+        ),
+        "auto spacing overlaps": auto(
+            "HORIZONTAL",
+            rect((0, 0, 60, 10), **fixed),
+            rect((40, 0, 60, 10), **fixed),
+            primaryAxisAlignItems="SPACE_BETWEEN",
+        ),
+        "auto spacing of one to a line": auto(
+            "HORIZONTAL",
+            rect((20, 0, 60, 10), **fixed),
+            rect((20, 10, 60, 10), **fixed),
+            primaryAxisAlignItems="SPACE_BETWEEN",
+            layoutWrap="WRAP",
+        ),
+        "an image fills its cell": auto(
+            "GRID", cell(0, 0, (0, 0, 20, 30), fills=image("FILL")), cell(1, 0, (0, 40, 20, 60)), **tracks
+        ),
+        "a fill keeps its wrapped line open": auto(
+            "HORIZONTAL",
+            rect((0, 0, 60, 10), **fixed),
+            rect((0, 10, 60, 40), **sized("FIXED", "FILL")),
+            layoutWrap="WRAP",
+        ),
+        "what hugs does not shrink": auto(
+            "HORIZONTAL",
+            *(
+                auto("HORIZONTAL", rect((x, 0, 70, 9), **fixed), box=(x, 0, 70, 9), **sized("HUG", "HUG"))
+                for x in (0, 70)
+            ),
+            clipsContent=True,
         ),
         "equal fills": auto(
             "HORIZONTAL",

@@ -1,0 +1,99 @@
+"""Which layers are buttons and form fields."""
+
+from __future__ import annotations
+
+from figloop.codegen.measure import line_height
+from figloop.codegen.naming import is_unnamed, names_of, parts_of, texts_in, wording
+from figloop.codegen.values import shown, words
+from figloop.design.model import Design, Layer, Text
+
+BUTTON_WORDS = frozenset({"button", "btn", "cta", "toggle", "tab"})
+_AROUND_BUTTONS = frozenset({"group", "list", "bar", "row", "container", "wrapper", "section", "card", "banner"})
+_FIELDS = {"input": "input", "search": "input", "textfield": "input", "textbox": "input", "field": "input"}
+_FIELDS.update(textarea="textarea", select="select", dropdown="select")
+_BESIDE_FIELDS = frozenset(
+    {"result", "results", "item", "option", "header", "title", "hint", "helper", "tooltip", "tag", "chip", "badge"}
+)
+_INPUT_TYPES = {"email": "email", "password": "password", "phone": "tel", "search": "search"}
+_NOT_SUBMITTING = ("cancel", "reset", "clear", "back", "close")
+
+
+def _is_painted(layer: Layer) -> bool:
+    return bool(shown(layer.fills) or shown(layer.strokes))
+
+
+def is_button(design: Design, layer: Layer) -> bool:
+    names = names_of(design, layer)
+    if BUTTON_WORDS.isdisjoint(names):
+        return _looks_like_button(layer)
+    if not _AROUND_BUTTONS.isdisjoint(names) or layer.type in ("TEXT", "COMPONENT_SET"):
+        return False
+    parts = parts_of(layer)
+    if parts is None or sum(part.type == "TEXT" for part in parts) > 2 or layer.height > 120:
+        return False
+    return sum(bool(child.children) and not BUTTON_WORDS.isdisjoint(words(child.name)) for child in layer.children) < 2
+
+
+def _looks_like_button(layer: Layer) -> bool:
+    """A few words in the middle of a rounded box that nobody has named. A lower one would be a badge."""
+    layout = layer.layout
+    if not layout or not any(layer.radii) or not 32 <= layer.height <= 64 or layer.width < 1.5 * layer.height:
+        return False
+    across = layout.justify if layout.mode == "HORIZONTAL" else layout.align
+    is_centred = layer.sizing_x == "HUG" or across == "CENTER"
+    return is_centred and is_unnamed(layer) and _is_painted(layer) and 0 < len(wording(layer).split()) <= 4
+
+
+def submits(button: Layer) -> bool:
+    labels = [words(inner.text.characters)[0] for inner in texts_in(button) if inner.text]
+    return bool(labels) and labels[0] not in _NOT_SUBMITTING
+
+
+def field_kind(design: Design, box: Layer) -> str:
+    """The element that the one text in a drawn box stands for: input, textarea, select or none."""
+    names = names_of(design, box)
+    kinds = {_FIELDS[word] for word in names if word in _FIELDS}
+    if not kinds or not _is_painted(box) or not _BESIDE_FIELDS.isdisjoint(names) or not BUTTON_WORDS.isdisjoint(names):
+        return ""
+    texts = texts_in(box)
+    if len(texts) != 1 or texts[0].parent is not box or any(is_button(design, child) for child in box.visible_children):
+        return ""
+    return max(kinds)  # "Field / Select" is a select
+
+
+def field_tag(kind: str, layer: Layer, text: Text) -> str:
+    """An input has only one line."""
+    wraps = layer.sizing_y == "HUG" and layer.height > 1.5 * line_height(text.font)
+    return "textarea" if kind == "input" and (wraps or "\n" in text.characters) else kind
+
+
+def caption_of(design: Design, layer: Layer) -> Layer | None:
+    """The first text, if the layer holds one field and otherwise only a few texts."""
+    if not layer.layout or not 2 <= len(layer.children) <= 6:
+        return None
+    children = layer.visible_children
+    boxes = [child for child in children if child.type != "TEXT"]
+    is_labelled = (
+        len(boxes) == 1 and children[0] is not boxes[0] and len(children) <= 4 and field_kind(design, boxes[0])
+    )
+    return children[0] if is_labelled else None
+
+
+def input_type(design: Design, box: Layer) -> str:
+    """Empty for plain text."""
+    caption = box.parent and caption_of(design, box.parent)
+    hints = (*names_of(design, box), *(words(wording(caption)) if caption else ()))
+    fallback = "email" if "@" in wording(box)[1:] and " " not in wording(box) else ""
+    return next((_INPUT_TYPES[word] for word in hints if word in _INPUT_TYPES), fallback)
+
+
+def choice_type(layer: Layer) -> str:
+    """The type of input that a small box stands for: checkbox, radio or none."""
+    if layer.width > 32 or abs(layer.width - layer.height) > 1 or layer.type == "TEXT":
+        return ""
+    return next((kind for kind in ("checkbox", "radio") if kind in words(layer.name) and not texts_in(layer)), "")
+
+
+def is_checked(choice: Layer) -> bool:
+    """There is a mark on its box."""
+    return sum(_is_painted(part) for part in choice.walk(hidden=False)) > 1

@@ -1,0 +1,59 @@
+"""What layers are called, which is most of what says what they are for."""
+
+from __future__ import annotations
+
+import itertools
+import re
+
+from figloop.codegen.values import words
+from figloop.design.model import Design, Layer
+
+_GENERIC_NAME = re.compile(
+    r"(frame|row|column|group|rectangle|ellipse|vector|image|img|shape|icon|union|slot|section|block|container|wrapper)?"
+    r"[ \d]*",
+    re.IGNORECASE,
+)
+_LARGEST_CONTROL = 24  # layers
+
+
+def family(design: Design, layer: Layer) -> str:
+    """The name of its component, else its own."""
+    component = design.components.get(layer.component or layer.id)
+    if component and "=" not in component.family:
+        return component.family
+    return layer.parent.name if layer.parent and layer.parent.type == "COMPONENT_SET" else layer.name
+
+
+def names_of(design: Design, layer: Layer) -> tuple[str, ...]:
+    """The words of its component's name, then of its own."""
+    known_as = family(design, layer)
+    return words(layer.name) if known_as == layer.name else (*words(known_as), *words(layer.name))
+
+
+def is_unnamed(layer: Layer) -> bool:
+    return bool(_GENERIC_NAME.fullmatch(layer.name))
+
+
+def picture_name(layer: Layer) -> str:
+    """The first name that someone chose, down a line of only children; else empty."""
+    if not is_unnamed(layer) and "=" not in layer.name:
+        return layer.name
+    children = layer.visible_children
+    return picture_name(children[0]) if len(children) == 1 else ""
+
+
+def parts_of(layer: Layer) -> list[Layer] | None:
+    """Its visible descendants; None if they are too many for one control."""
+    found = list(itertools.islice(layer.walk(hidden=False), 1, _LARGEST_CONTROL + 2))
+    return found if len(found) <= _LARGEST_CONTROL else None
+
+
+def texts_in(layer: Layer) -> list[Layer]:
+    """Those of a layer that is small enough to be a control."""
+    return [inner for inner in parts_of(layer) or () if inner.type == "TEXT"]
+
+
+def wording(layer: Layer) -> str:
+    """What a text says, or a box with one text; else empty."""
+    texts = [layer] if layer.type == "TEXT" else texts_in(layer)
+    return texts[0].text.characters if len(texts) == 1 and texts[0].text else ""

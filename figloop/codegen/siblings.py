@@ -1,0 +1,65 @@
+"""What can be settled only once all the children of an element are known."""
+
+from __future__ import annotations
+
+from figloop.codegen.tree import Element, Style
+from figloop.design.model import Layer
+
+_BESIDE_MAIN = ("header", "nav", "aside", "footer")
+
+
+def stack(element: Element, layer: Layer) -> None:
+    """Later layers lie on top, where CSS would lift those that are positioned."""
+    children = element.elements()
+    is_lifted = False
+    for child in children:
+        if is_lifted:
+            child.style.setdefault("position", "relative")
+        is_lifted = is_lifted or child.style.get("position") in ("absolute", "fixed")
+    if is_lifted:
+        element.style.setdefault("position", "relative")
+    if layer.layout and layer.layout.first_on_top and (is_lifted or layer.layout.gap < 0):
+        element.style["isolation"] = "isolate"
+        for index, child in enumerate(children):
+            child.style["z-index"] = str(len(children) - index)
+
+
+def hoist_color(element: Element) -> None:
+    """A colour that all its text shares is set once, on the box or control that it belongs to."""
+    worded = [
+        child
+        for child in element.elements()
+        if child.tag != "img" and (child.children or child.tag in ("input", "textarea"))
+    ]
+    colors = {child.style.get("color") for child in worded}
+    if len(colors) != 1 or None in colors or "transparent" in colors:
+        return
+    if any(name.startswith(("--", "background")) for child in worded for name in child.style):
+        return
+    for child in worded:
+        element.style["color"] = child.style.pop("color")
+
+
+def mark_main(screen: Element) -> None:
+    """What lies between a screen's landmarks is its `main`, if a box around it changes no layout."""
+    children = screen.elements()
+    places = [at for at, child in enumerate(children) if child.tag not in _BESIDE_MAIN]
+    if not places or len(places) == len(children) or places[-1] - places[0] >= len(places):
+        return
+    start, end = places[0], places[-1] + 1
+    content, outer = children[start:end], screen.style
+    if len(content) == 1:
+        if content[0].tag in ("section", "div") and "role" not in content[0].attributes:
+            content[0].tag = "main"
+        return
+    is_plain_column = outer.get("flex-direction") == "column" and not outer.keys() & {"justify-content", "flex-wrap"}
+    if not is_plain_column or any("flex" in child.style for child in (*children[:start], *children[end:])):
+        return
+    if all(child.style.get("position") in ("absolute", "fixed") for child in content):
+        return
+    style: Style = {name: outer[name] for name in ("display", "flex-direction", "align-items", "gap") if name in outer}
+    if "align-items" in style:
+        style["align-self"] = "stretch"
+    if any("flex" in child.style for child in content):
+        style.update({"flex": "1", "min-height": "0"})
+    screen.children[start:end] = [Element("main", "main", style, list(content))]
