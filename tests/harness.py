@@ -162,6 +162,9 @@ class Client:
         assert "result" in reply, reply
         return Answer(reply["result"])
 
+    def has_answered(self, request_id):
+        return not self._replies[request_id].empty()
+
     def attempt(self, tool, /, **arguments):
         """Call a tool, whether or not it succeeds."""
         return self.answer(self.begin(tool, **arguments))

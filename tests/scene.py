@@ -1,8 +1,34 @@
 """A small file that the person has made, for the tests of batches, rollback and undo."""
 
+import contextlib
 from types import SimpleNamespace
 
+from tests.harness import wait_until
+
 QUICK_EVENTS = {"event_delay": 5}
+USUAL_FIGMA = {
+    **QUICK_EVENTS,
+    "hold_events": False,
+    "hang": [],
+    "delay": {},
+    "font_delay": 0,
+    "person_edit": "split",
+    "trigger_undo": "live",
+    "undo_delay": 0,
+    "own_origin": "LOCAL",
+    "selection_step": False,
+    "same_value_step": False,
+    "layout_events": True,
+    "insert_index": "before",
+    "unknown_id": "null",
+    "clone_parent": "current",
+    "moves_need_fonts": False,
+    "version_result": "id",
+}
+PAUSE = """
+do await new Promise((go) => setTimeout(go, 1)); while ((globalThis.paused = !globalThis.resume));
+globalThis.resume = false;
+"""
 
 _SCENE = """
 const page = figma.currentPage;
@@ -41,6 +67,20 @@ def draw_scene(live):
 
 def entry(command, **params):
     return {"command": command, "params": params}
+
+
+MISSING = entry("delete", nodeId="999999:999")
+
+
+@contextlib.contextmanager
+def paused(live, code):
+    """Holds a script at its PAUSE, and gives the request to pass to `live.answer` afterwards."""
+    request = live.begin("figma_eval", code=code)
+    wait_until(lambda: live.rig.plugin("return globalThis.paused"))
+    try:
+        yield request
+    finally:
+        live.rig.plugin("globalThis.resume = true")
 
 
 def look(live, layer_id, expression):

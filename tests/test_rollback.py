@@ -4,15 +4,12 @@ import itertools
 
 import pytest
 
-from tests.harness import wait_until
-from tests.scene import QUICK_EVENTS, child_names, draw_scene, entry, look
-
-MISSING = entry("delete", nodeId="999:999")
+from tests.scene import MISSING, PAUSE, USUAL_FIGMA, child_names, draw_scene, entry, look, paused
 
 
 @pytest.fixture
 def scene(live):
-    live.rig.configure(**QUICK_EVENTS, hold_events=False, person_edit="split", hang=[], delay={})
+    live.rig.configure(**USUAL_FIGMA)
     return draw_scene(live)
 
 
@@ -142,16 +139,13 @@ def test_a_script_that_throws_without_writing_undoes_nothing(live, scene):
 
 def interrupted(live, scene, body, persons_edit, ending="throw new Error('stop')", pauses_long=False):
     """Runs a script that waits, half-way, for the person's edit."""
-    pause = "while (!globalThis.resume) await new Promise((go) => setTimeout(go, 2)); globalThis.resume = false;"
-    request = live.begin("figma_eval", code=script(scene, f"{body} globalThis.paused = true; {pause} {ending}"))
-    wait_until(lambda: live.rig.plugin("const paused = globalThis.paused; globalThis.paused = false; return paused"))
-    if pauses_long:
-        live.rig.flush_events()
-        live.rig.plugin("await new Promise((go) => setTimeout(go, 1))")
-    live.rig.person(script(scene, persons_edit))
-    if pauses_long:
-        live.rig.flush_events()
-    live.rig.plugin("globalThis.resume = true")
+    with paused(live, script(scene, body + PAUSE + ending)) as request:
+        if pauses_long:
+            live.rig.flush_events()
+            live.rig.plugin("await new Promise((go) => setTimeout(go, 1))")
+        live.rig.person(script(scene, persons_edit))
+        if pauses_long:
+            live.rig.flush_events()
     return live.answer(request)
 
 

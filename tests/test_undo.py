@@ -5,27 +5,13 @@ import contextlib
 import pytest
 
 from tests.harness import Client, wait_until
-from tests.scene import QUICK_EVENTS, child_names, draw_scene, entry, look
-from tests.test_rollback import MISSING, SCRIPTS, interrupted, mixed_batch, script
-
-USUAL = {
-    **QUICK_EVENTS,
-    "hold_events": False,
-    "person_edit": "split",
-    "trigger_undo": "live",
-    "undo_delay": 0,
-    "font_delay": 0,
-    "own_origin": "LOCAL",
-    "selection_step": False,
-    "same_value_step": False,
-    "layout_events": True,
-    "version_result": "id",
-}
+from tests.scene import MISSING, QUICK_EVENTS, USUAL_FIGMA, child_names, draw_scene, entry, look
+from tests.test_rollback import SCRIPTS, interrupted, mixed_batch, script
 
 
 @pytest.fixture
 def scene(live):
-    live.rig.configure(**USUAL)
+    live.rig.configure(**USUAL_FIGMA)
     return draw_scene(live)
 
 

@@ -134,8 +134,8 @@ function needsBreath(call) {
  * @param {number} [total]
  */
 async function breathe(call, done, total) {
-  await askUi("progress", { id: call.id, done, total });
-  call.lastBreath = Date.now();
+  const rest = await watchedPause(call, () => askUi("progress", { id: call.id, done, total }));
+  call.lastBreath = Date.now() + rest;
 }
 
 /**

@@ -164,7 +164,7 @@ function loadFontOnce(font) {
   if (known && Date.now() < known.expires) return known.loading;
   const load = {
     expires: Date.now() + FONT_RETRY_MS, // a load that hangs must not block its font for good
-    loading: figma.loadFontAsync({ family: font.family, style: font.style }).then(
+    loading: watchedWait(figma.loadFontAsync({ family: font.family, style: font.style })).then(
       () => {
         load.expires = Infinity;
       },

@@ -7,6 +7,10 @@
  * @property {string} agent
  * @property {Map<string, Touch>} touched
  * @property {Map<string, Print>} prints taken at its end
+ * @property {Map<string, Marker>} since by id, from when on it answers for a layer that was there before
+ * @property {Map<any, Marker>} around the outermost layers in which its writes may have moved others
+ * @property {Map<string, Print>} printsAround of the layers in those
+ * @property {Set<string>} changedBefore its layers that had unreported edits when it began
  * @property {number} endedAt 0 while it runs
  * @property {number} lag how long after its end the last events came
  * @property {Set<string>} heard the layers of which events came since it began, all taken for the plugin's own
@@ -39,6 +43,8 @@ const SWEEPING_WRITE = /\*|Style|Bound|Mode(s|For)|haracters|Range|Propert|ompon
 const INWARD_WRITE =
   /\*|resize|scale|^layout(?!Grids)|parent|rotation|Transform|Mode(s|For)|Propert|omponent|Overrides/;
 const MOST_EPISODES = 120;
+const MOST_PRINTED_IN_FULL = 50;
+const MOST_PRINTED_AROUND = 300;
 
 /** Deliveries of events about layers. An edit made before one began is reported once it has ended. */
 const DELIVERIES = { begun: 0, ended: 0 };
@@ -63,6 +69,10 @@ function beginEpisode(agent, touched) {
     agent,
     touched,
     prints: new Map(),
+    since: new Map(),
+    around: new Map(),
+    printsAround: new Map(),
+    changedBefore: new Set(),
     endedAt: 0,
     lag: 0,
     heard: new Set(),
@@ -80,15 +90,33 @@ function beginEpisode(agent, touched) {
 /** @param {Episode} episode */
 async function endEpisode(episode) {
   const awaiting = [...AWAITING_EVENTS.layers, ...AWAITING_EVENTS.styles];
-  const needsAll = (/** @type {string} */ id) => awaiting.some(({ prints }) => prints.has(id));
+  const isSmall = episode.touched.size <= MOST_PRINTED_IN_FULL;
+  const needsAll = (/** @type {string} */ id) => isSmall || awaiting.some(({ prints }) => prints.has(id));
   try {
     for (const [id, print] of await takePrints(episode.touched, needsAll)) episode.prints.set(id, print);
+    for (const [flow] of episode.doubt ? [] : smallFlows(episode.around)) {
+      if (!episode.touched.has(flow.id) || !reachesInside(/** @type {Touch} */ (episode.touched.get(flow.id))))
+        await addTreePrints(flow, episode.printsAround);
+      episode.printsAround.set(
+        flow.id,
+        episode.prints.get(flow.id) || printOfThing(flow, PRINTED_PROPERTIES, new Map()),
+      );
+    }
   } catch (thrown) {
     episode.doubt = `its result could not be recorded (${reportOf(thrown).message})`;
   }
   episode.endedAt = Date.now();
   if (![...episode.touched.keys()].some(isStyleId)) AWAITING_EVENTS.styles.delete(episode);
   if (!episode.touched.size) dropEpisode(episode);
+}
+
+/**
+ * Without prints of the others, undo is only more wary.
+ * @param {Episode["around"]} around
+ */
+function smallFlows(around) {
+  let room = MOST_PRINTED_AROUND;
+  return [...around].filter(([flow]) => room > 0 && !isGone(flow) && (room -= 10 + flow.findAll().length) >= 0);
 }
 
 /** @param {Episode} episode */
@@ -108,6 +136,7 @@ function doubtEpisodes(reason) {
     episode.doubt = episode.doubt || reason;
     if (!AWAITING_EVENTS.layers.has(episode) && !AWAITING_EVENTS.styles.has(episode)) {
       episode.prints = new Map();
+      episode.printsAround = new Map();
       episode.touched = new Map();
       dropEpisode(episode);
     }
@@ -167,7 +196,7 @@ function mayCause(writes, property) {
  * @param {Edit} edit
  * @returns {Array<Set<string>>} its writes to that layer, and those around it that reach inside
  */
-function writesReaching({ touched, prints }, { id, node, kind }) {
+function writesReaching({ touched, prints, printsAround, since, endedAt }, { id, node, kind }) {
   const own = touched.get(id);
   // A move to another page is reported as a creation there.
   if (kind === "create" && own && own.wasThere && !own.writes.has("parent")) return [];
@@ -183,6 +212,8 @@ function writesReaching({ touched, prints }, { id, node, kind }) {
     const outer = touched.get(at.id);
     if (outer && reachesInside(outer)) reaching.push(outer.writes);
   }
+  const isCompared = endedAt ? printsAround.has(id) || prints.has(id) : since.has(id);
+  if (isCompared && flowingGroupAround(node.parent)) reaching.push(new Set(["x", "y"]));
   return reaching;
 }
 
@@ -203,6 +234,7 @@ function ownPropertiesOf({ node, properties, style }) {
  * @returns {string | null} the agent whose call caused it; null for the person or a collaborator
  */
 function editAuthor(edit) {
+  if (MARKERS.has(edit.id)) return null;
   const candidates = [...AWAITING_EVENTS[edit.style ? "styles" : "layers"]].filter(
     ({ touched, isQuiet }) => touched.size && (edit.style || !isQuiet()),
   );
@@ -244,9 +276,10 @@ function contradicts({ prints, endedAt }, { id, node, kind, properties }) {
 
 /** @param {Edit[]} edits one delivery */
 function weighEdits(edits) {
+  weighOrder(edits);
   for (const edit of edits) {
     // A collaborator's edit is on no undo stack here, and prints show if it is in the way.
-    if (edit.remote || !episodes.length) continue;
+    if (edit.remote || !episodes.length || MARKERS.has(edit.id)) continue;
     // What happened inside a deleted layer is judged by its deletion.
     if (!edit.node && edit.kind !== "delete" && !episodes.some(({ touched }) => touched.has(edit.id))) continue;
     if (!edit.agent) doubtEpisodes(`the person has edited ${edit.node ? thingLabel(edit.node) : edit.id}`);
@@ -269,17 +302,29 @@ function weighEdits(edits) {
  * @returns {Promise<string>} the reason to leave the undo stack alone; empty if there is none
  */
 async function signOfOtherEdits(episode) {
-  let altered = await firstAltered(episode.prints, () => false);
-  // Each other layer that was heard of must be as the last episode to touch it left it.
-  const unchecked = new Set([...episode.heard].filter((id) => !episode.prints.has(id)));
+  const others = new Set([...episode.heard].filter((id) => !episode.prints.has(id)));
+  const altered =
+    (await firstAltered(episode.prints, () => false)) || (await firstAlteredSince(episodes, others, false));
+  return episode.doubt || (altered ? `someone has edited the layer ${altered}` : "");
+}
+
+/**
+ * @param {Episode[]} among oldest first
+ * @param {Set<string>} unchecked ids; those of which a print is found are taken out
+ * @param {boolean} inFull whether a print of only some properties is too little
+ * @returns {Promise<string | null>} one that is not as the last of those episodes to touch it left it
+ */
+async function firstAlteredSince(among, unchecked, inFull) {
   const later = new Set();
-  for (const { prints, touched } of episodes.slice().reverse()) {
-    if (altered || !unchecked.size) break;
-    const heard = [...prints].filter(([id]) => unchecked.delete(id));
-    altered = await firstAltered(heard, (id) => later.has(id));
+  for (const { prints, printsAround, touched } of among.slice().reverse()) {
+    if (!unchecked.size) break;
+    const found = [...prints, ...printsAround].filter(([id]) => unchecked.delete(id));
+    const lacking = inFull && found.find(([, print]) => print.isPartial);
+    const altered = lacking ? lacking[0] : await firstAltered(found, (id) => later.has(id));
+    if (altered) return altered;
     for (const id of touched.keys()) later.add(id);
   }
-  return episode.doubt || (altered ? `someone has edited the layer ${altered}` : "");
+  return null;
 }
 
 onStart(() => {

@@ -6,6 +6,7 @@
  * @typedef {object} Print
  * @property {any} [thing]
  * @property {Record<string, string>} [values]
+ * @property {boolean} [isPartial] `values` has only what was written
  * @property {{json: any, parent: any}} [exported]
  * @property {string[]} [siblings] the ids of its parent's children
  */
@@ -62,7 +63,7 @@ function textSegmentsOf(thing) {
 function printOfThing(thing, names, listed) {
   const values = printOfProperties(thing, names);
   const parent = names === PRINTED_PROPERTIES && "parent" in thing && thing.parent;
-  if (!parent) return { thing, values };
+  if (!parent) return { thing, values, isPartial: names !== PRINTED_PROPERTIES };
   if (!listed.has(parent.id)) listed.set(parent.id, idsOfLayers(parent.children));
   return { thing, values, siblings: listed.get(parent.id) };
 }
@@ -104,10 +105,20 @@ async function takePrints(touched, needsAll) {
       prints.set(top.thing.id, printOfThing(top.thing, PRINTED_PROPERTIES, listed));
     }
     if (prints.has(id) || isGone(touch.thing)) continue;
-    const names = (!needsAll(id) && onlyChangesOf(touch.writes)) || PRINTED_PROPERTIES;
+    const isPage = ["PAGE", "DOCUMENT"].includes(touch.thing.type);
+    const names = ((isPage || !needsAll(id)) && onlyChangesOf(touch.writes)) || PRINTED_PROPERTIES;
     prints.set(id, printOfThing(touch.thing, names, listed));
   }
   return prints;
+}
+
+/**
+ * @param {any} root
+ * @returns {Promise<any>} null where the editor has no such export
+ */
+async function exportedTree(root) {
+  const exported = await root.exportAsync({ format: "JSON_REST_V1" }).catch(() => null);
+  return exported && exported.document.children ? exported.document : null;
 }
 
 /**
@@ -117,13 +128,13 @@ async function takePrints(touched, needsAll) {
  */
 async function addTreePrints(root, prints) {
   if (!root.children.length) return;
-  const exported = await root.exportAsync({ format: "JSON_REST_V1" }).catch(() => null);
-  if (!exported || !exported.document.children) {
+  const exported = await exportedTree(root);
+  if (!exported) {
     const listed = new Map();
     for (const thing of root.findAll()) prints.set(thing.id, printOfThing(thing, PRINTED_PROPERTIES, listed));
     return;
   }
-  const parents = [exported.document];
+  const parents = [exported];
   for (const parent of parents) {
     /** @type {string[]} */
     const siblings = [];

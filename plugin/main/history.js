@@ -22,6 +22,7 @@ const UNDO_PATIENCE_MS = 5000;
 const TRUSTED_LAG_MS = 1500;
 const MOST_SELECTION_STEPS = 50;
 const EVENTS_ARE_LATE = "Figma has not yet reported the latest edits, as happens while it is in the background";
+const TOO_LATE_TO_TELL = "events came too late to rule out an edit by the person between the calls";
 
 /** @type {UndoStep[]} oldest first */
 const UNDO_STEPS = [];
@@ -63,17 +64,18 @@ async function holdsWithin(condition, milliseconds) {
  */
 async function probeUndo(call, patience) {
   const before = currentStamp();
-  const episode = beginEpisode(call.agent, new Map());
+  usePage(figma.currentPage);
   figma.commitUndo();
   const probe = figma.createRectangle();
   const id = probe.id;
-  episode.touched.set(id, { thing: probe, isNew: true, writes: new Set(["*"]) });
+  rememberMarker(id, { isFirst: true, isHeard: false });
   const heard = new Promise((resolve) => {
     PROBES_AWAITED.set(id, () => resolve(true));
     setTimeout(() => resolve(false), patience);
   });
   const isUndone = () => probe.removed && currentStamp() === before;
   let undoTime = 0;
+  let failure = "";
   try {
     stampFile();
     figma.commitUndo();
@@ -87,10 +89,10 @@ async function probeUndo(call, patience) {
     if (!probe.removed) probe.remove();
     figma.root.setPluginData(STAMP_KEY, before);
     figma.commitUndo();
-    doubtEpisodes(`Figma's undo cannot be relied on: ${reportOf(thrown).message}`);
+    failure = `Figma's undo cannot be relied on: ${reportOf(thrown).message}`;
+    doubtEpisodes(failure);
   }
-  await endEpisode(episode);
-  const isHeard = episode.doubt || (await heard);
+  const isHeard = failure || (await heard);
   PROBES_AWAITED.delete(id);
   // Lets in the deliveries of other pages and of styles.
   await breathe(call);
@@ -122,6 +124,7 @@ async function popStep(step, call, undoTime) {
   if (refusal) return refusal;
   const episode = beginEpisode(call.agent, touchedByAll([step.episode, ...step.rolledBack]));
   for (const id of step.episode.prints.keys()) episode.prints.set(id, {});
+  for (const { around } of [step.episode, ...step.rolledBack]) episode.around = new Map([...episode.around, ...around]);
   const isUndone = () => currentStamp() === step.stampBefore;
   const selection = () => figma.currentPage.id + figma.currentPage.selection.map((node) => node.id).sort();
   let [spare, spareSelections] = [step.spare, MOST_SELECTION_STEPS];
@@ -161,7 +164,7 @@ function touchedByAll(all) {
 }
 
 /**
- * The person may have edited a layer just before `step` changed it too. With late events, the two are one.
+ * Figma does not promise the order that markers rely on, so it is trusted only over a short time.
  * @param {UndoStep} step
  * @param {UndoStep} earlier
  */
@@ -192,6 +195,8 @@ async function undoCalls({ count }, call) {
     const summary = stepSummary(step);
     if (step.stamp) {
       let refusal = step.agent === call.agent ? await undoRefusal(step) : "the last edit is another agent's";
+      // While a slow undo was awaited, the person could edit.
+      if (probed && probed.undoTime) probed = null;
       if (!refusal) probed = probed || (await probeUndo(call, UNDO_PATIENCE_MS));
       if (!refusal && probed) refusal = probed.refusal || (await popStep(step, call, probed.undoTime));
       if (refusal) return { undone, refusal, tool: step.tool, isTemporary: refusal === EVENTS_ARE_LATE };
@@ -206,9 +211,9 @@ async function undoCalls({ count }, call) {
     }
     // Its lag is known only when its events are in.
     if (!step.stamp && step.episode.touched.size) probed = probed || (await probeUndo(call, UNDO_PATIENCE_MS));
-    if (hidesEarlierEdits(step, earlier)) {
-      earlier.episode.doubt = "events came too late to rule out an edit by the person between the calls";
-    }
+    if (probed && probed.refusal) earlier.episode.doubt = TOO_LATE_TO_TELL;
+    if (hidesEarlierEdits(step, earlier)) earlier.episode.doubt = TOO_LATE_TO_TELL;
+    earlier.episode.doubt = earlier.episode.doubt || (await signOfEditsBefore(step.episode));
   }
   return { undone };
 }

@@ -16,7 +16,7 @@ async function imageFromBytes(bytes, maxSide = LARGEST_IMAGE_SIDE) {
   } catch (_tooLargeOrAnotherFormat) {
     // The panel's decoder tells which.
   }
-  const made = await askUi("convertImage", { bytes, maxSide }).catch((thrown) => {
+  const made = await watchedWait(askUi("convertImage", { bytes, maxSide })).catch((thrown) => {
     const message = `The image cannot be decoded: ${reportOf(thrown).message}`;
     throw opError("BAD_IMAGE", message, "Check that it opens in a browser, or save it again as PNG or JPEG.");
   });

@@ -103,14 +103,22 @@ function isShapedByChildren(node) {
 }
 
 /**
- * Auto layout moves such a group when its bounds change, and with it the coordinates of all that it holds.
+ * Auto layout moves such a group, and with it the coordinates of all that it holds.
+ * @param {any} parent
+ * @returns {any} the one that `parent` is, or is in
+ */
+function flowingGroupAround(parent) {
+  for (let group = parent; group && isShapedByChildren(group); group = group.parent) if (isInFlow(group)) return group;
+  return null;
+}
+
+/**
  * @param {Call} call
  * @param {any} parent of a layer that is about to change
  */
 function journalFlowingGroup(call, parent) {
-  for (let group = parent; isShapedByChildren(group); group = group.parent) {
-    if (!isInFlow(group) || isNewInCall(call, group)) continue;
-    journalTouch(call, group);
-    return journalIrreversible(call, `changed the layers in ${thingLabel(group)}`, []);
-  }
+  const group = flowingGroupAround(parent);
+  if (!group || isNewInCall(call, group)) return;
+  journalTouch(call, group);
+  journalIrreversible(call, `changed the layers in ${thingLabel(group)}`, []);
 }

@@ -59,6 +59,7 @@ function findOverruled(journal) {
  */
 async function reverseEntries(call, mark) {
   const journal = journalOf(call);
+  resumeWriting(call);
   findOverruled(journal);
   for (const [id, node] of journal.moved) {
     // In an instance's slot a layer gets another id, by which it cannot be taken out again.
@@ -105,14 +106,18 @@ async function removeCreated(call, thing) {
 }
 
 /**
- * Whether a new layer holds any that the call did not make: moved there by the call, or by the person.
+ * Whether a new layer holds what the call did not make: a layer that was moved there, or someone's edit.
  * @param {Call} call
  * @param {any} thing
  */
 function holdsOtherWork(call, thing) {
-  const { moved, touched, born } = journalOf(call);
+  const { moved, touched, born, editedByOthers, overruled } = journalOf(call);
   /** @param {BaseNode} layer */
-  const isOther = ({ id }) => moved.has(id) || !(touched.has(id) || born.has(id) || id.startsWith("I"));
+  const isOther = ({ id }) =>
+    moved.has(id) || editedByOthers.has(id) || !(touched.has(id) || born.has(id) || id.startsWith("I"));
+  // An export tells only that something in a tree has changed.
+  const isInEdited = () => "parent" in thing && ancestorsOf(thing).some(({ id }) => overruled.has(`${id} tree`));
+  if (editedByOthers.size && (editedByOthers.has(thing.id) || isInEdited())) return true;
   return "findOne" in thing && Boolean(thing.findOne(isOther));
 }
 

@@ -86,7 +86,9 @@ class ScriptWatch {
     const known = this.standIns.get(value);
     if (known) return known;
     if (BEHIND_STAND_IN.has(value)) return value;
-    if (value instanceof Promise) return value.then((settled) => this.outward(settled, owner));
+    if (value instanceof Promise) {
+      return value.then((settled) => settlePause(this.call).then(() => this.outward(settled, owner)));
+    }
     const thing = isThing(value)
       ? value
       : owner && ("characters" in value || "rowIndex" in value) && !isPlainData(value) && owner;
@@ -207,6 +209,7 @@ function journalResult(result, call) {
  */
 function journalMethod(call, thing, name, args, run) {
   if (READING_METHOD.test(name)) return run();
+  resumeWriting(call);
   if (COPYING_METHOD.test(name)) return journalResult(run(), call);
   if (ADOPTING_METHOD.test(name)) return journalAdoption(call, thing, args.find(isThing), run);
   if (name === "remove" || name === "detachInstance") {

@@ -21,6 +21,7 @@
  * @property {Touch[]} fresh the touches that are new
  * @property {Map<string, Record<string, string> | null>} written by id, the plain properties as the call left them
  * @property {Set<string>} overruled "id name" of those that someone has changed since
+ * @property {Set<string>} editedByOthers the ids of layers that someone changed, or changed within, during a pause
  * @property {number} underWay how many pieces of work may be writing without telling it each time
  * @property {() => void} noteActivity set by the transaction
  * @property {(() => void) | null} beforeWrite set by the transaction
@@ -46,6 +47,7 @@ function journalOf(call) {
       fresh: [],
       written: new Map(),
       overruled: new Set(),
+      editedByOthers: new Set(),
       underWay: 0,
       noteActivity: () => {},
       beforeWrite: null,
@@ -79,6 +81,8 @@ function journalTouch(call, thing, write) {
       journalTouch(call, connector, "connectorEnd");
     }
   }
+  const watch = touch.wasThere && PAUSE_WATCHES.get(call);
+  if (watch) watch.beforeOldWrite(touch, write || "*");
   touch.writes.add(write || "*");
   if (!touch.isNew) watchWritten(journal, touch, write || "*");
   return touch;
@@ -92,6 +96,8 @@ function journalTouch(call, thing, write) {
 function isNewInCall(call, thing) {
   const journal = journalOf(call);
   if (!journal.fresh.length) return false;
+  // Writes to a new layer follow this question, and are not announced.
+  resumeWriting(call);
   for (let at = thing; at; at = "parent" in at ? at.parent : null) {
     const touch = journal.touched.get(at.id);
     if (touch) return touch.isNew;

@@ -16,6 +16,7 @@ async function runInTransaction(call, work) {
   let value;
   try {
     value = await work();
+    await settlePause(call);
     applyDeletions(call);
   } catch (thrown) {
     throw await rollBack(call, step, thrown);
@@ -63,7 +64,9 @@ function openTransaction(call) {
       step.variables = variablePrints(true);
       step.stampBefore = currentStamp();
       step.stamp = stampFile();
+      PAUSE_WATCHES.set(call, new PauseWatch(call, step.episode));
     }
+    resumeWriting(call);
   };
   return step;
 }
@@ -83,6 +86,8 @@ async function closeTransaction(call, step) {
   findOverruled(journal);
   if (journal.overruled.size) doubtEpisodes("someone has edited the same layers during the call");
   await endEpisode(episode);
+  await settlePause(call);
+  PAUSE_WATCHES.delete(call);
   if (!journal.touched.size) return;
   if (hasStrangeLayers(journal, episode)) doubtEpisodes("someone has put a layer into a new one during the call");
   for (const [id, { thing }] of journal.touched) noteOwnUnreported(id, thing, call.agent);
@@ -143,6 +148,7 @@ function rememberCall(call, step) {
  */
 async function rollBack(call, step, thrown) {
   const journal = journalOf(call);
+  await settlePause(call);
   const hasWritten = journal.touched.size > 0;
   const isReversed = await whileUnderWay(call, reverseEntries(call, 0));
   const hadStamp = Boolean(step.stamp);

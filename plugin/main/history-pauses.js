@@ -1,0 +1,243 @@
+// The person can edit only while a call pauses, and their events would then pass for the call's own.
+// So the layers that it has changed are compared across each pause.
+
+/** @typedef {{thing: any, inside: any[] | null, marker?: Marker}} Watched `inside` is null for the thing alone */
+/** @typedef {Map<string, Record<string, string>>} Sighting by id */
+
+/** Costs count layers that are read one by one. */
+const MOST_WATCH_COST = 400;
+const MOST_WATCH_COST_IN_CALL = 10 * MOST_WATCH_COST;
+const SMALL_WATCH_COST = 100;
+const EXPORTED_LAYER_COST = 0.1;
+const MOST_PLAIN_WATCHED = 20;
+const WORK_PER_WATCH = 50;
+const LONGEST_REST_MS = 2000;
+const TOO_LARGE_TO_WATCH = "the call changed too many layers to rule out an edit by the person while it ran";
+
+/** @type {WeakMap<Call, PauseWatch>} from a call's first write to its end */
+const PAUSE_WATCHES = new WeakMap();
+
+class PauseWatch {
+  /**
+   * @param {Call} call
+   * @param {Episode} episode
+   */
+  constructor(call, episode) {
+    this.call = call;
+    this.journal = journalOf(call);
+    this.episode = episode;
+    this.markers = new CallMarkers(this.journal, episode);
+    /** @type {{watched: Watched[], before: Sighting | Promise<Sighting>} | null} */
+    this.pause = null;
+    /** @type {Watched[] | null} the layers of earlier calls whose events are still to come */
+    this.unreported = null;
+    /** @type {Set<string>} layers with only plain writes, which events alone account for */
+    this.skipped = new Set();
+    this.cost = 0;
+    this.isArmed = false;
+  }
+
+  /** The call is about to write. */
+  resume() {
+    const { pause } = this;
+    if (pause && pause.before instanceof Promise) doubtEpisodes(TOO_LARGE_TO_WATCH);
+    else if (pause) this.compare(/** @type {Sighting} */ (pause.before), sightingByReading(pause.watched));
+    this.pause = null;
+    if (this.isArmed) return;
+    this.isArmed = true;
+    // A timer fires only if the call has paused.
+    setTimeout(() => {
+      this.isArmed = false;
+      if (!this.pause && PAUSE_WATCHES.has(this.call)) this.begin(false);
+    }, 0);
+  }
+
+  /** As `resume`, where there is time for an export. */
+  async settle() {
+    const { pause } = this;
+    if (pause && pause.before instanceof Promise) {
+      const [before, after] = [await pause.before, await sightingByExport(pause.watched)];
+      if (this.pause === pause) this.compare(before, after);
+      this.pause = null;
+    }
+    this.resume();
+  }
+
+  /**
+   * @param {Touch} touch of a thing from before the call
+   * @param {string} write
+   */
+  beforeOldWrite(touch, write) {
+    const { skipped } = this;
+    const widensSkipped = skipped.size && (skipped.has(touch.thing.id) || INWARD_WRITE.test(write));
+    if (widensSkipped && !touch.writes.has(write) && write !== "children") doubtEpisodes(TOO_LARGE_TO_WATCH);
+    this.markers.beforeWrite(touch, write);
+  }
+
+  /** @param {boolean} mayExport whether the call will wait for `settle` before it writes again */
+  begin(mayExport) {
+    if (this.cost > MOST_WATCH_COST_IN_CALL) return;
+    const watched = this.layersToWatch();
+    const fewest = this.call.access === "script" ? MOST_WATCH_COST : SMALL_WATCH_COST;
+    const exports = mayExport || watchCost(watched, 1) > fewest;
+    const cost = watchCost(watched, exports ? EXPORTED_LAYER_COST : 1);
+    this.cost += cost > MOST_WATCH_COST ? Infinity : cost;
+    if (this.cost > MOST_WATCH_COST_IN_CALL) return doubtEpisodes(TOO_LARGE_TO_WATCH);
+    const { since } = this.episode;
+    for (const { thing, inside, marker } of watched) {
+      if (marker) for (const { id } of [thing, ...(inside || [])]) if (!since.has(id)) since.set(id, marker);
+    }
+    this.markers.renew();
+    this.pause = { watched, before: exports ? sightingByExport(watched) : sightingByReading(watched) };
+  }
+
+  /** @returns {Watched[]} */
+  layersToWatch() {
+    const { episode } = this;
+    if (!this.unreported) {
+      const others = [...AWAITING_EVENTS.layers].filter((other) => other !== episode);
+      const isSmall = others.reduce((sum, { touched }) => sum + touched.size, 0) <= SMALL_WATCH_COST;
+      const marker = { isFirst: true, isHeard: false };
+      const theirs = isSmall ? others.map((other) => reachOf(other, new Set())) : [];
+      const all = /** @type {Watched[]} */ ([])
+        .concat(...theirs)
+        .map(({ thing, inside }) => ({ thing, inside, marker }));
+      this.unreported = watchCost(all, 1) <= SMALL_WATCH_COST ? all : [];
+    }
+    const plain = [...episode.touched].filter(([, touch]) => onlyChangesOf(touch.writes) && !reachesInside(touch));
+    if (plain.length > MOST_PLAIN_WATCHED) for (const [id] of plain) this.skipped.add(id);
+    return this.unreported.concat(reachOf(episode, this.skipped));
+  }
+
+  /**
+   * @param {Sighting} before
+   * @param {Sighting} after
+   */
+  compare(before, after) {
+    for (const [id, values] of before) {
+      const now = after.get(id) || {};
+      const names = Object.keys(values).filter((name) => values[name] !== now[name]);
+      if (!names.length) continue;
+      this.journal.editedByOthers.add(id);
+      for (const name of names) this.journal.overruled.add(`${id} ${name}`);
+      doubtEpisodes(`the person has edited the layer ${id} during the call`);
+    }
+  }
+}
+
+/**
+ * @param {Episode} episode
+ * @param {Set<string>} skipped
+ * @returns {Watched[]} all that its writes may have changed, with no layer listed beside a tree that holds it
+ */
+function reachOf({ touched, since, around }, skipped) {
+  /** @type {Watched[]} */
+  const reach = [];
+  const covered = new Set(skipped);
+  /** @type {(thing: any, isTree: boolean, marker?: Marker) => void} */
+  const add = (thing, isTree, marker) => {
+    const inside = isTree ? thing.findAll() : null;
+    for (const { id } of inside || []) covered.add(id);
+    reach.push({ thing, inside, marker });
+  };
+  for (const [flow, marker] of smallFlows(around)) add(flow, true, marker);
+  for (const [id, touch] of touched) {
+    if (covered.has(id) || isGone(touch.thing) || ["PAGE", "DOCUMENT"].includes(touch.thing.type)) continue;
+    add(touch.thing, reachesInside(touch), since.get(id));
+  }
+  return reach.filter(({ thing }) => skipped.has(thing.id) || !covered.has(thing.id));
+}
+
+/**
+ * @param {Watched[]} watched
+ * @param {number} innerCost
+ */
+function watchCost(watched, innerCost) {
+  return watched.reduce((sum, { inside }) => sum + 1 + (inside ? inside.length * innerCost : 0), 0);
+}
+
+/** @param {any} thing */
+function sightingOfThing(thing) {
+  if (isGone(thing)) return {};
+  const values = printOfProperties(thing, isVariableId(thing.id) ? VARIABLE_PRINTED : PRINTED_PROPERTIES);
+  if ("children" in thing) values.children = String(idsOfLayers(thing.children));
+  return values;
+}
+
+/**
+ * @param {Watched[]} watched
+ * @returns {Sighting}
+ */
+function sightingByReading(watched) {
+  /** @type {Sighting} */
+  const sighting = new Map();
+  for (const { thing, inside } of watched) {
+    for (const each of [thing, ...(inside || [])]) {
+      if (!sighting.has(each.id)) sighting.set(each.id, sightingOfThing(each));
+    }
+  }
+  return sighting;
+}
+
+/**
+ * @param {Watched[]} watched
+ * @returns {Promise<Sighting>}
+ */
+async function sightingByExport(watched) {
+  /** @type {Sighting} */
+  const sighting = new Map(watched.map(({ thing }) => [thing.id, sightingOfThing(thing)]));
+  for (const { thing, inside } of watched) {
+    if (!inside || !inside.length || isGone(thing)) continue;
+    const tree = (await exportedTree(thing)) || [...sightingByReading([{ thing, inside }])];
+    Object.assign(/** @type {object} */ (sighting.get(thing.id)), { tree: JSON.stringify(tree) });
+  }
+  return sighting;
+}
+
+/**
+ * @param {Call} call
+ * @param {() => Promise<any>} wait
+ * @returns {Promise<number>} how much longer than usual the call should work on, for watching to stay cheap
+ */
+async function watchedPause(call, wait) {
+  const watch = PAUSE_WATCHES.get(call);
+  if (!watch) return wait().then(() => 0);
+  await watch.settle();
+  const began = Date.now();
+  watch.begin(true);
+  if (watch.pause) await watch.pause.before;
+  const rest = watch.pause ? Math.min(2 * WORK_PER_WATCH * (Date.now() - began), LONGEST_REST_MS) : 0;
+  await wait();
+  await watch.settle();
+  return rest;
+}
+
+/** @param {Call} call which is about to write */
+function resumeWriting(call) {
+  const watch = PAUSE_WATCHES.get(call);
+  if (watch) watch.resume();
+}
+
+/** @param {Call} call */
+async function settlePause(call) {
+  const watch = PAUSE_WATCHES.get(call);
+  if (watch) await watch.settle();
+}
+
+/**
+ * For a wait that is likely to be long, and that several calls may share.
+ * @template T
+ * @param {Promise<T>} waiting
+ * @returns {Promise<T>}
+ */
+async function watchedWait(waiting) {
+  for (const call of OPEN_TRANSACTIONS.keys()) {
+    const watch = PAUSE_WATCHES.get(call);
+    if (watch && !watch.pause) watch.begin(false);
+  }
+  try {
+    return await waiting;
+  } finally {
+    for (const call of OPEN_TRANSACTIONS.keys()) if (!call.overtaken) await settlePause(call);
+  }
+}
