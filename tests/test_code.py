@@ -119,6 +119,13 @@ def test_mapped_components_are_imported_instead(target):
     assert ['"Icon"' in made.notes[0], '"Badge"' in made.notes[1]] == [True, True]
 
 
+def test_text_that_a_mapped_component_is_not_given_is_noted():
+    card = instance("Card", text("Hello", name="Title"), text("World", name="Body"))
+    mapped = {"Card": {"import": "@/card", "props": {"Title": "title"}}}
+    [note] = generate(read_design(auto("VERTICAL", card)), {"format": "react", "components": mapped}).notes
+    assert note.endswith("add props for: Body.")
+
+
 @pytest.mark.parametrize(
     "entry",
     [

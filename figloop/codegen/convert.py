@@ -9,7 +9,7 @@ from figloop.codegen import controls, links, siblings
 from figloop.codegen.drawing import Drawing, union
 from figloop.codegen.fills import ASSETS, FITS
 from figloop.codegen.layout import Container, is_screen, place_root
-from figloop.codegen.mapping import ComponentMap
+from figloop.codegen.mapping import ComponentMap, slot_in
 from figloop.codegen.masks import mask_style
 from figloop.codegen.naming import family, picture_name, texts_in, wording
 from figloop.codegen.pictures import BOXES, Pictures, image_paints, is_rule
@@ -92,7 +92,7 @@ class _Converter:
         """The project's component sizes itself; only its place comes from the design."""
         placed = self._place(layer, parent)
         element.style = {name: value for name, value in placed.items() if name not in ("height", "flex-shrink")}
-        slot = next((inner for inner in layer.walk(hidden=False) if inner.type == "SLOT"), None)
+        slot = slot_in(layer)
         if slot and "children" not in element.slots:
             element.slots["children"] = self._children(slot, Container(slot, self.theme), setting, layer.name)
 

@@ -30,6 +30,7 @@ class ComponentMap:
         self._components = design.components
         self._entries = {name: _entry(name, entry) for name, entry in given.items()}
         self._used: dict[str, set[str]] = {}  # for each entry that matched, the props that did
+        self._left_out: dict[str, dict[str, None]] = {}  # for each entry, the text layers that no prop takes
         names = {entry.target for entry in self._entries.values()}
         if len({target.name for target in names}) < len(names):
             raise _refusal("imports two different components under one name")
@@ -62,6 +63,11 @@ class ComponentMap:
         if not entry.props and len(texts) == 1 and texts[0].text:
             element.slots["children"] = [texts[0].text.characters]
         element.is_inline = "children" in element.slots
+        passed = {*element.slots.get("children", ()), *(values[name] for name in entry.props if name in values)}
+        slot = None if element.is_inline else slot_in(layer)
+        in_slot = set(slot.walk()) if slot else set()
+        lost = (inner for inner in texts if inner.text and inner.text.characters not in passed and inner not in in_slot)
+        self._left_out.setdefault(key, {}).update((inner.name, None) for inner in lost)
         return True
 
     def is_used_within(self, layer: Layer) -> bool:
@@ -74,8 +80,8 @@ class ComponentMap:
         names = (known.key, known.id, known.set_id, known.family) if known else ()
         return next((name for name in (*names, layer.name) if name in self._entries), None)
 
-    def unused(self) -> list[str]:
-        """A note on each part of the map that matched nothing."""
+    def notes(self) -> list[str]:
+        """On each part of the map that matched nothing, and on the texts that it leaves out."""
         notes = []
         for name, entry in self._entries.items():
             if name not in self._used:
@@ -83,7 +89,15 @@ class ComponentMap:
             else:
                 missing = (prop for prop in entry.props if prop not in self._used[name])
                 notes += [f'components: "{name}" has no property or text layer "{prop}".' for prop in missing]
+            if self._left_out.get(name):
+                listed = ", ".join(self._left_out[name])
+                notes.append(f'components: "{name}" is not given the text of these layers; add props for: {listed}.')
         return notes
+
+
+def slot_in(instance: Layer) -> Layer | None:
+    """The one whose content becomes the children of a mapped component."""
+    return next((inner for inner in instance.walk(hidden=False) if inner.type == "SLOT"), None)
 
 
 def _refusal(problem: str, hint: str = "") -> ToolError:

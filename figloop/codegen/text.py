@@ -93,6 +93,7 @@ class Typesetter:
             kinds = ()
         if kinds or (text.paragraph_spacing and len(paragraphs) > 1):
             element.children = _blocks(paragraphs, kinds, text, element.tag not in ("p", "div", "li"))
+            _keep_spaces_in_paragraphs(element)
             only = element.elements()[0]
             if element.tag == "p" and len(element.children) == 1 and only.tag in _MARKERS:
                 element.tag, element.children = only.tag, only.children
@@ -238,6 +239,15 @@ def _paragraphs(text: Text) -> list[list[Run]]:
             if part:
                 paragraphs[-1].append(Run(part, run.font))
     return paragraphs
+
+
+def _keep_spaces_in_paragraphs(text: Element) -> None:
+    """On the element around them, `pre` would also show the indentation of the code."""
+    if text.style.get("white-space", "").startswith("pre"):
+        kept = text.style.pop("white-space")
+        for block in text.walk():
+            if block.is_inline and block.name in ("paragraph", "item"):
+                block.style["white-space"] = kept
 
 
 def _blocks(paragraphs: list[list[Child]], kinds: tuple[str, ...], text: Text, as_spans: bool) -> list[Child]:

@@ -47,7 +47,7 @@ def generate(design: Design, arguments: Arguments, context: Context | None = Non
         texts, assets = (print_react if target == "react" else print_vue)(page, components, with_ids)
     files = {name: text.encode("utf-8", "replace") for name, text in texts.items()}
     files.update({f"{assets}/{name}": data for name, data in page.assets.items()})
-    return Code(files, page.fonts, page.notes.lines() + mapped.unused())
+    return Code(files, page.fonts, page.notes.lines() + mapped.notes())
 
 
 def code(context: Context, arguments: Arguments) -> Result:

@@ -177,6 +177,9 @@ def layouts():
             rect((0, 30, 10, 10), **fixed),
             itemSpacing=10,
         ),
+        "paragraphs with odd spaces": auto(
+            "VERTICAL", words("one \ntwo", (0, 0, 100, 50), style={"paragraphSpacing": 10}, **sized("FILL", "HUG"))
+        ),
         "paragraphs": auto(
             "VERTICAL",
             words("a\nb", (0, 0, 100, 48), style={"paragraphSpacing": 8}, **sized("FILL", "HUG")),
