@@ -36,6 +36,8 @@ export const options = {
   slot_handles: "stale", // or "kept": a layer moved into an instance's slot keeps its id
   insert_index: "before", // or "after": whether insertChild counts siblings before or after the child leaves
   moves_need_fonts: false, // putting text into another auto layout needs its fonts
+  legacy_truncation: false, // textAutoResize reads TRUNCATE, and writing it turns truncation off
+  variable_fonts: false, // Inter's fontName is read with variationSettings
   vertical_wrap: true,
   duplicate_variable_names: false,
   empty_export: "reject", // or "blank": a picture of a hidden or empty layer

@@ -199,18 +199,22 @@ function deleteProperty(definer, key) {
 }
 
 function setReferences(layer, references) {
+  // The typings allow null, but Figma's client refuses it.
+  demand(
+    references,
+    'Property "node.componentPropertyReferences.value" failed validation: Expected object, received null',
+  );
   const holder = insideType(layer, "COMPONENT", "INSTANCE");
   demand(holder?.type === "COMPONENT", "Can only set component property references on symbol sublayer");
   const { definitions } = definerOf(holder).props;
-  for (const [field, key] of Object.entries(references ?? {})) {
+  for (const [field, key] of Object.entries(references)) {
     demand(definitions[key], `Could not find a component property with name: '${key}'`);
     demand(
       definitions[key].type === FIELD_TYPES[field] && layer.has(field),
       `Cannot attach a ${definitions[key].type} property to '${field}' of a ${layer.type}`,
     );
   }
-  for (const [field, key] of Object.entries(references ?? {}))
-    driveAll([[layer, field]], definitions[key].defaultValue);
+  for (const [field, key] of Object.entries(references)) driveAll([[layer, field]], definitions[key].defaultValue);
   assign(layer, "componentPropertyReferences", {
     ...pick(layer.props.componentPropertyReferences, ["slotContentId"]),
     ...references,

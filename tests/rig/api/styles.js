@@ -9,7 +9,7 @@ import { isText, rangeValue, styleRange } from "../model/text.js";
 import { aliasesIn, boundFields, checkBinding, refreshConsumers, trace, valuesFor } from "../model/variables.js";
 import { capital, fields, refuseDynamic, stored, updating, withAsync } from "./common.js";
 import { acceptList } from "./paints.js";
-import { checkRange, checkTextValue, unbinding } from "./text.js";
+import { checkRange, checkTextValue, unbinding, withAxes } from "./text.js";
 
 const TYPES = ["Paint", "Text", "Effect", "Grid"];
 const LISTS = ["paints", "effects", "layoutGrids"];
@@ -118,6 +118,7 @@ export const members = {
         `type name description documentationLinks hangingPunctuation hangingList ${[...LISTS, ...TEXT_STYLE_KEYS].join(" ")}`,
       ),
       ...fields("remote key"),
+      fontName: (style) => withAxes(style.props.fontName),
       descriptionMarkdown: (style) => style.props.description,
       consumers: (style) => (refuseDynamic("style.getStyleConsumersAsync"), consumers(style)),
       boundVariables,

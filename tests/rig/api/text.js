@@ -71,7 +71,16 @@ export function checkRange(layer, start, end) {
   );
 }
 
+/** T:FontName. */
+export function withAxes(font) {
+  const isVariable = options.variable_fonts && font.family === "Inter";
+  return isVariable
+    ? { ...font, variationSettings: { slnt: 0, wght: weightOf(font), ...font.variationSettings } }
+    : font;
+}
+
 function valueIn(style, field) {
+  if (field === "fontName") return withAxes(style.fontName);
   if (field === "fontWeight") return weightOf(style.fontName);
   if (field === "fontStyle") return isItalic(style.fontName) ? "ITALIC" : "REGULAR";
   if (field === "textStyleOverrides") return [];
@@ -178,7 +187,15 @@ function deleteCharacters(layer, start, end) {
 function setAutoResize(layer, mode) {
   demandFonts(layer);
   if (mode !== "WIDTH_AND_HEIGHT") settleSize(layer);
-  assign(layer, "textAutoResize", mode);
+  assign(layer, "textAutoResize", mode === "TRUNCATE" ? "NONE" : mode);
+  if (mode === "TRUNCATE") assign(layer, "textTruncation", "ENDING");
+  else if (options.legacy_truncation) assign(layer, "textTruncation", "DISABLED");
+}
+
+/** An older build of Figma's client keeps truncation in textAutoResize, and the typings still list the value. */
+function autoResizeOf({ props }) {
+  const truncates = options.legacy_truncation && props.textAutoResize === "NONE" && props.textTruncation === "ENDING";
+  return truncates ? "TRUNCATE" : props.textAutoResize;
 }
 
 function setMaxLines(layer, count) {
@@ -213,8 +230,9 @@ export const members = {
   },
   layer: {
     get: {
-      ...stored(`characters textAutoResize maxLines autoRename ${WHOLE.join(" ")}`),
+      ...stored(`characters maxLines autoRename ${WHOLE.join(" ")}`),
       ...fromKeys([...FIELDS, "fontWeight", "openTypeFeatures"], (field) => (layer) => read(layer, field)),
+      textAutoResize: autoResizeOf,
       hasMissingFont,
     },
     set: {

@@ -221,6 +221,8 @@ function withBinding(_, item, field, variable) {
   if (!variable) return { ...item, boundVariables: omit(item.boundVariables ?? {}, field) };
   checkBinding(field, variable);
   const bound = { ...item, boundVariables: { ...item.boundVariables, [field]: alias(variable.id) } };
+  // The copy of a shadow loses its spread (tokens-studio/figma-plugin, pull request 2990).
+  if (bound.spread) bound.spread = 0;
   return item.type === "SOLID" ? bound : resolveItem(bound, (id) => trace(id).value);
 }
 
