@@ -205,3 +205,35 @@ def test_values_that_are_read_can_be_written_back(rig):
         return JSON.stringify(frame.fills) === JSON.stringify(box.fills) && row.layoutGrids[0].count === Infinity;
         """
     )
+
+
+@pytest.mark.parametrize(
+    ("option", "script", "answers"),
+    [
+        (
+            "carried_color",
+            """const ink = vars.createVariable("ink", collection, "COLOR"); figma.commitUndo();
+            box.fills = [vars.setBoundVariableForPaint(red, "color", ink)]; return box.fills[0].color.g""",
+            [1, 0],
+        ),
+        (
+            "unplaced_grid_children",
+            "frame.appendChild(box); frame.layoutMode = 'GRID'; box.x; return box.gridRowAnchorIndex",
+            [0, -1],
+        ),
+        ("deleted_components", "main.remove(); return Boolean(await figma.getNodeByIdAsync(main.id))", [False, True]),
+        (
+            "legacy_truncation",
+            "text.textTruncation = 'ENDING'; text.textAutoResize = 'HEIGHT'; return text.textTruncation",
+            ["ENDING", "DISABLED"],
+        ),
+        ("variable_fonts", "return 'variationSettings' in text.fontName", [False, True]),
+    ],
+)
+def test_plays_either_answer(rig, option, script, answers):
+    try:
+        for value, answer in zip([False, True], answers):
+            rig.configure(**{option: value})
+            assert rig.plugin(SCENE + script) == answer
+    finally:
+        rig.configure(**{option: False})

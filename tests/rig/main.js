@@ -6,10 +6,11 @@ import { openFiles } from "./formats/open.js";
 import { loadPlugin } from "./host/manifest.js";
 import { runAsCollaborator, runAsPerson, runAsPublisher } from "./host/person.js";
 import { PluginRun } from "./host/plugin.js";
+import { types } from "./host/typings.js";
 import { deliverEvents } from "./model/events.js";
 import { file, resetStats, session, stats } from "./model/file.js";
 import { commit, undo, undoDepth, unrecorded } from "./model/history.js";
-import { configure } from "./options.js";
+import { configure, options } from "./options.js";
 
 const NO_PLUGIN = {
   code: "",
@@ -42,6 +43,7 @@ const startPlugin = () => void new PluginRun(home ? loadPlugin(home, file.editor
 const requests = {
   async start(settings) {
     configure(settings.options);
+    if (options.table_children) types.TableNode.members.children = types.FrameNode.members.children;
     home = settings.home;
     Object.assign(file, {
       name: settings.name,

@@ -38,6 +38,12 @@ export const options = {
   moves_need_fonts: false, // putting text into another auto layout needs its fonts
   legacy_truncation: false, // textAutoResize reads TRUNCATE, and writing it turns truncation off
   variable_fonts: false, // Inter's fontName is read with variationSettings
+  carried_color: false, // a paint bound on a layer from an earlier undo step keeps the colour that it carries
+  strict_magnets: false, // straight connectors take only CENTER or NONE, and the others refuse CENTER
+  unplaced_grid_children: false, // children of a frame that becomes a grid are in no cell until placed
+  table_children: false, // a table lists its cells as children (set it at the start)
+  stale_layers: [], // ids of instance layers that are listed, yet throw from all but id and type
+  deleted_components: false, // a deleted component still resolves, with no parent
   vertical_wrap: true,
   duplicate_variable_names: false,
   empty_export: "reject", // or "blank": a picture of a hidden or empty layer

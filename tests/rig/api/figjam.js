@@ -7,6 +7,7 @@ import { assign, assignAll, Layer, pageOf, walk } from "../model/layer.js";
 import { settleAll } from "../model/layout.js";
 import { attach, create, discard, register } from "../model/tree.js";
 import { heightOf, typeset } from "../model/typeset.js";
+import { options } from "../options.js";
 import { demandInteger, demandRange, stored, storing } from "./common.js";
 
 export function withText(owner, props) {
@@ -24,6 +25,9 @@ export function textChanged(owner) {
 function setEnd(connector, key, end) {
   const target = "endpointNodeId" in end && file.layers[end.endpointNodeId];
   demand(target === false || (target?.has("x") && pageOf(target) === pageOf(connector)), "Invalid endpointNodeId");
+  const line = connector.props.connectorLineType;
+  const fits = !end.magnet || end.magnet === "NONE" || (end.magnet === "CENTER") === (line === "STRAIGHT");
+  demand(fits || !options.strict_magnets, `A ${line} connector cannot use the ${end.magnet} magnet`);
   assign(connector, key, end);
   connectors.add(connector);
   settleAll();

@@ -2,7 +2,7 @@
 import { CORNERS, LIMITS, PADDINGS, SIDES } from "../model/defaults.js";
 import { demand, fromKeys, mapValues, words } from "../model/file.js";
 import * as geometry from "../model/geometry.js";
-import { flowIntoCells, FLEX } from "../model/grid.js";
+import { ANCHOR, flowIntoCells, FLEX } from "../model/grid.js";
 import { assign, assignAll, walk } from "../model/layer.js";
 import {
   fills,
@@ -161,7 +161,13 @@ function setLayoutMode(frame, mode) {
       counterAxisAlignItems: "MIN",
     });
     if (!frame.props.gridRowSizes.length) assignAll(frame, { gridRowSizes: [FLEX], gridColumnSizes: [FLEX] });
-    flowIntoCells(frame);
+    if (!options.unplaced_grid_children) flowIntoCells(frame);
+    else
+      for (const child of frame.children.filter(inFlow))
+        assignAll(
+          child,
+          fromKeys(ANCHOR, () => -1),
+        );
   } else if (was === "NONE") assign(frame, "primaryAxisSizingMode", "AUTO");
 }
 

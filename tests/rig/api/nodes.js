@@ -27,8 +27,13 @@ const skipping = () => byPlugin() && session.run.skipInvisible;
 const isSkipped = (layer) =>
   skipping() && Boolean(closest(layer, (above) => !above.props.visible && insideType(above, "INSTANCE")));
 
+const deletedComponents = new Map();
+const isLingering = (layer) => options.deleted_components && layer.removed && deletedComponents.has(layer.id);
+
 function guard(layer, member, writes) {
-  if (member === "removed") return;
+  if (member === "removed" || isLingering(layer)) return;
+  const isStale = byPlugin() && member !== "type" && options.stale_layers.includes(layer.id);
+  demand(!isStale, `The node (instance sublayer or table cell) with id "${layer.id}" does not exist`);
   demand(!layer.removed && !isSkipped(layer), `The node with id "${layer.id}" does not exist`);
   demand(
     !writes || member === "createInstance" || member === "clone" || !isRemote(layer),
@@ -77,6 +82,7 @@ function findAllWithCriteria(layer, { types, pluginData, sharedPluginData }) {
 
 /** Looking a layer up loads its page. Unknown and instance ids have been seen to reject (figxel-mcp claim C-262). */
 function getNodeById(_, id) {
+  if (deletedComponents.has(id) && isLingering(deletedComponents.get(id))) return deletedComponents.get(id);
   const layer = Object.hasOwn(file.layers, id) ? file.layers[id] : undefined;
   if (byPlugin() && (layer ? id[0] === "I" && options.instance_id === "reject" : options.unknown_id === "reject"))
     throw UNREACHABLE;
@@ -107,6 +113,7 @@ function insertChild(parent, index, child) {
 function removeLayer(layer) {
   demand(layer.type !== "DOCUMENT" && layer !== file.currentPage, "Removing this node is not allowed");
   demand(!lockingInstance(layer.parent), "Removing this node is not allowed");
+  if (layer.type === "COMPONENT") deletedComponents.set(layer.id, layer);
   remove(layer);
 }
 
@@ -197,8 +204,8 @@ export const members = {
       ...fromKeys(["selectedTextRange", "focusedNode"], () => () => null),
       type: (layer) => layer.type,
       name: (layer) => (layer.type === "DOCUMENT" ? file.name : layer.props.name),
-      removed: (layer) => layer.removed,
-      parent: (layer) => (layer.parent?.remote ? null : layer.parent),
+      removed: (layer) => layer.removed && !isLingering(layer),
+      parent: (layer) => (layer.parent?.remote || layer.removed ? null : layer.parent),
       children: childrenOf,
       selection: selectionOf,
       isPageDivider: (page) => !page.children.length && /^([-*–— ])\1*$/.test(page.props.name),

@@ -1,11 +1,13 @@
 // Fills, strokes, effects, corners and layout grids: their checks, and the defaults that Figma fills in.
 import { CORNERS, SIDES } from "../model/defaults.js";
-import { common, demand, file, fromKeys, isEqual } from "../model/file.js";
+import { byPlugin, common, demand, file, fromKeys, isEqual } from "../model/file.js";
 import { IDENTITY, shown } from "../model/geometry.js";
+import { commits } from "../model/history.js";
 import { assign, assignAll, walk } from "../model/layer.js";
 import { STYLE_FIELDS } from "../model/styles.js";
 import { isText, rangeValue, segments, styleRange } from "../model/text.js";
 import { checkBinding, resolveItem, trace } from "../model/variables.js";
+import { options } from "../options.js";
 import { assignRaw, demandOverridable, demandRange, stored, storing } from "./common.js";
 import { selectionOf } from "./nodes.js";
 
@@ -104,6 +106,8 @@ export function acceptList(consumer, key, items, isAsync = false) {
       for (const [field, { id }] of Object.entries(boundVariables))
         if (file.assets[id]) checkBinding(field, file.assets[id]);
     }
+    const isOld = byPlugin() && consumer.madeAt < commits;
+    if (options.carried_color && isOld && item.type === "SOLID") return CHECKS[key](item, isAsync);
     return resolveItem(CHECKS[key](item, isAsync), (id) => trace(id, consumer).value);
   });
 }

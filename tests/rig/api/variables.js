@@ -219,6 +219,10 @@ function withBinding(_, item, field, variable) {
     `Cannot bind '${field}' on a blur`,
   );
   if (!variable) return { ...item, boundVariables: omit(item.boundVariables ?? {}, field) };
+  demand(
+    field !== { STRETCH: "sectionSize", CENTER: "offset" }[item.alignment],
+    `Cannot bind '${field}' on a ${item.alignment} grid`,
+  );
   checkBinding(field, variable);
   const bound = { ...item, boundVariables: { ...item.boundVariables, [field]: alias(variable.id) } };
   // The copy of a shadow loses its spread (tokens-studio/figma-plugin, pull request 2990).

@@ -88,7 +88,9 @@ export function layOutGrid(grid, known) {
   const { props } = grid;
   if (props.gridItemsPositioning === "ROW_AUTO_FLOW") flowIntoCells(grid);
   else fitRows(grid);
-  const items = itemsOf(grid).map((item) => ({ ...item, ...areaOf(item.layer), start: [], cell: [] }));
+  const items = itemsOf(grid)
+    .filter(({ layer }) => layer.props.gridRowAnchorIndex >= 0)
+    .map((item) => ({ ...item, ...areaOf(item.layer), start: [], cell: [] }));
   const inset = insets(grid);
   items.forEach(fit);
   const content = [0, 1].map((axis) => {

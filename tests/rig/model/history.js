@@ -9,6 +9,7 @@ const INVERSE = { CREATE: "DELETE", DELETE: "CREATE", PROPERTY_CHANGE: "PROPERTY
 const newStep = () => ({ journal: [], changes: [], edited: false });
 const steps = [];
 let pending = newStep();
+export let commits = 0;
 
 export function put(object, key, value) {
   pending.journal.push(object, key, Object.hasOwn(object, key) ? object[key] : ABSENT);
@@ -43,6 +44,7 @@ export const undoDepth = () => steps.length + Number(pending.edited);
 /** An empty commit makes no step (Framelink's undo probe; atlas 22, 2.2). */
 export function commit() {
   settleAll();
+  commits++;
   if (pending.edited) steps.push(pending);
   pending = newStep();
 }

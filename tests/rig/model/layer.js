@@ -3,7 +3,7 @@ import { types } from "../host/typings.js";
 import { options } from "../options.js";
 import { defaultsOf } from "./defaults.js";
 import { file, Handle, isEqual, words } from "./file.js";
-import { markEdited, put, report } from "./history.js";
+import { commits, markEdited, put, report } from "./history.js";
 import { markDirty, setSize } from "./layout.js";
 
 // Changing one of these never moves a layer.
@@ -28,6 +28,7 @@ const kindOf = (type) =>
 export class Layer extends Handle {
   parent = null;
   dirty = false;
+  madeAt = commits;
   // Inside an instance: `origin` is the layer that this one stands for, and `source` gives its values.
   // They differ only once a nested instance is swapped.
   source = null;
