@@ -42,7 +42,7 @@ export const options = {
   strict_magnets: false, // straight connectors take only CENTER or NONE, and the others refuse CENTER
   unplaced_grid_children: false, // children of a frame that becomes a grid are in no cell until placed
   table_children: false, // a table lists its cells as children (set it at the start)
-  stale_layers: [], // ids of instance layers that are listed, yet throw from all but id and type
+  stale_layers: [], // ids of instance layers that are listed, yet throw when read or searched
   deleted_components: false, // a deleted component still resolves, with no parent
   vertical_wrap: true,
   duplicate_variable_names: false,

@@ -30,10 +30,15 @@ const isSkipped = (layer) =>
 const deletedComponents = new Map();
 const isLingering = (layer) => options.deleted_components && layer.removed && deletedComponents.has(layer.id);
 
+/** Layers under slots have been listed and yet thrown (figma-console-mcp, code.js:7322). */
+function refuseStale({ id }) {
+  const isStale = byPlugin() && options.stale_layers.includes(id);
+  demand(!isStale, `The node (instance sublayer or table cell) with id "${id}" does not exist`);
+}
+
 function guard(layer, member, writes) {
   if (member === "removed" || isLingering(layer)) return;
-  const isStale = byPlugin() && member !== "type" && options.stale_layers.includes(layer.id);
-  demand(!isStale, `The node (instance sublayer or table cell) with id "${layer.id}" does not exist`);
+  if (member !== "type") refuseStale(layer);
   demand(!layer.removed && !isSkipped(layer), `The node with id "${layer.id}" does not exist`);
   demand(
     !writes || member === "createInstance" || member === "clone" || !isRemote(layer),
@@ -66,6 +71,12 @@ function descendants(layer, found = []) {
     found.push(child);
     descendants(child, found);
   }
+  return found;
+}
+
+function searchable(layer) {
+  const found = descendants(layer);
+  found.forEach(refuseStale);
   return found;
 }
 
@@ -229,8 +240,8 @@ export const members = {
           ),
       ),
       // The facade applies the script's own callback to these lists.
-      findAll: (layer) => descendants(layer),
-      findOne: (layer) => descendants(layer),
+      findAll: searchable,
+      findOne: searchable,
       findChildren: childrenOf,
       findChild: childrenOf,
       findAllWithCriteria,
