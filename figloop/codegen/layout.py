@@ -128,7 +128,15 @@ class Container:
         rows = self._theme.length(self.layer, "gridRowGap", layout.cross_gap)
         columns = self._theme.length(self.layer, "gridColumnGap", layout.gap)
         style = {"display": "grid", "grid-template-columns": _tracks(layout.columns)}
-        return {**style, "grid-template-rows": _tracks(layout.rows), **_gaps(rows, columns)}
+        if not self._rows_follow_content(layout):
+            style["grid-template-rows"] = _tracks(layout.rows)
+        return {**style, **_gaps(rows, columns)}
+
+    def _rows_follow_content(self, layout: Layout) -> bool:
+        """As the rows do that CSS adds by itself."""
+        used = max((child.cell.row + child.cell.row_span for child in self._flow if child.cell), default=0)
+        is_free = self.layer.sizing_y == "HUG" and not self.layer.min_height
+        return is_free and used >= len(layout.rows) and all(row.type == "HUG" for row in layout.rows)
 
     def _stretches(self, child: Layer) -> bool:
         """A child that a limit holds back is aligned like the others, where `stretch` would put it at the start."""

@@ -124,6 +124,7 @@ _ORDER = (
 _VARIABLE = re.compile(r"var\((--[\w-]+)\)")
 _RING = re.compile(r"(inset )?0 0 0 (\S+) (\S+)")
 _BLUR = re.compile(r"blur\(([\d.]+px)\)")
+_ONE_GRADIENT = re.compile(r"(linear|radial|conic)-gradient\([^()]*\)")
 _LARGEST_STEP = 512  # px; beyond it a number of steps says less than the pixels
 
 
@@ -271,6 +272,8 @@ def _plain(name: str, value: str) -> str:
     if name in _PREFIXED:
         equal_tracks = re.fullmatch(r"repeat\((\d+), minmax\(0, 1fr\)\)", value)
         return f"{_PREFIXED[name]}-{equal_tracks[1]}" if equal_tracks else _arbitrary(_PREFIXED[name], value)
+    if name == "background" and _ONE_GRADIENT.fullmatch(value):
+        return _arbitrary("bg", value)
     blur = _BLUR.fullmatch(value)
     if blur:
         return f"{name.removesuffix('filter')}blur-[{blur[1]}]"

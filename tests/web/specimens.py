@@ -89,6 +89,13 @@ def layouts():
             cell(1, 0, (0, 40, 20, 60)),
             **tracks,
         ),
+        "grid rows that hug": auto(
+            "GRID",
+            cell(0, 0, (0, 0, 20, 15), down="FIXED"),
+            cell(1, 0, (0, 25, 20, 30), down="FIXED"),
+            box=(0, 0, 100, 55),
+            **{**tracks, "gridRowsSizing": "auto auto", **sized("FIXED", "HUG")},
+        ),
         "negative gap": auto(
             "HORIZONTAL", rect((0, 0, 40, 40), **fixed), rect((30, 0, 40, 40), **fixed), itemSpacing=-10
         ),
