@@ -260,7 +260,7 @@ def test_pages_of_hits_fit_the_budget_and_miss_nothing(open_live):
 
 
 def test_figjam_text_is_found(open_live):
-    live = open_live(editor="figjam", options={"unknown_member": "throw"})
+    live = open_live(editor="figjam", options={"unknown_member": "throw", "table_children": True})
     live.rig.person("""
         figma.createSticky().text.characters = "Ship it";
         figma.createShapeWithText().text.characters = "Ship when?";
@@ -270,7 +270,21 @@ def test_figjam_text_is_found(open_live):
     """)
     hits = live.call("figma_find", text="ship").json["hits"]
     assert [hit["type"] for hit in hits] == ["STICKY", "SHAPE_WITH_TEXT", "CODE_BLOCK", "TABLE"]
+    assert len(names(live, name="*")) == 5
     assert live.call("figma_changes").json["seq"]
+
+
+def test_a_layer_that_figma_will_not_read_costs_only_itself(live, ids):
+    label = live.call("figma_find", name="Label").json["hits"][0]["id"]
+    live.rig.configure(stale_layers=[label])
+    try:
+        for query in ({"name": "Title"}, {"text": "lait"}, {"selector": "[of=Button], [name=Title]:not(INSTANCE *)"}):
+            found = live.call("figma_find", **query).json
+            assert found["hits"][0]["name"] == "Title"
+            assert "1 layer(s) inside instances" in found["warning"]
+    finally:
+        live.rig.configure(stale_layers=[])
+    assert "warning" not in live.call("figma_find", name="Title").json
 
 
 def test_the_helpers_query_and_page(live, ids):

@@ -34,6 +34,10 @@ def find(context: Context, arguments: Arguments) -> Result:
         answer["note"] = f"offset {offset} is past the last hit."
     elif not found["total"] and not scopes and found["pages"] > 1:
         answer["note"] = "Only the current page was searched; allPages: true searches the others."
+    if found["lost"]:
+        answer["warning"] = (
+            f"Figma would not read {found['lost']} layer(s) inside instances, so matches there may be missing."
+        )
     return Result(answer)
 
 

@@ -108,25 +108,55 @@ function fieldIfPresent(thing, field) {
 
 /** @param {ReadonlyArray<NodeChange | StyleChange>} changes */
 function receiveChanges(changes) {
-  const edits = changes.map(editFrom);
-  for (const edit of edits) edit.agent = editAuthor(edit);
-  for (const edit of edits) recordEdit(edit, edit.agent ? undefined : fieldIfPresent(edit.node, "name"));
+  const edits = editsFrom(changes);
+  for (const edit of edits) edit.agent = authorIfKnown(edit);
+  for (const edit of edits.filter(({ id }) => !MARKERS.has(id))) {
+    recordEdit(edit, edit.agent ? undefined : fieldIfPresent(edit.node, "name"));
+  }
   for (const listener of EDIT_LISTENERS) listener(edits);
   announce("changes");
 }
 
 /**
+ * A layer inside an instance may throw when read, which must not cost the rest of the delivery.
+ * @param {Edit} edit
+ */
+function authorIfKnown(edit) {
+  try {
+    return editAuthor(edit);
+  } catch (_unreadable) {
+    return null;
+  }
+}
+
+/**
+ * A new layer comes as a creation and as a change, and Figma is asked about it once.
+ * @param {ReadonlyArray<NodeChange | StyleChange>} changes
+ */
+function editsFrom(changes) {
+  /** @type {Map<string, Edit>} */
+  const latest = new Map();
+  return changes.map((change) => {
+    const edit = editFrom(change, latest.get(change.id));
+    latest.set(change.id, edit);
+    return edit;
+  });
+}
+
+/**
  * @param {NodeChange | StyleChange} change
+ * @param {Edit | undefined} earlier of the same layer in this delivery
  * @returns {Edit}
  */
-function editFrom(change) {
+function editFrom(change, earlier) {
   const style = change.type.startsWith("STYLE_");
   const subject = "node" in change ? change.node : change.style;
-  const node = subject && !isGone(subject) ? subject : null;
+  const known = earlier && earlier.node === subject ? earlier : null;
+  const node = known || (subject && !isGone(subject)) ? subject : null;
   const properties = "properties" in change ? change.properties : [];
   return {
     id: change.id,
-    type: style ? (node ? node.type + "_STYLE" : "STYLE") : String(subject && subject.type),
+    type: known ? known.type : style ? (node ? node.type + "_STYLE" : "STYLE") : String(subject && subject.type),
     kind: change.type.endsWith("CREATE") ? "create" : change.type.endsWith("DELETE") ? "delete" : "change",
     properties: properties.map((name) => (name === "stokeTopWeight" ? "strokeTopWeight" : name)), // Figma's misspelling
     remote: change.origin === "REMOTE",
@@ -194,7 +224,8 @@ defineOp("changes", "read", async ({ since, includeOwn, limit }, call) => {
  * @param {Call} call
  */
 function changeSummary({ edit, name, created, deleted, properties }, from, call) {
-  const node = edit.node && !isGone(edit.node) ? edit.node : null;
+  const isReadable = () => edit.style || layerAndAncestors(edit.node).length > 0;
+  const node = edit.node && !isGone(edit.node) && unlessLost(edit.node, isReadable) ? edit.node : null;
   const change = deleted > Math.max(created, from) ? "deleted" : created > from ? "created" : "changed";
   const changed =
     change === "deleted" ? [] : [...properties.keys()].filter((key) => Number(properties.get(key)) > from);

@@ -25,14 +25,19 @@ defineOp("find", "read", async (params, call) => {
   };
   /** @type {BaseNode[]} */
   const pages = types && types.includes("PAGE") && !params.selector ? figma.root.children.filter(fits) : [];
-  const matches = pages.concat(scanned.length ? await scanLayers(search, roots, call) : []);
+  /** @type {Set<string>} */
+  const lost = new Set();
+  const matches = pages.concat(scanned.length ? await scanLayers(search, roots, call, lost) : []);
 
   const invalid = (name && name.invalid) || (text && text.invalid);
   if (invalid && !matches.length) throw invalid;
   return {
     total: matches.length,
     pages: figma.root.children.length,
-    hits: matches.slice(params.offset, params.offset + params.limit).map((node) => searchHit(node, text && text.plain)),
+    hits: matches
+      .slice(params.offset, params.offset + params.limit)
+      .map((node) => unlessLost(node, () => searchHit(node, text && text.plain)) || { id: node.id, type: node.type }),
+    lost: lost.size,
   };
 });
 

@@ -1,8 +1,9 @@
 // The reading commands of figma_batch.
 
-defineOp("get_page_layers", "read", async ({ page: reference, offset = 0, limit = 200 }) => {
+defineOp("get_page_layers", "read", async ({ page: reference, offset = 0, limit = 200 }, call) => {
   const page = await findPage(reference);
-  const children = page.children;
+  refuseDoomed(call, page);
+  const children = livingChildren(call, page);
   const layers = children.slice(offset, offset + limit).map(placedLayer);
   return Object.assign(layerSummary(page), pageOfList(children.length, offset, layers.length), { layers });
 });
@@ -181,7 +182,7 @@ defineOp("readAround", "read", async ({ nodeId, around, canvas, limit, lean, ski
 function holdsAtMost(root, most) {
   const layers = [root];
   for (const layer of layers) {
-    const children = "children" in layer ? layer.children : [];
+    const children = ("children" in layer && unlessLost(layer, () => layer.children)) || [];
     if (layers.length + children.length > most) return false;
     layers.push(...children);
   }

@@ -38,24 +38,27 @@ async function selectTargets({ nodeId, selector }, call) {
  * @param {Selector} selector
  * @param {readonly BaseNode[]} roots
  * @param {Call} call
+ * @param {Set<string>} [lost] receives the layers that Figma would not let it read
  * @returns {Promise<SceneNode[]>}
  */
-async function scanLayers(selector, roots, call) {
+async function scanLayers(selector, roots, call, lost) {
   /** @type {SelectorScan} */
   const scan = { places: new Map(), componentNames: new Map() };
   /** @type {Set<SceneNode>} */
   const matches = new Set();
   for (const root of await loadedRoots(roots)) {
-    const candidates = layersBelow(root, selector.types);
+    const candidates = layersBelow(root, selector.types, lost);
     if (selector.readsComponents) await learnComponentNames(root, scan, call);
     for (let index = 0; index < candidates.length; index++) {
       if (needsBreath(call)) await breathe(call, index, candidates.length);
       const node = candidates[index];
-      // The person can delete layers during a breath.
-      if (!node.removed && selector.test(node, scan)) matches.add(node);
+      // The person can delete layers during a breath, and Figma lists a table's cells, which are no layers.
+      if (isGone(node)) {
+        if (lost && node.id.startsWith("I")) lost.add(node.id);
+      } else if (unlessLost(node, () => selector.test(node, scan), lost)) matches.add(node);
     }
   }
-  return [...matches].filter((node) => !node.removed && !isDoomed(call, node));
+  return [...matches].filter((node) => !isGone(node) && !isDoomed(call, node));
 }
 
 /**
@@ -76,15 +79,53 @@ async function loadedRoots(roots) {
 /**
  * @param {any} root
  * @param {string[] | null} types
- * @returns {SceneNode[]} of those types at least
+ * @param {Set<string>} [lost] receives the layers that could not be looked into
+ * @returns {SceneNode[]}
  */
-function layersBelow(root, types) {
+function layersBelow(root, types, lost = new Set()) {
   if (!("findAll" in root)) return [];
-  if (!types) return root.findAll();
   try {
-    return root.findAllWithCriteria({ types });
-  } catch (_typeUnknownToThisBuild) {
-    return root.findAll();
+    return types ? root.findAllWithCriteria({ types }) : root.findAll();
+  } catch (_unknownTypeOrLostLayer) {
+    /** @type {SceneNode[]} */
+    const layers = [];
+    for (const child of unlessLost(root, () => root.children, lost) || []) {
+      if (!types || types.includes(child.type)) layers.push(child);
+      for (const inner of layersBelow(child, types, lost)) layers.push(inner);
+    }
+    return layers;
+  }
+}
+
+/**
+ * Inside instances, mostly in slots, Figma lists layers and then says that they do not exist.
+ * @template T
+ * @param {{readonly id: string}} node
+ * @param {() => T} read
+ * @param {Set<string>} [lost] receives its id then
+ * @returns {T | undefined}
+ */
+function unlessLost(node, read, lost) {
+  try {
+    return read();
+  } catch (thrown) {
+    if (!/does not exist|not found/.test(reportOf(thrown).message)) throw thrown;
+    if (lost) lost.add(node.id);
+    return undefined;
+  }
+}
+
+/**
+ * Components and sets. None is inside an instance, and passing over hidden layers there is far quicker.
+ * @param {PageNode} page loaded
+ */
+function componentsOn(page) {
+  const skipped = figma.skipInvisibleInstanceChildren;
+  figma.skipInvisibleInstanceChildren = true;
+  try {
+    return /** @type {Array<ComponentNode | ComponentSetNode>} */ (layersBelow(page, ["COMPONENT", "COMPONENT_SET"]));
+  } finally {
+    figma.skipInvisibleInstanceChildren = skipped;
   }
 }
 
@@ -96,7 +137,8 @@ function layersBelow(root, types) {
 async function learnComponentNames(root, scan, call) {
   for (const node of [...layerAndAncestors(root), ...layersBelow(root, ["INSTANCE"])]) {
     if (needsBreath(call)) await breathe(call);
-    const main = !node.removed && node.type === "INSTANCE" && (await node.getMainComponentAsync());
+    if (isGone(node) || node.type !== "INSTANCE") continue;
+    const main = await unlessLost(node, () => node.getMainComponentAsync().catch(() => null));
     if (main) scan.componentNames.set(node.id, setOrComponent(main).name);
   }
 }
