@@ -92,6 +92,15 @@ def test_a_changed_colour_is_never_imported_unchanged():
     assert (planned_values(plan), named(plan, "unsupported")) == ({"a": ["#800000"]}, ["b"])
 
 
+def test_a_stylesheet_with_line_comments():
+    text = ":root {\n  // Don't change\n  --a: 1px; // small\n  --b: 2px\n} // end"
+    assert planned_values(plan_for(text)) == {"a": [1], "b": [2]}
+
+
+def test_a_palette_of_plain_names_and_values():
+    assert planned_values(plan_for({"red": {"500": "#f00"}, "gap": "4px"})) == {"red/500": ["#ff0000"], "gap": [4]}
+
+
 def test_style_dictionary():
     plan = plan_for(TOKEN_FILES / "dictionary.json")
     assert planned_values(plan)["color/error"] == ["{color/base/red}", "#ff8888"]

@@ -62,6 +62,8 @@ def test_the_list_has_modes_aliases_and_all_kinds_of_style():
 
 def test_filters():
     assert listed(awkward(), name="BLUE light").splitlines()[1:] == ["color/blue/light = #0066ff1f"]
+    for spelling in ("{card.fill}", "$card/fill", "--card-fill"):
+        assert listed(awkward(), name=spelling).splitlines()[1:] == ["card/fill = {Theme::surface}"]
     assert listed(awkward(), type="boolean").splitlines()[1:] == ["flags/beta = false // Use as {flag}"]
     assert listed(awkward(), collection="parts").splitlines()[1:] == ["card/fill = {Theme::surface}"]
 

@@ -104,6 +104,17 @@ def test_composite_tokens_become_styles(file):
     assert "No Such Font" in bring(file, source, skipInvalid=True)["skipped"][0]
 
 
+def test_a_style_keeps_the_axes_of_its_variable_font(file):
+    file.rig.configure(variable_fonts=True)
+    file.command("set_style", style="Body", set={"font": "Inter", "size": 14})
+    style = "const [style] = await figma.getLocalTextStylesAsync();"
+    file.rig.person(style + "style.fontName = {...style.fontName, variationSettings: {wght: 450}};")
+    file.command("set_style", style="Body", set={"size": 18})
+    found = file.rig.person(style + "return [style.fontSize, style.fontName.variationSettings.wght];")
+    file.rig.configure(variable_fonts=False)
+    assert found == [18, 450]
+
+
 def test_updates_and_renames_keep_bindings(file):
     bring(file, THEME)
     frame = file.command("build", markup='<frame width=10 height=10 fill="$bg"/>')["id"]
@@ -220,6 +231,21 @@ def test_the_files_of_other_tools_import_and_then_change_nothing(file, path):
     again = file.command("import_tokens", path=str(path), skipInvalid=True, deleteMissing=True)
     assert again["unchanged"] == first["variables created"] + first.get("styles created", 0)
     assert "changes" not in again and file.rig.dump() == before
+
+
+def test_first_guesses_at_set_variable(file):
+    file.command("set_collection", collection="Theme", modes=["Light", "Dark"])
+    assert file.command("set_collection", collection="Theme", modes=["light"])["modes"] == ["Light", "Dark"]
+    file.command("set_variable", name="Theme::radius/m", value="0.5rem", scopes=["corner-radius"])
+    file.command("set_variable", name="Theme::card", value={"Light": "{radius.m}", "Dark": "50%"})
+    assert file.call("figma_tokens").text.splitlines()[1:] == ["radius/m = 8", "card = {radius/m} | 50"]
+    guess = batch(("set_variable", {"name": "Theme::tile", "value": "var(--radius-m)"}))
+    assert 'Did you mean "radius/m"' in file.error("figma_batch", **guess)["hint"]
+    file.rig.configure(duplicate_variable_names=True)
+    error = file.error("figma_batch", **batch(("set_variable", {"name": "card", "rename": "radius/m"})))
+    file.rig.configure(duplicate_variable_names=False)
+    assert "already" in error["message"]
+    assert "Theme (Light | Dark): 2 variables" in file.call("figma_tokens", name="nothing").text
 
 
 def test_an_alias_into_a_library(file, open_live):

@@ -117,7 +117,7 @@ COMMANDS: tuple[Command, ...] = (
         "Bring DTCG, Tokens Studio, Style Dictionary or CSS tokens into variables and styles, updating in place.",
         (
             Param("path", "path", "a file, or a folder of JSON files, such as one for each mode"),
-            Param("text", "string", "the file's content, in place of path"),
+            Param("text", "any", "the file's content, in place of path"),
             Param("format", "string", choices=("dtcg", "css")),
             Param("collection", "string", "for tokens that the file puts in none"),
             Param("mode", "string", "the mode that its plain values are for"),

@@ -11,17 +11,23 @@ from figloop.markup.values import BadValue
 from figloop.results import compact
 from figloop.table.spec import Step
 from figloop.tokens.color_spaces import css_color
+from figloop.tokens.literals import amount, is_measure
+
+_VALUE_MEMBERS = {"r", "id", "text", "type"}  # any other object gives a value for each mode
 
 
 def prepare_variable(_context: Context, params: Arguments) -> Step:
-    """Only the plugin knows the variable's type, so each text is sent with the colour that it could be."""
+    """Only the plugin knows the variable's type, so each text is sent with the colour or number that it could be."""
+    value = params.get("value")
+    if isinstance(value, dict) and "values" not in params and _VALUE_MEMBERS.isdisjoint(value):
+        params = {**{name: item for name, item in params.items() if name != "value"}, "values": value}
     values = params.get("values")
-    colors = {}
-    for value in (params.get("value"), *(values.values() if isinstance(values, dict) else ())):
+    readings: Arguments = {}
+    for text in (value, *(values.values() if isinstance(values, dict) else ())):
         with contextlib.suppress(BadValue):
-            if isinstance(value, str):
-                colors[value] = css_color(value)._asdict()
-    return Step("set_variable", {**params, "colors": colors})
+            if isinstance(text, str):
+                readings[text] = amount(text) if is_measure(text) else css_color(text)._asdict()
+    return Step("set_variable", {**params, "readings": readings})
 
 
 def prepare_style(_context: Context, params: Arguments) -> Step:

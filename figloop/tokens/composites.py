@@ -108,6 +108,8 @@ class Composite:
             others = [word for word in words if not _is_length(self._text(word))]
             inset = [word for word in others if word in ("inset", "none")]
             shadows.append(" ".join([*inset, *lengths, *(self._color(word) for word in others if word not in inset)]))
+            if len(shadows) > _MAX_LAYERS:
+                raise BadValue(f"it has over {_MAX_LAYERS} shadows")
         return ", ".join(shadows)
 
     def _css_gradient(self, text: str) -> str:

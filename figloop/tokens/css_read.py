@@ -11,7 +11,9 @@ from figloop.markup import values as v
 from figloop.tokens.css_syntax import STRING, unescaped
 from figloop.tokens.incoming import DEFAULT, MAX_DEPTH, MAX_MODES, Problem, Token, TokenFile, bad_file, composed
 
-_PIECE = re.compile(rf"""/\*.*?(?:\*/|\Z)|{STRING}|url\([^"'()]*\)|\\.|[^{{}}();"'/\\u]+|.""", re.DOTALL)
+_PIECE = re.compile(
+    rf"""/\*.*?(?:\*/|\Z)|(?<![^\s;{{}}])//[^\n]*|{STRING}|url\([^"'()]*\)|\\.|[^{{}}();"'/\\u]+|.""", re.DOTALL
+)
 _DECLARATION = re.compile(r"(--(?:[^\s:\\]|\\.)+)\s*:(.*)", re.DOTALL)
 _ROOT = r"(?::root|:host|html|body|\*)"
 _ATTRIBUTE = re.compile(rf"""{_ROOT}?\[\s*([\w-]+)\s*[~*]?=\s*["']?([^"'\]]+)["']?\s*\]""")
@@ -58,13 +60,13 @@ def _declarations(text: str) -> Iterator[tuple[_Place, str, str]]:
     def fault(what: str, at: int) -> Exception:
         return bad_file(f"Line {text.count(chr(10), 0, at) + 1} of the CSS file: {what}.")
 
-    for found in _PIECE.finditer(text + ";"):
+    for found in _PIECE.finditer(text + "\n;"):
         piece = found[0]
         if piece in ('"', "'") or (piece.startswith("/*") and not piece[2:].endswith("*/")):
             raise fault("a string or a comment is not closed", found.start())
         brackets += (piece == "(") - (piece == ")")
         if piece not in ("{", "}", ";"):
-            pending.append(" " if piece.startswith("/*") else piece)
+            pending.append(" " if piece.startswith(("/*", "//")) else piece)
             continue
         statement, pending = "".join(pending).strip(), []
         if brackets:
@@ -77,6 +79,8 @@ def _declarations(text: str) -> Iterator[tuple[_Place, str, str]]:
         declaration = _DECLARATION.fullmatch(statement)
         if statement.startswith("--") and not declaration:
             raise fault(f"{v.shown(statement)} has no colon", found.start())
+        if not declaration and statement[:1] != "@" and re.search(r"\s--[\w-]+\s*:", statement):
+            raise fault(f"a semicolon is missing in {v.shown(statement)}", found.start())
         if declaration and not places[-1].is_reference and not declaration[1].endswith("*"):
             value = re.sub(r"!\s*important$", "", declaration[2]).strip()
             yield places[-1], unescaped(declaration[1]), value

@@ -37,6 +37,7 @@ _PARTS_OF_KIND = {
 }
 # Figma's export names some scopes otherwise than its Plugin API, by the variable's type.
 _EXPORTED_SCOPES = {("COLOR", "STROKE"): "STROKE_COLOR", ("FLOAT", "FONT_STYLE"): "FONT_WEIGHT"}
+_GROUP_KEYS = {"$type", "$description", "$extensions", "$extends", "$deprecated"}
 
 
 class _Scope(NamedTuple):
@@ -102,6 +103,16 @@ def _parts(token: Token, finder: Finder[Token]) -> list[Token]:
     return parts or [token]
 
 
+def _is_misspelt(group: Json) -> bool:
+    """It has no members, and something such as $values."""
+    has_members = any(name[:1] != "$" or _is_dollar_token(name, child) for name, child in group.items())
+    return not has_members and bool(group.keys() - _GROUP_KEYS)
+
+
+def _is_dollar_token(name: str, child: Any) -> bool:
+    return name == ROOT or (isinstance(child, dict) and "$value" in child)
+
+
 def _any_extension(node: Json, name: str, expected: type) -> Any:
     """Tools keep modes directly under $extensions, or under their own name there."""
     extensions = member(node, "$extensions", dict) or {}
@@ -156,12 +167,12 @@ class _Reader:
             scope = scope._replace(names=(), group=self._group(node, scope))
         elif member(node, "type", str):  # Tokens Studio's older form of $type
             scope = scope._replace(kind=node["type"])
+        if scope.path and not key and _is_misspelt(node):
+            self._refuse(scope.path, "it has no $value")
         for name, child in node.items():
             if len(name) > MAX_NAME:
                 raise bad_file(f"The name {quoted(name)} is over {MAX_NAME} characters long.")
-            if name == key or (
-                name[:1] == "$" and name != ROOT and not (isinstance(child, dict) and "$value" in child)
-            ):
+            if name == key or (name[:1] == "$" and not _is_dollar_token(name, child)):
                 continue
             if isinstance(child, dict) and not (key == "value" and not value_key(child)):
                 step = unescape_name(name) if scope.is_ours else tidy(name)

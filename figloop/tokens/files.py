@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import stat
@@ -9,12 +10,14 @@ from pathlib import Path
 
 from figloop.context import Arguments
 from figloop.errors import ToolError
+from figloop.tokens.collector import without_collector
 from figloop.tokens.css_read import read_css
 from figloop.tokens.dtcg_json import parse
 from figloop.tokens.incoming import MAX_BYTES, TokenFile, bad_file
 from figloop.tokens.token_sets import MAX_SETS, read_document, read_sets
 
 
+@without_collector()
 def read_token_file(params: Arguments) -> TokenFile:
     if ("path" in params) == ("text" in params):
         raise ToolError("BAD_ARGUMENT", "import_tokens takes either path or text.", "Give one of the two.")
@@ -22,13 +25,17 @@ def read_token_file(params: Arguments) -> TokenFile:
     if path and os.path.isdir(path):
         file = _read_folder(path)
     else:
-        data = _read(path, MAX_BYTES) if path else _within(params["text"].encode("utf-8", "replace"), MAX_BYTES)
+        data = _read(path, MAX_BYTES) if path else _within(_encoded(params["text"]), MAX_BYTES)
         is_json = data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{") or (path and path.suffix.lower() == ".json")
         is_dtcg = params.get("format", "dtcg" if is_json else "css") == "dtcg"
         file = read_document(parse(data)) if is_dtcg else read_css(data)
     if not file.tokens and not file.groups:
         raise bad_file("The file holds no tokens.", 'DTCG tokens have a "$value"; CSS ones look like --name: value.')
     return file
+
+
+def _encoded(text: object) -> bytes:
+    return (text if isinstance(text, str) else json.dumps(text)).encode("utf-8", "replace")
 
 
 def _within(data: bytes, room: int) -> bytes:

@@ -10,7 +10,7 @@ Define, with commands of figma_batch. Each set_ command creates what is new, and
 set_collection {collection:"Theme", modes:["Light","Dark"]}
 set_variable {collection:"Theme", variable:"color/bg", values:{Light:"#fff", Dark:"{gray/900}"}}
 set_style {style:"Heading", set:{font:"Inter", size:24, weight:700}}; or set:{fill}, {effects}, {layout-grids}
-import_tokens {path, dryRun?, skipInvalid?, deleteMissing?}, first in its batch
+import_tokens {path: a file or a folder of them, dryRun?, skipInvalid?, deleteMissing?}, first in its batch
 create_component, combine_variants, set_component_property, detach_instance, reset_instance, import_by_key
 
 Use, in markup or in the set of figma_edit:

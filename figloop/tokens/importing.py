@@ -10,6 +10,7 @@ from figloop.context import Arguments, Context
 from figloop.errors import ToolError
 from figloop.results import saved_aside
 from figloop.table.spec import Step
+from figloop.tokens.collector import without_collector
 from figloop.tokens.files import read_token_file
 from figloop.tokens.incoming import TokenFile
 from figloop.tokens.interpreting import interpret
@@ -28,6 +29,7 @@ def prepare(context: Context, params: Arguments) -> Step:
     return planned(file, load_design_system(context, origins=True), params)
 
 
+@without_collector()
 def planned(file: TokenFile, system: DesignSystem, params: Arguments) -> Step:
     stem = Path(params.get("path", "")).name.partition(".")[0] or "Tokens"
     sources = Sources(file, system)

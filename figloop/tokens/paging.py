@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
@@ -13,9 +14,13 @@ _GROUPS_SHOWN = 12
 
 
 def word_filter(query: str) -> Callable[[str], bool]:
-    """Matches a text that holds each of the words, in any case. A * counts as a space."""
-    words = query.replace("*", " ").casefold().split()
-    return lambda text: all(word in text.casefold() for word in words)
+    """Matches a text that holds each word, in any case and with any separators: --color-bg finds color/bg."""
+    words = [_folded(word.removeprefix("--")) for word in re.findall(r"[^\s*${}]+", query)]
+    return lambda text: all(word in _folded(text) for word in words)
+
+
+def _folded(text: str) -> str:
+    return re.sub("[./_-]", "/", text.casefold())
 
 
 def some_of(names: Sequence[str], count: int) -> str:

@@ -92,7 +92,7 @@ class Plan:
 
     def _missing(self, target: Target) -> list[Variable]:
         """A token or group that could not be read may be the very one that seems to be missing."""
-        unread = {entry.name for entry in self.matching.entries if entry.problem and not entry.target}
+        unread = {entry.name for entry in self.matching.entries if entry.problem}
 
         def is_unread(name: str) -> bool:
             steps = name.split("/")

@@ -27,7 +27,20 @@ def read_document(document: Any) -> TokenFile:
         raise bad_file("A DTCG file is one JSON object of groups and tokens, and this is not.")
     if "resolutionOrder" in document:
         raise bad_file("This is a resolver, which only lists token files.", "Import those files, or their folder.")
-    return read_sets(document) if _has_sets(document) else complete(read_dtcg(document))
+    if _has_sets(document):
+        return read_sets(document)
+    return complete(read_dtcg(_wrapped(document) if _is_plain(document) else document))
+
+
+def _is_plain(data: Json) -> bool:
+    """Nothing but names and values, as in a palette."""
+    return not value_key(data) and all(
+        name[:1] != "$" and (not isinstance(child, dict) or _is_plain(child)) for name, child in data.items()
+    )
+
+
+def _wrapped(data: Json) -> Json:
+    return {name: _wrapped(child) if isinstance(child, dict) else {"$value": child} for name, child in data.items()}
 
 
 def _has_sets(document: Json) -> bool:

@@ -9,6 +9,7 @@ from figloop import outputs
 from figloop.context import Arguments, Context
 from figloop.errors import ToolError, did_you_mean
 from figloop.results import TEXT_BUDGET, Result
+from figloop.tokens.collector import without_collector
 from figloop.tokens.css_write import Stylesheet
 from figloop.tokens.dtcg_write import write_dtcg
 from figloop.tokens.listing import overview, token_rows
@@ -24,12 +25,15 @@ from figloop.tokens.model import (
 from figloop.tokens.paging import page, word_filter
 
 _NAMES_SHOWN = 30
+_STYLESHEETS = (".css", ".scss", ".less", ".pcss")
 _TYPES = ("COLOR", "FLOAT", "STRING", "BOOLEAN", "EASING", "TIMING")
 
 
 def tokens(context: Context, arguments: Arguments) -> Result:
     out = arguments.get("out")
-    kind = arguments.get("format") or ("list" if out is None else "css" if out.suffix == ".css" else "dtcg")
+    kind = arguments.get("format") or (
+        "list" if out is None else "css" if out.suffix.lower() in _STYLESHEETS else "dtcg"
+    )
     if out and kind == "list":
         raise ToolError("BAD_ARGUMENT", "A list is not written to a file.", "Give format dtcg, css or tailwind.")
     if "offset" in arguments and kind != "list":
@@ -40,7 +44,10 @@ def tokens(context: Context, arguments: Arguments) -> Result:
     nothing = "Nothing matches." if system.collections or system.styles else "This file has no variables or styles."
     if kind == "list":
         if is_empty:
-            return Result(nothing + " figma_library lists those of the team library.")
+            present = overview(chosen_part(system, {}))[:_NAMES_SHOWN]
+            return Result(
+                "\n".join([nothing + ' figma_library with source "team" lists those of libraries.', *present])
+            )
         rows = token_rows(system, part, arguments.get("details", False))
         return Result(page(rows, arguments.get("offset", 0), "name, collection or type", overview(part)))
     if is_empty:
@@ -86,6 +93,7 @@ def chosen_part(system: DesignSystem, arguments: Arguments) -> DesignSystem:
     return DesignSystem(chosen, variables, [] if wanted else styles, extensions)
 
 
+@without_collector()
 def token_file(system: DesignSystem, part: DesignSystem, kind: str, legacy: bool = False) -> tuple[str, Arguments]:
     """The text, and what it holds. The targets of aliases are added, so that it stands alone."""
     needed = system.with_targets([*part.variables, *(key for style in part.styles for key in system.targets_of(style))])

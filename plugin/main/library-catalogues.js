@@ -14,7 +14,7 @@ const VARIABLE_CATALOGUE = {
 /** @type {Catalogue} */
 const COLLECTION_CATALOGUE = {
   kind: "collection",
-  hint: "figma_tokens lists this file's collections.",
+  hint: "figma_tokens lists this file's collections, and the command set_collection creates one.",
   id: /^VariableCollectionId:/,
   byId: (id) => figma.variables.getVariableCollectionByIdAsync(id),
   byKey: async (key) => {
@@ -68,9 +68,10 @@ const COMPONENT_CATALOGUE = {
   byKey: (key) => figma.importComponentByKeyAsync(key).catch(() => figma.importComponentSetByKeyAsync(key)),
   local: localComponents,
   meetUsed: async (call) => {
-    for (const instance of figma.currentPage.findAllWithCriteria({ types: ["INSTANCE"] })) {
-      const main = await instance.getMainComponentAsync().catch(() => null);
-      meetLibraryItem(COMPONENT_CATALOGUE, main && setOrComponent(main));
+    for (const instance of /** @type {InstanceNode[]} */ (layersBelow(figma.currentPage, ["INSTANCE"]))) {
+      if (instance.type !== "INSTANCE") continue;
+      const main = await unlessLost(instance, () => instance.getMainComponentAsync().catch(() => null));
+      meetLibraryItem(COMPONENT_CATALOGUE, main ? setOrComponent(main) : null);
       if (needsBreath(call)) await breathe(call);
     }
   },
@@ -85,7 +86,7 @@ async function localComponents(call) {
   let found = [];
   for (const page of figma.root.children) {
     await page.loadAsync();
-    found = found.concat(page.findAllWithCriteria({ types: ["COMPONENT", "COMPONENT_SET"] }));
+    found = found.concat(componentsOn(page));
     if (needsBreath(call)) await breathe(call);
   }
   return found;
@@ -110,7 +111,8 @@ function findVariable(reference, call) {
   const bare = reference.replace(/^\$?\{(.*)\}$|^\$/, "$1");
   return findInCatalogue(VARIABLE_CATALOGUE, bare, call, async (byName, name) => {
     const split = name.lastIndexOf("::");
-    if (byName.has(name) || split < 0) return byName.get(name) || [];
+    // No variable has a dot in its name, and token files write one for each slash.
+    if (byName.has(name) || split < 0) return byName.get(name) || byName.get(name.replace(/\./g, "/")) || [];
     const collection = await findCollection(name.slice(0, split), call);
     return (byName.get(name.slice(split + 2)) || []).filter(
       (variable) => variable.variableCollectionId === collection.id,

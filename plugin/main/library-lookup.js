@@ -110,12 +110,17 @@ function meetLibraryItem(catalogue, item) {
  */
 async function findByIdOrKey(catalogue, code, call) {
   if (catalogue.id.test(code)) return catalogue.byId(code).catch(() => null);
-  const byKey = await oncePerCall(call, "keys " + catalogue.kind, async () => {
-    const known = (await libraryItemsMet(catalogue)).concat(await catalogue.local(call));
-    return new Map(known.map((item) => [item.key, item]));
-  });
-  // An unpublished item has a key too, and cannot be fetched by it.
-  return byKey.get(code) || askLibrary(catalogue.byKey(code), `the ${catalogue.kind} with key ${code}`);
+  /** @type {(question: string, items: () => Promise<any[]>) => Promise<any>} */
+  const among = async (question, items) => {
+    const byKey = async () => new Map((await items()).map((item) => [item.key, item]));
+    return (await oncePerCall(call, `${question} keys ${catalogue.kind}`, byKey)).get(code);
+  };
+  // An unpublished item has a key too, and asking for it by that may hang.
+  return (
+    (await among("met", () => libraryItemsMet(catalogue))) ||
+    (await among("local", () => catalogue.local(call))) ||
+    askLibrary(catalogue.byKey(code), `the ${catalogue.kind} with key ${code}`)
+  );
 }
 
 /**
@@ -223,8 +228,8 @@ async function referenceTo(catalogue, item, call) {
  */
 async function meetUsedOnPage(catalogue, call, idsOf) {
   const ids = new Set();
-  for (const layer of figma.currentPage.findAll()) {
-    for (const id of idsOf(layer)) if (typeof id === "string" && id) ids.add(id);
+  for (const layer of layersBelow(figma.currentPage, null)) {
+    for (const id of unlessLost(layer, () => idsOf(layer)) || []) if (typeof id === "string" && id) ids.add(id);
     if (needsBreath(call)) await breathe(call);
   }
   for (const item of await Promise.all([...ids].map((id) => catalogue.byId(id).catch(() => null)))) {

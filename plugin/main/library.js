@@ -19,7 +19,7 @@ defineOp("listComponents", "read", async (_params, call) => {
   const components = [];
   for (const page of figma.root.children) {
     await page.loadAsync();
-    for (const component of page.findAllWithCriteria({ types: ["COMPONENT", "COMPONENT_SET"] })) {
+    for (const component of componentsOn(page)) {
       if (setOrComponent(component).id === component.id)
         components.push(Object.assign(describeComponent(component), { page: page.name }));
       if (needsBreath(call)) await breathe(call);

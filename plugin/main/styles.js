@@ -47,7 +47,12 @@ function createStyle(call, type) {
 async function resolveStyleFields(type, given, style, call) {
   const foreign = Object.keys(given).find((name) => !STYLE_PROPS_BY_TYPE[type].includes(name));
   if (foreign) {
-    throw opError("BAD_PROPERTY", `A style of type ${type} cannot hold ${foreign}.`, "See figma_help topic set_style.");
+    const hint = "A font, a colour, effects and grids each need a style of their own. See figma_help topic set_style.";
+    throw opError(
+      "BAD_PROPERTY",
+      `A style of type ${type} cannot hold ${foreign.replace("textFills", "a colour")}.`,
+      hint,
+    );
   }
   if (given.fills) return { values: { paints: await resolvePaints(given.fills, call) }, bindings: {} };
   const values = await resolveProps(given, call);
@@ -98,10 +103,12 @@ async function writeStyleFields(call, style, { values, bindings }) {
     journalReversal(call, style, reverse, "boundVariables");
     style.setBoundVariable(field, variable);
   };
-  // Assigning a font drops the variables of its parts, so they are taken off and put back.
-  const changesFont = values.fontName && JSON.stringify(values.fontName) !== JSON.stringify(style.fontName);
+  // Assigning a font resets the axes of a variable font, and drops the variables of its parts, which are put back.
+  const font = values.fontName;
+  const changesFont = font && (font.family !== style.fontName.family || font.style !== style.fontName.style);
   for (const field in bindings) if (!bindings[field] || (changesFont && FONT_PROPS.includes(field))) bind(field, null);
-  setChanged(call, style, Object.assign({ fontName: undefined }, values));
+  if (changesFont) journalSet(call, style, "fontName", font);
+  setChanged(call, style, Object.assign({}, values, { fontName: undefined }));
   for (const field in bindings) if (bindings[field]) bind(field, bindings[field]);
 }
 

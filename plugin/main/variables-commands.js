@@ -37,7 +37,8 @@ async function setCollection(params, call) {
     renameVariableMode(call, collection, findModeId(collection, mode), name);
   }
   for (const name of modes)
-    if (!collection.modes.some((mode) => mode.name === name)) addVariableMode(call, collection, name);
+    if (!collection.modes.some((mode) => mode.name.toLowerCase() === name.toLowerCase()))
+      addVariableMode(call, collection, name);
   forgetLookups();
   return { collection, created: collection !== found };
 }
@@ -58,24 +59,25 @@ defineOp("set_collection", "write", async (params, call) => {
 
 /**
  * @param {any} given
- * @param {Record<string, RGBA>} colors the texts that Python could read as CSS colours
+ * @param {Record<string, RGBA | number>} readings the texts that Python could read as CSS colours or lengths
  * @param {Call} call
  * @returns {Promise<{type: VariableResolvedDataType, as: (type: VariableResolvedDataType) => any}>}
  * the likeliest type, and the value as a given type if it can be one
  */
-async function readVariableValue(given, colors, call) {
+async function readVariableValue(given, readings, call) {
   const isText = typeof given === "string";
-  if (isText ? /^(\{.+\}$|\$[^\d\s]|VariableID:)/.test(given) : given && given.id) {
-    const target = await findVariable(isText ? given : given.id, call);
+  if (isText ? /^(\{.+\}$|\$[^\d\s]|VariableID:|var\(--.+\)$)/.test(given) : given && given.id) {
+    const target = await findVariable(isText ? given.replace(/^var\((.*)\)$/, "$1") : given.id, call);
     const alias = figma.variables.createVariableAlias(target);
     return { type: target.resolvedType, as: (type) => (type === target.resolvedType ? alias : undefined) };
   }
   /** @type {Partial<Record<VariableResolvedDataType, any>>} */
   const forms = {};
-  if (isText && "r" in Object(colors[given])) forms.COLOR = colors[given];
+  if (isText && "r" in Object(readings[given])) forms.COLOR = readings[given];
   else if (isText ? /^#([\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})$/i.test(given) : "r" in Object(given))
     forms.COLOR = colorFrom([given]);
   if (typeof given === "number") forms.FLOAT = forms.TIMING = given;
+  else if (isText && typeof readings[given] === "number") forms.FLOAT = readings[given];
   else if (isText && /^-?(\d+(\.\d+)?|\.\d+)(px|%)?$/.test(given)) forms.FLOAT = parseFloat(given);
   if (/^(true|false)$/.test(String(given))) forms.BOOLEAN = String(given) === "true";
   if (typeof given !== "object") forms.STRING = String(given);
@@ -83,7 +85,7 @@ async function readVariableValue(given, colors, call) {
   else if (given && given.type) forms.EASING = given;
   const likeliest = /** @type {VariableResolvedDataType} */ (Object.keys(forms).filter((type) => type !== "TIMING")[0]);
   // "black" may be a font's style, and "12" a label.
-  const isPlainText = isText && !/^#|\(|\dpx$/.test(given);
+  const isPlainText = isText && !/^#|\(|\d(px|rem|ms|%)$/.test(given);
   const isColorLike = isText && /^(#[\da-f]+$|(rgba?|hsla?|oklch)\()/i.test(given);
   return { type: isColorLike ? "COLOR" : isPlainText || !likeliest ? "STRING" : likeliest, as: (type) => forms[type] };
 }
@@ -100,12 +102,43 @@ async function forgetIfAddedTo(collection, call) {
 }
 
 /**
+ * @param {VariableCollection} collection
+ * @param {string} name
+ * @param {Call} call
+ * @returns {Promise<Variable[]>} with those that wait to be deleted
+ */
+async function variablesNamed(collection, name, call) {
+  return ((await localByName(VARIABLE_CATALOGUE, call)).get(name) || []).filter(
+    (variable) => !isGone(variable) && variable.variableCollectionId === collection.id && variable.name === name,
+  );
+}
+
+/**
+ * @param {VariableCollection} collection
+ * @param {string} name
+ * @param {Variable | null} bearer the variable that is to have it, if that exists
+ * @param {Call} call
+ */
+async function freeVariableName(collection, name, bearer, call) {
+  if (/[.{}]/.test(name)) {
+    throw opError("BAD_VALUE", `Figma allows no ".", "{" or "}" in a variable's name, as in "${name}".`, "Use _ or -.");
+  }
+  for (const other of await variablesNamed(collection, name, call)) {
+    if (isDoomed(call, other)) setNameAside(call, other);
+    else if (!bearer || other.id !== bearer.id)
+      throw opError("BAD_VALUE", `"${collection.name}" has a variable "${name}" already.`, "Choose another name.");
+  }
+}
+
+/**
  * @param {any} params
  * @param {Call} call
  * @returns {Promise<{collection: VariableCollection | null, variable: Variable | null}>}
  */
 async function variableToSet(params, call) {
-  const collection = params.collection ? await findCollection(params.collection, call) : null;
+  const split = params.variable.lastIndexOf("::");
+  const home = params.collection || (split > 0 && params.variable.slice(0, split));
+  const collection = home ? await findCollection(home, call) : null;
   if (collection) refuseExtension(collection);
   if (collection && params.variable.startsWith(collection.name + "::")) {
     params.variable = params.variable.slice(collection.name.length + 2);
@@ -114,18 +147,13 @@ async function variableToSet(params, call) {
   if (collection && !VARIABLE_CATALOGUE.id.test(params.variable.split("#").pop())) {
     requireLocal(collection);
     if (call.access === "script") await forgetIfAddedTo(collection, call);
-    const named = ((await localByName(VARIABLE_CATALOGUE, call)).get(params.variable) || []).filter(
-      (variable) =>
-        !isGone(variable) && variable.variableCollectionId === collection.id && variable.name === params.variable,
-    );
-    const living = named.filter((variable) => !isDoomed(call, variable));
+    const living = (await variablesNamed(collection, params.variable, call)).filter((item) => !isDoomed(call, item));
     if (living.length > 1) throw ambiguousName("variable", params.variable, living);
     if (living.length) return { collection, variable: living[0] };
     if (mustExist) {
       const message = `"${collection.name}" has no variable "${params.variable}".`;
       throw opError("NOT_FOUND", message, "A new variable needs a value. figma_tokens lists those that exist.");
     }
-    for (const doomed of named) setNameAside(call, doomed);
     return { collection, variable: null };
   }
   try {
@@ -146,15 +174,9 @@ async function setVariable(params, call) {
   const found = await variableToSet(params, call);
   if (found.variable) requireLocal(found.variable);
   const newName = found.variable ? params.rename : params.variable;
-  if (/[.{}]/.test(newName || "")) {
-    throw opError(
-      "BAD_VALUE",
-      `Figma allows no ".", "{" or "}" in a variable's name, as in "${newName}".`,
-      "Use _ or -.",
-    );
-  }
   const collection =
     found.collection || (await findCollection(/** @type {Variable} */ (found.variable).variableCollectionId, call));
+  if (newName) await freeVariableName(collection, newName, found.variable, call);
   const modeIds = collection.modes.map((mode) => mode.modeId);
   /** @type {Map<string, any>} */
   const given = new Map();
@@ -169,11 +191,11 @@ async function setVariable(params, call) {
   const first = given.has(collection.defaultModeId) ? given.get(collection.defaultModeId) : [...given.values()][0];
   if (!found.variable) for (const modeId of modeIds) if (!given.has(modeId)) given.set(modeId, first);
 
-  const colors = params.colors || {};
+  const readings = params.readings || {};
   const asked = params.type && VARIABLE_TYPE_NAMES[params.type.toLowerCase()];
   const type = found.variable
     ? found.variable.resolvedType
-    : asked || (await readVariableValue(first, colors, call)).type;
+    : asked || (await readVariableValue(first, readings, call)).type;
   if (asked && asked !== type) {
     const message = `"${params.variable}" is a ${type}, and Figma cannot change a variable's type.`;
     throw opError("WRONG_TYPE", message, "Create another variable.");
@@ -181,7 +203,7 @@ async function setVariable(params, call) {
   const variable =
     found.variable || journalCreated(call, figma.variables.createVariable(params.variable, collection, type));
   for (const [modeId, text] of given) {
-    const value = (await readVariableValue(text, colors, call)).as(type);
+    const value = (await readVariableValue(text, readings, call)).as(type);
     if (value === undefined) {
       const message = `"${variable.name}" holds a ${type}, which ${JSON.stringify(text)} is not.`;
       throw opError("BAD_VALUE", message, 'Give a value of that type, or an alias such as "{color/blue}".');

@@ -128,7 +128,7 @@ function setVariableDetails(call, variable, { name, description, scopes, hidden,
   setChanged(call, variable, {
     name,
     description,
-    scopes: scopes && scopes.map((scope) => scope.toUpperCase()),
+    scopes: scopes && scopes.map((scope) => scope.toUpperCase().replace(/[- ]/g, "_")),
     hiddenFromPublishing: hidden,
   });
   for (const [given, syntax] of Object.entries(codeSyntax || {})) {

@@ -1,5 +1,6 @@
 """Python's part of writing and reading token files, at the size of a large design system and ten times that."""
 
+import gc
 import json
 import time
 import tracemalloc
@@ -22,6 +23,7 @@ def synthetic(count):
 
 
 def timed(work):
+    gc.collect()
     start = time.process_time()
     value = work()
     return value, time.process_time() - start
