@@ -262,6 +262,25 @@ def test_warns_of_what_did_not_turn_out_as_asked(live, markup, words):
     assert words in " ".join(build(live, markup)["warnings"])
 
 
+def test_a_spacer_does_not_swell_its_row(live):
+    row = build(live, "<row width=200><rect size=20/><frame width=fill/><rect size=20/></row>")["id"]
+    assert value(live, row, "n.height") == 20
+
+
+def test_a_vector_read_without_its_path_takes_the_original_s(live):
+    vector = build(live, '<vector name=Mark path="M0 0 h10 v20 z" fill=red/>')["id"]
+    markup = f'<vector id="{vector}" name=Mark width=10 height=20 omitted=path/>'
+    copy = build(live, markup)
+    assert "warnings" not in copy and value(live, copy["id"], "n.vectorPaths") == value(live, vector, "n.vectorPaths")
+    assert "no path" in build(live, markup.replace("Mark", "Namesake"))["warnings"][0]
+
+
+def test_undo_and_the_layout_check_share_one_export(live):
+    live.rig.stats(reset=True)
+    made = build(live, "<row width=20 height=20 clip><text>Far too long</text></row>")
+    assert "cut off" in made["warnings"][0] and live.rig.stats()["members"]["exportAsync"] == 1
+
+
 def test_reports_ids_by_name_and_a_picture(live):
     answer = live.call(
         "figma_build", markup="<row><rect name=A fill=red/><rect name=A/><rect name=B/></row>", returnImage=True

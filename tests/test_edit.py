@@ -3,6 +3,7 @@
 import pytest
 
 from tests.building import RED, assert_all_or_nothing, build, changes, design_system, edit, fields, holds, runs, value
+from tests.scene import PAUSE, paused
 
 STAGE = """<column name=Outer width=400 height=400>
   <row name=Row width=200 height=100><rect name=Child width=20 height=20/></row>
@@ -211,3 +212,40 @@ def test_position_on_a_child_of_auto_layout_is_reported(live):
 @pytest.mark.parametrize("arguments", [{}, {"set": {}}, {"set": {"x": 1}, "markup": "<rect/>"}, {"markup": "<rect/>"}])
 def test_needs_set_or_markup_with_ids(offline, arguments):
     assert offline.error("figma_edit", **arguments)["code"] in ("BAD_ARGUMENT", "BAD_MARKUP")
+
+
+@pytest.mark.parametrize(
+    ("content", "theirs", "is_rolled_back", "left"),
+    [
+        ("Old", "n.characters = 'Theirs'", True, ["Theirs", 12]),
+        ("Old", "n.fontSize = 9", True, ["Old", 9]),
+        ("<b>Old</b> words", "n.insertCharacters(0, 'Their ', 'AFTER')", False, ["Their New", 20]),
+    ],
+)
+def test_rolling_text_back_spares_what_the_person_did_to_it(live, content, theirs, is_rolled_back, left):
+    text = build(live, f"<text>{content}</text>")["id"]
+    new = "New" if is_rolled_back else "New words"
+    with paused(live, f"await helpers.setText('{text}', '{new}', {{fontSize: 20}}); {PAUSE} throw 'stop'") as request:
+        value(live, text, f"void ({theirs})")
+    assert live.answer(request).json["error"]["rolledBack"] is is_rolled_back
+    assert fields(live, text, "characters.replace(/.words/,'') fontSize") == left
+
+
+def test_holds_where_figma_is_reported_to_drop_values(open_live):
+    own = open_live(options={"legacy_truncation": True, "variable_fonts": True})
+    design_system(own)
+    names = build(
+        own,
+        "<text name=Lines width=50 max-lines=2>Some words to cut</text>"
+        "<text name=Box width=50 height=9 truncate>A</text>"
+        "<rect name=Ring shadow='0 0 0 3 $color/brand'/>",
+    )["names"]
+    assert value(own, names["Ring"], "n.effects.map((e) => [e.spread, Object.keys(e.boundVariables)])") == [
+        [3, ["color"]]
+    ]
+    assert_all_or_nothing(own, "figma_edit", nodeId=[names["Lines"], names["Box"]], set={"width": 60})
+    assert fields(own, names["Lines"], "width textTruncation maxLines") == [60, "ENDING", 2]
+    assert fields(own, names["Box"], "width textTruncation") == [60, "ENDING"]
+    value(own, names["Box"], "void (n.fontName = {family: 'Inter', style: 'Regular', variationSettings: {wght: 900}})")
+    edit(own, names["Box"], {"weight": 400})
+    assert value(own, names["Box"], "n.fontName.variationSettings.wght") == 400

@@ -152,16 +152,98 @@ def test_another_agent_s_read_deletes_nothing(live, card):
     assert "Body" in children(live, card["Card"]) and value(live, card["Title"], "n.characters") == "Crew"
 
 
-def test_repeats_are_edited_alone_or_through_their_original(live):
+def test_a_later_process_edits_against_the_read_of_an_earlier_one(live, card):
+    markup = read(live, card["Card"])
+    value(live, card["Card"], "void (n.paddingTop = 30)")
+    with Client(live.home) as later:
+        done = apply(later, replaced(markup, " radius=12", ""))
+    assert fields(live, card["Card"], "cornerRadius paddingTop") == [0, 30]
+    assert "paddingTop" in done["warnings"][0]
+
+
+def test_with_no_read_what_stays_is_named(live):
+    made = build(live, "<row gap=4 padding=2 radius=3 fill=red><text size=20 weight=700>a</text></row>")["id"]
+    done = apply(live, f'<frame id="{made}" row gap=5 padding=2 fill=red/>')
+    assert done["warnings"][0].startswith(f"Kept radius of {made}, which this markup lacks: no read")
+    assert fields(live, made, "itemSpacing cornerRadius") == [5, 3]
+
+
+def test_the_only_attribute_of_a_layer_can_be_taken_out(live):
+    made = build(live, "<row gap=4 padding=2 fill=red><text size=20>a</text></row>")["id"]
+    assert "warnings" not in apply(live, replaced(read(live, made), " size=20", ""))
+    assert value(live, made, "n.children[0].fontSize") == 12
+
+
+def test_a_change_to_an_original_spares_the_layers_printed_as_its_copies(live):
     item = "<row padding=8 gap=4 radius=6 fill=#eeeeee><rect width=9 height=9 fill=red/><text size=14>{}</text></row>"
     column = build(live, f"<column>{''.join(map(item.format, ['One', 'Two', 'Three']))}</column>")["id"]
     rows = value(live, column, "n.children.map((row) => [row.id, row.children[1].id])")
     markup = read(live, column)
-    assert "def=" in markup
     assert apply(live, replaced(markup, "Two", "2")) == {"id": column, "changed": [rows[1][1]]}
-    done = apply(live, replaced(read(live, column), "radius=6", "radius=2"))
-    assert done["changed"] == [row[0] for row in rows]
-    assert done["warnings"][0].startswith(f"{rows[1][0]}, {rows[2][0]} changed along")
+    markup = read(live, column)
+    label = re.search(r"def=(\w+)", markup)[1]
+    markup = re.sub("<rect.*\n", "", replaced(markup, "radius=6", "radius=2"))
+    done = apply(live, markup.removesuffix("</frame>") + f"<{label}/></frame>")
+    assert f"does not reach its copies {rows[1][0]}, {rows[2][0]}" in done["warnings"][0]
+    shapes = "n.children.map((row) => [row.cornerRadius, row.children.length])"
+    assert value(live, column, shapes) == [[2, 1], [6, 2], [6, 2], [2, 1]]
+
+
+def test_an_original_can_be_deleted_without_its_copies(live):
+    item = "<rect name=Swatch width=90 height=90 fill=red radius=4 opacity=0.5 stroke=blue/>"
+    row = build(live, f"<row>{item * 3}</row>")["id"]
+    first, *others = value(live, row, "n.children.map((child) => child.id)")
+    assert apply(live, re.sub("<rect def=.*\n", "", read(live, row)))["deleted"] == [first]
+    assert value(live, row, "n.children.map((child) => child.id)") == others
+
+
+@pytest.mark.parametrize("wrapper", ["row", "group"])
+def test_layers_wrapped_in_a_new_one_keep_their_ids(live, card, wrapper):
+    markup = read(live, card["Card"])
+    texts = line_of(markup, "Title") + line_of(markup, "Body")
+    done = apply(live, replaced(markup, texts, f"<{wrapper} name=Head>{texts.replace('Team', 'Crew')}</{wrapper}>"))
+    assert done["moved"] == [card["Title"], card["Body"]] and "deleted" not in done
+    assert value(live, done["names"]["Head"], "n.children.map((child) => child.id)") == done["moved"]
+    assert fields(live, card["Title"], "characters textAutoResize") == ["Crew", "WIDTH_AND_HEIGHT"]
+
+
+def test_a_fill_stays_on_its_side_in_a_parent_that_runs_the_other_way(live):
+    made = build(
+        live, "<column width=200><rect name=Bar width=fill height=8/><row name=To width=99 height=40/></column>"
+    )
+    names, markup = made["names"], read(live, made["id"])
+    bar, to = line_of(markup, "Bar"), line_of(markup, "To")
+    apply(live, replaced(markup, bar + to, to.replace("/>", ">") + bar + "</frame>"))
+    assert fields(live, names["Bar"], "parent.name width height") == ["To", 99, 8]
+
+
+def test_a_wrapper_can_be_taken_from_around_its_layers(live, card):
+    markup = read(live, card["Card"])
+    dot = line_of(markup, "Dot")
+    done = apply(live, replaced(markup, line_of(markup, "Actions") + dot + " </frame>", dot))
+    assert (done["moved"], done["deleted"]) == ([card["Dot"]], [card["Actions"]])
+
+
+def test_an_emptied_element_says_what_it_kept(live, card):
+    markup = read(live, card["Card"])
+    assert f"kept {card['Dot']}" in apply(live, replaced(markup, line_of(markup, "Dot"), ""))["warnings"][0]
+
+
+def test_a_copy_that_loses_its_difference_is_like_the_edited_original(live):
+    item = "<rect name=Swatch width=90 height=90 fill={} radius=4 opacity=0.5 stroke=blue/>"
+    row = build(live, f"<row>{item.format('red')}{item.format('blue')}</row>")["id"]
+    apply(live, replaced(replaced(read(live, row), " fill=#0000ff", ""), "#ff0000", "#00ff00"))
+    assert value(live, row, "n.children.map((child) => child.fills[0].color.g)") == [1, 1]
+
+
+def test_reordering_lists_the_parent_a_few_times(live):
+    row = build(live, "<row>" + "".join(f"<rect name=N{at} width=1 height=1/>" for at in range(60)) + "</row>")["id"]
+    top, *lines, end = read(live, row, repeats=False).splitlines()
+    live.rig.stats(reset=True)
+    live.command("edit", markup="".join([top, *(line + "<star name=S/>" for line in reversed(lines)), end]))
+    stats = live.rig.stats()
+    assert stats["members"]["children"] < 15 + stats["yields"]
+    assert children(live, row) == [name for at in reversed(range(60)) for name in (f"N{at}", "S")]
 
 
 def test_refusals_change_nothing(live, card):
@@ -184,4 +266,5 @@ def test_a_failure_at_any_write_changes_nothing(open_live):
         replaced(markup, line_of(markup, "A"), ""), "</frame>", line_of(markup, "A") + "<ellipse/></frame>"
     )
     markup = replaced(replaced(markup, line_of(markup, "C"), ""), "a <b>b</b>", "<i>c</i> d")
+    markup = replaced(markup, line_of(markup, "D"), f"<column>{line_of(markup, 'D')}</column>")
     assert assert_all_or_nothing(own, "figma_edit", markup=markup) > 8

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 from typing import Any, NamedTuple
 
+from figloop.build.grid import AREA, TRACKS
 from figloop.build.plan import Plan, Values
 from figloop.design.model import Layer
 from figloop.markup.defaults import default_texts
@@ -28,17 +29,20 @@ class Seen(NamedTuple):
     element: Element  # as the newest read printed it
     written_since: set[tuple[str, str]]
     all_reads: list[Element]
+    is_own: bool  # this process made the reads, so they surely are what the agent saw
+    in_copy: bool = False  # the markup as a whole is a copy of a read
 
     def is_copied_by(self, given: Element) -> bool:
         """Markup written from memory, with an id and a few attributes, leaves things out without meaning to."""
-        printed = self.element.attributes.keys() - {"id"}
-        return 2 * len(printed & given.attributes.keys()) > len(printed)
+        if is_mostly_copied([(given, self.element)]):
+            return True
+        says_something = "characters" in given.values or bool(_said(given))
+        return self.in_copy and says_something and len(_said(self.element) - _said(given)) <= 1
 
-    def children_shown(self, given: Element) -> list[Element]:
-        """Those that the agent is sure to have seen, whichever read it copied."""
+    def children_shown(self, given: Element, present: set[str]) -> list[Element]:
+        """Those that the agent is sure to have seen, whichever read with the `present` addresses it copied."""
         if not self.is_copied_by(given):
             return []
-        present = {child.address for child in given.children if child.address}
         sources = [read for read in self.all_reads if present <= {child.address for child in read.children}]
         sources = [read for read in sources if read.children and set(read.omitted) == set(given.omitted)]
         return min((read.children for read in sources), key=len, default=[])
@@ -50,7 +54,52 @@ class Seen(NamedTuple):
         return min((read.attributes.keys() - given.attributes.keys() for read in alike), key=len, default=set())
 
 
-def changed_values(given: Element, live: Element, seen: Seen | None, layer: Layer, plan: Plan) -> Values:
+def _said(element: Element) -> set[str]:
+    return element.attributes.keys() - STRUCTURAL
+
+
+def is_mostly_copied(pairs: list[tuple[Element, Element]]) -> bool:
+    """Whether the given elements have most of the attributes that a read printed for their layers."""
+    printed = sum(len(_said(shown)) for _, shown in pairs)
+    return 2 * sum(len(_said(shown) & _said(given)) for given, shown in pairs) > printed
+
+
+def kept_attributes(given: Element, live: Element, seen: Seen | None) -> list[str]:
+    """Those that the markup lacks and that stay, because no read shows that the agent took them out."""
+    if "properties" in given.omitted or (seen and seen.is_copied_by(given)):
+        return []
+    shown = _said(live) & _said(seen.element) if seen else _said(live)
+    names = []
+    for name in sorted(shown - _said(given) - {"name", "type", "x", "y"}):
+        fields = PROPERTIES[name].fields if name in PROPERTIES else ()
+        if not any(field in given.values for field in fields):
+            names.append(name.lstrip(QUOTED))
+    is_plain = "ranges" not in given.values and given.values.get("characters") == live.values.get("characters")
+    return names + ["the styled ranges"] * (is_plain and "ranges" in live.values)
+
+
+def sizing_in(parent: Values, given: Element, live: Element, layer: Layer, changes: Values) -> Values:
+    """Figma keeps a fill by the parent's axes, so from a column to a row it would go from the width to the height."""
+    now = dict(zip(_SIZING, ((layer.sizing_x, layer.width), (layer.sizing_y, layer.height))))
+    if all(sizing != "FILL" for sizing, _ in now.values()):
+        return {}
+    mode = parent.get("layoutMode", "NONE")
+    wraps_text = mode == "VERTICAL" and parent.get("layoutSizingHorizontal") != "HUG"
+    values: Values = {}
+    for field, (sizing, length) in now.items():
+        is_implied = field not in live.values and field not in given.values
+        can_fill = wraps_text if is_implied else mode != "NONE"
+        if field not in changes:
+            values[field] = sizing if sizing != "FILL" or can_fill else "HUG" if is_implied else "FIXED"
+            side = _SIZING[field]
+            values.update({side: live.values.get(side, length)} if sizing == "FIXED" else {})
+    return values
+
+
+def changed_values(
+    given: Element, live: Element, seen: Seen | None, layer: Layer, parent: Values | None, plan: Plan
+) -> Values:
+    """`parent` has the values that its parent will have, unless it is at the top of the markup."""
     changes: Values = {}
     overtaken = []
     for field, value in given.values.items():
@@ -70,7 +119,9 @@ def changed_values(given: Element, live: Element, seen: Seen | None, layer: Laye
         listed = ", ".join(overtaken)
         plan.warn(given.line, f"{listed} of {layer.id} changed in Figma since your read, and stayed so; read it again.")
     if seen:
-        changes = {**_resets(given, live, seen, layer, plan), **changes}
+        resets = _resets(given, live, seen, layer, plan)
+        moot = _moot_fields({**live.values, **resets, **changes}, parent)
+        changes = {**{field: value for field, value in resets.items() if field not in moot}, **changes}
     for style, fields in _UNDER_STYLE.items():
         if changes.get(style):
             changes.update({field: given.values[field] for field in (*fields, "styleValues") if field in given.values})
@@ -78,6 +129,16 @@ def changed_values(given: Element, live: Element, seen: Seen | None, layer: Laye
         if changes.get(field) == "FIXED" and side in given.values:
             changes[side] = given.values[side]
     return _with_content(changes, given, live, seen, plan)
+
+
+def _moot_fields(own: Values, parent: Values | None) -> set[str]:
+    """Those that go with a layout which the layer or its parent no longer has."""
+    mode, outer = own.get("layoutMode", "NONE"), (parent or {}).get("layoutMode", "NONE")
+    moot = {"gridRowAnchorIndex", "gridColumnAnchorIndex", *(TRACKS if mode != "GRID" else ())}
+    moot.update(AREA if parent and outer != "GRID" else ())
+    moot.update(("layoutWrap",) if mode in ("NONE", "GRID") else ())
+    moot.update(("x", "y") if outer != "NONE" and own.get("layoutPositioning") != "ABSOLUTE" else ())
+    return moot
 
 
 def _same(one: Any, other: Any) -> bool:

@@ -47,8 +47,9 @@ def refusal(element: Element, message: str, hint: str) -> ToolError:
 class Creator:
     """`elements` are all that will be created: instances, connectors and links may name any of them, in any order."""
 
-    def __init__(self, plan: Plan, elements: list[Element]) -> None:
+    def __init__(self, plan: Plan, elements: list[Element], existing: dict[int, str] | None = None) -> None:
         self._plan = plan
+        self._existing = existing or {}  # the layers of elements among them that only move, by identity
         self._steps: dict[int, int] = {}  # by the identity of an element
         self._unfinished: set[int] = set()
         self._named: dict[str, list[Element]] = {}
@@ -57,6 +58,8 @@ class Creator:
         self._connectors: list[tuple[Element, Ref, Values]] = []
         self._reactions: list[tuple[Element, int, list[Values]]] = []
         for element in walk(elements):
+            if id(element) in self._existing:
+                continue
             for key in {element.values.get("name"), element.id} - {None}:
                 self._named.setdefault(str(key), []).append(element)
             if element.type == "COMPONENT_SET":
@@ -67,6 +70,8 @@ class Creator:
 
     def create(self, element: Element, **where: Any) -> int | None:
         """`where` holds the step's `parent`, and perhaps `after` or `cell`. Gives the step that has the layer."""
+        if id(element) in self._existing:
+            return self._plan.add(element.line, target=self._existing[id(element)], **where)
         if element.type == "UNKNOWN":
             self._plan.warn(element.line, f"a <{element.tag}> cannot be built, and was left out.")
             return None
@@ -167,6 +172,8 @@ class Creator:
             where = {**where, **self._own_component(element, values)}
         elif element.type == "SVG":
             where = {**where, "source": element.svg}
+        elif element.type == "VECTOR" and "path" in element.omitted and "vectorPaths" not in values:
+            where = {**where, "source": element.address}
         elif element.type == "TABLE":
             where = {**where, "source": {"rows": values.pop("numRows"), "columns": values.pop("numColumns")}}
         elif element.type == "SLOT":
@@ -195,6 +202,8 @@ class Creator:
     def _create_children(self, element: Element, step: int, values: Values, cells: list[Any] | None) -> None:
         for at, child in enumerate(element.children):
             _check_fill(child, values)
+            if values.get("layoutMode") in ("HORIZONTAL", "VERTICAL"):
+                _thin_spacer(child)
             if element.type in ("PAGE", "SECTION"):
                 self.create_on_canvas(child, step)
                 continue
@@ -356,6 +365,15 @@ def _take_fit(element: Element, values: Values) -> Values | None:
     if not element.children or not any(fit.values()):
         return None
     return {**fit, "margin": _SECTION_MARGIN if element.type == "SECTION" else 0}
+
+
+def _thin_spacer(element: Element) -> None:
+    """An empty frame with one side given is a spacer, and Figma's 100 px on the other would swell its parent."""
+    unsized = [side for side, field in _SIZING.items() if not {side, field} & {*element.values, *element.defaults}]
+    if element.type == "FRAME" and len(unsized) == 1 and not element.children and not element.address:
+        looks = element.attributes.keys() - {"width", "height", "flex", "name"}
+        if not looks and ("name" not in element.values or "FILL" in element.values.values()):
+            element.defaults[unsized[0]] = 1
 
 
 def _check_fill(child: Element, parent: Values) -> None:

@@ -7,93 +7,83 @@ tell what the agent took out from what it never saw, and its own edits from the 
 from __future__ import annotations
 
 import bisect
-import itertools
-import re
+import dataclasses
 from collections.abc import Iterator, Sequence
 
-from figloop.build import reads
-from figloop.build.changes import Seen, changed_values
+from figloop import ids
+from figloop.build import grid
+from figloop.build.changes import Seen, changed_values, is_mostly_copied, kept_attributes, sizing_in
+from figloop.build.copies import parse_edited, placed
 from figloop.build.creation import Creator, refusal, walk
-from figloop.build.plan import Plan, Values
+from figloop.build.plan import Plan, Values, some
+from figloop.build.reads import Read, recall
 from figloop.context import Context
 from figloop.design import source
 from figloop.design.model import Design, Layer
 from figloop.errors import ToolError
 from figloop.markup.parser import Element, parse, to_elements
-from figloop.markup.printer import Printer, View, by_level
-from figloop.markup.syntax import scan
+from figloop.markup.printer import Printer, View, by_level, print_design
+from figloop.markup.syntax import Tag, markup_error, scan
+from figloop.markup.tags import STYLE_TAGS
 
-_ID = re.compile(r'id="([^"/]+)')
-_READS_COMPARED = 8
 _FRAME_LIKE = {"FRAME", "INSTANCE", "SLOT", "COMPONENT"}  # a read may print any of them as a plain frame
 
 
 def plan_difference(context: Context, plan: Plan, markup: str, node_ids: list[str]) -> list[str]:
     """Adds the steps to `plan`, and gives the ids of the outermost layers."""
-    roots = parse(markup)
-    if node_ids and (len(node_ids) != len(roots)):
-        message = f"nodeId names {len(node_ids)} layers, and the markup has {len(roots)} at its top."
-        raise ToolError("BAD_ARGUMENT", message, "Leave nodeId out: the ids in the markup say what to change.")
-    addresses = []
-    for at, root in enumerate(roots):
-        address = root.address or (node_ids[at] if node_ids else None)
-        if not address:
-            raise refusal(root, f"this <{root.tag}> has no id.", "Keep the id from the read, or use figma_build.")
-        addresses.append(address)
-    design = source.load(context, {"nodeId": addresses})
-    for root, layer, node_id in zip(roots, design.roots, node_ids):
-        if node_id not in (root.address or node_id, layer.id):
-            raise refusal(root, f"this is layer {layer.id}, but nodeId is {node_id}.", "Leave nodeId out.")
+    tags = scan(markup)
+    tops = [tag for tag in tags if tag.name not in STYLE_TAGS and tag.name != "about"]
+    design = _load(context, tops, node_ids)
     # The live layers are printed the way that the markup was, or every variable would look like a change.
-    view = View(hidden=True, raw="bindings" in roots[0].omitted, expand="components" in roots[0].omitted)
-    difference = _Difference(plan, design, view)
+    narrowed = tops[0].attributes.get("omitted", "").split()
+    view = View(raw="bindings" in narrowed, expand="components" in narrowed)
+    reads = recall(context, design, {place.partition("/")[0] for place, _ in placed(tags)})
+
+    def sources() -> Iterator[str]:
+        yield from (read.markup for read in reads)
+        yield print_design(design, view)
+
+    roots = parse_edited(markup, sources(), plan)
+    difference = _Difference(plan, design, view._replace(hidden=True))
     difference.load_strangers(context, roots)
-    difference.run(roots, design.roots)
-    _warn_of_copies(plan, markup)
+    difference.run(roots, design.roots, reads)
     return [layer.id for layer in design.roots]
 
 
-def _warn_of_copies(plan: Plan, markup: str) -> None:
-    """A change to a def= layer is a change to its copies too, which the agent may have overlooked."""
-    copy_lines = set()
-    pending = [(tag, False) for tag in scan(markup)] if "def" in markup else []
-    while pending:
-        tag, in_copy = pending.pop()
-        in_copy = in_copy or tag.name[0].isupper()
-        copy_lines.update([tag.line] if in_copy else [])
-        pending.extend((child, in_copy) for child in tag.children)
-    made: set[str] = set()
-    followers: dict[str, None] = {}
-    for step in plan.steps if copy_lines else ():
-        layer = step.get("target", step.get("parent"))
-        if isinstance(layer, str):
-            changes = {repr(item) for item in step.get("props", {"remove": step.get("remove")}).items()}
-            if step["line"] in copy_lines and not made.isdisjoint(changes):
-                followers[layer] = None
-            made |= changes
-    if followers:
-        plan.warnings.append(
-            f"{_some(list(followers))} changed along with the def= layer that they copy. If that was not meant, "
-            "undo with figma_history, and edit a read made with repeats: false."
-        )
-
-
-def _some(ids: list[str]) -> str:
-    return ", ".join(ids[:8]) + (f" and {len(ids) - 8} more" if len(ids) > 8 else "")
+def _load(context: Context, tops: list[Tag], node_ids: list[str]) -> Design:
+    if not tops:
+        raise markup_error(1, "the markup holds no layers.", "Pass what figma_metadata printed, with your changes.")
+    if node_ids and (len(node_ids) != len(tops)):
+        message = f"nodeId names {len(node_ids)} layers, and the markup has {len(tops)} at its top."
+        raise ToolError("BAD_ARGUMENT", message, "Leave nodeId out: the ids in the markup say what to change.")
+    addresses = []
+    for at, top in enumerate(tops):
+        if not top.attributes.get("id") and not node_ids:
+            hint = "Keep the id from the read, or use figma_build."
+            raise markup_error(top.line, f"this <{top.name[:40]}> has no id.", hint)
+        addresses.append(ids.layer_id(top.attributes["id"]) if top.attributes.get("id") else node_ids[at])
+    design = source.load(context, {"nodeId": addresses})
+    for top, address, layer, node_id in zip(tops, addresses, design.roots, node_ids):
+        if node_id not in (address, layer.id):
+            raise markup_error(top.line, f"this is layer {layer.id}, but nodeId is {node_id}.", "Leave nodeId out.")
+    return design
 
 
 class _Difference:
     def __init__(self, plan: Plan, design: Design, view: View) -> None:
         self._plan = plan
         self._view = view
-        self._design = design
         self._layers: dict[str, Layer] = {}
         self._live: dict[str, Element] = {}
         self._matches: dict[int, Layer] = {}  # by the identity of a given element
         self._matched: set[str] = set()
         self._new: list[Element] = []
         self._seen: dict[str, Seen] = {}
+        self._kept: list[str] = []
+        self._regridded: set[str] = set()  # layers whose cell is planned already
+        self._is_copy = False  # of a read, as a whole
         self._index(design)
+        self._inside = set(self._layers)
 
     def _index(self, design: Design) -> None:
         tags = Printer(design, self._view).tags(list(by_level(design, hidden=True)))
@@ -110,14 +100,31 @@ class _Difference:
         if strangers:
             self._index(source.load(context, {"nodeId": list(strangers)}))
 
-    def run(self, roots: list[Element], layers: list[Layer]) -> None:
+    def run(self, roots: list[Element], layers: list[Layer], reads: list[Read]) -> None:
         for root, layer in zip(roots, layers):
             self._match(root, layer)
-        self._recall({element.address for element in walk(roots) if element.address})
-        creator = Creator(self._plan, self._new)
+        for element in self._new:  # which grows meanwhile
+            self._match_inside_new(element)
+        self._compare_with(reads, {element.address for element in walk(roots) if element.address})
+        matched = [(each, self._matches[id(each)]) for each in walk(roots) if id(each) in self._matches]
+        self._is_copy = is_mostly_copied([(given, self._live[layer.id]) for given, layer in matched])
+        creator = Creator(self._plan, self._new, {id(given): layer.id for given, layer in matched})
         for root in roots:
             self._update(root, creator)
         creator.finish()
+        if self._kept:
+            cause = "it is not sure that you took them out" if reads else "no read of these layers is remembered"
+            self._plan.warnings.append(
+                f"Kept {some(self._kept)}, which this markup lacks: {cause}. To reset one, use set with null."
+            )
+
+    def _match_inside_new(self, new: Element) -> None:
+        """Layers that the markup wraps in a new one keep their ids."""
+        for child in () if new.type in ("INSTANCE", "TABLE", "COMPONENT_SET") else new.children:
+            if child.id and child.id in self._inside and child.id not in self._matched:
+                self._match(child, self._layers[child.id])
+            else:
+                self._match_inside_new(child)
 
     def _match(self, given: Element, layer: Layer) -> None:
         live = self._live[layer.id]
@@ -152,75 +159,127 @@ class _Difference:
             return _follow(parent, child.steps) if child.steps else None
         return _follow(parent, [child.values.get("name", str(position))])
 
-    def _recall(self, addresses: set[str]) -> None:
-        starts = {address.partition("/")[0] for address in addresses}
-        relevant = (read for read in reads.recall(self._design) if not starts.isdisjoint(_ID.findall(read.markup)))
-        for read in itertools.islice(relevant, _READS_COMPARED):
+    def _compare_with(self, reads: list[Read], addresses: set[str]) -> None:
+        for read in reads:
             for element in walk(parse(read.markup)):
                 if element.address in addresses:
-                    self._seen.setdefault(element.address, Seen(element, read.written_since, []))
+                    self._seen.setdefault(element.address, Seen(element, read.written_since, [], read.is_own))
                     self._seen[element.address].all_reads.append(element)
 
-    def _update(self, given: Element, creator: Creator) -> None:
+    def _changes(self, given: Element, parent: Values | None, plan: Plan) -> Values:
         layer = self._matches[id(given)]
+        return changed_values(given, self._live[layer.id], self._seen_of(given), layer, parent, plan)
+
+    def _seen_of(self, given: Element) -> Seen | None:
         seen = self._seen.get(given.address or "")
-        changes = changed_values(given, self._live[layer.id], seen, layer, self._plan)
+        return seen and seen._replace(in_copy=self._is_copy)
+
+    def _update(
+        self, given: Element, creator: Creator, parent: Values | None = None, is_reflowed: bool = False
+    ) -> None:
+        """`parent` has the values that its parent will have; `is_reflowed` if that is another, or runs another way."""
+        layer = self._matches[id(given)]
+        live, seen = self._live[layer.id], self._seen_of(given)
+        changes = self._changes(given, parent, self._plan)
+        if self._is_copy or not (changes or given.children):
+            self._kept += [f"{name} of {layer.id}" for name in kept_attributes(given, live, seen)]
+        if parent and is_reflowed:
+            changes = {**sizing_in(parent, given, live, layer, changes), **changes}
+        own, dropped = {**live.defaults, **live.values, **changes}, self._dropped(given, layer, seen)
+        planned = grid.AREA if layer.id in self._regridded else ()
+        is_grid = own.get("layoutMode") == live.values.get("layoutMode") == "GRID" and not _has_fixed_children(layer)
+        later = grid.TRACKS if is_grid and self._regrid(given, layer, changes, own, dropped) else ()
+        changes = {field: value for field, value in changes.items() if field not in (*planned, *later)}
         changes = creator.defer_connector_ends(given, layer.id, changes)
         if changes and layer.type == "TABLE_CELL" and layer.parent:
             cell = [given.values["rowIndex"], given.values["columnIndex"]]
             self._plan.add(given.line, changes, target=layer.parent.id, tableCell=cell)
         elif changes:
             self._plan.add(given.line, changes, target=layer.id)
-        if _has_fixed_children(layer):
-            for child in given.children:
-                self._update(child, creator)
-        else:
-            self._update_children(given, layer, seen, creator)
-        self._delete_dropped(given, layer, seen)
-
-    def _update_children(self, given: Element, layer: Layer, seen: Seen | None, creator: Creator) -> None:
-        known = [self._matches[id(child)] for child in given.children if id(child) in self._matches]
-        staying = _in_order([child for child in known if child.parent is layer])
-        shown = [child.address for child in seen.element.children] if seen else []
-        kept = [child.address for child in given.children if id(child) in self._matches]
-        if seen and list(filter(set(kept).__contains__, shown)) == kept:
-            staying = {child.id for child in known}  # any other order, or parent, is the person's doing
-        # With no layer of the file to go by, new ones go last.
-        where: Values = {"after": None} if known else {}
+        arrived = set() if _has_fixed_children(layer) else self._arrange(given, layer, seen, creator)
         for child in given.children:
-            match = self._matches.get(id(child))
-            if match is None:
-                place = creator.create_on_canvas if layer.type in ("PAGE", "SECTION") else creator.create
-                step = place(child, parent=layer.id, **where)
-                where = where if step is None or not where else {"after": step}
-                continue
+            if id(child) in self._matches:
+                self._update(child, creator, own, child in arrived or "layoutMode" in changes)
+            else:
+                self._update_inside_new(child, creator)
+        for layer_id in dropped:
+            self._plan.add(given.line, target=layer_id, remove=True)
+
+    def _regrid(self, given: Element, layer: Layer, changes: Values, own: Values, dropped: list[str]) -> bool:
+        """Plans the tracks and cells of a grid, if cells are to be freed for that."""
+        stay = {self._matches[id(child)].id: child for child in given.children if id(child) in self._matches}
+        children = []
+        for child in layer.children:
+            mine = stay.get(child.id)
+            if mine or not (child.id in self._matched or child.id in dropped):
+                wanted = self._changes(mine, own, Plan()) if mine else {}
+                element = dataclasses.replace(self._live[child.id], id=child.id, line=(mine or given).line)
+                children.append((element, {field: wanted[field] for field in grid.AREA if field in wanted}))
+        makes_room = dropped and len(stay) < len(given.children)
+        if not (makes_room or any(area for _, area in children) or any(field in changes for field in grid.TRACKS)):
+            return False
+        page = next(above for above in _ancestors(layer) if above.type == "PAGE")
+        for layer_id in dropped:  # which are deleted only at the very end
+            self._plan.add(given.line, target=layer_id, parent=page.id)
+        live = dataclasses.replace(self._live[layer.id], id=layer.id, line=given.line)
+        grid.rearrange(self._plan, live, changes, children)
+        self._regridded.update(child.id for child in layer.children if child.id in stay)
+        return True
+
+    def _update_inside_new(self, new: Element, creator: Creator) -> None:
+        for child in new.children:
+            if id(child) in self._matches:
+                self._update(child, creator, {**new.defaults, **new.values}, is_reflowed=True)
+            else:
+                self._update_inside_new(child, creator)
+
+    def _arrange(self, given: Element, layer: Layer, seen: Seen | None, creator: Creator) -> set[Element]:
+        """Moves children, all in one run, and then adds the new ones. Gives those that came from another parent."""
+        known = {child: self._matches[id(child)] for child in given.children if id(child) in self._matches}
+        staying = _in_order([match for match in known.values() if match.parent is layer])
+        shown = [child.address for child in seen.element.children] if seen else []
+        kept = [child.address for child in known]
+        if seen and list(filter(set(kept).__contains__, shown)) == kept:
+            staying = {match.id for match in known.values()}  # any other order, or parent, is the person's doing
+        here = {child: match for child, match in known.items() if match.id not in staying or match.parent is layer}
+        previous = None
+        for child, match in here.items():
             if match.id not in staying:
                 if any(above is match for above in _ancestors(layer)):
                     raise refusal(child, f"{match.id} cannot move into itself.", "Move it in two edits.")
-                self._plan.add(child.line, target=match.id, parent=layer.id, **where)
-            if match.id not in staying or match.parent is layer:
-                where = {"after": match.id}
-            self._update(child, creator)
+                self._plan.add(child.line, target=match.id, parent=layer.id, after=previous)
+            previous = match.id
+        place = creator.create_on_canvas if layer.type in ("PAGE", "SECTION") else creator.create
+        # With no layer of the file to go by, new ones go last.
+        where: Values = {"after": None} if known else {}
+        for child in given.children:
+            if child in here:
+                where = {"after": here[child].id}
+            elif child not in known:
+                step = place(child, parent=layer.id, **where)
+                where = where if step is None or not where else {"after": step}
+        return {child for child, match in here.items() if match.parent is not layer}
 
-    def _delete_dropped(self, given: Element, layer: Layer, seen: Seen | None) -> None:
+    def _dropped(self, given: Element, layer: Layer, seen: Seen | None) -> list[str]:
+        """The children that the agent took out. It is told of any others that the markup lacks."""
         absent = [child for child in layer.children if child.id not in self._matched]
-        if not absent or not given.children or (_has_fixed_children(layer) and not seen):
-            return
-        shown = seen.children_shown(given) if seen else []
-        addresses = {child.address for child in given.children}
+        is_emptied = self._is_copy and not given.children and bool(seen and seen.is_copied_by(given))
+        if not absent or not (given.children or is_emptied) or (_has_fixed_children(layer) and not seen):
+            return []
+        matches = ((child.address, self._matches.get(id(child))) for child in given.children)
+        addresses = {address for address, match in matches if address and (not match or match.parent is layer)}
+        shown = seen.children_shown(given, addresses) if seen and seen.is_own and given.children else []
         dropped = [self._counterpart(child, 0, layer) for child in shown if child.address not in addresses]
         doomed = {child.id for child in dropped if child}.intersection(child.id for child in absent)
         if doomed and _has_fixed_children(layer):
             self._plan.warn(given.line, f"layers inside {layer.id} cannot be deleted, only hidden, and were kept.")
-            return
-        for child in absent:
-            if child.id in doomed:
-                self._plan.add(given.line, target=child.id, remove=True)
+            return []
         kept = [child.id for child in absent if child.id not in doomed and child.visible]
         if kept and not given.partial and not _has_fixed_children(layer):
             self._plan.warn(
-                given.line, f"kept {_some(kept)}, which this markup lacks; the delete command removes layers."
+                given.line, f"kept {some(kept)}, which this markup lacks; the delete command removes layers."
             )
+        return [child.id for child in absent if child.id in doomed]
 
 
 def _follow(layer: Layer, steps: Sequence[str]) -> Layer | None:

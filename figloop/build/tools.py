@@ -6,7 +6,7 @@ from typing import Any
 
 from figloop.build import reads
 from figloop.build.creation import Creator
-from figloop.build.plan import Plan, Values
+from figloop.build.plan import Plan, Values, some
 from figloop.context import Arguments, Context
 from figloop.errors import ToolError
 from figloop.markup.parser import parse
@@ -67,7 +67,7 @@ def _write(context: Context, arguments: Arguments, step: Step) -> Result:
     from figloop.check.warnings import layout_warnings
 
     value = context.run(step.op, step.params, access="write", assets=step.assets).value
-    reshaped = [] if value.get("isCosmetic") or not _has_changed(value) else value["ids"]
+    reshaped = _reshaped(value)
     layout = layout_warnings(context, reshaped[:_LAYERS_CHECKED])
     if len(reshaped) > _LAYERS_CHECKED:
         layout.append(f"The layout of the first {_LAYERS_CHECKED} layers was checked; figma_check does the rest.")
@@ -81,8 +81,13 @@ def _write(context: Context, arguments: Arguments, step: Step) -> Result:
     return result
 
 
-def _has_changed(value: Values) -> bool:
-    return "changed" not in value or any(value[key] for key in _OUTCOMES)
+def _reshaped(value: Values) -> list[str]:
+    """The layers to check for layout faults. Those in the rest of edited markup were there before."""
+    if "changed" in value and not value["deleted"]:
+        touched = list(dict.fromkeys(layer for key in _OUTCOMES for layer in value[key]))
+        if len(touched) <= _LAYERS_CHECKED:
+            return touched
+    return [] if value.get("isCosmetic") else list(value["ids"])
 
 
 def present(_context: Context, _params: Arguments, value: Values, _blobs: list[bytes]) -> Values:
@@ -132,5 +137,4 @@ def _names(names: dict[str, Any]) -> Values:
 def _missing(names: list[str]) -> list[str]:
     if not names:
         return []
-    listed = ", ".join(names[:6]) + (f" and {len(names) - 6} more" if len(names) > 6 else "")
-    return [f"This file lacks these variables or styles, so their plain values were used: {listed}."]
+    return [f"This file lacks these variables or styles, so their plain values were used: {some(names)}."]

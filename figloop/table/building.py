@@ -45,8 +45,9 @@ TOOLS: tuple[Tool, ...] = (
         "figloop.build.tools:edit",
         "edits",
         details="set: see topic properties; null resets. A selector is matched below nodeId, or on the current page. "
-        "markup: elements with an id keep their layer, and may be reordered or moved. Taking an attribute or a layer "
-        "out of a read resets or deletes it, but only if that read showed it to you; a short element such as "
+        "markup: elements with an id keep their layer, and may be reordered, moved or wrapped. Editing a def= layer "
+        "leaves its copies. Taking an attribute or a layer out of a read resets or deletes it, but only if that read "
+        "showed it to you; a short element such as "
         '<text id="1:2">New</text> changes only what it says. What the person changed since the read stays.',
     ),
 )

@@ -45,6 +45,8 @@ const LAYER_MAKERS = {
 
 /** These do not start from Figma's defaults. @type {Array<string | undefined>} */
 const MADE_WITH_CONTENT = ["INSTANCE", "SVG", "SLIDE"];
+/** These always come with no layers inside, and as the type asked for. @type {Array<string | undefined>} */
+const MADE_EMPTY = ["FRAME", "TEXT", "RECTANGLE", "ELLIPSE", "LINE", "VECTOR"];
 
 /** @type {Record<string, string[]>} */
 const LAYER_EDITORS = {
@@ -69,7 +71,22 @@ function makeLayer(run, step) {
     throw opError("WRONG_EDITOR", message, "Build it from frames and text, or choose another file.");
   }
   if (type === "COMPONENT" || type === "COMPONENT_SET") forgetLookups();
-  return journalCreated(run.call, LAYER_MAKERS[type](run, step));
+  return journalCreated(run.call, LAYER_MAKERS[type](run, step), MADE_EMPTY.includes(type));
+}
+
+/**
+ * A read can leave a long path out. In its own file the original still has it.
+ * @param {PlanRun} run
+ * @param {PlanStep} step of a vector, whose `source` is the address that it was read from
+ */
+async function borrowPath(run, { source, props = {} }) {
+  // Figma can take ten seconds over each id of another file.
+  const original = run.isForeign ? null : await resolveNode(source).catch(() => null);
+  run.isForeign = !original;
+  if (!original || original.type !== "VECTOR" || original.name !== (props.name || "Vector")) return;
+  if (SIZE_AXES.every(([side]) => props[side] === undefined || valueHolds(original[side], props[side], 0.06))) {
+    props.vectorPaths = original.vectorPaths;
+  }
 }
 
 /**

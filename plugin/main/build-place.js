@@ -13,7 +13,6 @@ async function attachLayer(run, step, node) {
   const isOutside = typeof step.parent !== "number";
   if (!step.create) {
     await loadFontsIfPresent(fontsBelow(node));
-    journalPlaces(run.call, [node]);
     if (isShapedByChildren(node.parent) && node.parent.children.length === 1) {
       journalIrreversible(run.call, `emptied ${thingLabel(node.parent)}`, [node.parent]);
     }
@@ -23,17 +22,8 @@ async function attachLayer(run, step, node) {
     journalTouch(run.call, parent, "children");
   }
   let index = step.parent === null && run.index !== undefined ? run.index++ : undefined;
-  const last = step.after === undefined ? null : run.lastAdded.get(parent);
-  if (step.create && last && typeof step.after === "number" && run.layers.get(step.after).id === last.id) {
-    index = last.index + 1;
-  } else if (step.after !== undefined) {
-    const siblings = parent.children.map((/** @type {BaseNode} */ child) => child.id);
-    if (siblings.includes(node.id)) parent.appendChild(node);
-    const others = siblings.filter((/** @type {string} */ id) => id !== node.id);
-    index = step.after === null ? 0 : others.indexOf(run.layers.get(step.after).id) + 1;
-  }
-  if (!step.create) run.lastAdded.clear();
-  else if (step.after !== undefined && index !== undefined) run.lastAdded.set(parent, { id: node.id, index });
+  if (step.after !== undefined) index = indexAfter(run, parent, node, step.after);
+  else if (run.siblings && (run.siblings.parent === parent || !step.create)) run.siblings = null;
   if (step.cell) parent.appendChildAt(node, step.cell[0], step.cell[1]);
   else if (index === undefined) parent.appendChild(node);
   else parent.insertChild(index, node);
@@ -42,6 +32,45 @@ async function attachLayer(run, step, node) {
   const children = parent.children;
   const inSlot = children[index === undefined ? children.length - 1 : index];
   return step.create && inSlot.id !== node.id ? journalCreated(run.call, inSlot) : inSlot;
+}
+
+/**
+ * Journals a whole run of moves at its first step, since each listing of a parent costs as much as it has children.
+ * @param {PlanRun} run
+ * @param {PlanStep[]} steps
+ * @param {number} at
+ */
+function journalMoves(run, steps, at) {
+  const isMove = (/** @type {PlanStep} */ step) => step && !step.create && step.parent !== undefined;
+  if (!isMove(steps[at]) || isMove(steps[at - 1])) return;
+  const nodes = [];
+  for (let next = at; isMove(steps[next]); next++)
+    nodes.push(run.layers.get(/** @type {PlanRef} */ (steps[next].target)));
+  journalPlaces(run.call, nodes);
+}
+
+/**
+ * Where to insert `node`. If it is a child already it goes last, from where an index means the same before and after.
+ * @param {PlanRun} run
+ * @param {any} parent
+ * @param {any} node
+ * @param {PlanRef | null} after
+ */
+function indexAfter(run, parent, node, after) {
+  const { lastBreath } = run.call; // the person may have edited during one
+  const previous = after === null ? "" : run.layers.get(after).id;
+  let known = run.siblings;
+  if (!known || known.parent !== parent || known.since !== lastBreath || parent.id[0] === "I") {
+    known = run.siblings = { parent, ids: idsOfLayers(parent.children), since: lastBreath };
+  }
+  const old = known.ids.indexOf(node.id);
+  if (old >= 0) {
+    parent.appendChild(node);
+    known.ids.splice(old, 1);
+  }
+  const index = known.ids.indexOf(previous) + 1;
+  known.ids.splice(index, 0, node.id);
+  return index;
 }
 
 /**

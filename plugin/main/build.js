@@ -23,6 +23,7 @@
  * @property {"always" | "ifCovering"} [place] move to free space, unless auto layout places it
  * @property {string} [report] the name to give its id under
  * @property {boolean} [remove]
+ * @property {boolean} [passing] a later step changes the same again, so it is not read back
  */
 
 /**
@@ -34,7 +35,8 @@
  * @property {Map<PlanRef, any>} layers
  * @property {Map<string, Vector>} freeSpace by parent
  * @property {Set<any>} reused steps whose layer came with a slot, and needs no making
- * @property {Map<any, {id: string, index: number}>} lastAdded by parent, which spares a search for each layer of a run
+ * @property {{parent: any, ids: string[], since: number} | null} siblings as last listed, with the run's changes since
+ * @property {boolean} isForeign the markup was read in another file
  * @property {Set<string>} placed the layers moved to free space
  * @property {string[]} notes of the current step
  */
@@ -56,7 +58,8 @@ async function runPlan(steps, params, call) {
     layers: new Map(),
     freeSpace: new Map(),
     placed: new Set(),
-    lastAdded: new Map(),
+    siblings: null,
+    isForeign: false,
     reused: new Set(),
     notes: [],
   };
@@ -71,6 +74,7 @@ async function runPlan(steps, params, call) {
     for (const step of steps) {
       line = step.line;
       step.props = step.props ? await resolveProps(step.props, call) : {};
+      if (step.create === "VECTOR" && step.source) await borrowPath(run, step);
       for (const ref of [step.target, step.parent, step.after]) {
         if (typeof ref !== "string" || run.layers.has(ref)) continue;
         run.layers.set(ref, await resolveNode(ref));
@@ -87,8 +91,9 @@ async function runPlan(steps, params, call) {
     for (let at = 0; at < steps.length; at++) {
       const step = steps[at];
       line = step.line;
+      journalMoves(run, steps, at);
       const write = await runStep(run, step, at);
-      if (write) done.push({ step, write, line });
+      if (write && !step.passing) done.push({ step, write, line });
       if (needsBreath(call)) await breathe(call, at, steps.length);
     }
     const proven = new Set();
@@ -125,6 +130,7 @@ function editOutcome(steps, ids, run) {
     ...new Set(steps.filter((step) => typeof step.target === "string" && test(step)).map((step) => step.target)),
   ];
   const changed = targets((step) => !step.remove && step.parent === undefined);
+  const deleted = new Set(targets((step) => step.remove));
   const added = steps
     .map((step, at) => step.create && typeof step.parent === "string" && run.layers.get(at).id)
     .filter(Boolean);
@@ -133,8 +139,8 @@ function editOutcome(steps, ids, run) {
     ids,
     changed,
     added,
-    moved: targets((step) => step.parent),
-    deleted: targets((step) => step.remove),
+    moved: targets((step) => step.parent !== undefined && !deleted.has(step.target)),
+    deleted: [...deleted],
   };
 }
 
@@ -239,7 +245,8 @@ async function runStep(run, step, at) {
     node = await attachLayer(run, step, node);
   }
   layers.set(at, node);
-  const write = await applyProps(node, props, call, isMade && !MADE_WITH_CONTENT.includes(step.create));
+  const type = isMade && MADE_EMPTY.includes(step.create) ? step.create : undefined;
+  const write = await applyProps(node, props, call, isMade && !MADE_WITH_CONTENT.includes(step.create), type);
   if (isMade && step.create === "RECTANGLE") keepPictureRatio(write);
   if (isMade && step.create === "VECTOR" && !props.vectorPaths) {
     write.notes.push("it has no path, so it draws nothing; figma_export gives the original as SVG");

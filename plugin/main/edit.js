@@ -33,7 +33,9 @@ async function editLayers(nodes, given, call) {
 }
 
 defineOp("edit", "write", async (params, call) => {
-  const nodes = await selectTargets(params, call);
+  const nodes = await (params.selector === undefined
+    ? resolveTargetsOrCells(params.nodeId)
+    : selectTargets(params, call));
   for (const node of nodes) refuseDoomed(call, node);
   const given = typeof params.plan === "string" ? JSON.parse(params.plan) : scriptProps(params.set || {});
   const done = (await editLayers(nodes, given, call)).map((write) => ({ write }));

@@ -28,6 +28,7 @@ function settleWrite(write, proven) {
       wanted = paintsForSize(wanted, node);
       if ((props.ranges || []).some((/** @type {Props} */ range) => range.fills || range.fillStyle)) continue;
       node[name] = wanted;
+      if (write.noteTextLeft) write.noteTextLeft();
     }
     let key = "";
     // A child that fills can end a frame's hug.

@@ -143,7 +143,8 @@ async function writeReferences({ node, props, call, isNew, notes }) {
     );
   }
   const owner = setOrComponent(component);
-  const references = Object.assign({}, node.componentPropertyReferences);
+  const old = node.componentPropertyReferences || {}; // null can be read, but not written
+  const references = Object.assign({}, old);
   for (const [role, name] of Object.entries(props.references)) {
     const field = role !== "content" ? role : node.type === "TEXT" ? "characters" : "mainComponent";
     const definitions = owner.componentPropertyDefinitions;
@@ -158,5 +159,7 @@ async function writeReferences({ node, props, call, isNew, notes }) {
     if (key) references[field] = key;
     else delete references[field];
   }
-  journalSet(call, node, "componentPropertyReferences", references);
+  if (!isNew)
+    journalReversal(call, node, () => (node.componentPropertyReferences = old), "componentPropertyReferences");
+  node.componentPropertyReferences = references;
 }

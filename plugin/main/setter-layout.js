@@ -1,4 +1,4 @@
-// Writers for size, auto layout and grids.
+// Writers for size and auto layout.
 
 /** @type {Array<["width" | "height", "layoutSizingHorizontal" | "layoutSizingVertical"]>} */
 const SIZE_AXES = [
@@ -47,8 +47,12 @@ function sizingOf(node, field) {
 
 /** @type {Writer} */
 function writeLayoutMode(write, name) {
+  return write.isFresh ? writePlain(write, name) : changeLayoutMode(write, name);
+}
+
+/** @type {AsyncWriter} */
+async function changeLayoutMode(write, name) {
   const { node, props, call } = write;
-  if (write.isFresh) return writePlain(write, name);
   const old = node.layoutMode;
   if (old === props.layoutMode) return;
   if (!write.isNew) {
@@ -64,8 +68,35 @@ function writeLayoutMode(write, name) {
     if (sizing === "FIXED" || (sizing === "HUG" && props.layoutMode === "NONE")) kept[side] = node[side];
     else kept[field] = sizing;
   }
+  const filling = old === "NONE" || props.layoutMode === "NONE" ? [] : fillingChildren(node);
   writePlain(write, name);
   writeSize(Object.assign({}, write, { props: kept }), name);
+  // The side that now runs along the layout may hug, although it still reads as filling.
+  for (const [, field] of SIZE_AXES) if (kept[field] === "FILL") node[field] = "FILL";
+  if (props.layoutMode === "GRID" && props.gridColumnCount) reflowGrid(write, node.children.filter(isInFlow));
+  // Figma keeps a fill by the parent's axes, so a new direction would turn a filling width into a filling height.
+  for (const { child, sizes } of filling) {
+    if (child.type === "TEXT") await applyProps(child, sizes, call, false);
+    else writeSize(Object.assign({}, write, { node: child, type: child.type, props: sizes }), name);
+  }
+}
+
+/**
+ * @param {any} frame
+ * @returns {Array<{child: any, sizes: Props}>} those that fill one way only, with how both sides are sized
+ */
+function fillingChildren(frame) {
+  const found = [];
+  for (const child of frame.children) {
+    /** @type {Props} */
+    const sizes = {};
+    for (const [side, field] of SIZE_AXES) {
+      sizes[field] = sizingOf(child, field);
+      if (sizes[field] === "FIXED" && !(child.boundVariables || {})[side]) sizes[side] = child[side];
+    }
+    if (SIZE_AXES.filter(([, field]) => sizes[field] === "FILL").length === 1) found.push({ child, sizes });
+  }
+  return found;
 }
 
 /**
@@ -93,7 +124,8 @@ function writeSize(write) {
       across === "HUG" && (down === "HUG" || (props.layoutSizingHorizontal && !props.layoutSizingVertical));
     const mode = isAuto ? "WIDTH_AND_HEIGHT" : down === "HUG" ? "HEIGHT" : "NONE";
     if (across === "HUG" && mode === "NONE" && !resizes) node.resize(Math.max(node.width, 1), node.height);
-    if (isFresh ? resizes || !isAuto : node.textAutoResize !== mode) node.textAutoResize = mode;
+    if (isFresh ? resizes || !isAuto : node.textAutoResize.replace("TRUNCATE", "NONE") !== mode)
+      node.textAutoResize = mode;
   }
   writeSizing(write, SIZE_AXES[0], across, resizes);
   writeSizing(write, SIZE_AXES[1], down, resizes);
@@ -179,34 +211,4 @@ function writeFlip({ node, props }) {
     [a, -b, x],
     [c, -d, y],
   ];
-}
-
-/** @type {Writer} */
-function writeTrackCount(write, name) {
-  const { node } = write;
-  if (node[name] === write.props[name]) return;
-  if (!write.isNew) journalProperty(write.call, node, name.replace("Count", "Sizes"));
-  writePlain(write, name);
-}
-
-/** @type {Writer} */
-function writeTracks(write, name) {
-  const count = name.replace("Sizes", "Count");
-  writeTrackCount(Object.assign({}, write, { props: { [count]: write.props[name].length } }), count);
-  writePlain(write, name);
-}
-
-/** @type {Writer} */
-function writeCell(write) {
-  const { node, props, call } = write;
-  const old = [node.gridRowAnchorIndex, node.gridColumnAnchorIndex];
-  const [row, column] = [props.gridRowAnchorIndex, props.gridColumnAnchorIndex].map((at, axis) =>
-    at === undefined ? old[axis] : at,
-  );
-  if (row !== old[0] || column !== old[1]) {
-    if (!write.isNew)
-      journalReversal(call, node, () => node.setGridChildPosition(old[0], old[1]), "setGridChildPosition");
-    node.setGridChildPosition(row, column);
-  }
-  for (const span of ["gridRowSpan", "gridColumnSpan"]) if (props[span] !== undefined) writePlain(write, span);
 }

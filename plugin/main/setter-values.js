@@ -252,7 +252,9 @@ async function resolveMembers(item, bind, call) {
   if (item.offset && item.offset.x !== undefined) {
     plain.offset = { x: await plainValue("offsetX", item.offset.x), y: await plainValue("offsetY", item.offset.y) };
   }
-  return bindings.reduce((bound, [field, variable]) => bind(bound, field, variable), plain);
+  const { boundVariables } = bindings.reduce((bound, [field, variable]) => bind(bound, field, variable), plain);
+  // Only the bindings are taken, since binding a shadow resets its spread.
+  return bindings.length ? Object.assign(plain, { boundVariables }) : plain;
 }
 
 /**

@@ -10,6 +10,7 @@
  * @property {boolean} isNew made by this call, so it needs no journal
  * @property {boolean} isFresh just created, with Figma's defaults and no overrides
  * @property {string[]} notes what turned out otherwise than asked
+ * @property {() => void} [noteTextLeft] from `journalText`, to call once the text is written
  */
 
 /** @typedef {(write: Write, name: string) => void | Promise<void>} Writer */
@@ -34,6 +35,7 @@ const COSMETIC_PROPS = [
   "effectStyle",
 ];
 
+const TEXT_SIZING = ["width", "height", "layoutSizingHorizontal", "layoutSizingVertical", "textAutoResize"];
 const UNBINDABLE_PROPS = COSMETIC_PROPS.filter((name) => name !== "opacity");
 
 /** @param {string[]} names */
@@ -65,7 +67,8 @@ function setterStages() {
   each(["modes"], writeModes, "explicitVariableModes");
   each(["layoutMode"], writeLayoutMode);
   each(["layoutWrap", "gridAutoTracks", "gridItemsPositioning"], writePlain);
-  each(["gridColumnCount", "gridRowCount"], writeTrackCount);
+  each(["gridColumnCount"], writeColumnCount);
+  each(["gridRowCount"], writeTrackCount);
   each(["gridColumnSizes", "gridRowSizes"], writeTracks);
   each(["vectorPaths", "cornerRadius", "strokeWeight", "itemSpacing"], writePlain);
   each(
@@ -111,11 +114,12 @@ async function setProperties(node, props, call) {
  * @param {Props} props from `resolveProps`
  * @param {Call} call
  * @param {boolean} isFresh
+ * @param {string} [type] where it is known
  * @returns {Promise<Write>} for `settleWrite`, once the layers around it are written too
  */
-async function applyProps(node, props, call, isFresh) {
-  const type = node.type;
+async function applyProps(node, props, call, isFresh, type = node.type) {
   props = propsForLayer(node, type, props, isFresh);
+  /** @type {Write} */
   const write = { node, type, props, call, isNew: isFresh || isNewInCall(call, node), isFresh, notes: [] };
   const { names, turns } = writeOrder(write);
   if (!isFresh) await prepareExisting(write, names);
@@ -123,8 +127,11 @@ async function applyProps(node, props, call, isFresh) {
     const { name, stage } = turns[at];
     if (!isFresh && !stage.once && isAlreadySo(write, name)) continue;
     const pending = stage.writer(write, name);
-    if (pending) await pending;
+    if (!pending) continue;
+    await pending;
+    resumeWriting(call);
   }
+  if (write.noteTextLeft) write.noteTextLeft();
   return write;
 }
 
@@ -173,6 +180,11 @@ function propsForLayer(node, type, given, isFresh) {
   if (renames && props.boundVariables) {
     props = Object.assign({}, props, { boundVariables: withRenamedFields(props.boundVariables, renames) });
   }
+  // Figma may end the truncation of text whose sizing is set.
+  if (!isFresh && type === "TEXT" && TEXT_SIZING.some((name) => name in given) && node.textTruncation === "ENDING") {
+    const lines = given.textTruncation !== "DISABLED" && node.maxLines;
+    props = Object.assign({ textTruncation: "ENDING" }, lines ? { maxLines: lines } : {}, props);
+  }
   if (props.addEffects) {
     props = Object.assign({}, props, { effects: (node.effects || []).concat(props.addEffects) });
     delete props.addEffects;
@@ -215,6 +227,9 @@ async function prepareExisting(write, names) {
   const text = textPartOf(node, write.type);
   if (!isCosmetic(names)) {
     if (text) await loadFontsIfPresent(fontsOfText(text));
+    // Before the size, so that they are put back after it.
+    if (names.includes("textTruncation"))
+      for (const name of ["maxLines", "textTruncation"]) journalProperty(call, node, name);
     if (!write.isNew && "relativeTransform" in node) journalGeometry(call, node);
   }
   // While it follows the other gap, it reads as a number but is restored by null.
@@ -307,7 +322,9 @@ async function writeStyle(write, name) {
 /** @type {AsyncWriter} */
 async function writeThroughMethod({ node, props, call, isNew }, name) {
   const method = `set${capitalised(name)}Async`;
-  const old = node[name];
+  // A reaction reads with a singular `action` too, which cannot be written.
+  const writable = (/** @type {Reaction} */ { trigger, actions }) => ({ trigger, actions });
+  const old = name === "reactions" ? node.reactions.map(writable) : node[name];
   if (!isNew) journalReversal(call, node, () => node[method](old), method);
   await node[method](props[name]);
 }
@@ -355,7 +372,7 @@ async function writeBindings(write) {
  * @param {string} field
  * @param {Variable | null} variable
  */
-function bindField({ node, call, isNew, isFresh }, field, variable) {
+function bindField({ node, call, isNew, isFresh, notes }, field, variable) {
   const old = isFresh ? null : (node.boundVariables || {})[field];
   if (!isFresh && (old ? old.id : "") === (variable ? variable.id : "")) return;
   if (!isNew) {
@@ -365,4 +382,5 @@ function bindField({ node, call, isNew, isFresh }, field, variable) {
     journalReversal(call, node, reverse, "setBoundVariable");
   }
   node.setBoundVariable(field, variable);
+  if (!variable && (node.boundVariables || {})[field]) notes.push(`Figma kept the variable of ${field}`);
 }

@@ -148,7 +148,10 @@ async function writeTextFont(write, text, props, range) {
     const { font, note } = await matchedFont(wish, fontName);
     if (note && !write.notes.includes(note)) write.notes.push(note);
     await loadFontOnce(font);
-    if (font.family === fontName.family && font.style === fontName.style) continue;
+    // A variable font can have any weight under the name of a style.
+    const { wght } = fontName.variationSettings || {};
+    const isOtherWeight = (wish.fontWeight || wish.fontStyle) && wght && wght !== fontTraits(font.style).weight;
+    if (font.family === fontName.family && font.style === fontName.style && !isOtherWeight) continue;
     if (start === undefined || end === undefined) text.fontName = font;
     else text.setRangeFontName(start, end, font);
   }
@@ -243,62 +246,4 @@ const KEPT_SEGMENT_FIELDS = ["textStyleId", "fontName", "fills", "fillStyleId", 
 /** @param {TextNode} text */
 function hasPaintedRanges(text) {
   return text.fills === figma.mixed || text.fillStyleId === figma.mixed;
-}
-
-/**
- * Keeps the content and every run's style. The reversal writes only what differs.
- * @param {Write} write
- * @param {any} text
- */
-function journalText({ node, call, props }, text) {
-  const characters = text.characters;
-  const name = text !== node && "name" in node ? node.name : null; // in FigJam, new text renames the layer
-  const wholeFields = KEPT_SEGMENT_FIELDS.filter((field) => field in text && field !== "boundVariables");
-  /** @type {Props[]} */
-  const runs = characters
-    ? text.getStyledTextSegments(KEPT_SEGMENT_FIELDS)
-    : [Object.assign({}, ...wholeFields.map((field) => ({ [field]: text[field] })))];
-  const reverse = async () => {
-    replaceKeepingStyles(text, characters);
-    for (const run of runs) await restoreRun(text, run, runs.length === 1);
-    if (name !== null && node.name !== name) node.name = name;
-  };
-  if (text.hasMissingFont && (fontWishIn(props) || props.textStyle)) {
-    journalIrreversible(call, `replaced the missing font of ${thingLabel(node)}`, [node]);
-  } else journalReversal(call, node, reverse);
-}
-
-/**
- * @param {any} text
- * @param {Props} run
- * @param {boolean} isWhole
- */
-async function restoreRun(text, run, isWhole) {
-  const { start, end } = run;
-  const read = (/** @type {string} */ field) =>
-    isWhole && field in text ? text[field] : text["getRange" + capitalised(field)](start, end);
-  const differs = (/** @type {string} */ field) =>
-    field in run && JSON.stringify(read(field)) !== JSON.stringify(run[field]);
-  const restoreStyle = async (/** @type {string} */ field) => {
-    if (!differs(field)) return;
-    await (isWhole
-      ? text[`set${capitalised(field)}Async`](run[field])
-      : text[`setRange${capitalised(field)}Async`](start, end, run[field]));
-  };
-  const bound = run.boundVariables || {};
-  const rebind = TEXT_BINDINGS.filter((field) => {
-    const now = end ? text.getRangeBoundVariable(start, end, field) : null;
-    return now === figma.mixed || (now ? now.id : "") !== (bound[field] ? bound[field].id : "");
-  });
-  for (const field of rebind) text.setRangeBoundVariable(start, end, field, null);
-  await restoreStyle("textStyleId");
-  for (const field of ["fontName", "fills"].concat(RUN_FIELDS, RANGE_ONLY_FIELDS).filter((name) => name in run)) {
-    if (!differs(field)) continue;
-    if (isWhole && field in text) text[field] = run[field];
-    else text["setRange" + capitalised(field)](start, end, run[field]);
-  }
-  await restoreStyle("fillStyleId");
-  for (const field of TEXT_BINDINGS.filter((name) => bound[name] && !text.getRangeBoundVariable(start, end, name))) {
-    text.setRangeBoundVariable(start, end, field, await figma.variables.getVariableByIdAsync(bound[field].id));
-  }
 }

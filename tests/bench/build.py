@@ -1,6 +1,7 @@
 """figma_build against a hand-written Plugin API script for the same tree, in the same rig.
 
-The bare script runs straight in the sandbox: no bridge, journal, undo record, yielding or layout check.
+The bare script runs straight in the sandbox: no bridge, journal, undo record, yielding or layout check. Its change
+events come after its time, while a call that yields handles its own on the way; API calls are counted up to the reply.
 """
 
 import tempfile
@@ -81,6 +82,20 @@ def measure(live, work, cards, repeats):
     return min(results)
 
 
+def edits(live):
+    live.rig.person(CLEAR)
+    by_tool(live, 200)
+    yield "colour", 400, {"selector": "TEXT", "set": {"color": "#f00"}}
+    yield "text", 400, {"selector": "TEXT", "set": {"text": "Hi"}}
+    yield "width", 200, {"selector": "RECTANGLE", "set": {"width": 12}}
+    for count in (200, 2000):
+        live.rig.person(CLEAR)
+        row = live.call("figma_build", markup=f"<row>{'<rect size=9/>' * count}</row>").json["id"]
+        ids = live.rig.person("return figma.currentPage.children[0].children.map((child) => child.id)")
+        children = "".join(f'<rect id="{layer}"/>' for layer in reversed(ids))
+        yield "reverse by markup", count, {"markup": f'<frame id="{row}">{children}</frame>'}
+
+
 def main():
     ways = {
         "script, bare sandbox": lambda live, cards: live.rig.plugin(SCRIPT.replace("CARDS", str(cards))),
@@ -96,6 +111,13 @@ def main():
             for name, (seconds, calls, yields, progress, _) in found.items():
                 ratios = "".join(f"{seconds / found[script][0]:8.2f}" for script in list(ways)[:2])
                 print(f"{name:22}{layers:7}{seconds:9.2f}{ratios}{calls:11}{yields:8}{progress:10}")
+        print(f"\n{'edit':22}{'layers':>7}{'seconds':>9}{'API calls a layer':>19}")
+        for name, count, edit in edits(live):
+            live.rig.flush_events()
+            live.rig.stats(reset=True)
+            started = time.perf_counter()
+            live.call("figma_edit", **edit)
+            print(f"{name:22}{count:7}{time.perf_counter() - started:9.2f}{live.rig.stats()['calls'] / count:19.0f}")
 
 
 if __name__ == "__main__":
