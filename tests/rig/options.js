@@ -44,6 +44,7 @@ export const options = {
   table_children: false, // a table lists its cells as children (set it at the start)
   stale_layers: [], // ids of instance layers that are listed, yet throw when read or searched
   deleted_components: false, // a deleted component still resolves, with no parent
+  fallback_fonts: false, // binding text that holds a symbol needs a font that fontName does not list
   vertical_wrap: true,
   duplicate_variable_names: false,
   empty_export: "reject", // or "blank": a picture of a hidden or empty layer

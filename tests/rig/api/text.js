@@ -122,6 +122,9 @@ function write(layer, field, value, start, end) {
 /** Binding can need the font that it leads to (Figma's mcp-server-guide, gotchas). */
 export function bindText(layer, field, variable, start, end) {
   demandFonts(layer, start, end);
+  if (options.fallback_fonts && /[\u2190-\u2bff]/.test(layer.props.characters)) {
+    demandLoaded({ family: "Noto Sans Symbols2", style: "Regular" });
+  }
   if (variable) checkBinding(field, variable);
   for (const piece of segments(layer, start, end)) {
     const values = variable ? valuesFor(field, trace(variable.id, layer).value, piece.style) : {};

@@ -18,6 +18,7 @@ const FAMILIES = {
   "Open Sans": withItalics(JOINED.slice(2, 8)),
   Poppins: withItalics(JOINED),
   "Source Code Pro": withItalics(JOINED.slice(1)),
+  "Noto Sans Symbols2": ["Regular"],
   Lobster: ["Regular"],
 };
 const FILES = { 400: "Regular", 500: "Medium", 600: "SemiBold", 700: "Bold", 800: "ExtraBold" };
