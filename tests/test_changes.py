@@ -211,3 +211,17 @@ def test_subscribers_hear_of_the_selection_the_page_and_edits(open_live, era):
         scene.person("await figma.setCurrentPageAsync(Object.assign(figma.createPage(), {name: 'Next'}))")
         wait_for_update(client, SELECTION)
         assert read_resource(client, SELECTION, **era)["page"]["name"] == "Next"
+
+
+def test_a_layer_that_figma_will_not_read_does_not_hide_other_changes(open_live):
+    scene = Scene(open_live())
+    inner = scene.person("""
+        const component = figma.createComponent();
+        component.appendChild(figma.createRectangle());
+        return component.createInstance().children[0].id;
+    """)
+    scene.read()
+    scene.live.call("figma_edit", nodeId=scene.ids["bottom"], set={"opacity": 0.5})
+    scene.person(f"(await figma.getNodeByIdAsync('{inner}')).opacity = 0.2; top.name = 'Banner'")
+    scene.live.rig.configure(stale_layers=[inner])
+    assert {change["id"] for change in scene.read()["changes"]} == {inner, scene.ids["top"]}
