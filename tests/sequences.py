@@ -27,6 +27,17 @@ FIGMAS = [
 ]
 
 
+def differences(expected, found, place=""):
+    if isinstance(expected, dict) and isinstance(found, dict):
+        for key in sorted({*expected, *found}):
+            yield from differences(expected.get(key), found.get(key), f"{expected.get('id', place)} {key}")
+    elif isinstance(expected, list) and isinstance(found, list) and len(expected) == len(found):
+        for pair in zip(expected, found):
+            yield from differences(*pair, place)
+    elif expected != found:
+        yield f"{place}: {expected!s:.60} became {found!s:.60}"
+
+
 class Sequence:
     def __init__(self, live, seed, with_person):
         self.live, self.rig, self.seed, self.with_person = live, live.rig, seed, with_person
@@ -51,6 +62,10 @@ class Sequence:
 
     def check(self, holds, what):
         assert holds, f"{what}, with seed {self.seed} after:\n" + "\n".join(map(str, self.log))
+
+    def check_file(self, expected, what):
+        found = self.rig.dump()
+        self.check(found == expected, f"{what} ({'; '.join(differences(expected, found))})")
 
     def hold_events(self, may):
         self.rig.configure(hold_events=may and self.chance.random() < 0.6)
@@ -94,7 +109,7 @@ class Sequence:
         self.check(self.with_person or not remains, "A rollback was refused")
         if answer.is_error and not remains:
             self.counts["rollbacks"] += 1
-            self.check(self.rig.dump() == self.before, "A rollback was inexact")
+            self.check_file(self.before, "A rollback was inexact")
         self.undoable.append(self.before)
 
     def batch(self):
@@ -184,6 +199,6 @@ class Sequence:
         expected = self.before
         for _ in range(min(len(report["undone"]), len(self.undoable))):
             expected = self.undoable.pop()
-        self.check(self.rig.dump() == expected, "An undo removed other work")
+        self.check_file(expected, "An undo removed other work")
         self.counts["calls undone"] += len(report["undone"])
         self.counts["undos refused"] += answer.is_error

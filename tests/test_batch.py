@@ -40,7 +40,7 @@ def test_an_unknown_command_is_told_which_to_use(offline, command, hint):
         (entry("delete", nodeId="$0.id-suffix"), "BAD_REFERENCE", "whole value"),
         (entry("delete", nodeId="$1.id"), "BAD_REFERENCE", "not run yet"),
         (entry("place_image", path="$0.name"), "BAD_REFERENCE", "cannot stand there"),
-        (entry("edit", nodeId="1:2", set={"name": "$0.name"}), "BAD_REFERENCE", "cannot stand there"),
+        (entry("edit", nodeId="1:2", set={"layout": "$0.name"}), "BAD_PROPERTY", "$0.name"),
         (entry("set_reactions", reactions=[{"trigger": "clik", "back": True}]), "BAD_ARGUMENT", "ON_CLICK"),
         ({"params": {}}, "BAD_ARGUMENT", "needs command"),
     ],
@@ -95,6 +95,36 @@ def test_references_reach_into_what_was_built(live):
     ]
     card = live.call("figma_batch", commands=commands).json["results"][0]["id"]
     assert look(live, card, "node.children.map((child) => child.characters)") == ["$5.00"]
+
+
+def test_references_stand_for_the_values_of_an_edit(live):
+    scene = draw_scene(live)
+    live.command("set_collection", collection="Theme")
+    commands = [
+        entry("edit", nodeId=scene.board, set={"name": "Stage"}),
+        entry("build", markup='<component name="Star"><star/></component>'),
+        entry("build", markup='<component name="Dot"><ellipse/></component>'),
+        entry("build", markup='<instance of="Star"/>'),
+        entry("set_variable", collection="Theme", variable="accent", value="#ff0000"),
+        entry("edit", nodeId="$3.id", set={"of": "$2.id", "x": "$0.x", "width": "$0.height", "fill": "$4.id"}),
+        entry("edit", nodeId=scene.label, set={"text": "$0.width", "name": "$0.name"}),
+    ]
+    results = live.call("figma_batch", commands=commands).json["results"]
+    seen = "[(await node.getMainComponentAsync()).name, node.x, node.width, node.fills[0].boundVariables.color.id]"
+    assert look(live, results[3]["id"], seen) == ["Dot", 1000, 300, results[4]["id"]]
+    assert look(live, scene.label, "[node.characters, node.name]") == ["400", "Stage"]
+    whole_layer = [entry("clone", nodeId=scene.a), entry("edit", nodeId=scene.b, set={"name": "$0.parent"})]
+    assert live.error("figma_batch", commands=whole_layer)["code"] == "BAD_REFERENCE"
+
+
+def test_later_commands_do_not_see_a_deleted_layer(live):
+    scene = draw_scene(live)
+    deletion = entry("delete", nodeId=[scene.loose, scene.a])
+    assert live.error("figma_batch", commands=[deletion, entry("get_top_frame", nodeId=scene.a)])["code"] == "NOT_FOUND"
+    commands = [deletion, entry("get_page_layers"), entry("set_selection", nodeId="$1.layers.0.children.0.id")]
+    _, listing, selected = live.call("figma_batch", commands=commands).json["results"]
+    assert [layer["name"] for layer in listing["layers"]] == ["board", "row"]
+    assert selected["ids"] == [scene.b]
 
 
 def test_what_only_looks_like_a_reference_stays_text(live):

@@ -1,13 +1,17 @@
 """The URL guard. Every connection made here goes to a server that the test has started on loopback."""
 
 import http.server
+import shutil
 import socket
+import ssl
+import subprocess
 import threading
 
 import pytest
 
 from figloop.batch.download import Network, download
 from figloop.errors import ToolError
+from tests.harness import require
 
 PUBLIC = "93.184.216.34"
 BODY = b"picture"
@@ -40,6 +44,11 @@ class Web(http.server.ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Pages)
         self.hosts = {"pictures.test": [PUBLIC], "xn--bcher-kva.test": [PUBLIC], "inside.test": ["10.0.0.5"]}
         self.seen, self.dialled, self.finished = [], [], threading.Event()
+        self.tls = None
+
+    def get_request(self):
+        channel, address = super().get_request()
+        return self.tls.wrap_socket(channel, server_side=True) if self.tls else channel, address
 
     def handle_error(self, *_):
         """The client hangs up on purpose."""
@@ -138,6 +147,22 @@ def test_https_never_falls_back_to_plain_text(web):
     assert web.refusal("https://pictures.test/a.png", seconds=1).code == "URL_FAILED"
     assert web.dialled == [(PUBLIC, 443)]
     assert web.seen == []
+
+
+def test_https_needs_a_trusted_certificate_for_the_name(web, tmp_path, monkeypatch):
+    require(shutil.which("openssl"), "openssl on PATH")
+    certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
+    request = "req -x509 -nodes -days 1 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -subj /CN=pictures.test"
+    names = ["-addext", "subjectAltName=DNS:pictures.test"]
+    made = ["openssl", *request.split(), *names, "-out", certificate, "-keyout", key]
+    subprocess.run(made, check=True, capture_output=True)
+    web.tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    web.tls.load_cert_chain(certificate, key)
+    assert "CERTIFICATE_VERIFY_FAILED" in web.refusal("https://pictures.test/a.png").message
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+    assert "mismatch" in web.refusal("https://bücher.test/a.png").message
+    assert web.fetch("https://pictures.test/to?/a.png") == BODY
+    assert web.seen == [("pictures.test", "/to?/a.png"), ("pictures.test", "/a.png")]
 
 
 def test_a_malformed_url_is_an_error(web):

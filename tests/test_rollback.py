@@ -88,6 +88,28 @@ def test_a_group_in_auto_layout_comes_back_in_shape(live, scene):
     assert live.rig.dump() == before
 
 
+def test_a_hidden_layer_in_auto_layout_comes_back_in_place(live, scene):
+    live.call("figma_edit", nodeId=scene.last, set={"visible": False})
+    before = live.rig.dump()
+    shown_first = [
+        entry("edit", nodeId=scene.last, set={"visible": True}),
+        entry("reorder", nodeId=scene.last, index=0),
+    ]
+    live.error("figma_batch", commands=[*shown_first, MISSING])
+    assert live.rig.dump() == before
+
+
+def test_a_frame_with_nothing_to_hug_gets_its_size_back(live, scene):
+    live.command("delete", nodeId=[scene.first, scene.label, scene.last])
+    before = live.rig.dump()
+    for filling in (
+        entry("append", nodeId=scene.board, parentId=scene.row),
+        entry("build", markup='<rect width="7" height="7"/>', parentId=scene.row),
+    ):
+        live.error("figma_batch", commands=[filling, MISSING])
+        assert live.rig.dump() == before
+
+
 @pytest.mark.parametrize("slot_handles", ["stale", "kept"])
 def test_a_layer_comes_back_out_of_a_slot(live, scene, slot_handles):
     live.rig.configure(slot_handles=slot_handles)

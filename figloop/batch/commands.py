@@ -55,6 +55,7 @@ class _Entry(NamedTuple):
     params: Arguments
     step: Step
     references: list[str]
+    in_plan: list[tuple[Any, str]]
 
 
 def run_batch(context: Context, arguments: Arguments) -> Result:
@@ -96,12 +97,21 @@ def _entry(context: Context, given: Arguments, index: int) -> _Entry:
         if params.get(param.name) in found and param.kind in ("ids", "strings"):
             params[param.name] = [params[param.name]]
         elif params.get(param.name) in found and param.kind == "path":
-            raise _unusable(params[param.name])
-    step: Step = load(command.prepare)(context, params) if command.prepare else Step(command.name, params)
-    lost = set(found).difference(references.strings_in(step.params)) if found else ()
-    if lost:
-        raise _unusable(min(lost))
-    return _Entry(command, params, step, found)
+            raise references.unusable(params[param.name])
+    stand_ins = references.StandIns(params.get("set", {}), found) if found and command.name == "edit" else None
+    try:
+        prepared = {**params, "set": stand_ins.properties} if stand_ins and "set" in params else params
+        step: Step = load(command.prepare)(context, prepared) if command.prepare else Step(command.name, params)
+    except ToolError as error:
+        if stand_ins:
+            error.message = stand_ins.in_words(error.message)
+        raise
+    in_plan = stand_ins.places_in(step.params["plan"]) if stand_ins else []
+    kept = [*references.leaves_of(step.params), *(reference for _, reference in in_plan)] if found else []
+    for reference in found:
+        if reference not in kept:
+            raise references.unusable(reference)
+    return _Entry(command, params, step, found, in_plan)
 
 
 def _with_params_gathered(given: Arguments) -> Arguments:
@@ -109,11 +119,6 @@ def _with_params_gathered(given: Arguments) -> Arguments:
     if "command" not in given or {"params", "args"} & given.keys():
         return given
     return {"command": given["command"], "params": {name: given[name] for name in given if name != "command"}}
-
-
-def _unusable(reference: str) -> ToolError:
-    message = f"{reference} cannot stand there, because that value is needed before the batch starts."
-    return ToolError("BAD_REFERENCE", message, "Use a name instead, or make a second call.")
 
 
 def _command_named(name: str) -> Command:
@@ -149,7 +154,7 @@ def _run(context: Context, entries: list[_Entry | None], stop_on_error: bool) ->
         share = [len(assets), len(assets) + len(entry.step.assets)]
         assets += entry.step.assets
         step = {"command": entry.command.name, "op": entry.step.op, "params": entry.step.params}
-        steps.append({**step, "references": entry.references, "assets": share})
+        steps.append({**step, "references": entry.references, "inPlan": entry.in_plan, "assets": share})
     reply = context.run(
         "batch",
         {"steps": steps, "stopOnError": stop_on_error},

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -11,6 +12,7 @@ from figloop.errors import ToolError
 # A reference names a field, so a price such as $5.00 is text.
 _BEGINNING = re.compile(r"\$\d{1,9}(\.\d+)*\.[A-Za-z_]", re.ASCII)
 _WHOLE = re.compile(r"\$(\d+)(\.\w+)+", re.ASCII)
+_LENGTH_FIELDS = (".x", ".y", ".width", ".height")
 MAX_DEPTH = 50
 
 
@@ -45,9 +47,47 @@ def _checked(text: str, index: int) -> str:
     return text
 
 
-def strings_in(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, (dict, list, tuple)):
+def leaves_of(value: Any) -> Iterator[Any]:
+    if isinstance(value, (dict, list, tuple)):
         for member in value.values() if isinstance(value, dict) else value:
-            yield from strings_in(member)
+            yield from leaves_of(member)
+    else:
+        yield value
+
+
+class StandIns:
+    """Properties are parsed before the batch starts, so a reference among them goes through as a value of its kind."""
+
+    def __init__(self, properties: dict[str, Any], found: list[str]) -> None:
+        self._references: dict[str, str] = {}
+        self.properties = {
+            name: self._stand_in(value) if value in found else value for name, value in properties.items()
+        }
+
+    def _stand_in(self, reference: str) -> str:
+        serial = len(self._references)
+        # With a $, it passes for a variable's name as well as for text.
+        text = f"{4321 + serial}.0625" if reference.endswith(_LENGTH_FIELDS) else f"$reference-{serial}-stand-in"
+        self._references[text] = reference
+        return text
+
+    def in_words(self, message: str) -> str:
+        for text, reference in self._references.items():
+            message = message.replace(text, reference)
+        return message
+
+    def places_in(self, plan: str) -> list[tuple[Any, str]]:
+        """What the parser has made of each one, and its reference."""
+        leaves = list(leaves_of(json.loads(plan)))
+        places = []
+        for text, reference in self._references.items():
+            forms = [form for form in (text, text[1:] if text[0] == "$" else float(text)) if form in leaves]
+            if not forms:
+                raise unusable(reference)
+            places += [(form, reference) for form in forms]
+        return places
+
+
+def unusable(reference: str) -> ToolError:
+    message = f"{reference} cannot stand there, because that value is needed before the batch starts."
+    return ToolError("BAD_REFERENCE", message, "Use a name instead, or make a second call.")

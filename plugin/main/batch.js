@@ -6,6 +6,7 @@
  * @property {string} op empty for an entry that Python has refused
  * @property {any} params
  * @property {string[]} references the strings in `params` that stand for earlier results
+ * @property {Array<[string | number, string]>} inPlan values in `params.plan` that stand for references
  * @property {[number, number]} assets its share of the call's
  */
 
@@ -24,7 +25,7 @@ async function runBatch({ steps, stopOnError }, call) {
     if (!step.op) continue;
     try {
       call.assets = assets.slice(...step.assets);
-      const value = await runCommand(step.op, await withReferences(step, results), call);
+      const value = await runCommand(step.op, await withReferences(step, results, call), call);
       if (!stopOnError) applyDeletions(call);
       results[index] = value === undefined || value === null ? {} : value;
     } catch (thrown) {
@@ -45,22 +46,34 @@ async function runBatch({ steps, stopOnError }, call) {
  * @param {any} params
  * @param {Call} call
  */
-function runCommand(name, params, call) {
+async function runCommand(name, params, call) {
   const op = OPS.get(name);
   if (op && (op.outsideTransaction || op.access === "script" || op.run === runBatch)) {
     throw opError("UNKNOWN_COMMAND", `"${name}" cannot run inside another call.`, "Call its tool by itself.");
   }
+  await settlePause(call);
+  const mayReadDeleted = op && op.access === "read" && params.nodeId && journalOf(call).doomed.size;
+  for (const node of mayReadDeleted ? await resolveTargets([].concat(params.nodeId)) : []) refuseDoomed(call, node);
   return runOp(name, params, call);
 }
 
 /**
  * @param {BatchStep} step
  * @param {any[]} results
+ * @param {Call} call
  */
-async function withReferences({ params, references }, results) {
+async function withReferences({ params, references, inPlan }, results, call) {
   if (!references.length) return params;
   const values = new Map();
-  for (const reference of references) values.set(reference, await referredValue(reference, results));
+  for (const reference of references) values.set(reference, await referredValue(reference, results, call));
+  for (const [standIn, reference] of inPlan) {
+    const value = values.get(reference);
+    if (typeof value === "object" || (typeof standIn === "number" && typeof value !== "number")) {
+      throw opError("BAD_REFERENCE", `${reference} is not a value for that property.`, "Name one field, as in $0.id.");
+    }
+    const wanted = typeof standIn === "number" ? value : String(value);
+    params.plan = JSON.stringify(JSON.parse(params.plan, (_key, member) => (member === standIn ? wanted : member)));
+  }
   /** @type {(data: any) => any} */
   const filled = (data) => {
     if (!data || typeof data !== "object") return values.has(data) ? values.get(data) : data;
@@ -76,14 +89,15 @@ async function withReferences({ params, references }, results) {
 /**
  * @param {string} reference such as $0.children.1.id
  * @param {any[]} results
+ * @param {Call} call
  */
-async function referredValue(reference, results) {
+async function referredValue(reference, results, call) {
   const [index, ...path] = reference.slice(1).split(".");
   let value = results[Number(index)];
   if (value === null) throw opError("BAD_REFERENCE", `${reference} refers to a command that failed.`, "Fix that one.");
   for (const field of path) {
     const holder = value && typeof value === "object" ? value : {};
-    value = Object.keys(holder).includes(field) ? holder[field] : await fieldOfLayer(holder, field);
+    value = Object.keys(holder).includes(field) ? holder[field] : await fieldOfLayer(holder, field, call);
     if (value === undefined || value === null) {
       const hint = `There it has: ${Object.keys(holder).slice(0, 20).join(", ") || "no fields"}.`;
       throw opError("BAD_REFERENCE", `${reference}: the result of command ${index} has no "${field}".`, hint);
@@ -96,13 +110,14 @@ async function referredValue(reference, results) {
  * A result that stands for a layer also offers these, as they are now, without spelling them out.
  * @param {any} result
  * @param {string} field
+ * @param {Call} call
  */
-async function fieldOfLayer(result, field) {
+async function fieldOfLayer(result, field, call) {
   const isOffered = ["children", "parent", "name", "type", "x", "y", "width", "height"].includes(field);
   const node = /** @type {any} */ (isOffered && typeof result.id === "string" && (await nodeWithId(result.id)));
   if (!node || !(field in node)) return undefined;
   if (node.type === "PAGE") await node.loadAsync();
-  if (field === "children") return node.children.map(layerSummary);
+  if (field === "children") return livingChildren(call, node).map(layerSummary);
   return field === "parent" ? node.parent && layerSummary(node.parent) : node[field];
 }
 

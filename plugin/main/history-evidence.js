@@ -116,7 +116,7 @@ async function endEpisode(episode) {
  */
 function smallFlows(around) {
   let room = MOST_PRINTED_AROUND;
-  return [...around].filter(([flow]) => room > 0 && !isGone(flow) && (room -= 10 + flow.findAll().length) >= 0);
+  return [...around].filter(([flow]) => room > 0 && !isGone(flow) && (room -= 10 + layersInside(flow).length) >= 0);
 }
 
 /** @param {Episode} episode */

@@ -54,9 +54,9 @@ class CallMarkers {
     const id = thing.id;
     if (writes.has(write) || this.episode.doubt || isVariableId(id)) return;
     if (isStyleId(id)) return void (since.has(id) || since.set(id, this.markerOn(null)));
-    if (!writes.size && ["PAGE", "DOCUMENT"].includes(thing.type)) this.places.set(id, { page: thing, flow: null });
-    if ((this.places.get(id) || {}).page === thing) return;
-    const { page, flow } = this.placeIn(thing.parent);
+    const parent = "parent" in thing && thing.parent;
+    if (!parent || parent.id === figma.root.id) return;
+    const { page, flow } = this.placeIn(parent);
     if (!since.has(id)) since.set(id, this.markerOn(page));
     const reflowed = !COSMETIC_WRITE.test(write) && (flow || (write === "children" && this.placeIn(thing).flow));
     if (reflowed && !around.has(reflowed)) around.set(reflowed, this.markerOn(page));
@@ -71,6 +71,7 @@ class CallMarkers {
     let place = this.places.get(id);
     if (place) return place;
     if (parent.type === "PAGE") place = { page: parent, flow: null };
+    else if (!parent.parent) place = { page: figma.currentPage, flow: null };
     else {
       const { page, flow } = this.placeIn(parent.parent);
       place = { page, flow: hasAutoLayout(parent) || isShapedByChildren(parent) ? flow || parent : null };

@@ -6,7 +6,7 @@
 
 /** Costs count layers that are read one by one. */
 const MOST_WATCH_COST = 400;
-const MOST_WATCH_COST_IN_CALL = 10 * MOST_WATCH_COST;
+const MOST_WATCH_COST_IN_CALL = 3 * MOST_WATCH_COST;
 const SMALL_WATCH_COST = 100;
 const EXPORTED_LAYER_COST = 0.1;
 const MOST_PLAIN_WATCHED = 20;
@@ -136,7 +136,7 @@ function reachOf({ touched, since, around }, skipped) {
   const covered = new Set(skipped);
   /** @type {(thing: any, isTree: boolean, marker?: Marker) => void} */
   const add = (thing, isTree, marker) => {
-    const inside = isTree ? thing.findAll() : null;
+    const inside = isTree ? layersInside(thing) : null;
     for (const { id } of inside || []) covered.add(id);
     reach.push({ thing, inside, marker });
   };
@@ -210,6 +210,24 @@ async function watchedPause(call, wait) {
   await wait();
   await watch.settle();
   return rest;
+}
+
+/** Whether looking up a layer let the editor run, the last time. It seldom does. */
+const LOOKUPS = { pause: false, ticks: 0, isTicking: false };
+
+/**
+ * @template T
+ * @param {Promise<T>} lookup
+ * @returns {Promise<T>}
+ */
+async function watchedLookup(lookup) {
+  if (!OPEN_TRANSACTIONS.size) return lookup;
+  const { ticks, isTicking } = LOOKUPS;
+  if (!isTicking) setTimeout(() => Object.assign(LOOKUPS, { ticks: ticks + 1, isTicking: false }), 0);
+  LOOKUPS.isTicking = true;
+  const found = await (LOOKUPS.pause ? watchedWait(lookup) : lookup);
+  LOOKUPS.pause = LOOKUPS.ticks !== ticks;
+  return found;
 }
 
 /** @param {Call} call which is about to write */

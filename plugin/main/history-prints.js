@@ -257,7 +257,7 @@ function differingPrints(before, after) {
  */
 function outlinePrint(page) {
   if (page.removed) return "";
-  const components = page.findAllWithCriteria({ types: ["COMPONENT", "COMPONENT_SET"] }).map((node) => node.id);
+  const components = idsOfLayers(componentsOn(page));
   const pages = figma.root.children.map((each) => [each.id, each.name]);
   return JSON.stringify([pages, components, printOfProperties(page, ["backgrounds", "guides", "flowStartingPoints"])]);
 }

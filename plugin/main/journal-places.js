@@ -7,6 +7,8 @@ const SIZING_PROPERTIES = [
   "layoutAlign",
   "layoutGrow",
   "textAutoResize",
+  "textTruncation",
+  "maxLines",
 ];
 
 /**
@@ -24,9 +26,13 @@ function geometryKeeper(node) {
       // Resizing a group scales what it holds, which need not be how its size changed.
       if (isShapedByChildren(node)) throw new Error(`the size of ${thingLabel(node)} cannot be restored exactly`);
       node.resize(width, height);
-      restoreModes();
     }
-    if (String(node.relativeTransform) !== String(relativeTransform)) node.relativeTransform = relativeTransform;
+    if (String(node.relativeTransform) !== String(relativeTransform)) {
+      // Auto layout does not place a hidden layer, yet ignores a position given to it.
+      if (!node.visible && isInFlow(node)) node.layoutPositioning = "ABSOLUTE";
+      node.relativeTransform = relativeTransform;
+    }
+    restoreModes();
     // Resizing unbinds.
     for (const side of ["width", "height"].filter((name) => bound[name] && !node.boundVariables[name])) {
       node.setBoundVariable(side, await figma.variables.getVariableByIdAsync(bound[side].id));
@@ -42,6 +48,8 @@ function geometryKeeper(node) {
 function journalGeometry(call, node) {
   if (journalTouch(call, node, "resize").isNew) return;
   journalFlowingGroup(call, node.parent);
+  journalIdleHug(call, node.parent);
+  journalOf(call).hugsChecked.add(node.id);
   journalReversal(call, node, geometryKeeper(node), "resize");
 }
 
@@ -62,6 +70,7 @@ function journalPlaces(call, nodes) {
   }
   for (const [parent, ids] of idsByParent) {
     journalFlowingGroup(call, parent);
+    journalIdleHug(call, parent);
     const inCells = "layoutMode" in parent && parent.layoutMode === "GRID";
     const places = /** @type {any[]} */ (parent.children)
       .map((node, index) => ({ node, index }))
@@ -95,6 +104,27 @@ async function restorePlaces(parent, places) {
     }
     await restore();
   }
+}
+
+/**
+ * A frame with nothing to hug keeps whatever size its last content gave it.
+ * @param {Call} call
+ * @param {any} frame whose children are about to change
+ */
+function journalIdleHug(call, frame) {
+  const { hugsChecked, entries, partStart } = journalOf(call);
+  if (hugsChecked.has(frame.id)) return;
+  hugsChecked.add(frame.id);
+  if (!hasAutoLayout(frame) || isNewInCall(call, frame)) return;
+  /** @type {(child: any, field: string) => boolean} */
+  const givesSize = (child, field) => child.visible && isInFlow(child) && sizingOf(child, field) !== "FILL";
+  /** @param {string} field */
+  const isIdle = (field) =>
+    frame[field] === "HUG" && !frame.children.some((/** @type {any} */ child) => givesSize(child, field));
+  if (!isIdle("layoutSizingHorizontal") && !isIdle("layoutSizingVertical")) return;
+  journalGeometry(call, frame);
+  // It goes back last, once the new layers have left it.
+  entries.splice(partStart, 0, ...entries.splice(-1));
 }
 
 /** @param {BaseNode} node */

@@ -131,6 +131,10 @@ class ScriptWatch {
               );
             };
           }
+          // Figma's tracks are live objects, and writing to one is the documented way to size it.
+          if (thing && member && /^grid(Row|Column)Sizes$/.test(name)) {
+            return Object.freeze(member.map((/** @type {any} */ track) => this.standIn(track, thing, invoke)));
+          }
           if (thing || name !== "variables") return this.outward(member, thing);
           return this.standIns.get(member) || this.standIn(member, null, invoke);
         },
@@ -170,7 +174,7 @@ function journalAssignment(call, thing, name, assign) {
     assign();
   } else {
     assign();
-    journalIrreversible(call, `changed ${name || "the text"} of ${thingLabel(thing)}`, []);
+    journalIrreversible(call, `changed ${name || "a part"} of ${thingLabel(thing)}`, []);
   }
 }
 

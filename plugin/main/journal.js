@@ -18,6 +18,8 @@
  * @property {Map<string, Thing>} doomed deletions that wait until the end
  * @property {Map<string, SceneNode>} moved layers from before the call that it gave another place
  * @property {Set<string>} born the layers that came inside a new one, as in a clone
+ * @property {number} partStart the first entry since `journalMark`
+ * @property {Set<string>} hugsChecked frames whose size needs no further keeping
  * @property {Touch[]} fresh the touches that are new
  * @property {Map<string, Record<string, string> | null>} written by id, the plain properties as the call left them
  * @property {Set<string>} overruled "id name" of those that someone has changed since
@@ -44,6 +46,8 @@ function journalOf(call) {
       doomed: new Map(),
       moved: new Map(),
       born: new Set(),
+      partStart: 0,
+      hugsChecked: new Set(),
       fresh: [],
       written: new Map(),
       overruled: new Set(),
@@ -85,6 +89,7 @@ function journalTouch(call, thing, write) {
   if (watch) watch.beforeOldWrite(touch, write || "*");
   touch.writes.add(write || "*");
   if (!touch.isNew) watchWritten(journal, touch, write || "*");
+  if (!touch.isNew && write === "children") journalIdleHug(call, thing);
   return touch;
 }
 
@@ -114,7 +119,8 @@ function journalMark(call) {
   const journal = journalOf(call);
   for (const touch of journal.fresh.splice(0)) touch.isNew = false;
   journal.moved.clear();
-  return journal.entries.length;
+  journal.hugsChecked.clear();
+  return (journal.partStart = journal.entries.length);
 }
 
 /**
@@ -132,7 +138,9 @@ function journalCreated(call, thing, isEmpty) {
   journal.touched.set(thing.id, touch);
   journal.fresh.push(touch);
   journal.entries.push({ created: thing });
-  if (!isKnown && !isEmpty) for (const inner of layersInsideNew(thing)) journal.born.add(inner.id);
+  if (!isKnown && !isEmpty)
+    for (const inner of /** @type {any} */ (thing).type === "INSTANCE" ? [] : layersInside(thing))
+      journal.born.add(inner.id);
   if (journal.beforeWrite) journal.beforeWrite();
   return thing;
 }
@@ -141,10 +149,10 @@ function journalCreated(call, thing, isEmpty) {
  * @param {any} thing
  * @returns {BaseNode[]}
  */
-function layersInsideNew(thing) {
+function layersInside(thing) {
   try {
-    return "findAll" in thing && thing.type !== "INSTANCE" ? thing.findAll() : [];
-  } catch (_copyOfAnUnloadedPage) {
+    return layersBelow(thing, null);
+  } catch (_unloadedPage) {
     return [];
   }
 }
@@ -315,14 +323,17 @@ function journalUngrouping(call, group, ungroup) {
 function touchWithin(call, thing) {
   journalTouch(call, thing);
   if (!("parent" in thing)) return;
-  if ("findAll" in thing && thing.type !== "PAGE") for (const inner of thing.findAll()) journalTouch(call, inner);
+  for (const inner of thing.type === "PAGE" ? [] : layersInside(thing))
+    unlessLost(inner, () => journalTouch(call, inner));
   for (let at = thing.parent; at && isShapedByChildren(at); at = at.parent) journalTouch(call, at);
 }
 
 /** @param {any} thing */
 function isGone(thing) {
   try {
-    return "removed" in thing ? thing.removed : typeof thing.name !== "string";
+    if (!("removed" in thing)) return typeof thing.name !== "string";
+    // Figma keeps a deleted component for its instances, outside the tree.
+    return thing.removed || (/^COMPONENT/.test(thing.type) && !thing.parent && !thing.remote);
   } catch (_removed) {
     return true;
   }

@@ -67,6 +67,16 @@ function refuseDoomed(call, node) {
 }
 
 /**
+ * @param {Call} call
+ * @param {any} parent
+ * @returns {SceneNode[]} without those that wait to be deleted
+ */
+function livingChildren(call, parent) {
+  const { doomed } = journalOf(call);
+  return parent.children.filter((/** @type {SceneNode} */ { id }) => !doomed.has(id));
+}
+
+/**
  * A copy or a merged shape must not take in layers that an earlier command has deleted.
  * @param {Call} call
  * @param {BaseNode[]} nodes

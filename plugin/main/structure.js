@@ -107,9 +107,7 @@ defineOp("reorder", "write", async (params, call) => {
   for (const node of nodes)
     (byParent.get(node.parent) || byParent.set(node.parent, []).get(node.parent) || []).push(node);
   for (const [parent, siblings] of byParent) {
-    const living = /** @type {BaseNode[]} */ (parent.children)
-      .filter((node) => !isDoomed(call, node))
-      .map(({ id }) => id);
+    const living = idsOfLayers(livingChildren(call, parent));
     const last = living.length - siblings.length;
     const [lowest, highest] = [siblings[0], siblings[siblings.length - 1]].map(({ id }) => living.indexOf(id));
     /** @type {Record<string, number>} */

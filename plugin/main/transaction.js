@@ -72,22 +72,36 @@ function openTransaction(call) {
 }
 
 /**
- * End the undo step, and record what it left.
+ * End the undo step.
  * @param {Call} call
  * @param {UndoStep} step
  */
 async function closeTransaction(call, step) {
   const journal = journalOf(call);
-  const { episode } = step;
   OPEN_TRANSACTIONS.delete(call);
   if (call.overtaken && journal.touched.size) doubtEpisodes("an earlier call went on writing after its time");
   // A stalled call must not split the step of the one that overtook it.
   if ([...OPEN_TRANSACTIONS.keys()].every((other) => other.overtaken)) figma.commitUndo();
-  findOverruled(journal);
-  if (journal.overruled.size) doubtEpisodes("someone has edited the same layers during the call");
+  try {
+    await recordEvidence(call, step);
+  } catch (thrown) {
+    // The edit is made, and an error would have the agent repeat it.
+    doubtEpisodes(`a call's result could not be recorded (${reportOf(thrown).message})`);
+  }
+  PAUSE_WATCHES.delete(call);
+}
+
+/**
+ * @param {Call} call
+ * @param {UndoStep} step
+ */
+async function recordEvidence(call, step) {
+  const journal = journalOf(call);
+  const { episode } = step;
   await endEpisode(episode);
   await settlePause(call);
-  PAUSE_WATCHES.delete(call);
+  findOverruled(journal);
+  if (journal.overruled.size) doubtEpisodes("someone has edited the same layers during the call");
   if (!journal.touched.size) return;
   if (hasStrangeLayers(journal, episode)) doubtEpisodes("someone has put a layer into a new one during the call");
   for (const [id, { thing }] of journal.touched) noteOwnUnreported(id, thing, call.agent);
