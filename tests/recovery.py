@@ -195,7 +195,9 @@ class _Check:
         height = said.get("lineHeight", {"unit": "AUTO"})
         assert height["unit"] == font.line_height_unit
         self.same(height.get("value", 0), font.line_height)
-        self.same(said.get("letterSpacing", {"value": 0})["value"], font.letter_spacing)
+        spacing = said.get("letterSpacing", {"value": 0, "unit": "PIXELS"})
+        assert spacing["unit"] == font.letter_spacing_unit
+        self.same(spacing["value"] * (font.size / 100 if spacing["unit"] == "PERCENT" else 1), font.letter_spacing)
         assert (said.get("textCase", "ORIGINAL"), said.get("textDecoration", "NONE")) == (font.case, font.decoration)
         assert (said.get("hyperlink") or {"value": ""})["value"] == font.link.removeprefix("#")
         self.paints(said["fills"], font.fills)

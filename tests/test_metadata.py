@@ -28,7 +28,7 @@ def save(tmp_path):
 
 
 def small():
-    label = text("Buy", id="I5:6;7:8", name="Label")
+    label = text("Buy", id="I5:6;7:8", name="Label", componentPropertyReferences={"characters": "Action#1:0"})
     button = node("INSTANCE", node("RECTANGLE", id="I5:6;7:7", visible=False), label, id="5:6", componentId="7:1")
     return node("FRAME", button, node("RECTANGLE", id="1:3", fills=[solid(1, 0, 0)], cornerRadius=4), id="1:2")
 
@@ -72,7 +72,12 @@ def test_every_shape_of_export_reads_alike(offline, save, tmp_path):
     [
         (b"", "not JSON"),
         (b'{"id": "caf\xe9"}', "UTF-8"),
-        (b'{"variables": {}}', "'type' is missing"),
+        (b'{"variables": {}}', "variables, styles or components"),
+        (b'{"status": 403, "err": "Invalid token"}', "Invalid token"),
+        (b'{"layers": []}', "figma_metadata's JSON"),
+        (b'{"name": "app", "type": "module"}', "no document"),
+        (b'{"id": "1:1", "type": "FRAME", "width": 9, "height": 9}', "absoluteBoundingBox"),
+        (b'{"document": {"id": "1:1"}}', "'type' is missing"),
         (b"[]", "no layers"),
         (b"7", "not an export"),
         (b"[" * 100_000, "nested too deeply"),
@@ -125,6 +130,8 @@ def test_pictures_are_found_only_beside_the_snapshot(tmp_path, save):
         ("I5-6%3B7-8", "I5:6;7:8"),
         ("5:6/1", "I5:6;7:8"),
         ("1-2/Label", "I5:6;7:8"),
+        ("5:6/Action", "I5:6;7:8"),
+        ("5:6/1/", "I5:6;7:8"),
         ("https://www.figma.com/design/abc123/Shop?node-id=1-3&t=x", "1:3"),
         ("figma.com/design/abc123/branch/def456/Shop?node-id=1%3A3", "1:3"),
     ],
@@ -139,6 +146,8 @@ def test_a_wrong_id_or_path_names_the_cause(offline, save):
 
     assert "design.json" in error("9:9")["message"]
     assert '5:6 holds no "2"' in error("5:6/2")["message"]
+    assert error("5:6/2")["hint"] == 'Its first children, by position: 0 RECTANGLE "Rectangle", 1 TEXT "Label".'
+    assert error("5:6//1")["code"] == "NOT_FOUND"
     assert error("1:2/Rectangle")["hint"] == "Use one of: I5:6;7:7, 1:3"
 
 
@@ -156,12 +165,46 @@ def test_views(offline, save):
     assert '<rect id="1:3" name="Rectangle" bounds="0 0 100 100"/>' in read(styles=False).text
     assert '<rect id="1:3" name="Rectangle" radius=4/>' in read(fields=["cornerRadius"]).text
     assert "properties" in parse(read(styles=False).text)[0].children[1].omitted
+    assert read(fields="absoluteBoundingBox").text == read(fields="x,y").text == read(fields="bounds").text
+    assert "past the last child" in offline.error("figma_metadata", snapshot=save(small()), offset=2)["message"]
     assert "<instance" not in read(expand=True).text
     shallow = read(depth=0)
     assert shallow.text.endswith("more=2/>") and "Left out: 2 children" in shallow.texts[1]
     button, square = read(format="json", fields="all,bounds").json["layers"][0]["children"]
     assert (button["children"][0]["id"], button["children"][0]["characters"]) == ("I5:6;7:8", "Buy")
     assert (square["type"], square["radius"], square["bounds"]["width"]) == ("RECTANGLE", 4, 100)
+
+
+def test_what_markup_cannot_spell_is_marked(offline, save):
+    patched = node("VECTOR", fillOverrideTable={"1": None, "2": {"fills": [solid(1, 0, 0)]}}, mixedFields=["strokeCap"])
+    brushed = node("ELLIPSE", strokes=[solid(0, 0, 0)], complexStrokeProperties={"strokeType": "BRUSH"})
+    frame = node("FRAME", patched, brushed, node("STAR", count=7, starInnerScale=0.5), layoutMode="VERTICAL")
+    answer = offline.call("figma_metadata", snapshot=save(frame))
+    vector, ellipse, star = parse(answer.text)[0].children
+    assert (vector.omitted, ellipse.omitted) == ({"path", "end-caps", "region-fills"}, {"brush"})
+    assert (star.values["pointCount"], star.values["innerRadius"]) == (7, 0.5) and "svg" in answer.texts[1]
+
+
+LONG = 'x"<😀' * 225
+CROWDED = {
+    "texts": lambda: {"document": node("FRAME", *(text(f"{LONG}{n}", name=f"{n}{LONG}") for n in range(40)))},
+    "descriptions": lambda: {
+        "document": node("FRAME", *(node("INSTANCE", componentId=f"9:{n}") for n in range(40))),
+        "components": {f"9:{n}": {"name": f"{LONG}{n}", "description": LONG * 9} for n in range(40)},
+    },
+    "properties": lambda: node(
+        "INSTANCE", componentProperties={f"P{n}": {"type": "TEXT", "value": LONG} for n in range(40)}
+    ),
+    "roots": lambda: [text(f"{LONG}{n}") for n in range(40)],
+}
+
+
+@pytest.mark.parametrize("crowded", CROWDED)
+def test_every_view_keeps_to_the_budget_and_says_so(offline, save, crowded):
+    path = save(CROWDED[crowded]())
+    for view in ({}, {"format": "json"}, {"hidden": True, "raw": True, "repeats": False, "fields": "all,bounds"}):
+        answer = offline.call("figma_metadata", snapshot=path, **view)
+        assert size_of(answer) <= TEXT_BUDGET and "pass out" in answer.texts[1]
 
 
 def test_descriptions_and_annotations_are_shown(offline, save):

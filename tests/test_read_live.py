@@ -142,6 +142,33 @@ def test_ranges_keep_their_styles_and_lists(live, reject):
     assert listed == {"start": 16, "end": 19, "listOptions": {"type": "ORDERED"}}
 
 
+def test_an_export_that_lacks_styles_and_bindings_reads_the_same(live):
+    frame = live.rig.person("""
+        const theme = figma.variables.createVariableCollection("Density");
+        const room = figma.variables.createVariable("room", theme, "FLOAT");
+        room.setValueForMode(theme.defaultModeId, 6);
+        const frame = Object.assign(figma.createFrame(), {layoutMode: "VERTICAL", maxWidth: 300});
+        for (const field of ["itemSpacing", "paddingTop"]) frame.setBoundVariable(field, room);
+        frame.setExplicitVariableModeForCollection(theme, theme.defaultModeId);
+        const paints = [{type: "SOLID", color: {r: 1, g: 0, b: 0}}];
+        await frame.setFillStyleIdAsync(Object.assign(figma.createPaintStyle(), {name: "Paper", paints}).id);
+        const words = Object.assign(figma.createText(), {characters: "Tight"});
+        frame.appendChild(words);
+        words.minWidth = 40;
+        const letterSpacing = {value: -2, unit: "PERCENT"};
+        await words.setTextStyleIdAsync(Object.assign(figma.createTextStyle(), {name: "Tight", letterSpacing}).id);
+        return frame.id;
+    """)
+    complete = live.call("figma_metadata", nodeId=frame).text
+    for said in ("gap=$room(6)", "max-width=300", "min-width=40", "modes=", '"Paper"', "letter-spacing=-2%"):
+        assert said in complete
+    live.rig.configure(rest_complete=False)
+    try:
+        assert live.call("figma_metadata", nodeId=frame).text == complete
+    finally:
+        live.rig.configure(rest_complete=True)
+
+
 def test_a_namesake_elsewhere_in_the_file_is_kept_apart(live):
     layer, variable, key = live.rig.person("""
         const [used] = ["A", "B"].map((name) =>
@@ -173,16 +200,37 @@ def test_an_instance_and_every_spelling_of_its_layers(live):
         f"{instance}/1",
         instance.replace(":", "-") + "/Words",
         instance.replace(":", "%3A") + "/1",
+        f"{instance}/Label/",
         link,
     ):
         assert parse(live.call("figma_metadata", nodeId=address).text)[0].id == words
     live.rig.configure(instance_id="resolve")
     for address in ("999:999", f"{instance}/2", f"{instance}/Nothing", "I999:999;1:1"):
         assert live.error("figma_metadata", nodeId=address)["code"] == "NOT_FOUND"
+    assert '1 TEXT "Words"' in live.error("figma_metadata", nodeId=f"{instance}/2")["hint"]
     assert (
         "Elsewhere9"
         in live.error("figma_metadata", nodeId="https://figma.com/design/Elsewhere9/X?node-id=1-2")["message"]
     )
+
+
+def test_a_layer_that_figma_has_lost_is_read_from_the_export(live):
+    instance, words = live.rig.person(BUTTON)
+    markup = live.call("figma_metadata", nodeId=instance).text
+    live.rig.configure(stale_layers=[words])
+    try:
+        assert live.call("figma_metadata", nodeId=instance).text == markup
+        live.rig.configure(reject={"exportAsync": "Failed"})
+        answer = live.call("figma_metadata", nodeId=instance)
+    finally:
+        live.rig.configure(stale_layers=[], reject={})
+    assert "text" in parse(answer.text)[0].children[0].omitted and "Figma refused" in answer.texts[1]
+
+
+def test_a_deleted_component_is_not_found(live):
+    live.rig.configure(deleted_components=True)
+    main = live.rig.person("const main = figma.createComponent(), {id} = main; main.remove(); return id")
+    assert live.error("figma_metadata", nodeId=main)["code"] == "NOT_FOUND"
 
 
 def test_a_printed_path_works_in_every_tool(live, tmp_path):
@@ -248,7 +296,7 @@ def test_a_shallow_read_exports_nothing_below_it(open_live, tmp_path):
 
 @pytest.mark.parametrize("exports", [True, False])
 def test_figjam(open_live, exports):
-    live = open_live(editor="figjam", options={"rest_export": exports})
+    live = open_live(editor="figjam", options={"rest_export": exports, "table_children": exports})
     sticky_id = live.rig.person("""
         const sticky = figma.createSticky(), shape = figma.createShapeWithText(), arrow = figma.createConnector();
         sticky.text.characters = "Idea";
@@ -263,6 +311,12 @@ def test_figjam(open_live, exports):
     assert arrow.values["connectorStart"] == {"endpointNodeId": sticky_id, "magnet": "RIGHT"}
     assert [table.children[2].values[field] for field in ("characters", "rowIndex", "columnIndex")] == ["Cell", 1, 0]
     assert code.values["characters"] == "a < b\n  c"
+    cell = table.children[2].address
+    assert live.eval(f"(await helpers.node('{cell}')).text.characters") == "Cell"
+    assert parse(live.call("figma_metadata", nodeId=cell).text)[0].id == table.id
+    live.call("figma_edit", nodeId=cell, set={"text": "Edited"})
+    assert ">Edited</cell>" in live.call("figma_metadata", nodeId=table.id).text
+    assert table.id in live.error("figma_export", nodeId=cell)["hint"]
 
 
 def test_slides(open_live):

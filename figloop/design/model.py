@@ -121,6 +121,7 @@ class Font(NamedTuple):
     line_height: float = 0  # in that unit
     line_height_px: float = 0  # as Figma measured it; 0 when unknown
     letter_spacing: float = 0  # px
+    letter_spacing_unit: str = "PIXELS"  # or PERCENT: how it was given, where the export tells
     case: str = "ORIGINAL"
     decoration: str = "NONE"
     position: str = "NORMAL"  # NORMAL, SUPER or SUB

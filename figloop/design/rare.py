@@ -12,20 +12,28 @@ _END = {"endpointNodeId?": str, "magnet?": str, "position?": _POINT}
 SHAPES: dict[str, Any] = {
     **dict.fromkeys(("pointCount", "numRows", "numColumns", "numberOfFixedChildren"), int),
     **dict.fromkeys(("innerRadius", "strokeMiterLimit"), float),
-    **dict.fromkeys(("authorVisible", "isWideWidth", "isSkippedSlide", "sectionContentsHidden"), bool),
+    **dict.fromkeys(("authorVisible", "isWideWidth", "isSkippedSlide", "sectionContentsHidden", "unreadable"), bool),
     **dict.fromkeys(("booleanOperation", "shapeType", "codeLanguage", "connectorLineType"), str),
     **dict.fromkeys(("connectorStartStrokeCap", "connectorEndStrokeCap"), str),
     **dict.fromkeys(("connectorStart", "connectorEnd"), _END),
     **dict.fromkeys(("devStatus", "targetAspectRatio"), dict),
+    "complexStrokeProperties": {"strokeType?": str},
     "arcData": {"startingAngle": float, "endingAngle": float, "innerRadius": float},
     "exportSettings": [{"format": str, "constraint?": {"type": str, "value": float}}],
     "guides": [{"axis": str, "offset": float}],
+    "mixedFields": [str],  # those that differ from one part of a vector to another
     "css": lambda css: {name: str(value) for name, value in css.items()},
 }
+_REST_NAMES = {"count": "pointCount", "starInnerScale": "innerRadius"}
 
 
 def read_rare_fields(node: Json) -> dict[str, Any]:
-    return {name: _conformed(node[name], SHAPES[name]) for name in SHAPES.keys() & node if node[name] is not None}
+    fields = {name: _conformed(node[name], SHAPES[name]) for name in SHAPES.keys() & node if node[name] is not None}
+    for name in _REST_NAMES.keys() & node if node["type"] in ("STAR", "REGULAR_POLYGON") else ():
+        fields.setdefault(_REST_NAMES[name], SHAPES[_REST_NAMES[name]](node[name]))
+    if any(override and "fills" in override for override in (node.get("fillOverrideTable") or {}).values()):
+        fields["mixedFields"] = list(dict.fromkeys([*fields.get("mixedFields", ()), "fills"]))
+    return fields
 
 
 def _conformed(value: Any, shape: Any) -> Any:

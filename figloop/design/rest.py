@@ -56,7 +56,7 @@ def _layer(node: Json, parent: Layer | None, index: int, overrides: dict[str, fr
     if depth > MAX_DEPTH:
         raise ToolError("TOO_DEEP", f"Layers are nested more than {MAX_DEPTH} deep.", "Read a layer further down.")
     kind = str(node["type"])
-    layer = Layer(str(node["id"]), _TYPES.get(kind, kind), str(node.get("name", "")), parent)
+    layer = Layer(str(node["id"]), _TYPES.get(kind, kind), str(node.get("name") or ""), parent)
     layer.index = int(node.get("index", index))
     layer.omitted = int(node.get("omitted", 0))
     layer.visible = bool(node.get("visible", True))
@@ -243,7 +243,8 @@ def _lay_out(layer: Layer, node: Json) -> None:
     if get("layoutAlign") in ("MIN", "CENTER", "MAX"):
         layer.align_self = node["layoutAlign"]
     outer = layer.parent.layout if layer.parent else None
-    if outer and outer.mode == "GRID" and not layer.is_absolute:
+    # A layer that is in no cell yet is at -1.
+    if outer and outer.mode == "GRID" and not layer.is_absolute and get("gridRowAnchorIndex", 0) >= 0:
         layer.cell = Cell(
             int(get("gridRowAnchorIndex", 0)),
             int(get("gridColumnAnchorIndex", 0)),

@@ -17,6 +17,8 @@ _HINT = 'Give a file from figma_export with format "json", or a reply of Figma\'
 
 def read_snapshot(path: Path) -> Design:
     export = _read_json(path)
+    if isinstance(export, dict) and (what := _other_content(export)):
+        raise ToolError("BAD_SNAPSHOT", f"{path} holds {what}.", _HINT)
     try:
         design = read_design(export)
     except (KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError, RecursionError) as error:
@@ -24,6 +26,8 @@ def read_snapshot(path: Path) -> Design:
         raise ToolError("BAD_SNAPSHOT", f"{path} is not an export of Figma layers: {cause}.", _HINT) from error
     if not design.roots:
         raise ToolError("BAD_SNAPSHOT", f"{path} holds no layers.", _HINT)
+    if not any(layer.width or layer.height or layer.type in ("DOCUMENT", "PAGE") for layer in design.walk()):
+        raise ToolError("BAD_SNAPSHOT", f"{path} gives no layer an absoluteBoundingBox, so all sizes are 0.", _HINT)
     design.snapshot = path
     design.vectors = _mapped(path.parent / "vectors")
     design.images = _mapped(path.parent / "images")
@@ -31,12 +35,27 @@ def read_snapshot(path: Path) -> Design:
     return design
 
 
+def _other_content(export: dict[str, Any]) -> str:
+    """What people save by mistake."""
+    if export.keys() & {"document", "nodes"} or export.keys() >= {"id", "type"}:
+        return ""
+    if "status" in export and (said := export.get("err") or export.get("message")):
+        return f"an error from Figma's API ({str(said)[:200]}), not layers"
+    if "layers" in export:
+        return "figma_metadata's JSON, which leaves out too much to be read back"
+    if "meta" in export or "variables" in export:
+        return "a list of variables, styles or components, not layers"
+    return "no document, nodes or layer"
+
+
 def _read_json(path: Path) -> Any:
     try:
         if not path.is_file():
-            raise ToolError("BAD_PATH", f"There is no file {path}.", _HINT)
+            raise ToolError("BAD_PATH", f"{path} is a folder." if path.is_dir() else f"There is no file {path}.", _HINT)
         if path.stat().st_size > MAX_BYTES:
             raise ToolError("TOO_LARGE", f"{path} is over {MAX_BYTES // 10**6} MB.", "Export a page or a frame.")
+        if path.suffix.lower() in (".fig", ".jam", ".deck"):
+            raise ToolError("BAD_SNAPSHOT", f"{path} is in Figma's own format, which only Figma reads.", _HINT)
         return json.loads(path.read_bytes(), parse_constant=finite_number, parse_float=finite_number)
     except OSError as error:
         raise ToolError("BAD_PATH", f"Cannot read {path}: {error.strerror}.", _HINT) from error

@@ -42,6 +42,8 @@ def read_text(node: Json, fills: tuple[Paint, ...], styles: Mapping[str, str]) -
         bound = node.get("boundVariables") or {}
         variables = {field: str(bound[field][0]["id"]) for field in FONT_FIELDS if bound.get(field)}
         inherited = Font(fills=fills, text_style=styles.get("text"), fill_style=styles.get("fill"), variables=variables)
+        if node.get("letterSpacing", {}).get("unit") == "PERCENT":
+            inherited = inherited._replace(letter_spacing_unit="PERCENT")
         font = _font(style, inherited)
         runs = _runs(characters, font, node)
         if runs and all(run.font != font for run in runs):
@@ -93,6 +95,7 @@ def _font(style: Json, base: Font) -> Font:
         height = {"AUTO": 0, "PIXELS": pixels, "PERCENT": percent}[unit]
     else:
         pixels = base.line_height_px * (size / base.size if unit != "PIXELS" and base.size else 1)
+    scale = size / base.size if base.letter_spacing_unit == "PERCENT" and base.size else 1
     link = style.get("hyperlink")
     variables = bound_variables(style)
     return Font(
@@ -104,7 +107,8 @@ def _font(style: Json, base: Font) -> Font:
         unit,
         height,
         pixels,
-        float(style.get("letterSpacing", base.letter_spacing)),
+        float(style.get("letterSpacing", base.letter_spacing * scale)),
+        base.letter_spacing_unit,
         str(style.get("textCase", base.case)),
         str(style.get("textDecoration", base.decoration)),
         str(style.get("fontVariantPosition", base.position)),
@@ -153,6 +157,7 @@ def segment_font(segment: Json) -> Font:
         line_height=value,
         line_height_px=value * size / 100 if unit == "PERCENT" else value,
         letter_spacing=float(spacing["value"]) * (size / 100 if spacing["unit"] == "PERCENT" else 1),
+        letter_spacing_unit=str(spacing["unit"]) if spacing["value"] else "PIXELS",
         case=str(segment.get("textCase", "ORIGINAL")),
         decoration=str(segment.get("textDecoration", "NONE")),
         fills=read_paints(segment.get("fills")),
@@ -172,7 +177,7 @@ def _paragraphs(segments: list[Json]) -> Json:
         starts += [segment] * (is_at_start + characters[:-1].count("\n"))
         is_at_start = characters.endswith("\n")
     return {
-        "lineTypes": [start.get("listOptions", {}).get("type", "NONE") for start in starts],
+        "lineTypes": [(start.get("listOptions") or {}).get("type", "NONE") for start in starts],
         "lineIndentations": [start.get("indentation", 0) for start in starts],
     }
 

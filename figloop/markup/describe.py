@@ -36,6 +36,7 @@ _OVERRIDE_NAMES = {
     **{field: (row.name,) for row in PROPERTIES.values() if row.show or row.show_font for field in row.fields},
     **dict.fromkeys((*_SIZING_FIELDS, "size"), ("width", "height")),
     "fills": ("fill", "color"),
+    "stokeTopWeight": ("stroke-width",),  # as Figma spells it
     "fontName": ("font", "weight", "italic"),
     **{f"{role}StyleId": (f"{role}-style",) for role in ("fill", "stroke", "effect", "grid")},
     "textStyleId": ("style",),

@@ -126,7 +126,7 @@ class _Folding:
 def _state_positions(tag: Tag) -> None:
     """A copy's layers have no ids, so they are known by the positions of the original's."""
     for child in tag.children:
-        if "at" not in child.attributes and child.name != "cell":
+        if "at" not in child.attributes:
             child.attributes = {"at": str(child.position), **child.attributes}
             _state_positions(child)
 

@@ -36,15 +36,16 @@ that a property supplies. In a new <component>, prop and visible-prop define pro
 <component Size="Large">.
 
 Addresses: a layer has id, or else at, its position in its parent. Join each at on the way down from the nearest id: \
-at=2 within at=0 within id="12:3" is 12:3/0/2, which works as nodeId in every tool. A unique name may stand for any \
-steps: 12:3/Title.
+at=2 within at=0 within id="12:3" is 12:3/0/2, which works as nodeId in every tool. A unique name or prop may stand \
+for any steps: 12:3/Title.
 
 Repeats: def="Card" on a layer makes <Card> a copy of it. The copy's attributes replace the original's, and \
 unset="a,b" drops some. Its children change descendants: <text at=1/0>Other</text>, or at="Title". A copy's other \
 layers have the original's positions. Editing the original changes its copies too; read with \
 repeats: false to avoid that.
 
-What a read left out: hidden-children=N, more=N (children), omitted="path text ...". An edit leaves all that alone."""
+What a read left out: hidden-children=N, more=N (children), omitted="path text ...". Read that layer \
+alone to get it. An edit leaves all that alone."""
 
 
 def topics() -> dict[str, str]:

@@ -8,11 +8,12 @@ from collections.abc import Callable
 from figloop import outputs
 from figloop.build.reads import remember
 from figloop.context import Arguments, Context
+from figloop.design.collector import collector_paused
 from figloop.design.model import Design, Layer
 from figloop.design.source import load
 from figloop.errors import ToolError, did_you_mean
 from figloop.markup.json_view import to_json
-from figloop.markup.printer import Printer, View, by_level
+from figloop.markup.printer import Printer, View, by_level, unspellable
 from figloop.markup.properties import PROPERTIES, find_property
 from figloop.results import TEXT_BUDGET, Result, compact
 
@@ -20,13 +21,24 @@ from figloop.results import TEXT_BUDGET, Result, compact
 MOST_LAYERS = 3000
 _ROOM = TEXT_BUDGET - 1500  # the notes take the rest
 _NAMED_IN_NOTES = 5
+# What those who know Figma's APIs mean by a field. A child of auto layout has no x or y but in its bounds.
+_MEANT = {
+    "absoluteBoundingBox": ["bounds"],
+    "x": ["x", "bounds"],
+    "y": ["y", "bounds"],
+    "fills": ["fill", "color"],
+    "fontName": ["font", "weight", "italic", "font-style"],
+    **{name: ["all"] for name in ("boundVariables", "variables")},
+}
 
 
+@collector_paused()
 def metadata(context: Context, arguments: Arguments) -> Result:
     view, depth, out = _view(arguments), arguments.get("depth"), arguments.get("out")
     if out:
         outputs.refuse_existing(out, arguments.get("overwrite", False))
     design = _load(context, arguments)
+    _refuse_offset_past_end(design, arguments.get("offset", 0))
     layers = list(by_level(design, view.hidden, depth))
     is_json = arguments.get("format") == "json"
 
@@ -42,7 +54,7 @@ def metadata(context: Context, arguments: Arguments) -> Result:
         text, shown, cuts = _fit(layers, view, renderer)
         result = Result(text)
     if design.snapshot is None and not is_json:
-        remember(design, text)
+        remember(context, design, text)
     notes = [*cuts, *_notes(design, shown, view, arguments.get("offset", 0))]
     if notes:
         result.add(" ".join(notes))
@@ -52,7 +64,7 @@ def metadata(context: Context, arguments: Arguments) -> Result:
 def _view(arguments: Arguments) -> View:
     fields = None
     if arguments.get("fields"):
-        fields = frozenset(map(_field, arguments["fields"]))
+        fields = frozenset(_field(name) for given in arguments["fields"] for name in _MEANT.get(given, [given]))
     is_bare = arguments.get("styles") is False
     if is_bare:
         fields = (fields or frozenset()) | {"bounds", "visible"}
@@ -96,19 +108,30 @@ def _load(context: Context, arguments: Arguments) -> Design:
     return design
 
 
+def _refuse_offset_past_end(design: Design, offset: int) -> None:
+    """The layer would look empty."""
+    for root in design.roots if offset else ():
+        if not root.children and not root.omitted:
+            message = f"offset {offset} is past the last child of {root.id[:100]}."
+            raise ToolError("BAD_ARGUMENT", message, "Leave it out to read from the first.")
+
+
 def _fit(
     layers: list[Layer], view: View, renderer: Callable[[View], Callable[[list[Layer]], str]]
 ) -> tuple[str, list[Layer], list[str]]:
     """The text of as many upper layers as fit, those layers, and what to say of the rest."""
-    if len(layers) <= MOST_LAYERS and len(text := renderer(view)(layers)) <= _ROOM:
+    longest = max((len(layer.text.characters) for layer in layers if layer.text), default=0)
+    if len(layers) <= MOST_LAYERS and longest <= _ROOM and len(text := renderer(view)(layers)) <= _ROOM:
         return text, layers, []
     render, shown = renderer(view._replace(tight=True)), layers[:MOST_LAYERS]
     while len(text := render(shown)) > _ROOM and len(shown) > 1:
         shown = shown[: max(1, int(len(shown) * min(0.95, _ROOM / len(text))))]
     if len(text) > _ROOM:
         text = renderer(view._replace(tight=True, fields=frozenset({"bounds"})))(shown)
-    note = f"The whole is over {TEXT_BUDGET:,} characters; pass out to save all of it to a file."
-    return text, shown, [note, *(["Where omitted names a value, read that layer alone."] * ("omitted" in text))]
+    note = "The whole is too large for one reply; pass out to save all of it to a file."
+    if len(layers) > 1 and ' omitted="' in text:
+        note += " Where omitted names a value, read that layer alone."
+    return text, shown, [note]
 
 
 def _notes(design: Design, layers: list[Layer], view: View, offset: int) -> list[str]:
@@ -136,6 +159,10 @@ def _notes(design: Design, layers: list[Layer], view: View, offset: int) -> list
         notes.append(f"The last {unread:,} of the layers asked for are left out; ask for them by id, or pass out.")
     if hidden:
         notes.append(f"{hidden:,} hidden left out; hidden: true shows them.")
+    if any(layer.extra.get("unreadable") for layer in layers):
+        notes.append("Figma refused to describe some layers alone; read their instance without depth.")
+    if any(map(unspellable, layers)) and view.fields is None:
+        notes.append("Some of what is omitted has no markup; figma_export as svg shows it.")
     if not view.raw and not design.variables and any(layer.variables for layer in layers):
         notes.append("This export does not name its variables, so their values are shown.")
     return notes

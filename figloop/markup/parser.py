@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from figloop import ids
+from figloop.design.collector import collector_paused
 from figloop.errors import ToolError
 from figloop.markup.defaults import creation_defaults
 from figloop.markup.expansion import STRUCTURAL, Expansion, on_line
@@ -53,6 +54,7 @@ class _Place(NamedTuple):
     column_align: str | None = None
 
 
+@collector_paused()
 def parse(markup: str) -> list[Element]:
     expansion = Expansion()
     elements = to_elements([expansion.expand(tag) for tag in scan(markup) if tag.name != "about"])

@@ -21,6 +21,7 @@ from figloop.markup.values import Names
 _TIGHT_CHARACTERS = 1000
 _TIGHT_RUNS = 20
 _PATH_IN_SLOT = 120
+_MIXED_WORDS = {"fills": "region-fills", "strokeCap": "end-caps"}
 
 
 class View(NamedTuple):
@@ -157,6 +158,11 @@ class Printer:
             if not 0 < len(said.get("path", "")) <= longest:
                 said.pop("path", None)
                 omitted.append("path")
+        if not place.is_inner and self._wants("all"):
+            omitted += unspellable(layer)
+        if layer.extra.get("unreadable"):
+            said = {name: value for name, value in said.items() if name == "name"}
+            omitted += ["properties", "children", "text"]
         if kind == "UNKNOWN":
             said, text = {"type": layer.type, **said, **({"text": text.characters} if text else {})}, None
         if view.tight:
@@ -199,9 +205,8 @@ class Printer:
         return name in ("name", "of") or self._wants("props" if name[0] == QUOTED else name)
 
     def _address(self, layer: Layer, place: _Place) -> Attributes:
-        if layer.type == "TABLE_CELL":
-            return {}
-        return {"at": str(layer.index)} if place.in_instance and not self.view.every_id else {"id": layer.id}
+        has_path = place.in_instance or layer.type == "TABLE_CELL"
+        return {"at": str(layer.index)} if has_path and not self.view.every_id else {"id": layer.id}
 
     def _narrowing(self, root: Layer) -> list[str]:
         """So that an edit of this markup does not take what is missing for a change."""
@@ -227,6 +232,15 @@ class Printer:
             elif field == "visible" and not place.in_instance:
                 ties["visible-prop"] = property_label(place.owner, key)
         return ties | self._describer.properties(layer) if layer.properties else ties
+
+
+def unspellable(layer: Layer) -> list[str]:
+    """What bears on its look but has no spelling in markup."""
+    words = [_MIXED_WORDS.get(field, "parts") for field in layer.extra.get("mixedFields", ())]
+    if layer.strokes and layer.extra.get("complexStrokeProperties", {}).get("strokeType", "BASIC") != "BASIC":
+        words.append("brush")
+    above = layer.parent.layout if layer.parent and layer.in_flow else None
+    return [*words, "align-self"] if above and layer.align_self not in ("INHERIT", above.align) else words
 
 
 def _omitting(names: list[str]) -> Attributes:

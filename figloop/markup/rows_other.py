@@ -137,7 +137,9 @@ def _end(name: str, field: str) -> Row:
             return None
         if "magnet" in end:
             return f"{end.get('endpointNodeId')} {end['magnet'].lower()}".removesuffix(" auto")
-        is_loose = "position" in end and "endpointNodeId" not in end
+        # Figma ties a free end to the page.
+        pages = (above.id for above in layer.ancestors() if above.type == "PAGE")
+        is_loose = "position" in end and end.get("endpointNodeId") in (None, *pages)
         return compact(end) if not is_loose else v.show_numbers([end["position"][axis] for axis in "xy"])
 
     help = "A layer's id or name, then perhaps top, right, bottom, left or center; or x y."

@@ -83,6 +83,13 @@ def _letter_spacing(text: str) -> Values:
     return {"value": v.number(text), "unit": "PIXELS"}
 
 
+def _show_letter_spacing(font: Font, names: Names) -> str:
+    text = v.show_number(font.letter_spacing)
+    if font.letter_spacing_unit == "PERCENT" and font.size:
+        text = v.show_number(100 * font.letter_spacing / font.size) + "%"
+    return names.bound(font.variables.get("letterSpacing"), text)
+
+
 def _link(text: str) -> Values | None:
     if text in ("", "none"):
         return None
@@ -164,7 +171,7 @@ FONT = (
         "px, a percentage or em.",
         "letterSpacing",
         _letter_spacing,
-        show_font=_number_of("letterSpacing", lambda font: font.letter_spacing),
+        show_font=_show_letter_spacing,
         default="0",
     ),
     choice(

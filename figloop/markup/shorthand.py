@@ -13,7 +13,7 @@ from figloop.markup.properties import PROPERTIES
 from figloop.markup.syntax import Tag
 from figloop.markup.values import PLAIN_NAME
 
-_VARIABLE = re.compile(rf"(\$(?:\{{[^{{}}]*\}}|{PLAIN_NAME}))(\((?:-?[\d.]+|#[\da-f]+)\)|(?=\())?")
+_VARIABLE = re.compile(rf"(\$(?:\{{[^{{}}]*\}}|{PLAIN_NAME}))(\([\w .#%-]+\)|(?=\())?")
 
 
 def without_values(text: str) -> str:

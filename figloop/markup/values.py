@@ -13,6 +13,7 @@ from typing import Any
 from figloop.arguments import parse_json
 from figloop.design.model import Color, Design
 from figloop.errors import nearest
+from figloop.markup.color_names import NAMED_COLORS
 
 Values = dict[str, Any]  # by Plugin API field
 
@@ -21,23 +22,6 @@ PLAIN_NAME = r"[\w/.#:-]+"
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,3})?", re.ASCII | re.IGNORECASE)
 _VARIABLE = re.compile(r"\$(?:\{([^{}]+)\}|([^{}()]+))(?:\((.*)\))?", re.DOTALL)
 _STRUCTURE = re.compile(r'\$\{[^{}]*\}|"(?:[^"\\]|\\.)*"?|[()\[\]{},]|\s+')
-_NAMED_COLORS = {
-    "black": "000000",
-    "white": "ffffff",
-    "transparent": "00000000",
-    "red": "ff0000",
-    "green": "008000",
-    "blue": "0000ff",
-    "yellow": "ffff00",
-    "orange": "ffa500",
-    "purple": "800080",
-    "pink": "ffc0cb",
-    "gray": "808080",
-    "grey": "808080",
-    "silver": "c0c0c0",
-    "teal": "008080",
-    "navy": "000080",
-}
 
 
 class BadValue(ValueError):
@@ -150,7 +134,7 @@ def color(word: str) -> Values:
     name, inside = call(text)
     if name in ("rgb", "rgba", "hsl", "hsla"):
         return _color_function(name, re.split(r"[\s,/]+", inside))
-    digits = _NAMED_COLORS.get(text) or (text[1:] if text[:1] == "#" else "")
+    digits = NAMED_COLORS.get(text) or (text[1:] if text[:1] == "#" else "")
     if not re.fullmatch(r"[\da-f]{3,4}|[\da-f]{6}|[\da-f]{8}", digits, re.ASCII):
         raise BadValue(f"{shown(word)} is not a colour such as #1e90ff, #1e90ff80, rgb(30 144 255) or $variable")
     if len(digits) < 6:

@@ -7,18 +7,19 @@ from figloop.table.spec import FILE, NODES, SNAPSHOT, Command, Helper, Param, To
 TOOLS: tuple[Tool, ...] = (
     Tool(
         "figma_metadata",
-        "Read layers (default: selection or page) as CSS-like markup. A layer with at= is the path from the id "
-        "above: 12:3/0/2. <Card> copies def=Card, giving only what differs. $var(16): variable, value.",
+        "Read layers (default: selection or page) as CSS-like markup. A layer's nodeId is its id, or else its "
+        'parent\'s nodeId + "/" + its at: at=2 in at=0 in id="12:3" is 12:3/0/2. <Card> is a copy of def=Card with '
+        "all its layers, at the same at; only differences are shown. $var(16): variable, value.",
         (
             NODES._replace(help=""),
             Param("depth", "integer", bounds=(0, 1000)),
             Param("styles", "boolean", "false: bare"),
-            Param("fields", "strings"),
+            Param("fields", "strings", "only these; bounds gives px"),
             Param("css", "boolean"),
             Param("hidden", "boolean"),
             Param("format", "string", choices=("markup", "json")),
             Param("offset", "integer", "children to skip", bounds=(0, 10_000_000)),
-            Param("out", "path"),
+            Param("out", "path", "save all to a file"),
             Param("overwrite", "boolean", listed=False),
             Param("expand", "boolean", "instances as plain frames, to build elsewhere", listed=False),
             Param("raw", "boolean", "values in place of variables and styles", listed=False),

@@ -1,5 +1,7 @@
 // Finds layers by id or path, with their pages loaded. figloop/design/source.py does the same in a snapshot.
 
+const LISTED_STEPS = 12;
+
 // Dev Mode starts with this on, and positions in a path count hidden layers.
 onStart(() => {
   figma.skipInvisibleInstanceChildren = false;
@@ -10,7 +12,25 @@ onStart(() => {
  * @returns {Promise<BaseNode>}
  */
 async function resolveNode(address) {
-  const [start, ...steps] = String(address).split("/");
+  return refuseCell(await resolveNodeOrCell(address));
+}
+
+/**
+ * @param {any} node
+ * @returns {BaseNode}
+ */
+function refuseCell(node) {
+  if (node.type !== "TABLE_CELL") return node;
+  const hint = `Change its text or fill with figma_edit, or use its table, ${node.parent.id}.`;
+  throw opError("BAD_ARGUMENT", "A table's cell is no layer of its own.", hint);
+}
+
+/**
+ * @param {string} address
+ * @returns {Promise<BaseNode>}
+ */
+async function resolveNodeOrCell(address) {
+  const [start, ...steps] = String(address).replace(/\/$/, "").split("/");
   const found = await nodeWithId(start.replace(/(\d)-(?=\d)/g, "$1:"));
   if (!found) {
     const message = `There is no layer ${start.slice(0, 200)} in "${figma.root.name}".`;
@@ -33,24 +53,30 @@ async function nodeWithId(id) {
   const outerId = /^I([^;]+);/.exec(id);
   const outer = outerId && (await nodeWithId(outerId[1]));
   if (outerId && !outer) return null;
-  const inner = outer && outer.type === "INSTANCE" && outer.findOne((layer) => layer.id === id);
+  const inner = outer && outer.type === "INSTANCE" && layersBelow(outer, null).find((layer) => layer.id === id);
   // Figma may reject instead of answering null for an id that is not there.
-  const node = inner || (await figma.getNodeByIdAsync(id).catch(() => null));
-  return node && !node.removed ? node : null;
+  const node = inner || (await watchedLookup(figma.getNodeByIdAsync(id).catch(() => null)));
+  if (!node || node.removed) return null;
+  // A deleted component lives on for its instances, with no parent.
+  return (node.type === "COMPONENT" || node.type === "COMPONENT_SET") && !node.parent && !node.remote ? null : node;
 }
 
 /**
  * @param {BaseNode} node
- * @param {string} step a child's position, or the name of one descendant
+ * @param {string} step a child's position, or the name or text property of one descendant
  * @param {string} address
  * @returns {BaseNode}
  */
 function followStep(node, step, address) {
   /** @type {ReadonlyArray<BaseNode>} */
   let found = [];
-  if (/^\d+$/.test(step)) found = "children" in node ? node.children.slice(Number(step), Number(step) + 1) : [];
+  if (/^\d+$/.test(step)) found = stepsFrom(node).slice(Number(step), Number(step) + 1);
   else if (node.type === "DOCUMENT") found = node.children.filter((page) => page.name === step);
-  else if ("findAll" in node) found = node.findAll((layer) => layer.name === step);
+  else if (step) {
+    const below = layersBelow(node, null);
+    found = below.filter((layer) => unlessLost(layer, () => layer.name === step));
+    if (!found.length) found = below.filter((layer) => unlessLost(layer, () => isTextOf(layer, step)));
+  }
   if (found.length === 1) return found[0];
   if (found.length) {
     const choices = found.slice(0, 10).map((layer) => layer.id);
@@ -58,7 +84,32 @@ function followStep(node, step, address) {
     throw opError("AMBIGUOUS", message, "Use one of: " + choices.join(", "));
   }
   const message = `There is no layer ${address.slice(0, 200)}: ${node.id} holds no "${step.slice(0, 80)}".`;
-  throw opError("NOT_FOUND", message, `Read ${node.id} again with figma_metadata.`);
+  const children = stepsFrom(node).slice(0, LISTED_STEPS);
+  const nameOf = (/** @type {BaseNode} */ child) => ("name" in child && unlessLost(child, () => child.name)) || "";
+  const listed = children.map((child, at) => `${at} ${child.type} ${JSON.stringify(nameOf(child).slice(0, 40))}`);
+  const hint = listed.length ? `Its first children, by position: ${listed.join(", ")}.` : "It has no children.";
+  throw opError("NOT_FOUND", message, hint);
+}
+
+/**
+ * @param {BaseNode} node
+ * @returns {ReadonlyArray<BaseNode>} its children, or a table's cells row by row
+ */
+function stepsFrom(node) {
+  if (node.type !== "TABLE") return "children" in node ? node.children : [];
+  const { numRows, numColumns } = node;
+  const cellAt = (/** @type {number} */ at) => node.cellAt(Math.floor(at / numColumns), at % numColumns);
+  return Array.from({ length: numRows * numColumns }, (_, at) => /** @type {any} */ (cellAt(at)));
+}
+
+/**
+ * A read shows the name of a text's property in place of its own.
+ * @param {SceneNode} layer
+ * @param {string} property
+ */
+function isTextOf(layer, property) {
+  const key = layer.type === "TEXT" && (layer.componentPropertyReferences || {}).characters;
+  return Boolean(key) && String(key).replace(/#[^#]*$/, "") === property;
 }
 
 /**
@@ -66,7 +117,15 @@ function followStep(node, step, address) {
  * @returns {Promise<BaseNode[]>} those layers, or else the selection
  */
 async function resolveTargets(ids) {
-  if (ids) return Promise.all(ids.map(resolveNode));
+  return (await resolveTargetsOrCells(ids)).map(refuseCell);
+}
+
+/**
+ * @param {string[] | undefined} ids
+ * @returns {Promise<BaseNode[]>}
+ */
+async function resolveTargetsOrCells(ids) {
+  if (ids) return Promise.all(ids.map(resolveNodeOrCell));
   const selection = figma.currentPage.selection.slice();
   if (!selection.length)
     throw opError("NO_SELECTION", "Nothing is selected.", "Pass nodeId, or select a layer in Figma.");
@@ -78,4 +137,4 @@ function layerSummary(node) {
   return { id: node.id, name: node.name, type: node.type };
 }
 
-defineHelper("node", () => resolveNode);
+defineHelper("node", () => resolveNodeOrCell);

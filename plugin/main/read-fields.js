@@ -11,6 +11,10 @@ const GRID_TRACK_FIELDS = fieldList(
 );
 const GRID_CHILD_FIELDS = fieldList(`gridRowAnchorIndex gridColumnAnchorIndex gridRowSpan gridColumnSpan
   gridChildHorizontalAlign gridChildVerticalAlign`);
+const LIMIT_FIELDS = fieldList("minWidth maxWidth minHeight maxHeight");
+const LAYOUT_BINDING = /Spacing$|Gap$|^padding|^m(in|ax)/;
+/** Each kind of style, and the field that a layer has if it can be using one. */
+const STYLED_FIELDS = { fill: "fills", stroke: "strokes", effect: "effects", grid: "layoutGrids", text: "characters" };
 const STROKE_FIELDS = fieldList("strokeCap strokeJoin strokeMiterLimit");
 const SEGMENT_FIELDS = fieldList(`fontName fontSize fontWeight lineHeight letterSpacing textCase textDecoration fills
   hyperlink textStyleId fillStyleId textStyleOverrides boundVariables listOptions indentation`);
@@ -25,10 +29,12 @@ const OWN_FIELDS = fieldList(`id name type visible locked opacity blendMode isMa
   textAlignHorizontal textAlignVertical textAutoResize paragraphSpacing paragraphIndent`);
 /** @type {Record<string, string[]>} */
 const FIELDS_BEYOND_EXPORT = {
-  PAGE: ["guides"],
-  FRAME: ["guides"],
-  COMPONENT: ["guides", "description"],
-  COMPONENT_SET: ["description"],
+  PAGE: ["guides", "explicitVariableModes"],
+  SECTION: ["explicitVariableModes"],
+  FRAME: ["guides", "explicitVariableModes"],
+  INSTANCE: ["explicitVariableModes"],
+  COMPONENT: ["guides", "description", "explicitVariableModes"],
+  COMPONENT_SET: ["description", "explicitVariableModes"],
   TEXT: fieldList("textTruncation maxLines leadingTrim hasMissingFont"),
   VECTOR: ["vectorPaths"],
   POLYGON: ["pointCount"],
@@ -52,7 +58,7 @@ function copyLayerFields(node, fields, json) {
     if (field in json || !(field in node)) continue;
     try {
       const value = node[field];
-      const isEmpty = value === null || value === undefined || (Array.isArray(value) && !value.length);
+      const isEmpty = value === null || value === undefined || (typeof value === "object" && !hasMembers(value));
       if (!isEmpty && typeof value !== "symbol") json[field] = value;
     } catch (_unreadable) {
       // Some getters throw by design: a variant's property definitions, or anything of a set that has errors.
@@ -61,20 +67,32 @@ function copyLayerFields(node, fields, json) {
   return json;
 }
 
+/** @param {object} value */
+function hasMembers(value) {
+  return (Array.isArray(value) ? value : Object.keys(value)).length > 0;
+}
+
 /**
  * @param {any} node
  * @param {Record<string, any>} json
  * @param {Reading} reading
  */
 async function addMissingFields(node, json, reading) {
-  if (json.layoutMode === "GRID") copyLayerFields(node, GRID_TRACK_FIELDS, json);
+  if (json.layoutMode === "GRID") addGridTracks(node, json);
   if (reading.options.lean) {
     if (json.type === "TEXT") copyLayerFields(node, ["textTruncation"], json);
     return;
   }
   const type = node.type;
   copyLayerFields(node, ["annotations"].concat(FIELDS_BEYOND_EXPORT[type] || []), json);
+  if (!json.styles) await addStyles(node, json, reading);
+  if (json.layoutMode || json.layoutSizingHorizontal) copyLayerFields(node, LIMIT_FIELDS, json);
+  if (json.layoutMode && json.layoutMode !== "NONE") addLayoutBindings(node, json);
   if (json.strokes && json.strokes.length) copyLayerFields(node, STROKE_FIELDS, json);
+  const mixedFields = type === "VECTOR" ? ["fills", "strokeCap"].filter((field) => node[field] === figma.mixed) : [];
+  if (mixedFields.length) json.mixedFields = mixedFields;
+  // The export gives letter spacing in px, whatever its unit.
+  if (type === "TEXT" && json.style && json.style.letterSpacing) copyLayerFields(node, ["letterSpacing"], json);
   if (json.interactions && json.interactions.length) copyLayerFields(node, ["reactions"], json);
   if (json.componentId && !reading.instances.has(json.componentId)) reading.instances.set(json.componentId, node);
   // The export does not tell which style each range has.
@@ -88,18 +106,52 @@ async function addMissingFields(node, json, reading) {
 }
 
 /**
+ * @param {any} node
+ * @param {Record<string, any>} json
+ */
+function addGridTracks(node, json) {
+  copyLayerFields(node, GRID_TRACK_FIELDS, json);
+  // A track is a live object, which JSON may show as empty.
+  for (const field of ["gridRowSizes", "gridColumnSizes"]) {
+    if (json[field]) json[field] = json[field].map((/** @type {GridTrackSize} */ { type, value }) => ({ type, value }));
+  }
+}
+
+/**
+ * Unlike the REST API, the plugin's export has been seen to name no styles.
+ * @param {any} node
+ * @param {Record<string, any>} json
+ * @param {Reading} reading
+ */
+async function addStyles(node, json, reading) {
+  for (const [role, field] of Object.entries(STYLED_FIELDS)) {
+    const id =
+      field in json && (role === "text" || json[field].length) && role + "StyleId" in node && node[role + "StyleId"];
+    if (await noteStyle(id, reading)) json.styles = Object.assign({ [role]: id }, json.styles);
+  }
+}
+
+/**
+ * The export has been seen to lack these too.
+ * @param {any} node
+ * @param {Record<string, any>} json
+ */
+function addLayoutBindings(node, json) {
+  for (const [field, alias] of Object.entries(node.boundVariables || {})) {
+    if (LAYOUT_BINDING.test(field)) json.boundVariables = Object.assign({ [field]: alias }, json.boundVariables);
+  }
+}
+
+/**
  * A layer alone, without exporting what it holds.
  * @param {any} node
  * @param {Reading} reading
+ * @param {Record<string, any>} json receives its fields
  */
-async function describeLayer(node, reading) {
-  const json = copyLayerFields(node, OWN_FIELDS, {});
-  json.styles = {};
-  for (const role of ["fill", "stroke", "effect", "grid", "text"]) {
-    const id = role + "StyleId" in node && node[role + "StyleId"];
-    if (await noteStyle(id, reading)) json.styles[role] = id;
-  }
+async function describeLayer(node, reading, json) {
+  copyLayerFields(node, OWN_FIELDS, json);
   if (json.type === "TEXT") await addText(node, json, reading);
+  await addStyles(node, json, reading);
   const main = json.type === "INSTANCE" && (await node.getMainComponentAsync().catch(() => null));
   if (main) json.componentId = main.id;
   return json;
@@ -126,6 +178,7 @@ async function noteStyle(id, { entry }) {
  * @param {Reading} reading
  */
 async function addText(text, json, reading) {
+  if (!text) return;
   json.characters = text.characters;
   // Empty text has no segments, but it has a font.
   json.segments = json.characters ? text.getStyledTextSegments(SEGMENT_FIELDS) : [];
@@ -144,14 +197,10 @@ async function addText(text, json, reading) {
  */
 async function describeCells(table, reading) {
   const cells = [];
-  const { id, numRows, numColumns } = table;
-  for (let row = 0; row < numRows; row++) {
-    for (let column = 0; column < numColumns; column++) {
-      const cell = table.cellAt(row, column);
-      const json = copyLayerFields(cell, ["fills"], { id: `${id}/${cells.length}`, type: "TABLE_CELL" });
-      await addText(cell.text, json, reading);
-      cells.push(json);
-    }
+  for (const cell of /** @type {any[]} */ (stepsFrom(table))) {
+    const json = copyLayerFields(cell, ["fills"], { id: `${table.id}/${cells.length}`, type: "TABLE_CELL" });
+    await addText(cell.text, json, reading);
+    cells.push(json);
     if (needsBreath(reading.call)) await breathe(reading.call);
   }
   return cells;

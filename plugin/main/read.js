@@ -44,7 +44,7 @@ const OUTLINE_SHARE = 1 / 8;
  */
 async function readLayers(nodes, call, options = {}) {
   const limit = options.limit || Infinity;
-  const roots = nodes.slice(0, Math.ceil(limit * OUTLINE_SHARE));
+  const roots = nodes.slice(0, Math.ceil(limit * OUTLINE_SHARE)).map(tableOfCell);
   const entries = [];
   for (const node of roots) {
     /** @type {Record<string, any>} */
@@ -58,6 +58,15 @@ async function readLayers(nodes, call, options = {}) {
   }
   if (roots.length < nodes.length) entries[0].unreadRoots = nodes.length - roots.length;
   return entries;
+}
+
+/**
+ * A cell is read with its table.
+ * @param {any} node
+ * @returns {BaseNode}
+ */
+function tableOfCell(node) {
+  return node.type === "TABLE_CELL" ? node.parent : node;
 }
 
 /** Tells files apart. It is not the file's key, which may open the file to whoever is given an export. */
@@ -86,7 +95,9 @@ async function surveyTree(root, limit, { call, options }) {
   for (const visit of visits) {
     if (visit.order >= kept) break;
     if (visit.level < 2 && visit.node.type === "PAGE") await visit.node.loadAsync();
-    const children = "children" in visit.node ? visit.node.children : [];
+    const { node } = visit;
+    // A table's cells are read with it. A lost layer keeps the children that its export has.
+    const children = (node.type !== "TABLE" && "children" in node && unlessLost(node, () => node.children)) || [];
     visit.childCount = children.length;
     if (visit.level === options.depth) continue;
     for (let index = visit.skipped; index < children.length && kept === Infinity; index++) {
@@ -112,16 +123,26 @@ async function surveyTree(root, limit, { call, options }) {
 async function readVisit(visit, reading, exported, insideTurned) {
   const { node } = visit;
   if (needsBreath(reading.call)) await breathe(reading.call);
-  const json = exported || (visit.whole && (await exportTree(node, reading))) || (await describeLayer(node, reading));
+  const found = exported || (visit.whole && (await exportTree(node, reading)));
+  // A copy, since what Figma hands out may be frozen, and undo may hold it too.
+  const json = Object.assign({}, found || {});
   const mayBeTurned = !reading.options.lean || insideTurned || json.rotation || !exported;
-  const isTurned = mayBeTurned && addExactGeometry(node, json, insideTurned);
-  await addMissingFields(node, json, reading);
+  let isTurned = insideTurned;
+  try {
+    if (!found) await describeLayer(node, reading, json);
+    isTurned = mayBeTurned && addExactGeometry(node, json, insideTurned);
+    await addMissingFields(node, json, reading);
+  } catch (thrown) {
+    unlessLost(node, () => {
+      throw thrown;
+    });
+    if (!found) json.unreadable = true;
+  }
   if (visit.childCount) {
-    // The export's children need not line up with the live ones, and paths go by the live ones.
-    const exportedById = new Map((json.children || []).map((/** @type {any} */ child) => [child.id, child]));
+    const exportedChildren = pairWithExported(visit.children, json.children || []);
     json.children = [];
     for (const child of visit.children) {
-      const childJson = await readVisit(child, reading, exportedById.get(child.node.id), isTurned);
+      const childJson = await readVisit(child, reading, exportedChildren[json.children.length], isTurned);
       if (visit.skipped) childJson.index = child.index;
       if (json.layoutMode === "GRID") copyLayerFields(child.node, GRID_CHILD_FIELDS, childJson);
       json.children.push(childJson);
@@ -133,19 +154,34 @@ async function readVisit(visit, reading, exported, insideTurned) {
 }
 
 /**
+ * The export's children need not line up with the live ones, and paths go by the live ones.
+ * @param {Visit[]} visits
+ * @param {Record<string, any>[]} exported
+ * @returns {(Record<string, any> | undefined)[]} for each visit
+ */
+function pairWithExported(visits, exported) {
+  const byId = new Map(exported.map((child) => [child.id, child]));
+  const paired = visits.map((visit) => byId.get(visit.node.id));
+  // A layer that was moved into a slot may answer to its old id, while the export has its new one.
+  const linesUp = paired.length === exported.length && paired.every((child, at) => !child || child === exported[at]);
+  return linesUp ? exported : paired;
+}
+
+/**
  * @param {any} node
  * @param {Reading} reading
  * @returns {Promise<Record<string, any> | undefined>} nothing where Figma refuses, as it may outside Design files
  */
-async function exportTree(node, { entry }) {
+async function exportTree(node, { entry, options, call }) {
   let exported;
   try {
-    // A copy, since what Figma hands out may be frozen.
-    exported = JSON.parse(JSON.stringify(await node.exportAsync({ format: "JSON_REST_V1" })));
+    exported = (options.lean && exportLeftByWrite(node, call)) || (await node.exportAsync({ format: "JSON_REST_V1" }));
   } catch (_refused) {
     return undefined;
   }
-  for (const table of ["components", "componentSets", "styles"]) Object.assign(entry[table], exported[table]);
+  for (const table of ["components", "componentSets", "styles"]) {
+    for (const id in exported[table]) entry[table][id] = Object.assign({}, exported[table][id]);
+  }
   return exported.document;
 }
 
@@ -175,7 +211,7 @@ function addExactGeometry(node, json, insideTurned) {
 async function describeAncestors(node, reading) {
   const chain = [];
   for (let above = node.parent; above && above.type !== "DOCUMENT"; above = above.parent) {
-    const json = await describeLayer(above, reading);
+    const json = await describeLayer(above, reading, {});
     addExactGeometry(above, json, true);
     chain.unshift(json);
   }
@@ -191,7 +227,7 @@ async function describeAncestors(node, reading) {
  */
 async function addDefinitions({ call, entry, instances }) {
   for (const [id, instance] of instances) {
-    const main = await instance.getMainComponentAsync().catch(() => null);
+    const main = await unlessLost(instance, () => instance.getMainComponentAsync().catch(() => null));
     if (!main) continue;
     const owner = setOrComponent(main);
     meetLibraryItem(COMPONENT_CATALOGUE, owner);
@@ -236,5 +272,5 @@ async function describeVariable(id, call) {
 
 defineOp("read", "read", async (params, call) => {
   const usePage = params.orPage && !params.nodeId && !figma.currentPage.selection.length;
-  return readLayers(usePage ? [figma.currentPage] : await resolveTargets(params.nodeId), call, params);
+  return readLayers(usePage ? [figma.currentPage] : await resolveTargetsOrCells(params.nodeId), call, params);
 });
