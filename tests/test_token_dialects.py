@@ -77,6 +77,14 @@ def test_tokens_studio():
     assert named(plan, "unsupported") == ["space.inset"]
 
 
+def test_a_theme_s_group_is_matched_loosely_and_its_sets_must_exist():
+    document = json.loads((TOKEN_FILES / "studio.json").read_bytes())
+    document["$themes"][2]["group"] = " theme"
+    assert modes_of(plan_for(document))["Theme"] == ["Light", "Dark"]
+    del document["dark"]
+    assert 'needs the set "dark"' in refusal(document).message
+
+
 def test_tokens_studio_without_themes():
     document = json.loads((TOKEN_FILES / "studio.json").read_bytes())
     del document["$themes"], document["$metadata"]

@@ -9,15 +9,15 @@ import stat
 from pathlib import Path
 
 from figloop.context import Arguments
+from figloop.design.collector import collector_paused
 from figloop.errors import ToolError
-from figloop.tokens.collector import without_collector
 from figloop.tokens.css_read import read_css
 from figloop.tokens.dtcg_json import parse
 from figloop.tokens.incoming import MAX_BYTES, TokenFile, bad_file
 from figloop.tokens.token_sets import MAX_SETS, read_document, read_sets
 
 
-@without_collector()
+@collector_paused()
 def read_token_file(params: Arguments) -> TokenFile:
     if ("path" in params) == ("text" in params):
         raise ToolError("BAD_ARGUMENT", "import_tokens takes either path or text.", "Give one of the two.")

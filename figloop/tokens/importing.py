@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from figloop.context import Arguments, Context
+from figloop.design.collector import collector_paused
 from figloop.errors import ToolError
 from figloop.results import saved_aside
 from figloop.table.spec import Step
-from figloop.tokens.collector import without_collector
 from figloop.tokens.files import read_token_file
 from figloop.tokens.incoming import TokenFile
 from figloop.tokens.interpreting import interpret
@@ -29,7 +29,7 @@ def prepare(context: Context, params: Arguments) -> Step:
     return planned(file, load_design_system(context, origins=True), params)
 
 
-@without_collector()
+@collector_paused()
 def planned(file: TokenFile, system: DesignSystem, params: Arguments) -> Step:
     stem = Path(params.get("path", "")).name.partition(".")[0] or "Tokens"
     sources = Sources(file, system)

@@ -13,7 +13,7 @@ from typing import Any
 
 from figloop.tokens.dtcg_json import member, value_key
 from figloop.tokens.dtcg_read import complete, read_dtcg
-from figloop.tokens.incoming import DEFAULT, MAX_MODES, STYLE_TYPES, Group, Token, TokenFile, bad_file, tidy
+from figloop.tokens.incoming import DEFAULT, MAX_MODES, STYLE_TYPES, Group, Token, TokenFile, bad_file, loose, tidy
 from figloop.tokens.model import Json
 
 MAX_SETS = 1000
@@ -91,10 +91,15 @@ def _themed(themes: list[Any], names: list[str]) -> dict[str, Modes]:
     if len(themes) > MAX_SETS:
         raise bad_file(f"There are over {MAX_SETS} themes.", "Import them in parts.")
     collections: dict[str, Modes] = {}
+    titles: dict[str, str] = {}
     for theme in themes:
         chosen = member(theme, "selectedTokenSets", dict) or {}
-        modes = collections.setdefault(member(theme, "group", str) or "Theme", {})
+        title = tidy(member(theme, "group", str) or "") or "Theme"
+        modes = collections.setdefault(titles.setdefault(loose(title), title), {})
         mode = tidy(member(theme, "name", str) or "") or "Default"
+        absent = sorted({name for name, use in chosen.items() if use == "enabled"}.difference(names))
+        if absent:
+            raise bad_file(f'The theme "{mode[:80]}" needs the set "{absent[0][:80]}", which is not there.')
         modes[mode] = [name for name in names if chosen.get(name) == "enabled"]
     # A set that the themes of several groups enable is theirs to use, not to copy.
     users = Counter(name for modes in collections.values() for name in set().union(*modes.values()))

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from figloop import outputs
 from figloop.context import Arguments, Context
+from figloop.design.collector import collector_paused
 from figloop.errors import ToolError, did_you_mean
 from figloop.results import TEXT_BUDGET, Result
-from figloop.tokens.collector import without_collector
 from figloop.tokens.css_write import Stylesheet
 from figloop.tokens.dtcg_write import write_dtcg
 from figloop.tokens.listing import overview, token_rows
@@ -93,7 +93,7 @@ def chosen_part(system: DesignSystem, arguments: Arguments) -> DesignSystem:
     return DesignSystem(chosen, variables, [] if wanted else styles, extensions)
 
 
-@without_collector()
+@collector_paused()
 def token_file(system: DesignSystem, part: DesignSystem, kind: str, legacy: bool = False) -> tuple[str, Arguments]:
     """The text, and what it holds. The targets of aliases are added, so that it stands alone."""
     needed = system.with_targets([*part.variables, *(key for style in part.styles for key in system.targets_of(style))])
