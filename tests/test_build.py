@@ -262,8 +262,9 @@ def test_warns_of_what_did_not_turn_out_as_asked(live, markup, words):
     assert words in " ".join(build(live, markup)["warnings"])
 
 
-def test_a_spacer_does_not_swell_its_row(live):
-    row = build(live, "<row width=200><rect size=20/><frame width=fill/><rect size=20/></row>")["id"]
+@pytest.mark.parametrize("spacer", ["<frame width=fill/>", "<row width=fill/>", "<frame width=8/>"])
+def test_a_spacer_does_not_swell_its_row(live, spacer):
+    row = build(live, f"<row width=200><rect size=20/>{spacer}<rect size=20/></row>")["id"]
     assert value(live, row, "n.height") == 20
 
 

@@ -232,7 +232,8 @@ def test_rolling_text_back_spares_what_the_person_did_to_it(live, content, their
 
 
 def test_holds_where_figma_is_reported_to_drop_values(open_live):
-    own = open_live(options={"legacy_truncation": True, "variable_fonts": True})
+    quirks = "legacy_truncation variable_fonts carried_color fallback_fonts unplaced_grid_children"
+    own = open_live(options=dict.fromkeys(quirks.split(), True))
     design_system(own)
     names = build(
         own,
@@ -249,3 +250,17 @@ def test_holds_where_figma_is_reported_to_drop_values(open_live):
     value(own, names["Box"], "void (n.fontName = {family: 'Inter', style: 'Regular', variationSettings: {wght: 900}})")
     edit(own, names["Box"], {"weight": 400})
     assert value(own, names["Box"], "n.fontName.variationSettings.wght") == 400
+    dark = "<frame modes='Theme=Dark' row><rect name=Tile fill=red/><text size=$space/400>Next →</text></frame>"
+    made = build(own, dark)
+    edit(own, made["names"]["Tile"], {"fill": "$color/surface"})
+    assert holds(value(own, made["names"]["Tile"], "n.fills[0].color"), {"r": 0, "g": 0, "b": 0})
+    edit(own, made["id"], {"layout": "grid"})
+    assert min(value(own, made["id"], "n.children.map((child) => child.gridRowAnchorIndex)")) == 0
+
+
+def test_a_connector_s_ends_suit_its_line(open_live):
+    board = open_live(editor="figjam", options={"strict_magnets": True})
+    made = build(board, "<sticky name=A/><sticky name=B/><connector name=C from=A to=B line=straight/>")
+    assert value(board, made["names"]["C"], "n.connectorEnd.magnet") == "CENTER"
+    assert_all_or_nothing(board, "figma_edit", nodeId=made["names"]["C"], set={"line": "elbowed"})
+    assert value(board, made["names"]["C"], "n.connectorEnd.magnet") == "AUTO"

@@ -369,9 +369,9 @@ def _take_fit(element: Element, values: Values) -> Values | None:
 
 def _thin_spacer(element: Element) -> None:
     """An empty frame with one side given is a spacer, and Figma's 100 px on the other would swell its parent."""
-    unsized = [side for side, field in _SIZING.items() if not {side, field} & {*element.values, *element.defaults}]
+    unsized = [side for side, field in _SIZING.items() if side not in element.values and field not in element.values]
     if element.type == "FRAME" and len(unsized) == 1 and not element.children and not element.address:
-        looks = element.attributes.keys() - {"width", "height", "flex", "name"}
+        looks = element.attributes.keys() - {"width", "height", "flex", "name", "layout"}
         if not looks and ("name" not in element.values or "FILL" in element.values.values()):
             element.defaults[unsized[0]] = 1
 

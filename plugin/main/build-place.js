@@ -24,9 +24,16 @@ async function attachLayer(run, step, node) {
   let index = step.parent === null && run.index !== undefined ? run.index++ : undefined;
   if (step.after !== undefined) index = indexAfter(run, parent, node, step.after);
   else if (run.siblings && (run.siblings.parent === parent || !step.create)) run.siblings = null;
-  if (step.cell) parent.appendChildAt(node, step.cell[0], step.cell[1]);
-  else if (index === undefined) parent.appendChild(node);
-  else parent.insertChild(index, node);
+  const insert = () => {
+    if (step.cell) parent.appendChildAt(node, step.cell[0], step.cell[1]);
+    else if (index === undefined) parent.appendChild(node);
+    else parent.insertChild(index, node);
+  };
+  try {
+    insert();
+  } catch (thrown) {
+    await retryWithNamedFont(thrown, insert);
+  }
   if (step.parent === null) suitParent(run, /** @type {Props} */ (step.props), parent);
   if (parent.id[0] !== "I") return node;
   const children = parent.children;

@@ -211,9 +211,28 @@ function fontsBelow(node) {
   if (own) return fontsOfText(own);
   /** @type {FontName[]} */
   const fonts = [];
-  if (!("findAllWithCriteria" in node)) return fonts;
-  for (const text of node.findAllWithCriteria({ types: ["TEXT"] })) fonts.push(...fontsOfText(text));
+  for (const text of /** @type {TextNode[]} */ (layersBelow(node, ["TEXT"]))) {
+    fonts.push(...(unlessLost(text, () => fontsOfText(text)) || []));
+  }
   return fonts;
+}
+
+/**
+ * Figma can ask for a font that no text lists, such as the one that it falls back on for an arrow.
+ * @template T
+ * @param {any} thrown by `step`, which is run again once the font that it names is loaded
+ * @param {() => T} step
+ * @returns {Promise<T>}
+ */
+async function retryWithNamedFont(thrown, step) {
+  const [, family, style] = /family: "(.+?)", style: "(.+?)"/.exec(reportOf(thrown).message) || [];
+  if (!family || isFontLoaded({ family, style })) throw thrown;
+  await loadFontOnce({ family, style });
+  try {
+    return await step();
+  } catch (again) {
+    return retryWithNamedFont(again, step);
+  }
 }
 
 /**

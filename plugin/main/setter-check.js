@@ -25,7 +25,7 @@ function settleWrite(write, proven) {
     let wanted = props[name];
     if (wanted === undefined || UNREAD_PROPS.has(name)) continue;
     if ((name === "fills" || name === "strokes") && wanted.some(hasAngle)) {
-      wanted = paintsForSize(wanted, node);
+      wanted = paintsToWrite(wanted, write);
       if ((props.ranges || []).some((/** @type {Props} */ range) => range.fills || range.fillStyle)) continue;
       node[name] = wanted;
       if (write.noteTextLeft) write.noteTextLeft();

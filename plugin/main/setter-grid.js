@@ -51,7 +51,7 @@ function writeColumnCount(write, name) {
  */
 function reflowGrid(write, children) {
   const { node, call } = write;
-  const columns = write.props.gridColumnCount;
+  const columns = write.props.gridColumnCount || node.gridColumnCount;
   const isAutomatic = node.gridItemsPositioning === "ROW_AUTO_FLOW" || node.gridAutoTracks === "ROWS";
   if (isAutomatic || !children.length || children.some((child) => child.gridRowSpan * child.gridColumnSpan > 1)) return;
   /** @type {(name: string, count: number) => void} */

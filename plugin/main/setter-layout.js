@@ -73,7 +73,8 @@ async function changeLayoutMode(write, name) {
   writeSize(Object.assign({}, write, { props: kept }), name);
   // The side that now runs along the layout may hug, although it still reads as filling.
   for (const [, field] of SIZE_AXES) if (kept[field] === "FILL") node[field] = "FILL";
-  if (props.layoutMode === "GRID" && props.gridColumnCount) reflowGrid(write, node.children.filter(isInFlow));
+  // Figma may leave them in no cell.
+  if (props.layoutMode === "GRID") reflowGrid(write, node.children.filter(isInFlow));
   // Figma keeps a fill by the parent's axes, so a new direction would turn a filling width into a filling height.
   for (const { child, sizes } of filling) {
     if (child.type === "TEXT") await applyProps(child, sizes, call, false);

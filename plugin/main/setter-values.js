@@ -30,7 +30,7 @@ PROP_RESOLVERS.set("component", async (component, call) =>
 
 /**
  * `missing` are the names that were replaced by the values that came with them.
- * @typedef {{missing: Set<string>, pictures: Map<Uint8Array, {hash: string, width: number, height: number, note: string}>}} Substitutions
+ * @typedef {{missing: Set<string>, variables: Map<string, Variable>, pictures: Map<Uint8Array, {hash: string, width: number, height: number, note: string}>}} Substitutions
  */
 
 /** @type {WeakMap<Call, Substitutions>} */
@@ -38,7 +38,7 @@ const SUBSTITUTIONS = new WeakMap();
 
 /** @param {Call} call */
 function substitutionsOf(call) {
-  const made = SUBSTITUTIONS.get(call) || { missing: new Set(), pictures: new Map() };
+  const made = SUBSTITUTIONS.get(call) || { missing: new Set(), variables: new Map(), pictures: new Map() };
   SUBSTITUTIONS.set(call, made);
   return made;
 }
@@ -143,7 +143,10 @@ async function typedVariable(wanted, type, call) {
     const message = `The variable "${variable.name}" holds a ${variable.resolvedType}, and this needs a ${type}.`;
     throw opError("WRONG_TYPE", message, VARIABLE_CATALOGUE.hint);
   }
-  const value = variable && wanted.value === undefined ? Object.values(variable.valuesByMode)[0] : wanted.value;
+  if (variable) substitutionsOf(call).variables.set(variable.id, variable);
+  const value = variable
+    ? await oncePerCall(call, "value " + variable.id, () => defaultValueOf(variable).catch(() => wanted.value))
+    : wanted.value;
   if (type === "FLOAT") return { variable, value: typeof value === "number" ? value : 1 };
   return { variable, value: value && "r" in value ? colorFrom([value]) : { r: 0, g: 0, b: 0, a: 1 } };
 }
@@ -207,6 +210,31 @@ async function resolveStop(stop, call) {
 /** @param {any} paint */
 function hasAngle(paint) {
   return paint.angle !== undefined;
+}
+
+/**
+ * On a layer from before the call, Figma draws the colour that a bound paint carries, and not its variable's.
+ * @param {any[]} paints
+ * @param {Write} write
+ * @returns {Paint[]}
+ */
+function paintsToWrite(paints, { node, call, isFresh }) {
+  const sized = paintsForSize(paints, node);
+  if (isFresh || !("resolvedVariableModes" in node)) return sized;
+  /** @param {any} part a solid paint or a gradient's stop */
+  const recoloured = (part) => {
+    const alias = part.boundVariables && part.boundVariables.color;
+    const variable = alias && substitutionsOf(call).variables.get(alias.id);
+    const color = /** @type {any} */ (variable && variable.resolveForConsumer(node).value);
+    if (!color || color.r === undefined) return part;
+    const opacity = part.opacity < 1 ? part.opacity : colorFrom([color]).a;
+    return Object.assign({}, part, part.type ? { color: withoutAlpha(color), opacity } : { color: colorFrom([color]) });
+  };
+  return sized.map((paint) =>
+    "gradientStops" in paint
+      ? Object.assign({}, paint, { gradientStops: paint.gradientStops.map(recoloured) })
+      : recoloured(paint),
+  );
 }
 
 /**

@@ -91,8 +91,9 @@ async function writeText(write, name) {
   }
   const isPlain = write.isFresh && write.type === "TEXT" && !props.textStyle;
   const ready = isPlain && loadedMatch(props, DEFAULT_FONT);
+  if (isPlain && !ready) text.fontName = await findFont({});
   if (!ready) await writeTextFont(write, text, props, null);
-  else if (ready !== DEFAULT_FONT) text.fontName = ready;
+  else text.fontName = ready; // even the default, since new text may start in another font
   if (props.characters !== undefined) {
     if (write.isFresh || props.ranges) text.characters = props.characters;
     else replaceKeepingStyles(text, props.characters);
@@ -102,7 +103,7 @@ async function writeText(write, name) {
     // Figma refuses a link on empty text.
     if (field !== "hyperlink" || text.characters) /** @type {any} */ (text)[field] = props[field];
   }
-  if (props.textFills) text.fills = paintsForSize(props.textFills, write.node);
+  if (props.textFills) text.fills = paintsToWrite(props.textFills, write);
   if (props.listOptions || props.indentation !== undefined) {
     await writeRange(write, text, {
       start: 0,
@@ -172,7 +173,7 @@ async function writeRange(write, text, range) {
   if (range.fillStyle !== undefined)
     await text.setRangeFillStyleIdAsync(start, end, range.fillStyle ? range.fillStyle.id : "");
   const fills = range.fills || range.textFills;
-  if (fills) text.setRangeFills(start, end, paintsForSize(fills, write.node));
+  if (fills) text.setRangeFills(start, end, paintsToWrite(fills, write));
   for (const field in range.boundVariables) await bindText(text, field, range.boundVariables[field], [start, end]);
 }
 
