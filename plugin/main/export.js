@@ -36,8 +36,10 @@ async function exportPictures(params, call) {
 async function exportPicture(node, params, call) {
   if (!("exportAsync" in node)) throw new Error(`A ${node.type} cannot be exported.`);
   const useAbsoluteBounds = Boolean(params.wholeBounds);
+  const contentsOnly = true; // the default, yet Figma wants it said for the SVG of a library component
   const format = params.format.toUpperCase();
-  if (format === "SVG") return { svg: await node.exportAsync({ format: "SVG_STRING", useAbsoluteBounds }) };
+  if (format === "SVG")
+    return { svg: await node.exportAsync({ format: "SVG_STRING", useAbsoluteBounds, contentsOnly }) };
   if (format === "PDF") return { blob: attachBlob(call, await node.exportAsync({ format, useAbsoluteBounds })) };
   const side = longestDrawnSide(node);
   const scale = Math.min(params.scale || 1, (params.maxSide || EXPORT_MAX_SIDE) / side);
