@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from tests.scene import MISSING, PAUSE, USUAL_FIGMA, child_names, draw_scene, entry, look, paused
+from tests.scene import MISSING, PAUSE, USUAL_FIGMA, child_names, draw_scene, entry, impatient, look, paused
 
 
 @pytest.fixture
@@ -201,9 +201,19 @@ def test_a_new_frame_stays_if_the_person_has_put_a_layer_in_it(live, scene, thei
     assert live.eval("figma.currentPage.findOne((layer) => layer.name === 'box').children.length") == 1
 
 
+def test_a_new_layer_stays_if_the_person_has_edited_it(live, scene):
+    live.rig.configure(hold_events=True)
+    theirs = "figma.currentPage.findOne((layer) => layer.type === 'STAR').name = 'mine'"
+    body = "figma.createFrame().appendChild(figma.createStar()); figma.createEllipse();"
+    error = interrupted(live, scene, body, theirs).json["error"]
+    assert error["rolledBack"] is False
+    assert live.eval("figma.currentPage.children.slice(3).map((layer) => layer.children[0].name)") == ["mine"]
+
+
 def test_irreversible_work_stays_and_is_listed_while_events_are_late(live, scene):
     live.rig.configure(hold_events=True)
-    error = live.error("figma_batch", commands=[*irreversible_batch(scene), MISSING])
+    with impatient(live):
+        error = live.error("figma_batch", commands=[*irreversible_batch(scene), MISSING])
     assert error["rolledBack"] is False
     assert [line.split()[0] for line in error["remains"]][:4] == ["flattened", "created", "ungrouped", "created"]
     assert "d" in child_names(live, scene.board)

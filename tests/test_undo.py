@@ -5,7 +5,7 @@ import contextlib
 import pytest
 
 from tests.harness import Client, wait_until
-from tests.scene import MISSING, QUICK_EVENTS, USUAL_FIGMA, child_names, draw_scene, entry, look
+from tests.scene import MISSING, QUICK_EVENTS, USUAL_FIGMA, child_names, draw_scene, entry, impatient, look
 from tests.test_rollback import SCRIPTS, interrupted, mixed_batch, script
 
 
@@ -152,6 +152,87 @@ def test_notices_an_edit_of_what_a_waiting_script_has_made_or_reshaped(live, sce
     assert "the person has edited" in refused_undo(live)
 
 
+@pytest.mark.parametrize("person_edit", ["split", "merge"])
+@pytest.mark.parametrize(
+    ("body", "persons_edit", "ending"),
+    [
+        ("figma.createStar();", "figma.currentPage.findOne((n) => n.type === 'STAR').opacity = 0.5", ""),
+        ("board.resize(500, 500);", "a.x += 9", ""),
+        ("a.resize(50, 50);", "a.resize(60, 60)", "a.resize(70, 70)"),
+        ("await helpers.setText(label, 'New');", "label.characters = 'Mine'", ""),
+        ("figma.createStar();", "a.opacity = 0.5", "a.opacity = 0.7"),
+        ("figma.createStar();", "a.resize(9, 9)", "board.resize(500, 500)"),
+    ],
+)
+def test_an_edit_during_a_call_is_noticed_though_its_event_is_merged(
+    live, scene, person_edit, body, persons_edit, ending
+):
+    live.rig.configure(person_edit=person_edit)
+    with events_in_one_batch(live):
+        assert not interrupted(live, scene, body, persons_edit, ending).is_error
+    refused_undo(live)
+
+
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_a_build_is_watched_while_it_lets_the_editor_draw(live, scene, is_edited):
+    before = live.rig.dump()
+    markup = '<frame name="list" layout="column">' + "<rect/>" * 150 + "</frame>"
+    live.rig.plugin("""const answer = figma.ui.onmessage, now = Date.now;
+        let ahead = 0;
+        Date.now = () => now() + (ahead += 10);
+        figma.ui.onmessage = (message) => {
+          const list = figma.currentPage.findChild((layer) => layer.name === "list");
+          if (message.type !== "answer" || !list || !list.children.length) return answer(message);
+          [figma.ui.onmessage, Date.now] = [answer, now];
+          globalThis.goOn = () => answer(message);
+        };""")
+    with events_in_one_batch(live):
+        request = live.begin("figma_build", markup=markup)
+        wait_until(lambda: live.rig.plugin("return Boolean(globalThis.goOn)"))
+        if is_edited:
+            live.rig.person("figma.currentPage.findChild((n) => n.name === 'list').children[0].cornerRadius = 3")
+        live.rig.plugin("goOn(); globalThis.goOn = null")
+        assert not live.answer(request).is_error
+    if is_edited:
+        assert "during the call" in refused_undo(live)
+    else:
+        undo(live)
+        assert live.rig.dump() == before
+
+
+@pytest.mark.parametrize("first", ["a.opacity = 0.5", "label.name = 'first'", "board.resize(500, 500)"])
+@pytest.mark.parametrize("second", ["a.name = 'second'", "a.remove()", "a.name = 'second'; null.x"])
+def test_an_edit_just_before_a_call_changes_the_same_layer_stops_undo(live, scene, first, second):
+    with events_in_one_batch(live):
+        live.eval(script(scene, first))
+        live.rig.person(script(scene, "a.name = 'mine'"))
+        theirs = live.rig.dump()
+        live.attempt("figma_eval", code=script(scene, second))
+    error = live.error("figma_history", action="undo", count=2)
+    assert error["code"] == "UNDO_REFUSED"
+    assert not error["undone"] or live.rig.dump() == theirs
+
+
+def test_an_edit_just_before_a_call_is_noticed_on_another_page_and_in_a_style(live, scene):
+    for made, finder in (
+        ("figma.createPaintStyle()", "(await figma.getLocalPaintStylesAsync())[0]"),
+        ("figma.createPage().appendChild(figma.createStar())", "figma.root.children[1].children[0]"),
+    ):
+        live.rig.person(made)
+        live.eval(f"await figma.loadAllPagesAsync(); {finder}.name = 'loaded'")
+        live.call("figma_changes")
+        live.rig.flush_events()
+        rename(live, scene.a, f"first {made}")
+        live.eval(f"{finder}.name = 'alone'")
+        assert len(undo(live, count=2)["undone"]) == 2
+        rename(live, scene.a, f"first {made}")
+        with events_in_one_batch(live):
+            live.rig.person(f"{finder}.name = 'mine'")
+            live.eval(f"{finder}.name = 'second'")
+        assert live.error("figma_history", action="undo", count=2)["code"] == "UNDO_REFUSED"
+        assert live.rig.person(f"return {finder}.name") == "mine"
+
+
 def test_undoes_a_script_whose_helper_waited_for_a_font(live, scene):
     before = live.rig.dump()
     live.rig.configure(font_delay=40)
@@ -167,7 +248,8 @@ def test_waits_for_events_that_are_a_minute_late(live, scene):
     before = live.rig.dump()
     with events_in_one_batch(live):
         live.command("delete", nodeId=scene.a)
-        assert "in the background" in refused_undo(live)
+        with impatient(live):
+            assert "in the background" in refused_undo(live)
         live.rig.plugin("const now = Date.now; Date.now = () => now() + 60000")
     live.rig.flush_events()
     undo(live)
@@ -287,12 +369,17 @@ def test_saves_a_named_version(live, scene):
     assert live.error("figma_history", action="snapshot", title="Again")["code"] == "VERSION_UNCONFIRMED"
 
 
+def let_it_stall(live):
+    live.rig.panel("((now) => void (Date.now = () => now() + 6000))(Date.now)")
+
+
 def test_a_hung_library_call_blocks_neither_later_calls_nor_their_undo(open_live):
     live = open_live(options={**QUICK_EVENTS, "hang": ["importComponentByKeyAsync"]})
     assert live.error("figma_history", action="undo")["code"] == "NOTHING_TO_UNDO"
     scene = draw_scene(live)
     hung = "figma.createStar(); await figma.importComponentByKeyAsync('key')"
     assert live.error("figma_eval", code=hung, timeoutMs=50)["code"] == "TIMEOUT"
+    let_it_stall(live)
     rename(live, scene.a, "later")
     undo(live)
     assert look(live, scene.a, "node.name") == "a"
@@ -303,6 +390,7 @@ def test_a_write_after_its_time_out_is_reported_and_stops_undo(live, scene):
     rename(live, scene.c, "earlier")
     late = script(scene, "while (!globalThis.go) await new Promise((go) => setTimeout(go, 2)); return a.name = 'late'")
     handle = live.error("figma_eval", code=late, timeoutMs=50)["handle"]
+    let_it_stall(live)
     rename(live, scene.b, "next")
     live.rig.plugin("globalThis.go = true")
     wait_until(lambda: look(live, scene.a, "node.name") == "late")

@@ -174,9 +174,9 @@ function onlyChangesOf(writes) {
 
 /** @param {Touch} touch */
 function reachesInside({ thing, writes }) {
-  if (!("children" in thing) || thing.type === "PAGE" || thing.type === "DOCUMENT") return false;
+  if (!("children" in thing) || isPageOrDocument(thing)) return false;
   if (isShapedByChildren(thing) && (writes.has("x") || writes.has("y"))) return true;
-  return [...writes].some((write) => INWARD_WRITE.test(write));
+  return writes.has("*") || [...writes].some((write) => INWARD_WRITE.test(write));
 }
 
 /**

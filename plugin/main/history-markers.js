@@ -36,8 +36,6 @@ class CallMarkers {
     this.isFirst = true;
     /** @type {Map<string, Marker>} since the last pause, by page */
     this.current = new Map();
-    /** @type {Map<string, {page: PageNode, flow: any}>} by the id of a parent */
-    this.places = new Map();
   }
 
   renew() {
@@ -54,30 +52,12 @@ class CallMarkers {
     const id = thing.id;
     if (writes.has(write) || this.episode.doubt || isVariableId(id)) return;
     if (isStyleId(id)) return void (since.has(id) || since.set(id, this.markerOn(null)));
-    const parent = "parent" in thing && thing.parent;
-    if (!parent || parent.id === figma.root.id) return;
-    const { page, flow } = this.placeIn(parent);
+    const { page, flow } = placeIn(this.journal, "parent" in thing ? thing.parent : null);
+    if (!page) return;
     if (!since.has(id)) since.set(id, this.markerOn(page));
-    const reflowed = !COSMETIC_WRITE.test(write) && (flow || (write === "children" && this.placeIn(thing).flow));
+    const reflowed =
+      !COSMETIC_WRITE.test(write) && (flow || (write === "children" && placeIn(this.journal, thing).flow));
     if (reflowed && !around.has(reflowed)) around.set(reflowed, this.markerOn(page));
-  }
-
-  /**
-   * @param {any} parent
-   * @returns {{page: PageNode, flow: any}} `flow` is the outermost layer whose layout follows from its children
-   */
-  placeIn(parent) {
-    const id = parent.id;
-    let place = this.places.get(id);
-    if (place) return place;
-    if (parent.type === "PAGE") place = { page: parent, flow: null };
-    else if (!parent.parent) place = { page: figma.currentPage, flow: null };
-    else {
-      const { page, flow } = this.placeIn(parent.parent);
-      place = { page, flow: hasAutoLayout(parent) || isShapedByChildren(parent) ? flow || parent : null };
-    }
-    this.places.set(id, place);
-    return place;
   }
 
   /**

@@ -88,25 +88,31 @@ async function takePrints(touched, needsAll) {
   /** @type {Map<string, Print>} */
   const prints = new Map();
   const listed = new Map();
-  const anyReachesInside = [...touched.values()].some((touch) => !isGone(touch.thing) && reachesInside(touch));
+  /** @type {Map<string, Touch | null>} by the id of a parent */
+  const tops = new Map();
+  /** @type {(parent: any) => Touch | null} the outermost one at or above it whose writes reach inside */
+  const topFrom = (parent) => {
+    if (!parent) return null;
+    if (!tops.has(parent.id)) {
+      const own = touched.get(parent.id);
+      tops.set(parent.id, topFrom(parent.parent) || (own && reachesInside(own) ? own : null));
+    }
+    return tops.get(parent.id) || null;
+  };
   for (const [id, touch] of touched) {
     if (prints.has(id)) continue;
     if (isGone(touch.thing)) {
       prints.set(id, {});
       continue;
     }
-    let top = touch;
-    for (const { id: outerId } of anyReachesInside && "parent" in touch.thing ? ancestorsOf(touch.thing) : []) {
-      const outer = touched.get(outerId);
-      if (outer && reachesInside(outer)) top = outer;
-    }
+    const top = ("parent" in touch.thing && topFrom(touch.thing.parent)) || touch;
     if (reachesInside(top) && !prints.has(top.thing.id)) {
       await addTreePrints(top.thing, prints);
       prints.set(top.thing.id, printOfThing(top.thing, PRINTED_PROPERTIES, listed));
     }
     if (prints.has(id) || isGone(touch.thing)) continue;
-    const isPage = ["PAGE", "DOCUMENT"].includes(touch.thing.type);
-    const names = ((isPage || !needsAll(id)) && onlyChangesOf(touch.writes)) || PRINTED_PROPERTIES;
+    const names =
+      ((isPageOrDocument(touch.thing) || !needsAll(id)) && onlyChangesOf(touch.writes)) || PRINTED_PROPERTIES;
     prints.set(id, printOfThing(touch.thing, names, listed));
   }
   return prints;

@@ -201,17 +201,19 @@ async function undoCalls({ count }, call) {
       if (!refusal && probed) refusal = probed.refusal || (await popStep(step, call, probed.undoTime));
       if (refusal) return { undone, refusal, tool: step.tool, isTemporary: refusal === EVENTS_ARE_LATE };
     }
+    const earlier = UNDO_STEPS.filter((other) => other.stamp && other !== step).pop();
+    // What came just before a call that was rolled back is known only when its events are in.
+    if (earlier && !earlier.episode.doubt && !step.stamp && step.episode.touched.size) {
+      probed = probed || (await probeUndo(call, UNDO_PATIENCE_MS));
+      if (probed.refusal) return { undone, refusal: probed.refusal, tool: step.tool, isTemporary: true };
+    }
     UNDO_STEPS.splice(UNDO_STEPS.indexOf(step), 1);
     if (step.agent === call.agent) undone.push(summary);
-    const earlier = UNDO_STEPS.filter((other) => other.stamp).pop();
     if (!earlier) continue;
     if (!step.stamp) {
       earlier.spare += step.spare;
       earlier.rolledBack.push(step.episode);
     }
-    // Its lag is known only when its events are in.
-    if (!step.stamp && step.episode.touched.size) probed = probed || (await probeUndo(call, UNDO_PATIENCE_MS));
-    if (probed && probed.refusal) earlier.episode.doubt = TOO_LATE_TO_TELL;
     if (hidesEarlierEdits(step, earlier)) earlier.episode.doubt = TOO_LATE_TO_TELL;
     earlier.episode.doubt = earlier.episode.doubt || (await signOfEditsBefore(step.episode));
   }

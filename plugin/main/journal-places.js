@@ -12,6 +12,36 @@ const SIZING_PROPERTIES = [
 ];
 
 /**
+ * What lies around a parent's children.
+ * @typedef {object} Place
+ * @property {PageNode | null} page
+ * @property {any} group the nearest
+ * @property {any} flow the outermost layer whose layout follows from them
+ */
+
+/** @type {Place} */
+const NO_PLACE = { page: null, group: null, flow: null };
+
+/**
+ * It may be out of date inside a layer that the call has moved, but all that is in there counts as changed.
+ * @param {Journal} journal
+ * @param {any} parent
+ * @returns {Place}
+ */
+function placeIn(journal, parent) {
+  let place = parent ? journal.places.get(parent.id) : NO_PLACE;
+  if (place) return place;
+  if (lastingType(parent) === "PAGE") place = { page: parent, group: null, flow: null };
+  else {
+    const { page, group, flow } = placeIn(journal, parent.parent);
+    const isGroup = isShapedByChildren(parent);
+    place = { page, group: isGroup ? parent : group, flow: isGroup || hasAutoLayout(parent) ? flow || parent : null };
+  }
+  journal.places.set(parent.id, place);
+  return place;
+}
+
+/**
  * @param {any} node
  * @returns {() => Promise<void>} puts back its size, sizing modes and position
  */
@@ -47,8 +77,9 @@ function geometryKeeper(node) {
  */
 function journalGeometry(call, node) {
   if (journalTouch(call, node, "resize").isNew) return;
-  journalFlowingGroup(call, node.parent);
-  journalIdleHug(call, node.parent);
+  const parent = node.parent;
+  journalFlowingGroup(call, parent);
+  journalIdleHug(call, parent);
   journalOf(call).hugsChecked.add(node.id);
   journalReversal(call, node, geometryKeeper(node), "resize");
 }
@@ -127,9 +158,16 @@ function journalIdleHug(call, frame) {
   entries.splice(partStart, 0, ...entries.splice(-1));
 }
 
+/** @param {any} thing */
+function isPageOrDocument(thing) {
+  const type = lastingType(thing);
+  return type === "PAGE" || type === "DOCUMENT";
+}
+
 /** @param {BaseNode} node */
 function isShapedByChildren(node) {
-  return node.type === "GROUP" || node.type === "BOOLEAN_OPERATION";
+  const type = lastingType(node);
+  return type === "GROUP" || type === "BOOLEAN_OPERATION";
 }
 
 /**

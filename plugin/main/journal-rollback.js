@@ -24,7 +24,7 @@ function watchWritten(journal, { thing, writes }, write) {
   written.set(thing.id, null);
   Promise.resolve().then(() => {
     if (isGone(thing)) return;
-    const isOnCanvas = thing.parent && ["PAGE", "SECTION"].includes(thing.parent.type);
+    const isOnCanvas = (writes.has("x") || writes.has("y")) && ["PAGE", "SECTION"].includes(lastingType(thing.parent));
     const kept = PLAIN_PROPERTIES.filter((name) => writes.has(name) && (isOnCanvas || name.length > 1));
     written.set(thing.id, printOfProperties(thing, kept));
   });

@@ -1,15 +1,19 @@
 // Journals a script, by handing it stand-ins for Figma's objects. Without that, its edits could not be told
 // from the person's, nor a script that only reads from one that writes.
 
+/** @typedef {(name: string, args: any[], run: () => any) => any} Invoke */
+
 const READING_METHOD = /^(get|find|export|load|resolve|list|values|to[A-Z]|is[A-Z]|has)|^(on|once|off|cellAt|valueOf)$/;
 const COPYING_METHOD = /^(clone|createInstance|outlineStroke)$/;
-const ADOPTING_METHOD = /^(appendChild|appendChildAt|insertChild)$/;
+const ADOPTING_METHODS = ["appendChild", "appendChildAt", "insertChild"];
+const EMPTY_CREATIONS = new Set(["createFrame", "createRectangle", "createEllipse", "createText", "createLine"]);
 const CREATING_FUNCTION = /^create(?!Image|Video|VariableAlias)|^extendLibrary/;
 const REGROUPING_FUNCTION =
   /^(group|flatten|union|subtract|intersect|exclude|combineAsVariants|transformGroup|createComponentFromNode|createTextPath)$/;
 const OTHER_WRITING_FUNCTION = /^(moveLocal|set(Canvas|Slide)Grid|setFileThumbnail|moveNodesToCoord)/;
 const WAITING_HELPER = /^(breathe|load|node|page|query)/;
-const VIEW_PROPERTIES = ["selection", "selectedTextRange", "focusedSlide"];
+/** @type {Set<string | symbol>} */
+const VIEW_PROPERTIES = new Set(["selection", "selectedTextRange", "focusedSlide"]);
 /** Lists of lists of layers, or a layer among a helper's options. */
 const DEEPEST_LAYER_IN_DATA = 3;
 
@@ -54,6 +58,43 @@ function withoutStandIns(value, depth = 0) {
   if (depth >= DEEPEST_LAYER_IN_DATA || !isPlainData(value)) return value;
   return withMembersChanged(value, (member) => withoutStandIns(member, depth + 1));
 }
+
+/** @type {ProxyHandler<{real: any, thing: any, invoke: Invoke, watch: ScriptWatch}>} */
+const STAND_IN_TRAPS = {
+  get({ real, thing, invoke, watch }, name) {
+    const member = real[name];
+    if (typeof member === "function") {
+      if (typeof name !== "string" || name in Object.prototype) return member;
+      return (/** @type {any[]} */ ...given) => {
+        const args = given.map((arg) => watch.inward(arg));
+        const result = invoke(name, args, () => member.apply(real, args));
+        return watch.outward(result, thing);
+      };
+    }
+    if (!member || typeof member !== "object") return member;
+    // Figma's tracks are live objects, and writing to one is the documented way to size it.
+    if (thing && (name === "gridRowSizes" || name === "gridColumnSizes")) {
+      return Object.freeze(member.map((/** @type {any} */ track) => watch.standIn(track, thing, invoke)));
+    }
+    if (thing || name !== "variables") return watch.outward(member, thing);
+    return watch.standIns.get(member) || watch.standIn(member, null, invoke);
+  },
+  set({ real, thing, watch }, name, given) {
+    const value = withoutStandIns(given);
+    const isJournalled = thing && !VIEW_PROPERTIES.has(name);
+    const named = real === thing ? String(name) : "";
+    if (!isJournalled || journalTouch(watch.call, thing, named).isNew) real[name] = value;
+    else journalAssignment(watch.call, thing, named, () => void (real[name] = value));
+    return true;
+  },
+  has: ({ real }, name) => name in real,
+  ownKeys: ({ real }) => Reflect.ownKeys(real),
+  getPrototypeOf: ({ real }) => Object.getPrototypeOf(real),
+  getOwnPropertyDescriptor({ real, watch }, name) {
+    const own = Object.getOwnPropertyDescriptor(real, name);
+    return own && { enumerable: own.enumerable, configurable: true, get: () => watch.standIns.get(real)[name] };
+  },
+};
 
 class ScriptWatch {
   /** @param {Call} call */
@@ -110,49 +151,12 @@ class ScriptWatch {
   /**
    * @param {any} real
    * @param {any} thing what its writes change; null for `figma` and its like
-   * @param {(name: string, args: any[], run: () => any) => any} invoke
+   * @param {Invoke} invoke
    * @returns {any}
    */
   standIn(real, thing, invoke) {
-    // Over an empty object, because a proxy may not replace the members of a frozen one.
-    /** @type {any} */
-    const standIn = new Proxy(
-      {},
-      {
-        get: (_, name) => {
-          const member = real[name];
-          if (typeof name !== "string" || (typeof member === "function" && name in Object.prototype)) return member;
-          if (typeof member === "function") {
-            return (/** @type {any[]} */ ...given) => {
-              const args = given.map((arg) => this.inward(arg));
-              return this.outward(
-                invoke(name, args, () => member.apply(real, args)),
-                thing,
-              );
-            };
-          }
-          // Figma's tracks are live objects, and writing to one is the documented way to size it.
-          if (thing && member && /^grid(Row|Column)Sizes$/.test(name)) {
-            return Object.freeze(member.map((/** @type {any} */ track) => this.standIn(track, thing, invoke)));
-          }
-          if (thing || name !== "variables") return this.outward(member, thing);
-          return this.standIns.get(member) || this.standIn(member, null, invoke);
-        },
-        set: (_, name, given) => {
-          const assign = () => void (real[name] = withoutStandIns(given));
-          if (!thing || VIEW_PROPERTIES.includes(String(name))) assign();
-          else journalAssignment(this.call, thing, real === thing ? String(name) : "", assign);
-          return true;
-        },
-        has: (_, name) => name in real,
-        ownKeys: () => Reflect.ownKeys(real),
-        getPrototypeOf: () => Object.getPrototypeOf(real),
-        getOwnPropertyDescriptor: (_, name) => {
-          const own = Object.getOwnPropertyDescriptor(real, name);
-          return own && { enumerable: own.enumerable, configurable: true, get: () => standIn[name] };
-        },
-      },
-    );
+    // Not over the object itself, because a proxy may not replace the members of a frozen one.
+    const standIn = new Proxy({ real, thing, invoke, watch: this }, STAND_IN_TRAPS);
     this.standIns.set(real, standIn);
     BEHIND_STAND_IN.set(standIn, real);
     return standIn;
@@ -161,15 +165,14 @@ class ScriptWatch {
 
 /**
  * @param {Call} call
- * @param {any} thing
+ * @param {any} thing from before the call, and already touched
  * @param {string} name empty for a property of one of its parts
  * @param {() => void} assign
  */
 function journalAssignment(call, thing, name, assign) {
   // A text's name and paints have side effects, and so has anything that overrides an instance's layer.
   const isPlain = () => PLAIN_PROPERTIES.includes(name) && !thing.id.startsWith("I") && "parent" in thing;
-  if (journalTouch(call, thing, name).isNew) assign();
-  else if (isPlain() && (thing.type !== "TEXT" || !["name", "fills"].includes(name))) {
+  if (isPlain() && (lastingType(thing) !== "TEXT" || !["name", "fills"].includes(name))) {
     journalProperty(call, thing, name);
     assign();
   } else {
@@ -212,10 +215,10 @@ function journalResult(result, call) {
  * @param {() => any} run
  */
 function journalMethod(call, thing, name, args, run) {
+  if (ADOPTING_METHODS.includes(name)) return journalAdoption(call, thing, args.find(isThing), run);
   if (READING_METHOD.test(name)) return run();
   resumeWriting(call);
   if (COPYING_METHOD.test(name)) return journalResult(run(), call);
-  if (ADOPTING_METHOD.test(name)) return journalAdoption(call, thing, args.find(isThing), run);
   if (name === "remove" || name === "detachInstance") {
     const verb = name === "remove" ? "deleted" : "detached";
     return journalResult(journalConsuming(call, verb, [thing], run), call);
@@ -254,6 +257,7 @@ function journalAdoption(call, parent, child, run) {
  * @param {() => any} run
  */
 function journalFunction(call, name, args, run) {
+  if (EMPTY_CREATIONS.has(name)) return journalCreated(call, run(), true);
   if (name === "setCurrentPageAsync" && isThing(args[0]) && args[0].type === "PAGE") usePage(args[0]);
   if (name === "ungroup" && isThing(args[0])) return journalUngrouping(call, args[0], run);
   if (REGROUPING_FUNCTION.test(name)) {

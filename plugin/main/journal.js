@@ -18,6 +18,7 @@
  * @property {Map<string, Thing>} doomed deletions that wait until the end
  * @property {Map<string, SceneNode>} moved layers from before the call that it gave another place
  * @property {Set<string>} born the layers that came inside a new one, as in a clone
+ * @property {Map<string, Place>} places by the id of a parent
  * @property {number} partStart the first entry since `journalMark`
  * @property {Set<string>} hugsChecked frames whose size needs no further keeping
  * @property {Touch[]} fresh the touches that are new
@@ -46,6 +47,7 @@ function journalOf(call) {
       doomed: new Map(),
       moved: new Map(),
       born: new Set(),
+      places: new Map(),
       partStart: 0,
       hugsChecked: new Set(),
       fresh: [],
@@ -72,13 +74,14 @@ function journalTouch(call, thing, write) {
   const journal = journalOf(call);
   if (journal.beforeWrite) journal.beforeWrite();
   let touch = journal.touched.get(thing.id);
+  if (touch && touch.isNew && touch.writes.has("*") && write !== "addComponentProperty") return touch;
   if (!touch) {
     const isNew = isNewInCall(call, thing);
     touch = { thing, isNew, wasThere: !isNew && !journal.born.has(thing.id), writes: new Set() };
     journal.touched.set(thing.id, touch);
     if (touch.isNew) journal.fresh.push(touch);
     // The bounds of a group follow what is in it, at any depth.
-    const group = !touch.isNew && "parent" in thing && ancestorsOf(/** @type {any} */ (thing)).find(isShapedByChildren);
+    const group = !isNew && "parent" in thing && placeIn(journal, thing.parent).group;
     if (group) journalTouch(call, group, "children");
     const hasConnectors = !isNew && "attachedConnectors" in thing && figma.editorType === "figjam";
     for (const connector of hasConnectors ? /** @type {any} */ (thing).attachedConnectors : []) {
@@ -328,12 +331,26 @@ function touchWithin(call, thing) {
   for (let at = thing.parent; at && isShapedByChildren(at); at = at.parent) journalTouch(call, at);
 }
 
+/** @type {WeakMap<object, string>} */
+const LASTING_TYPES = new WeakMap();
+
+/**
+ * A thing's type never changes, and each reading of it is a call into Figma.
+ * @param {any} thing
+ * @returns {string}
+ */
+function lastingType(thing) {
+  let type = LASTING_TYPES.get(thing);
+  if (!type) LASTING_TYPES.set(thing, (type = String(thing.type)));
+  return type;
+}
+
 /** @param {any} thing */
 function isGone(thing) {
   try {
     if (!("removed" in thing)) return typeof thing.name !== "string";
     // Figma keeps a deleted component for its instances, outside the tree.
-    return thing.removed || (/^COMPONENT/.test(thing.type) && !thing.parent && !thing.remote);
+    return thing.removed || (lastingType(thing).startsWith("COMPONENT") && !thing.parent && !thing.remote);
   } catch (_removed) {
     return true;
   }
