@@ -260,6 +260,9 @@ def test_refusals_change_nothing(live, card):
 
 def test_a_failure_at_any_write_changes_nothing(open_live):
     own = open_live()
+    made = build(own, "<row><row name=P><rect name=X/><rect name=Y/></row><star name=Q/><line name=R/></row>")
+    top, inner, x, y, end, q, r, last = read(own, made["id"], repeats=False).splitlines()
+    assert_all_or_nothing(own, "figma_edit", markup="".join([top, x, r, inner, y, end, q.replace("Q", "Z"), last]))
     made = build(own, "<row gap=4><rect name=A/><text name=B>a <b>b</b></text><star name=C/><line name=D/></row>")
     markup = read(own, made["id"])
     markup = replaced(

@@ -42,18 +42,25 @@ async function attachLayer(run, step, node) {
 }
 
 /**
- * Journals a whole run of moves at its first step, since each listing of a parent costs as much as it has children.
+ * Journals a whole run of moves into one parent at its first step, since each listing of a parent costs as much as it has children.
  * @param {PlanRun} run
  * @param {PlanStep[]} steps
  * @param {number} at
  */
 function journalMoves(run, steps, at) {
-  const isMove = (/** @type {PlanStep} */ step) => step && !step.create && step.parent !== undefined;
-  if (!isMove(steps[at]) || isMove(steps[at - 1])) return;
-  const nodes = [];
-  for (let next = at; isMove(steps[next]); next++)
-    nodes.push(run.layers.get(/** @type {PlanRef} */ (steps[next].target)));
-  journalPlaces(run.call, nodes);
+  const { create, parent } = steps[at];
+  const isAlike = (/** @type {PlanStep} */ step) => step && !step.create && step.parent === parent;
+  if (create || parent === undefined || isAlike(steps[at - 1])) return;
+  const home = parent === null ? run.parent : run.layers.get(parent);
+  /** @type {SceneNode[][]} */
+  const [own, arriving] = [[], []];
+  for (let next = at; isAlike(steps[next]); next++) {
+    const node = run.layers.get(/** @type {PlanRef} */ (steps[next].target));
+    (node.parent.id === home.id ? own : arriving).push(node);
+  }
+  // The old order can only be restored once the others have left again.
+  journalPlaces(run.call, own);
+  journalPlaces(run.call, arriving);
 }
 
 /**
