@@ -66,19 +66,24 @@ def saved(tmp_path, export):
     return tmp_path / "file.json"
 
 
-@pytest.mark.parametrize("page", FRAMELINK_TOKENS)
-def test_a_recorded_page_is_whole_in_a_third_of_the_tokens(open_live, tmp_path, page):
-    path = recorded(f"{page}/data.json")
-    live = open_live(open=[path])
+def read_whole(live, path, out):
+    """The reply to a default read, once it has proved to hold and address every visible layer."""
     answer = live.call("figma_metadata", nodeId=root_id(path))
-    assert count_tokens(["\n".join(answer.texts)])[0] <= FRAMELINK_TOKENS[page] / 3
     assert "padding=$" in answer.text
-    live.call("figma_export", nodeId=root_id(path), format="json", out=str(tmp_path / "page.json"))
-    addresses = assert_recovers(answer.text, read_snapshot(tmp_path / "page.json"))
+    live.call("figma_export", nodeId=root_id(path), format="json", out=str(out))
+    addresses = assert_recovers(answer.text, read_snapshot(out))
     recording = [layer.id for layer in read_snapshot(path).walk(hidden=False)]
     assert [layer.id for layer in addresses] == recording
     found = live.eval(f"return Promise.all({json.dumps(list(addresses.values()))}.map(helpers.node))")
     assert [layer["id"] for layer in found] == recording
+    return "\n".join(answer.texts)
+
+
+def test_each_recorded_page_is_whole_in_a_third_of_the_tokens(open_live, tmp_path):
+    paths = [recorded(f"{page}/data.json") for page in FRAMELINK_TOKENS]
+    replies = [read_whole(open_live(open=[path]), path, tmp_path / f"{path.parent.name}.json") for path in paths]
+    for (page, theirs), ours in zip(FRAMELINK_TOKENS.items(), count_tokens(replies)):
+        assert ours <= theirs / 3, page
 
 
 @pytest.mark.parametrize(
