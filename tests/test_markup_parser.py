@@ -304,3 +304,11 @@ def test_any_value_parses_to_json_or_is_refused():
 def test_the_manual_lists_exactly_the_properties():
     table = (ROOT / "docs" / "markup.md").read_text(encoding="utf-8").split("| Group |")[1].split("\n\n")[0]
     assert re.findall("`(.+?)`", table) == list(PROPERTIES)
+
+
+@pytest.mark.parametrize("red", ["oklch(62.8% 0.2577 29.23)", "hwb(0 0% 0%)", "color(srgb 1 0 0)"])
+def test_a_colour_of_any_css_space_works_wherever_colours_do(red):
+    (rect,) = parse(f'<rect fill="linear-gradient({red}, tomato)" border="1px solid {red}" effects="0 1 2 {red}"/>')
+    uses = (rect.values["fills"][0]["gradientStops"][0], rect.values["strokes"][0], rect.values["effects"][0])
+    for use in uses:
+        assert [use["color"][channel] for channel in "rgb"] == pytest.approx([1, 0, 0], abs=0.005)

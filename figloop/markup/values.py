@@ -134,6 +134,10 @@ def color(word: str) -> Values:
     name, inside = call(text)
     if name in ("rgb", "rgba", "hsl", "hsla"):
         return _color_function(name, re.split(r"[\s,/]+", inside))
+    if name in ("color", "hwb", "lab", "lch", "oklab", "oklch"):
+        from figloop.markup.color_spaces import function_color  # which is built on this module
+
+        return function_color(name, inside)._asdict()
     digits = NAMED_COLORS.get(text) or (text[1:] if text[:1] == "#" else "")
     if not re.fullmatch(r"[\da-f]{3,4}|[\da-f]{6}|[\da-f]{8}", digits, re.ASCII):
         raise BadValue(f"{shown(word)} is not a colour such as #1e90ff, #1e90ff80, rgb(30 144 255) or $variable")

@@ -9,9 +9,10 @@ from typing import Any
 
 from figloop.design.model import Color
 from figloop.markup import values as v
+from figloop.markup.color_spaces import is_known_space, to_srgb
 from figloop.markup.values import BadValue
 from figloop.tokens.arithmetic import evaluate, in_base_unit
-from figloop.tokens.color_spaces import css_color, is_known_space, to_srgb
+from figloop.tokens.color_spaces import css_color
 from figloop.tokens.incoming import Unsupported
 from figloop.tokens.model import Value
 from figloop.tokens.styles import WEIGHTS

@@ -1,0 +1,116 @@
+"""The colour spaces of CSS Color 4, as the sRGB that Figma holds."""
+
+from __future__ import annotations
+
+import colorsys
+import math
+import re
+from collections.abc import Callable, Sequence
+
+from figloop.design.model import Color
+from figloop.markup import values as v
+from figloop.markup.values import BadValue
+
+Triple = Sequence[float]
+
+_XYZ_TO_LINEAR = ((3.24096994, -1.53738318, -0.49861076), (-0.96924364, 1.8759675, 0.04155506),
+                  (0.05563008, -0.20397696, 1.05697151))  # fmt: skip
+_D50_TO_D65 = ((0.95547342, -0.02309845, 0.06325924), (-0.02836971, 1.0099954, 0.02104144),
+               (0.01231401, -0.02050765, 1.33036593))  # fmt: skip
+_P3_TO_LINEAR = ((1.22494018, -0.22494018, 0), (-0.04205695, 1.04205695, 0), (-0.01963755, -0.07863605, 1.0982736))
+_OKLAB_TO_CONES = ((1, 0.39633778, 0.21580376), (1, -0.10556135, -0.06385417), (1, -0.08948418, -1.29148555))
+_CONES_TO_LINEAR = ((4.07674166, -3.30771159, 0.23096993), (-1.268438, 2.6097574, -0.3413194),
+                    (-0.00419609, -0.70341861, 1.7076147))  # fmt: skip
+_D50_WHITE = (0.96429568, 1, 0.8251046)
+
+# What 100% means in each component; 0 marks a hue.
+_FULL = {
+    "hwb": (0, 100, 100),
+    "lab": (100, 125, 125),
+    "lch": (100, 150, 0),
+    "oklab": (1, 0.4, 0.4),
+    "oklch": (1, 0.4, 0),
+}
+
+
+def _times(matrix: Sequence[Triple], vector: Triple) -> Triple:
+    return [sum(a * b for a, b in zip(row, vector)) for row in matrix]
+
+
+def _encoded(linear: Triple) -> Triple:
+    return [12.92 * part if part <= 0.0031308 else 1.055 * part ** (1 / 2.4) - 0.055 for part in linear]
+
+
+def _decoded(encoded: Triple) -> Triple:
+    return [part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4 for part in encoded]
+
+
+def _unpolar(parts: Triple) -> Triple:
+    lightness, chroma, hue = parts
+    return lightness, chroma * math.cos(math.radians(hue)), chroma * math.sin(math.radians(hue))
+
+
+def _from_xyz(parts: Triple) -> Triple:
+    return _encoded(_times(_XYZ_TO_LINEAR, parts))
+
+
+def _from_lab(parts: Triple) -> Triple:
+    y = (parts[0] + 16) / 116
+    roots = y + parts[1] / 500, y, y - parts[2] / 200
+    xyz = [(f**3 if f > 6 / 29 else (116 * f - 16) * 27 / 24389) * white for f, white in zip(roots, _D50_WHITE)]
+    return _from_xyz(_times(_D50_TO_D65, xyz))
+
+
+def _from_oklab(parts: Triple) -> Triple:
+    return _encoded(_times(_CONES_TO_LINEAR, [cone**3 for cone in _times(_OKLAB_TO_CONES, parts)]))
+
+
+def _from_hsl(parts: Triple) -> Triple:
+    return colorsys.hls_to_rgb(parts[0] / 360 % 1, parts[2] / 100, parts[1] / 100)
+
+
+def _from_hwb(parts: Triple) -> Triple:
+    total = max(100, parts[1] + parts[2])
+    white, black = parts[1] / total, parts[2] / total
+    return [pure * (1 - white - black) + white for pure in _from_hsl((parts[0], 100, 50))]
+
+
+_SPACES: dict[str, Callable[[Triple], Triple]] = {
+    "srgb": lambda parts: parts,
+    "srgb-linear": _encoded,
+    "display-p3": lambda parts: _encoded(_times(_P3_TO_LINEAR, _decoded(parts))),
+    "hsl": _from_hsl,
+    "hwb": _from_hwb,
+    "lab": _from_lab,
+    "lch": lambda parts: _from_lab(_unpolar(parts)),
+    "oklab": _from_oklab,
+    "oklch": lambda parts: _from_oklab(_unpolar(parts)),
+    "xyz": _from_xyz,
+    "xyz-d65": _from_xyz,
+    "xyz-d50": lambda parts: _from_xyz(_times(_D50_TO_D65, parts)),
+}
+
+
+def is_known_space(space: str) -> bool:
+    return space in _SPACES
+
+
+def to_srgb(space: str, components: Triple, alpha: float = 1) -> Color:
+    """A colour outside sRGB is clipped, as browsers do."""
+    if space not in _SPACES or len(components) != 3:
+        raise BadValue(f"a colour takes three components in one of {', '.join(_SPACES)}")
+    return Color(*(min(1.0, max(0.0, float(part))) for part in (*_SPACES[space](components), alpha)))
+
+
+def function_color(name: str, inside: str) -> Color:
+    """Of color(), hwb(), lab(), lch(), oklab() or oklch()."""
+    amounts, _, alpha = inside.partition("/")
+    words = re.sub(r"\bnone\b", "0", amounts).split()
+    space = words.pop(0) if name == "color" and words else name
+    if len(words) != 3:
+        raise BadValue(f"{name}() takes three values and perhaps an alpha")
+    components = [
+        v.number(word, unit="%") * full / 100 if full and word.endswith("%") else v.number(word, unit="deg")
+        for word, full in zip(words, _FULL.get(space, (1, 1, 1)))
+    ]
+    return to_srgb(space, components, v.fraction(alpha.strip()) if alpha else 1)
