@@ -23,6 +23,7 @@ USUAL_FIGMA = {
     "unknown_id": "null",
     "clone_parent": "current",
     "moves_need_fonts": False,
+    "deleted_components": False,
     "version_result": "id",
 }
 PAUSE = """

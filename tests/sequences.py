@@ -87,7 +87,7 @@ class Sequence:
                 entry("edit", nodeId=one, set=chance.choice(look)),
                 entry("edit", nodeId=one, set=chance.choice(look)),
                 entry("edit", nodeId=frame, set={"layout": chance.choice(["row", "column", "none"])}),
-                entry("insert", nodeId=one, parentId=frame, index=0),
+                entry("insert", nodeId=[other, one][chance.randint(0, 1) :], parentId=frame, index=0),
                 entry("reorder", nodeId=one, to="front"),
                 entry(chance.choice(["clone", "delete", "flatten"]), nodeId=one),
                 entry(chance.choice(["group", "union"]), nodeId=[one, other]),

@@ -41,6 +41,8 @@ def test_an_unknown_command_is_told_which_to_use(offline, command, hint):
         (entry("delete", nodeId="$1.id"), "BAD_REFERENCE", "not run yet"),
         (entry("place_image", path="$0.name"), "BAD_REFERENCE", "cannot stand there"),
         (entry("edit", nodeId="1:2", set={"layout": "$0.name"}), "BAD_PROPERTY", "$0.name"),
+        (entry("edit", nodeId="1:2", set={"link": "$0.id"}), "BAD_REFERENCE", "cannot stand there"),
+        (entry("build", markup='<instance of="$0.id"/>'), "BAD_REFERENCE", "cannot stand there"),
         (entry("set_reactions", reactions=[{"trigger": "clik", "back": True}]), "BAD_ARGUMENT", "ON_CLICK"),
         ({"params": {}}, "BAD_ARGUMENT", "needs command"),
     ],
@@ -108,11 +110,13 @@ def test_references_stand_for_the_values_of_an_edit(live):
         entry("set_variable", collection="Theme", variable="accent", value="#ff0000"),
         entry("edit", nodeId="$3.id", set={"of": "$2.id", "x": "$0.x", "width": "$0.height", "fill": "$4.id"}),
         entry("edit", nodeId=scene.label, set={"text": "$0.width", "name": "$0.name"}),
+        entry("edit", nodeId=scene.row, set={"padding": [1, "$0.height"]}),
     ]
     results = live.call("figma_batch", commands=commands).json["results"]
     seen = "[(await node.getMainComponentAsync()).name, node.x, node.width, node.fills[0].boundVariables.color.id]"
     assert look(live, results[3]["id"], seen) == ["Dot", 1000, 300, results[4]["id"]]
     assert look(live, scene.label, "[node.characters, node.name]") == ["400", "Stage"]
+    assert look(live, scene.row, "[node.paddingTop, node.paddingLeft]") == [1, 300]
     whole_layer = [entry("clone", nodeId=scene.a), entry("edit", nodeId=scene.b, set={"name": "$0.parent"})]
     assert live.error("figma_batch", commands=whole_layer)["code"] == "BAD_REFERENCE"
 

@@ -74,6 +74,13 @@ def test_a_failure_after_any_command_needs_no_events(live, scene):
         assert live.rig.dump() == before, count
 
 
+def test_layers_from_several_parents_return_to_their_indexes(live, scene):
+    before = live.rig.dump()
+    for layers in itertools.permutations([scene.first, scene.c, scene.loose]):
+        live.error("figma_batch", commands=[entry("insert", nodeId=layers, parentId=scene.board, index=0), MISSING])
+        assert live.rig.dump() == before
+
+
 def test_a_group_that_was_emptied_comes_back(live, scene):
     live.command("group", nodeId=[scene.a, scene.b])
     before = live.rig.dump()

@@ -301,6 +301,16 @@ def test_refuses_once_the_person_has_undone_the_call(live, scene):
     refused_undo(live)
 
 
+def test_undoes_the_deletion_of_a_component_that_figma_keeps_for_its_instances(live, scene):
+    live.rig.configure(deleted_components=True)
+    main = live.rig.person("const main = figma.createComponent(); main.createInstance(); return main.id")
+    live.rig.flush_events()
+    before = live.rig.dump()
+    live.command("delete", nodeId=main)
+    undo(live)
+    assert live.rig.dump() == before
+
+
 def test_the_persons_selection_is_no_obstacle(live, scene):
     live.rig.configure(selection_step=True)
     rename(live, scene.a, "first")

@@ -69,7 +69,7 @@ def run_batch(context: Context, arguments: Arguments) -> Result:
         try:
             entries.append(_entry(context, given, index))
         except ToolError as error:
-            placed = _placed(error, index, given.get("command"))
+            placed = _placed(error, index, given.get("command", "unnamed"))
             if stop_on_error:
                 raise placed from None
             entries.append(None)
@@ -98,6 +98,7 @@ def _entry(context: Context, given: Arguments, index: int) -> _Entry:
             params[param.name] = [params[param.name]]
         elif params.get(param.name) in found and param.kind == "path":
             raise references.unusable(params[param.name])
+    references.refuse_in_markup(params.get("markup", "") if index else "")
     stand_ins = references.StandIns(params.get("set", {}), found) if found and command.name == "edit" else None
     try:
         prepared = {**params, "set": stand_ins.properties} if stand_ins and "set" in params else params

@@ -12,6 +12,7 @@ from figloop.errors import ToolError
 # A reference names a field, so a price such as $5.00 is text.
 _BEGINNING = re.compile(r"\$\d{1,9}(\.\d+)*\.[A-Za-z_]", re.ASCII)
 _WHOLE = re.compile(r"\$(\d+)(\.\w+)+", re.ASCII)
+_IN_MARKUP = re.compile(r"""=\s*["'](\$\d{1,9}(\.\w+)*\.id)["']""", re.ASCII)
 _LENGTH_FIELDS = (".x", ".y", ".width", ".height")
 MAX_DEPTH = 50
 
@@ -34,6 +35,12 @@ def extract(params: Any, index: int) -> tuple[Any, list[str]]:
         return value
 
     return visit(params, 0), list(found)
+
+
+def refuse_in_markup(markup: str) -> None:
+    reference = _IN_MARKUP.search(markup)
+    if reference:
+        raise unusable(reference[1])
 
 
 def _checked(text: str, index: int) -> str:
@@ -60,9 +67,15 @@ class StandIns:
 
     def __init__(self, properties: dict[str, Any], found: list[str]) -> None:
         self._references: dict[str, str] = {}
-        self.properties = {
-            name: self._stand_in(value) if value in found else value for name, value in properties.items()
-        }
+        self._found = found
+        self.properties = self._replaced(properties)
+
+    def _replaced(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {name: self._replaced(member) for name, member in value.items()}
+        if isinstance(value, list):
+            return [self._replaced(item) for item in value]
+        return self._stand_in(value) if value in self._found else value
 
     def _stand_in(self, reference: str) -> str:
         serial = len(self._references)
@@ -78,7 +91,8 @@ class StandIns:
 
     def places_in(self, plan: str) -> list[tuple[Any, str]]:
         """What the parser has made of each one, and its reference."""
-        leaves = list(leaves_of(json.loads(plan)))
+        # In a link, a layer's id would be taken for a web address.
+        leaves = list(leaves_of({**json.loads(plan), "hyperlink": None}))
         places = []
         for text, reference in self._references.items():
             forms = [form for form in (text, text[1:] if text[0] == "$" else float(text)) if form in leaves]

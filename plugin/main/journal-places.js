@@ -115,6 +115,13 @@ function journalPlaces(call, nodes) {
     const present = () => places.filter(({ node }) => !node.removed);
     journal.entries.push({ reverse: () => present().length && restorePlaces(parent, present()) });
   }
+  if (idsByParent.size < 2) return;
+  // First all go home, or a guest in one of those parents would upset its indexes.
+  const homes = nodes.map((node) => ({ node, home: /** @type {any} */ (node.parent) }));
+  const goHome = () => {
+    for (const { node, home } of homes) if (!node.removed && node.parent !== home) home.appendChild(node);
+  };
+  journal.entries.push({ reverse: goHome });
 }
 
 /**
