@@ -236,6 +236,19 @@ def test_a_copy_that_loses_its_difference_is_like_the_edited_original(live):
     assert value(live, row, "n.children.map((child) => child.fills[0].color.g)") == [1, 1]
 
 
+def test_a_variant_and_the_layers_inside_it_change_in_one_edit(live):
+    variant = "<component Kind={} row><rect name=Mark size=9 fill=red/><text prop=Label>Go</text></component>"
+    made = build(
+        live,
+        f"<component-set name=Chip>{variant.format('A')}{variant.format('B')}</component-set>"
+        "<instance name=One of=Chip Label=Old/>",
+    )["names"]["One"]
+    markup = replaced(replaced(read(live, made), '"A"', '"B"'), ">Old<", ">New<")
+    apply(live, replaced(markup, "#ff0000", "#00ff00"))
+    got = fields(live, made, "componentProperties.Kind.value children[0].fills[0].color.g children[1].characters")
+    assert got == ["B", 1, "New"]
+
+
 def test_reordering_lists_the_parent_a_few_times(live):
     row = build(live, "<row>" + "".join(f"<rect name=N{at} width=1 height=1/>" for at in range(60)) + "</row>")["id"]
     top, *lines, end = read(live, row, repeats=False).splitlines()

@@ -23,7 +23,7 @@ from figloop.design.model import Design, Layer
 from figloop.errors import ToolError
 from figloop.markup.parser import Element, parse, to_elements
 from figloop.markup.printer import Printer, View, by_level, print_design
-from figloop.markup.syntax import Tag, markup_error, scan
+from figloop.markup.syntax import QUOTED, Tag, markup_error, scan
 from figloop.markup.tags import STYLE_TAGS
 
 _FRAME_LIKE = {"FRAME", "INSTANCE", "SLOT", "COMPONENT"}  # a read may print any of them as a plain frame
@@ -80,6 +80,7 @@ class _Difference:
         self._new: list[Element] = []
         self._seen: dict[str, Seen] = {}
         self._kept: list[str] = []
+        self._swapped: set[str] = set()  # instances that may get other layers
         self._regridded: set[str] = set()  # layers whose cell is planned already
         self._is_copy = False  # of a read, as a whole
         self._index(design)
@@ -195,7 +196,9 @@ class _Difference:
             cell = [given.values["rowIndex"], given.values["columnIndex"]]
             self._plan.add(given.line, changes, target=layer.parent.id, tableCell=cell)
         elif changes:
-            self._plan.add(given.line, changes, target=layer.id)
+            self._plan.add(given.line, changes, **self._way_to(layer))
+        if "component" in changes or any(QUOTED + name in given.attributes for name in changes.get("properties", ())):
+            self._swapped.add(layer.id)
         arrived = set() if _has_fixed_children(layer) else self._arrange(given, layer, seen, creator)
         for child in given.children:
             if id(child) in self._matches:
@@ -204,6 +207,17 @@ class _Difference:
                 self._update_inside_new(child, creator)
         for layer_id in dropped:
             self._plan.add(given.line, target=layer_id, remove=True)
+
+    def _way_to(self, layer: Layer) -> Values:
+        """Another variant or component brings layers with other ids, so those are found again from the instance."""
+        chain = list(_ancestors(layer))[::-1] if self._swapped else []
+        top = next((at for at, above in enumerate(chain) if above.id in self._swapped), None)
+        if top is None:
+            return {"target": layer.id}
+        is_renamed = layer.text is not None and layer.name == layer.text.characters
+        is_known = not is_renamed and not layer.name.isdecimal() and _follow(chain[top], [layer.name]) is layer
+        path = [layer.name] if is_known else [str(below.index) for below in chain[top + 1 :]]
+        return {"target": chain[top].id, "path": path}
 
     def _regrid(self, given: Element, layer: Layer, changes: Values, own: Values, dropped: list[str]) -> bool:
         """Plans the tracks and cells of a grid, if cells are to be freed for that."""

@@ -8,6 +8,7 @@ from figloop.build import reads
 from figloop.build.creation import Creator
 from figloop.build.plan import Plan, Values, some
 from figloop.context import Arguments, Context
+from figloop.design.collector import collector_paused
 from figloop.errors import ToolError
 from figloop.markup.parser import parse
 from figloop.markup.properties import parse_properties
@@ -30,6 +31,7 @@ def edit(context: Context, arguments: Arguments) -> Result:
     return _write(context, arguments, prepare_edit(context, arguments))
 
 
+@collector_paused()
 def prepare_build(_context: Context, arguments: Arguments) -> Step:
     elements = parse(arguments["markup"])
     plan = Plan()

@@ -9,6 +9,7 @@ from figloop.check.layout import layout_findings
 from figloop.check.report import grouped
 from figloop.check.scope import read_scope
 from figloop.context import Context
+from figloop.design.collector import collector_paused
 from figloop.errors import ToolError
 
 _SURROUNDINGS = 200  # layers
@@ -16,6 +17,7 @@ _LARGEST = 3000
 _SHOWN = 5
 
 
+@collector_paused()
 def layout_warnings(context: Context, node_ids: Sequence[str]) -> list[str]:
     """Never raises: the write has landed, and must not look as if it had failed."""
     if not node_ids:

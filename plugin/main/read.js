@@ -97,7 +97,7 @@ async function surveyTree(root, limit, { call, options }) {
     if (visit.level < 2 && visit.node.type === "PAGE") await visit.node.loadAsync();
     const { node } = visit;
     // A table's cells are read with it. A lost layer keeps the children that its export has.
-    const children = (node.type !== "TABLE" && "children" in node && unlessLost(node, () => node.children)) || [];
+    const children = ("children" in node && node.type !== "TABLE" && unlessLost(node, () => node.children)) || [];
     visit.childCount = children.length;
     if (visit.level === options.depth) continue;
     for (let index = visit.skipped; index < children.length && kept === Infinity; index++) {

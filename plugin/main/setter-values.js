@@ -67,7 +67,8 @@ async function resolveProps(given, call) {
     const value = given[name];
     if (value === undefined) continue;
     const resolver = PROP_RESOLVERS.get(name);
-    if (resolver) props[name] = await resolver(value, call);
+    if (resolver === resolveSizelessPaints && Array.isArray(value) && value.every(isPlainPaint)) props[name] = value;
+    else if (resolver) props[name] = await resolver(value, call);
     else if (name in STYLE_SLOTS || name.endsWith("StyleId")) await resolveStyle(props, given, name, call);
     else if (typeof value !== "object" || !value) props[name] = value;
     else if (name === "boundVariables" || (value.variable && name !== "properties")) {
@@ -149,6 +150,11 @@ async function typedVariable(wanted, type, call) {
     : wanted.value;
   if (type === "FLOAT") return { variable, value: typeof value === "number" ? value : 1 };
   return { variable, value: value && "r" in value ? colorFrom([value]) : { r: 0, g: 0, b: 0, a: 1 } };
+}
+
+/** @param {any} paint */
+function isPlainPaint(paint) {
+  return paint.type === "SOLID" && Boolean(paint.color) && !paint.color.variable;
 }
 
 /**

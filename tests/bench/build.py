@@ -1,7 +1,8 @@
 """figma_build against a hand-written Plugin API script for the same tree, in the same rig.
 
 The bare script runs straight in the sandbox: no bridge, journal, undo record, yielding or layout check. Its change
-events come after its time, while a call that yields handles its own on the way; API calls are counted up to the reply.
+events come after its time, while a call that yields handles its own on the way. So API calls are counted twice: with
+the plugin's handling of those events, which the scripts cause too, and in a run whose events are held back.
 """
 
 import tempfile
@@ -66,20 +67,25 @@ def by_tool(live, cards):
     assert not answer.is_error, answer.text
 
 
-def measure(live, work, cards, repeats):
-    """The quickest run's seconds, with its calls into Figma, yields, progress messages and the tree's height."""
-    results = []
-    for _ in range(repeats):
-        live.rig.person(CLEAR)
-        live.rig.flush_events()
-        live.rig.stats(reset=True)
-        started = time.perf_counter()
-        work(live, cards)
-        seconds, stats = time.perf_counter() - started, live.rig.stats()
-        messages = [live.notifications.get() for _ in range(live.notifications.qsize())]
-        progress = sum(message.get("method") == "notifications/progress" for message in messages)
-        results.append((seconds, stats["calls"], stats["yields"], progress, live.rig.person(HEIGHT)))
-    return min(results)
+def measure(live, work, cards):
+    """Seconds, calls into Figma, yields, progress messages and the tree's height."""
+    live.rig.person(CLEAR)
+    live.rig.flush_events()
+    live.rig.stats(reset=True)
+    started = time.perf_counter()
+    work(live, cards)
+    seconds = time.perf_counter() - started
+    stats = live.rig.stats()
+    messages = [live.notifications.get() for _ in range(live.notifications.qsize())]
+    progress = sum(message.get("method") == "notifications/progress" for message in messages)
+    return seconds, stats["calls"], stats["yields"], progress, live.rig.person(HEIGHT)
+
+
+def calls_without_events(live, work, cards):
+    live.rig.configure(hold_events=True)
+    calls = measure(live, work, cards)[1]
+    live.rig.configure(hold_events=False)
+    return calls
 
 
 def edits(live):
@@ -103,14 +109,19 @@ def main():
         "build in a batch": lambda live, cards: live.command("build", markup=markup(cards)),  # no layout check
         "figma_build": by_tool,
     }
-    print(f"{'':22}{'layers':>7}{'seconds':>9}{'x bare':>8}{'x eval':>8}{'API calls':>11}{'yields':>8}{'progress':>10}")
+    heads = f"{'layers':>7}{'seconds':>9}{'x bare':>8}{'x eval':>8}{'API calls':>11}{'no events':>11}"
+    print(f"{'':22}{heads}{'yields':>8}{'progress':>10}")
     with tempfile.TemporaryDirectory() as folder, Live(folder) as live:
-        for layers, repeats in ((1000, 4), (10_000, 1)):
-            found = {name: measure(live, work, layers // LAYERS_IN_CARD, repeats) for name, work in ways.items()}
+        for layers, repeats in ((1000, 6), (10_000, 1)):
+            cards = layers // LAYERS_IN_CARD
+            # The ways take turns, so that a busy spell of the machine hits them alike.
+            rounds = [{name: measure(live, work, cards) for name, work in ways.items()} for _ in range(repeats)]
+            found = {name: min(results[name] for results in rounds) for name in ways}
             assert len({result[-1] for result in found.values()}) == 1, "the trees differ"
             for name, (seconds, calls, yields, progress, _) in found.items():
                 ratios = "".join(f"{seconds / found[script][0]:8.2f}" for script in list(ways)[:2])
-                print(f"{name:22}{layers:7}{seconds:9.2f}{ratios}{calls:11}{yields:8}{progress:10}")
+                own = calls_without_events(live, ways[name], cards) if repeats > 1 else ""
+                print(f"{name:22}{layers:7}{seconds:9.2f}{ratios}{calls:11}{own:>11}{yields:8}{progress:10}")
         print(f"\n{'edit':22}{'layers':>7}{'seconds':>9}{'API calls a layer':>19}")
         for name, count, edit in edits(live):
             live.rig.flush_events()
