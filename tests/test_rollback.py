@@ -208,6 +208,24 @@ def test_a_new_frame_stays_if_the_person_has_put_a_layer_in_it(live, scene, thei
     assert live.eval("figma.currentPage.findOne((layer) => layer.name === 'box').children.length") == 1
 
 
+def test_a_value_goes_back_to_the_persons_if_the_call_wrote_over_it(live, scene):
+    assert interrupted(live, scene, "a.opacity = 0.25;", "a.opacity = 0.5", "a.opacity = 0.75; null.x").is_error
+    assert look(live, scene.a, "node.opacity") == 0.5
+
+
+@pytest.mark.parametrize(
+    ("body", "persons_edit"),
+    [
+        ("await helpers.command('group', {nodeId: a});", "a.parent.name = 'mine'"),
+        ("await helpers.set(a, {width: 20});", "a.resize(30, 30)"),
+    ],
+)
+def test_an_arrangement_stays_if_the_person_has_built_on_it(live, scene, body, persons_edit):
+    error = interrupted(live, scene, body, persons_edit).json["error"]
+    assert "which the person has edited since" in str(error["remains"])
+    assert look(live, scene.a, "node.parent.name === 'mine' || node.width === 30")
+
+
 def test_a_new_layer_stays_if_the_person_has_edited_it(live, scene):
     live.rig.configure(hold_events=True)
     theirs = "figma.currentPage.findOne((layer) => layer.type === 'STAR').name = 'mine'"

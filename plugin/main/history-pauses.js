@@ -118,7 +118,8 @@ class PauseWatch {
       const now = after.get(id) || {};
       const names = Object.keys(values).filter((name) => values[name] !== now[name]);
       if (!names.length) continue;
-      this.journal.editedByOthers.add(id);
+      const { editedByOthers } = this.journal;
+      editedByOthers.set(id, (editedByOthers.get(id) || 0) + 1);
       for (const name of names) this.journal.overruled.add(`${id} ${name}`);
       doubtEpisodes(`the person has edited the layer ${id} during the call`);
     }

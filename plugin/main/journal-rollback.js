@@ -2,6 +2,8 @@
 
 /** These change nothing but themselves, so a value that differs from the one written is someone else's. */
 const PLAIN_PROPERTIES = ["name", "visible", "locked", "opacity", "fills", "strokes", "effects", "x", "y"];
+const ARRANGING_PROPERTIES =
+  "x y width height rotation parentId layoutPositioning layoutSizingHorizontal layoutSizingVertical tree".split(" ");
 const MOST_REMAINS_LISTED = 30;
 
 /**
@@ -65,6 +67,9 @@ async function reverseEntries(call, mark) {
     // In an instance's slot a layer gets another id, by which it cannot be taken out again.
     if (node.removed && journal.moved.delete(id)) journal.entries.push({ irreversible: `moved ${id}` });
   }
+  for (const thing of journal.editedByOthers.size ? editsInTheWay(call) : []) {
+    journal.entries.push({ irreversible: `arranged ${thingLabel(thing)}, which the person has edited since` });
+  }
   if (journal.entries.slice(mark).some((entry) => entry.irreversible)) return false;
   const entries = journal.entries.splice(mark).reverse();
   /** @type {Thing[]} */
@@ -111,14 +116,41 @@ async function removeCreated(call, thing) {
  * @param {any} thing
  */
 function holdsOtherWork(call, thing) {
-  const { moved, touched, born, editedByOthers, overruled } = journalOf(call);
+  const { moved, touched, born, editedByOthers } = journalOf(call);
   /** @param {BaseNode} layer */
   const isOther = ({ id }) =>
     moved.has(id) || editedByOthers.has(id) || !(touched.has(id) || born.has(id) || id.startsWith("I"));
+  if (isEditedByOthers(call, thing)) return true;
+  return "findOne" in thing && Boolean(thing.findOne(isOther));
+}
+
+/**
+ * @param {Call} call
+ * @param {any} thing
+ */
+function isEditedByOthers(call, thing) {
+  const { editedByOthers, overruled } = journalOf(call);
   // An export tells only that something in a tree has changed.
   const isInEdited = () => "parent" in thing && ancestorsOf(thing).some(({ id }) => overruled.has(`${id} tree`));
-  if (editedByOthers.size && (editedByOthers.has(thing.id) || isInEdited())) return true;
-  return "findOne" in thing && Boolean(thing.findOne(isOther));
+  return editedByOthers.size > 0 && (editedByOthers.has(thing.id) || isInEdited());
+}
+
+/**
+ * A new group goes when it is emptied, and a size or a place goes back whole, whoever has changed it since.
+ * @param {Call} call
+ * @returns {any[]} the layers where that would take the person's edit along
+ */
+function editsInTheWay(call) {
+  const { touched, overruled, editedByOthers } = journalOf(call);
+  /** @param {Touch} touch */
+  const isInTheWay = ({ thing, isNew, writes }) => {
+    if (isGone(thing) || !isEditedByOthers(call, thing)) return false;
+    if (isNew) return isShapedByChildren(thing);
+    if (!editedByOthers.has(thing.id)) return true;
+    const isArranged = ARRANGING_PROPERTIES.some((name) => overruled.has(`${thing.id} ${name}`));
+    return isArranged && (writes.has("resize") || writes.has("parent"));
+  };
+  return [...touched.values()].filter(isInTheWay).map(({ thing }) => thing);
 }
 
 /**

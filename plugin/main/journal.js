@@ -24,7 +24,7 @@
  * @property {Touch[]} fresh the touches that are new
  * @property {Map<string, Record<string, string> | null>} written by id, the plain properties as the call left them
  * @property {Set<string>} overruled "id name" of those that someone has changed since
- * @property {Set<string>} editedByOthers the ids of layers that someone changed, or changed within, during a pause
+ * @property {Map<string, number>} editedByOthers by id, in how many pauses someone has changed it, or something in it
  * @property {number} underWay how many pieces of work may be writing without telling it each time
  * @property {() => void} noteActivity set by the transaction
  * @property {(() => void) | null} beforeWrite set by the transaction
@@ -53,7 +53,7 @@ function journalOf(call) {
       fresh: [],
       written: new Map(),
       overruled: new Set(),
-      editedByOthers: new Set(),
+      editedByOthers: new Map(),
       underWay: 0,
       noteActivity: () => {},
       beforeWrite: null,
@@ -189,8 +189,11 @@ function journalProperty(call, thing, name) {
     const [styleField, applyStyle] = STYLE_BEHIND[name] || [];
     const style = styleField && styleField in thing ? thing[styleField] : "";
     const bound = "setBoundVariable" in thing && thing.boundVariables ? thing.boundVariables[name] : null;
+    const { overruled, editedByOthers } = journalOf(call);
+    const key = `${thing.id} ${name}`;
+    const [isTheirs, edits] = [overruled.has(key), editedByOthers.get(thing.id)];
     const reverse = async () => {
-      if (isGone(thing) || journalOf(call).overruled.has(`${thing.id} ${name}`)) return;
+      if (isGone(thing) || (isTheirs ? editedByOthers.get(thing.id) !== edits : overruled.has(key))) return;
       if (JSON.stringify(thing[name]) !== JSON.stringify(old)) thing[name] = old;
       if (style && thing[styleField] !== style) await thing[applyStyle](style);
       if (bound && bound.id) thing.setBoundVariable(name, await figma.variables.getVariableByIdAsync(bound.id));
