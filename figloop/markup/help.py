@@ -41,8 +41,8 @@ for any steps: 12:3/Title.
 
 Repeats: def="Card" on a layer makes <Card> a copy of it. The copy's attributes replace the original's, and \
 unset="a,b" drops some. Its children change descendants: <text at=1/0>Other</text>, or at="Title". A copy's other \
-layers have the original's positions. Editing the original changes its copies too; read with \
-repeats: false to avoid that.
+layers have the original's positions. In figma_edit, changing the original leaves its copies as they are. \
+repeats: false prints each in full.
 
 What a read left out: hidden-children=N, more=N (children), omitted="path text ...". Read that layer \
 alone to get it. An edit leaves all that alone."""
