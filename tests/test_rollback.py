@@ -82,7 +82,7 @@ def test_layers_from_several_parents_return_to_their_indexes(live, scene):
 
 
 def test_a_group_that_was_emptied_comes_back(live, scene):
-    live.command("group", nodeId=[scene.a, scene.b])
+    live.command("group", nodeId=live.command("group", nodeId=[scene.a, scene.b])["id"])
     before = live.rig.dump()
     live.error("figma_batch", commands=[entry("append", nodeId=[scene.a, scene.b], parentId=scene.row), MISSING])
     assert live.rig.dump() == before

@@ -50,13 +50,14 @@ function geometryKeeper(node) {
   const modes = SIZING_PROPERTIES.filter((name) => name in node).map((name) => [name, node[name]]);
   const restoreModes = () => modes.forEach(([name, old]) => node[name] === old || (node[name] = old));
   const bound = Object.assign({}, "boundVariables" in node && node.boundVariables);
+  const held = isShapedByChildren(node) ? [node, ...layersInside(node)] : [];
+  const sizesHeld = () => String(held.map((layer) => isGone(layer) || [layer.width, layer.height]));
+  const sizes = sizesHeld();
   return async () => {
     restoreModes();
-    if ((node.width !== width || node.height !== height) && "resize" in node) {
-      // Resizing a group scales what it holds, which need not be how its size changed.
-      if (isShapedByChildren(node)) throw new Error(`the size of ${thingLabel(node)} cannot be restored exactly`);
-      node.resize(width, height);
-    }
+    // Resizing a group scales what it holds, which need not be how its size changed.
+    if (sizesHeld() !== sizes) throw new Error(`the size of ${thingLabel(node)} cannot be restored exactly`);
+    if ((node.width !== width || node.height !== height) && "resize" in node) node.resize(width, height);
     if (String(node.relativeTransform) !== String(relativeTransform)) {
       // Auto layout does not place a hidden layer, yet ignores a position given to it.
       if (!node.visible && isInFlow(node)) node.layoutPositioning = "ABSOLUTE";
@@ -97,7 +98,7 @@ function journalPlaces(call, nodes) {
     if (!journalTouch(call, node, "parent").isNew) journal.moved.set(node.id, node);
     const parent = /** @type {any} */ (node.parent);
     idsByParent.set(parent, (idsByParent.get(parent) || new Set()).add(node.id));
-    if (isShapedByChildren(parent)) journalTouch(call, parent);
+    journalGroupsFrom(call, parent);
   }
   for (const [parent, ids] of idsByParent) {
     journalFlowingGroup(call, parent);
@@ -142,6 +143,15 @@ async function restorePlaces(parent, places) {
     }
     await restore();
   }
+}
+
+/**
+ * A group goes with its last layer, and so may the group around it.
+ * @param {Call} call
+ * @param {any} parent of a layer that is about to leave
+ */
+function journalGroupsFrom(call, parent) {
+  for (let at = parent; at && isShapedByChildren(at); at = at.parent) journalTouch(call, at);
 }
 
 /**

@@ -245,7 +245,7 @@ function journalAdoption(call, parent, child, run) {
     return;
   }
   journalOf(call).moved.set(child.id, child);
-  for (let at = child.parent; at && isShapedByChildren(at); at = at.parent) journalTouch(call, at);
+  journalGroupsFrom(call, child.parent);
   run();
   journalIrreversible(call, `moved ${thingLabel(child)}`, []);
 }

@@ -331,7 +331,7 @@ function touchWithin(call, thing) {
   if (!("parent" in thing)) return;
   for (const inner of thing.type === "PAGE" ? [] : layersInside(thing))
     unlessLost(inner, () => journalTouch(call, inner));
-  for (let at = thing.parent; at && isShapedByChildren(at); at = at.parent) journalTouch(call, at);
+  journalGroupsFrom(call, thing.parent);
 }
 
 /** @type {WeakMap<object, string>} */
