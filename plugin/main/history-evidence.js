@@ -7,7 +7,7 @@
  * @property {string} agent
  * @property {Map<string, Touch>} touched
  * @property {Map<string, Print>} prints taken at its end
- * @property {Map<string, Marker>} since by id, from when on it answers for a layer that was there before
+ * @property {Map<string, Marker>} since by id or `insideOf` it, from when on it answers for a layer that was there before
  * @property {Map<any, Marker>} around the outermost layers in which its writes may have moved others
  * @property {Map<string, Print>} printsAround of the layers in those
  * @property {Set<string>} changedBefore its layers that had unreported edits when it began

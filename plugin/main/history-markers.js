@@ -24,6 +24,11 @@ function rememberMarker(id, marker) {
   return marker;
 }
 
+/** @param {string} id a call may come to change what is in a layer later than the layer itself */
+function insideOf(id) {
+  return `${id} inside`;
+}
+
 /** The markers of one call. Each page, and the styles, are reported apart and need their own. */
 class CallMarkers {
   /**
@@ -55,6 +60,9 @@ class CallMarkers {
     const { page, flow } = placeIn(this.journal, "parent" in thing ? thing.parent : null);
     if (!page) return;
     if (!since.has(id)) since.set(id, this.markerOn(page));
+    if (!since.has(insideOf(id)) && reachesInside({ thing, isNew: false, writes: new Set([write]) })) {
+      since.set(insideOf(id), this.markerOn(page));
+    }
     const reflowed =
       !COSMETIC_WRITE.test(write) && (flow || (write === "children" && placeIn(this.journal, thing).flow));
     if (reflowed && !around.has(reflowed)) around.set(reflowed, this.markerOn(page));
@@ -90,7 +98,8 @@ class CallMarkers {
 function markerOfEdit({ since, touched }, { id, node }) {
   for (let at = node, atId = id; ; atId = at.id) {
     const touch = touched.get(atId);
-    if (since.has(atId) && (atId === id || (touch && reachesInside(touch)))) return since.get(atId);
+    const marker = since.get(atId === id ? id : insideOf(atId));
+    if (marker) return marker;
     if (touch && !touch.wasThere) return undefined;
     at = at && "parent" in at && at.parent;
     if (!at) return undefined;

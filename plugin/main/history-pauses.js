@@ -144,7 +144,7 @@ function reachOf({ touched, since, around }, skipped) {
   for (const [flow, marker] of smallFlows(around)) add(flow, true, marker);
   for (const [id, touch] of touched) {
     if (covered.has(id) || isGone(touch.thing) || isPageOrDocument(touch.thing)) continue;
-    add(touch.thing, reachesInside(touch), since.get(id));
+    add(touch.thing, reachesInside(touch), since.get(insideOf(id)));
   }
   return reach.filter(({ thing }) => skipped.has(thing.id) || !covered.has(thing.id));
 }
