@@ -34,6 +34,7 @@ class PauseWatch {
     /** @type {Set<string>} layers with only plain writes, which events alone account for */
     this.skipped = new Set();
     this.cost = 0;
+    this.waits = 0;
     this.isArmed = false;
   }
 
@@ -244,19 +245,21 @@ async function settlePause(call) {
 }
 
 /**
- * For a wait that is likely to be long, and that several calls may share.
+ * For a wait that is likely to be long, so that the watch begins before the person can act.
  * @template T
  * @param {Promise<T>} waiting
  * @returns {Promise<T>}
  */
 async function watchedWait(waiting) {
-  for (const call of OPEN_TRANSACTIONS.keys()) {
-    const watch = PAUSE_WATCHES.get(call);
-    if (watch && !watch.pause) watch.begin(false);
-  }
+  const watches = [...OPEN_TRANSACTIONS.keys()].map((call) => !call.overtaken && PAUSE_WATCHES.get(call));
+  const watch = watches.find(Boolean);
+  if (!watch) return waiting;
+  watch.waits++;
+  if (!watch.pause) watch.begin(false);
   try {
     return await waiting;
   } finally {
-    for (const call of OPEN_TRANSACTIONS.keys()) if (!call.overtaken) await settlePause(call);
+    // With several at once, the pause lasts until the last is over.
+    if (!--watch.waits) await settlePause(watch.call);
   }
 }
