@@ -162,6 +162,7 @@ def test_notices_an_edit_of_what_a_waiting_script_has_made_or_reshaped(live, sce
         ("await helpers.setText(label, 'New');", "label.characters = 'Mine'", ""),
         ("figma.createStar();", "a.opacity = 0.5", "a.opacity = 0.7"),
         ("figma.createStar();", "a.resize(9, 9)", "board.resize(500, 500)"),
+        ("figma.createStar();", "a.x += 9", "await helpers.command('group', {nodeId: board}); a.x = 0"),
         ("board.name = 'agent';", "a.resize(9, 9)", "board.resize(500, 500)"),
     ],
 )

@@ -142,8 +142,11 @@ function journalCreated(call, thing, isEmpty) {
   journal.fresh.push(touch);
   journal.entries.push({ created: thing });
   if (!isKnown && !isEmpty)
-    for (const inner of /** @type {any} */ (thing).type === "INSTANCE" ? [] : layersInside(thing))
-      journal.born.add(inner.id);
+    for (const inner of /** @type {any} */ (thing).type === "INSTANCE" ? [] : layersInside(thing)) {
+      // A new group holds older layers.
+      const isOlder = journal.moved.size && ancestorsOf(inner).some(({ id }) => journal.moved.has(id));
+      if (!isOlder) journal.born.add(inner.id);
+    }
   if (journal.beforeWrite) journal.beforeWrite();
   return thing;
 }
