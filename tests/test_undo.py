@@ -408,3 +408,17 @@ def test_a_write_after_its_time_out_is_reported_and_stops_undo(live, scene):
     wait_until(lambda: look(live, scene.a, "node.name") == "late")
     assert live.call("figma_history", action="result", handle=handle).json["result"] == "late"
     assert "after its time" in refused_undo(live)
+
+
+@pytest.mark.parametrize("ending", ["gap.name = 'a'", "figma.variables.createVariableCollection('More')"])
+def test_an_edit_of_a_variable_is_noticed_though_the_call_then_writes_variables_too(open_live, ending):
+    live = open_live(options={"person_edit": "merge"})
+    find = "(await figma.variables.getLocalVariablesAsync())[0]"
+    live.rig.person("figma.variables.createVariable('gap', figma.variables.createVariableCollection('Sizes'), 'FLOAT')")
+    code = f"const gap = {find}; figma.createStar(); await new Promise((go) => (globalThis.goOn = go)); {ending}"
+    request = live.begin("figma_eval", code=code)
+    wait_until(lambda: live.rig.plugin("await new Promise((end) => setTimeout(end, 20)); return !!globalThis.goOn"))
+    live.rig.person(f"{find}.description = 'mine'")
+    live.rig.plugin("goOn()")
+    assert not live.answer(request).is_error
+    assert "variables" in refused_undo(live)

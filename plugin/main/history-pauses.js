@@ -12,6 +12,7 @@ const EXPORTED_LAYER_COST = 0.1;
 const MOST_PLAIN_WATCHED = 20;
 const WORK_PER_WATCH = 50;
 const LONGEST_REST_MS = 2000;
+const VARIABLES_UNWATCHED = "the person may have edited variables while the call paused";
 const TOO_LARGE_TO_WATCH = "the call changed too many layers to rule out an edit by the person while it ran";
 
 /** @type {WeakMap<Call, PauseWatch>} from a call's first write to its end */
@@ -36,6 +37,7 @@ class PauseWatch {
     this.cost = 0;
     this.waits = 0;
     this.isArmed = false;
+    this.hasPaused = false;
   }
 
   /** The call is about to write. */
@@ -70,6 +72,8 @@ class PauseWatch {
    */
   beforeOldWrite(touch, write) {
     const { skipped } = this;
+    // Variables raise no events, and this one was not being watched while the call paused.
+    if (this.hasPaused && !touch.writes.size && isVariableId(touch.thing.id)) doubtEpisodes(VARIABLES_UNWATCHED);
     const widensSkipped = skipped.size && (skipped.has(touch.thing.id) || INWARD_WRITE.test(write));
     if (widensSkipped && !touch.writes.has(write) && write !== "children") doubtEpisodes(TOO_LARGE_TO_WATCH);
     this.markers.beforeWrite(touch, write);
@@ -77,6 +81,7 @@ class PauseWatch {
 
   /** @param {boolean} mayExport whether the call will wait for `settle` before it writes again */
   begin(mayExport) {
+    this.hasPaused = true;
     if (this.cost > MOST_WATCH_COST_IN_CALL) return;
     const watched = this.layersToWatch();
     const fewest = this.call.access === "script" ? MOST_WATCH_COST : SMALL_WATCH_COST;

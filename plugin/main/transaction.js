@@ -114,7 +114,11 @@ async function recordEvidence(call, step) {
     const changed = differingPrints(before, await step.variables);
     // A collection's modes reach its variables, and a variable is listed in its collection.
     const reachesAll = ids.some((id) => id.startsWith("VariableCollection"));
-    if (!reachesAll && changed.some((id) => !journal.touched.has(id))) doubtEpisodes("someone has edited variables");
+    const watch = PAUSE_WATCHES.get(call);
+    if (changed.some((id) => !journal.touched.has(id))) {
+      if (!reachesAll) doubtEpisodes("someone has edited variables");
+      else if (watch && watch.hasPaused) doubtEpisodes(VARIABLES_UNWATCHED);
+    }
   }
   if (ids.some((id) => mayHaveEndedStep(episode, id))) step.spare = COMPONENT_SPARE_STEPS;
 }
