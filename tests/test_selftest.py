@@ -23,6 +23,7 @@ figma.currentPage.selection = [frame];
 # The other answer, wherever the sources disagree about Figma.
 CONTRARY = {
     "eval": False,
+    "rest_complete": False,
     "unknown_member": "throw",
     "unknown_id": "reject",
     "instance_id": "reject",

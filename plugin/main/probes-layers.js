@@ -222,13 +222,21 @@ defineProbe(
 );
 
 defineProbe(
-  "The export names an instance's component and a bound variable",
+  "The export names an instance's component",
   async (frame) => {
     const { component, instance } = probeInstance(frame);
+    return (await probeJson(instance)).componentId === component.id;
+  },
+  "design",
+);
+
+defineProbe(
+  "A variable bound to a gap is",
+  async (frame) => {
     const variable = figma.variables.createVariable("probe", probeCollection(frame), "FLOAT");
     Object.assign(frame, { layoutMode: "HORIZONTAL" }).setBoundVariable("itemSpacing", variable);
     const { boundVariables } = await probeJson(frame);
-    return (await probeJson(instance)).componentId === component.id && boundVariables.itemSpacing.id === variable.id;
+    return boundVariables && boundVariables.itemSpacing ? "in the export" : "left out of the export";
   },
   "design",
 );
