@@ -92,3 +92,9 @@ def test_suggested_names_come_from_headings_and_lists(live):
     (finding,) = findings(live, build(live, f"<column name=Page>{links}{plan}</column>"), ["default-name"])
     names = [command["params"]["set"]["name"] for command in finding["fix"]]
     assert names == ["Team plan container", "Home, Pricing, About", "Team plan"]
+
+
+def test_a_label_that_is_exactly_as_wide_as_its_word_is_sound(live):
+    sizes = ("", "width=51", "width=51 height=19")
+    labels = "".join(f"<text size=16 weight=600 {size}>Button</text>" for size in sizes)
+    assert "warnings" not in live.call("figma_build", markup=f"<row gap=8 padding=8 fill=#fff>{labels}</row>").json

@@ -12,6 +12,7 @@ from figloop.design.model import Layer, Text
 _LINE_BREAK = re.compile("\r\n|[\n\r\u2028\u2029]")
 _WORD = re.compile(r"[^\s/\u2010-\u2014\u2e80-\ud7ff-]+[\s/\u2010-\u2014-]*|.\s*")
 _PLAIN_WORD = re.compile(r"(?<!\S)[A-Za-zÀ-ɏ]{2,24}(?=[,.:;!?]?(?!\S))")
+_SLACK = 1  # px: the estimate knows no kerning, and a label is often exactly as wide as its letters
 _ALIGNMENT = {"CENTER": 0.5, "RIGHT": 1.0, "BOTTOM": 1.0}
 
 
@@ -43,8 +44,10 @@ def lettering(layer: Layer, text: Text, width: float | None = None) -> Lettering
     # With and without the spaces after it, which may hang over the edge.
     words = [[(measure(word), measure(word.rstrip())) for word in line] for line in paragraphs]
     longest = max(map(measure, _PLAIN_WORD.findall(cased)), default=0)
+    if hugs_width or longest <= width + _SLACK:
+        longest = min(longest, width)
     natural = max(sum(full for full, _ in line) for line in words)
-    wrapped = [(1, natural)] * len(words) if hugs_width else [_wrap(line, max(width, 1)) for line in words]
+    wrapped = [(1, natural)] * len(words) if hugs_width else [_wrap(line, width + _SLACK) for line in words]
     lines = sum(count for count, _ in wrapped)
 
     room = max(1, int(layer.height / line_height + 0.5))
