@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import queue
 import random
 import signal
 import socket
@@ -10,6 +11,8 @@ import time
 
 import pytest
 
+import server
+from figloop import agent
 from tests.harness import Client, Home, wait_until
 from tests.standin import Gate, current_key, fetch, foreign_program, health, plugin_settings
 
@@ -144,6 +147,20 @@ def test_a_late_call_gives_a_handle_that_any_process_can_redeem(desk):
     assert client.call("figma_history", action="result", handle=error["handle"]).json == {"result": "wait"}
     assert other.call("figma_history", action="result", handle=error["handle"]).json == {"result": "wait"}
     assert len(plugin.calls) == 1
+
+
+def test_a_call_hands_over_before_clients_give_up_whatever_its_time_out(desk, monkeypatch):
+    desk.client()
+    gate, results = Gate(), queue.Queue()
+    desk.plugin(ops={"eval": gate})
+    monkeypatch.setenv("FIGLOOP_HOME", str(desk.home.path))
+    monkeypatch.setattr(agent, "REPLY_WITHIN", 4.0)
+    call = agent.ToolCall(agent.Agent(server.Bridge(desk.home.port)), "figma_eval", deliver=results.put)
+    server.spawn(call.accept({"code": "wait", "timeoutMs": 120_000}))
+    assert json.loads(results.get(timeout=30).text)["error"]["code"] == "TIMEOUT"
+    gate.opened.set()
+    assert call.finished.wait(30)
+    assert (call.result.text, results.qsize()) == ('{"result":"wait"}', 0)
 
 
 def test_a_plugin_that_closes_mid_call_leaves_the_outcome_unknown(desk):
