@@ -25,7 +25,6 @@ class Home(NamedTuple):
     token: str
     build: str
     manifest: Path
-    dev_manifest: Path
 
 
 def parse_port(text: str, source: str) -> int:
@@ -61,7 +60,7 @@ def prepare(port: int) -> Home:
     except OSError as error:
         hint = "Set FIGLOOP_HOME to a folder that you can write to."
         raise ToolError("BAD_HOME", f"Cannot prepare {error.filename or folder}: {error.strerror}.", hint) from error
-    return Home(token, build, folder / "plugin" / "manifest.json", folder / "plugin" / "dev" / "manifest.json")
+    return Home(token, build, folder / "plugin" / "manifest.json")
 
 
 def record_owner(port: int) -> None:

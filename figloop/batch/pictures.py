@@ -36,10 +36,6 @@ def load_picture(source: str) -> bytes:
     return data
 
 
-def load_svg(source: str) -> str:
-    return svg_text(read_source(source), source)
-
-
 def svg_text(data: bytes, source: str) -> str:
     if not data.strip():
         raise ToolError("BAD_IMAGE", f"{source[:200]} is empty.", _FORMATS_HINT)
