@@ -9,11 +9,12 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Iterable, Iterator
 
-from figloop.build.plan import Plan, some
+from figloop.build.plan import Plan
 from figloop.errors import ToolError
 from figloop.markup.expansion import Expansion
 from figloop.markup.parser import Element, to_elements
 from figloop.markup.syntax import Tag, scan, write
+from figloop.results import some_of
 
 _AS_READ = "-as-read"
 
@@ -103,6 +104,6 @@ def _warn_of_unchanged(tags: list[Tag], read: list[Tag], labels: dict[str, str],
         label = tag.attributes.get("def", "")
         if label in places and write([tag]) != write([before[label]]):
             plan.warn(
-                tag.line, f"def={label} was edited alone; the edit does not reach its copies {some(places[label])}."
+                tag.line, f"def={label} was edited alone; the edit does not reach its copies {some_of(places[label])}."
             )
     return len(plan.warnings) > count

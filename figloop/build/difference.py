@@ -15,7 +15,7 @@ from figloop.build import grid
 from figloop.build.changes import Seen, changed_values, is_mostly_copied, kept_attributes, sizing_in
 from figloop.build.copies import parse_edited, placed
 from figloop.build.creation import Creator, refusal, walk
-from figloop.build.plan import Plan, Values, some
+from figloop.build.plan import Plan, Values
 from figloop.build.reads import Read, recall
 from figloop.context import Context
 from figloop.design import source
@@ -25,6 +25,7 @@ from figloop.markup.parser import Element, parse, to_elements
 from figloop.markup.printer import Printer, View, by_level, print_design
 from figloop.markup.syntax import QUOTED, Tag, markup_error, scan
 from figloop.markup.tags import STYLE_TAGS
+from figloop.results import some_of
 
 _FRAME_LIKE = {"FRAME", "INSTANCE", "SLOT", "COMPONENT"}  # a read may print any of them as a plain frame
 
@@ -116,7 +117,7 @@ class _Difference:
         if self._kept:
             cause = "it is not sure that you took them out" if reads else "no read of these layers is remembered"
             self._plan.warnings.append(
-                f"Kept {some(self._kept)}, which this markup lacks: {cause}. To reset one, use set with null."
+                f"Kept {some_of(self._kept)}, which this markup lacks: {cause}. To reset one, use set with null."
             )
 
     def _match_inside_new(self, new: Element) -> None:
@@ -291,7 +292,7 @@ class _Difference:
         kept = [child.id for child in absent if child.id not in doomed and child.visible]
         if kept and not given.partial and not _has_fixed_children(layer):
             self._plan.warn(
-                given.line, f"kept {some(kept)}, which this markup lacks; the delete command removes layers."
+                given.line, f"kept {some_of(kept)}, which this markup lacks; the delete command removes layers."
             )
         return [child.id for child in absent if child.id in doomed]
 

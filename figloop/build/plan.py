@@ -12,10 +12,6 @@ Values = dict[str, Any]
 Ref = Union[int, str]  # an earlier step, or a layer's id
 
 
-def some(items: list[str]) -> str:
-    return ", ".join(items[:8]) + (f" and {len(items) - 8} more" if len(items) > 8 else "")
-
-
 class Plan:
     def __init__(self) -> None:
         self.steps: list[Values] = []

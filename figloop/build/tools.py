@@ -6,13 +6,13 @@ from typing import Any
 
 from figloop.build import reads
 from figloop.build.creation import Creator
-from figloop.build.plan import Plan, Values, some
+from figloop.build.plan import Plan, Values
 from figloop.context import Arguments, Context
 from figloop.design.collector import collector_paused
 from figloop.errors import ToolError
 from figloop.markup.parser import parse
 from figloop.markup.properties import parse_properties
-from figloop.results import Result, compact
+from figloop.results import Result, compact, some_of
 from figloop.table.spec import Step
 
 _IDS_SHOWN = 200
@@ -139,4 +139,4 @@ def _names(names: dict[str, Any]) -> Values:
 def _missing(names: list[str]) -> list[str]:
     if not names:
         return []
-    return [f"This file lacks these variables or styles, so their plain values were used: {some(names)}."]
+    return [f"This file lacks these variables or styles, so their plain values were used: {some_of(names)}."]

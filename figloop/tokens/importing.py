@@ -9,14 +9,13 @@ from typing import Any
 from figloop.context import Arguments, Context
 from figloop.design.collector import collector_paused
 from figloop.errors import ToolError
-from figloop.results import saved_aside
+from figloop.results import saved_aside, some_of
 from figloop.table.spec import Step
 from figloop.tokens.files import read_token_file
 from figloop.tokens.incoming import TokenFile
 from figloop.tokens.interpreting import interpret
 from figloop.tokens.matching import Matching
 from figloop.tokens.model import DesignSystem, load_design_system
-from figloop.tokens.paging import some_of
 from figloop.tokens.plan import Plan
 from figloop.tokens.sources import Sources
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from figloop.errors import ToolError
-from figloop.results import TEXT_BUDGET, compact, saved_aside
+from figloop.results import TEXT_BUDGET, compact, saved_aside, some_of
 
 _ROOM_FOR_NOTES = 400
 _GROUPS_SHOWN = 12
@@ -21,10 +21,6 @@ def word_filter(query: str) -> Callable[[str], bool]:
 
 def _folded(text: str) -> str:
     return re.sub("[./_-]", "/", text.casefold())
-
-
-def some_of(names: Sequence[str], count: int) -> str:
-    return ", ".join(names[:count]) + (f" and {len(names) - count} more" if len(names) > count else "")
 
 
 def census(names: Sequence[str], what: str) -> str:
