@@ -160,12 +160,12 @@ class Hub:
             session = self._sessions.get(request["run"])
             if session is None or not self._sweep(session):
                 return {"state": "absent", "roster": self._roster()}, []
-            call = session.calls.get(request["call"])
             if request.get("cancel"):
                 # The record stays, in case the call itself is still on its way.
-                call = session.calls.setdefault(request["call"], call or Call(request["call"], {}))
-                self._cancel(session, call)
-                return {"state": call.state, "maybeRan": call.maybe_ran}, []
+                unwanted = session.calls.setdefault(request["call"], Call(request["call"], {}))
+                self._cancel(session, unwanted)
+                return {"state": unwanted.state, "maybeRan": unwanted.maybe_ran}, []
+            call = session.calls.get(request["call"])
             probing = request.get("envelope", {}).get("probe")
             if probing and call and call.state == "queued":  # asking about a call must not be what starts it
                 call.envelope = {**call.envelope, "probe": True}

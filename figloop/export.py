@@ -64,15 +64,16 @@ def add_pictures(context: Context, result: Result, node_ids: Sequence[str]) -> N
 
 def export(context: Context, arguments: Arguments) -> Result:
     out: Path | None = arguments.get("out")
-    out_format = None if out is None or out.is_dir() else _FORMATS.get(out.suffix.lower())
-    format = arguments.get("format", out_format or "png")
+    suffix = out.suffix.lower() if out and not out.is_dir() else ""
+    file = out if suffix in _FORMATS else None  # any other `out` is a folder
+    format = arguments.get("format", _FORMATS.get(suffix, "png"))
     overwrite = arguments.get("overwrite", False)
-    if out and out.suffix.lower() in _NOT_EXPORTED and not out.is_dir():
+    if out and suffix in _NOT_EXPORTED:
         raise ToolError("BAD_ARGUMENT", f"Figma exports no {out.suffix} files.", "Use png, jpg, svg, pdf or json.")
-    if out and out_format:
-        if out_format != format:
-            raise ToolError("BAD_ARGUMENT", f"{out.name} is no name for a {format} file.", "Change out or format.")
-        outputs.refuse_existing(out, overwrite)
+    if file:
+        if _FORMATS[suffix] != format:
+            raise ToolError("BAD_ARGUMENT", f"{file.name} is no name for a {format} file.", "Change out or format.")
+        outputs.refuse_existing(file, overwrite)
     if format == "json":
         pictures = _documents(context, arguments)
     else:
@@ -82,13 +83,13 @@ def export(context: Context, arguments: Arguments) -> Result:
     if not made:
         message = f'Figma could not export "{pictures[0].name[:80]}": {pictures[0].error}'
         raise ToolError("EXPORT_FAILED", message, "A hidden or empty layer has no picture. Check with figma_metadata.")
-    if out and out_format and len(pictures) > 1:
-        raise ToolError("BAD_ARGUMENT", f"{len(pictures)} layers do not fit in {out.name}.", "Give a folder as out.")
+    if file and len(pictures) > 1:
+        raise ToolError("BAD_ARGUMENT", f"{len(pictures)} layers do not fit in {file.name}.", "Give a folder as out.")
 
     report: dict[str, Any] = {}
     if format == "json" and arguments.get("pictures"):  # first, since it may refuse
-        report["pictures"] = _save_pictures(context, arguments, out.parent if out and out_format else out)
-    paths = [outputs.save(out, made[0].data, overwrite)] if out and out_format else _save_all(made, format, arguments)
+        report["pictures"] = _save_pictures(context, arguments, file.parent if file else out)
+    paths = [outputs.save(file, made[0].data, overwrite)] if file else _save_all(made, format, arguments)
     report["files"] = [_entry(picture, path, format, arguments) for picture, path in zip(made, paths)]
     if len(made) < len(pictures):
         report["failed"] = [{"id": picture.id, "error": picture.error} for picture in pictures if picture.error]

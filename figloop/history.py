@@ -5,18 +5,14 @@ from __future__ import annotations
 import re
 
 from figloop.agent import ToolCall
+from figloop.batch.history import save_version, undo
 from figloop.context import DEFAULT_TIMEOUT, Arguments
 from figloop.errors import ToolError
 from figloop.results import Result
-from figloop.table.spec import load
 
 
 def history(context: ToolCall, arguments: Arguments) -> Result:
-    if arguments["action"] == "result":
-        return _late_result(context, arguments)
-    handler = "undo" if arguments["action"] == "undo" else "save_version"
-    result: Result = load(f"figloop.batch.history:{handler}")(context, arguments)
-    return result
+    return {"undo": undo, "snapshot": save_version, "result": _late_result}[arguments["action"]](context, arguments)
 
 
 def _late_result(context: ToolCall, arguments: Arguments) -> Result:
