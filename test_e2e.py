@@ -3,6 +3,7 @@
 import json
 import os
 import stat
+import subprocess
 import sys
 
 import pytest
@@ -438,6 +439,31 @@ def test_call_runs_a_tool_beside_a_live_agent(desk):
     ]:
         failed = desk.home.command("--call", *flags)
         assert (failed.returncode, json.loads(failed.stdout)["error"]["code"]) == (1, code)
+
+
+def test_serve_keeps_the_bridge_up_with_no_client(desk):
+    command = [sys.executable, str(ROOT / "server.py"), "--serve"]
+    bridge = desk.enter_context(subprocess.Popen(command, env=desk.home.env, stdin=subprocess.DEVNULL))
+    desk.callback(bridge.kill)
+    plugin = desk.plugin()
+    assert json.loads(desk.home.command("--call", "figma_eval", '{"code": "1"}').stdout)["result"] == [plugin.key, "1"]
+    assert (desk.home.path / f"owner-{desk.home.port}.pid").read_text(encoding="utf-8") == str(bridge.pid)
+    assert bridge.poll() is None
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no pseudo-terminals of this kind")
+def test_call_shows_progress_on_a_terminal(desk):
+    desk.client()
+    gate, (screen, terminal) = Gate(), os.openpty()
+    desk.callback(os.close, screen)
+    desk.plugin(ops={"eval": gate})
+    command = [sys.executable, str(ROOT / "server.py"), "--call", "figma_eval", '{"code": "wait"}']
+    with subprocess.Popen(command, env=desk.home.env, stdout=subprocess.PIPE, stderr=terminal) as call:
+        os.close(terminal)
+        shown = os.read(screen, 1000)
+        gate.opened.set()
+        assert json.loads(call.stdout.read()) == {"result": "wait"}
+    assert b"Running in Figma" in shown
 
 
 def test_bad_flags_and_settings_are_explained(desk):

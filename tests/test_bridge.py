@@ -7,13 +7,15 @@ import queue
 import random
 import signal
 import socket
+import subprocess
+import sys
 import time
 
 import pytest
 
 import server
 from figloop import agent
-from tests.harness import Client, Home, wait_until
+from tests.harness import ROOT, Client, Home, wait_until
 from tests.standin import Gate, current_key, fetch, foreign_program, health, plugin_settings
 
 ENDPOINTS = ["/register", "/next", "/result", "/blob", "/asset", "/relay"]
@@ -76,6 +78,14 @@ def test_a_plugin_of_another_build_is_told_apart(desk):
     assert "plugin again" in error["hint"]
     desk.plugin(key="same")
     assert client.eval("1") == ["same", "1"]
+
+
+@pytest.mark.parametrize(("system", "reuses"), [("nt", "False"), ("posix", "True")])
+def test_on_windows_the_listener_does_not_share_its_address(system, reuses):
+    """Only the setting: what Windows makes of it cannot be seen from here."""
+    code = "import importlib, os, server; "
+    code += f"os.name = {system!r}; print(importlib.reload(server).Listener.allow_reuse_address)"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == reuses
 
 
 # Zombies

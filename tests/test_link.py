@@ -5,10 +5,11 @@ import hmac
 import json
 import random
 
+import server
 from tests.bench.stress import storm
 from tests.chromium import open_page
 from tests.harness import require_browser, wait_until
-from tests.standin import foreign_program, plugin_settings
+from tests.standin import foreign_program, plugin_settings, png
 
 ADD = "figma.createRectangle().name"
 COUNT = "return figma.currentPage.children.length"
@@ -216,6 +217,25 @@ def test_a_worker_times_the_retries_when_the_frames_own_timers_stall(desk):
     wait_until(lambda: link_of(rig) == "no-server")
     desk.client()
     wait_until(lambda: link_of(rig) == "connected")
+
+
+def test_no_request_of_the_plugin_needs_a_preflight(desk, monkeypatch, tmp_path):
+    preflights = []
+
+    def note(handler):
+        preflights.append(handler.path.partition("?")[0])
+        handler.do_GET()
+
+    monkeypatch.setenv("FIGLOOP_HOME", str(desk.home.path))
+    monkeypatch.setattr(server.Handler, "do_OPTIONS", note)
+    server.Bridge(desk.home.port).build()  # this process now holds the port
+    client, rig = desk.client(), desk.rig(browser=True)
+    (tmp_path / "photo.png").write_bytes(png(4, 4))
+    layer = client.call("figma_place_image", path=str(tmp_path / "photo.png")).json["id"]
+    assert client.call("figma_export", nodeId=layer).pictures
+    assert preflights == []
+    rig.panel("fetch(`http://localhost:${SETTINGS.port}/health`, { headers: { 'X-Any': '1' } }).then(String, String)")
+    assert preflights == ["/health"]
 
 
 # RFC 4231, cases 1 to 4, 6 and 7: the start of each digest.
