@@ -162,7 +162,7 @@ defineOp("readAround", "read", async ({ nodeId, around, canvas, limit, lean, ski
       for (const outer of layerAndAncestors(target).slice(1)) {
         const isCanvas = outer.type === "PAGE" || outer.type === "SECTION";
         if (isCanvas && (!canvas || ("children" in root && "fills" in root && topSolidHex(root.fills)))) break;
-        if (!fits.has(outer)) fits.set(outer, holdsAtMost(outer, around));
+        if (!fits.has(outer)) fits.set(outer, Boolean(layersIfAtMost(outer, around)));
         if (!fits.get(outer)) break;
         root = outer;
       }
@@ -174,17 +174,3 @@ defineOp("readAround", "read", async ({ nodeId, around, canvas, limit, lean, ski
   );
   return { targets: targets.map(({ id }) => id), exports: await readLayers(roots, call, { limit, lean }) };
 });
-
-/**
- * @param {BaseNode} root
- * @param {number} most
- */
-function holdsAtMost(root, most) {
-  const layers = [root];
-  for (const layer of layers) {
-    const children = ("children" in layer && unlessLost(layer, () => layer.children)) || [];
-    if (layers.length + children.length > most) return false;
-    layers.push(...children);
-  }
-  return true;
-}

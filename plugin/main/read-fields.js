@@ -79,11 +79,7 @@ function hasMembers(value) {
  */
 async function addMissingFields(node, json, reading) {
   if (json.layoutMode === "GRID") addGridTracks(node, json);
-  if (reading.options.lean) {
-    if (json.type === "TEXT") copyLayerFields(node, ["textTruncation"], json);
-    return;
-  }
-  const type = node.type;
+  const type = lastingType(node);
   copyLayerFields(node, ["annotations"].concat(FIELDS_BEYOND_EXPORT[type] || []), json);
   if (!json.styles) await addStyles(node, json, reading);
   if (json.layoutMode || json.layoutSizingHorizontal) copyLayerFields(node, LIMIT_FIELDS, json);

@@ -10,7 +10,7 @@ const OUTLINE_SHARE = 1 / 8;
  * @property {number} [limit] layers in all; past it only the upper levels are read
  * @property {number} [offset] children of each layer to skip
  * @property {boolean} [ancestors] false leaves out the layers above
- * @property {boolean} [lean] only what layout depends on: no names of variables or components, notes or paths
+ * @property {boolean} [lean] only what layout depends on is needed
  * @property {boolean} [css] adds Figma's own CSS
  */
 
@@ -51,7 +51,10 @@ async function readLayers(nodes, call, options = {}) {
     const entry = { figloop: EXPORT_FORMAT_VERSION, document: null, components: {}, componentSets: {}, styles: {} };
     entry.fileTag = fileTag();
     const reading = { call, options, entry, instances: new Map() };
-    entry.document = await readVisit(await surveyTree(node, limit / roots.length, reading), reading, undefined, false);
+    const share = limit / roots.length;
+    entry.document =
+      (options.lean && (await readLeanTree(node, share, reading))) ||
+      (await readVisit(await surveyTree(node, share, reading), reading, undefined, false));
     if (options.ancestors !== false) entry.ancestors = await describeAncestors(node, reading);
     if (!options.lean) await addDefinitions(reading);
     entries.push(entry);
@@ -97,7 +100,8 @@ async function surveyTree(root, limit, { call, options }) {
     if (visit.level < 2 && visit.node.type === "PAGE") await visit.node.loadAsync();
     const { node } = visit;
     // A table's cells are read with it. A lost layer keeps the children that its export has.
-    const children = ("children" in node && node.type !== "TABLE" && unlessLost(node, () => node.children)) || [];
+    const children =
+      ("children" in node && lastingType(node) !== "TABLE" && unlessLost(node, () => node.children)) || [];
     visit.childCount = children.length;
     if (visit.level === options.depth) continue;
     for (let index = visit.skipped; index < children.length && kept === Infinity; index++) {
@@ -124,13 +128,12 @@ async function readVisit(visit, reading, exported, insideTurned) {
   const { node } = visit;
   if (needsBreath(reading.call)) await breathe(reading.call);
   const found = exported || (visit.whole && (await exportTree(node, reading)));
-  // A copy, since what Figma hands out may be frozen, and undo may hold it too.
+  // A copy, since what Figma hands out may be frozen.
   const json = Object.assign({}, found || {});
-  const mayBeTurned = !reading.options.lean || insideTurned || json.rotation || !exported;
   let isTurned = insideTurned;
   try {
     if (!found) await describeLayer(node, reading, json);
-    isTurned = mayBeTurned && addExactGeometry(node, json, insideTurned);
+    isTurned = addExactGeometry(node, json, insideTurned);
     await addMissingFields(node, json, reading);
   } catch (thrown) {
     unlessLost(node, () => {
@@ -172,10 +175,10 @@ function pairWithExported(visits, exported) {
  * @param {Reading} reading
  * @returns {Promise<Record<string, any> | undefined>} nothing where Figma refuses, as it may outside Design files
  */
-async function exportTree(node, { entry, options, call }) {
+async function exportTree(node, { entry }) {
   let exported;
   try {
-    exported = (options.lean && exportLeftByWrite(node, call)) || (await node.exportAsync({ format: "JSON_REST_V1" }));
+    exported = await node.exportAsync({ format: "JSON_REST_V1" });
   } catch (_refused) {
     return undefined;
   }
