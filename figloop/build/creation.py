@@ -25,6 +25,9 @@ _VARIANT_ROW = {
     "layoutMode": "HORIZONTAL",
     **dict.fromkeys(("itemSpacing", "paddingTop", "paddingRight", "paddingBottom", "paddingLeft"), 16),
 }
+# For a read to leave out. The plugin reports a vector with no path, and an instance has all its layers anyway.
+_HARMLESS = {"path", "bindings", "components"}
+_HARMLESS_IN_INSTANCES = {*_HARMLESS, "children", "hidden"}
 _LEFT_OUT = {
     "children": "the read left out layers inside it, so the copy lacks them",
     "hidden": "the read left out hidden layers inside it, so the copy lacks them",
@@ -75,8 +78,7 @@ class Creator:
         if element.type == "UNKNOWN":
             self._plan.warn(element.line, f"a <{element.tag}> cannot be built, and was left out.")
             return None
-        # An instance has all its layers anyway, and the plugin reports a vector with no path.
-        harmless = {"path", "bindings", "components", *(("children", "hidden") if element.type == "INSTANCE" else ())}
+        harmless = _HARMLESS_IN_INSTANCES if element.type == "INSTANCE" else _HARMLESS
         for omitted in sorted(element.omitted - harmless):
             self._plan.warn(element.line, f"{_LEFT_OUT.get(omitted, f'the read left out its {omitted}')}.")
         values = {**element.defaults, **element.values}
@@ -181,7 +183,8 @@ class Creator:
         elif element.type == "CONNECTOR":
             values = self.defer_connector_ends(element, len(self._plan.steps), values)
         definitions = values.pop("propertyDefinitions", None)
-        self._need_swap_defaults(element, definitions)
+        if definitions:
+            self._need_swap_defaults(element, definitions)
         step = self._plan.add(element.line, values, create=element.type, **where)
         if definitions:
             self._plan.add(element.line, {"propertyDefinitions": definitions}, target=step)

@@ -9,7 +9,8 @@ from figloop.markup.properties import PROPERTIES
 from figloop.markup.tags import FRAMES, LABELLED, SHAPES
 from figloop.markup.values import Values
 
-_UNFILLED = (FRAMES - {"SLIDE", "INSTANCE"}) | (SHAPES - {"BOOLEAN_OPERATION"})
+_PLAIN_FRAMES = FRAMES - {"SLIDE", "INSTANCE"}
+_UNFILLED = _PLAIN_FRAMES | (SHAPES - {"BOOLEAN_OPERATION"})
 _TEXT_ALIGNS = {"CENTER": "CENTER", "MAX": "RIGHT"}
 _NEED_LAYOUT = frozenset(
     {"itemSpacing", "primaryAxisAlignItems", "counterAxisAlignItems"}
@@ -59,13 +60,14 @@ def implied_layout(values: Values, children: list[dict[str, str]]) -> str | None
 def creation_defaults(kind: str, values: Values, children: list[dict[str, str]], column_align: str | None) -> Values:
     """Where a layer that Figma has just made differs from the markup's defaults."""
     defaults: Values = {}
-    if kind in _UNFILLED - {"LINE"} and "fillStyle" not in values:
+    if kind in _UNFILLED and kind != "LINE" and "fillStyle" not in values:
         defaults["fills"] = []
     if kind in ("VECTOR", "COMPONENT_SET") and "strokeStyle" not in values:
         defaults["strokes"] = []
-    if kind in FRAMES - {"SLIDE", "INSTANCE"}:
+    if kind in _PLAIN_FRAMES:
         defaults["clipsContent"] = False
-    if kind in FRAMES - {"INSTANCE"} and (kind != "SLIDE" or not _NEED_LAYOUT.isdisjoint(values)):
+    can_flow = kind in _PLAIN_FRAMES or (kind == "SLIDE" and not _NEED_LAYOUT.isdisjoint(values))
+    if can_flow and "layoutMode" not in values:
         layout = implied_layout(values, children)
         defaults.update({"layoutMode": layout} if layout else {})
     sizing = default_sizing(kind, (defaults | values).get("layoutMode", "NONE") != "NONE", column_align)

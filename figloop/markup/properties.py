@@ -118,8 +118,7 @@ def _as_attribute(key: str, value: Any) -> str:
 def parse_attributes(attributes: Mapping[str, str], kind: str | None) -> Values:
     """As parse_properties, for names that are canonical already."""
     values: Values = {}
-    # The general comes before the particular, which then replaces it.
-    for name in sorted(attributes, key=lambda name: (name not in _GENERAL) + name.startswith(("padding-", "row-gap"))):
+    for name in sorted(attributes, key=_turn):
         text = attributes[name]
         if name[0] == QUOTED:
             parsed: Values = {"properties": {name[1:]: v.bindable_text(text)}}
@@ -138,6 +137,12 @@ def parse_attributes(attributes: Mapping[str, str], kind: str | None) -> Values:
                 values[field] = value
     _settle(values, kind)
     return values
+
+
+@lru_cache(maxsize=1024)
+def _turn(name: str) -> int:
+    """The general comes before the particular, which then replaces it."""
+    return (name not in _GENERAL) + name.startswith(("padding-", "row-gap"))
 
 
 def _settle(values: Values, kind: str | None) -> None:

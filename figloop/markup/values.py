@@ -21,6 +21,8 @@ LARGEST = 10_000_000
 PLAIN_NAME = r"[\w/.#:-]+"
 _NUMBER = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,3})?", re.ASCII | re.IGNORECASE)
 _VARIABLE = re.compile(r"\$(?:\{([^{}]+)\}|([^{}()]+))(?:\((.*)\))?", re.DOTALL)
+_CALL = re.compile(r"([A-Za-z-]+)\((.*)\)", re.DOTALL)
+_HEX = re.compile(r"[\da-f]{3,4}|[\da-f]{6}|[\da-f]{8}", re.ASCII)
 _STRUCTURE = re.compile(r'\$\{[^{}]*\}|"(?:[^"\\]|\\.)*"?|[()\[\]{},]|\s+')
 
 
@@ -34,6 +36,8 @@ def shown(text: str) -> str:
 
 def split(text: str, at_commas: bool = False) -> list[str]:
     """Splits at spaces or at commas, but not inside brackets or quotes."""
+    if not _STRUCTURE.search(text):
+        return [text] if text else []
     parts, start, depth = [], 0, 0
     for mark in _STRUCTURE.finditer(text):
         first = mark[0][0]
@@ -51,7 +55,7 @@ def split(text: str, at_commas: bool = False) -> list[str]:
 
 def call(word: str) -> tuple[str, str]:
     """The name and the inside of `name(inside)`; no name for any other word."""
-    found = re.fullmatch(r"([A-Za-z-]+)\((.*)\)", word, re.DOTALL)
+    found = _CALL.fullmatch(word)
     return (found[1].lower(), found[2].strip()) if found else ("", word)
 
 
@@ -59,6 +63,7 @@ def is_number(word: str) -> bool:
     return bool(_NUMBER.match(word))
 
 
+@lru_cache(maxsize=1024)
 def number(word: str, least: float = -LARGEST, most: float = LARGEST, unit: str = "px") -> float:
     digits = word.strip().removesuffix(unit)
     if not _NUMBER.fullmatch(digits):
@@ -139,7 +144,7 @@ def color(word: str) -> Values:
 
         return function_color(name, inside)._asdict()
     digits = NAMED_COLORS.get(text) or (text[1:] if text[:1] == "#" else "")
-    if not re.fullmatch(r"[\da-f]{3,4}|[\da-f]{6}|[\da-f]{8}", digits, re.ASCII):
+    if not _HEX.fullmatch(digits):
         raise BadValue(f"{shown(word)} is not a colour such as #1e90ff, #1e90ff80, rgb(30 144 255) or $variable")
     if len(digits) < 6:
         digits = "".join(digit * 2 for digit in digits)
