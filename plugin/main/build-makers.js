@@ -71,7 +71,7 @@ function makeLayer(run, step) {
     throw opError("WRONG_EDITOR", message, "Build it from frames and text, or choose another file.");
   }
   if (type === "COMPONENT" || type === "COMPONENT_SET") forgetLookups();
-  return journalCreated(run.call, LAYER_MAKERS[type](run, step), MADE_EMPTY.includes(type));
+  return journalCreated(run.call, LAYER_MAKERS[type](run, step), MADE_EMPTY.includes(type) ? type : undefined);
 }
 
 /**

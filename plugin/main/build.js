@@ -17,6 +17,7 @@
  * @property {PlanRef | null} [after] the sibling to follow; null to come first
  * @property {[number, number]} [cell] in the parent's grid
  * @property {Props} [props]
+ * @property {number} [like] an earlier step, whose props it has beneath its own
  * @property {number} [component] the step that makes its main component
  * @property {Record<string, number>} [links] the steps that names in its reactions or connector ends stand for
  * @property {{width: boolean, height: boolean, margin: number}} [fit] resize around the children
@@ -68,23 +69,19 @@ async function runPlan(steps, params, call) {
   const written = steps
     .filter((step) => typeof step.target === "string" && step.props)
     .map((step) => [[step.target], Object.keys(step.props || {})]);
+  journalOf(call).plannedLayers += steps.filter((step) => step.create).length;
   let line;
   try {
     const fonts = new PlanFonts();
     for (const step of steps) {
       line = step.line;
-      step.props = step.props ? await resolveProps(step.props, call) : {};
-      if (step.create === "VECTOR" && step.source) await borrowPath(run, step);
       for (const ref of [step.target, step.parent, step.after]) {
         if (typeof ref !== "string" || run.layers.has(ref)) continue;
         run.layers.set(ref, await resolveNode(ref));
         refuseDoomed(call, run.layers.get(ref));
       }
-      await fonts.add(
-        step.create || "",
-        typeof step.target === "string" ? run.layers.get(step.target) : null,
-        step.props,
-      );
+      if (step.like !== undefined) step.props = Object.assign({}, steps[step.like].props, step.props);
+      else await resolveStep(run, step, fonts);
       if (needsBreath(call)) await breathe(call, 0, steps.length);
     }
     await fonts.load();
@@ -110,6 +107,17 @@ async function runPlan(steps, params, call) {
   }
   const outcome = params.edited ? editOutcome(steps, params.edited, run) : buildOutcome(done);
   return Object.assign(outcome, { names: namesMade(done), written }, writeWarnings(done, params.warnings, call));
+}
+
+/**
+ * @param {PlanRun} run
+ * @param {PlanStep} step
+ * @param {PlanFonts} fonts
+ */
+async function resolveStep(run, step, fonts) {
+  step.props = step.props ? await resolveProps(step.props, run.call) : {};
+  if (step.create === "VECTOR" && step.source) await borrowPath(run, step);
+  await fonts.add(step.create || "", typeof step.target === "string" ? run.layers.get(step.target) : null, step.props);
 }
 
 /** @param {Array<{step: PlanStep, write: Write}>} done */
@@ -245,8 +253,7 @@ async function runStep(run, step, at) {
     node = await attachLayer(run, step, node);
   }
   layers.set(at, node);
-  const type = isMade && MADE_EMPTY.includes(step.create) ? step.create : undefined;
-  const write = await applyProps(node, props, call, isMade && !MADE_WITH_CONTENT.includes(step.create), type);
+  const write = await applyProps(node, props, call, isMade && !MADE_WITH_CONTENT.includes(step.create));
   if (isMade && step.create === "RECTANGLE") keepPictureRatio(write);
   if (isMade && step.create === "VECTOR" && !props.vectorPaths) {
     write.notes.push("it has no path, so it draws nothing; figma_export gives the original as SVG");

@@ -28,10 +28,14 @@ function unreportedState(thing) {
  */
 function noteOwnUnreported(id, thing, agent) {
   // A build touches thousands of layers, and only variables, collections and pages matter here.
-  if (!lastUnreported || !(isVariableId(id) || lastUnreported.has(id) || fieldIfPresent(thing, "type") === "PAGE"))
-    return;
+  if (!lastUnreported || !(isVariableId(id) || lastUnreported.has(id) || isLivePage(thing))) return;
   const state = isGone(thing) ? null : unreportedState(thing);
   if (state || lastUnreported.has(id)) OWN_UNREPORTED.set(id, { agent, state: JSON.stringify(state) });
+}
+
+/** @param {any} thing */
+function isLivePage(thing) {
+  return (LASTING_TYPES.get(thing) || fieldIfPresent(thing, "type")) === "PAGE";
 }
 
 /** @param {Call} [call] without one it does not yield, so that no edit can come between */

@@ -25,6 +25,8 @@
 
 const FEED_CAPACITY = 2000;
 const NAMES_REMEMBERED = 500;
+/** Figma's own spelling. */
+const MISSPELT = "stokeTopWeight";
 
 // Counting from the clock keeps a number from an earlier run of the plugin from passing for one of this run.
 const FEED_START = Date.now();
@@ -109,8 +111,10 @@ function fieldIfPresent(thing, field) {
 /** @param {ReadonlyArray<NodeChange | StyleChange>} changes */
 function receiveChanges(changes) {
   const edits = editsFrom(changes);
-  for (const edit of edits) edit.agent = authorIfKnown(edit);
-  for (const edit of edits.filter(({ id }) => !MARKERS.has(id))) {
+  const candidates = episodesAwaiting(edits.some((edit) => edit.style));
+  for (const edit of edits) {
+    if (MARKERS.has(edit.id)) continue;
+    edit.agent = authorIfKnown(edit, candidates);
     recordEdit(edit, edit.agent ? undefined : fieldIfPresent(edit.node, "name"));
   }
   for (const listener of EDIT_LISTENERS) listener(edits);
@@ -120,10 +124,11 @@ function receiveChanges(changes) {
 /**
  * A layer inside an instance may throw when read, which must not cost the rest of the delivery.
  * @param {Edit} edit
+ * @param {Episode[]} candidates
  */
-function authorIfKnown(edit) {
+function authorIfKnown(edit, candidates) {
   try {
-    return editAuthor(edit);
+    return editAuthor(edit, candidates);
   } catch (_unreadable) {
     return null;
   }
@@ -153,12 +158,21 @@ function editFrom(change, earlier) {
   const subject = "node" in change ? change.node : change.style;
   const known = earlier && earlier.node === subject ? earlier : null;
   const node = known || (subject && !isGone(subject)) ? subject : null;
+  /** @type {string[]} */
   const properties = "properties" in change ? change.properties : [];
   return {
     id: change.id,
-    type: known ? known.type : style ? (node ? node.type + "_STYLE" : "STYLE") : String(subject && subject.type),
+    type: style
+      ? node
+        ? lastingType(node) + "_STYLE"
+        : "STYLE"
+      : node
+        ? lastingType(node)
+        : String(subject && subject.type),
     kind: change.type.endsWith("CREATE") ? "create" : change.type.endsWith("DELETE") ? "delete" : "change",
-    properties: properties.map((name) => (name === "stokeTopWeight" ? "strokeTopWeight" : name)), // Figma's misspelling
+    properties: properties.includes(MISSPELT)
+      ? properties.map((name) => name.replace(MISSPELT, "strokeTopWeight"))
+      : properties,
     remote: change.origin === "REMOTE",
     style,
     node,
@@ -176,16 +190,16 @@ function recordEdit(edit, name) {
   const record = records.get(key) || { edit, name, created: 0, deleted: 0, latest: 0, properties: new Map() };
   record.edit = edit;
   record.latest = ++feedSequence;
-  record.name = [name, record.name, SELECTED_NAMES.get(edit.id)].find((known) => known !== undefined);
+  if (name !== undefined) record.name = name;
+  else if (record.name === undefined) record.name = SELECTED_NAMES.get(edit.id);
   if (edit.kind !== "change") record[edit.kind === "create" ? "created" : "deleted"] = record.latest;
   for (const property of edit.properties) record.properties.set(property, record.latest);
   records.delete(key);
   records.set(key, record);
-  for (const [oldKey, oldest] of records) {
-    if (records.size <= FEED_CAPACITY) break;
-    FEED_DROPPED.set(oldest.edit.agent, oldest.latest);
-    records.delete(oldKey);
-  }
+  if (records.size <= FEED_CAPACITY) return;
+  const [[oldKey, oldest]] = records;
+  FEED_DROPPED.set(oldest.edit.agent, oldest.latest);
+  records.delete(oldKey);
 }
 
 defineOp("changes", "read", async ({ since, includeOwn, limit }, call) => {

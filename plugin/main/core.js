@@ -32,6 +32,8 @@ const ERROR_REPORTS = new WeakMap();
 let nextUiQuestion = 0;
 
 const BREATH_INTERVAL_MS = 40;
+/** For a call that undo can take back, a pause costs two readings of all that it has changed. */
+const WATCHED_BREATH_INTERVAL_MS = 1000;
 
 /**
  * A call with write or script access runs inside `runInTransaction`, unless its op opts out.
@@ -124,7 +126,8 @@ function askUi(service, params) {
  * @param {Call} call
  */
 function needsBreath(call) {
-  return Date.now() - call.lastBreath >= BREATH_INTERVAL_MS;
+  const worked = Date.now() - call.lastBreath;
+  return worked >= BREATH_INTERVAL_MS && (worked >= WATCHED_BREATH_INTERVAL_MS || !isWatched(call));
 }
 
 /**
@@ -134,8 +137,8 @@ function needsBreath(call) {
  * @param {number} [total]
  */
 async function breathe(call, done, total) {
-  const rest = await watchedPause(call, () => askUi("progress", { id: call.id, done, total }));
-  call.lastBreath = Date.now() + rest;
+  await watchedPause(call, () => askUi("progress", { id: call.id, done, total }));
+  call.lastBreath = Date.now();
 }
 
 /**

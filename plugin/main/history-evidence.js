@@ -229,17 +229,27 @@ function ownPropertiesOf({ node, properties, style }) {
 }
 
 /**
+ * @param {boolean} isOfStyles whether the delivery is
+ * @returns {Episode[]} those that may have caused its edits, newest first
+ */
+function episodesAwaiting(isOfStyles) {
+  return [...AWAITING_EVENTS[isOfStyles ? "styles" : "layers"]]
+    .filter(({ touched, isQuiet }) => touched.size && (isOfStyles || !isQuiet()))
+    .reverse();
+}
+
+/**
  * Call it as the event arrives.
  * @param {Edit} edit
+ * @param {Episode[]} candidates from `episodesAwaiting`
  * @returns {string | null} the agent whose call caused it; null for the person or a collaborator
  */
-function editAuthor(edit) {
-  if (MARKERS.has(edit.id)) return null;
-  const candidates = [...AWAITING_EVENTS[edit.style ? "styles" : "layers"]].filter(
-    ({ touched, isQuiet }) => touched.size && (edit.style || !isQuiet()),
-  );
+function editAuthor(edit, candidates) {
   if (!candidates.length) return null;
-  candidates.reverse();
+  // A large delivery is mostly of the latest call's new layers, which need no search.
+  const latest = candidates[0];
+  const own = latest.touched.get(edit.id);
+  if (own && !own.wasThere && own.writes.has("*")) return contradicts(latest, edit) ? null : latest.agent;
   const claims = candidates
     .map((episode) => ({ episode, reaching: writesReaching(episode, edit) }))
     .filter(({ reaching }) => reaching.length);

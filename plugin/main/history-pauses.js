@@ -10,8 +10,6 @@ const MOST_WATCH_COST_IN_CALL = 3 * MOST_WATCH_COST;
 const SMALL_WATCH_COST = 100;
 const EXPORTED_LAYER_COST = 0.1;
 const MOST_PLAIN_WATCHED = 20;
-const WORK_PER_WATCH = 50;
-const LONGEST_REST_MS = 2000;
 const VARIABLES_UNWATCHED = "the person may have edited variables while the call paused";
 const TOO_LARGE_TO_WATCH = "the call changed too many layers to rule out an edit by the person while it ran";
 
@@ -79,16 +77,20 @@ class PauseWatch {
     this.markers.beforeWrite(touch, write);
   }
 
+  isTooCostly() {
+    return this.cost > MOST_WATCH_COST_IN_CALL || this.journal.plannedLayers * EXPORTED_LAYER_COST > MOST_WATCH_COST;
+  }
+
   /** @param {boolean} mayExport whether the call will wait for `settle` before it writes again */
   begin(mayExport) {
     this.hasPaused = true;
-    if (this.cost > MOST_WATCH_COST_IN_CALL) return;
+    if (this.isTooCostly()) return doubtEpisodes(TOO_LARGE_TO_WATCH);
     const watched = this.layersToWatch();
     const fewest = this.call.access === "script" ? MOST_WATCH_COST : SMALL_WATCH_COST;
     const exports = mayExport || watchCost(watched, 1) > fewest;
     const cost = watchCost(watched, exports ? EXPORTED_LAYER_COST : 1);
     this.cost += cost > MOST_WATCH_COST ? Infinity : cost;
-    if (this.cost > MOST_WATCH_COST_IN_CALL) return doubtEpisodes(TOO_LARGE_TO_WATCH);
+    if (this.isTooCostly()) return doubtEpisodes(TOO_LARGE_TO_WATCH);
     const { since } = this.episode;
     for (const { thing, inside, marker } of watched) {
       if (marker) for (const { id } of [thing, ...(inside || [])]) if (!since.has(id)) since.set(id, marker);
@@ -204,19 +206,21 @@ async function sightingByExport(watched) {
 /**
  * @param {Call} call
  * @param {() => Promise<any>} wait
- * @returns {Promise<number>} how much longer than usual the call should work on, for watching to stay cheap
  */
 async function watchedPause(call, wait) {
   const watch = PAUSE_WATCHES.get(call);
-  if (!watch) return wait().then(() => 0);
+  if (!watch) return wait();
   await watch.settle();
-  const began = Date.now();
   watch.begin(true);
   if (watch.pause) await watch.pause.before;
-  const rest = watch.pause ? Math.min(2 * WORK_PER_WATCH * (Date.now() - began), LONGEST_REST_MS) : 0;
   await wait();
   await watch.settle();
-  return rest;
+}
+
+/** @param {Call} call */
+function isWatched(call) {
+  const watch = PAUSE_WATCHES.get(call);
+  return watch !== undefined && !watch.isTooCostly();
 }
 
 /** Whether looking up a layer let the editor run, the last time. It seldom does. */

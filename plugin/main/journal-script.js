@@ -6,7 +6,7 @@
 const READING_METHOD = /^(get|find|export|load|resolve|list|values|to[A-Z]|is[A-Z]|has)|^(on|once|off|cellAt|valueOf)$/;
 const COPYING_METHOD = /^(clone|createInstance|outlineStroke)$/;
 const ADOPTING_METHODS = ["appendChild", "appendChildAt", "insertChild"];
-const EMPTY_CREATIONS = new Set(["createFrame", "createRectangle", "createEllipse", "createText", "createLine"]);
+const EMPTY_CREATION = /^create(Frame|Rectangle|Ellipse|Text|Line)$/;
 const CREATING_FUNCTION = /^create(?!Image|Video|VariableAlias)|^extendLibrary/;
 const REGROUPING_FUNCTION =
   /^(group|flatten|union|subtract|intersect|exclude|combineAsVariants|transformGroup|createComponentFromNode|createTextPath)$/;
@@ -257,7 +257,7 @@ function journalAdoption(call, parent, child, run) {
  * @param {() => any} run
  */
 function journalFunction(call, name, args, run) {
-  if (EMPTY_CREATIONS.has(name)) return journalCreated(call, run(), true);
+  if (EMPTY_CREATION.test(name)) return journalCreated(call, run(), name.slice("create".length).toUpperCase());
   if (name === "setCurrentPageAsync" && isThing(args[0]) && args[0].type === "PAGE") usePage(args[0]);
   if (name === "ungroup" && isThing(args[0])) return journalUngrouping(call, args[0], run);
   if (REGROUPING_FUNCTION.test(name)) {

@@ -25,6 +25,7 @@
  * @property {Map<string, Record<string, string> | null>} written by id, the plain properties as the call left them
  * @property {Set<string>} overruled "id name" of those that someone has changed since
  * @property {Map<string, number>} editedByOthers by id, in how many pauses someone has changed it, or something in it
+ * @property {number} plannedLayers how many its plans make in all, which is known before they are made
  * @property {number} underWay how many pieces of work may be writing without telling it each time
  * @property {() => void} noteActivity set by the transaction
  * @property {(() => void) | null} beforeWrite set by the transaction
@@ -54,6 +55,7 @@ function journalOf(call) {
       written: new Map(),
       overruled: new Set(),
       editedByOthers: new Map(),
+      plannedLayers: 0,
       underWay: 0,
       noteActivity: () => {},
       beforeWrite: null,
@@ -131,17 +133,18 @@ function journalMark(call) {
  * @template {Thing} T
  * @param {Call} call
  * @param {T} thing
- * @param {boolean} [isEmpty] spares a search for layers that came inside it
+ * @param {string} [emptyType] the type of a layer that comes with none inside, which spares asking Figma for either
  * @returns {T}
  */
-function journalCreated(call, thing, isEmpty) {
+function journalCreated(call, thing, emptyType) {
   const journal = journalOf(call);
   const touch = { thing, isNew: true, writes: new Set(["*"]) };
   const isKnown = journal.touched.has(thing.id);
   journal.touched.set(thing.id, touch);
   journal.fresh.push(touch);
   journal.entries.push({ created: thing });
-  if (!isKnown && !isEmpty)
+  if (emptyType) LASTING_TYPES.set(thing, emptyType);
+  else if (!isKnown)
     for (const inner of /** @type {any} */ (thing).type === "INSTANCE" ? [] : layersInside(thing)) {
       // A new group holds older layers.
       const isOlder = journal.moved.size && ancestorsOf(inner).some(({ id }) => journal.moved.has(id));

@@ -34,7 +34,7 @@ function settleWrite(write, proven) {
     // A child that fills can end a frame's hug.
     if (write.isFresh && !PLACE_PROPS.has(name) && (wanted !== "HUG" || write.type === "TEXT")) {
       if (name === "name" || name === "characters") continue;
-      key = write.type + name + (typeof wanted === "object" ? JSON.stringify(wanted) : wanted);
+      key = write.type + name + proofOf(wanted);
       if (proven.has(key)) continue;
     }
     if (typeof wanted !== "object" && name in node && node[name] === wanted) {
@@ -50,6 +50,17 @@ function settleWrite(write, proven) {
     else if (!(actual === figma.mixed && isRefined(props, name)) && !isCarriedByGroup(write, name))
       write.notes.push(mismatchNote(write, name, actual, wanted));
   }
+}
+
+/**
+ * Figma keeps any colour that it accepts, so one bare colour that held stands for all.
+ * @param {any} value
+ * @returns {string} the same for values of which one shows that the others hold
+ */
+function proofOf(value) {
+  if (typeof value !== "object") return value;
+  const paint = Array.isArray(value) && value.length === 1 && value[0];
+  return paint && isPlainPaint(paint) && Object.keys(paint).length === 2 ? "a colour" : JSON.stringify(value);
 }
 
 /**

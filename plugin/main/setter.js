@@ -115,10 +115,10 @@ async function setProperties(node, props, call) {
  * @param {Props} props from `resolveProps`
  * @param {Call} call
  * @param {boolean} isFresh
- * @param {string} [type] where it is known
  * @returns {Promise<Write>} for `settleWrite`, once the layers around it are written too
  */
-async function applyProps(node, props, call, isFresh, type = node.type) {
+async function applyProps(node, props, call, isFresh) {
+  const type = lastingType(node);
   props = propsForLayer(node, type, props, isFresh);
   /** @type {Write} */
   const write = { node, type, props, call, isNew: isFresh || isNewInCall(call, node), isFresh, notes: [] };
