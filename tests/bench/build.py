@@ -1,27 +1,29 @@
 """figma_build against a hand-written Plugin API script for the same tree, in the same rig.
 
-The bare script runs straight in the sandbox: no bridge, journal, undo record, yielding or layout check. Its change
-events come after its time, while a call that yields handles its own on the way. So API calls are counted twice: with
-the plugin's handling of those events, which the scripts cause too, and in a run whose events are held back.
+The script is timed three ways: through figma_eval, as an agent would send it in place of figma_build; straight in the
+sandbox, with no bridge, rollback or undo; and there with one export after it, which undo and the layout warnings
+both need. In one tree the cards differ only in their words. In the other no two layers look alike.
 """
 
+import random
+import statistics
 import tempfile
 import time
 
 from tests.harness import Live
 
 CARD = (
-    '<frame name="Card" layout=column width=fill padding=16 gap=8 radius=8 fill=#fff>'
-    "<text size=18 weight=700>Title {0}</text>"
-    "<text size=14 color=#666>A line about item {0}</text>"
-    '<frame name="Tags" layout=row gap=4><rect name="Dot" width=8 height=8 fill=#00f/></frame>'
+    '<frame name="Card" layout=column width=fill padding=16 gap=8 radius=8 fill=#ff{tint:04x}>'
+    "<text size=18 weight=700 color=#00{tint:04x}>Title {at}</text>"
+    "<text size=14 color=#66{tint:04x}>A line about item {at}</text>"
+    '<frame name="Tags" layout=row gap={gap}><rect name="Dot" width=8 height=8 fill=#00{tint:04x}/></frame>'
     "</frame>\n"
 )
 LAYERS_IN_CARD = 5
 SCRIPT = """
 const bold = {family: "Inter", style: "Bold"};
 await Promise.all([figma.loadFontAsync({family: "Inter", style: "Regular"}), figma.loadFontAsync(bold)]);
-const solid = (r, g, b) => [{type: "SOLID", color: {r, g, b}}];
+const solid = (red, tint) => [{type: "SOLID", color: {r: red / 255, g: (tint >> 8) / 255, b: (tint & 255) / 255}}];
 const frame = (parent, name, mode, gap, fills) => {
     const made = figma.createFrame();
     parent.appendChild(made);
@@ -36,66 +38,119 @@ const text = (parent, characters, look) => {
 const list = frame(figma.currentPage, "List", "VERTICAL", 8, []);
 list.resize(400, 100);
 list.layoutSizingVertical = "HUG";
-for (let at = 0; at < CARDS; at++) {
-    const card = frame(list, "Card", "VERTICAL", 8, solid(1, 1, 1));
+for (let at = 0; at < cards; at++) {
+    const tint = at * variety;
+    const card = frame(list, "Card", "VERTICAL", 8, solid(0xff, tint));
     Object.assign(card, {paddingTop: 16, paddingRight: 16, paddingBottom: 16, paddingLeft: 16, cornerRadius: 8});
     card.layoutSizingHorizontal = "FILL";
-    text(card, "Title " + at, {fontName: bold, fontSize: 18});
-    text(card, "A line about item " + at, {fontSize: 14, fills: solid(0.4, 0.4, 0.4)});
-    const tags = frame(card, "Tags", "HORIZONTAL", 4, []);
+    text(card, "Title " + at, {fontName: bold, fontSize: 18, fills: solid(0, tint)});
+    text(card, "A line about item " + at, {fontSize: 14, fills: solid(0x66, tint)});
+    const tags = frame(card, "Tags", "HORIZONTAL", 4 + tint, []);
     tags.counterAxisSizingMode = "AUTO";
     const dot = figma.createRectangle();
     tags.appendChild(dot);
-    Object.assign(dot, {name: "Dot", fills: solid(0, 0, 1)});
+    Object.assign(dot, {name: "Dot", fills: solid(0, tint)});
     dot.resize(8, 8);
 }
-return list.height;
 """
+EXPORT = 'await list.exportAsync({format: "JSON_REST_V1"});'
 CLEAR = "for (const layer of figma.currentPage.children) layer.remove()"
-HEIGHT = "return figma.currentPage.children[0].height"
+LOOKS = """return figma.currentPage.findAll().map((layer) =>
+    [layer.name, layer.x, layer.y, layer.width, layer.height, layer.fills, layer.itemSpacing, layer.fontName])"""
+# A timer fires only when the plugin lets the editor run.
+START_TICKING = """let last = Date.now();
+globalThis.longestFreeze = 0;
+globalThis.ticker = setInterval(() => {
+    longestFreeze = Math.max(longestFreeze, Date.now() - last);
+    last = Date.now();
+}, 1)"""
+STOP_TICKING = "clearInterval(ticker); return longestFreeze"
 
 
-def markup(cards):
-    return f'<frame name="List" layout=column width=400 gap=8>\n{"".join(map(CARD.format, range(cards)))}</frame>'
+def markup(cards, variety=0):
+    rows = (CARD.format(at=at, tint=at * variety, gap=4 + at * variety) for at in range(cards))
+    return f'<frame name="List" layout=column width=400 gap=8>\n{"".join(rows)}</frame>'
 
 
-def by_tool(live, cards):
-    arguments = {"name": "figma_build", "arguments": {"markup": markup(cards)}, "_meta": {"progressToken": "build"}}
+def script(cards, variety=0, then=""):
+    return f"const [cards, variety] = [{cards}, {variety}];{SCRIPT}{then}return list.height;"
+
+
+def by_tool(live, *tree):
+    arguments = {"name": "figma_build", "arguments": {"markup": markup(*tree)}, "_meta": {"progressToken": "build"}}
     answer = live.answer(live.start("tools/call", arguments))
-    while "handle" in answer.text[:200]:
-        answer = live.attempt("figma_history", action="result", handle=answer.json.get("error", answer.json)["handle"])
     assert not answer.is_error, answer.text
 
 
-def measure(live, work, cards):
-    """Seconds, calls into Figma, yields, progress messages and the tree's height."""
+WAYS = {
+    "script, bare sandbox": lambda live, *tree: live.rig.plugin(script(*tree)),
+    "the same, then an export": lambda live, *tree: live.rig.plugin(script(*tree, then=EXPORT)),
+    "script, figma_eval": lambda live, *tree: live.eval(script(*tree), timeoutMs=120_000),
+    "figma_build": by_tool,
+}
+
+
+def clear(live):
     live.rig.person(CLEAR)
     live.rig.flush_events()
     live.rig.stats(reset=True)
+
+
+def seconds_of(live, work, *tree):
+    clear(live)
     started = time.perf_counter()
-    work(live, cards)
-    seconds = time.perf_counter() - started
-    stats = live.rig.stats()
-    messages = [live.notifications.get() for _ in range(live.notifications.qsize())]
-    progress = sum(message.get("method") == "notifications/progress" for message in messages)
-    return seconds, stats["calls"], stats["yields"], progress, live.rig.person(HEIGHT)
+    work(live, *tree)
+    return time.perf_counter() - started
 
 
-def calls_without_events(live, work, cards):
+def calls_and_looks(live, work, *tree):
+    """The calls into Figma, without those that handle change events, and what was made."""
+    clear(live)
     live.rig.configure(hold_events=True)
-    calls = measure(live, work, cards)[1]
+    work(live, *tree)
+    calls = live.rig.stats()["calls"]
     live.rig.configure(hold_events=False)
-    return calls
+    return calls, live.rig.person(LOOKS)
+
+
+def compare_ways(live, layers, variety, repeats):
+    tree = (layers // LAYERS_IN_CARD, variety)
+    checked = {name: calls_and_looks(live, work, *tree) for name, work in WAYS.items()}
+    assert all(looks == checked["figma_build"][1] for _, looks in checked.values()), "the trees differ"
+    # In changing order, so that a busy spell of the machine, or another way's garbage, hits them alike.
+    turns = random.Random(layers)
+    rounds = [
+        {name: seconds_of(live, WAYS[name], *tree) for name in turns.sample(list(WAYS), len(WAYS))}
+        for _ in range(repeats)
+    ]
+    seconds = {name: statistics.median(times[name] for times in rounds) for name in WAYS}
+    for name in WAYS:
+        ratios = "".join(
+            f"{seconds[name] / seconds[way]:8.2f}" for way in ("script, figma_eval", "script, bare sandbox")
+        )
+        print(
+            f"{name:26}{layers:7}{'varied' if variety else 'alike':>8}{seconds[name]:9.3f}{ratios}{checked[name][0]:11}"
+        )
+
+
+def watch_editor(live, layers):
+    clear(live)
+    live.rig.plugin(START_TICKING)
+    before = live.notifications.qsize()
+    by_tool(live, layers // LAYERS_IN_CARD)
+    messages = [live.notifications.get() for _ in range(live.notifications.qsize())][before:]
+    progress = sum(message.get("method") == "notifications/progress" for message in messages)
+    print(f"{layers:7}{live.rig.stats()['yields']:8}{progress:10}{live.rig.plugin(STOP_TICKING):21}")
 
 
 def edits(live):
-    live.rig.person(CLEAR)
+    clear(live)
     by_tool(live, 200)
     yield "colour", 400, {"selector": "TEXT", "set": {"color": "#f00"}}
     yield "text", 400, {"selector": "TEXT", "set": {"text": "Hi"}}
     yield "width", 200, {"selector": "RECTANGLE", "set": {"width": 12}}
     for count in (200, 2000):
-        live.rig.person(CLEAR)
+        clear(live)
         row = live.call("figma_build", markup=f"<row>{'<rect size=9/>' * count}</row>").json["id"]
         ids = live.rig.person("return figma.currentPage.children[0].children.map((child) => child.id)")
         children = "".join(f'<rect id="{layer}"/>' for layer in reversed(ids))
@@ -103,25 +158,13 @@ def edits(live):
 
 
 def main():
-    ways = {
-        "script, bare sandbox": lambda live, cards: live.rig.plugin(SCRIPT.replace("CARDS", str(cards))),
-        "script, figma_eval": lambda live, cards: live.eval(SCRIPT.replace("CARDS", str(cards)), timeoutMs=120_000),
-        "build in a batch": lambda live, cards: live.command("build", markup=markup(cards)),  # no layout check
-        "figma_build": by_tool,
-    }
-    heads = f"{'layers':>7}{'seconds':>9}{'x bare':>8}{'x eval':>8}{'API calls':>11}{'no events':>11}"
-    print(f"{'':22}{heads}{'yields':>8}{'progress':>10}")
     with tempfile.TemporaryDirectory() as folder, Live(folder) as live:
-        for layers, repeats in ((1000, 6), (10_000, 1)):
-            cards = layers // LAYERS_IN_CARD
-            # The ways take turns, so that a busy spell of the machine hits them alike.
-            rounds = [{name: measure(live, work, cards) for name, work in ways.items()} for _ in range(repeats)]
-            found = {name: min(results[name] for results in rounds) for name in ways}
-            assert len({result[-1] for result in found.values()}) == 1, "the trees differ"
-            for name, (seconds, calls, yields, progress, _) in found.items():
-                ratios = "".join(f"{seconds / found[script][0]:8.2f}" for script in list(ways)[:2])
-                own = calls_without_events(live, ways[name], cards) if repeats > 1 else ""
-                print(f"{name:22}{layers:7}{seconds:9.2f}{ratios}{calls:11}{own:>11}{yields:8}{progress:10}")
+        print(f"{'':26}{'layers':>7}{'cards':>8}{'seconds':>9}{'x eval':>8}{'x bare':>8}{'API calls':>11}")
+        for layers, variety, repeats in ((1000, 0, 15), (1000, 1, 15), (10_000, 0, 3)):
+            compare_ways(live, layers, variety, repeats)
+        print(f"\n{'layers':>7}{'yields':>8}{'progress':>10}{'longest freeze, ms':>21}")
+        for layers in (1000, 10_000):
+            watch_editor(live, layers)
         print(f"\n{'edit':22}{'layers':>7}{'seconds':>9}{'API calls a layer':>19}")
         for name, count, edit in edits(live):
             live.rig.flush_events()
