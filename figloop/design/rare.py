@@ -18,6 +18,8 @@ SHAPES: dict[str, Any] = {
     **dict.fromkeys(("connectorStart", "connectorEnd"), _END),
     **dict.fromkeys(("devStatus", "targetAspectRatio"), dict),
     "complexStrokeProperties": {"strokeType?": str},
+    "variableWidthStrokeProperties": {"widthProfile?": str},
+    "hasStyledUnderline": bool,
     "arcData": {"startingAngle": float, "endingAngle": float, "innerRadius": float},
     "exportSettings": [{"format": str, "constraint?": {"type": str, "value": float}}],
     "guides": [{"axis": str, "offset": float}],

@@ -239,6 +239,11 @@ def unspellable(layer: Layer) -> list[str]:
     words = [_MIXED_WORDS.get(field, "parts") for field in layer.extra.get("mixedFields", ())]
     if layer.strokes and layer.extra.get("complexStrokeProperties", {}).get("strokeType", "BASIC") != "BASIC":
         words.append("brush")
+    profile = layer.extra.get("variableWidthStrokeProperties", {}).get("widthProfile", "UNIFORM")
+    if layer.strokes and profile != "UNIFORM":
+        words.append("stroke-profile")
+    if layer.extra.get("hasStyledUnderline"):
+        words.append("underline-style")
     above = layer.parent.layout if layer.parent and layer.in_flow else None
     return [*words, "align-self"] if above and layer.align_self not in ("INHERIT", above.align) else words
 

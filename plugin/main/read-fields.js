@@ -15,7 +15,7 @@ const LIMIT_FIELDS = fieldList("minWidth maxWidth minHeight maxHeight");
 const LAYOUT_BINDING = /Spacing$|Gap$|^padding|^m(in|ax)/;
 /** Each kind of style, and the field that a layer has if it can be using one. */
 const STYLED_FIELDS = { fill: "fills", stroke: "strokes", effect: "effects", grid: "layoutGrids", text: "characters" };
-const STROKE_FIELDS = fieldList("strokeCap strokeJoin strokeMiterLimit");
+const STROKE_FIELDS = fieldList("strokeCap strokeJoin strokeMiterLimit variableWidthStrokeProperties");
 const SEGMENT_FIELDS = fieldList(`fontName fontSize fontWeight lineHeight letterSpacing textCase textDecoration fills
   hyperlink textStyleId fillStyleId textStyleOverrides boundVariables listOptions indentation`);
 const OWN_FIELDS = fieldList(`id name type visible locked opacity blendMode isMask maskType absoluteBoundingBox fills
@@ -89,6 +89,7 @@ async function addMissingFields(node, json, reading) {
   if (mixedFields.length) json.mixedFields = mixedFields;
   // The export gives letter spacing in px, whatever its unit.
   if (type === "TEXT" && json.style && json.style.letterSpacing) copyLayerFields(node, ["letterSpacing"], json);
+  if (type === "TEXT" && hasStyledUnderline(node, json)) json.hasStyledUnderline = true;
   if (json.interactions && json.interactions.length) copyLayerFields(node, ["reactions"], json);
   if (json.componentId && !reading.instances.has(json.componentId)) reading.instances.set(json.componentId, node);
   // The export does not tell which style each range has.
@@ -99,6 +100,21 @@ async function addMissingFields(node, json, reading) {
   else if (type === "STICKY" || type === "SHAPE_WITH_TEXT" || type === "CONNECTOR")
     await addText(node.text, json, reading);
   if (reading.options.css && "getCSSAsync" in node) json.css = await node.getCSSAsync().catch(() => undefined);
+}
+
+/**
+ * Whether some underline is wavy or dotted, or has a colour, a thickness or an offset of its own.
+ * @param {any} text
+ * @param {Record<string, any>} json
+ */
+function hasStyledUnderline(text, json) {
+  const looks = [json.style || {}, ...Object.values(json.styleOverrideTable || {}), ...(json.segments || [])];
+  if (!json.characters || !looks.some((look) => look.textDecoration === "UNDERLINE")) return false;
+  /** @type {(value: any) => boolean} */
+  const isUsual = (value) => !value || value === "SOLID" || value.unit === "AUTO" || value.value === "AUTO";
+  /** @type {Props[]} */
+  const runs = text.getStyledTextSegments(UNDERLINE_FIELDS);
+  return runs.some((run) => !UNDERLINE_FIELDS.every((field) => isUsual(run[field])));
 }
 
 /**

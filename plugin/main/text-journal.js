@@ -80,7 +80,8 @@ async function restoreRun(text, run, isWhole) {
   });
   for (const field of rebind) text.setRangeBoundVariable(start, end, field, null);
   await restoreStyle("textStyleId");
-  for (const field of ["fontName", "fills"].concat(RUN_FIELDS, RANGE_ONLY_FIELDS).filter((name) => name in run)) {
+  const underline = UNDERLINE_FIELDS.filter((field) => run[field]);
+  for (const field of ["fontName", "fills"].concat(RUN_FIELDS, RANGE_ONLY_FIELDS, underline)) {
     if (!differs(field)) continue;
     if (isWhole && field in text) text[field] = run[field];
     else text["setRange" + capitalised(field)](start, end, run[field]);

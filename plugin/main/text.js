@@ -7,6 +7,8 @@ const RUN_FIELDS =
     " ",
   );
 const RANGE_ONLY_FIELDS = ["listOptions", "indentation"];
+/** Markup has no spelling for these. They read as null where there is no underline. */
+const UNDERLINE_FIELDS = ["Style", "Color", "Thickness", "Offset"].map((part) => "textDecoration" + part);
 const TEXT_PROPS = ["textStyle", "characters", "textFills", "ranges"].concat(FONT_PROPS, RUN_FIELDS, RANGE_ONLY_FIELDS);
 const TEXT_BINDINGS =
   "fontFamily fontStyle fontWeight fontSize lineHeight letterSpacing paragraphSpacing paragraphIndent".split(" ");
@@ -242,6 +244,7 @@ function replaceKeepingStyles(text, wanted) {
 const KEPT_SEGMENT_FIELDS = ["textStyleId", "fontName", "fills", "fillStyleId", "boundVariables"].concat(
   RUN_FIELDS,
   RANGE_ONLY_FIELDS,
+  UNDERLINE_FIELDS,
 );
 
 /** @param {TextNode} text */

@@ -182,14 +182,14 @@ export const members = {
   layer: {
     get: {
       ...stored(`strokes effects layoutGrids guides opacity blendMode isMask maskType cornerSmoothing strokeAlign strokeCap
-        strokeJoin strokeMiterLimit dashPattern prototypeBackgrounds`),
+        strokeJoin strokeMiterLimit dashPattern prototypeBackgrounds variableWidthStrokeProperties`),
       ...corners.get,
       ...sides.get,
       fills: (layer) => rangeValue(layer, "fills"),
       backgrounds: ({ props }) => props.backgrounds ?? props.fills,
     },
     set: {
-      ...storing("guides blendMode maskType strokeAlign strokeCap strokeJoin"),
+      ...storing("guides blendMode maskType strokeAlign strokeCap strokeJoin variableWidthStrokeProperties"),
       ...corners.set,
       ...sides.set,
       ...fromKeys(

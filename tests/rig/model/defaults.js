@@ -88,6 +88,7 @@ export const BASE = {
   strokeAlign: "INSIDE",
   strokeJoin: "MITER",
   strokeMiterLimit: 4,
+  variableWidthStrokeProperties: null,
   constraints: { horizontal: "MIN", vertical: "MIN" },
   layoutAlign: "INHERIT",
   layoutWrap: "NO_WRAP",
