@@ -264,3 +264,22 @@ def test_a_connector_s_ends_suit_its_line(open_live):
     assert value(board, made["names"]["C"], "n.connectorEnd.magnet") == "CENTER"
     assert_all_or_nothing(board, "figma_edit", nodeId=made["names"]["C"], set={"line": "elbowed"})
     assert value(board, made["names"]["C"], "n.connectorEnd.magnet") == "AUTO"
+
+
+def test_says_which_layers_a_selector_could_not_read(open_live):
+    own = open_live()
+    made = build(own, "<component name=Tag><text name=Label>A</text></component><instance name=Copy of=Tag/>")
+    inner = value(own, made["names"]["Copy"], "n.children[0].id")
+    own.rig.configure(stale_layers=[inner])
+    aim = {"selector": "[name=Label]"}
+    assert inner in own.call("figma_edit", **aim, set={"opacity": 0.5}).json["warnings"][0]
+    assert inner in own.command("rename", **aim, name="Label")["warnings"][0]
+    assert inner in own.call("figma_eval", code="helpers.query('[name=Label]')").json["logs"][0]
+    assert inner in own.error("figma_edit", selector="[name=None]", set={"opacity": 0.5})["message"]
+
+
+def test_new_words_keep_the_style_of_an_underline(live):
+    text = build(live, "<text decoration=underline>Some words</text>")["id"]
+    value(live, text, "n.setRangeTextDecorationStyle(5, 10, 'WAVY')")
+    assert_all_or_nothing(live, "figma_edit", nodeId=text, set={"text": "Other words", "size": 20})
+    assert runs(live, text, "textDecorationStyle") == [["Other ", "SOLID"], ["words", "WAVY"]]

@@ -54,7 +54,9 @@ async function runCommand(name, params, call) {
   await settlePause(call);
   const mayReadDeleted = op && op.access === "read" && params.nodeId && journalOf(call).doomed.size;
   for (const node of mayReadDeleted ? await resolveTargets([].concat(params.nodeId)) : []) refuseDoomed(call, node);
-  return runOp(name, params, call);
+  const value = await runOp(name, params, call);
+  const warnings = takeSelectorWarnings(call);
+  return warnings.length && !Array.isArray(value) ? Object.assign({}, value, { warnings }) : value;
 }
 
 /**

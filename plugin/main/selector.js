@@ -7,6 +7,9 @@
  * @property {Map<string, string>} componentNames by instance id
  */
 
+/** The layers that Figma would not let a call's selectors read. @type {WeakMap<Call, Set<string>>} */
+const UNSEARCHED = new WeakMap();
+
 /**
  * The layers below `roots` that match, in document order. Conditions on ancestors look past the roots.
  * @param {string} selector
@@ -15,7 +18,21 @@
  * @returns {Promise<SceneNode[]>}
  */
 async function selectNodes(selector, roots, call) {
-  return scanLayers(parseSelector(selector), roots, call);
+  const lost = UNSEARCHED.get(call) || new Set();
+  UNSEARCHED.set(call, lost);
+  return scanLayers(parseSelector(selector), roots, call, lost);
+}
+
+/**
+ * @param {Call} call
+ * @returns {string[]} a warning, if its selectors have passed over layers since this was last asked
+ */
+function takeSelectorWarnings(call) {
+  const lost = [...(UNSEARCHED.get(call) || [])];
+  UNSEARCHED.delete(call);
+  if (!lost.length) return [];
+  const some = lost.slice(0, 5).join(", ");
+  return [`Figma would not read ${lost.length} layer(s) inside instances, so the selector passed over them: ${some}.`];
 }
 
 /**
@@ -31,14 +48,15 @@ async function selectTargets({ nodeId, selector }, call) {
   if (matches.length) return matches;
   const where = nodeId ? `below ${roots.map((root) => root.id).join(", ")}` : `on the page "${roots[0].name}"`;
   const hint = 'Try it with figma_find. Names are compared in exact case, unless written as [name="x" i].';
-  throw opError("NO_MATCH", `No layer ${where} matches ${selector.slice(0, 120)}.`, hint);
+  const message = [`No layer ${where} matches ${selector.slice(0, 120)}.`, ...takeSelectorWarnings(call)].join(" ");
+  throw opError("NO_MATCH", message, hint);
 }
 
 /**
  * @param {Selector} selector
  * @param {readonly BaseNode[]} roots
  * @param {Call} call
- * @param {Set<string>} [lost] receives the layers that Figma would not let it read
+ * @param {Set<string>} lost receives the layers that Figma would not let it read
  * @returns {Promise<SceneNode[]>}
  */
 async function scanLayers(selector, roots, call, lost) {
@@ -54,7 +72,7 @@ async function scanLayers(selector, roots, call, lost) {
       const node = candidates[index];
       // The person can delete layers during a breath, and Figma lists a table's cells, which are no layers.
       if (isGone(node)) {
-        if (lost && node.id.startsWith("I")) lost.add(node.id);
+        if (node.id.startsWith("I")) lost.add(node.id);
       } else if (unlessLost(node, () => selector.test(node, scan), lost)) matches.add(node);
     }
   }
@@ -149,7 +167,8 @@ async function learnComponentNames(root, scan, call) {
  */
 function layerAndAncestors(node) {
   const chain = [];
-  for (let at = /** @type {BaseNode | null} */ (node); at && at.type !== "DOCUMENT"; at = at.parent) chain.push(at);
+  for (let at = /** @type {BaseNode | null} */ (node); at && lastingType(at) !== "DOCUMENT"; at = at.parent)
+    chain.push(at);
   return chain;
 }
 
@@ -215,5 +234,7 @@ defineHelper("query", (call) => async (/** @type {any} */ first, /** @type {any}
   const resolved = roots.map((root) => (typeof root === "string" ? resolveNode(root) : root));
   if (resolved.some((root) => !root))
     throw opError("BAD_ARGUMENT", "query was given null as its root.", "Pass a layer.");
-  return selectNodes(selector, await Promise.all(resolved), call);
+  const matches = await selectNodes(selector, await Promise.all(resolved), call);
+  for (const warning of takeSelectorWarnings(call)) warnScript(call, warning);
+  return matches;
 });

@@ -169,7 +169,7 @@ function mismatchNote({ node }, name, actual, wanted) {
 function writeWarnings(done, planned, call) {
   const { missing, pictures } = substitutionsOf(call);
   SUBSTITUTIONS.delete(call);
-  const warnings = [];
+  const warnings = takeSelectorWarnings(call);
   for (const { write, line } of done) {
     if (write.notes.length)
       warnings.push(`${line ? `Line ${line}: ` : ""}${thingLabel(write.node)}: ${write.notes.join("; ")}.`);
