@@ -187,7 +187,7 @@ function loadFontOnce(font) {
  * @param {string} [type]
  * @returns {TextNode | null}
  */
-function textPartOf(node, type = node.type) {
+function textPartOf(node, type = lastingType(node)) {
   if (type === "TEXT" || type === "TEXT_PATH") return node;
   return ["STICKY", "SHAPE_WITH_TEXT", "CONNECTOR", "TABLE_CELL"].includes(type) ? node.text : null;
 }

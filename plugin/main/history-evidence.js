@@ -246,10 +246,10 @@ function episodesAwaiting(isOfStyles) {
  */
 function editAuthor(edit, candidates) {
   if (!candidates.length) return null;
-  // A large delivery is mostly of the latest call's new layers, which need no search.
+  // A large delivery is mostly of the latest call's own writes, which need no search among the layers around.
   const latest = candidates[0];
   const own = latest.touched.get(edit.id);
-  if (own && !own.wasThere && own.writes.has("*")) return contradicts(latest, edit) ? null : latest.agent;
+  if (own && accountsFor(own, edit)) return contradicts(latest, edit) ? null : latest.agent;
   const claims = candidates
     .map((episode) => ({ episode, reaching: writesReaching(episode, edit) }))
     .filter(({ reaching }) => reaching.length);
@@ -263,6 +263,15 @@ function editAuthor(edit, candidates) {
   if (author && contradicts(author, edit)) return null;
   if (author && edit.properties.every(isClaimed)) return author.agent;
   return ownPropertiesOf(edit).every(isClaimed) && edit.properties.length ? (author || candidates[0]).agent : null;
+}
+
+/**
+ * @param {Touch} touch
+ * @param {Edit} edit of the same layer
+ */
+function accountsFor({ writes, wasThere }, { kind, properties }) {
+  if (writes.has("*") && !wasThere) return true;
+  return kind === "change" && properties.every((name) => mayCause(writes, name));
 }
 
 /**

@@ -40,7 +40,7 @@ function isInFlow(node) {
  */
 function sizingOf(node, field) {
   const sizing = field in node ? node[field] : "FIXED";
-  if (sizing === "FILL" || node.type !== "TEXT") return sizing;
+  if (sizing === "FILL" || lastingType(node) !== "TEXT") return sizing;
   const hugging = field === "layoutSizingVertical" ? ["WIDTH_AND_HEIGHT", "HEIGHT"] : ["WIDTH_AND_HEIGHT"];
   return hugging.includes(node.textAutoResize) ? "HUG" : "FIXED";
 }
