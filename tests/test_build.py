@@ -1,9 +1,11 @@
 """figma_build: every kind of layer, the defaults, and what it reports."""
 
 import base64
+import json
 
 import pytest
 
+from figloop.build.tools import prepare_build
 from tests.building import RED, assert_all_or_nothing, build, design_system, fields, holds, read, runs, value
 
 PNG_4_BY_2 = base64.b64decode(
@@ -301,3 +303,63 @@ def test_build_and_edit_in_a_batch(live):
     column = live.call("figma_batch", commands=commands).json["results"][0]["id"]
     got = value(live, column, "n.children.map((c) => c.type === 'TEXT' ? [c.characters, c.fontSize] : c.width)")
     assert got == [["$0.id", 9], 7, ["$5.00", 9]]
+
+
+def test_layers_that_differ_only_in_words_are_sent_once_and_built_alike(live):
+    row = '<text name="{0}" size=$space/400 color=$color/brand x=5 text="{1}"/>'
+    markup = f"<column>{row.format('A', 'One')}{row.format('B', 'Two')}{row.format('C', '${label}')}</column>"
+    steps = json.loads(prepare_build(None, {"markup": markup}).params["plan"])
+    assert [step.get("like") for step in steps if step.get("create") == "TEXT"] == [None, 1, None]
+    made = build(live, markup)
+    looks = value(live, made["id"], "n.children.map((text) => [text.name, text.characters, text.boundVariables])")
+    assert [look[:2] for look in looks] == [["A", "One"], ["B", "Two"], ["C", "Hello"]]
+    assert looks[0][2] == looks[1][2] and looks[1][2].keys() == {"fills", "fontSize"}
+    assert sum("auto layout places it" in warning for warning in made["warnings"]) == 3
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<frame width=60 height=60 clip><frame x=20 y=50 rotation=90 width=40 height=20 fill=red>"
+        "<text x=0 y=0>Turned and too long</text></frame></frame>",
+        "<frame grid columns='40 1fr' width=100 height=30 fill=red><rect width=90 height=70 fill=blue/></frame>",
+        "<column width=60><text max-lines=1>Words that need several lines</text></column>",
+    ],
+)
+def test_a_write_warns_of_the_layout_faults_that_a_check_finds(live, markup):
+    made = build(live, markup)
+    faults = live.call("figma_check", nodeId=made["id"], rules="layout").json["findings"]
+    assert faults and len(faults) == len(made["warnings"])
+    for fault, warning in zip(faults, made["warnings"]):
+        assert fault["layers"][0]["measured"] in warning and fault["message"] in warning
+
+
+def test_what_a_read_cannot_spell_is_reported_when_it_is_built(live):
+    frame = live.rig.person("""
+        const [frame, line] = [figma.createFrame(), figma.createLine()];
+        const [wavy, plain] = [figma.createText(), figma.createText()];
+        for (const text of [wavy, plain]) {
+            text.characters = "Some words";
+            text.setRangeTextDecoration(0, 4, "UNDERLINE");
+        }
+        wavy.setRangeTextDecorationStyle(0, 4, "WAVY");
+        line.variableWidthStrokeProperties = {widthProfile: "TAPER"};
+        for (const layer of [wavy, plain, line]) frame.appendChild(layer);
+        return frame.id""")
+    lacking = [warning for warning in build(live, read(live, frame))["warnings"] if "left out" in warning]
+    assert [warning.split()[-1] for warning in lacking] == ["underline-style.", "stroke-profile."]
+
+
+def test_a_very_large_build_lets_the_editor_run_and_reports_progress(open_live):
+    own = open_live()
+    markup = f"<column><row def=Row>{'<rect size=9/>' * 99}</row>{'<Row/>' * 59}</column>"
+    call = {"name": "figma_build", "arguments": {"markup": markup}, "_meta": {"progressToken": "build"}}
+    own.rig.stats(reset=True)
+    made = own.answer(own.start("tools/call", call)).json
+    assert value(own, made["id"], "n.findAll().length") == 6000
+    assert own.rig.stats()["yields"] > 3
+    messages = [own.notifications.get() for _ in range(own.notifications.qsize())]
+    assert any(message.get("method") == "notifications/progress" for message in messages)
+    assert "too many layers" in own.error("figma_history", action="undo")["message"]
+    own.rig.undo()
+    assert own.rig.person("return figma.currentPage.children.length") == 0
