@@ -201,45 +201,6 @@ async function bindText(text, field, variable, range) {
   else text.setBoundVariable(field, variable);
 }
 
-/**
- * Assigning `characters` would flatten the styles. Here each styled run that the new text still has stays in place.
- * @param {TextNode} text
- * @param {string} wanted
- */
-function replaceKeepingStyles(text, wanted) {
-  const old = text.characters;
-  if (old === wanted) return;
-  const runs = old && wanted ? text.getStyledTextSegments(KEPT_SEGMENT_FIELDS) : [];
-  if (runs.length < 2) {
-    text.characters = wanted;
-    return;
-  }
-  const gaps = [];
-  let [oldAt, newAt] = [0, 0];
-  for (const run of runs) {
-    const word = run.characters.trim();
-    const found = word.length > 1 ? wanted.indexOf(word, newAt) : -1;
-    if (found < 0) continue;
-    const start = run.start + run.characters.indexOf(word);
-    gaps.push({ start: oldAt, end: start, replacement: wanted.slice(newAt, found) });
-    [oldAt, newAt] = [start + word.length, found + word.length];
-  }
-  gaps.push({ start: oldAt, end: old.length, replacement: wanted.slice(newAt) });
-  for (const { start, end, replacement } of gaps.reverse()) {
-    // By code point, so that no emoji is cut in half.
-    const [before, after] = [Array.from(old.slice(start, end)), Array.from(replacement)];
-    const most = Math.min(before.length, after.length);
-    let [head, tail] = [0, 0];
-    while (head < most && before[head] === after[head]) head++;
-    while (head + tail < most && before[before.length - 1 - tail] === after[after.length - 1 - tail]) tail++;
-    const from = start + before.slice(0, head).join("").length;
-    const removed = before.slice(head, before.length - tail).join("").length;
-    const inserted = after.slice(head, after.length - tail).join("");
-    if (inserted) text.insertCharacters(from, inserted, removed || !from ? "AFTER" : "BEFORE");
-    if (removed) text.deleteCharacters(from + inserted.length, from + inserted.length + removed);
-  }
-}
-
 /** @type {any[]} */
 const KEPT_SEGMENT_FIELDS = ["textStyleId", "fontName", "fills", "fillStyleId", "boundVariables"].concat(
   RUN_FIELDS,
