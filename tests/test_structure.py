@@ -168,3 +168,10 @@ def test_reactions(live, scene):
     assert look(live, scene.a, shown) == [["ON_CLICK", screen], ["ON_HOVER", "BACK"]]
     live.command("set_reactions", nodeId=scene.a, reactions=[])
     assert look(live, scene.a, shown) == []
+
+
+def test_a_layer_that_fills_its_width_still_does_in_a_row(live):
+    markup = "<column width=200><rect name=Bar width=fill height=9/></column><row name=Row width=300 height=50/>"
+    names = live.call("figma_build", markup=markup).json["names"]
+    live.command("append", nodeId=names["Bar"], parentId=names["Row"])
+    assert look(live, names["Bar"], "[node.width, node.height, node.layoutSizingHorizontal]") == [300, 9, "FILL"]

@@ -68,7 +68,7 @@ async function changeLayoutMode(write, name) {
     if (sizing === "FIXED" || (sizing === "HUG" && props.layoutMode === "NONE")) kept[side] = node[side];
     else kept[field] = sizing;
   }
-  const filling = old === "NONE" || props.layoutMode === "NONE" ? [] : fillingChildren(node);
+  const filling = old === "NONE" || props.layoutMode === "NONE" ? [] : fillingOneWay(node.children);
   writePlain(write, name);
   writeSize(Object.assign({}, write, { props: kept }), name);
   // The side that now runs along the layout may hug, although it still reads as filling.
@@ -83,12 +83,12 @@ async function changeLayoutMode(write, name) {
 }
 
 /**
- * @param {any} frame
+ * @param {readonly any[]} layers
  * @returns {Array<{child: any, sizes: Props}>} those that fill one way only, with how both sides are sized
  */
-function fillingChildren(frame) {
+function fillingOneWay(layers) {
   const found = [];
-  for (const child of frame.children) {
+  for (const child of layers) {
     /** @type {Props} */
     const sizes = {};
     for (const [side, field] of SIZE_AXES) {

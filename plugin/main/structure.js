@@ -27,9 +27,13 @@ async function moveLayers(call, nodes, parent, index) {
   if (nodes.every((node, at) => children[start + at] && children[start + at].id === node.id)) return;
   journalTouch(call, parent, "children");
   journalPlaces(call, nodes);
+  const turns = (/** @type {any} */ node) => isInFlow(node) && node.parent.layoutMode !== parent.layoutMode;
+  const filling = hasAutoLayout(parent) ? fillingOneWay(nodes.filter(turns)) : [];
   // From the end, each one moves down, where an index means the same before and after the move.
   for (const node of nodes) parent.appendChild(node);
   if (start < others.length) nodes.forEach((node, at) => parent.insertChild(start + at, node));
+  // Figma keeps a fill by the parent's axes, so from a column to a row it would go from the width to the height.
+  for (const { child, sizes } of filling) if (!isGone(child)) await applyProps(child, sizes, call, false);
 }
 
 /**
