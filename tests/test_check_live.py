@@ -144,3 +144,11 @@ def test_a_recorded_page_gives_the_same_faults_live_and_they_can_be_fixed(open_l
     assert [(one["message"], one["layers"]) for one in findings] == [(one["message"], one["layers"]) for one in saved]
     live.call("figma_batch", commands=fixes(findings))
     assert live.call("figma_check", rules=["contrast", "truncated-text"]).json["findings"] == []
+
+
+def test_an_edit_warns_of_what_it_squeezes_in_a_sibling(live):
+    markup = (
+        "<row width=200><rect name=Side size=20 fill=red/><column width=fill><text>hello world</text></column></row>"
+    )
+    side = live.call("figma_build", markup=markup).json["names"]["Side"]
+    assert "hello world" in live.call("figma_edit", nodeId=side, set={"width": 195}).json["warnings"][0]

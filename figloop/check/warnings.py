@@ -33,6 +33,8 @@ def layout_warnings(context: Context, node_ids: Sequence[str]) -> list[str]:
     for outer in dict.fromkeys(target.parent for target in targets if target.in_flow):
         while outer is not None:
             affected.update(outer.children, [outer])
+            filling = (child for child in outer.children if "FILL" in (child.sizing_x, child.sizing_y))
+            affected.update(inner for child in filling for inner in child.walk())
             outer = outer.parent if outer.in_flow and "HUG" in (outer.sizing_x, outer.sizing_y) else None
     layers = [layer for root in design.roots for layer in shown_layers(root)]
     groups = grouped(layout_findings([layer for layer in layers if layer in affected]))
