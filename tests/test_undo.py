@@ -422,3 +422,20 @@ def test_an_edit_of_a_variable_is_noticed_though_the_call_then_writes_variables_
     live.rig.plugin("goOn()")
     assert not live.answer(request).is_error
     assert "variables" in refused_undo(live)
+
+
+def test_layers_that_a_call_moves_by_their_constraints_are_no_sign_of_the_person(open_live):
+    own = open_live()
+    badge = "<rect name=Badge position=absolute x=5 y=5 size=8 constraints='right bottom'/>"
+    names = own.call("figma_build", markup=f"<row width=200><rect name=Tile size=20/>{badge}</row>").json["names"]
+    before = own.rig.dump()
+    own.rig.flush_events()
+    own.call("figma_edit", nodeId=names["Tile"], set={"height": 50})
+    own.rig.flush_events()
+    own.call("figma_history", action="undo")
+    assert own.rig.dump() == before
+    own.rig.configure(hold_events=True)
+    own.call("figma_edit", nodeId=names["Tile"], set={"height": 50})
+    look(own, names["Badge"], "node.x = 99")
+    own.rig.configure(hold_events=False)
+    assert own.error("figma_history", action="undo")["code"] == "UNDO_REFUSED"

@@ -214,7 +214,20 @@ function writesReaching({ touched, prints, printsAround, since, endedAt }, { id,
   }
   const isCompared = endedAt ? printsAround.has(id) || prints.has(id) : since.has(id);
   if (isCompared && flowingGroupAround(node.parent)) reaching.push(new Set(["x", "y"]));
+  if (isCompared && followsParentSize(node)) reaching.push(new Set(["children"]));
   return reaching;
+}
+
+/**
+ * Auto layout may resize a frame that no write touched, and its children then move by their constraints.
+ * @param {any} node
+ * @returns {boolean}
+ */
+function followsParentSize(node) {
+  if (isShapedByChildren(node)) return node.children.some(followsParentSize);
+  if (!("constraints" in node) || isInFlow(node)) return false;
+  const { horizontal, vertical } = node.constraints;
+  return horizontal !== "MIN" || vertical !== "MIN";
 }
 
 /**
