@@ -255,3 +255,25 @@ def test_scripts_see_layers_as_figma_gives_them(live, scene):
     summary = {"id": scene.a, "name": "a", "type": "RECTANGLE"}
     expected = [True, True, 0, ["id"], f'{{"id":"{scene.a}"}}', True, False, True, [summary], "symbol"]
     assert live.eval(script(scene, body)) == expected
+
+
+@pytest.mark.parametrize("command", ["build", "clone", "append", "group"])
+def test_a_grid_loses_the_rows_that_figma_added(live, scene, command):
+    grid = live.call("figma_build", markup="<frame grid columns=2><rect name=Cell/><rect/></frame>").json
+    params = {
+        "build": {"markup": "<rect/>", "parentId": grid["id"]},
+        "append": {"nodeId": scene.loose, "parentId": grid["id"]},
+    }.get(command, {"nodeId": grid["names"]["Cell"]})
+    before = live.rig.dump()
+    assert live.error("figma_batch", commands=[entry(command, **params), MISSING])["rolledBack"]
+    assert live.rig.dump() == before
+
+
+@pytest.mark.parametrize("returns", [False, True])
+def test_instances_keep_their_overrides_of_a_layer_that_left_the_component(live, scene, returns):
+    markup = "<component name=Kit row><text name=Own prop=Label>x</text></component><instance of=Kit Label=Yo/>"
+    names = live.call("figma_build", markup=markup).json["names"]
+    before = live.rig.dump()
+    moves = [entry("append", nodeId=names["Own"], parentId=parent) for parent in (scene.board, names["Kit"])]
+    assert live.error("figma_batch", commands=[*moves[: 1 + returns], MISSING])["rolledBack"]
+    assert live.rig.dump() == before

@@ -10,6 +10,7 @@ const MOST_WATCH_COST_IN_CALL = 3 * MOST_WATCH_COST;
 const SMALL_WATCH_COST = 100;
 const EXPORTED_LAYER_COST = 0.1;
 const MOST_PLAIN_WATCHED = 20;
+const MOST_SELECTED_WATCHED = 5;
 const VARIABLES_UNWATCHED = "the person may have edited variables while the call paused";
 const TOO_LARGE_TO_WATCH = "the call changed too many layers to rule out an edit by the person while it ran";
 
@@ -26,7 +27,7 @@ class PauseWatch {
     this.journal = journalOf(call);
     this.episode = episode;
     this.markers = new CallMarkers(this.journal, episode);
-    /** @type {{watched: Watched[], before: Sighting | Promise<Sighting>} | null} */
+    /** @type {{watched: Watched[], before: Sighting | Promise<Sighting>, selected?: Set<string>} | null} */
     this.pause = null;
     /** @type {Watched[] | null} the layers of earlier calls whose events are still to come */
     this.unreported = null;
@@ -41,6 +42,7 @@ class PauseWatch {
   /** The call is about to write. */
   resume() {
     const { pause } = this;
+    if (pause && pause.selected) this.noteSelected();
     if (pause && pause.before instanceof Promise) doubtEpisodes(TOO_LARGE_TO_WATCH);
     else if (pause) this.compare(/** @type {Sighting} */ (pause.before), sightingByReading(pause.watched));
     this.pause = null;
@@ -84,19 +86,36 @@ class PauseWatch {
   /** @param {boolean} mayExport whether the call will wait for `settle` before it writes again */
   begin(mayExport) {
     this.hasPaused = true;
-    if (this.isTooCostly()) return doubtEpisodes(TOO_LARGE_TO_WATCH);
+    noteLapsed(this.journal);
+    if (this.isTooCostly()) return this.beginOnSelection();
     const watched = this.layersToWatch();
     const fewest = this.call.access === "script" ? MOST_WATCH_COST : SMALL_WATCH_COST;
     const exports = mayExport || watchCost(watched, 1) > fewest;
     const cost = watchCost(watched, exports ? EXPORTED_LAYER_COST : 1);
     this.cost += cost > MOST_WATCH_COST ? Infinity : cost;
-    if (this.isTooCostly()) return doubtEpisodes(TOO_LARGE_TO_WATCH);
+    if (this.isTooCostly()) return this.beginOnSelection();
     const { since } = this.episode;
     for (const { thing, inside, marker } of watched) {
       if (marker) for (const { id } of [thing, ...(inside || [])]) if (!since.has(id)) since.set(id, marker);
     }
     this.markers.renew();
     this.pause = { watched, before: exports ? sightingByExport(watched) : sightingByReading(watched) };
+  }
+
+  /** People select what they edit. That is too little evidence for Figma's undo, but it lets a rollback spare their work. */
+  beginOnSelection() {
+    doubtEpisodes(TOO_LARGE_TO_WATCH);
+    const { selection } = figma.currentPage;
+    const watched = selection.slice(0, MOST_SELECTED_WATCHED).map((thing) => ({ thing, inside: null }));
+    this.pause = { watched, before: sightingByReading(watched), selected: new Set(selection.map(({ id }) => id)) };
+  }
+
+  /** A new layer that they select in such a pause has nothing to be compared with, so it counts as edited. */
+  noteSelected() {
+    const known = this.pause && this.pause.selected;
+    for (const node of known ? figma.currentPage.selection.filter(({ id }) => !known.has(id)) : []) {
+      if (unlessLost(node, () => isMadeIn(this.journal, node))) this.journal.editedByOthers.set(node.id, 1);
+    }
   }
 
   /** @returns {Watched[]} */
@@ -128,7 +147,7 @@ class PauseWatch {
       if (!names.length) continue;
       const { editedByOthers } = this.journal;
       editedByOthers.set(id, (editedByOthers.get(id) || 0) + 1);
-      for (const name of names) this.journal.overruled.add(`${id} ${name}`);
+      overrule(this.journal, id, names);
       doubtEpisodes(`the person has edited the layer ${id} during the call`);
     }
   }
@@ -222,6 +241,15 @@ function isWatched(call) {
   const watch = PAUSE_WATCHES.get(call);
   return watch !== undefined && !watch.isTooCostly();
 }
+
+onStart(() =>
+  figma.on("selectionchange", () => {
+    for (const call of OPEN_TRANSACTIONS.keys()) {
+      const watch = PAUSE_WATCHES.get(call);
+      if (watch) watch.noteSelected();
+    }
+  }),
+);
 
 /** Whether looking up a layer let the editor run, the last time. It seldom does. */
 const LOOKUPS = { pause: false, ticks: 0, isTicking: false };

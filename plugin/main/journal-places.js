@@ -80,6 +80,7 @@ function journalGeometry(call, node) {
   if (journalTouch(call, node, "resize").isNew) return;
   const parent = node.parent;
   journalFlowingGroup(call, parent);
+  journalGridRows(call, parent);
   journalIdleHug(call, parent);
   journalOf(call).hugsChecked.add(node.id);
   journalReversal(call, node, geometryKeeper(node), "resize");
@@ -102,6 +103,7 @@ function journalPlaces(call, nodes) {
   }
   for (const [parent, ids] of idsByParent) {
     journalFlowingGroup(call, parent);
+    journalGridRows(call, parent);
     journalIdleHug(call, parent);
     const inCells = "layoutMode" in parent && parent.layoutMode === "GRID";
     const places = /** @type {any[]} */ (parent.children)
@@ -113,6 +115,12 @@ function journalPlaces(call, nodes) {
         cell: inCells ? [node.gridRowAnchorIndex, node.gridColumnAnchorIndex] : null,
         restore: geometryKeeper(node),
       }));
+    const isInComponent = enclosingComponent(parent);
+    for (const { node } of places) {
+      const homes = journal.componentHomes.get(node);
+      if (homes) homes.push(parent);
+      else if (isInComponent && journal.moved.has(node.id)) journal.componentHomes.set(node, [parent]);
+    }
     const present = () => places.filter(({ node }) => !node.removed);
     journal.entries.push({ reverse: () => present().length && restorePlaces(parent, present()) });
   }
@@ -173,6 +181,43 @@ function journalIdleHug(call, frame) {
   journalGeometry(call, frame);
   // It goes back last, once the new layers have left it.
   entries.splice(partStart, 0, ...entries.splice(-1));
+}
+
+/**
+ * Figma adds rows for children that find no free cell, and keeps them when those leave.
+ * @param {Call} call
+ * @param {any} frame whose children are about to change
+ */
+function journalGridRows(call, frame) {
+  const { rowsChecked, entries, partStart, overruled } = journalOf(call);
+  if (rowsChecked.has(frame.id)) return;
+  rowsChecked.add(frame.id);
+  const hasOwnRows = () => "layoutMode" in frame && frame.layoutMode === "GRID" && frame.gridAutoTracks !== "ROWS";
+  if (!hasOwnRows() || isNewInCall(call, frame)) return;
+  const rows = frame.gridRowCount;
+  const reverse = () => {
+    if (isGone(frame) || !hasOwnRows() || overruled.has(`${frame.id} gridRowSizes`)) return;
+    if (frame.gridRowCount > rows) frame.gridRowCount = rows;
+  };
+  journalTouch(call, frame, "gridRowCount");
+  // It goes back last, once the layers in those rows have left.
+  entries.splice(partStart, 0, { reverse });
+}
+
+/**
+ * Instances may have lost their overrides of such a layer, and would not get them back if it returned.
+ * @param {Journal} journal
+ * @returns {Promise<SceneNode[]>} layers that have left their parent in a main component which has instances
+ */
+async function takenFromComponents({ componentHomes }) {
+  const taken = [];
+  for (const [node, [home, ...later]] of componentHomes) {
+    if (isGone(node) || [node.parent, ...later].every((parent) => parent === home)) continue;
+    const main = !isGone(home) && enclosingComponent(home);
+    const instances = main && (await main.getInstancesAsync().catch(() => null));
+    if (!instances || instances.length) taken.push(node);
+  }
+  return taken;
 }
 
 /** @param {any} thing */

@@ -1,57 +1,8 @@
 // Takes a journal's entries back by opposite writes, which needs no help from Figma's undo.
 
-/** These change nothing but themselves, so a value that differs from the one written is someone else's. */
-const PLAIN_PROPERTIES = ["name", "visible", "locked", "opacity", "fills", "strokes", "effects", "x", "y"];
 const ARRANGING_PROPERTIES =
   "x y width height rotation parentId layoutPositioning layoutSizingHorizontal layoutSizingVertical tree".split(" ");
 const MOST_REMAINS_LISTED = 30;
-
-/**
- * Notes a layer's plain properties once the coming write is made, and before the person can act.
- * @param {Journal} journal
- * @param {Touch} touch
- * @param {string} write
- */
-function watchWritten(journal, { thing, writes }, write) {
-  // A variable, a style or a mode can change any layer, and an async setter lands later.
-  if (!("parent" in thing) || /Async$|Mode(s|ForCollection)$|omponent|Properties/.test(write)) {
-    journal.written = new Map();
-    return;
-  }
-  const names = PLAIN_PROPERTIES.filter((name) => writes.has(name));
-  if (!names.length || thing.id.startsWith("I") || !/\d:\d/.test(thing.id)) return;
-  const { written } = journal;
-  if (written.has(thing.id) && !written.get(thing.id)) return;
-  noteOverruled(journal, thing.id);
-  written.set(thing.id, null);
-  Promise.resolve().then(() => {
-    if (isGone(thing)) return;
-    const isOnCanvas = (writes.has("x") || writes.has("y")) && ["PAGE", "SECTION"].includes(lastingType(thing.parent));
-    const kept = PLAIN_PROPERTIES.filter((name) => writes.has(name) && (isOnCanvas || name.length > 1));
-    written.set(thing.id, printOfProperties(thing, kept));
-  });
-}
-
-/**
- * @param {Journal} journal
- * @param {string} id
- */
-function noteOverruled(journal, id) {
-  const values = journal.written.get(id);
-  const { thing } = /** @type {Touch} */ (journal.touched.get(id));
-  if (!values || isGone(thing)) return;
-  const now = printOfProperties(thing, Object.keys(values));
-  for (const name in values) if (now[name] !== values[name]) journal.overruled.add(`${id} ${name}`);
-}
-
-/**
- * Look for values that the call wrote and someone has changed since.
- * @param {Journal} journal
- */
-function findOverruled(journal) {
-  for (const id of journal.written.keys()) noteOverruled(journal, id);
-  journal.written = new Map();
-}
 
 /**
  * Reverse the entries from `mark` on, or none of them if one is irreversible: its result may hold old work.
@@ -66,6 +17,9 @@ async function reverseEntries(call, mark) {
   for (const [id, node] of journal.moved) {
     // In an instance's slot a layer gets another id, by which it cannot be taken out again.
     if (node.removed && journal.moved.delete(id)) journal.entries.push({ irreversible: `moved ${id}` });
+  }
+  for (const node of await takenFromComponents(journal)) {
+    journal.entries.push({ irreversible: `moved ${thingLabel(node)}, which instances of its component may override` });
   }
   for (const thing of journal.editedByOthers.size ? editsInTheWay(call) : []) {
     journal.entries.push({ irreversible: `arranged ${thingLabel(thing)}, which the person has edited since` });
@@ -88,11 +42,13 @@ async function reverseEntries(call, mark) {
     if (reverse) await attempt(reverse);
     else if (created) await attempt(async () => (await removeCreated(call, created)) || holders.push(created));
   }
-  for (const holder of holders) {
-    await attempt(async () => (await removeCreated(call, holder)) || failures.push(`created ${thingLabel(holder)}`));
-  }
+  /** @type {any[]} */
+  const kept = [];
+  for (const holder of holders) await attempt(async () => (await removeCreated(call, holder)) || kept.push(holder));
+  for (const thing of outermostOf(kept).reverse()) failures.push(`created ${thingLabel(thing)}`);
   for (const failure of failures) journal.entries.push({ irreversible: failure });
   journal.written = new Map();
+  journal.lapsed.clear();
   return !failures.length;
 }
 

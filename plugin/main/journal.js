@@ -21,8 +21,11 @@
  * @property {Map<string, Place>} places by the id of a parent
  * @property {number} partStart the first entry since `journalMark`
  * @property {Set<string>} hugsChecked frames whose size needs no further keeping
+ * @property {Set<string>} rowsChecked likewise, for the rows of a grid
+ * @property {Map<SceneNode, BaseNode[]>} componentHomes the parents that a layer has had, the first in a main component
  * @property {Touch[]} fresh the touches that are new
- * @property {Map<string, Record<string, string> | null>} written by id, the plain properties as the call left them
+ * @property {Map<string, Record<string, string> | null>} written by id, the self-contained properties as the call left them
+ * @property {Set<string>} lapsed layers that left `written` at a write which may have changed any of them
  * @property {Set<string>} overruled "id name" of those that someone has changed since
  * @property {Map<string, number>} editedByOthers by id, in how many pauses someone has changed it, or something in it
  * @property {number} plannedLayers how many its plans make in all, which is known before they are made
@@ -51,8 +54,11 @@ function journalOf(call) {
       places: new Map(),
       partStart: 0,
       hugsChecked: new Set(),
+      rowsChecked: new Set(),
+      componentHomes: new Map(),
       fresh: [],
       written: new Map(),
+      lapsed: new Set(),
       overruled: new Set(),
       editedByOthers: new Map(),
       plannedLayers: 0,
@@ -94,6 +100,7 @@ function journalTouch(call, thing, write) {
   if (watch) watch.beforeOldWrite(touch, write || "*");
   touch.writes.add(write || "*");
   if (!touch.isNew) watchWritten(journal, touch, write || "*");
+  if (!touch.isNew && /^(children|grid|layoutMode)/.test(write || "")) journalGridRows(call, thing);
   if (!touch.isNew && write === "children") journalIdleHug(call, thing);
   return touch;
 }
@@ -108,6 +115,14 @@ function isNewInCall(call, thing) {
   if (!journal.fresh.length) return false;
   // Writes to a new layer follow this question, and are not announced.
   resumeWriting(call);
+  return isMadeIn(journal, thing);
+}
+
+/**
+ * @param {Journal} journal
+ * @param {any} thing
+ */
+function isMadeIn(journal, thing) {
   for (let at = thing; at; at = "parent" in at ? at.parent : null) {
     const touch = journal.touched.get(at.id);
     if (touch) return touch.isNew;
@@ -125,6 +140,8 @@ function journalMark(call) {
   for (const touch of journal.fresh.splice(0)) touch.isNew = false;
   journal.moved.clear();
   journal.hugsChecked.clear();
+  journal.rowsChecked.clear();
+  journal.componentHomes.clear();
   return (journal.partStart = journal.entries.length);
 }
 

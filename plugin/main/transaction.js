@@ -17,6 +17,7 @@ async function runInTransaction(call, work) {
   try {
     value = await work();
     await settlePause(call);
+    refuseIfUndone(call, step);
     applyDeletions(call);
   } catch (thrown) {
     throw await rollBack(call, step, thrown);
@@ -25,6 +26,21 @@ async function runInTransaction(call, work) {
   // A script that wrote nothing was a reading call.
   if (step.stamp || call.access !== "script") rememberCall(call, step);
   return value;
+}
+
+/**
+ * The person's undo during a pause takes back what the call has done so far, and its stamp with that.
+ * @param {Call} call
+ * @param {UndoStep} step
+ */
+function refuseIfUndone(call, step) {
+  const watch = PAUSE_WATCHES.get(call);
+  if (!watch || !watch.hasPaused || call.overtaken) return;
+  // An unknown stamp is that of a collaborator's figloop.
+  const now = currentStamp();
+  if (![step, ...UNDO_STEPS].some(({ stamp, stampBefore }) => stamp && stampBefore === now)) return;
+  const message = "The person used undo while the call ran, which took back its first part.";
+  throw opError("INTERRUPTED", message, "Ask them whether they want this edit, then send it again.");
 }
 
 /**
