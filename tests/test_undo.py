@@ -439,3 +439,20 @@ def test_layers_that_a_call_moves_by_their_constraints_are_no_sign_of_the_person
     look(own, names["Badge"], "node.x = 99")
     own.rig.configure(hold_events=False)
     assert own.error("figma_history", action="undo")["code"] == "UNDO_REFUSED"
+
+
+@pytest.mark.parametrize("their_edit", ["", "node.parent.insertChild(0, node)", "node.opacity = 0.5"])
+def test_instances_that_follow_an_edit_of_their_component_are_no_sign_of_the_person(open_live, their_edit):
+    own = open_live()
+    markup = (
+        "<component name=Tag row><text>A</text></component><row><instance of=Tag/><instance name=Last of=Tag/></row>"
+    )
+    names = own.call("figma_build", markup=markup).json["names"]
+    before = own.rig.dump()
+    own.rig.flush_events()
+    own.rig.configure(hold_events=True)
+    own.call("figma_edit", nodeId=names["Tag"], set={"padding": 20})
+    look(own, names["Last"], their_edit or "0")
+    own.rig.configure(hold_events=False)
+    assert own.attempt("figma_history", action="undo").is_error == bool(their_edit)
+    assert (own.rig.dump() == before) == (not their_edit)

@@ -14,6 +14,8 @@
  * @property {number} endedAt 0 while it runs
  * @property {number} lag how long after its end the last events came
  * @property {Set<string>} heard the layers of which events came since it began, all taken for the plugin's own
+ * @property {Set<string>} heardOfOwn those of them whose events told of more than auto layout's moves
+ * @property {boolean} wroteSource it changed a main component, a style or a variable, which other layers follow
  * @property {() => boolean} isQuiet whether all that it has done so far has been reported
  * @property {string} doubt why Figma's undo must not be used on it
  */
@@ -76,6 +78,8 @@ function beginEpisode(agent, touched) {
     endedAt: 0,
     lag: 0,
     heard: new Set(),
+    heardOfOwn: new Set(),
+    wroteSource: false,
     isQuiet: () => false,
     doubt: "",
   };
@@ -315,7 +319,7 @@ function weighEdits(edits) {
     // What happened inside a deleted layer is judged by its deletion.
     if (!edit.node && edit.kind !== "delete" && !episodes.some(({ touched }) => touched.has(edit.id))) continue;
     if (!edit.agent) doubtEpisodes(`the person has edited ${edit.node ? thingLabel(edit.node) : edit.id}`);
-    else for (const episode of episodes) episode.heard.add(edit.id);
+    else noteHeard(edit);
   }
   const awaiting = AWAITING_EVENTS[edits.some((edit) => edit.style) ? "styles" : "layers"];
   const complete = [...awaiting].filter((episode) => episode.endedAt);
@@ -328,6 +332,16 @@ function weighEdits(edits) {
   }, 0);
 }
 
+/** @param {Edit} edit taken for the plugin's own */
+function noteHeard({ id, kind, node, properties }) {
+  const isReflow = kind === "change" && node && properties.every((name) => GEOMETRY_CHANGES.includes(name));
+  const isOwn = !isReflow || !unlessLost(node, () => properties.every((name) => followsLayout(node, name)));
+  for (const { heard, heardOfOwn } of episodes) {
+    heard.add(id);
+    if (isOwn) heardOfOwn.add(id);
+  }
+}
+
 /**
  * With all events in: is there a sign of anyone else's edit since the episode began?
  * @param {Episode} episode
@@ -335,8 +349,11 @@ function weighEdits(edits) {
  */
 async function signOfOtherEdits(episode) {
   const others = new Set([...episode.heard].filter((id) => !episode.prints.has(id)));
+  // Layers follow a source without an event, so an older print of one that was only moved may well differ.
+  const isStale = episodes.some(({ wroteSource }) => wroteSource);
+  const mayDiffer = (/** @type {string} */ id) => isStale && !episode.heardOfOwn.has(id);
   const altered =
-    (await firstAltered(episode.prints, () => false)) || (await firstAlteredSince(episodes, others, false));
+    (await firstAltered(episode.prints, () => false)) || (await firstAlteredSince(episodes, others, false, mayDiffer));
   return episode.doubt || (altered ? `someone has edited the layer ${altered}` : "");
 }
 
@@ -344,15 +361,16 @@ async function signOfOtherEdits(episode) {
  * @param {Episode[]} among oldest first
  * @param {Set<string>} unchecked ids; those of which a print is found are taken out
  * @param {boolean} inFull whether a print of only some properties is too little
+ * @param {(id: string) => boolean} [mayDiffer] as for `firstAltered`
  * @returns {Promise<string | null>} one that is not as the last of those episodes to touch it left it
  */
-async function firstAlteredSince(among, unchecked, inFull) {
+async function firstAlteredSince(among, unchecked, inFull, mayDiffer) {
   const later = new Set();
   for (const { prints, printsAround, touched } of among.slice().reverse()) {
     if (!unchecked.size) break;
     const found = [...prints, ...printsAround].filter(([id]) => unchecked.delete(id));
     const lacking = inFull && found.find(([, print]) => print.isPartial);
-    const altered = lacking ? lacking[0] : await firstAltered(found, (id) => later.has(id));
+    const altered = lacking ? lacking[0] : await firstAltered(found, (id) => later.has(id), mayDiffer);
     if (altered) return altered;
     for (const id of touched.keys()) later.add(id);
   }

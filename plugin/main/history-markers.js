@@ -55,7 +55,10 @@ class CallMarkers {
   beforeWrite({ thing, writes }, write) {
     const { since, around } = this.episode;
     const id = thing.id;
-    if (writes.has(write) || this.episode.doubt || isVariableId(id)) return;
+    if (writes.has(write)) return;
+    if (!("parent" in thing) || placeIn(this.journal, thing.parent).isInComponent || isComponent(thing))
+      this.episode.wroteSource = true;
+    if (this.episode.doubt || isVariableId(id)) return;
     if (isStyleId(id)) return void (since.has(id) || since.set(id, this.markerOn(null)));
     const { page, flow } = placeIn(this.journal, "parent" in thing ? thing.parent : null);
     if (!page) return;

@@ -186,9 +186,10 @@ function keepsOrder(before, after, mayHaveMoved) {
 /**
  * @param {Iterable<[string, Print]>} prints
  * @param {(id: string) => boolean} mayHaveMoved whether a later call has given that layer another place
+ * @param {(id: string) => boolean} [mayDiffer] whether only that layer's place among its siblings is to be compared
  * @returns {Promise<string | null>} the id of one that no longer holds
  */
-async function firstAltered(prints, mayHaveMoved) {
+async function firstAltered(prints, mayHaveMoved, mayDiffer = () => false) {
   /** @type {Map<string, Map<string, Print>>} */
   const trees = new Map();
   const listed = new Map();
@@ -202,7 +203,7 @@ async function firstAltered(prints, mayHaveMoved) {
     const now = values
       ? printOfThing(thing, siblings ? PRINTED_PROPERTIES : Object.keys(values), listed)
       : tree.get(id);
-    if (!now || printedText(now) !== printedText(print)) return id;
+    if (!now || (!mayDiffer(id) && printedText(now) !== printedText(print))) return id;
     if (siblings && !inOrder.has(siblings) && !keepsOrder(siblings, now.siblings, mayHaveMoved)) return id;
     inOrder.add(siblings);
   }

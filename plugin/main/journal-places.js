@@ -17,10 +17,11 @@ const SIZING_PROPERTIES = [
  * @property {PageNode | null} page
  * @property {any} group the nearest
  * @property {any} flow the outermost layer whose layout follows from them
+ * @property {boolean} isInComponent a main one
  */
 
 /** @type {Place} */
-const NO_PLACE = { page: null, group: null, flow: null };
+const NO_PLACE = { page: null, group: null, flow: null, isInComponent: false };
 
 /**
  * It may be out of date inside a layer that the call has moved, but all that is in there counts as changed.
@@ -31,11 +32,16 @@ const NO_PLACE = { page: null, group: null, flow: null };
 function placeIn(journal, parent) {
   let place = parent ? journal.places.get(parent.id) : NO_PLACE;
   if (place) return place;
-  if (lastingType(parent) === "PAGE") place = { page: parent, group: null, flow: null };
+  if (lastingType(parent) === "PAGE") place = Object.assign({}, NO_PLACE, { page: parent });
   else {
-    const { page, group, flow } = placeIn(journal, parent.parent);
+    const { page, group, flow, isInComponent } = placeIn(journal, parent.parent);
     const isGroup = isShapedByChildren(parent);
-    place = { page, group: isGroup ? parent : group, flow: isGroup || hasAutoLayout(parent) ? flow || parent : null };
+    place = {
+      page,
+      group: isGroup ? parent : group,
+      flow: isGroup || hasAutoLayout(parent) ? flow || parent : null,
+      isInComponent: isInComponent || isComponent(parent),
+    };
   }
   journal.places.set(parent.id, place);
   return place;
@@ -115,7 +121,7 @@ function journalPlaces(call, nodes) {
         cell: inCells ? [node.gridRowAnchorIndex, node.gridColumnAnchorIndex] : null,
         restore: geometryKeeper(node),
       }));
-    const isInComponent = enclosingComponent(parent);
+    const { isInComponent } = placeIn(journal, parent);
     for (const { node } of places) {
       const homes = journal.componentHomes.get(node);
       if (homes) homes.push(parent);
@@ -224,6 +230,11 @@ async function takenFromComponents({ componentHomes }) {
 function isPageOrDocument(thing) {
   const type = lastingType(thing);
   return type === "PAGE" || type === "DOCUMENT";
+}
+
+/** @param {any} thing */
+function isComponent(thing) {
+  return lastingType(thing) === "COMPONENT";
 }
 
 /** @param {BaseNode} node */
