@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from figloop.build import reads
-from figloop.build.creation import Creator
+from figloop.build.creation import Creator, walk
 from figloop.build.plan import Plan, Values
 from figloop.context import Arguments, Context
 from figloop.design.collector import collector_paused
 from figloop.errors import ToolError
-from figloop.markup.parser import parse
-from figloop.markup.properties import parse_properties
+from figloop.markup.parser import Element, parse
+from figloop.markup.properties import PROPERTIES, parse_changes
 from figloop.results import Result, compact, some_of
 from figloop.table.spec import Step
 
@@ -41,7 +41,35 @@ def prepare_build(_context: Context, arguments: Arguments) -> Step:
     creator.finish()
     if not plan.steps:
         raise ToolError("BAD_MARKUP", "The markup has no layer that can be built.", "See figma_help topic markup.")
+    _warn_of_unsaid(plan, elements)
     return plan.as_step("build", plan.folded_steps(), _given(arguments, "parentId", "index"))
+
+
+def _warn_of_unsaid(plan: Plan, elements: list[Element]) -> None:
+    lines: dict[str, list[str]] = {}
+    for element in walk(elements):
+        for name in element.unread:
+            if PROPERTIES[name].fields[0] not in element.values:
+                lines.setdefault(name, []).append(str(element.line))
+        if element.children and _has_nothing_to_hug(element):
+            plan.warn(
+                element.line, "this column hugs, but all its layers fill it, so its width is arbitrary. Give one."
+            )
+    for name in sorted(lines):
+        plan.warnings.append(
+            f"Line {some_of(lines[name])}: the read left out its {name}, so the copy lacks that; "
+            f'read with fields ["all", "{name}"].'
+        )
+
+
+def _has_nothing_to_hug(element: Element) -> bool:
+    for child in element.children:
+        is_empty = not child.children and child.type not in ("TEXT", "INSTANCE") and not child.partial
+        if child.values.get("layoutSizingHorizontal") != "FILL" or not is_empty:
+            return False
+    values = element.defaults | element.values
+    hugs = values.get("layoutMode") == "VERTICAL" and values.get("layoutSizingHorizontal") == "HUG"
+    return hugs and not element.partial and not values.get("minWidth")
 
 
 def prepare_edit(context: Context, arguments: Arguments) -> Step:
@@ -57,7 +85,7 @@ def prepare_edit(context: Context, arguments: Arguments) -> Step:
         return plan.as_step("build", plan.folded_steps(), {"edited": roots})
     if not arguments["set"]:
         raise ToolError("BAD_ARGUMENT", "set is empty.", "See figma_help topic properties.")
-    props = plan.with_images(parse_properties(arguments["set"]))
+    props = plan.with_images(parse_changes(arguments["set"]))
     return plan.as_step("edit", props, _given(arguments, "nodeId", "selector"))
 
 

@@ -44,6 +44,15 @@ def default_text_align(sizing: str | None, column_align: str | None) -> str:
     return _TEXT_ALIGNS.get(column_align or "", "LEFT") if sizing == "FILL" else "LEFT"
 
 
+def room_inside(values: Values, outer: float | None) -> float | None:
+    """The most width that a hugging column can give a child, by its own max-width or the `outer` room."""
+    if values.get("layoutMode") != "VERTICAL" or values.get("layoutSizingHorizontal") != "HUG":
+        return None
+    lengths = (values.get("maxWidth") or outer, values.get("paddingLeft", 0), values.get("paddingRight", 0))
+    width, left, right = (length.get("value") if isinstance(length, dict) else length for length in lengths)
+    return None if width is None or left is None or right is None else max(width - left - right, 1)
+
+
 def implied_layout(values: Values, children: list[dict[str, str]]) -> str | None:
     """For a frame that names no layout, given its children's attributes."""
     if values.keys() & {"gridColumnCount", "gridRowCount"}:
@@ -59,7 +68,8 @@ def implied_layout(values: Values, children: list[dict[str, str]]) -> str | None
 
 def creation_defaults(kind: str, values: Values, children: list[dict[str, str]], column_align: str | None) -> Values:
     """Where a layer that Figma has just made differs from the markup's defaults."""
-    defaults: Values = {}
+    # It would stay where auto layout first put it.
+    defaults: Values = {"x": 0, "y": 0} if values.get("layoutPositioning") == "ABSOLUTE" else {}
     if kind in _UNFILLED and kind != "LINE" and "fillStyle" not in values:
         defaults["fills"] = []
     if kind in ("VECTOR", "COMPONENT_SET") and "strokeStyle" not in values:
@@ -70,6 +80,8 @@ def creation_defaults(kind: str, values: Values, children: list[dict[str, str]],
     if can_flow and "layoutMode" not in values:
         layout = implied_layout(values, children)
         defaults.update({"layoutMode": layout} if layout else {})
+    if can_flow and values.get("layoutWrap") == "WRAP" and "itemSpacing" in values:
+        defaults["counterAxisSpacing"] = 0  # or it would follow column-gap
     sizing = default_sizing(kind, (defaults | values).get("layoutMode", "NONE") != "NONE", column_align)
     if sizing and "textAutoResize" not in values:
         defaults["layoutSizingHorizontal"], defaults["layoutSizingVertical"] = sizing

@@ -10,7 +10,7 @@ from figloop.markup import values as v
 from figloop.markup.guesses import TAG_HINTS, spelt_out
 from figloop.markup.properties import canonical, given_twice
 from figloop.markup.richtext import escape_text
-from figloop.markup.shorthand import VariableValues, supplied_by_properties
+from figloop.markup.shorthand import VariableValues, has_cut_text, supplied_by_properties
 from figloop.markup.syntax import HELP, QUOTED, Tag, markup_error, too_deep
 from figloop.markup.tags import STYLE_TAGS, TAG_OF_TYPE, TYPE_OF_TAG
 
@@ -143,7 +143,7 @@ def _supply_texts(tag: Tag) -> None:
     supplied = set()
     for below in supplied_by_properties(tag):
         key = QUOTED + below.attributes["prop"]
-        if below.name == "text" and key in tag.attributes and "omitted" not in below.attributes:
+        if below.name == "text" and key in tag.attributes and not has_cut_text(below):
             value = v.bindable_text(tag.attributes[key])
             if isinstance(value, str):
                 below.content = escape_text(value)

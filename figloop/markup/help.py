@@ -45,7 +45,7 @@ layers have the original's positions. In figma_edit, changing the original leave
 repeats: false prints each in full.
 
 What a read left out: hidden-children=N, more=N (children), omitted="path text ...". Read that layer \
-alone to get it. An edit leaves all that alone."""
+alone to get it, or name reactions, export or guides in fields. An edit leaves all that alone."""
 
 
 def topics() -> dict[str, str]:

@@ -8,11 +8,12 @@ from typing import NamedTuple
 from figloop import ids
 from figloop.design.collector import collector_paused
 from figloop.errors import ToolError
-from figloop.markup.defaults import creation_defaults
+from figloop.markup.defaults import creation_defaults, room_inside
 from figloop.markup.expansion import STRUCTURAL, Expansion, on_line
 from figloop.markup.guesses import DIRECTIONS
-from figloop.markup.properties import parse_attributes
+from figloop.markup.properties import ON_REQUEST, parse_attributes
 from figloop.markup.richtext import parse_content
+from figloop.markup.shorthand import has_cut_text
 from figloop.markup.syntax import QUOTED, Tag, markup_error, scan
 from figloop.markup.tags import CONTAINERS, STYLE_TAGS, TYPE_OF_TAG
 from figloop.markup.values import Values
@@ -37,6 +38,7 @@ class Element:
     steps: tuple[str, ...] = ()  # all of `at`, which may be a path or a name when written by hand
     address: str | None = None  # the id or path of the layer that it was read from
     omitted: frozenset[str] = frozenset()  # what the read left out: children, hidden, text, an attribute's name
+    unread: frozenset[str] = frozenset()  # what it has of ON_REQUEST; apart, since reads are matched by `omitted`
     hidden_positions: tuple[int, ...] = ()  # of the hidden children, where the others all say theirs
     svg: str | None = None
 
@@ -52,6 +54,7 @@ class _Place(NamedTuple):
     is_inner: bool = False  # its main component made it
     direction: str = "NONE"  # of its parent's layout
     column_align: str | None = None
+    room: float | None = None  # the most width that a hugging column can give it
 
 
 @collector_paused()
@@ -77,7 +80,7 @@ def _values(tag: Tag, kind: str) -> Values:
     try:
         said = {name: text for name, text in tag.attributes.items() if name not in STRUCTURAL and name != "type"}
         values = parse_attributes(said, kind)
-        if tag.content is None or kind == "SVG" or "text" in tag.attributes.get("omitted", "").split():
+        if tag.content is None or kind == "SVG" or has_cut_text(tag):
             return values
         characters, ranges = parse_content(tag.content, tag.line, has_tags=kind != "CODE_BLOCK")
     except ToolError as error:
@@ -113,11 +116,15 @@ def _element(tag: Tag, place: _Place, styles: dict[tuple[str, str], Values]) -> 
     _hand_to_owner(element, place.owner)
     if place.direction in ("HORIZONTAL", "VERTICAL") and values.pop("layoutGrow", 0):
         values["layoutSizing" + place.direction.title()] = "FILL"
-    column_align = None if values.get("layoutPositioning") == "ABSOLUTE" else place.column_align
+    is_absolute = values.get("layoutPositioning") == "ABSOLUTE"
+    column_align, room = (None, None) if is_absolute else (place.column_align, place.room)
     defaults = creation_defaults(kind, values, [child.attributes for child in tag.children], column_align)
-    if kind != "INSTANCE" and not place.is_inner:
-        element.defaults = defaults
     effective = defaults | values
+    # So that it wraps. A read has said what limit it has.
+    if room and kind == "TEXT" and not element.address and effective.get("layoutSizingHorizontal") == "HUG":
+        defaults["maxWidth"] = room
+    if not place.is_inner:
+        element.defaults = defaults if kind != "INSTANCE" else {axis: 0 for axis in "xy" if axis in defaults}
     is_wide_column = effective.get("layoutMode") == "VERTICAL" and effective.get("layoutSizingHorizontal") != "HUG"
     inside = _Place(
         element,
@@ -125,6 +132,7 @@ def _element(tag: Tag, place: _Place, styles: dict[tuple[str, str], Values]) -> 
         kind == "INSTANCE" or (place.is_inner and kind != "SLOT"),
         effective.get("layoutMode", "NONE"),
         effective.get("counterAxisAlignItems", "MIN") if is_wide_column else None,
+        room_inside(effective, room),
     )
     if kind == "TABLE":
         element.children = _cells(tag, element, inside, styles)
@@ -144,6 +152,9 @@ def _locate(element: Element, tag: Tag, parent: Element | None) -> None:
         if parent and parent.address and not element.address:
             element.address = f"{parent.address}/{given['at']}"
     omitted = set(given.get("omitted", "").split())
+    if omitted:
+        element.unread = ON_REQUEST & omitted
+        omitted -= ON_REQUEST
     omitted.update(word for name, word in (("more", "children"), ("hidden-children", "hidden")) if name in given)
     element.omitted = frozenset(omitted | (parent.omitted & _OF_WHOLE_READ if parent else set()))
 

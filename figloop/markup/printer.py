@@ -12,8 +12,9 @@ from figloop.markup.defaults import default_texts
 from figloop.markup.describe import Attributes, Describer, StyleKey, property_label
 from figloop.markup.folding import fold
 from figloop.markup.parser import Element, to_elements
+from figloop.markup.properties import ON_REQUEST, PROPERTIES
 from figloop.markup.richtext import escape_text
-from figloop.markup.shorthand import VariableValues, supplied_by_properties
+from figloop.markup.shorthand import VariableValues, has_cut_text, supplied_by_properties
 from figloop.markup.syntax import QUOTED, Tag, write
 from figloop.markup.tags import TAG_OF_TYPE, TEXT_TAGS
 from figloop.markup.values import Names
@@ -143,7 +144,7 @@ class Printer:
             for below in supplied_by_properties(tag):
                 name = QUOTED + below.attributes["prop"]
                 is_bound = tag.attributes.get(name, "").startswith("${")
-                if "omitted" not in below.attributes and not is_bound:
+                if not has_cut_text(below) and not is_bound:
                     tag.attributes.pop(name, None)
         return tag
 
@@ -160,6 +161,8 @@ class Printer:
                 omitted.append("path")
         if not place.is_inner and self._wants("all"):
             omitted += unspellable(layer)
+        if self._wants("all") and (layer.reactions or layer.extra):
+            omitted += self._unasked(layer, kind, place)
         if layer.extra.get("unreadable"):
             said = {name: value for name, value in said.items() if name == "name"}
             omitted += ["properties", "children", "text"]
@@ -175,6 +178,15 @@ class Printer:
         if place.is_root:
             omitted += self._narrowing(layer)
         return _Line(name, {**self._address(layer, place), **said, **_omitting(omitted)}, content, used)
+
+    def _unasked(self, layer: Layer, kind: str, place: _Place) -> Iterator[str]:
+        """What only `fields` prints, where a copy would lack it because no component supplies it."""
+        for name in sorted(ON_REQUEST.difference(self.view.fields or ())):
+            field = PROPERTIES[name].fields[0]
+            is_held = _has_links(layer, kind) if name == "reactions" else layer.extra.get(field)
+            is_supplied = place.is_inner or (kind == "INSTANCE" and name == "reactions")
+            if is_held and kind in PROPERTIES[name].types and (not is_supplied or field in layer.overridden):
+                yield name
 
     def _kind(self, layer: Layer, place: _Place) -> str:
         """The type that it is printed as."""
@@ -246,6 +258,15 @@ def unspellable(layer: Layer) -> list[str]:
         words.append("underline-style")
     above = layer.parent.layout if layer.parent and layer.in_flow else None
     return [*words, "align-self"] if above and layer.align_self not in ("INHERIT", above.align) else words
+
+
+def _has_links(layer: Layer, kind: str) -> bool:
+    """An instance that is expanded gives up its variants, and so the reactions that only switch between them."""
+    if layer.type != "INSTANCE" or kind == "INSTANCE":
+        return bool(layer.reactions)
+    lists = (reaction.get("actions") for reaction in layer.reactions)
+    actions = (action for held in lists if isinstance(held, list) for action in held if isinstance(action, dict))
+    return any(action.get("navigation") != "CHANGE_TO" for action in actions)
 
 
 def _omitting(names: list[str]) -> Attributes:

@@ -11,6 +11,7 @@ from typing import Any
 from figloop.errors import ToolError, did_you_mean
 from figloop.markup import values as v
 from figloop.markup.guesses import PROPERTY_HINTS, spelt_out
+from figloop.markup.paints import parse_paints
 from figloop.markup.row import Row
 from figloop.markup.rows_layout import GEOMETRY, LAYOUT
 from figloop.markup.rows_look import LOOK, SHAPE
@@ -31,10 +32,13 @@ GROUPS = {
     "figjam-slides": BOARD,
 }
 PROPERTIES = {row.name: row for rows in GROUPS.values() for row in rows}
+ON_REQUEST = frozenset(row.name for row in PROPERTIES.values() if row.on_request and row.fields)
 
 _LISTED_WITH_COMMAS = {"fill", "stroke", "color", "effects", "add-effects", "layout-grids", "guides", "export"}
 _GENERAL = ("display", "border")
 _CONTENT_FIELDS = {"TEXT": "characters", "INSTANCE": "mainComponent", "SLOT": "slotContentId"}
+_SIDES = {side: f"stroke{side}Weight" for side in ("Top", "Right", "Bottom", "Left")}
+_BACKGROUNDS = ("background", "backgroundcolor", "bg")
 _HELP = 'See figma_help topic "properties".'
 
 
@@ -64,6 +68,9 @@ def canonical(name: str, kind: str | None) -> str:
         return QUOTED + name
     row = find_property(name)
     if row and kind == "TEXT":
+        if _folded(name) in _BACKGROUNDS:
+            hint = "Wrap it in a <frame> that has the fill. color is for the letters."
+            raise ToolError("BAD_PROPERTY", "Text has no background in Figma.", hint)
         row = _ON_TEXT.get(row.name, row)
     if row and (kind is None or kind in row.types):
         return row.name
@@ -83,13 +90,44 @@ def canonical(name: str, kind: str | None) -> str:
 
 def parse_properties(given: Mapping[str, Any], kind: str | None = None) -> Values:
     """Plugin API values from attribute text or JSON values. `kind` is the layer's type, where that is known."""
+    return parse_attributes(_attributes(given, kind), kind)
+
+
+def parse_changes(given: Mapping[str, Any]) -> Values:
+    """For layers that exist. `intent` has what depends on the layer: see Intent in plugin/main/edit.js."""
+    keys = {name: canonical(name, None) for name, _ in spelt_out(given, None)}
+    reset = [name for name in keys if keys[name] in ("width", "height") and given.get(name, "") is None]
+    attributes = _attributes({**given, **dict.fromkeys(reset, "hug")}, None)
+    values = _unsettled(attributes)
+    intent: Values = {
+        "spellings": {field: key for key in attributes if key in PROPERTIES for field in _written_by(key)},
+        "isBackground": any(_folded(name) in _BACKGROUNDS for name in keys),
+        "resetsWidth": any(keys[name] == "width" for name in reset),
+        "isColumnGap": "columnGap" in values and "itemSpacing" not in values,
+        "isEveryGap": "itemSpacing" in values and not any(_folded(name) == "itemspacing" for name in keys),
+    }
+    if "strokeSides" in values and "stroke-width" not in attributes and "border" not in attributes:
+        intent["border"] = {
+            "otherSides": [field for side, field in _SIDES.items() if side not in values["strokeSides"]],
+            "hasColor": "strokes" in values,
+            "isForAll": [PROPERTIES[key].fields[0] for key in ("stroke", "dash") if key in attributes],
+        }
+    _settle(values, None)
+    return {**values, "intent": intent}
+
+
+def _written_by(name: str) -> tuple[str, ...]:
+    return (*PROPERTIES[name].fields, *(_SIDES.values() if name.startswith("border-") else ()))
+
+
+def _attributes(given: Mapping[str, Any], kind: str | None) -> dict[str, str]:
     attributes: dict[str, str] = {}
     for name, value in spelt_out(given, kind):
         key = canonical(name, kind)
         if key in attributes:
             raise given_twice(key)
         attributes[key] = _as_attribute(key, value)
-    return parse_attributes(attributes, kind)
+    return attributes
 
 
 def given_twice(key: str) -> ToolError:
@@ -117,6 +155,12 @@ def _as_attribute(key: str, value: Any) -> str:
 
 def parse_attributes(attributes: Mapping[str, str], kind: str | None) -> Values:
     """As parse_properties, for names that are canonical already."""
+    values = _unsettled(attributes)
+    _settle(values, kind)
+    return values
+
+
+def _unsettled(attributes: Mapping[str, str]) -> Values:
     values: Values = {}
     for name in sorted(attributes, key=_turn):
         text = attributes[name]
@@ -128,6 +172,8 @@ def parse_attributes(attributes: Mapping[str, str], kind: str | None) -> Values:
                 parsed = row.parse(text if row.is_text else text.strip())
             except BadValue as error:
                 raise ToolError("BAD_PROPERTY", f"{name}: {error}.", f"{name}: {row.help}") from None
+        if "strokeSides" in parsed:
+            _refuse_second_look(name, parsed, values)
         for field, value in parsed.items():
             if field in ("properties", "references", "strokeSides") and field in values:
                 values[field].update(value)
@@ -135,8 +181,14 @@ def parse_attributes(attributes: Mapping[str, str], kind: str | None) -> Values:
                 values[field] += value
             else:
                 values[field] = value
-    _settle(values, kind)
     return values
+
+
+def _refuse_second_look(name: str, side: Values, others: Values) -> None:
+    has_others = others.get("strokes") or others.get("strokeSides")
+    if has_others and any(others.get(field, side[field]) != side[field] for field in side.keys() - {"strokeSides"}):
+        message = f"{name} differs from the other sides, and Figma gives all sides one colour and one dash."
+        raise ToolError("BAD_PROPERTY", message, "Make them alike, or draw this side as a <line> or a thin <rect>.")
 
 
 @lru_cache(maxsize=1024)
@@ -159,10 +211,19 @@ def _settle(values: Values, kind: str | None) -> None:
     if "strokeSides" in values:
         others = values.pop("strokeWeight", 0)
         sides = values.pop("strokeSides")
-        values.update({f"stroke{side}Weight": sides.get(side, others) for side in ("Top", "Right", "Bottom", "Left")})
-    is_grid = values.get("layoutMode") == "GRID"
-    if "itemSpacing" in values and (is_grid or values.get("layoutWrap") == "WRAP"):
+        values.update({field: sides.get(side, values.get(field, others)) for side, field in _SIDES.items()})
+        if any(sides.values()) and not values.get("strokes") and "strokeStyle" not in values:
+            values["strokes"] = parse_paints("#000")
+    has_tracks = "gridColumnCount" in values or "gridRowCount" in values
+    is_grid = values.get("layoutMode", "GRID" if has_tracks else None) == "GRID"
+    wraps = values.get("layoutWrap") == "WRAP"
+    if "itemSpacing" in values and (is_grid or wraps):
         values.setdefault("counterAxisSpacing", values["itemSpacing"])
+    if "counterAxisSpacing" in values and values.get("layoutMode") == "VERTICAL" and not wraps:
+        values.setdefault("itemSpacing", values.pop("counterAxisSpacing"))  # a column's children are its rows
+    elif "columnGap" in values:
+        values["itemSpacing"] = values["columnGap"]
+    values.pop("columnGap", None)
     renamed = {"itemSpacing": "gridColumnGap", "counterAxisSpacing": "gridRowGap"} if is_grid else {}
     if kind == "TABLE":
         renamed = {"gridColumnCount": "numColumns", "gridRowCount": "numRows"}

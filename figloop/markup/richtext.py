@@ -42,9 +42,12 @@ def write_runs(runs: Iterable[tuple[str, dict[str, str]]]) -> str:
 
 def parse_content(content: str, line: int, has_tags: bool = True) -> tuple[str, list[Values]]:
     """The characters, and the ranges that have values of their own, counted in UTF-16 units as Figma does."""
-    content = _unindented(content)
     if not has_tags:
-        return unescape(re.sub(r"<br ?/?>", "\n", content)), []
+        # Code that starts beside its tag has no line that shows the markup's indentation.
+        starts_inline = "\n" in content and content.partition("\n")[0].strip()
+        content = re.sub(r"\n[ \t]*\Z", "", content) if starts_inline else _unindented(content)
+        return unescape(re.sub(r"<br ?/?>(?:[ \t]*\n)?", "\n", content)), []
+    content = _unindented(content)
     pieces: list[str] = []
     ranges: list[Values] = []
     open_tags: list[tuple[str, dict[str, str]]] = [("", {})]

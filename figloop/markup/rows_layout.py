@@ -244,7 +244,7 @@ GEOMETRY = (
     ),
     choice(
         "align-self",
-        "Down its grid cell.",
+        "Down its grid cell. To stretch a child, give it fill.",
         PLACED,
         "gridChildVerticalAlign",
         _SELF,
@@ -301,6 +301,13 @@ LAYOUT = (
         ("spacing", "itemSpacing"),
     ),
     plain("row-gap", "Between rows only.", FRAMES, "counterAxisSpacing", lambda text: v.bindable(text, v.number)),
+    Row(
+        "column-gap",
+        "Between columns only.",
+        FRAMES,
+        ("itemSpacing", "gridColumnGap"),
+        lambda text: {"columnGap": v.bindable(text, v.number)},
+    ),
     four_sided(
         "padding",
         "One to four lengths, as in CSS.",

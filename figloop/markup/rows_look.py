@@ -59,7 +59,7 @@ def _parse_mask(text: str) -> Values:
 
 def _border(side: str) -> Row:
     def parse(text: str) -> Values:
-        values: Values = {"strokes": [] if text in ("none", "0") else parse_paints("#000")}
+        values: Values = {} if side else {"strokes": [] if text in ("none", "0") else parse_paints("#000")}
         weight: float = 0 if text == "none" else 1
         for word in v.split(text):
             if word in _BORDER_STYLES:
@@ -69,10 +69,14 @@ def _border(side: str) -> Row:
             elif word != "none":
                 values["strokes"] = parse_paints(word)
         if side and not weight:
-            del values["strokes"]  # the other sides may need them
+            values.clear()  # the other sides keep their look
         return values | ({"strokeSides": {side: weight}} if side else {"strokeWeight": weight})
 
-    help = "Likewise, on this side alone." if side else 'As in CSS, "1px solid #eee": stroke, stroke-width and dash.'
+    help = (
+        "Likewise, on this side alone. All sides share one colour."
+        if side
+        else 'As in CSS, "1px solid #eee": stroke, stroke-width and dash.'
+    )
     fields = ("strokes", f"stroke{side}Weight", "dashPattern")
     return Row(f"border-{side.lower()}".rstrip("-"), help, FRAMES | {"RECTANGLE"} if side else _STROKED, fields, parse)
 

@@ -56,10 +56,16 @@ def _measure(text: str) -> str:
     return "auto" if given["unit"] == "AUTO" else f"{given.get('value')}{'%' if given['unit'] == 'PERCENT' else 'px'}"
 
 
+def _ems(text: str, least: float) -> Values:
+    return {"value": round(v.number(text, least, unit="em") * 100, 4), "unit": "PERCENT"}
+
+
 def _line_height(text: str) -> Values:
     text = _measure(text)
     if text.lower() in ("auto", "normal"):
         return {"unit": "AUTO"}
+    if text.endswith("em"):
+        return _ems(text, 0)
     if text.endswith("%"):
         return {"value": v.number(text, 0, unit="%"), "unit": "PERCENT"}
     value = v.number(text, 0)
@@ -77,7 +83,7 @@ def _show_line_height(font: Font, names: Names) -> str:
 def _letter_spacing(text: str) -> Values:
     text = _measure(text)
     if text.endswith("em"):
-        return {"value": round(v.number(text, unit="em") * 100, 4), "unit": "PERCENT"}
+        return _ems(text, -v.LARGEST)
     if text.endswith("%"):
         return {"value": v.number(text, unit="%"), "unit": "PERCENT"}
     return {"value": v.number(text), "unit": "PIXELS"}
@@ -160,7 +166,7 @@ FONT = (
     ),
     _font_row(
         "line-height",
-        "px, a percentage, a multiple such as 1.5, or auto.",
+        "px, a percentage, a multiple such as 1.5 or 1.5em, or auto.",
         "lineHeight",
         _line_height,
         show_font=_show_line_height,

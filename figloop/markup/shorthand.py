@@ -53,6 +53,10 @@ class VariableValues:
         return [name for name in names if not PROPERTIES[name].is_text and name not in ("props", "reactions")]
 
 
+def has_cut_text(tag: Tag) -> bool:
+    return "text" in tag.attributes.get("omitted", "").split()
+
+
 def supplied_by_properties(instance: Tag) -> Iterator[Tag]:
     """The layers that say `prop` and belong to this instance, not to one inside it."""
     pending = instance.children[::-1]

@@ -17,6 +17,7 @@ HELP = 'See figma_help topic "markup".'
 _OPEN = re.compile(r"<([A-Za-z][\w-]*)")
 _CLOSE = re.compile(r"</([A-Za-z][\w-]*)\s*>")
 _END = re.compile(r"\s*(/?)>")
+_IMG_CLOSE = re.compile(r"\s*</img\s*>")
 _SPACE = re.compile(r"[\s\ufeff]*")
 _ATTRIBUTE = re.compile(
     r"""\s*(?:"([^"]*)"|([^\s"'<>/=]+))(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|((?:[^\s"'<>/]|/(?!>))+)))?"""
@@ -122,6 +123,9 @@ def scan(source: str) -> list[Tag]:
             if tag.name == "svg":
                 end = end if is_closed else _end_of_svg(source, end, line)
                 tag.content = source[at:end]
+            elif tag.name == "img":  # which HTML never closes
+                closing = _IMG_CLOSE.match(source, end)
+                end = closing.end() if closing else end
             elif not is_closed and tag.name in text_tags:
                 closing = re.compile(rf"</{tag.name}\s*>").search(source, end)
                 if not closing:

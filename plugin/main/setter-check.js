@@ -9,6 +9,8 @@ const UNREAD_PROPS = new Set(
   ),
 );
 
+const STYLE_DETACHED = "its text style is detached, since Figma allows no other font, size or spacing under a style";
+
 /**
  * Finishes what depends on the final size, and notes each value that reads back otherwise.
  * @param {Write} write
@@ -21,6 +23,8 @@ function settleWrite(write, proven) {
     if (wanted === undefined || valueHolds(node[side], wanted)) continue;
     write.notes.push(`${mismatchNote(write, side, node[side], wanted)}: its variable has another value or mode here`);
   }
+  if (write.hadTextStyle && !("textStyle" in props) && !(/** @type {TextNode} */ (textPartOf(node)).textStyleId))
+    write.notes.push(STYLE_DETACHED);
   for (const name in props) {
     let wanted = props[name];
     if (wanted === undefined || UNREAD_PROPS.has(name)) continue;
@@ -98,7 +102,7 @@ function valueHolds(actual, wanted, tolerance = 0.006) {
   if (Array.isArray(wanted) && wanted.length !== actual.length) return false;
   // The members that a variable drives are Figma's to fill in.
   const driven = Object.keys(wanted.boundVariables || {}).map((field) => field.replace(/^offset[XY]$/, "offset"));
-  if (driven.includes("color")) driven.push("opacity");
+  if (driven.includes("color") && !FADED_PAINTS.has(wanted)) driven.push("opacity");
   return Object.keys(wanted)
     .filter((key) => !driven.includes(key))
     .every((key) => valueHolds(actual[key], wanted[key], tolerance) || (!wanted[key] && !actual[key]));
@@ -151,6 +155,9 @@ function mismatchNote({ node }, name, actual, wanted) {
     const text = typeof value === "symbol" ? "mixed" : String(JSON.stringify(value));
     return text.length > 120 ? text.slice(0, 120) + "…" : text;
   };
+  if (name === "textStyle" && actual === "") return STYLE_DETACHED;
+  if (Array.isArray(wanted) && wanted.some((paint) => FADED_PAINTS.has(paint)))
+    return `the opacity in its ${name} did not hold, since a variable brings its own: use the layer's opacity, or a translucent variable`;
   let reason = "";
   if ((name === "x" || name === "y") && isInFlow(node)) reason = ': auto layout places it, unless position="absolute"';
   if (name === "width" || name === "height") {

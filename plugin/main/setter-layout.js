@@ -21,6 +21,11 @@ const GRID_DEPENDENTS = [
   "gridRowCount",
   "gridColumnCount",
 ];
+/** Figma keeps these on any frame, but only auto layout heeds them. */
+const SPACING_FIELDS =
+  "itemSpacing counterAxisSpacing paddingTop paddingRight paddingBottom paddingLeft primaryAxisAlignItems counterAxisAlignItems".split(
+    " ",
+  );
 const SMALLEST_SIDE = 0.01;
 
 /** @param {any} node */
@@ -43,6 +48,30 @@ function sizingOf(node, field) {
   if (sizing === "FILL" || lastingType(node) !== "TEXT") return sizing;
   const hugging = field === "layoutSizingVertical" ? ["WIDTH_AND_HEIGHT", "HEIGHT"] : ["WIDTH_AND_HEIGHT"];
   return hugging.includes(node.textAutoResize) ? "HUG" : "FIXED";
+}
+
+/**
+ * Turning auto layout on would move the layers, in a direction that nobody chose.
+ * @param {Write} write
+ */
+function refuseSpacingWithoutLayout({ node, props }) {
+  const bound = props.boundVariables || {};
+  if (!SPACING_FIELDS.some((field) => bound[field] || (props[field] && props[field] !== "MIN"))) return;
+  if (!("layoutMode" in node) || (props.layoutMode || node.layoutMode) !== "NONE") return;
+  const message = `${thingLabel(node)} has no auto layout, so a gap, padding or alignment would do nothing.`;
+  throw opError("BAD_VALUE", message, 'Give it layout="row" or "column" as well, or move its layers with x and y.');
+}
+
+/** @type {Writer} */
+function writeSelfAlignment(write, name) {
+  const { node, props } = write;
+  const { parent } = node;
+  if (props[name] === "AUTO" || !isInFlow(node) || parent.layoutMode === "GRID") return writePlain(write, name);
+  const isAcross = name === "gridChildVerticalAlign";
+  if (isAcross && parent.counterAxisAlignItems === props[name]) return writePlain(write, name);
+  const align = isAcross ? "align" : "justify";
+  const message = `${align}-self of ${thingLabel(node)} needs a grid: Figma aligns all layers of a row or column alike.`;
+  throw opError("BAD_VALUE", message, `Set ${align} on the parent, or wrap this in a frame that fills and aligns it.`);
 }
 
 /** @type {Writer} */

@@ -33,6 +33,9 @@ PROP_RESOLVERS.set("component", async (component, call) =>
  * @typedef {{missing: Set<string>, variables: Map<string, Variable>, pictures: Map<Uint8Array, {hash: string, width: number, height: number, note: string}>}} Substitutions
  */
 
+/** Bound paints that were given an opacity of their own, which Figma may replace with the variable's. */
+const FADED_PAINTS = new WeakSet();
+
 /** @type {WeakMap<Call, Substitutions>} */
 const SUBSTITUTIONS = new WeakMap();
 
@@ -171,8 +174,13 @@ async function resolveSizelessPaints(paints, call) {
       paint = await oncePerCall(call, "paint " + JSON.stringify(wanted), async () => {
         const { variable, value } = await typedVariable(wanted.color, "COLOR", call);
         const plain = Object.assign({}, wanted, { color: withoutAlpha(value) });
-        if (variable) return figma.variables.setBoundVariableForPaint(plain, "color", variable);
-        return Object.assign({ opacity: value.a }, plain);
+        if (!variable) return Object.assign({ opacity: value.a }, plain);
+        const bound = figma.variables.setBoundVariableForPaint(plain, "color", variable);
+        // A read gives the variable's own alpha as the opacity.
+        if (wanted.opacity === undefined || wanted.opacity === (wanted.color.value || {}).a) return bound;
+        const faded = Object.assign({}, bound, { opacity: wanted.opacity });
+        FADED_PAINTS.add(faded);
+        return faded;
       });
     } else if (paint.gradientStops) {
       const gradientStops = await Promise.all(

@@ -10,6 +10,8 @@
  * @property {boolean} isNew made by this call, so it needs no journal
  * @property {boolean} isFresh just created, with Figma's defaults and no overrides
  * @property {string[]} notes what turned out otherwise than asked
+ * @property {Record<string, string>} [spellings] what the agent calls each field
+ * @property {boolean} [hadTextStyle]
  * @property {() => void} [noteTextLeft] from `journalText`, to call once the text is written
  */
 
@@ -82,6 +84,7 @@ function setterStages() {
   together(TEXT_PROPS, writeText, null);
   each(["layoutPositioning"], writePlain);
   together(["gridRowAnchorIndex", "gridColumnAnchorIndex", "gridRowSpan", "gridColumnSpan"], writeCell, "gridRowSpan");
+  each(["gridChildHorizontalAlign", "gridChildVerticalAlign"], writeSelfAlignment);
   each(["minWidth", "maxWidth", "minHeight", "maxHeight"], writePlain);
   together(["width", "height", "layoutSizingHorizontal", "layoutSizingVertical"], writeSize, "width");
   each(["primaryAxisSizingMode", "counterAxisSizingMode", "layoutAlign", "layoutGrow", "textAutoResize"], writePlain);
@@ -115,13 +118,14 @@ async function setProperties(node, props, call) {
  * @param {Props} props from `resolveProps`
  * @param {Call} call
  * @param {boolean} isFresh
+ * @param {Record<string, string>} [spellings]
  * @returns {Promise<Write>} for `settleWrite`, once the layers around it are written too
  */
-async function applyProps(node, props, call, isFresh) {
+async function applyProps(node, props, call, isFresh, spellings) {
   const type = lastingType(node);
   props = propsForLayer(node, type, props, isFresh);
   /** @type {Write} */
-  const write = { node, type, props, call, isNew: isFresh || isNewInCall(call, node), isFresh, notes: [] };
+  const write = { node, type, props, call, isNew: isFresh || isNewInCall(call, node), isFresh, notes: [], spellings };
   const { names, turns } = writeOrder(write);
   if (!isFresh) await prepareExisting(write, names);
   for (let at = 0; at < turns.length; at++) {
@@ -217,10 +221,16 @@ function withRenamedFields(given, renames) {
  * @param {Write} write
  * @param {string} name
  */
-function lacksProperty({ node, type }, name) {
-  const lack = ["properties", "component"].includes(name) ? "is not an instance" : `has no property ${name}`;
-  const message = `The ${type} ${thingLabel(node)} ${lack}.`;
-  return opError("BAD_PROPERTY", message, "Leave it out, or aim at other layers. See figma_help topic properties.");
+function lacksProperty({ node, type, spellings }, name) {
+  const spelt = (spellings && spellings[name]) || (name === "textFills" ? "color" : name);
+  let lack = ["properties", "component"].includes(name) ? "is not an instance" : `has no property ${spelt}`;
+  let hint = "Leave it out, or aim at other layers. See figma_help topic properties.";
+  if (name === "textFills") hint = 'color is for text. Use fill, or add selector "TEXT" for the text inside.';
+  if (type === "TABLE" && /^grid(Row|Column)Count$/.test(name)) {
+    lack = "cannot be given other rows or columns by an edit";
+    hint = "Build a new table, and delete this one.";
+  }
+  return opError("BAD_PROPERTY", `The ${type} ${thingLabel(node)} ${lack}.`, hint);
 }
 
 /**
@@ -231,6 +241,8 @@ async function prepareExisting(write, names) {
   const { node, call } = write;
   const text = textPartOf(node, write.type);
   if (!isCosmetic(names)) {
+    refuseSpacingWithoutLayout(write);
+    if (text && names.some((name) => name !== "characters")) write.hadTextStyle = Boolean(text.textStyleId);
     if (text) await loadFontsIfPresent(fontsOfText(text));
     // Before the size, so that they are put back after it.
     if (names.includes("textTruncation"))
