@@ -101,6 +101,18 @@ def test_svg_becomes_vectors(live, tmp_path):
         assert look(live, placed["id"], "[node.name, node.height, node.children[0].type]") == [name, 24, "VECTOR"]
 
 
+def test_svg_is_no_wider_than_its_parent(live):
+    column = live.call("figma_build", markup="<column width=320 padding=10/>").json["id"]
+    wide = SVG.replace('width="24" height="12"', 'width="1000" height="500"')
+    for arguments, size in [
+        ({"svg": wide}, [300, 150]),
+        ({"svg": SVG}, [24, 12]),
+        ({"svg": wide, "width": 400}, [400, 200]),
+    ]:
+        placed = live.call("figma_place_image", **arguments, parentId=column).json
+        assert [placed["width"], placed["height"]] == size
+
+
 def test_bad_input_is_refused_before_figma_is_needed(offline, tmp_path):
     files = {"empty.png": b"", "notes.png": b"hello", "wide.svg": SVG.encode("utf-16"), "page.png": b"<html><svg/>"}
     for name, content in files.items():

@@ -1,6 +1,7 @@
 // Puts images and SVG on the canvas.
 
 const LARGEST_IMAGE_SIDE = 4096;
+const SMALLEST_SCALE = 0.01;
 
 /**
  * Bytes that Figma takes stay as they are. The panel converts and scales the rest.
@@ -64,8 +65,7 @@ async function placeImage(params, call) {
   if (fills) return Object.assign(layersResult(targets), { image, imageHash: hash });
   const layer = journalCreated(call, figma.createRectangle());
   layer.fills = [paint];
-  const room = parent.type === "PAGE" || parent.type === "SECTION" ? Infinity : roomInside(parent);
-  layer.resize(...placedSize(params, { width, height }, room));
+  layer.resize(...placedSize(params, { width, height }, roomInside(parent)));
   return Object.assign(settleLayer(layer, parent, params, call), { image, imageHash: hash });
 }
 
@@ -83,15 +83,16 @@ function placeSvg(params, parent, call) {
     throw opError("BAD_IMAGE", message, "Check that it opens in a browser.");
   }
   const layer = journalCreated(call, made);
-  const [width, height] = placedSize(params, layer, Infinity);
+  const [width, height] = placedSize(params, layer, roomInside(parent));
   // Unlike a resize, this scales the strokes too.
-  if (width !== layer.width) layer.rescale(width / layer.width);
-  if (Math.abs(height - layer.height) > 0.01) layer.resize(width, height);
+  if (width !== layer.width) layer.rescale(Math.max(width / layer.width, SMALLEST_SCALE));
+  if (!valueHolds([layer.width, layer.height], [width, height], 0.01)) layer.resize(width, height);
   return settleLayer(layer, parent, params, call);
 }
 
 /** @param {any} parent */
 function roomInside(parent) {
+  if (parent.type === "PAGE" || parent.type === "SECTION") return Infinity;
   if (isShapedByChildren(parent) || sizingOf(parent, "layoutSizingHorizontal") === "HUG") return Infinity;
   return Math.max(1, parent.width - (hasAutoLayout(parent) ? parent.paddingLeft + parent.paddingRight : 0));
 }
