@@ -2,6 +2,7 @@
 
 /** @type {Record<string, ComponentPropertyType>} */
 const REFERENCE_TYPES = { characters: "TEXT", visible: "BOOLEAN", mainComponent: "INSTANCE_SWAP" };
+const VARIANTS_LISTED = 12;
 
 /** @type {AsyncWriter} */
 async function writeSwap({ node, props, call, isNew }) {
@@ -28,10 +29,20 @@ function propertyKeysNamed(keys, name) {
   return matches.find((found) => found.length) || keys.filter((key) => loose(key) === loose(name));
 }
 
+/** @param {InstanceNode} instance */
+function propertiesOfInstance(instance) {
+  try {
+    return instance.componentProperties;
+  } catch (thrown) {
+    if (!/existing errors/.test(reportOf(thrown).message)) throw thrown;
+    const message = `The set of ${thingLabel(instance)} has variants whose names repeat, or list different properties.`;
+    throw opError("BAD_PROPERTY", message, "Rename them with figma_edit, so that each has its own values for all.");
+  }
+}
+
 /** @type {AsyncWriter} */
 async function writeInstanceProperties({ node, props, call, isNew }) {
-  /** @type {ComponentProperties} */
-  const current = node.componentProperties;
+  const current = propertiesOfInstance(node);
   /** @type {Props} */
   const wanted = {};
   /** @type {Props} */
@@ -57,7 +68,33 @@ async function writeInstanceProperties({ node, props, call, isNew }) {
   if (!Object.keys(wanted).length) return;
   await loadFontsIfPresent(fontsBelow(node));
   if (!isNew) journalReversal(call, node, () => node.setProperties(old));
-  node.setProperties(wanted);
+  try {
+    node.setProperties(wanted);
+  } catch (thrown) {
+    throw (await missingVariant(node, current, wanted)) || thrown;
+  }
+}
+
+/**
+ * @param {InstanceNode} instance
+ * @param {ComponentProperties} current
+ * @param {Props} wanted
+ * @returns {Promise<Error | null>} if its set lacks this combination of values
+ */
+async function missingVariant(instance, current, wanted) {
+  const main = await instance.getMainComponentAsync();
+  const set = main && setOrComponent(main);
+  const keys = Object.keys(current).filter((key) => current[key].type === "VARIANT");
+  if (!set || set.type !== "COMPONENT_SET" || keys.some((key) => typeof wanted[key] === "object")) return null;
+  const pairs = keys.map((key) => `${key}=${key in wanted ? wanted[key] : current[key].value}`);
+  const shared = (/** @type {string} */ name) =>
+    name.split(",").filter((pair) => pairs.includes(pair.trim().replace(/\s*=\s*/, "="))).length;
+  const names = set.children.map((/** @type {SceneNode} */ variant) => variant.name);
+  if (names.some((/** @type {string} */ name) => shared(name) === pairs.length)) return null;
+  names.sort((/** @type {string} */ a, /** @type {string} */ b) => shared(b) - shared(a));
+  const more = names.length > VARIANTS_LISTED ? `; and ${names.length - VARIANTS_LISTED} more` : "";
+  const hint = `Give all the values of one of these: ${names.slice(0, VARIANTS_LISTED).join("; ")}${more}.`;
+  return opError("BAD_VALUE", `${thingLabel(set)} has no variant ${pairs.join(", ")}.`, hint);
 }
 
 /**
@@ -150,10 +187,17 @@ async function writeReferences({ node, props, call, isNew, notes }) {
     const definitions = owner.componentPropertyDefinitions;
     const ofType = Object.keys(definitions).filter((key) => definitions[key].type === REFERENCE_TYPES[field]);
     let key = name && propertyKeysNamed(ofType, name)[0];
+    const isWired = name && (!key || old[field] !== key);
+    const value = isWired && (field === "mainComponent" ? (await node.getMainComponentAsync()).id : node[field]);
     if (name && !key) {
-      const value = field === "mainComponent" ? (await node.getMainComponentAsync()).id : node[field];
       journalReversal(call, owner, () => key && owner.deleteComponentProperty(key), "addComponentProperty");
       key = owner.addComponentProperty(name.replace(/#\d+:\d+$/, ""), REFERENCE_TYPES[field], value);
+    } else if (isWired && value !== "" && value !== true && value !== definitions[key].defaultValue) {
+      // A layer with no text, or one that is not hidden, has asked for nothing.
+      const [shared, own] = [definitions[key].defaultValue, value].map((each) => JSON.stringify(each).slice(0, 60));
+      notes.push(
+        `"${name}" is ${shared}, not ${own}: all the layers and variants that use a property share its default`,
+      );
     }
     if (field !== "mainComponent") journalProperty(call, node, field);
     if (key) references[field] = key;
