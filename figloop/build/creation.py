@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from figloop.build.finishing import Finisher
 from figloop.build.grid import assign_cells
 from figloop.build.plan import Plan, Ref, Values
+from figloop.build.variants import first_fault
 from figloop.errors import ToolError
 from figloop.markup.parser import Element
 
@@ -20,6 +23,8 @@ _MADE_FROM_CHILDREN = ("GROUP", "BOOLEAN_OPERATION", "COMPONENT_SET")
 _IMPLIED = ("DOCUMENT", "SLIDE_GRID", "SLIDE_ROW")  # Figma provides them
 # A read prints these for an instance's layers, but only the main component can set them.
 _FIXED_IN_INSTANCES = {*_PLACEMENT, "rotation", "flipped", "constraints", "vectorPaths", "references"}
+_ENDS = {"connectorStart": "from", "connectorEnd": "to"}
+_LAYER_ID = re.compile(r"I?\d+[:-]\d+(?:[;/]|$)")
 _SECTION_MARGIN = 50
 _VARIANT_ROW = {
     "layoutMode": "HORIZONTAL",
@@ -52,10 +57,12 @@ class Creator:
 
     def __init__(self, plan: Plan, elements: list[Element], existing: dict[int, str] | None = None) -> None:
         self._plan = plan
+        self._finisher = Finisher(plan)
         self._existing = existing or {}  # the layers of elements among them that only move, by identity
         self._steps: dict[int, int] = {}  # by the identity of an element
         self._unfinished: set[int] = set()
         self._named: dict[str, list[Element]] = {}
+        self._labelled: dict[str, list[Element]] = {}
         self._components: dict[str, tuple[Element, Element]] = {}  # a name or id, to its family and itself
         self._references: list[tuple[int, int, Values]] | None = None
         self._connectors: list[tuple[Element, Ref, Values]] = []
@@ -65,6 +72,8 @@ class Creator:
                 continue
             for key in {element.values.get("name"), element.id} - {None}:
                 self._named.setdefault(str(key), []).append(element)
+            if element.type in ("STICKY", "SHAPE_WITH_TEXT", "TEXT") and "characters" in element.values:
+                self._labelled.setdefault(str(element.values["characters"]), []).append(element)
             if element.type == "COMPONENT_SET":
                 self._components.update({variant.id: (element, variant) for variant in element.children if variant.id})
             if element.type in ("COMPONENT", "COMPONENT_SET"):
@@ -92,6 +101,8 @@ class Creator:
             del values[_SIZING["width"]]  # text with a height cannot hug, and keeps the width that it measures
         if id(element) in self._steps:  # a component that an earlier instance needed
             return self._plan.add(element.line, _placement(values), target=self._steps[id(element)], **where)
+        if not isinstance(where.get("parent"), int) and not element.address:
+            where.update(_open_defaults(element))
         return self._create(element, values, where)
 
     def create_on_canvas(self, element: Element, parent: Ref | None, **where: Any) -> int | None:
@@ -101,6 +112,7 @@ class Creator:
         step = self.create(element, parent=parent, **where)
         if step is None or element.type in ("PAGE", "SLIDE", "CONNECTOR"):
             return step
+        self._finisher.size_pictures(walk([element]))
         if "x" not in element.values and "y" not in element.values:
             self._plan.add(element.line, target=step, place="always")
         elif parent is None and element.id:
@@ -108,8 +120,10 @@ class Creator:
         return step
 
     def finish(self) -> None:
-        for element, target, ends in self._connectors:
-            links = self._links(element, [end["endpointNodeId"] for end in ends.values()])
+        self._finisher.finish()
+        for element, target, given in self._connectors:
+            links: dict[str, int] = {}
+            ends = {field: self._attached_end(element, field, end, links) for field, end in given.items()}
             self._plan.add(element.line, ends, target=target, links=links)
         for element, step, reactions in self._reactions:
             actions = [action for reaction in reactions for action in _dicts(reaction.get("actions"))]
@@ -118,22 +132,35 @@ class Creator:
 
     def defer_connector_ends(self, element: Element, target: Ref, values: Values) -> Values:
         """`values` without the ends that are attached to layers, which `finish` attaches."""
-        ends = {
-            end: values[end] for end in ("connectorStart", "connectorEnd") if "endpointNodeId" in values.get(end, ())
-        }
+        ends = {end: values[end] for end in _ENDS if "endpointNodeId" in values.get(end, ())}
         if ends:
             self._connectors.append((element, target, ends))
         return {field: value for field, value in values.items() if field not in ends}
 
-    def _links(self, source: Element, names: list[Any]) -> dict[str, int]:
+    def _attached_end(self, connector: Element, field: str, end: Values, links: dict[str, int]) -> Values:
+        """Adds to `links` the layer that the end names, if that is in this markup."""
+        whole, name = connector.attributes.get(_ENDS[field], ""), str(end["endpointNodeId"])
+        if _LAYER_ID.match(name):
+            links.update(self._links(connector, [name]))
+            return end
+        # The last word of "Turn left" was taken for a side.
+        for wanted, magnet in {whole: {"magnet": "AUTO"}, name: {}}.items():
+            found = self._links(connector, [wanted]) or self._links(connector, [wanted], by_label=True)
+            if found:
+                links.update(found)
+                return {**end, **magnet, "endpointNodeId": wanted}
+        hint = "Give that layer name=, or use the id of a layer that is in the file."
+        raise refusal(connector, f'no new layer has the name or the text "{(whole or name)[:200]}".', hint)
+
+    def _links(self, source: Element, names: list[Any], by_label: bool = False) -> dict[str, int]:
         """The steps that make the layers which these names or ids mean, where they are in this markup."""
         links = {}
+        known = self._labelled if by_label else self._named
         for name in map(str, names):
-            layers = [element for element in self._named.get(name, []) if id(element) in self._steps]
+            layers = [element for element in known.get(name, []) if id(element) in self._steps]
             if len(layers) > 1:
-                raise refusal(
-                    source, f'{len(layers)} layers are named "{name}".', "Give the one you mean its own name."
-                )
+                message = f'{len(layers)} layers {"have the text" if by_label else "are named"} "{name}".'
+                raise refusal(source, message, "Give the one you mean its own name=.")
             if layers:
                 links[name] = self._steps[id(layers[0])]
         return links
@@ -147,9 +174,11 @@ class Creator:
         if "name" in element.values:
             where = {**where, "report": values["name"]}
         references, reactions = values.pop("references", None), values.pop("reactions", None)
+        values.pop("constraints", None)  # the finisher's
         make = self._create_around_children if element.type in _MADE_FROM_CHILDREN else self._create_then_fill
         step = self._steps[id(element)] = make(element, values, where)
         self._unfinished.discard(id(element))
+        self._finisher.note(element, step)
         if reactions:
             self._reactions.append((element, step, reactions))
         # Variants share their properties, so layers are wired once the set exists.
@@ -199,6 +228,7 @@ class Creator:
         else:
             self._create_children(element, step, values, cells)
         if fit:
+            self._finisher.size_pictures(walk(element.children))
             self._plan.add(element.line, target=step, fit=fit)
         return step
 
@@ -223,6 +253,7 @@ class Creator:
         if element.type == "COMPONENT_SET":
             return self._create_set(element, values, where, holder)
         self._create_children(element, holder, {}, None)
+        self._finisher.size_pictures(walk(element.children))
         # In a read, the children's own places already say all of this.
         if element.address:
             implied: tuple[str, ...] = ("width", "height", *_SIZING.values())
@@ -233,11 +264,9 @@ class Creator:
         return self._plan.add(element.line, values, create=element.type, source=source, **where)
 
     def _create_set(self, element: Element, values: Values, where: Values, holder: int) -> int:
+        self._check_variants(element)
         variants = []
         for child in element.children:
-            if child.type != "COMPONENT" or "=" not in child.values.get("name", ""):
-                hint = 'Write <component name="Size=Large, State=Hover">.'
-                raise refusal(child, "a set holds only components that are named by their values.", hint)
             own = {**child.defaults, **child.values}
             variants.append((child, self._create(child, _without_placement(own), {"parent": holder}), _placement(own)))
         if "layoutMode" not in element.values and not any("x" in child.values for child in element.children):
@@ -253,8 +282,23 @@ class Creator:
             if placement:
                 self._plan.add(child.line, placement, target=variant)
         if fit:
+            self._finisher.size_pictures(walk(element.children))
             self._plan.add(element.line, target=step, fit=fit)
         return step
+
+    def _check_variants(self, element: Element) -> None:
+        for child in element.children:
+            if child.type != "COMPONENT":
+                raise refusal(child, "a set holds only components.", 'Write <component name="Size=Large">.')
+        fault = first_fault(element.children)
+        if not fault:
+            return
+        variant, message, hint = fault
+        # A read is copied as it is, but Figma lets no faulty set have properties.
+        has_properties = any(layer.values.keys() & {"references", "propertyDefinitions"} for layer in walk([element]))
+        if has_properties or not variant.address:
+            raise refusal(variant, message, hint)
+        self._plan.warn(variant.line, f"{message} Until that is mended, Figma cannot use the set's properties. {hint}")
 
     def _override(self, element: Element, step: int) -> None:
         """The children of an instance are changes to layers that it already has."""
@@ -309,6 +353,7 @@ class Creator:
             waiting, self._references = self._references, None
             self._create(family, _without_placement({**family.defaults, **family.values}), {})
             self._references = waiting
+        self._finisher.prepare_for_instances(family, walk([family]))
         return self._steps[id(component)]
 
 
@@ -370,13 +415,32 @@ def _take_fit(element: Element, values: Values) -> Values | None:
     return {**fit, "margin": _SECTION_MARGIN if element.type == "SECTION" else 0}
 
 
+def _may_be_spacer(element: Element) -> bool:
+    if element.type != "FRAME" or element.children or element.address:
+        return False
+    looks = element.attributes.keys() - {"width", "height", "flex", "name", "layout"}
+    fills = "FILL" in element.values.values() or "layoutGrow" in element.values
+    return not looks and ("name" not in element.values or fills)
+
+
 def _thin_spacer(element: Element) -> None:
     """An empty frame with one side given is a spacer, and Figma's 100 px on the other would swell its parent."""
-    unsized = [side for side, field in _SIZING.items() if side not in element.values and field not in element.values]
-    if element.type == "FRAME" and len(unsized) == 1 and not element.children and not element.address:
-        looks = element.attributes.keys() - {"width", "height", "flex", "name", "layout"}
-        if not looks and ("name" not in element.values or "FILL" in element.values.values()):
+    if _may_be_spacer(element):
+        unsized = _unsized(element)
+        if len(unsized) == 1:
             element.defaults[unsized[0]] = 1
+
+
+def _unsized(element: Element) -> list[str]:
+    return [side for side, field in _SIZING.items() if side not in element.values and field not in element.values]
+
+
+def _open_defaults(element: Element) -> Values:
+    """The defaults that depend on a parent which is not in the markup, for the plugin to decide."""
+    is_in_flow = element.values.get("layoutPositioning") != "ABSOLUTE"
+    if element.type == "TEXT" and is_in_flow and element.defaults.get(_SIZING["width"]) == "HUG":
+        return {"wraps": True}
+    return {"spacer": _unsized(element)} if _may_be_spacer(element) else {}
 
 
 def _check_fill(child: Element, parent: Values) -> None:

@@ -15,7 +15,7 @@ const LAYER_MAKERS = {
   VECTOR: () => figma.createVector(),
   SLICE: () => figma.createSlice(),
   SECTION: () => figma.createSection(),
-  PAGE: () => figma.createPage(),
+  PAGE: makePage,
   COMPONENT: () => figma.createComponent(),
   SVG: (_run, { source }) => figma.createNodeFromSvg(source),
   TABLE: (_run, { source }) => figma.createTable(source.rows, source.columns),
@@ -23,12 +23,7 @@ const LAYER_MAKERS = {
   SHAPE_WITH_TEXT: () => figma.createShapeWithText(),
   CONNECTOR: () => figma.createConnector(),
   CODE_BLOCK: () => figma.createCodeBlock(),
-  SLIDE: (run) => {
-    const hadRow = figma.getCanvasGrid().length > 0;
-    const slide = figma.createSlide();
-    if (!hadRow) journalCreated(run.call, /** @type {SlideRowNode} */ (slide.parent));
-    return slide;
-  },
+  SLIDE: makeSlide,
   INSTANCE: (_run, step) => {
     const props = /** @type {Props} */ (step.props);
     const main = props.component.type === "COMPONENT_SET" ? props.component.defaultVariant : props.component;
@@ -178,14 +173,17 @@ async function isOfFamily(instance, family) {
 /**
  * A picture whose size is not fully given takes the rest from its own.
  * @param {Write} write
+ * @returns {boolean} whether it is such a picture
  */
 function keepPictureRatio({ node, props, call }) {
   const hash = props.fills && props.fills.length && props.fills[props.fills.length - 1].imageHash;
   const picture = hash && [...substitutionsOf(call).pictures.values()].find((each) => each.hash === hash);
-  if (!picture || (props.layoutSizingHorizontal && props.layoutSizingVertical)) return;
+  if (!picture || (props.layoutSizingHorizontal && props.layoutSizingVertical)) return false;
   let scale = 1;
   if (props.layoutSizingHorizontal) scale = node.width / picture.width;
   else if (props.layoutSizingVertical) scale = node.height / picture.height;
-  node.resize(picture.width * scale, picture.height * scale);
+  const [width, height] = [picture.width, picture.height].map((side) => Math.max(side * scale, SMALLEST_SIDE));
+  node.resize(width, height);
   for (const [, field] of SIZE_AXES) if (props[field] === "FILL") node[field] = "FILL";
+  return true;
 }

@@ -35,6 +35,7 @@ async function attachLayer(run, step, node) {
     await retryWithNamedFont(thrown, insert);
   }
   if (step.parent === null) suitParent(run, /** @type {Props} */ (step.props), parent);
+  if (isOutside && step.create) takeParentDefaults(step, parent);
   if (parent.id[0] !== "I") return node;
   const children = parent.children;
   const inSlot = children[index === undefined ? children.length - 1 : index];
@@ -109,7 +110,30 @@ function suitParent(run, props, parent) {
 }
 
 /**
- * @param {FrameNode | SectionNode} node
+ * What the markup's parser does for a layer whose parent it knows.
+ * @param {PlanStep} step
+ * @param {any} parent
+ */
+function takeParentDefaults({ props = {}, wraps, spacer }, parent) {
+  if (!wraps && !spacer && !props.layoutGrow) return;
+  const along = hasAutoLayout(parent) ? ["HORIZONTAL", "VERTICAL"].indexOf(parent.layoutMode) : -1;
+  if (along < 0) return;
+  const [side, field] = SIZE_AXES[along];
+  const grows = props.layoutGrow && props.layoutPositioning !== "ABSOLUTE";
+  if (grows) {
+    props[field] = "FILL";
+    delete props.layoutGrow;
+  }
+  const unsized = (spacer || []).filter((each) => !grows || each !== side);
+  if (unsized.length === 1) props[unsized[0]] = 1;
+  if (!wraps || side !== "height" || sizingOf(parent, "layoutSizingHorizontal") === "HUG") return;
+  props.layoutSizingHorizontal = "FILL";
+  const align = /** @type {Props} */ ({ CENTER: "CENTER", MAX: "RIGHT" })[parent.counterAxisAlignItems];
+  if (align && !props.textAlignHorizontal) props.textAlignHorizontal = align;
+}
+
+/**
+ * @param {any} node
  * @param {{width: boolean, height: boolean, margin: number}} fit
  */
 function fitAroundChildren(node, fit) {
@@ -118,7 +142,9 @@ function fitAroundChildren(node, fit) {
     right = Math.max(right, child.x + child.width + fit.margin);
     bottom = Math.max(bottom, child.y + child.height + fit.margin);
   }
+  const filling = SIZE_AXES.filter(([, field]) => sizingOf(node, field) === "FILL");
   node.resizeWithoutConstraints(fit.width ? right : node.width, fit.height ? bottom : node.height);
+  for (const [, field] of filling) node[field] = "FILL";
 }
 
 /** @param {any} node */

@@ -21,6 +21,9 @@
  * @property {number} [component] the step that makes its main component
  * @property {Record<string, number>} [links] the steps that names in its reactions or connector ends stand for
  * @property {{width: boolean, height: boolean, margin: number}} [fit] resize around the children
+ * @property {boolean} [ratio] give the picture its ratio again, at the size that it now fills
+ * @property {boolean} [wraps] text that fills its parent, if that is a column with a width
+ * @property {string[]} [spacer] the sides that an empty frame leaves unsaid
  * @property {"always" | "ifCovering"} [place] move to free space, unless auto layout places it
  * @property {string} [report] the name to give its id under
  * @property {boolean} [remove]
@@ -39,6 +42,7 @@
  * @property {{parent: any, ids: string[], since: number} | null} siblings as last listed, with the run's changes since
  * @property {boolean} isForeign the markup was read in another file
  * @property {Set<string>} placed the layers moved to free space
+ * @property {Map<any, Write>} pictures by step
  * @property {string[]} notes of the current step
  */
 
@@ -48,7 +52,7 @@
  * @param {Call} call
  */
 async function runPlan(steps, params, call) {
-  const parent = await planParent(params);
+  const parent = await parentOfTops(steps, params);
   refuseDoomed(call, parent);
   /** @type {PlanRun} */
   const run = {
@@ -62,6 +66,7 @@ async function runPlan(steps, params, call) {
     siblings: null,
     isForeign: false,
     reused: new Set(),
+    pictures: new Map(),
     notes: [],
   };
   /** @type {Array<{step: PlanStep, write: Write, line?: number}>} */
@@ -234,6 +239,10 @@ async function runStep(run, step, at) {
   const { call, layers } = run;
   const props = /** @type {Props} */ (step.props);
   run.notes = [];
+  if (step.ratio) {
+    if (run.pictures.has(step.target)) keepPictureRatio(/** @type {Write} */ (run.pictures.get(step.target)));
+    return null;
+  }
   if (step.component !== undefined) props.component = layers.get(step.component);
   if (step.links) await resolveLinks(run, props, step.links);
   const isReused = run.reused.has(step.parent);
@@ -249,12 +258,14 @@ async function runStep(run, step, at) {
   if (step.family && !(await isOfFamily(node, step.family))) props.component = await findComponent(step.family, call);
   if (isReused || (step.content && matchesOutline(node, step.content))) run.reused.add(at);
   else if (step.content) emptySlot(run, node, step.content);
-  if (step.parent !== undefined && !isReused && step.create !== "PAGE" && step.create !== "SLIDE") {
+  if (step.parent !== undefined && !isReused && !hasOwnOrder(step.create)) {
     node = await attachLayer(run, step, node);
   }
   layers.set(at, node);
+  // Figma may put off layout until it is asked, and constraints must not see the sizes from before.
+  if (!isMade && props.constraints && typeof step.target === "number") void node.absoluteBoundingBox;
   const write = await applyProps(node, props, call, isMade && !MADE_WITH_CONTENT.includes(step.create));
-  if (isMade && step.create === "RECTANGLE") keepPictureRatio(write);
+  if (isMade && step.create === "RECTANGLE" && keepPictureRatio(write)) run.pictures.set(at, write);
   if (isMade && step.create === "VECTOR" && !props.vectorPaths) {
     write.notes.push("it has no path, so it draws nothing; figma_export gives the original as SVG");
   }
