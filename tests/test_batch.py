@@ -211,3 +211,10 @@ def test_scripts_run_commands(live):
     assert "needs nodeId" in live.error("figma_eval", code='await helpers.command("delete", {node: "1:2"})')["message"]
     assert live.error("figma_eval", code='await helpers.command("undo", {count: 1})')["code"] == "UNKNOWN_COMMAND"
     assert child_names(live, scene.board) == ["Two", "d"]
+
+
+def test_a_batch_warns_of_the_layout_faults_that_it_ends_with(live):
+    cramped = entry("build", markup="<frame width=30 height=20 clip><text x=0>Far too long for this</text></frame>")
+    assert "cut off" in live.call("figma_batch", commands=[cramped]).json["warnings"][0]
+    widened = entry("edit", nodeId="$0.id", set={"width": 300})
+    assert "warnings" not in live.call("figma_batch", commands=[cramped, widened]).json

@@ -186,3 +186,18 @@ def test_a_connector_finds_its_ends_by_label(open_live):
     error = board.error("figma_build", markup=f'{shapes}<connector from="Bear left" to="{start}"/>')
     assert '"Bear left"' in error["message"] and "name=" in error["hint"]
     assert "2 layers" in board.error("figma_build", markup=shapes * 2 + "<connector from=Start/>")["message"]
+
+
+def test_an_absolute_group_is_rebuilt_in_its_place(live):
+    group = "<group position=absolute x=120 y=4><rect size=8 fill=red/></group>"
+    frame = build(live, f"<column width=200 padding=16><text>a</text>{group}</column>")["id"]
+    copy = build(live, read(live, frame))["id"]
+    assert value(live, copy, "[n.children[1].x, n.children[1].y]") == [120, 4]
+
+
+def test_a_group_is_built_inside_a_slot(live):
+    markup = """<component name=Holder column><slot name=Inside column/></component>
+        <instance name=Copy of=Holder><slot name=Inside><group><rect name=Dot size=9/></group></slot></instance>"""
+    made = build(live, markup)
+    assert "warnings" not in made
+    assert value(live, made["names"]["Copy"], "n.findOne((layer) => layer.name === 'Dot').id") == made["names"]["Dot"]

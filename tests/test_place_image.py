@@ -144,3 +144,9 @@ def test_a_local_url_needs_its_setting(offline, open_live, tmp_path):
         finally:
             server.shutdown()
     assert (placed["name"], placed["width"]) == ("logo", 40)
+
+
+def test_warns_of_a_picture_that_its_parent_cuts_off(live):
+    parent = live.call("figma_build", markup="<column width=50 height=20 clip/>").json["id"]
+    svg = '<svg width="50" height="90"><rect width="50" height="90"/></svg>'
+    assert "cut off" in live.call("figma_place_image", svg=svg, parentId=parent).json["warnings"][0]

@@ -16,6 +16,7 @@ from figloop.table.spec import Command, Step, load
 
 MAX_COMMANDS = 10_000
 _IDS_SHOWN = 200
+_PLACING = ("build", "edit", "place_image", "append", "insert", "clone")  # these can leave a layout fault
 
 _LAYER_KINDS = (
     "frame|section|rect(angle)?|ellipse|polygon|star|line|vector|slice|table|text|component|sticky|shape.*|connector"
@@ -75,17 +76,18 @@ def run_batch(context: Context, arguments: Arguments) -> Result:
             entries.append(None)
             errors.append(placed.as_json())
     results: list[Any] = [None] * len(entries)
+    warnings: list[str] = []
     if any(entries):
-        results, failures = _run(context, entries, stop_on_error)
+        results, failures, warnings = _run(context, entries, stop_on_error)
         errors = sorted(errors + failures, key=lambda error: int(error["index"]))
-    executed = sum(result is not None for result in results)
+    report: Arguments = {"results": results, **({"warnings": warnings} if warnings else {})}
+    if not stop_on_error or errors:
+        report.update(errors=errors, executed=sum(result is not None for result in results))
     if not errors:
-        return Result({"results": results, **({} if stop_on_error else {"errors": [], "executed": executed})})
+        return Result(report)
     message = f"{len(errors)} of {len(results)} commands failed, and the work of the others was kept."
     summary = ToolError("BATCH_INCOMPLETE", message, 'Send again only the commands under "errors".')
-    return Result(
-        {"error": summary.as_json(), "results": results, "errors": errors, "executed": executed}, is_error=True
-    )
+    return Result({"error": summary.as_json(), **report}, is_error=True)
 
 
 def _entry(context: Context, given: Arguments, index: int) -> _Entry:
@@ -145,7 +147,10 @@ def _placed(error: ToolError, index: int, name: Any) -> ToolError:
     return placed
 
 
-def _run(context: Context, entries: list[_Entry | None], stop_on_error: bool) -> tuple[list[Any], list[Arguments]]:
+def _run(
+    context: Context, entries: list[_Entry | None], stop_on_error: bool
+) -> tuple[list[Any], list[Arguments], list[str]]:
+    """Gives the results, the errors, and the layout faults that the whole batch has left."""
     steps: list[Arguments] = []
     assets: list[bytes] = []
     for entry in entries:
@@ -164,6 +169,8 @@ def _run(context: Context, entries: list[_Entry | None], stop_on_error: bool) ->
         blobs=sum(entry.step.blobs for entry in entries if entry),
     )
     results, errors = reply.value["results"], reply.value["errors"]
+    placed = [result for entry, result in zip(entries, results) if entry and result and entry.command.name in _PLACING]
+    warnings = load("figloop.check.warnings:layout_warnings")(context, placed) if placed else []
     for index, entry in enumerate(entries):
         if entry and entry.command.present and results[index] is not None:
             try:
@@ -171,7 +178,7 @@ def _run(context: Context, entries: list[_Entry | None], stop_on_error: bool) ->
             except ToolError as error:  # too late to roll back, as when a file cannot be saved
                 results[index] = None
                 errors.append(_placed(error, index, entry.command.name).as_json())
-    return [_shortened(result) for result in results], errors
+    return [_shortened(result) for result in results], errors, warnings
 
 
 def _shortened(result: Any) -> Any:

@@ -18,8 +18,12 @@ _FOR_NEW_LAYERS = ("parentId", "name", "x", "y", "width", "height")
 
 
 def place_image(context: Context, arguments: Arguments) -> Result:
+    from figloop.check.warnings import layout_warnings
+
     step = prepare(context, arguments)
-    return Result(context.run(step.op, step.params, access="write", assets=step.assets).value)
+    placed = context.run(step.op, step.params, access="write", assets=step.assets).value
+    warnings = layout_warnings(context, [placed]) if "parentId" in arguments else []
+    return Result({**placed, **({"warnings": warnings} if warnings else {})})
 
 
 def prepare(_context: Context, arguments: Arguments) -> Step:

@@ -9,6 +9,7 @@ from typing import Any
 from figloop.build.finishing import Finisher
 from figloop.build.grid import assign_cells
 from figloop.build.plan import Plan, Ref, Values
+from figloop.build.shortfalls import warn_of_shortfalls
 from figloop.build.variants import first_fault
 from figloop.errors import ToolError
 from figloop.markup.parser import Element
@@ -67,9 +68,9 @@ class Creator:
         self._references: list[tuple[int, int, Values]] | None = None
         self._connectors: list[tuple[Element, Ref, Values]] = []
         self._reactions: list[tuple[Element, int, list[Values]]] = []
-        for element in walk(elements):
-            if id(element) in self._existing:
-                continue
+        new = [element for element in walk(elements) if id(element) not in self._existing]
+        warn_of_shortfalls(plan, new)
+        for element in new:
             for key in {element.values.get("name"), element.id} - {None}:
                 self._named.setdefault(str(key), []).append(element)
             if element.type in ("STICKY", "SHAPE_WITH_TEXT", "TEXT") and "characters" in element.values:
@@ -257,7 +258,7 @@ class Creator:
         # In a read, the children's own places already say all of this.
         if element.address:
             implied: tuple[str, ...] = ("width", "height", *_SIZING.values())
-            implied += () if "rotation" in values or "flipped" in values else ("x", "y")
+            implied += () if values.keys() & {"rotation", "flipped", "layoutPositioning"} else ("x", "y")
             values = {field: value for field, value in values.items() if field not in implied or value == "FILL"}
         values = {field: value for field, value in values.items() if not (field in _SIZING.values() and value == "HUG")}
         source = {"holder": holder, "operation": values.pop("booleanOperation", "UNION").lower()}

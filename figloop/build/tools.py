@@ -5,20 +5,19 @@ from __future__ import annotations
 from typing import Any
 
 from figloop.build import reads
-from figloop.build.creation import Creator, walk
+from figloop.build.creation import Creator
 from figloop.build.plan import Plan, Values
 from figloop.context import Arguments, Context
 from figloop.design.collector import collector_paused
 from figloop.errors import ToolError
-from figloop.markup.parser import Element, parse
-from figloop.markup.properties import PROPERTIES, parse_changes
+from figloop.markup.parser import parse
+from figloop.markup.properties import parse_changes
 from figloop.results import Result, compact, some_of
 from figloop.table.spec import Step
 
 _IDS_SHOWN = 200
 _NAMES_BUDGET = 6000  # characters
 _WARNINGS_SHOWN = 20
-_LAYERS_CHECKED = 50
 _PICTURES = 4
 _OUTCOMES = ("changed", "added", "moved", "deleted")  # of an edit by markup
 
@@ -41,35 +40,7 @@ def prepare_build(_context: Context, arguments: Arguments) -> Step:
     creator.finish()
     if not plan.steps:
         raise ToolError("BAD_MARKUP", "The markup has no layer that can be built.", "See figma_help topic markup.")
-    _warn_of_unsaid(plan, elements)
     return plan.as_step("build", plan.folded_steps(), _given(arguments, "parentId", "index"))
-
-
-def _warn_of_unsaid(plan: Plan, elements: list[Element]) -> None:
-    lines: dict[str, list[str]] = {}
-    for element in walk(elements):
-        for name in element.unread:
-            if PROPERTIES[name].fields[0] not in element.values:
-                lines.setdefault(name, []).append(str(element.line))
-        if element.children and _has_nothing_to_hug(element):
-            plan.warn(
-                element.line, "this column hugs, but all its layers fill it, so its width is arbitrary. Give one."
-            )
-    for name in sorted(lines):
-        plan.warnings.append(
-            f"Line {some_of(lines[name])}: the read left out its {name}, so the copy lacks that; "
-            f'read with fields ["all", "{name}"].'
-        )
-
-
-def _has_nothing_to_hug(element: Element) -> bool:
-    for child in element.children:
-        is_empty = not child.children and child.type not in ("TEXT", "INSTANCE") and not child.partial
-        if child.values.get("layoutSizingHorizontal") != "FILL" or not is_empty:
-            return False
-    values = element.defaults | element.values
-    hugs = values.get("layoutMode") == "VERTICAL" and values.get("layoutSizingHorizontal") == "HUG"
-    return hugs and not element.partial and not values.get("minWidth")
 
 
 def prepare_edit(context: Context, arguments: Arguments) -> Step:
@@ -97,11 +68,7 @@ def _write(context: Context, arguments: Arguments, step: Step) -> Result:
     from figloop.check.warnings import layout_warnings
 
     value = context.run(step.op, step.params, access="write", assets=step.assets).value
-    reshaped = _reshaped(value)
-    layout = layout_warnings(context, reshaped[:_LAYERS_CHECKED])
-    if len(reshaped) > _LAYERS_CHECKED:
-        layout.append(f"The layout of the first {_LAYERS_CHECKED} layers was checked; figma_check does the rest.")
-    result = Result(_report(value, layout))
+    result = Result(_report(value, layout_warnings(context, [value])))
     if arguments.get("returnImage"):
         from figloop.export import add_pictures
 
@@ -109,15 +76,6 @@ def _write(context: Context, arguments: Arguments, step: Step) -> Result:
         if len(value["ids"]) > _PICTURES:
             result.add(f"These are the first {_PICTURES} layers; figma_export shows others.")
     return result
-
-
-def _reshaped(value: Values) -> list[str]:
-    """The layers to check for layout faults. Those in the rest of edited markup were there before."""
-    if "changed" in value and not value["deleted"]:
-        touched = list(dict.fromkeys(layer for key in _OUTCOMES for layer in value[key]))
-        if len(touched) <= _LAYERS_CHECKED:
-            return touched
-    return [] if value.get("isCosmetic") else list(value["ids"])
 
 
 def present(_context: Context, _params: Arguments, value: Values, _blobs: list[bytes]) -> Values:

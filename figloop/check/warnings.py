@@ -2,30 +2,44 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from figloop.check.findings import label, shown_layers
 from figloop.check.layout import layout_findings
 from figloop.check.report import grouped
 from figloop.check.scope import read_scope
-from figloop.context import Context
+from figloop.context import Arguments, Context
 from figloop.design.collector import collector_paused
 from figloop.errors import ToolError
 
 _SURROUNDINGS = 200  # layers
 _LARGEST = 3000
+_LAYERS_CHECKED = 50
 _SHOWN = 5
 
 
+def layout_warnings(context: Context, outcomes: Iterable[Arguments]) -> list[str]:
+    """From what writing ops returned. Never raises: the write has landed, and must not look as if it had failed."""
+    node_ids = list(dict.fromkeys(layer for outcome in outcomes for layer in _reshaped(outcome)))
+    lines = _faults_around(context, node_ids[:_LAYERS_CHECKED]) if node_ids else []
+    if len(node_ids) > _LAYERS_CHECKED:
+        lines.append(f"The layout of the first {_LAYERS_CHECKED} layers was checked; figma_check does the rest.")
+    return lines
+
+
+def _reshaped(outcome: Arguments) -> list[str]:
+    """The layers to check. Faults in the rest of edited markup were there before."""
+    if "changed" in outcome and not outcome["deleted"]:
+        touched = list(dict.fromkeys(layer for key in ("changed", "added", "moved") for layer in outcome[key]))
+        if len(touched) <= _LAYERS_CHECKED:
+            return touched
+    return [] if outcome.get("isCosmetic") else outcome.get("ids") or [outcome["id"]]
+
+
 @collector_paused()
-def layout_warnings(context: Context, node_ids: Sequence[str]) -> list[str]:
-    """Never raises: the write has landed, and must not look as if it had failed."""
-    if not node_ids:
-        return []
+def _faults_around(context: Context, node_ids: list[str]) -> list[str]:
     try:
-        design, targets = read_scope(
-            context, list(node_ids), around=_SURROUNDINGS, limit=_LARGEST, skipGone=True, lean=True
-        )
+        design, targets = read_scope(context, node_ids, around=_SURROUNDINGS, limit=_LARGEST, skipGone=True, lean=True)
     except ToolError as error:
         return [f"The layout was not checked: {error.message}"]
     # Faults elsewhere in the frame were there before, unless auto layout passes the change on to them.

@@ -21,6 +21,8 @@ async function attachLayer(run, step, node) {
     // A new layer changes the size of a parent that hugs, and the bounds of a group.
     journalTouch(run.call, parent, "children");
   }
+  const isSlot = parent.id[0] === "I";
+  const held = isSlot && step.create ? layersBelow(node, null) : [];
   let index = step.parent === null && run.index !== undefined ? run.index++ : undefined;
   if (step.after !== undefined) index = indexAfter(run, parent, node, step.after);
   else if (run.siblings && (run.siblings.parent === parent || !step.create)) run.siblings = null;
@@ -36,10 +38,24 @@ async function attachLayer(run, step, node) {
   }
   if (step.parent === null) suitParent(run, /** @type {Props} */ (step.props), parent);
   if (isOutside && step.create) takeParentDefaults(step, parent);
-  if (parent.id[0] !== "I") return node;
+  if (!isSlot) return node;
   const children = parent.children;
   const inSlot = children[index === undefined ? children.length - 1 : index];
-  return step.create && inSlot.id !== node.id ? journalCreated(run.call, inSlot) : inSlot;
+  if (!step.create || inSlot.id === node.id) return inSlot;
+  if (held.length) renewHandles(run, held, layersBelow(inSlot, null));
+  return journalCreated(run.call, inSlot);
+}
+
+/**
+ * A group is built before it enters a slot, where its layers get other handles too.
+ * @param {PlanRun} run
+ * @param {SceneNode[]} stale
+ * @param {SceneNode[]} current in the same order
+ */
+function renewHandles(run, stale, current) {
+  const renewed = new Map(stale.map((layer, at) => [layer, current[at]]));
+  for (const [ref, layer] of run.layers) if (renewed.has(layer)) run.layers.set(ref, renewed.get(layer));
+  for (const { write } of run.done) write.node = renewed.get(write.node) || write.node;
 }
 
 /**

@@ -43,6 +43,7 @@
  * @property {boolean} isForeign the markup was read in another file
  * @property {Set<string>} placed the layers moved to free space
  * @property {Map<any, Write>} pictures by step
+ * @property {Array<{step: PlanStep, write: Write, line?: number}>} done the writes to read back
  * @property {string[]} notes of the current step
  */
 
@@ -67,10 +68,10 @@ async function runPlan(steps, params, call) {
     isForeign: false,
     reused: new Set(),
     pictures: new Map(),
+    done: [],
     notes: [],
   };
-  /** @type {Array<{step: PlanStep, write: Write, line?: number}>} */
-  const done = [];
+  const { done } = run;
   const written = steps
     .filter((step) => typeof step.target === "string" && step.props)
     .map((step) => [[step.target], Object.keys(step.props || {})]);
