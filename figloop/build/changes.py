@@ -5,8 +5,10 @@ from __future__ import annotations
 import functools
 from typing import Any, NamedTuple
 
+from figloop.build.creation import refusal
 from figloop.build.grid import AREA, TRACKS
 from figloop.build.plan import Plan, Values
+from figloop.build.reads import UNKNOWN
 from figloop.design.model import Layer
 from figloop.markup.defaults import default_texts
 from figloop.markup.expansion import STRUCTURAL
@@ -14,6 +16,8 @@ from figloop.markup.parser import Element
 from figloop.markup.properties import PROPERTIES, parse_properties
 from figloop.markup.syntax import QUOTED
 
+READ_AGAIN = "Read it again with figma_metadata, and make your edit in that markup."
+_STACKS = ("fills", "strokes", "effects")
 _BY_KEY = ("properties", "modes", "references", "propertyDefinitions")
 _FONT = ("fontFamily", "fontStyle", "fontWeight", "italic")
 _TEXT_LOOK = (*_FONT, "fontSize", "lineHeight", "letterSpacing", "textCase", "textDecoration", "paragraphSpacing")
@@ -26,11 +30,23 @@ _PLAIN_RUN = {"hyperlink": None, "listOptions": {"type": "NONE"}, "indentation":
 
 
 class Seen(NamedTuple):
-    element: Element  # as the newest read printed it
-    written_since: set[tuple[str, str]]
+    element: Element  # as the newest read printed it, of those that are narrowed like the markup
+    written_since: dict[tuple[str, str], Any]
     all_reads: list[Element]
     is_own: bool  # this process made the reads, so they surely are what the agent saw
     in_copy: bool = False  # the markup as a whole is a copy of a read
+
+    def written(self, field: str, otherwise: Any = None) -> Any:
+        return self.written_since.get((self.element.address or "", field), otherwise)
+
+    def is_outdated(self, field: str, live: Element) -> bool:
+        """Whether the layer has another value than the agent last read or wrote."""
+        known = self.written(field, self.element.values.get(field, self.element.defaults.get(field)))
+        if known is UNKNOWN or (field == "characters" and known is None):
+            return False
+        if field == "ranges" and self.written("characters") is UNKNOWN:
+            return False
+        return not same(known or None, live.values.get(field, live.defaults.get(field)) or None)
 
     def is_copied_by(self, given: Element) -> bool:
         """Markup written from memory, with an id and a few attributes, leaves things out without meaning to."""
@@ -105,20 +121,23 @@ def changed_values(
     for field, value in given.values.items():
         now = live.values.get(field, live.defaults.get(field))
         if field in _BY_KEY:
-            value = {key: item for key, item in value.items() if not _same(item, (now or {}).get(key))}
+            value = {key: item for key, item in value.items() if not same(item, (now or {}).get(key))}
             shown = seen.element.values.get(field, {}) if seen and (layer.id, field) not in seen.written_since else {}
-            value = {key: item for key, item in value.items() if not _same(item, shown.get(key))}
+            value = {key: item for key, item in value.items() if not same(item, shown.get(key))}
             changes.update({field: value} if value else {})
-        elif field in _NOT_WRITABLE or _same(value, now):
+        elif field in _NOT_WRITABLE or same(value, now):
             continue
-        elif seen and _same(value, seen.element.values.get(field)) and (layer.id, field) not in seen.written_since:
+        elif seen and same(value, seen.element.values.get(field)) and (layer.id, field) not in seen.written_since:
             overtaken += [] if now is None else [field]
+        elif seen and field in live.values and same(value, seen.written(field)):
+            overtaken.append(field)  # the same markup again, after the person changed what it wrote
         else:
             changes[field] = value
     if overtaken:
         listed = ", ".join(overtaken)
         plan.warn(given.line, f"{listed} of {layer.id} changed in Figma since your read, and stayed so; read it again.")
     if seen:
+        _mind_conflicts(changes, given, live, seen, plan)
         resets = _resets(given, live, seen, layer, plan)
         moot = _moot_fields({**live.values, **resets, **changes}, parent)
         changes = {**{field: value for field, value in resets.items() if field not in moot}, **changes}
@@ -131,6 +150,26 @@ def changed_values(
     return _with_content(changes, given, live, seen, plan)
 
 
+def _mind_conflicts(changes: Values, given: Element, live: Element, seen: Seen, plan: Plan) -> None:
+    """Of the values that both changed, a plain one is the agent's to set. Words and paints would be lost."""
+    if not seen.element.omitted & {"properties", "bindings", "components"} <= given.omitted:
+        return
+    printed = seen.element.values if seen.element.omitted - _OF_CHILDREN else changes
+    both = [field for field in changes if field in printed and field not in _BY_KEY and seen.is_outdated(field, live)]
+    for field in both:
+        if field in _STACKS:
+            raise _conflict(given, seen, field)
+    if plain := [field for field in both if field not in ("characters", "ranges") and seen.written(field) is None]:
+        plan.warn(
+            given.line, f"{', '.join(plain)} of {seen.element.address} changed since your read; yours replaced it."
+        )
+
+
+def _conflict(given: Element, seen: Seen, what: str) -> Exception:
+    message = f"{seen.element.address} has other {what} than your read showed, which this edit would overwrite."
+    return refusal(given, message, READ_AGAIN)
+
+
 def _moot_fields(own: Values, parent: Values | None) -> set[str]:
     """Those that go with a layout which the layer or its parent no longer has."""
     mode, outer = own.get("layoutMode", "NONE"), (parent or {}).get("layoutMode", "NONE")
@@ -141,16 +180,16 @@ def _moot_fields(own: Values, parent: Values | None) -> set[str]:
     return moot
 
 
-def _same(one: Any, other: Any) -> bool:
+def same(one: Any, other: Any) -> bool:
     """A variable is the same whether or not its value is printed beside it."""
     if one == other:
         return True
     if isinstance(one, dict) and isinstance(other, dict):
         if "variable" in one:
             return bool(one["variable"] == other.get("variable"))
-        return one.keys() == other.keys() and all(_same(item, other[key]) for key, item in one.items())
+        return one.keys() == other.keys() and all(same(item, other[key]) for key, item in one.items())
     if isinstance(one, list) and isinstance(other, list):
-        return len(one) == len(other) and all(map(_same, one, other))
+        return len(one) == len(other) and all(map(same, one, other))
     return False
 
 
@@ -164,7 +203,7 @@ def _resets(given: Element, live: Element, seen: Seen, layer: Layer, plan: Plan)
             plan.warn(given.line, f"{name.lstrip(QUOTED)} of {layer.id} was kept: give the value that you want.")
             continue
         shown = parse_properties({name: seen.element.attributes[name]}, live.type)
-        if any(not _same(value, live.values.get(field, value)) for field, value in shown.items()):
+        if any(not same(value, live.values.get(field, value)) for field, value in shown.items()):
             continue  # the person has changed it since
         default = default_texts(live.type)[name]
         values = parse_properties({name: default}, live.type) if default else {}
@@ -185,6 +224,13 @@ def _with_content(changes: Values, given: Element, live: Element, seen: Seen | N
     unstyled = bool(live_ranges and shown_ranges and seen and "characters" in given.values and seen.is_copied_by(given))
     restyled = "ranges" in changes or (unstyled and not ranges)
     touches_ranges = any(field in changes for styled in live_ranges for field in styled) or "textStyle" in changes
+    if seen and seen.is_outdated("characters", live) and (restyled or "characters" in changes):
+        raise _conflict(given, seen, "words")
+    if seen and seen.is_outdated("ranges", live):
+        if restyled or (touches_ranges and "characters" in changes):
+            raise _conflict(given, seen, "styled ranges")
+        # New words alone take the styles of the old ones.
+        ranges = live_ranges if touches_ranges else []
     if not restyled and not (ranges and ("characters" in changes or touches_ranges)):
         return changes
     if not restyled and "characters" not in changes:

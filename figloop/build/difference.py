@@ -8,26 +8,31 @@ from __future__ import annotations
 
 import bisect
 import dataclasses
+import functools
 from collections.abc import Iterator, Sequence
 
 from figloop import ids
 from figloop.build import grid
-from figloop.build.changes import Seen, changed_values, is_mostly_copied, kept_attributes, sizing_in
+from figloop.build.changes import READ_AGAIN, Seen, changed_values, is_mostly_copied, kept_attributes, sizing_in
 from figloop.build.copies import parse_edited, placed
 from figloop.build.creation import Creator, refusal, walk
+from figloop.build.deletions import Deletions
 from figloop.build.plan import Plan, Values
-from figloop.build.reads import Read, recall
+from figloop.build.positions import has_fixed_children, pin
+from figloop.build.reads import Read, note_planned, recall
+from figloop.build.unprinted import Unprinted
 from figloop.context import Context
 from figloop.design import source
 from figloop.design.model import Design, Layer
 from figloop.errors import ToolError
-from figloop.markup.parser import Element, parse, to_elements
+from figloop.markup.parser import Element, to_elements
 from figloop.markup.printer import Printer, View, by_level, print_design
 from figloop.markup.syntax import QUOTED, Tag, markup_error, scan
 from figloop.markup.tags import STYLE_TAGS
 from figloop.results import some_of
 
 _FRAME_LIKE = {"FRAME", "INSTANCE", "SLOT", "COMPONENT"}  # a read may print any of them as a plain frame
+_NARROWINGS = {"properties", "bindings", "components", "text"}
 
 
 def plan_difference(context: Context, plan: Plan, markup: str, node_ids: list[str]) -> list[str]:
@@ -45,9 +50,9 @@ def plan_difference(context: Context, plan: Plan, markup: str, node_ids: list[st
         yield print_design(design, view)
 
     roots = parse_edited(markup, sources(), plan)
-    difference = _Difference(plan, design, view._replace(hidden=True))
+    difference = _Difference(plan, design, view._replace(hidden=True), reads)
     difference.load_strangers(context, roots)
-    difference.run(roots, design.roots, reads)
+    difference.run(roots, design.roots)
     return [layer.id for layer in design.roots]
 
 
@@ -63,15 +68,34 @@ def _load(context: Context, tops: list[Tag], node_ids: list[str]) -> Design:
             hint = "Keep the id from the read, or use figma_build."
             raise markup_error(top.line, f"this <{top.name[:40]}> has no id.", hint)
         addresses.append(ids.layer_id(top.attributes["id"]) if top.attributes.get("id") else node_ids[at])
-    design = source.load(context, {"nodeId": addresses})
+    design = _load_lines(context, [(address, top.line) for address, top in zip(addresses, tops)])
     for top, address, layer, node_id in zip(tops, addresses, design.roots, node_ids):
         if node_id not in (address, layer.id):
             raise markup_error(top.line, f"this is layer {layer.id}, but nodeId is {node_id}.", "Leave nodeId out.")
     return design
 
 
+def _load_lines(context: Context, lines: list[tuple[str, int]]) -> Design:
+    """Of addresses, each with the line that names it."""
+    try:
+        return source.load(context, {"nodeId": [address for address, _ in lines]})
+    except ToolError as error:
+        for address, line in lines if error.code == "NOT_FOUND" else ():
+            if f" {address} " in error.message:
+                raise _gone(address, line) from None
+        raise
+
+
+def _gone(layer_id: str, line: int) -> ToolError:
+    message = f"Line {line}: there is no layer {layer_id} in this file; it may have been deleted since your read."
+    return ToolError("NOT_FOUND", message, READ_AGAIN, line=line)
+
+
 class _Difference:
-    def __init__(self, plan: Plan, design: Design, view: View) -> None:
+    def __init__(self, plan: Plan, design: Design, view: View, reads: list[Read]) -> None:
+        self._reads = reads
+        self._unprinted = Unprinted(view.raw)
+        self._addresses: set[str | None] = set()  # of the given elements
         self._plan = plan
         self._view = view
         self._layers: dict[str, Layer] = {}
@@ -89,6 +113,7 @@ class _Difference:
 
     def _index(self, design: Design) -> None:
         tags = Printer(design, self._view).tags(list(by_level(design, hidden=True)))
+        self._unprinted.learn(design)
         pending = list(zip(design.roots, to_elements(tags)))
         while pending:
             layer, element = pending.pop()
@@ -98,16 +123,21 @@ class _Difference:
     def load_strangers(self, context: Context, roots: list[Element]) -> None:
         """Layers that the markup moves in from elsewhere."""
         below = walk(child for root in roots for child in root.children)
-        strangers = {element.id: None for element in below if element.id and element.id not in self._layers}
+        strangers = {each.id: each.line for each in below if each.id and each.id not in self._layers}
         if strangers:
-            self._index(source.load(context, {"nodeId": list(strangers)}))
+            self._index(_load_lines(context, list(strangers.items())))
 
-    def run(self, roots: list[Element], layers: list[Layer], reads: list[Read]) -> None:
+    def run(self, roots: list[Element], layers: list[Layer]) -> None:
+        self._compare_with_reads(roots)
         for root, layer in zip(roots, layers):
+            root.address = root.address and layer.id
             self._match(root, layer)
         for element in self._new:  # which grows meanwhile
             self._match_inside_new(element)
-        self._compare_with(reads, {element.address for element in walk(roots) if element.address})
+        for copy in walk(self._new):
+            original = self._layers.get(copy.address or "")
+            if original and id(copy) not in self._matches and copy.type == self._live[original.id].type:
+                self._unprinted.complete(copy, original, self._seen_of(copy))
         matched = [(each, self._matches[id(each)]) for each in walk(roots) if id(each) in self._matches]
         self._is_copy = is_mostly_copied([(given, self._live[layer.id]) for given, layer in matched])
         creator = Creator(self._plan, self._new, {id(given): layer.id for given, layer in matched})
@@ -115,7 +145,7 @@ class _Difference:
             self._update(root, creator)
         creator.finish()
         if self._kept:
-            cause = "it is not sure that you took them out" if reads else "no read of these layers is remembered"
+            cause = "it is not sure that you took them out" if self._reads else "no read of these layers is remembered"
             self._plan.warnings.append(
                 f"Kept {some_of(self._kept)}, which this markup lacks: {cause}. To reset one, use set with null."
             )
@@ -145,7 +175,7 @@ class _Difference:
             found = self._counterpart(child, position, layer)
             if found and found.id not in self._matched:
                 self._match(child, found)
-            elif _has_fixed_children(layer):
+            elif has_fixed_children(layer):
                 hint = "Only a slot takes new layers. Set a property, or detach the instance."
                 raise refusal(child, f"{layer.id} has no such layer, and none can be added to it.", hint)
             else:  # an element that was pasted twice is a copy the second time
@@ -154,23 +184,43 @@ class _Difference:
     def _counterpart(self, child: Element, position: int, parent: Layer) -> Layer | None:
         if child.id:
             return self._layers.get(child.id)
+        if child.address in self._seen:
+            return self._layers.get(child.address) or self._successor(child, self._seen[child.address], parent)
         start, _, path = (child.address or "").partition("/")
         if path and start in self._layers:
             return _follow(self._layers[start], path.split("/"))
-        if child.steps or not _has_fixed_children(parent):
+        if child.steps or not has_fixed_children(parent):
             return _follow(parent, child.steps) if child.steps else None
         return _follow(parent, [child.values.get("name", str(position))])
 
-    def _compare_with(self, reads: list[Read], addresses: set[str]) -> None:
-        for read in reads:
-            for element in walk(parse(read.markup)):
-                if element.address in addresses:
-                    self._seen.setdefault(element.address, Seen(element, read.written_since, [], read.is_own))
-                    self._seen[element.address].all_reads.append(element)
+    def _successor(self, child: Element, seen: Seen, parent: Layer) -> Layer:
+        """Another variant has its layers under other ids."""
+        found = _follow(parent, child.steps) if has_fixed_children(parent) else None
+        if found and found.id not in self._addresses:
+            live = self._live[found.id]
+            if (live.type, live.values.get("name")) == (seen.element.type, seen.element.values.get("name")):
+                return found
+        raise _gone(str(child.address), child.line)
+
+    def _compare_with_reads(self, roots: list[Element]) -> None:
+        printed = pin(roots, self._reads)
+        narrowed = {element.address: element.omitted & _NARROWINGS for element in walk(roots)}
+        self._addresses.update(narrowed)
+        for read, elements in zip(self._reads, printed):
+            for element in elements:
+                if not element.address:
+                    continue
+                seen = self._seen.setdefault(element.address, Seen(element, read.written_since, [], read.is_own))
+                seen.all_reads.append(element)
+                wanted = narrowed.get(element.address, frozenset())
+                if element.omitted & _NARROWINGS == wanted != seen.element.omitted & _NARROWINGS:
+                    self._seen[element.address] = seen._replace(element=element, written_since=read.written_since)
 
     def _changes(self, given: Element, parent: Values | None, plan: Plan) -> Values:
         layer = self._matches[id(given)]
-        return changed_values(given, self._live[layer.id], self._seen_of(given), layer, parent, plan)
+        seen = self._seen_of(given)
+        live = self._unprinted.as_known(self._live[layer.id], layer, given, seen)
+        return changed_values(given, live, seen, layer, parent, plan)
 
     def _seen_of(self, given: Element) -> Seen | None:
         seen = self._seen.get(given.address or "")
@@ -189,9 +239,11 @@ class _Difference:
             changes = {**sizing_in(parent, given, live, layer, changes), **changes}
         own, dropped = {**live.defaults, **live.values, **changes}, self._dropped(given, layer, seen)
         planned = grid.AREA if layer.id in self._regridded else ()
-        is_grid = own.get("layoutMode") == live.values.get("layoutMode") == "GRID" and not _has_fixed_children(layer)
+        is_grid = own.get("layoutMode") == live.values.get("layoutMode") == "GRID" and not has_fixed_children(layer)
         later = grid.TRACKS if is_grid and self._regrid(given, layer, changes, own, dropped) else ()
         changes = {field: value for field, value in changes.items() if field not in (*planned, *later)}
+        note_planned(layer.id, changes)
+        changes = self._unprinted.with_hidden(changes, layer, given, seen)
         changes = creator.defer_connector_ends(given, layer.id, changes)
         if changes and layer.type == "TABLE_CELL" and layer.parent:
             cell = [given.values["rowIndex"], given.values["columnIndex"]]
@@ -200,7 +252,7 @@ class _Difference:
             self._plan.add(given.line, changes, **self._way_to(layer))
         if "component" in changes or any(QUOTED + name in given.attributes for name in changes.get("properties", ())):
             self._swapped.add(layer.id)
-        arrived = set() if _has_fixed_children(layer) else self._arrange(given, layer, seen, creator)
+        arrived = set() if has_fixed_children(layer) else self._arrange(given, layer, seen, creator)
         for child in given.children:
             if id(child) in self._matches:
                 self._update(child, creator, own, child in arrived or "layoutMode" in changes)
@@ -254,8 +306,14 @@ class _Difference:
         staying = _in_order([match for match in known.values() if match.parent is layer])
         shown = [child.address for child in seen.element.children] if seen else []
         kept = [child.address for child in known]
+        # What is elsewhere than both the read and the markup have it was moved by the person.
+        moved = {match.id for match in known.values() if match.parent is not layer}.intersection(shown)
         if seen and list(filter(set(kept).__contains__, shown)) == kept:
-            staying = {match.id for match in known.values()}  # any other order, or parent, is the person's doing
+            moved = {match.id for match in known.values()} - staying
+        if moved:
+            staying |= moved
+            message = f"{some_of(sorted(moved))} moved in Figma since your read, and stayed so; read it again."
+            self._plan.warn(given.line, message)
         here = {child: match for child, match in known.items() if match.id not in staying or match.parent is layer}
         previous = None
         for child, match in here.items():
@@ -279,22 +337,29 @@ class _Difference:
         """The children that the agent took out. It is told of any others that the markup lacks."""
         absent = [child for child in layer.children if child.id not in self._matched]
         is_emptied = self._is_copy and not given.children and bool(seen and seen.is_copied_by(given))
-        if not absent or not (given.children or is_emptied) or (_has_fixed_children(layer) and not seen):
+        if not absent or not (given.children or is_emptied) or (has_fixed_children(layer) and not seen):
             return []
         matches = ((child.address, self._matches.get(id(child))) for child in given.children)
         addresses = {address for address, match in matches if address and (not match or match.parent is layer)}
         shown = seen.children_shown(given, addresses) if seen and seen.is_own and given.children else []
-        dropped = [self._counterpart(child, 0, layer) for child in shown if child.address not in addresses]
-        doomed = {child.id for child in dropped if child}.intersection(child.id for child in absent)
-        if doomed and _has_fixed_children(layer):
+        doomed = {child.address for child in shown}.difference(addresses).intersection(child.id for child in absent)
+        if doomed and has_fixed_children(layer):
             self._plan.warn(given.line, f"layers inside {layer.id} cannot be deleted, only hidden, and were kept.")
             return []
         kept = [child.id for child in absent if child.id not in doomed and child.visible]
-        if kept and not given.partial and not _has_fixed_children(layer):
+        if kept and not given.partial and not has_fixed_children(layer):
             self._plan.warn(
                 given.line, f"kept {some_of(kept)}, which this markup lacks; the delete command removes layers."
             )
-        return [child.id for child in absent if child.id in doomed]
+        dropped = [child for child in absent if child.id in doomed]
+        for child in dropped:
+            self._deletions.check(given, child)
+        return [child.id for child in dropped]
+
+    @functools.cached_property
+    def _deletions(self) -> Deletions:
+        rebuilds = any(each.at is not None and not each.id for each in walk(self._new))
+        return Deletions(self._reads, self._seen, self._live, self._matched, rebuilds)
 
 
 def _follow(layer: Layer, steps: Sequence[str]) -> Layer | None:
@@ -313,12 +378,6 @@ def _ancestors(layer: Layer | None) -> Iterator[Layer]:
     while layer:
         yield layer
         layer = layer.parent
-
-
-def _has_fixed_children(layer: Layer) -> bool:
-    """In an instance, unless a slot comes first."""
-    kinds = (above.type for above in _ancestors(layer) if above.type in ("INSTANCE", "SLOT"))
-    return layer.type == "TABLE" or next(kinds, None) == "INSTANCE"
 
 
 def _in_order(layers: list[Layer]) -> set[str]:

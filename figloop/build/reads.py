@@ -4,44 +4,61 @@ from __future__ import annotations
 
 import contextlib
 import itertools
+import json
 import re
 from collections import deque
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from figloop.context import Context
 from figloop.errors import ToolError
+from figloop.results import compact
 
 if TYPE_CHECKING:
-    from figloop.design.model import Design
+    from figloop.design.model import Design, Layer
 
 _ID = re.compile(r'id="([^"/]+)')
+_HOLDERS = ("FRAME", "COMPONENT", "SLOT", "SECTION", "SLIDE", "PAGE")  # which can be empty
 _COMPARED = 8
 _LARGEST_SHARED = 500_000  # characters
+UNKNOWN = object()  # a value that was written, but not by markup
 
 
 class Read(NamedTuple):
     file_key: str
     markup: str
-    written_since: set[tuple[str, str]]  # layer id and field
+    children: dict[str, list[str]]  # the ids in each layer then, hidden ones too; empty for one that was not fetched
+    written_since: dict[tuple[str, str], Any]  # by layer id and field
     is_own: bool = True  # this process made it
 
 
 _READS: deque[Read] = deque(maxlen=40)
+_PLANNED: dict[tuple[str, str], Any] = {}
 
 
 def remember(context: Context, design: Design, markup: str) -> None:
     """The plugin keeps it too, for a process that starts later, as each --call does."""
-    _READS.append(Read(design.file_key, markup, set()))
-    if len(markup) <= _LARGEST_SHARED:
+    children = {layer.id: _child_ids(layer) for layer in design.walk() if layer.children or layer.type in _HOLDERS}
+    _READS.append(Read(design.file_key, markup, children, {}))
+    if len(markup) <= _LARGEST_SHARED and len(listing := compact(children)) <= _LARGEST_SHARED:
         with contextlib.suppress(ToolError):
-            context.run("keepRead", {"markup": markup})
+            context.run("keepRead", {"markup": f"{markup}\n{listing}"})
+
+
+def _child_ids(layer: Layer) -> list[str]:
+    skipped = layer.children[0].index if layer.children else 0
+    return [""] * skipped + [child.id for child in layer.children] + [""] * layer.omitted
+
+
+def note_planned(layer_id: str, values: dict[str, Any]) -> None:
+    """They count once `note_written` tells that the write went through."""
+    _PLANNED.update(((layer_id, field), value) for field, value in values.items())
 
 
 def note_written(layer_ids: Iterable[str], fields: Iterable[str]) -> None:
-    pairs = [(layer_id, field) for field in fields for layer_id in layer_ids]
+    written = {pair: _PLANNED.pop(pair, UNKNOWN) for pair in itertools.product(layer_ids, fields)}
     for read in _READS.copy():
-        read.written_since.update(pairs)
+        read.written_since.update(written)
 
 
 def recall(context: Context, design: Design, ids: set[str]) -> list[Read]:
@@ -51,4 +68,5 @@ def recall(context: Context, design: Design, ids: set[str]) -> list[Read]:
     if found:
         return found
     kept = context.run("recallReads", {"ids": [root.id for root in design.roots], "most": _COMPARED}).value
-    return [Read(design.file_key, markup, set(), is_own=False) for markup in kept]
+    parts = (text.rpartition("\n") for text in kept)
+    return [Read(design.file_key, markup, json.loads(listing), {}, is_own=False) for markup, _, listing in parts]

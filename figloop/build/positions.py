@@ -1,0 +1,46 @@
+"""A read names the layers in an instance or a copy by position. This finds those it meant, wherever they are now."""
+
+from __future__ import annotations
+
+from figloop.build.creation import walk
+from figloop.build.reads import Read
+from figloop.design.model import Layer
+from figloop.markup.parser import Element, parse
+
+
+def pin(roots: list[Element], reads: list[Read]) -> list[list[Element]]:
+    """Turns each address that a read printed as a path into its layer's id. Gives the elements of each read."""
+    given = {element.address: element for element in list(walk(roots))[::-1] if element.address}
+    printed = [list(walk(parse(read.markup))) for read in reads]
+    likeness = [sum(_is_same(each, given.get(each.address or "")) for each in elements) for elements in printed]
+    meant: dict[str | None, str | None] = {}
+    # Reads may differ on what is at a position. The one most like the markup decides, or else the newest.
+    for at in sorted(range(len(reads)), key=lambda at: -likeness[at]):
+        for element in printed[at]:
+            path = element.address
+            if not element.id and element.at is not None:
+                element.address = _id_at(path or "", reads[at])
+                meant.setdefault(path, element.address)
+    for element in walk(roots):
+        element.address = meant.get(element.address) or element.address
+    return printed
+
+
+def has_fixed_children(layer: Layer) -> bool:
+    """In an instance, unless a slot comes first."""
+    kinds = (above.type for above in (layer, *layer.ancestors()) if above.type in ("INSTANCE", "SLOT"))
+    return layer.type == "TABLE" or next(kinds, None) == "INSTANCE"
+
+
+def _is_same(printed: Element, given: Element | None) -> bool:
+    return given is not None and (printed.type, printed.values) == (given.type, given.values)
+
+
+def _id_at(path: str, read: Read) -> str | None:
+    layer_id, *steps = path.split("/")
+    for step in steps:
+        children = read.children.get(layer_id, [])
+        if int(step) >= len(children):
+            return None
+        layer_id = children[int(step)]
+    return layer_id
