@@ -147,6 +147,15 @@ def test_the_same_markup_again_spares_what_the_person_made_of_it(live):
     assert fields(live, made, "itemSpacing cornerRadius children[0].characters") == [5, 9, "theirs"]
 
 
+def test_an_edit_can_be_made_again_after_an_undo(live):
+    made = build(live, "<row radius=2><text>old</text></row>")["id"]
+    markup = replaced(replaced(read(live, made), "old", "new"), "radius=2", "radius=3")
+    apply(live, markup)
+    live.call("figma_history", action="undo")
+    assert "warnings" not in apply(live, markup)
+    assert fields(live, made, "cornerRadius children[0].characters") == [3, "new"]
+
+
 def test_a_narrower_read_in_between_does_not_hide_the_person_s_change(live):
     made = build(live, "<row gap=4 radius=2><text>a</text></row>")["id"]
     markup = read(live, made)
@@ -181,7 +190,19 @@ def test_unwrapping_does_not_delete_what_the_read_left_out(live):
 
 
 def test_nor_does_unwrapping_in_a_slot(live):
-    assert "left out" in refused(live, unwrapped(read(live, slotted(live, WRAPPED)), "B"))
+    markup = read(live, slotted(live, WRAPPED))
+    assert "left out" in refused(live, re.sub("</?frame[^>]*>", "", markup))
+
+
+def test_a_layer_is_not_made_anew_without_its_link_or_hidden_layers(live):
+    markup = read(live, slotted(live, "<text on-click=back>one</text><text>two</text>"))
+    one = "<text at=0>one</text>"
+    assert "prototype links" in refused(live, replaced(markup, one, f"<row>{one}</row>"))
+    markup = read(live, build(live, f"<column width=300 gap=4>{WRAPPED}</column>")["id"])
+    moved = re.sub(
+        '(?s)<frame [^>]*name="B".*?</frame>', r"<instance of=K><slot name=S>\g<0></slot></instance>", markup
+    )
+    assert "left out" in refused(live, moved)
 
 
 @pytest.mark.parametrize("view", [{}, {"depth": 1}])

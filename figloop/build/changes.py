@@ -10,6 +10,7 @@ from figloop.build.grid import AREA, TRACKS
 from figloop.build.plan import Plan, Values
 from figloop.build.reads import UNKNOWN
 from figloop.design.model import Layer
+from figloop.errors import ToolError
 from figloop.markup.defaults import default_texts
 from figloop.markup.expansion import STRUCTURAL
 from figloop.markup.parser import Element
@@ -41,12 +42,13 @@ class Seen(NamedTuple):
 
     def is_outdated(self, field: str, live: Element) -> bool:
         """Whether the layer has another value than the agent last read or wrote."""
-        known = self.written(field, self.element.values.get(field, self.element.defaults.get(field)))
+        shown, now = (each.values.get(field, each.defaults.get(field)) for each in (self.element, live))
+        known = self.written(field, shown)
         if known is UNKNOWN or (field == "characters" and known is None):
             return False
         if field == "ranges" and self.written("characters") is UNKNOWN:
             return False
-        return not same(known or None, live.values.get(field, live.defaults.get(field)) or None)
+        return not any(same(value or None, now or None) for value in (known, shown))  # as read, after an undo
 
     def is_copied_by(self, given: Element) -> bool:
         """Markup written from memory, with an id and a few attributes, leaves things out without meaning to."""
@@ -129,7 +131,7 @@ def changed_values(
             continue
         elif seen and same(value, seen.element.values.get(field)) and (layer.id, field) not in seen.written_since:
             overtaken += [] if now is None else [field]
-        elif seen and field in live.values and same(value, seen.written(field)):
+        elif seen and field in live.values and same(value, seen.written(field)) and seen.is_outdated(field, live):
             overtaken.append(field)  # the same markup again, after the person changed what it wrote
         else:
             changes[field] = value
@@ -165,7 +167,7 @@ def _mind_conflicts(changes: Values, given: Element, live: Element, seen: Seen, 
         )
 
 
-def _conflict(given: Element, seen: Seen, what: str) -> Exception:
+def _conflict(given: Element, seen: Seen, what: str) -> ToolError:
     message = f"{seen.element.address} has other {what} than your read showed, which this edit would overwrite."
     return refusal(given, message, READ_AGAIN)
 

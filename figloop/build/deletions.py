@@ -19,13 +19,13 @@ class Deletions(NamedTuple):
     seen: Mapping[str, Seen]
     live: Mapping[str, Element]
     matched: Collection[str]  # the layers that the markup still has
-    rebuilds: bool  # it moves a layer that has no id, which makes that anew
+    pasted: Collection[str]  # those that it makes anew, with their links
+    strayed: Collection[str]  # those that it has in another parent with no id, and so makes from the markup alone
 
     def check(self, given: Element, doomed: Layer) -> None:
         """`given` is the element that it was taken out of."""
         start = f"taking {doomed.id} out would also delete"
-        seen = self.seen.get(doomed.id)
-        is_rebuilt = self.rebuilds and seen is not None and not seen.element.id
+        is_rebuilt = any(below.id in self.pasted or below.id in self.strayed for below in doomed.walk())
         pending = [doomed]
         while pending:
             layer = pending.pop()
@@ -34,8 +34,11 @@ class Deletions(NamedTuple):
             if self._is_retyped(layer):
                 raise refusal(given, f"{start} the text of {layer.id}, changed since your read.", READ_AGAIN)
             if unshown := self._left_behind(layer, is_rebuilt):
-                hint = "Read with hidden: true and enough depth, and move them out too; or delete them first."
+                hint = "Read with hidden: true and enough depth, and give them a place too; or delete them first."
                 raise refusal(given, f"{start} {some_of(unshown)}, which your read left out.", hint)
+            if layer.id in self.strayed and (layer.reactions or layer.extra.get("exportSettings")):
+                hint = "A layer with no id is made anew in another parent. Use the move command."
+                raise refusal(given, f"{start} the prototype links or export settings of {layer.id}.", hint)
             pending += [child for child in layer.children if child.id not in self.matched]
 
     def _added_to(self, layer: Layer) -> list[str]:

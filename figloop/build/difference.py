@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import bisect
 import dataclasses
-import functools
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from figloop import ids
 from figloop.build import grid
@@ -18,7 +18,7 @@ from figloop.build.copies import parse_edited, placed
 from figloop.build.creation import Creator, refusal, walk
 from figloop.build.deletions import Deletions
 from figloop.build.plan import Plan, Values
-from figloop.build.positions import has_fixed_children, pin
+from figloop.build.positions import has_fixed_children, pin, strays
 from figloop.build.reads import Read, note_planned, recall
 from figloop.build.unprinted import Unprinted
 from figloop.context import Context
@@ -105,6 +105,8 @@ class _Difference:
         self._new: list[Element] = []
         self._seen: dict[str, Seen] = {}
         self._kept: list[str] = []
+        self._planned: dict[tuple[str, str], Any] = {}
+        self._deletions = Deletions(reads, self._seen, self._live, self._matched, (), ())
         self._swapped: set[str] = set()  # instances that may get other layers
         self._regridded: set[str] = set()  # layers whose cell is planned already
         self._is_copy = False  # of a read, as a whole
@@ -134,21 +136,30 @@ class _Difference:
             self._match(root, layer)
         for element in self._new:  # which grows meanwhile
             self._match_inside_new(element)
-        for copy in walk(self._new):
-            original = self._layers.get(copy.address or "")
-            if original and id(copy) not in self._matches and copy.type == self._live[original.id].type:
-                self._unprinted.complete(copy, original, self._seen_of(copy))
+        self._trace_new(roots)
         matched = [(each, self._matches[id(each)]) for each in walk(roots) if id(each) in self._matches]
         self._is_copy = is_mostly_copied([(given, self._live[layer.id]) for given, layer in matched])
         creator = Creator(self._plan, self._new, {id(given): layer.id for given, layer in matched})
         for root in roots:
             self._update(root, creator)
         creator.finish()
+        note_planned(self._planned)
         if self._kept:
             cause = "it is not sure that you took them out" if self._reads else "no read of these layers is remembered"
             self._plan.warnings.append(
                 f"Kept {some_of(self._kept)}, which this markup lacks: {cause}. To reset one, use set with null."
             )
+
+    def _trace_new(self, roots: list[Element]) -> None:
+        """Finds the layers that new elements were read from."""
+        moved = strays(roots, {address: seen.element for address, seen in self._seen.items()})
+        pasted = set()
+        for copy in walk(self._new):
+            original = None if copy in moved or id(copy) in self._matches else self._layers.get(copy.address or "")
+            if original and copy.type == self._live[original.id].type:
+                self._unprinted.complete(copy, original, self._seen_of(copy))
+                pasted.add(original.id)
+        self._deletions = self._deletions._replace(pasted=pasted, strayed=set().union(*moved.values()))
 
     def _match_inside_new(self, new: Element) -> None:
         """Layers that the markup wraps in a new one keep their ids."""
@@ -242,7 +253,7 @@ class _Difference:
         is_grid = own.get("layoutMode") == live.values.get("layoutMode") == "GRID" and not has_fixed_children(layer)
         later = grid.TRACKS if is_grid and self._regrid(given, layer, changes, own, dropped) else ()
         changes = {field: value for field, value in changes.items() if field not in (*planned, *later)}
-        note_planned(layer.id, changes)
+        self._planned.update(((layer.id, field), value) for field, value in changes.items())
         changes = self._unprinted.with_hidden(changes, layer, given, seen)
         changes = creator.defer_connector_ends(given, layer.id, changes)
         if changes and layer.type == "TABLE_CELL" and layer.parent:
@@ -355,11 +366,6 @@ class _Difference:
         for child in dropped:
             self._deletions.check(given, child)
         return [child.id for child in dropped]
-
-    @functools.cached_property
-    def _deletions(self) -> Deletions:
-        rebuilds = any(each.at is not None and not each.id for each in walk(self._new))
-        return Deletions(self._reads, self._seen, self._live, self._matched, rebuilds)
 
 
 def _follow(layer: Layer, steps: Sequence[str]) -> Layer | None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from figloop.build.creation import walk
 from figloop.build.reads import Read
 from figloop.design.model import Layer
@@ -24,6 +26,21 @@ def pin(roots: list[Element], reads: list[Read]) -> list[list[Element]]:
     for element in walk(roots):
         element.address = meant.get(element.address) or element.address
     return printed
+
+
+def strays(roots: list[Element], printed: Mapping[str, Element]) -> dict[Element, list[str]]:
+    """Elements whose `at` was their place in another parent, each with the layers that it may have been read from."""
+    sources: dict[str, list[str]] = {}
+    for layer_id, element in printed.items():
+        if not element.id:
+            sources.setdefault(_outline(element), []).append(layer_id)
+    placed = (each for each in walk(roots) if each.at is not None and not each.id)
+    changed = (each for each in placed if not _is_same(each, printed.get(each.address or "")))
+    return {each: sources[_outline(each)] for each in changed if _outline(each) in sources}
+
+
+def _outline(element: Element) -> str:
+    return repr((element.at, element.type, element.values))
 
 
 def has_fixed_children(layer: Layer) -> bool:

@@ -50,9 +50,10 @@ def _child_ids(layer: Layer) -> list[str]:
     return [""] * skipped + [child.id for child in layer.children] + [""] * layer.omitted
 
 
-def note_planned(layer_id: str, values: dict[str, Any]) -> None:
-    """They count once `note_written` tells that the write went through."""
-    _PLANNED.update(((layer_id, field), value) for field, value in values.items())
+def note_planned(values: dict[tuple[str, str], Any]) -> None:
+    """Those of the latest edit by markup. They count once `note_written` tells that it went through."""
+    _PLANNED.clear()
+    _PLANNED.update(values)
 
 
 def note_written(layer_ids: Iterable[str], fields: Iterable[str]) -> None:

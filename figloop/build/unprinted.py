@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from figloop.build.changes import Seen, same
 from figloop.build.plan import Values
+from figloop.build.positions import has_fixed_children
 from figloop.design.model import Design, Layer
 from figloop.markup.effects import parse_effects, show_effects
 from figloop.markup.paints import parse_paints, show_paints
@@ -46,17 +47,16 @@ class Unprinted:
 
     def complete(self, copy: Element, original: Layer, seen: Seen | None) -> None:
         """Gives an element that was pasted twice what its layer has and the read did not say."""
-        is_inherited = original.type == "INSTANCE" or (original.id.startswith("I") and not copy.defaults)
+        is_inner = original.parent is not None and has_fixed_children(original.parent)
         for row in _ON_REQUEST:
             field = row.fields[0]
             if field in copy.values or (seen and field in seen.element.values) or original.type not in row.types:
                 continue
+            is_inherited = is_inner or (original.type == "INSTANCE" and field == "reactions")
             text = row.show and row.show(original, self._names[original.id])
             if text and text != row.default and (field in original.overridden or not is_inherited):
                 copy.values.update(row.parse(text))
-        if not is_inherited:
-            unsaid = {field: copy.defaults.get(field, []) for field, _ in self._stacks(original)}
-            copy.values = self.with_hidden({**unsaid, **copy.values}, original, copy, seen)
+        copy.values = self.with_hidden(copy.values, original, copy, seen)
 
     def _stacks(self, layer: Layer) -> Iterator[tuple[str, list[Values]]]:
         """Those of its own that hold something hidden, in full."""
