@@ -147,6 +147,51 @@ def test_the_same_markup_again_spares_what_the_person_made_of_it(live):
     assert fields(live, made, "itemSpacing cornerRadius children[0].characters") == [5, 9, "theirs"]
 
 
+@pytest.mark.parametrize("view", [{}, {"depth": 0}])
+def test_the_person_s_words_in_a_property_stay(live, view):
+    name = f"Tag{len(view)}"
+    both = f"<component name={name} row><text prop=Label>Go</text></component><instance of={name} Label=Buy/>"
+    made = build(live, both)["ids"][1]
+    markup = read(live, made, **view)
+    for label in ("Pay", "Buy", "Order"):
+        apply(live, replaced(markup, "Buy", label))
+        assert words(live, made) == [label]
+    person(live, made, "n.children[0].characters = 'theirs'")
+    apply(live, replaced(markup, "Buy", "Order"))
+    assert words(live, made) == ["theirs"]
+    assert "other words" in refused(live, replaced(markup, "Buy", "Pay"))
+
+
+def test_an_attribute_taken_out_spares_what_the_person_made_of_it(live):
+    made = build(live, "<rect size=20 radius=4 fill=red opacity=0.5/>")["id"]
+    markup = read(live, made)
+    person(live, made, "n.topLeftRadius = 9")
+    assert "radius" in apply(live, replaced(markup, " radius=4", ""))["warnings"][0]
+    assert value(live, made, "n.topLeftRadius") == 9
+
+
+def test_a_new_style_does_not_bring_back_the_value_that_was_read(live):
+    made = build(live, "<text size=14>a</text>")["id"]
+    markup = read(live, made)
+    person(live, made, "n.fontSize = 30; figma.createTextStyle().name = 'Body'")
+    apply(live, replaced(markup, "size=14", "size=14 style=Body"))
+    assert value(live, made, "n.fontSize") == 30
+
+
+def test_on_click_spares_the_other_links(live):
+    made = build(live, """<rect size=9 reactions='[{"trigger":{"type":"ON_HOVER"},"actions":[{"type":"BACK"}]}]'/>""")
+    apply(live, replaced(read(live, made["id"]), "/>", " on-click=close/>"))
+    assert value(live, made["id"], "n.reactions.map((each) => each.trigger.type)") == ["ON_CLICK", "ON_HOVER"]
+
+
+def test_a_table_that_gained_a_row_is_to_be_read_again(open_live):
+    board = open_live(editor="figjam")
+    made = build(board, "<table><cell>a</cell><cell>b</cell></table>")["id"]
+    markup = read(board, made)
+    person(board, made, "n.insertRow(0)")
+    assert "Read it again" in refused(board, replaced(markup, ">a<", ">c<"))
+
+
 def test_an_edit_can_be_made_again_after_an_undo(live):
     made = build(live, "<row radius=2><text>old</text></row>")["id"]
     markup = replaced(replaced(read(live, made), "old", "new"), "radius=2", "radius=3")
@@ -178,7 +223,7 @@ def test_a_layer_that_the_person_moved_away_is_not_fetched_back(live):
     markup = read(live, made["id"])
     person(live, made["names"]["X"], "figma.currentPage.appendChild(n)")
     y, z = line_of(markup, "Y"), line_of(markup, "Z")
-    assert "moved in Figma" in apply(live, replaced(markup, y + z, z + y))["warnings"][0]
+    assert "the place of" in apply(live, replaced(markup, y + z, z + y))["warnings"][0]
     assert children(live, made["id"]) == ["Z", "Y"]
 
 

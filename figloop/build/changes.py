@@ -18,7 +18,8 @@ from figloop.markup.properties import PROPERTIES, parse_properties
 from figloop.markup.syntax import QUOTED
 
 READ_AGAIN = "Read it again with figma_metadata, and make your edit in that markup."
-_STACKS = ("fills", "strokes", "effects")
+STAYED = "changed in Figma since your read, and stayed so; read it again."
+_CRAFTED = ("fills", "strokes", "effects", "vectorPaths")
 _BY_KEY = ("properties", "modes", "references", "propertyDefinitions")
 _FONT = ("fontFamily", "fontStyle", "fontWeight", "italic")
 _TEXT_LOOK = (*_FONT, "fontSize", "lineHeight", "letterSpacing", "textCase", "textDecoration", "paragraphSpacing")
@@ -124,8 +125,8 @@ def changed_values(
         now = live.values.get(field, live.defaults.get(field))
         if field in _BY_KEY:
             value = {key: item for key, item in value.items() if not same(item, (now or {}).get(key))}
-            shown = seen.element.values.get(field, {}) if seen and (layer.id, field) not in seen.written_since else {}
-            value = {key: item for key, item in value.items() if not same(item, shown.get(key))}
+            if seen and seen.written(field) is not UNKNOWN:
+                value = _edited_keys(value, now or {}, field, given, seen, layer)
             changes.update({field: value} if value else {})
         elif field in _NOT_WRITABLE or same(value, now):
             continue
@@ -136,34 +137,53 @@ def changed_values(
         else:
             changes[field] = value
     if overtaken:
-        listed = ", ".join(overtaken)
-        plan.warn(given.line, f"{listed} of {layer.id} changed in Figma since your read, and stayed so; read it again.")
+        plan.warn(given.line, f"{', '.join(overtaken)} of {layer.id} {STAYED}")
     if seen:
         _mind_conflicts(changes, given, live, seen, plan)
         resets = _resets(given, live, seen, layer, plan)
         moot = _moot_fields({**live.values, **resets, **changes}, parent)
         changes = {**{field: value for field, value in resets.items() if field not in moot}, **changes}
+    said = given.values | {field: live.values[field] for field in overtaken if field in live.values}
     for style, fields in _UNDER_STYLE.items():
         if changes.get(style):
-            changes.update({field: given.values[field] for field in (*fields, "styleValues") if field in given.values})
+            changes.update({field: said[field] for field in (*fields, "styleValues") if field in said})
     for field, side in _SIZING.items():
-        if changes.get(field) == "FIXED" and side in given.values:
-            changes[side] = given.values[side]
+        if changes.get(field) == "FIXED" and side in said:
+            changes[side] = said[side]
     return _with_content(changes, given, live, seen, plan)
 
 
+def _edited_keys(wanted: Values, now: Values, field: str, given: Element, seen: Seen, layer: Layer) -> Values:
+    """Those of `wanted` that differ from the file by the agent's doing."""
+    shown = seen.element.values.get(field, {})
+    known = {**shown, **seen.written(field, {})}
+    theirs = {key for key in known if not any(same(each.get(key), now.get(key)) for each in (shown, known))}
+    edited = {key: item for key, item in wanted.items() if key not in theirs or not same(item, known[key])}
+    texts = {held.name for held in layer.properties if held.type == "TEXT"} if field == "properties" else set()
+    if texts & theirs & edited.keys():
+        raise _conflict(given, seen, "words")
+    return edited
+
+
+def as_written(changes: Values, seen: Seen | None) -> Values:
+    """What the agent will have written since its read. A write of some keys leaves the others."""
+    earlier = {field: seen.written(field, {}) for field in _BY_KEY if seen and field in changes}
+    return changes | {field: old if old is UNKNOWN else old | changes[field] for field, old in earlier.items()}
+
+
 def _mind_conflicts(changes: Values, given: Element, live: Element, seen: Seen, plan: Plan) -> None:
-    """Of the values that both changed, a plain one is the agent's to set. Words and paints would be lost."""
+    """Of the values that both changed, a plain one is the agent's to set. Words, paints and paths would be lost."""
     if not seen.element.omitted & {"properties", "bindings", "components"} <= given.omitted:
         return
     printed = seen.element.values if seen.element.omitted - _OF_CHILDREN else changes
     both = [field for field in changes if field in printed and field not in _BY_KEY and seen.is_outdated(field, live)]
     for field in both:
-        if field in _STACKS:
+        if field in _CRAFTED:
             raise _conflict(given, seen, field)
-    if plain := [field for field in both if field not in ("characters", "ranges") and seen.written(field) is None]:
+    plain = (field for field in both if field in live.values and field not in ("characters", "ranges"))
+    if replaced := [field for field in plain if seen.written(field) is None]:
         plan.warn(
-            given.line, f"{', '.join(plain)} of {seen.element.address} changed since your read; yours replaced it."
+            given.line, f"{', '.join(replaced)} of {seen.element.address} changed since your read; yours replaced it."
         )
 
 
@@ -205,8 +225,10 @@ def _resets(given: Element, live: Element, seen: Seen, layer: Layer, plan: Plan)
             plan.warn(given.line, f"{name.lstrip(QUOTED)} of {layer.id} was kept: give the value that you want.")
             continue
         shown = parse_properties({name: seen.element.attributes[name]}, live.type)
-        if any(not same(value, live.values.get(field, value)) for field, value in shown.items()):
-            continue  # the person has changed it since
+        if any(seen.is_outdated(field, live) for field in shown):
+            if name in live.attributes:
+                plan.warn(given.line, f"{name} of {layer.id} {STAYED}")
+            continue
         default = default_texts(live.type)[name]
         values = parse_properties({name: default}, live.type) if default else {}
         values.update({field: given.defaults[field] for field in shown if field in given.defaults})

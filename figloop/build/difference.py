@@ -13,7 +13,16 @@ from typing import Any
 
 from figloop import ids
 from figloop.build import grid
-from figloop.build.changes import READ_AGAIN, Seen, changed_values, is_mostly_copied, kept_attributes, sizing_in
+from figloop.build.changes import (
+    READ_AGAIN,
+    STAYED,
+    Seen,
+    as_written,
+    changed_values,
+    is_mostly_copied,
+    kept_attributes,
+    sizing_in,
+)
 from figloop.build.copies import parse_edited, placed
 from figloop.build.creation import Creator, refusal, walk
 from figloop.build.deletions import Deletions
@@ -174,9 +183,11 @@ class _Difference:
         if given.type not in (live.type, "UNKNOWN") and not (given.type == "FRAME" and live.type in _FRAME_LIKE):
             hint = "A layer cannot change its kind. Take the id off to make a new one."
             raise refusal(given, f"{layer.id} is a <{live.tag}>, not a <{given.tag}>.", hint)
-        if any(
-            given.values.get(count) != live.values.get(count) for count in ("numRows", "numColumns") if given.children
-        ):
+        counts = [count for count in ("numRows", "numColumns") if given.values.get(count) != live.values.get(count)]
+        if counts and given.children:
+            seen = self._seen_of(given)
+            if seen and any(seen.is_outdated(count, live) for count in counts):
+                raise refusal(given, f"{layer.id} has other rows or columns than your read showed.", READ_AGAIN)
             raise refusal(
                 given, "an edit cannot change a table's rows or columns.", "Build a new table, and delete this one."
             )
@@ -253,7 +264,7 @@ class _Difference:
         is_grid = own.get("layoutMode") == live.values.get("layoutMode") == "GRID" and not has_fixed_children(layer)
         later = grid.TRACKS if is_grid and self._regrid(given, layer, changes, own, dropped) else ()
         changes = {field: value for field, value in changes.items() if field not in (*planned, *later)}
-        self._planned.update(((layer.id, field), value) for field, value in changes.items())
+        self._planned.update(((layer.id, field), value) for field, value in as_written(changes, seen).items())
         changes = self._unprinted.with_hidden(changes, layer, given, seen)
         changes = creator.defer_connector_ends(given, layer.id, changes)
         if changes and layer.type == "TABLE_CELL" and layer.parent:
@@ -323,8 +334,7 @@ class _Difference:
             moved = {match.id for match in known.values()} - staying
         if moved:
             staying |= moved
-            message = f"{some_of(sorted(moved))} moved in Figma since your read, and stayed so; read it again."
-            self._plan.warn(given.line, message)
+            self._plan.warn(given.line, f"the place of {some_of(sorted(moved))} {STAYED}")
         here = {child: match for child, match in known.items() if match.id not in staying or match.parent is layer}
         previous = None
         for child, match in here.items():
