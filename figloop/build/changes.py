@@ -5,15 +5,21 @@ from __future__ import annotations
 import functools
 from typing import Any, NamedTuple
 
+from figloop.build.creation import refusal
 from figloop.build.grid import AREA, TRACKS
 from figloop.build.plan import Plan, Values
+from figloop.build.reads import UNKNOWN
 from figloop.design.model import Layer
+from figloop.errors import ToolError
 from figloop.markup.defaults import default_texts
 from figloop.markup.expansion import STRUCTURAL
 from figloop.markup.parser import Element
 from figloop.markup.properties import PROPERTIES, parse_properties
 from figloop.markup.syntax import QUOTED
 
+READ_AGAIN = "Read it again with figma_metadata, and make your edit in that markup."
+STAYED = "changed in Figma since your read, and stayed so; read it again."
+_CRAFTED = ("fills", "strokes", "effects", "vectorPaths")
 _BY_KEY = ("properties", "modes", "references", "propertyDefinitions")
 _FONT = ("fontFamily", "fontStyle", "fontWeight", "italic")
 _TEXT_LOOK = (*_FONT, "fontSize", "lineHeight", "letterSpacing", "textCase", "textDecoration", "paragraphSpacing")
@@ -26,11 +32,24 @@ _PLAIN_RUN = {"hyperlink": None, "listOptions": {"type": "NONE"}, "indentation":
 
 
 class Seen(NamedTuple):
-    element: Element  # as the newest read printed it
-    written_since: set[tuple[str, str]]
+    element: Element  # as the newest read printed it, of those that are narrowed like the markup
+    written_since: dict[tuple[str, str], Any]
     all_reads: list[Element]
     is_own: bool  # this process made the reads, so they surely are what the agent saw
     in_copy: bool = False  # the markup as a whole is a copy of a read
+
+    def written(self, field: str, otherwise: Any = None) -> Any:
+        return self.written_since.get((self.element.address or "", field), otherwise)
+
+    def is_outdated(self, field: str, live: Element) -> bool:
+        """Whether the layer has another value than the agent last read or wrote."""
+        shown, now = (each.values.get(field, each.defaults.get(field)) for each in (self.element, live))
+        known = self.written(field, shown)
+        if known is UNKNOWN or (field == "characters" and known is None):
+            return False
+        if field == "ranges" and self.written("characters") is UNKNOWN:
+            return False
+        return not any(same(value or None, now or None) for value in (known, shown))  # as read, after an undo
 
     def is_copied_by(self, given: Element) -> bool:
         """Markup written from memory, with an id and a few attributes, leaves things out without meaning to."""
@@ -105,30 +124,72 @@ def changed_values(
     for field, value in given.values.items():
         now = live.values.get(field, live.defaults.get(field))
         if field in _BY_KEY:
-            value = {key: item for key, item in value.items() if not _same(item, (now or {}).get(key))}
-            shown = seen.element.values.get(field, {}) if seen and (layer.id, field) not in seen.written_since else {}
-            value = {key: item for key, item in value.items() if not _same(item, shown.get(key))}
+            value = {key: item for key, item in value.items() if not same(item, (now or {}).get(key))}
+            if seen and seen.written(field) is not UNKNOWN:
+                value = _edited_keys(value, now or {}, field, given, seen, layer)
             changes.update({field: value} if value else {})
-        elif field in _NOT_WRITABLE or _same(value, now):
+        elif field in _NOT_WRITABLE or same(value, now):
             continue
-        elif seen and _same(value, seen.element.values.get(field)) and (layer.id, field) not in seen.written_since:
+        elif seen and same(value, seen.element.values.get(field)) and (layer.id, field) not in seen.written_since:
             overtaken += [] if now is None else [field]
+        elif seen and field in live.values and same(value, seen.written(field)) and seen.is_outdated(field, live):
+            overtaken.append(field)  # the same markup again, after the person changed what it wrote
         else:
             changes[field] = value
     if overtaken:
-        listed = ", ".join(overtaken)
-        plan.warn(given.line, f"{listed} of {layer.id} changed in Figma since your read, and stayed so; read it again.")
+        plan.warn(given.line, f"{', '.join(overtaken)} of {layer.id} {STAYED}")
     if seen:
+        _mind_conflicts(changes, given, live, seen, plan)
         resets = _resets(given, live, seen, layer, plan)
         moot = _moot_fields({**live.values, **resets, **changes}, parent)
         changes = {**{field: value for field, value in resets.items() if field not in moot}, **changes}
+    said = given.values | {field: live.values[field] for field in overtaken if field in live.values}
     for style, fields in _UNDER_STYLE.items():
         if changes.get(style):
-            changes.update({field: given.values[field] for field in (*fields, "styleValues") if field in given.values})
+            changes.update({field: said[field] for field in (*fields, "styleValues") if field in said})
     for field, side in _SIZING.items():
-        if changes.get(field) == "FIXED" and side in given.values:
-            changes[side] = given.values[side]
+        if changes.get(field) == "FIXED" and side in said:
+            changes[side] = said[side]
     return _with_content(changes, given, live, seen, plan)
+
+
+def _edited_keys(wanted: Values, now: Values, field: str, given: Element, seen: Seen, layer: Layer) -> Values:
+    """Those of `wanted` that differ from the file by the agent's doing."""
+    shown = seen.element.values.get(field, {})
+    known = {**shown, **seen.written(field, {})}
+    theirs = {key for key in known if not any(same(each.get(key), now.get(key)) for each in (shown, known))}
+    edited = {key: item for key, item in wanted.items() if key not in theirs or not same(item, known[key])}
+    texts = {held.name for held in layer.properties if held.type == "TEXT"} if field == "properties" else set()
+    if texts & theirs & edited.keys():
+        raise _conflict(given, seen, "words")
+    return edited
+
+
+def as_written(changes: Values, seen: Seen | None) -> Values:
+    """What the agent will have written since its read. A write of some keys leaves the others."""
+    earlier = {field: seen.written(field, {}) for field in _BY_KEY if seen and field in changes}
+    return changes | {field: old if old is UNKNOWN else old | changes[field] for field, old in earlier.items()}
+
+
+def _mind_conflicts(changes: Values, given: Element, live: Element, seen: Seen, plan: Plan) -> None:
+    """Of the values that both changed, a plain one is the agent's to set. Words, paints and paths would be lost."""
+    if not seen.element.omitted & {"properties", "bindings", "components"} <= given.omitted:
+        return
+    printed = seen.element.values if seen.element.omitted - _OF_CHILDREN else changes
+    both = [field for field in changes if field in printed and field not in _BY_KEY and seen.is_outdated(field, live)]
+    for field in both:
+        if field in _CRAFTED:
+            raise _conflict(given, seen, field)
+    plain = (field for field in both if field in live.values and field not in ("characters", "ranges"))
+    if replaced := [field for field in plain if seen.written(field) is None]:
+        plan.warn(
+            given.line, f"{', '.join(replaced)} of {seen.element.address} changed since your read; yours replaced it."
+        )
+
+
+def _conflict(given: Element, seen: Seen, what: str) -> ToolError:
+    message = f"{seen.element.address} has other {what} than your read showed, which this edit would overwrite."
+    return refusal(given, message, READ_AGAIN)
 
 
 def _moot_fields(own: Values, parent: Values | None) -> set[str]:
@@ -141,16 +202,16 @@ def _moot_fields(own: Values, parent: Values | None) -> set[str]:
     return moot
 
 
-def _same(one: Any, other: Any) -> bool:
+def same(one: Any, other: Any) -> bool:
     """A variable is the same whether or not its value is printed beside it."""
     if one == other:
         return True
     if isinstance(one, dict) and isinstance(other, dict):
         if "variable" in one:
             return bool(one["variable"] == other.get("variable"))
-        return one.keys() == other.keys() and all(_same(item, other[key]) for key, item in one.items())
+        return one.keys() == other.keys() and all(same(item, other[key]) for key, item in one.items())
     if isinstance(one, list) and isinstance(other, list):
-        return len(one) == len(other) and all(map(_same, one, other))
+        return len(one) == len(other) and all(map(same, one, other))
     return False
 
 
@@ -164,8 +225,10 @@ def _resets(given: Element, live: Element, seen: Seen, layer: Layer, plan: Plan)
             plan.warn(given.line, f"{name.lstrip(QUOTED)} of {layer.id} was kept: give the value that you want.")
             continue
         shown = parse_properties({name: seen.element.attributes[name]}, live.type)
-        if any(not _same(value, live.values.get(field, value)) for field, value in shown.items()):
-            continue  # the person has changed it since
+        if any(seen.is_outdated(field, live) for field in shown):
+            if name in live.attributes:
+                plan.warn(given.line, f"{name} of {layer.id} {STAYED}")
+            continue
         default = default_texts(live.type)[name]
         values = parse_properties({name: default}, live.type) if default else {}
         values.update({field: given.defaults[field] for field in shown if field in given.defaults})
@@ -185,6 +248,13 @@ def _with_content(changes: Values, given: Element, live: Element, seen: Seen | N
     unstyled = bool(live_ranges and shown_ranges and seen and "characters" in given.values and seen.is_copied_by(given))
     restyled = "ranges" in changes or (unstyled and not ranges)
     touches_ranges = any(field in changes for styled in live_ranges for field in styled) or "textStyle" in changes
+    if seen and seen.is_outdated("characters", live) and (restyled or "characters" in changes):
+        raise _conflict(given, seen, "words")
+    if seen and seen.is_outdated("ranges", live):
+        if restyled or (touches_ranges and "characters" in changes):
+            raise _conflict(given, seen, "styled ranges")
+        # New words alone take the styles of the old ones.
+        ranges = live_ranges if touches_ranges else []
     if not restyled and not (ranges and ("characters" in changes or touches_ranges)):
         return changes
     if not restyled and "characters" not in changes:
