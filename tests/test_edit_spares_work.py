@@ -241,7 +241,7 @@ def test_nor_does_unwrapping_in_a_slot(live):
 
 def test_a_layer_is_not_made_anew_without_its_link_or_hidden_layers(live):
     markup = read(live, slotted(live, "<text on-click=back>one</text><text>two</text>"))
-    one = "<text at=0>one</text>"
+    one = '<text at=0 omitted="reactions">one</text>'
     assert "prototype links" in refused(live, replaced(markup, one, f"<row>{one}</row>"))
     markup = read(live, build(live, f"<column width=300 gap=4>{WRAPPED}</column>")["id"])
     moved = re.sub(

@@ -37,7 +37,7 @@ class Deletions(NamedTuple):
                 hint = "Read with hidden: true and enough depth, and give them a place too; or delete them first."
                 raise refusal(given, f"{start} {some_of(unshown)}, which your read left out.", hint)
             if layer.id in self.strayed and (layer.reactions or layer.extra.get("exportSettings")):
-                hint = "A layer with no id is made anew in another parent. Use the move command."
+                hint = "A layer with no id is made anew in another parent. Use the command append or insert."
                 raise refusal(given, f"{start} the prototype links or export settings of {layer.id}.", hint)
             pending += [child for child in layer.children if child.id not in self.matched]
 
