@@ -348,18 +348,3 @@ def test_what_a_read_cannot_spell_is_reported_when_it_is_built(live):
         return frame.id""")
     lacking = [warning for warning in build(live, read(live, frame))["warnings"] if "left out" in warning]
     assert [warning.split()[-1] for warning in lacking] == ["underline-style.", "stroke-profile."]
-
-
-def test_a_very_large_build_lets_the_editor_run_and_reports_progress(open_live):
-    own = open_live()
-    markup = f"<column><row def=Row>{'<rect size=9/>' * 99}</row>{'<Row/>' * 59}</column>"
-    call = {"name": "figma_build", "arguments": {"markup": markup}, "_meta": {"progressToken": "build"}}
-    own.rig.stats(reset=True)
-    made = own.answer(own.start("tools/call", call)).json
-    assert value(own, made["id"], "n.findAll().length") == 6000
-    assert own.rig.stats()["yields"] > 3
-    messages = [own.notifications.get() for _ in range(own.notifications.qsize())]
-    assert any(message.get("method") == "notifications/progress" for message in messages)
-    assert "too many layers" in own.error("figma_history", action="undo")["message"]
-    own.rig.undo()
-    assert own.rig.person("return figma.currentPage.children.length") == 0

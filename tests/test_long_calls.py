@@ -4,7 +4,7 @@ import contextlib
 
 import pytest
 
-from tests.harness import wait_until
+from tests.harness import DEADLINE, wait_until
 from tests.scene import MISSING, PAUSE, QUICK_EVENTS, entry, look, paused
 
 LARGE_TREE = f"<column name=Large><row def=Row><text>Words</text>{'<rect size=9/>' * 98}</row>{'<Row/>' * 44}</column>"
@@ -25,7 +25,7 @@ def held_once(live, condition, **batch):
             figma.ui.onmessage = answer;
             globalThis.goOn = () => answer(message);
         }}""")
-    request = live.begin("figma_batch", **batch)
+    request = live.start("tools/call", {"name": "figma_batch", "arguments": batch, "_meta": {"progressToken": "long"}})
     wait_until(lambda: live.rig.plugin("return Boolean(globalThis.goOn)"))
     try:
         yield request
@@ -37,6 +37,17 @@ def old_layers(live, count):
     ids = live.rig.person(f"return Array.from({{length: {count}}}, () => figma.createRectangle().id)")
     live.rig.flush_events()
     return ids
+
+
+def test_a_very_large_build_lets_the_editor_run_and_reports_progress(live):
+    with held_once(live, FIRST_TEXT, commands=[entry("build", markup=LARGE_TREE)]) as request:
+        assert 0 < live.rig.plugin("return figma.currentPage.findAll().length") < 4500
+        assert live.notifications.get(timeout=DEADLINE)["params"]["progressToken"] == "long"
+    assert not live.answer(request).is_error
+    assert live.rig.person("return figma.currentPage.findAll().length") == 4501
+    assert "too many layers" in live.error("figma_history", action="undo")["message"]
+    live.rig.undo()
+    assert live.rig.person("return figma.currentPage.children.length") == 0
 
 
 def test_a_very_large_build_that_fails_leaves_nothing(live):

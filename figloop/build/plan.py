@@ -53,20 +53,6 @@ class Plan:
             self._images[source] = len(self._assets) - 1
         return {**rest, "asset": self._images[source]}
 
-    def folded_steps(self) -> list[Values]:
-        """The steps, where a new layer that differs from an earlier one only in its words says just those."""
-        folded: list[Values] = []
-        firsts: dict[str, int] = {}
-        for at, step in enumerate(self.steps):
-            if "create" in step and "props" in step and "source" not in step:
-                props = step["props"]
-                words = {field: props[field] for field in ("name", "characters") if isinstance(props.get(field), str)}
-                first = firsts.setdefault(step["create"] + repr(props | dict.fromkeys(words)), at)
-                folded.append(step if first == at else {**step, "like": first, "props": words})
-            else:
-                folded.append(step)
-        return folded
-
     def as_step(self, op: str, body: Any, params: Values) -> Step:
         """`body` travels as JSON text, where a batch cannot mistake a price such as $5.00 for a reference."""
         return Step(op, {**params, "plan": compact(body), "warnings": self.warnings}, tuple(self._assets))

@@ -7,6 +7,7 @@ from typing import Any
 from figloop.build import reads
 from figloop.build.creation import Creator
 from figloop.build.plan import Plan, Values
+from figloop.build.repeats import with_repeats
 from figloop.context import Arguments, Context
 from figloop.design.collector import collector_paused
 from figloop.errors import ToolError
@@ -40,7 +41,7 @@ def prepare_build(_context: Context, arguments: Arguments) -> Step:
     creator.finish()
     if not plan.steps:
         raise ToolError("BAD_MARKUP", "The markup has no layer that can be built.", "See figma_help topic markup.")
-    return plan.as_step("build", plan.folded_steps(), _given(arguments, "parentId", "index"))
+    return plan.as_step("build", with_repeats(plan.steps), _given(arguments, "parentId", "index"))
 
 
 def prepare_edit(context: Context, arguments: Arguments) -> Step:
@@ -53,7 +54,7 @@ def prepare_edit(context: Context, arguments: Arguments) -> Step:
         if "selector" in arguments:
             raise ToolError("BAD_ARGUMENT", "Markup names its layers by id, and takes no selector.", "Use set instead.")
         roots = plan_difference(context, plan, arguments["markup"], arguments.get("nodeId", []))
-        return plan.as_step("build", plan.folded_steps(), {"edited": roots})
+        return plan.as_step("build", with_repeats(plan.steps), {"edited": roots})
     if not arguments["set"]:
         raise ToolError("BAD_ARGUMENT", "set is empty.", "See figma_help topic properties.")
     props = plan.with_images(parse_changes(arguments["set"]))

@@ -76,6 +76,14 @@ def _read(scratch: Scratch) -> None:
         _expect(part in markup, f"the markup lacks {part}")
 
 
+def _build_list(scratch: Scratch) -> None:
+    items = "".join(f"<row width=fill><text>Item {n}</text><rect size=8 fill=#00{n}/></row>" for n in range(3))
+    column = scratch.build(f"<column width=200>{items}</column>")
+    first, last = (scratch.read(f"{column}/{n}", repeats=False) for n in (0, 2))
+    alike = first.replace("Item 0", "Item 2").replace("#000000", "#000022")
+    _expect(re.sub(r'id="[^"]*"', "", alike) == re.sub(r'id="[^"]*"', "", last), "a cloned item differs from the first")
+
+
 def _read_properties(scratch: Scratch) -> None:
     lost = []
     for tag, properties in _SAMPLES:
@@ -234,6 +242,7 @@ STEPS = (
     Step("figma_tokens, with a new variable and style", _tokens, _DESIGN),
     Step("figma_library, with a new component and instance", _components, _DESIGN),
     Step("figma_build makes a sticky", _figjam, ("figjam",)),
+    Step("figma_build clones the items of a list", _build_list),
     Step("figma_metadata reads back properties of each kind", _read_properties, _DESIGN),
     Step("figma_eval", _script, needs="scripts"),
     Step("figma_history gives a late result", _late_result, needs="scripts"),

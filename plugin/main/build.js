@@ -18,6 +18,8 @@
  * @property {[number, number]} [cell] in the parent's grid
  * @property {Props} [props]
  * @property {number} [like] an earlier step, whose props it has beneath its own
+ * @property {number} [item] the same for layers that hold the same, apart from VARYING_PROPS
+ * @property {number} [size] of such an item: this step and those after it that make its layers
  * @property {number} [component] the step that makes its main component
  * @property {Record<string, number>} [links] the steps that names in its reactions or connector ends stand for
  * @property {{width: boolean, height: boolean, margin: number}} [fit] resize around the children
@@ -44,6 +46,7 @@
  * @property {Set<string>} placed the layers moved to free space
  * @property {Map<any, Write>} pictures by step
  * @property {Array<{step: PlanStep, write: Write, line?: number}>} done the writes to read back
+ * @property {Map<string, ModelItem>} models by parent and `item`
  * @property {string[]} notes of the current step
  */
 
@@ -69,6 +72,7 @@ async function runPlan(steps, params, call) {
     reused: new Set(),
     pictures: new Map(),
     done: [],
+    models: new Map(),
     notes: [],
   };
   const { done } = run;
@@ -95,10 +99,20 @@ async function runPlan(steps, params, call) {
       const step = steps[at];
       line = step.line;
       journalMoves(run, steps, at);
-      const write = await runStep(run, step, at);
-      if (write && !step.passing) done.push({ step, write, line });
-      if (needsBreath(call)) await breathe(call, at, steps.length);
+      if (step.place) dropModelItems(run);
+      const model = step.size && modelItemFor(run, step);
+      if (model) {
+        await cloneItem(run, model, steps, at);
+        at += Number(step.size) - 1;
+      } else {
+        const write = await runStep(run, step, at);
+        if (write && !step.passing) done.push({ step, write, line });
+      }
+      if (!needsBreath(call)) continue;
+      dropModelItems(run);
+      await breathe(call, at, steps.length);
     }
+    dropModelItems(run);
     const proven = new Set();
     for (const each of done) {
       line = each.line;

@@ -2,9 +2,10 @@
 
 The script is timed three ways: through figma_eval, as an agent would send it in place of figma_build; straight in the
 sandbox, with no bridge, rollback or undo; and there with one export after it, which undo and the layout warnings
-both need. In one tree the cards differ only in their words. In the other no two layers look alike.
+both need. figma_build clones the items of a list where it can, so there is also a tree in which it cannot.
 """
 
+import contextlib
 import random
 import statistics
 import tempfile
@@ -13,13 +14,14 @@ import time
 from tests.harness import Live
 
 CARD = (
-    '<frame name="Card" layout=column width=fill padding=16 gap=8 radius=8 fill=#ff{tint:04x}>'
+    '<frame name="Card" layout=column width=fill padding=16 gap=8 radius={radius} fill=#ff{tint:04x}>'
     "<text size=18 weight=700 color=#00{tint:04x}>Title {at}</text>"
     "<text size=14 color=#66{tint:04x}>A line about item {at}</text>"
     '<frame name="Tags" layout=row gap={gap}><rect name="Dot" width=8 height=8 fill=#00{tint:04x}/></frame>'
     "</frame>\n"
 )
 LAYERS_IN_CARD = 5
+VARIETIES = ("words", "colours", "shapes")  # how far the cards differ; each includes those before
 SCRIPT = """
 const bold = {family: "Inter", style: "Bold"};
 await Promise.all([figma.loadFontAsync({family: "Inter", style: "Regular"}), figma.loadFontAsync(bold)]);
@@ -39,9 +41,9 @@ const list = frame(figma.currentPage, "List", "VERTICAL", 8, []);
 list.resize(400, 100);
 list.layoutSizingVertical = "HUG";
 for (let at = 0; at < cards; at++) {
-    const tint = at * variety;
+    const [tint, cornerRadius] = [variety > 0 ? at : 0, variety > 1 ? at : 8];
     const card = frame(list, "Card", "VERTICAL", 8, solid(0xff, tint));
-    Object.assign(card, {paddingTop: 16, paddingRight: 16, paddingBottom: 16, paddingLeft: 16, cornerRadius: 8});
+    Object.assign(card, {paddingTop: 16, paddingRight: 16, paddingBottom: 16, paddingLeft: 16, cornerRadius});
     card.layoutSizingHorizontal = "FILL";
     text(card, "Title " + at, {fontName: bold, fontSize: 18, fills: solid(0, tint)});
     text(card, "A line about item " + at, {fontSize: 14, fills: solid(0x66, tint)});
@@ -56,7 +58,7 @@ for (let at = 0; at < cards; at++) {
 EXPORT = 'await list.exportAsync({format: "JSON_REST_V1"});'
 CLEAR = "for (const layer of figma.currentPage.children) layer.remove()"
 LOOKS = """return figma.currentPage.findAll().map((layer) =>
-    [layer.name, layer.x, layer.y, layer.width, layer.height, layer.fills, layer.itemSpacing, layer.fontName])"""
+    [layer.name, layer.x, layer.y, layer.width, layer.height, layer.fills, layer.itemSpacing, layer.cornerRadius])"""
 # A timer fires only when the plugin lets the editor run.
 START_TICKING = """let last = Date.now();
 globalThis.longestFreeze = 0;
@@ -68,7 +70,10 @@ STOP_TICKING = "clearInterval(ticker); return longestFreeze"
 
 
 def markup(cards, variety=0):
-    rows = (CARD.format(at=at, tint=at * variety, gap=4 + at * variety) for at in range(cards))
+    tints = [at if variety > 0 else 0 for at in range(cards)]
+    rows = (
+        CARD.format(at=at, tint=tint, gap=4 + tint, radius=at if variety > 1 else 8) for at, tint in enumerate(tints)
+    )
     return f'<frame name="List" layout=column width=400 gap=8>\n{"".join(rows)}</frame>'
 
 
@@ -128,9 +133,7 @@ def compare_ways(live, layers, variety, repeats):
         ratios = "".join(
             f"{seconds[name] / seconds[way]:8.2f}" for way in ("script, figma_eval", "script, bare sandbox")
         )
-        print(
-            f"{name:26}{layers:7}{'varied' if variety else 'alike':>8}{seconds[name]:9.3f}{ratios}{checked[name][0]:11}"
-        )
+        print(f"{name:26}{layers:7}{VARIETIES[variety]:>9}{seconds[name]:9.3f}{ratios}{checked[name][0]:11}")
 
 
 def watch_editor(live, layers):
@@ -157,14 +160,23 @@ def edits(live):
         yield "reverse by markup", count, {"markup": f'<frame id="{row}">{children}</frame>'}
 
 
-def main():
+@contextlib.contextmanager
+def new_file():
+    """The rig keeps every layer that it has ever made, which slows what comes later."""
     with tempfile.TemporaryDirectory() as folder, Live(folder) as live:
-        print(f"{'':26}{'layers':>7}{'cards':>8}{'seconds':>9}{'x eval':>8}{'x bare':>8}{'API calls':>11}")
-        for layers, variety, repeats in ((1000, 0, 15), (1000, 1, 15), (10_000, 0, 3)):
+        yield live
+
+
+def main():
+    print(f"{'':26}{'layers':>7}{'differ':>9}{'seconds':>9}{'x eval':>8}{'x bare':>8}{'API calls':>11}")
+    for layers, variety, repeats in ((1000, 0, 21), (1000, 1, 21), (1000, 2, 21), (10_000, 0, 3), (10_000, 2, 3)):
+        with new_file() as live:
             compare_ways(live, layers, variety, repeats)
-        print(f"\n{'layers':>7}{'yields':>8}{'progress':>10}{'longest freeze, ms':>21}")
-        for layers in (1000, 10_000):
+    print(f"\n{'layers':>7}{'yields':>8}{'progress':>10}{'longest freeze, ms':>21}")
+    for layers in (1000, 10_000):
+        with new_file() as live:
             watch_editor(live, layers)
+    with new_file() as live:
         print(f"\n{'edit':22}{'layers':>7}{'seconds':>9}{'API calls a layer':>19}")
         for name, count, edit in edits(live):
             live.rig.flush_events()
