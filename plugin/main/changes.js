@@ -158,17 +158,12 @@ function editFrom(change, earlier) {
   const subject = "node" in change ? change.node : change.style;
   const known = earlier && earlier.node === subject ? earlier : null;
   const node = known || (subject && !isGone(subject)) ? subject : null;
+  const type = node ? lastingType(node) : String(subject && subject.type);
   /** @type {string[]} */
   const properties = "properties" in change ? change.properties : [];
   return {
     id: change.id,
-    type: style
-      ? node
-        ? lastingType(node) + "_STYLE"
-        : "STYLE"
-      : node
-        ? lastingType(node)
-        : String(subject && subject.type),
+    type: style ? (node ? `${type}_STYLE` : "STYLE") : type,
     kind: change.type.endsWith("CREATE") ? "create" : change.type.endsWith("DELETE") ? "delete" : "change",
     properties: properties.includes(MISSPELT)
       ? properties.map((name) => name.replace(MISSPELT, "strokeTopWeight"))
