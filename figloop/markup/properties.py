@@ -220,7 +220,7 @@ def _settle(values: Values, kind: str | None) -> None:
     if "itemSpacing" in values and (is_grid or wraps):
         values.setdefault("counterAxisSpacing", values["itemSpacing"])
     if "counterAxisSpacing" in values and values.get("layoutMode") == "VERTICAL" and not wraps:
-        values.setdefault("itemSpacing", values.pop("counterAxisSpacing"))  # a column's children are its rows
+        values["itemSpacing"] = values.pop("counterAxisSpacing")  # a column's children are its rows
     elif "columnGap" in values:
         values["itemSpacing"] = values["columnGap"]
     values.pop("columnGap", None)
