@@ -20,7 +20,8 @@ function replaceKeepingStyles(text, wanted) {
     return;
   }
   let gaps = gapsAround(sharedRuns(runs, wanted), { start: 0, end: old.length, replacement: wanted });
-  for (const anchorsOf of [sharedWords, pairedSpaces]) {
+  // A word's position is too little reason to make it a link.
+  for (const anchorsOf of runs.some((run) => run.hyperlink) ? [sharedWords] : [sharedWords, pairedSpaces]) {
     const parts = gaps.map((gap) => gapsAround(anchorsOf(old.slice(gap.start, gap.end), gap.replacement), gap));
     gaps = /** @type {TextGap[]} */ ([]).concat(...parts);
   }
@@ -63,7 +64,7 @@ function sharedRuns(runs, wanted) {
 /**
  * @param {string} old
  * @param {string} wanted
- * @returns {TextAnchor[]} the most words that both have in the same order
+ * @returns {TextAnchor[]} the most words that both have in the same order, unless they are few enough to be chance
  */
 function sharedWords(old, wanted) {
   const [before, after] = [old, wanted].map(wordsWithPlaces);
@@ -76,6 +77,7 @@ function sharedWords(old, wanted) {
       shared[i][j] = isSame ? shared[i + 1][j + 1] + 1 : Math.max(shared[i + 1][j], shared[i][j + 1]);
     }
   }
+  if (3 * shared[0][0] < Math.min(before.length, after.length)) return [];
   const anchors = [];
   for (let i = 0, j = 0; shared[i][j];) {
     const { word, at } = before[i];
@@ -128,20 +130,28 @@ function narrowedGap(old, { start, end, replacement }) {
 }
 
 /**
- * The new letters get the style that most of the old ones had.
+ * The new letters get the plainest style that the old ones had, and of those the commonest.
  * @param {TextNode} text
  * @param {TextGap} gap
- * @param {Array<{start: number, end: number}>} runs
+ * @param {Props[]} runs
  */
 function fillGap(text, { start, end, replacement }, runs) {
   if (start === end) {
     if (replacement) text.insertCharacters(start, replacement, start ? "BEFORE" : "AFTER");
     return;
   }
-  const overlap = (/** @type {{start: number, end: number}} */ run) =>
-    Math.min(run.end, end) - Math.max(run.start, start);
-  const at = Math.max(start, runs.reduce((most, run) => (overlap(run) > overlap(most) ? run : most)).start);
+  const overlap = (/** @type {Props} */ run) => Math.min(run.end, end) - Math.max(run.start, start);
+  const [model] = runs
+    .filter((run) => overlap(run) > 0)
+    .sort((a, b) => emphasisOf(a) - emphasisOf(b) || overlap(b) - overlap(a));
+  const at = Math.max(start, model.start);
   if (replacement) text.insertCharacters(at, replacement, "AFTER");
   text.deleteCharacters(at + replacement.length, end + replacement.length);
   if (at > start) text.deleteCharacters(start, at);
+}
+
+/** @param {Props} run */
+function emphasisOf({ hyperlink, fontName, textDecoration }) {
+  const { weight, italic } = fontTraits(fontName.style);
+  return (hyperlink ? 4 : 0) + Number(weight > 500) + Number(italic) + Number(textDecoration !== "NONE");
 }
