@@ -138,11 +138,11 @@ def test_what_the_person_did_since_the_read_stays(live, card):
     assert "cornerRadius" in done["warnings"][0]
 
 
-def test_the_agent_can_go_back_to_what_it_read(live, card):
+def test_the_agent_is_told_that_its_set_outlasts_the_read(live, card):
     markup = read(live, card["Card"])
     edit(live, card["Card"], {"radius": 2})
-    apply(live, markup)
-    assert value(live, card["Card"], "n.cornerRadius") == 12
+    assert "your later call" in apply(live, markup)["warnings"][0]
+    assert value(live, card["Card"], "n.cornerRadius") == 2
 
 
 def test_another_agent_s_read_deletes_nothing(live, card):

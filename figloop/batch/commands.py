@@ -169,6 +169,9 @@ def _run(
         blobs=sum(entry.step.blobs for entry in entries if entry),
     )
     results, errors = reply.value["results"], reply.value["errors"]
+    done = [(entry.step, result) for entry, result in zip(entries, results) if entry and entry.command.name in _PLACING]
+    if done:
+        load("figloop.build.tools:note_edits")(context, done)
     placed = [result for entry, result in zip(entries, results) if entry and result and entry.command.name in _PLACING]
     warnings = load("figloop.check.warnings:layout_warnings")(context, placed) if placed else []
     for index, entry in enumerate(entries):

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 from figloop.batch.pictures import picture_format, read_source, svg_text
+from figloop.build.tools import as_edit, note_edits
 from figloop.context import Arguments, Context
 from figloop.errors import ToolError
 from figloop.results import Result
@@ -22,6 +23,7 @@ def place_image(context: Context, arguments: Arguments) -> Result:
 
     step = prepare(context, arguments)
     placed = context.run(step.op, step.params, access="write", assets=step.assets).value
+    note_edits(context, [(step, placed)])
     warnings = layout_warnings(context, [placed]) if "parentId" in arguments else []
     return Result({**placed, **({"warnings": warnings} if warnings else {})})
 
@@ -35,7 +37,8 @@ def prepare(_context: Context, arguments: Arguments) -> Step:
         _refuse(params, _FOR_NEW_LAYERS, "is for a new layer, but nodeId fills an existing one")
     data, source, name = _content(arguments)
     if picture_format(data):
-        return Step("place_image", params if fills else {"name": name or "Image", **params}, (data,))
+        step = Step("place_image", params if fills else {"name": name or "Image", **params}, (data,))
+        return as_edit(step, {"fills": None}) if fills else step
     svg = svg_text(data, source)
     _refuse(params, (*_FOR_FILLING, "scaleMode"), "is for images, but SVG becomes vector layers under parentId")
     _refuse(params, ("maxSide",), "is for images; SVG takes width or height")

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import functools
-from typing import Any, NamedTuple
+from typing import Any
 
 from figloop.build.creation import refusal
 from figloop.build.grid import AREA, TRACKS
 from figloop.build.plan import Plan, Values
-from figloop.build.reads import UNKNOWN
+from figloop.build.seen import ADDED, BY_KEY, OF_CHILDREN, Seen, same, stated
 from figloop.design.model import Layer
 from figloop.errors import ToolError
 from figloop.markup.defaults import default_texts
-from figloop.markup.expansion import STRUCTURAL
 from figloop.markup.parser import Element
 from figloop.markup.properties import PROPERTIES, parse_properties
 from figloop.markup.syntax import QUOTED
@@ -20,76 +19,22 @@ from figloop.markup.syntax import QUOTED
 READ_AGAIN = "Read it again with figma_metadata, and make your edit in that markup."
 STAYED = "changed in Figma since your read, and stayed so; read it again."
 _CRAFTED = ("fills", "strokes", "effects", "vectorPaths")
-_BY_KEY = ("properties", "modes", "references", "propertyDefinitions")
 _FONT = ("fontFamily", "fontStyle", "fontWeight", "italic")
 _TEXT_LOOK = (*_FONT, "fontSize", "lineHeight", "letterSpacing", "textCase", "textDecoration", "paragraphSpacing")
 # A style sets these, so those that the markup gives beside it are written again after it.
-_UNDER_STYLE = {"textStyle": _TEXT_LOOK, "fillStyle": ("fills",), "strokeStyle": ("strokes",)}
+UNDER_STYLE = {"textStyle": _TEXT_LOOK, "fillStyle": ("fills",), "strokeStyle": ("strokes",)}
 _SIZING = {"layoutSizingHorizontal": "width", "layoutSizingVertical": "height"}
-_OF_CHILDREN = {"children", "hidden"}
 _NOT_WRITABLE = ("styleValues", "rowIndex", "columnIndex", "numRows", "numColumns")
 _PLAIN_RUN = {"hyperlink": None, "listOptions": {"type": "NONE"}, "indentation": 0, "textDecoration": "NONE"}
-
-
-class Seen(NamedTuple):
-    element: Element  # as the newest read printed it, of those that are narrowed like the markup
-    written_since: dict[tuple[str, str], Any]
-    all_reads: list[Element]
-    is_own: bool  # this process made the reads, so they surely are what the agent saw
-    in_copy: bool = False  # the markup as a whole is a copy of a read
-
-    def written(self, field: str, otherwise: Any = None) -> Any:
-        return self.written_since.get((self.element.address or "", field), otherwise)
-
-    def is_outdated(self, field: str, live: Element) -> bool:
-        """Whether the layer has another value than the agent last read or wrote."""
-        shown, now = (each.values.get(field, each.defaults.get(field)) for each in (self.element, live))
-        known = self.written(field, shown)
-        if known is UNKNOWN or (field == "characters" and known is None):
-            return False
-        if field == "ranges" and self.written("characters") is UNKNOWN:
-            return False
-        return not any(same(value or None, now or None) for value in (known, shown))  # as read, after an undo
-
-    def is_copied_by(self, given: Element) -> bool:
-        """Markup written from memory, with an id and a few attributes, leaves things out without meaning to."""
-        if is_mostly_copied([(given, self.element)]):
-            return True
-        says_something = "characters" in given.values or bool(_said(given))
-        return self.in_copy and says_something and len(_said(self.element) - _said(given)) <= 1
-
-    def children_shown(self, given: Element, present: set[str]) -> list[Element]:
-        """Those that the agent is sure to have seen, whichever read with the `present` addresses it copied."""
-        if not self.is_copied_by(given):
-            return []
-        sources = [read for read in self.all_reads if present <= {child.address for child in read.children}]
-        sources = [read for read in sources if read.children and set(read.omitted) == set(given.omitted)]
-        return min((read.children for read in sources), key=len, default=[])
-
-    def attributes_dropped(self, given: Element) -> set[str]:
-        if not self.is_copied_by(given) or "properties" in given.omitted:
-            return set()
-        alike = [read for read in self.all_reads if read.omitted - _OF_CHILDREN == given.omitted - _OF_CHILDREN]
-        return min((read.attributes.keys() - given.attributes.keys() for read in alike), key=len, default=set())
-
-
-def _said(element: Element) -> set[str]:
-    return element.attributes.keys() - STRUCTURAL
-
-
-def is_mostly_copied(pairs: list[tuple[Element, Element]]) -> bool:
-    """Whether the given elements have most of the attributes that a read printed for their layers."""
-    printed = sum(len(_said(shown)) for _, shown in pairs)
-    return 2 * sum(len(_said(shown) & _said(given)) for given, shown in pairs) > printed
 
 
 def kept_attributes(given: Element, live: Element, seen: Seen | None) -> list[str]:
     """Those that the markup lacks and that stay, because no read shows that the agent took them out."""
     if "properties" in given.omitted or (seen and seen.is_copied_by(given)):
         return []
-    shown = _said(live) & _said(seen.element) if seen else _said(live)
+    shown = stated(live) & stated(seen.element) if seen else stated(live)
     names = []
-    for name in sorted(shown - _said(given) - {"name", "type", "x", "y"}):
+    for name in sorted(shown - stated(given) - {"name", "type", "x", "y"}):
         fields = PROPERTIES[name].fields if name in PROPERTIES else ()
         if not any(field in given.values for field in fields):
             names.append(name.lstrip(QUOTED))
@@ -123,28 +68,30 @@ def changed_values(
     overtaken = []
     for field, value in given.values.items():
         now = live.values.get(field, live.defaults.get(field))
-        if field in _BY_KEY:
+        if field in BY_KEY:
             value = {key: item for key, item in value.items() if not same(item, (now or {}).get(key))}
-            if seen and seen.written(field) is not UNKNOWN:
-                value = _edited_keys(value, now or {}, field, given, seen, layer)
+            value = _edited_keys(value, field, given, live, seen, layer) if seen else value
             changes.update({field: value} if value else {})
         elif field in _NOT_WRITABLE or same(value, now):
             continue
-        elif seen and same(value, seen.element.values.get(field)) and (layer.id, field) not in seen.written_since:
-            overtaken += [] if now is None else [field]
-        elif seen and field in live.values and same(value, seen.written(field)) and seen.is_outdated(field, live):
-            overtaken.append(field)  # the same markup again, after the person changed what it wrote
-        else:
+        elif not seen or seen.is_edited(value, field, live):
             changes[field] = value
-    if overtaken:
-        plan.warn(given.line, f"{', '.join(overtaken)} of {layer.id} {STAYED}")
+        elif now is not None and not seen.is_as_said(field, live):
+            overtaken.append(field)
+    theirs = [field for field in overtaken if seen and seen.is_outdated(field, live)]
+    if theirs:
+        plan.warn(given.line, f"{', '.join(theirs)} of {layer.id} {STAYED}")
+    # `of` goes on naming the variant that was read.
+    moot = {"component"} if any(held.type == "VARIANT" for held in layer.properties) else set()
+    if own := [field for field in overtaken if field not in theirs and field not in moot]:
+        plan.warn(given.line, f"{', '.join(own)} of {layer.id} stayed as your later call left it, not as you read it.")
     if seen:
         _mind_conflicts(changes, given, live, seen, plan)
         resets = _resets(given, live, seen, layer, plan)
         moot = _moot_fields({**live.values, **resets, **changes}, parent)
         changes = {**{field: value for field, value in resets.items() if field not in moot}, **changes}
     said = given.values | {field: live.values[field] for field in overtaken if field in live.values}
-    for style, fields in _UNDER_STYLE.items():
+    for style, fields in UNDER_STYLE.items():
         if changes.get(style):
             changes.update({field: said[field] for field in (*fields, "styleValues") if field in said})
     for field, side in _SIZING.items():
@@ -153,35 +100,50 @@ def changed_values(
     return _with_content(changes, given, live, seen, plan)
 
 
-def _edited_keys(wanted: Values, now: Values, field: str, given: Element, seen: Seen, layer: Layer) -> Values:
+def _edited_keys(wanted: Values, field: str, given: Element, live: Element, seen: Seen, layer: Layer) -> Values:
     """Those of `wanted` that differ from the file by the agent's doing."""
-    shown = seen.element.values.get(field, {})
-    known = {**shown, **seen.written(field, {})}
-    theirs = {key for key in known if not any(same(each.get(key), now.get(key)) for each in (shown, known))}
-    edited = {key: item for key, item in wanted.items() if key not in theirs or not same(item, known[key])}
+    edited = {key: item for key, item in wanted.items() if seen.is_edited(item, field, live, key)}
     texts = {held.name for held in layer.properties if held.type == "TEXT"} if field == "properties" else set()
-    if texts & theirs & edited.keys():
-        raise _conflict(given, seen, "words")
+    for key in texts & edited.keys():
+        if seen.believed(field, key) is not None and seen.is_outdated(field, live, key):
+            raise _conflict(given, seen, "words")
     return edited
 
 
-def as_written(changes: Values, seen: Seen | None) -> Values:
-    """What the agent will have written since its read. A write of some keys leaves the others."""
-    earlier = {field: seen.written(field, {}) for field in _BY_KEY if seen and field in changes}
-    return changes | {field: old if old is UNKNOWN else old | changes[field] for field, old in earlier.items()}
+def newly_said(given: Element, live: Element, seen: Seen) -> dict[tuple[str, str], Any]:
+    """By field and key, where this markup departs from the read or from the markup before it."""
+    values = by_key(given.values)
+    for name, text in seen.attributes_dropped(given).items():
+        fields = by_key(parse_properties({name: text}, live.type)) if name in PROPERTIES else {}
+        values = {**dict.fromkeys(fields), **values}
+    if "characters" in given.values and "text" not in given.omitted and seen.is_copied_by(given):
+        values.setdefault(("ranges", ""), None)
+    said = {(field, key): value for (field, key), value in values.items() if seen.is_edited(value, field, live, key)}
+    earlier = seen.added()
+    added = {
+        name: given.attributes[name] for name in stated(given) if name in earlier or name not in seen.element.attributes
+    }
+    if seen.is_copied_by(given) and added != earlier:
+        said[ADDED, ""] = added
+    return said
+
+
+def by_key(values: Values) -> dict[tuple[str, str], Any]:
+    """A write of some keys leaves the others, so each counts as a value of its own."""
+    parts = ((field, value if field in BY_KEY else {"": value}) for field, value in values.items())
+    return {(field, key): item for field, items in parts for key, item in (items or {}).items()}
 
 
 def _mind_conflicts(changes: Values, given: Element, live: Element, seen: Seen, plan: Plan) -> None:
     """Of the values that both changed, a plain one is the agent's to set. Words, paints and paths would be lost."""
     if not seen.element.omitted & {"properties", "bindings", "components"} <= given.omitted:
         return
-    printed = seen.element.values if seen.element.omitted - _OF_CHILDREN else changes
-    both = [field for field in changes if field in printed and field not in _BY_KEY and seen.is_outdated(field, live)]
+    printed = seen.element.values if seen.element.omitted - OF_CHILDREN else changes
+    both = [field for field in changes if field in printed and field not in BY_KEY and seen.is_outdated(field, live)]
     for field in both:
         if field in _CRAFTED:
             raise _conflict(given, seen, field)
-    plain = (field for field in both if field in live.values and field not in ("characters", "ranges"))
-    if replaced := [field for field in plain if seen.written(field) is None]:
+    if replaced := [field for field in both if field in live.values and field not in ("characters", "ranges")]:
         plan.warn(
             given.line, f"{', '.join(replaced)} of {seen.element.address} changed since your read; yours replaced it."
         )
@@ -202,39 +164,28 @@ def _moot_fields(own: Values, parent: Values | None) -> set[str]:
     return moot
 
 
-def same(one: Any, other: Any) -> bool:
-    """A variable is the same whether or not its value is printed beside it."""
-    if one == other:
-        return True
-    if isinstance(one, dict) and isinstance(other, dict):
-        if "variable" in one:
-            return bool(one["variable"] == other.get("variable"))
-        return one.keys() == other.keys() and all(same(item, other[key]) for key, item in one.items())
-    if isinstance(one, list) and isinstance(other, list):
-        return len(one) == len(other) and all(map(same, one, other))
-    return False
-
-
 def _resets(given: Element, live: Element, seen: Seen, layer: Layer, plan: Plan) -> Values:
     """The defaults of the attributes that the agent took out."""
     resets: Values = {}
-    for name in sorted(seen.attributes_dropped(given)):
-        if name not in seen.element.attributes or name in STRUCTURAL or name == "name":
-            continue
+    for name, text in sorted(seen.attributes_dropped(given).items()):
         if name not in PROPERTIES or layer.id.startswith("I") or layer.type == "INSTANCE":
             plan.warn(given.line, f"{name.lstrip(QUOTED)} of {layer.id} was kept: give the value that you want.")
             continue
-        shown = parse_properties({name: seen.element.attributes[name]}, live.type)
-        if any(seen.is_outdated(field, live) for field in shown):
+        shown = parse_properties({name: text}, live.type)
+        if not any(seen.is_edited(None, field, live, key) for field, key in by_key(shown)):
+            continue  # an earlier edit took it out
+        if any(seen.is_outdated(field, live, key) for field, key in by_key(shown)):
             if name in live.attributes:
                 plan.warn(given.line, f"{name} of {layer.id} {STAYED}")
             continue
-        default = default_texts(live.type)[name]
+        default = default_texts(live.type).get(name)
         values = parse_properties({name: default}, live.type) if default else {}
         values.update({field: given.defaults[field] for field in shown if field in given.defaults})
         for held in live.values.get("styleValues", {}).values():
             values.update({field: held[field] for field in shown if field in held})
         values.update({field: dict.fromkeys(shown[field]) for field in ("modes", "references") if field in shown})
+        if not values and name not in seen.element.attributes and not shown.keys() <= given.values.keys():
+            plan.warn(given.line, f"{name} of {layer.id} was kept: give the value that you want.")
         resets.update({field: value for field, value in values.items() if field not in given.values})
     return resets
 
@@ -244,12 +195,14 @@ def _with_content(changes: Values, given: Element, live: Element, seen: Seen | N
     if "text" in given.omitted:
         return changes
     ranges, live_ranges = given.values.get("ranges", []), live.values.get("ranges", [])
-    shown_ranges = seen.element.values.get("ranges") if seen else None
+    shown_ranges = seen and seen.is_edited(None, "ranges", live)
     unstyled = bool(live_ranges and shown_ranges and seen and "characters" in given.values and seen.is_copied_by(given))
     restyled = "ranges" in changes or (unstyled and not ranges)
     touches_ranges = any(field in changes for styled in live_ranges for field in styled) or "textStyle" in changes
     if seen and seen.is_outdated("characters", live) and (restyled or "characters" in changes):
         raise _conflict(given, seen, "words")
+    if seen and restyled and "characters" not in changes and not _has_words_of(given, live):
+        raise _conflict(given, seen, "words")  # the ranges are of words that a `set` has replaced
     if seen and seen.is_outdated("ranges", live):
         if restyled or (touches_ranges and "characters" in changes):
             raise _conflict(given, seen, "styled ranges")
@@ -267,6 +220,10 @@ def _with_content(changes: Values, given: Element, live: Element, seen: Seen | N
     if "fills" in changes:
         base.pop("fillStyle", None)
     return {**base, **changes, "characters": given.values["characters"], "ranges": ranges}
+
+
+def _has_words_of(given: Element, live: Element) -> bool:
+    return same(given.values.get("characters"), live.values.get("characters"))
 
 
 @functools.cache

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from figloop.build.changes import READ_AGAIN, Seen
+from figloop.build.changes import READ_AGAIN
 from figloop.build.creation import refusal
 from figloop.build.positions import has_fixed_children
-from figloop.build.reads import Read
+from figloop.build.reads import Made, Read
+from figloop.build.seen import Seen
 from figloop.design.model import Layer
 from figloop.markup.parser import Element
 from figloop.results import some_of
@@ -44,16 +45,24 @@ class Deletions(NamedTuple):
     def _added_to(self, layer: Layer) -> list[str]:
         """Where a read stopped short, only the number of children is known."""
         listings = [read.children[layer.id] for read in self.reads if layer.id in read.children]
+        listings += [made.children for made in self._made(layer)]
         if not listings or has_fixed_children(layer):
             return []
         known = next((ids for ids in listings if all(ids)), listings[0])
-        named = set(known)
+        seen = self.seen.get(layer.id)
+        named = {*known, *(address for address in (seen.arrivals() if seen else ()) if address in self.seen)}
+        named.update(child.id for child in layer.children for made in self._made(child) if made.parent == layer.id)
         others = [child.id for child in layer.children if child.id not in named]
         return others if len(others) > known.count("") else []
 
     def _is_retyped(self, layer: Layer) -> bool:
         seen = self.seen.get(layer.id)
-        return seen is not None and seen.is_outdated("characters", self.live[layer.id])
+        if seen:
+            return seen.is_outdated("characters", self.live[layer.id])
+        return any(made.words != (layer.text and layer.text.characters) for made in self._made(layer))
+
+    def _made(self, layer: Layer) -> list[Made]:
+        return [read.made_since[layer.id] for read in self.reads if layer.id in read.made_since]
 
     def _left_behind(self, layer: Layer, is_rebuilt: bool) -> list[str]:
         """The children that a read left out, of a wrapper whose other layers live on."""

@@ -8,34 +8,26 @@ from __future__ import annotations
 
 import bisect
 import dataclasses
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
 
 from figloop import ids
 from figloop.build import grid
-from figloop.build.changes import (
-    READ_AGAIN,
-    STAYED,
-    Seen,
-    as_written,
-    changed_values,
-    is_mostly_copied,
-    kept_attributes,
-    sizing_in,
-)
+from figloop.build.changes import READ_AGAIN, STAYED, changed_values, kept_attributes, sizing_in
 from figloop.build.copies import parse_edited, placed
 from figloop.build.creation import Creator, refusal, walk
 from figloop.build.deletions import Deletions
 from figloop.build.plan import Plan, Values
-from figloop.build.positions import has_fixed_children, pin, strays
-from figloop.build.reads import Read, note_planned, recall
+from figloop.build.positions import follow, has_fixed_children, pin, strays
+from figloop.build.reads import Read, recall
+from figloop.build.seen import Seen, is_mostly_copied
 from figloop.build.unprinted import Unprinted
+from figloop.build.writes import MarkupEdit, printed_layers
 from figloop.context import Context
 from figloop.design import source
 from figloop.design.model import Design, Layer
 from figloop.errors import ToolError
-from figloop.markup.parser import Element, to_elements
-from figloop.markup.printer import Printer, View, by_level, print_design
+from figloop.markup.parser import Element
+from figloop.markup.printer import View, print_design
 from figloop.markup.syntax import QUOTED, Tag, markup_error, scan
 from figloop.markup.tags import STYLE_TAGS
 from figloop.results import some_of
@@ -44,8 +36,8 @@ _FRAME_LIKE = {"FRAME", "INSTANCE", "SLOT", "COMPONENT"}  # a read may print any
 _NARROWINGS = {"properties", "bindings", "components", "text"}
 
 
-def plan_difference(context: Context, plan: Plan, markup: str, node_ids: list[str]) -> list[str]:
-    """Adds the steps to `plan`, and gives the ids of the outermost layers."""
+def plan_difference(context: Context, plan: Plan, markup: str, node_ids: list[str]) -> MarkupEdit:
+    """Adds the steps to `plan`, and gives what to remember once they have run."""
     tags = scan(markup)
     tops = [tag for tag in tags if tag.name not in STYLE_TAGS and tag.name != "about"]
     design = _load(context, tops, node_ids)
@@ -62,7 +54,7 @@ def plan_difference(context: Context, plan: Plan, markup: str, node_ids: list[st
     difference = _Difference(plan, design, view._replace(hidden=True), reads)
     difference.load_strangers(context, roots)
     difference.run(roots, design.roots)
-    return [layer.id for layer in design.roots]
+    return difference.edit
 
 
 def _load(context: Context, tops: list[Tag], node_ids: list[str]) -> Design:
@@ -114,7 +106,7 @@ class _Difference:
         self._new: list[Element] = []
         self._seen: dict[str, Seen] = {}
         self._kept: list[str] = []
-        self._planned: dict[tuple[str, str], Any] = {}
+        self.edit = MarkupEdit(design, view)
         self._deletions = Deletions(reads, self._seen, self._live, self._matched, (), ())
         self._swapped: set[str] = set()  # instances that may get other layers
         self._regridded: set[str] = set()  # layers whose cell is planned already
@@ -123,13 +115,9 @@ class _Difference:
         self._inside = set(self._layers)
 
     def _index(self, design: Design) -> None:
-        tags = Printer(design, self._view).tags(list(by_level(design, hidden=True)))
         self._unprinted.learn(design)
-        pending = list(zip(design.roots, to_elements(tags)))
-        while pending:
-            layer, element = pending.pop()
+        for layer, element in printed_layers(design, self._view):
             self._layers[layer.id], self._live[layer.id] = layer, element
-            pending.extend(zip(layer.children, element.children))
 
     def load_strangers(self, context: Context, roots: list[Element]) -> None:
         """Layers that the markup moves in from elsewhere."""
@@ -152,7 +140,7 @@ class _Difference:
         for root in roots:
             self._update(root, creator)
         creator.finish()
-        note_planned(self._planned)
+        self.edit.plan_orders(roots, self._seen, self._layers)
         if self._kept:
             cause = "it is not sure that you took them out" if self._reads else "no read of these layers is remembered"
             self._plan.warnings.append(
@@ -210,14 +198,14 @@ class _Difference:
             return self._layers.get(child.address) or self._successor(child, self._seen[child.address], parent)
         start, _, path = (child.address or "").partition("/")
         if path and start in self._layers:
-            return _follow(self._layers[start], path.split("/"))
+            return follow(self._layers[start], path.split("/"))
         if child.steps or not has_fixed_children(parent):
-            return _follow(parent, child.steps) if child.steps else None
-        return _follow(parent, [child.values.get("name", str(position))])
+            return follow(parent, child.steps) if child.steps else None
+        return follow(parent, [child.values.get("name", str(position))])
 
     def _successor(self, child: Element, seen: Seen, parent: Layer) -> Layer:
         """Another variant has its layers under other ids."""
-        found = _follow(parent, child.steps) if has_fixed_children(parent) else None
+        found = follow(parent, child.steps) if has_fixed_children(parent) else None
         if found and found.id not in self._addresses:
             live = self._live[found.id]
             if (live.type, live.values.get("name")) == (seen.element.type, seen.element.values.get("name")):
@@ -232,11 +220,12 @@ class _Difference:
             for element in elements:
                 if not element.address:
                     continue
-                seen = self._seen.setdefault(element.address, Seen(element, read.written_since, [], read.is_own))
+                seen = self._seen.setdefault(element.address, Seen(element, read, [], read))
                 seen.all_reads.append(element)
                 wanted = narrowed.get(element.address, frozenset())
                 if element.omitted & _NARROWINGS == wanted != seen.element.omitted & _NARROWINGS:
-                    self._seen[element.address] = seen._replace(element=element, written_since=read.written_since)
+                    seen = seen._replace(element=element, read=read)
+                self._seen[element.address] = seen._replace(oldest=read)
 
     def _changes(self, given: Element, parent: Values | None, plan: Plan) -> Values:
         layer = self._matches[id(given)]
@@ -263,8 +252,9 @@ class _Difference:
         planned = grid.AREA if layer.id in self._regridded else ()
         is_grid = own.get("layoutMode") == live.values.get("layoutMode") == "GRID" and not has_fixed_children(layer)
         later = grid.TRACKS if is_grid and self._regrid(given, layer, changes, own, dropped) else ()
+        if seen:
+            self.edit.plan_values(given, live, seen, changes, self._way_to(layer) if changes else {})
         changes = {field: value for field, value in changes.items() if field not in (*planned, *later)}
-        self._planned.update(((layer.id, field), value) for field, value in as_written(changes, seen).items())
         changes = self._unprinted.with_hidden(changes, layer, given, seen)
         changes = creator.defer_connector_ends(given, layer.id, changes)
         if changes and layer.type == "TABLE_CELL" and layer.parent:
@@ -290,7 +280,7 @@ class _Difference:
         if top is None:
             return {"target": layer.id}
         is_renamed = layer.text is not None and layer.name == layer.text.characters
-        is_known = not is_renamed and not layer.name.isdecimal() and _follow(chain[top], [layer.name]) is layer
+        is_known = not is_renamed and not layer.name.isdecimal() and follow(chain[top], [layer.name]) is layer
         path = [layer.name] if is_known else [str(below.index) for below in chain[top + 1 :]]
         return {"target": chain[top].id, "path": path}
 
@@ -326,7 +316,7 @@ class _Difference:
         """Moves children, all in one run, and then adds the new ones. Gives those that came from another parent."""
         known = {child: self._matches[id(child)] for child in given.children if id(child) in self._matches}
         staying = _in_order([match for match in known.values() if match.parent is layer])
-        shown = [child.address for child in seen.element.children] if seen else []
+        shown = seen.order([child.id for child in layer.children]) if seen else []
         kept = [child.address for child in known]
         # What is elsewhere than both the read and the markup have it was moved by the person.
         moved = {match.id for match in known.values() if match.parent is not layer}.intersection(shown)
@@ -362,7 +352,7 @@ class _Difference:
             return []
         matches = ((child.address, self._matches.get(id(child))) for child in given.children)
         addresses = {address for address, match in matches if address and (not match or match.parent is layer)}
-        shown = seen.children_shown(given, addresses) if seen and seen.is_own and given.children else []
+        shown = seen.children_shown(given, addresses) if seen and seen.read.is_own and given.children else []
         doomed = {child.address for child in shown}.difference(addresses).intersection(child.id for child in absent)
         if doomed and has_fixed_children(layer):
             self._plan.warn(given.line, f"layers inside {layer.id} cannot be deleted, only hidden, and were kept.")
@@ -376,18 +366,6 @@ class _Difference:
         for child in dropped:
             self._deletions.check(given, child)
         return [child.id for child in dropped]
-
-
-def _follow(layer: Layer, steps: Sequence[str]) -> Layer | None:
-    for step in steps:
-        if step.isdecimal():
-            found = layer.children[int(step) : int(step) + 1]
-        else:
-            found = [below for below in layer.walk() if below.name == step and below is not layer]
-        if len(found) != 1:
-            return None
-        layer = found[0]
-    return layer
 
 
 def _ancestors(layer: Layer | None) -> Iterator[Layer]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from figloop.build.creation import walk
 from figloop.build.reads import Read
@@ -47,6 +47,18 @@ def has_fixed_children(layer: Layer) -> bool:
     """In an instance, unless a slot comes first."""
     kinds = (above.type for above in (layer, *layer.ancestors()) if above.type in ("INSTANCE", "SLOT"))
     return layer.type == "TABLE" or next(kinds, None) == "INSTANCE"
+
+
+def follow(layer: Layer, steps: Sequence[str]) -> Layer | None:
+    for step in steps:
+        if step.isdecimal():
+            found = layer.children[int(step) : int(step) + 1]
+        else:
+            found = [below for below in layer.walk() if below.name == step and below is not layer]
+        if len(found) != 1:
+            return None
+        layer = found[0]
+    return layer
 
 
 def _is_same(printed: Element, given: Element | None) -> bool:

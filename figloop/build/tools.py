@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from figloop.build import reads
 from figloop.build.creation import Creator
 from figloop.build.plan import Plan, Values
 from figloop.build.repeats import with_repeats
@@ -16,11 +15,34 @@ from figloop.markup.properties import parse_changes
 from figloop.results import Result, compact, some_of
 from figloop.table.spec import Step
 
+if TYPE_CHECKING:
+    from figloop.build.writes import MarkupEdit
+
 _IDS_SHOWN = 200
 _NAMES_BUDGET = 6000  # characters
 _WARNINGS_SHOWN = 20
 _PICTURES = 4
 _OUTCOMES = ("changed", "added", "moved", "deleted")  # of an edit by markup
+
+
+class Edit(Step):
+    """A step that changes layers which a read may have shown."""
+
+    writes: MarkupEdit | Values
+
+
+def as_edit(step: Step, writes: MarkupEdit | Values) -> Edit:
+    noted = Edit(*step)
+    noted.writes = writes
+    return noted
+
+
+def note_edits(context: Context, done: list[tuple[Step, Any]]) -> None:
+    """Of steps with their replies, where one that failed has none."""
+    if edits := [(step.writes, reply) for step, reply in done if isinstance(step, Edit) and reply]:
+        from figloop.build.writes import learn
+
+        learn(context, edits)
 
 
 def build(context: Context, arguments: Arguments) -> Result:
@@ -53,12 +75,12 @@ def prepare_edit(context: Context, arguments: Arguments) -> Step:
 
         if "selector" in arguments:
             raise ToolError("BAD_ARGUMENT", "Markup names its layers by id, and takes no selector.", "Use set instead.")
-        roots = plan_difference(context, plan, arguments["markup"], arguments.get("nodeId", []))
-        return plan.as_step("build", with_repeats(plan.steps), {"edited": roots})
+        planned = plan_difference(context, plan, arguments["markup"], arguments.get("nodeId", []))
+        return as_edit(plan.as_step("build", with_repeats(plan.steps), {"edited": planned.roots}), planned)
     if not arguments["set"]:
         raise ToolError("BAD_ARGUMENT", "set is empty.", "See figma_help topic properties.")
     props = plan.with_images(parse_changes(arguments["set"]))
-    return plan.as_step("edit", props, _given(arguments, "nodeId", "selector"))
+    return as_edit(plan.as_step("edit", props, _given(arguments, "nodeId", "selector")), props)
 
 
 def _given(arguments: Arguments, *names: str) -> Values:
@@ -69,6 +91,7 @@ def _write(context: Context, arguments: Arguments, step: Step) -> Result:
     from figloop.check.warnings import layout_warnings
 
     value = context.run(step.op, step.params, access="write", assets=step.assets).value
+    note_edits(context, [(step, value)])
     result = Result(_report(value, layout_warnings(context, [value])))
     if arguments.get("returnImage"):
         from figloop.export import add_pictures
@@ -84,8 +107,6 @@ def present(_context: Context, _params: Arguments, value: Values, _blobs: list[b
 
 
 def _report(value: Values, layout: list[str]) -> Values:
-    for layer_ids, fields in value.get("written", ()):
-        reads.note_written(layer_ids, fields)
     ids = value["ids"]
     report: Values = {"id": ids[0]}
     report.update(_listed("ids", ids) if len(ids) > 1 else {})

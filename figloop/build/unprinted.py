@@ -5,9 +5,9 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterator
 
-from figloop.build.changes import Seen, same
 from figloop.build.plan import Values
 from figloop.build.positions import has_fixed_children
+from figloop.build.seen import Seen, same
 from figloop.design.model import Design, Layer
 from figloop.markup.effects import parse_effects, show_effects
 from figloop.markup.paints import parse_paints, show_paints
@@ -75,6 +75,5 @@ class Unprinted:
 def _is_unknown(item: Values, field: str, given: Element, seen: Seen | None) -> bool:
     if item.get("visible", True):
         return False
-    written = seen and seen.written(field)
-    lists = (given.values.get(field), seen and seen.element.values.get(field), written)
+    lists = (given.values.get(field), seen and seen.element.values.get(field), seen and seen.believed(field))
     return not any(same(item, other) for known in lists if isinstance(known, list) for other in known)
