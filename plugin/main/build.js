@@ -76,9 +76,6 @@ async function runPlan(steps, params, call) {
     notes: [],
   };
   const { done } = run;
-  const written = steps
-    .filter((step) => typeof step.target === "string" && step.props)
-    .map((step) => [[step.target], Object.keys(step.props || {})]);
   journalOf(call).plannedLayers += steps.filter((step) => step.create).length;
   let line;
   try {
@@ -126,7 +123,7 @@ async function runPlan(steps, params, call) {
     throw opError(report.code, `Line ${line}: ${report.message}`, report.hint, { line });
   }
   const outcome = params.edited ? editOutcome(steps, params.edited, run) : buildOutcome(done);
-  return Object.assign(outcome, { names: namesMade(done), written }, writeWarnings(done, params.warnings, call));
+  return Object.assign(outcome, { names: namesMade(done) }, writeWarnings(done, params.warnings, call));
 }
 
 /**
