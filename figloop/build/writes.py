@@ -132,7 +132,10 @@ def learn(context: Context, done: list[tuple[MarkupEdit | Values, Values]]) -> N
     sets = [(props, reads.covered(_ids(reply))) for props, reply in done if isinstance(props, dict)]
     layer_ids = list(dict.fromkeys(layer_id for _, covered in sets for layer_id in covered))
     is_deep = any(covered and "properties" in props for props, covered in sets)
-    loaded = _Loaded(context, layer_ids, View(hidden=True), **({} if is_deep else {"depth": 0}))
+    options: Values = {} if is_deep else {"depth": 0}
+    # How a name or a paint is printed does not depend on the layers above, which cost more than the layer itself.
+    options["ancestors"] = not all(reply.get("isCosmetic") for props, reply in done if isinstance(props, dict))
+    loaded = _Loaded(context, layer_ids, View(hidden=True), **options)
     for edit, reply in done:
         if isinstance(edit, MarkupEdit):
             edit.learn(context, reply["added"])

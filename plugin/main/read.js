@@ -33,6 +33,7 @@ const OUTLINE_SHARE = 1 / 8;
  * @property {Call} call
  * @property {ReadOptions} options
  * @property {Record<string, any>} entry
+ * @property {Map<string, {json: Record<string, any>, styles: object}>} ancestors shared by the exports of one read
  * @property {Map<string, InstanceNode>} instances one for each main component
  */
 
@@ -46,11 +47,12 @@ async function readLayers(nodes, call, options = {}) {
   const limit = options.limit || Infinity;
   const roots = nodes.slice(0, Math.ceil(limit * OUTLINE_SHARE)).map(tableOfCell);
   const entries = [];
+  const ancestors = new Map();
   for (const node of roots) {
     /** @type {Record<string, any>} */
     const entry = { figloop: EXPORT_FORMAT_VERSION, document: null, components: {}, componentSets: {}, styles: {} };
     entry.fileTag = fileTag();
-    const reading = { call, options, entry, instances: new Map() };
+    const reading = { call, options, entry, ancestors, instances: new Map() };
     const share = limit / roots.length;
     entry.document =
       (options.lean && (await readLeanTree(node, share, reading))) ||
@@ -214,14 +216,27 @@ function addExactGeometry(node, json, insideTurned) {
 async function describeAncestors(node, reading) {
   const chain = [];
   for (let above = node.parent; above && above.type !== "DOCUMENT"; above = above.parent) {
-    const json = await describeLayer(above, reading, {});
-    addExactGeometry(above, json, true);
-    chain.unshift(json);
+    const known = reading.ancestors.get(above.id) || (await describeAncestor(above, reading));
+    Object.assign(reading.entry.styles, known.styles);
+    chain.unshift(known.json);
   }
   if (chain.length && chain[chain.length - 1].layoutMode === "GRID") {
     copyLayerFields(node, GRID_CHILD_FIELDS, reading.entry.document);
   }
   return chain;
+}
+
+/**
+ * @param {BaseNode} node
+ * @param {Reading} reading
+ */
+async function describeAncestor(node, reading) {
+  const entry = { styles: {} };
+  const json = await describeLayer(node, Object.assign({}, reading, { entry }), {});
+  addExactGeometry(node, json, true);
+  const described = { json, styles: entry.styles };
+  reading.ancestors.set(node.id, described);
+  return described;
 }
 
 /**
