@@ -172,7 +172,7 @@ def _run(
     done = [(entry.step, result) for entry, result in zip(entries, results) if entry and entry.command.name in _PLACING]
     if done:
         load("figloop.build.tools:note_edits")(context, done)
-    placed = [result for entry, result in zip(entries, results) if entry and result and entry.command.name in _PLACING]
+    placed = [result for _, result in done if result]
     warnings = load("figloop.check.warnings:layout_warnings")(context, placed) if placed else []
     for index, entry in enumerate(entries):
         if entry and entry.command.present and results[index] is not None:

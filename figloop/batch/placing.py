@@ -7,11 +7,10 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote, urlsplit
 
 from figloop.batch.pictures import picture_format, read_source, svg_text
-from figloop.build.tools import as_edit, note_edits
 from figloop.context import Arguments, Context
 from figloop.errors import ToolError
 from figloop.results import Result
-from figloop.table.spec import Step
+from figloop.table.spec import Step, load
 
 _SOURCES = ("path", "url", "svg")
 _FOR_FILLING = ("nodeId", "selector")
@@ -19,12 +18,12 @@ _FOR_NEW_LAYERS = ("parentId", "name", "x", "y", "width", "height")
 
 
 def place_image(context: Context, arguments: Arguments) -> Result:
-    from figloop.check.warnings import layout_warnings
-
     step = prepare(context, arguments)
     placed = context.run(step.op, step.params, access="write", assets=step.assets).value
-    note_edits(context, [(step, placed)])
-    warnings = layout_warnings(context, [placed]) if "parentId" in arguments else []
+    # Loaded only when needed, since they take longer than placing does.
+    if any(name in arguments for name in _FOR_FILLING):
+        load("figloop.build.tools:note_edits")(context, [(step, placed)])
+    warnings = load("figloop.check.warnings:layout_warnings")(context, [placed]) if "parentId" in arguments else []
     return Result({**placed, **({"warnings": warnings} if warnings else {})})
 
 
@@ -37,8 +36,11 @@ def prepare(_context: Context, arguments: Arguments) -> Step:
         _refuse(params, _FOR_NEW_LAYERS, "is for a new layer, but nodeId fills an existing one")
     data, source, name = _content(arguments)
     if picture_format(data):
-        step = Step("place_image", params if fills else {"name": name or "Image", **params}, (data,))
-        return as_edit(step, {"fills": None}) if fills else step
+        if not fills:
+            return Step("place_image", {"name": name or "Image", **params}, (data,))
+        from figloop.build.tools import as_edit
+
+        return as_edit(Step("place_image", params, (data,)), {"fills": None})
     svg = svg_text(data, source)
     _refuse(params, (*_FOR_FILLING, "scaleMode"), "is for images, but SVG becomes vector layers under parentId")
     _refuse(params, ("maxSide",), "is for images; SVG takes width or height")
