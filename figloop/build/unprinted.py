@@ -12,10 +12,9 @@ from figloop.design.model import Design, Layer
 from figloop.markup.effects import parse_effects, show_effects
 from figloop.markup.paints import parse_paints, show_paints
 from figloop.markup.parser import Element
-from figloop.markup.properties import PROPERTIES
+from figloop.markup.properties import ON_REQUEST, PROPERTIES
 from figloop.markup.values import Names
 
-_ON_REQUEST = [PROPERTIES[name] for name in ("reactions", "export", "guides")]
 _ROLES = {"fills": "fill", "strokes": "stroke", "effects": "effect"}
 
 
@@ -51,7 +50,7 @@ class Unprinted:
     def complete(self, copy: Element, original: Layer, seen: Seen | None) -> None:
         """Gives an element that was pasted twice what its layer has and the read did not say."""
         is_inner = original.parent is not None and has_fixed_children(original.parent)
-        for row in _ON_REQUEST:
+        for row in (PROPERTIES[name] for name in sorted(ON_REQUEST)):
             field = row.fields[0]
             if field in copy.values or (seen and field in seen.element.values) or original.type not in row.types:
                 continue

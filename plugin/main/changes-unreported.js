@@ -28,13 +28,13 @@ function unreportedState(thing) {
  */
 function noteOwnUnreported(id, thing, agent) {
   // A build touches thousands of layers, and only variables, collections and pages matter here.
-  if (!lastUnreported || !(isVariableId(id) || lastUnreported.has(id) || isLivePage(thing))) return;
+  if (!lastUnreported || !(isVariableId(id) || lastUnreported.has(id) || hasPageType(thing))) return;
   const state = isGone(thing) ? null : unreportedState(thing);
   if (state || lastUnreported.has(id)) OWN_UNREPORTED.set(id, { agent, state: JSON.stringify(state) });
 }
 
 /** @param {any} thing */
-function isLivePage(thing) {
+function hasPageType(thing) {
   return (LASTING_TYPES.get(thing) || fieldIfPresent(thing, "type")) === "PAGE";
 }
 
