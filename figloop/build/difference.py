@@ -275,7 +275,7 @@ class _Difference:
 
     def _way_to(self, layer: Layer) -> Values:
         """Another variant or component brings layers with other ids, so those are found again from the instance."""
-        chain = list(_ancestors(layer))[::-1] if self._swapped else []
+        chain = [layer, *layer.ancestors()][::-1] if self._swapped else []
         top = next((at for at, above in enumerate(chain) if above.id in self._swapped), None)
         if top is None:
             return {"target": layer.id}
@@ -297,7 +297,7 @@ class _Difference:
         makes_room = dropped and len(stay) < len(given.children)
         if not (makes_room or any(area for _, area in children) or any(field in changes for field in grid.TRACKS)):
             return False
-        page = next(above for above in _ancestors(layer) if above.type == "PAGE")
+        page = next(above for above in (layer, *layer.ancestors()) if above.type == "PAGE")
         for layer_id in dropped:  # which are deleted only at the very end
             self._plan.add(given.line, target=layer_id, parent=page.id)
         live = dataclasses.replace(self._live[layer.id], id=layer.id, line=given.line)
@@ -329,7 +329,7 @@ class _Difference:
         previous = None
         for child, match in here.items():
             if match.id not in staying:
-                if any(above is match for above in _ancestors(layer)):
+                if any(above is match for above in (layer, *layer.ancestors())):
                     raise refusal(child, f"{match.id} cannot move into itself.", "Move it in two edits.")
                 self._plan.add(child.line, target=match.id, parent=layer.id, after=previous)
             previous = match.id
@@ -366,12 +366,6 @@ class _Difference:
         for child in dropped:
             self._deletions.check(given, child)
         return [child.id for child in dropped]
-
-
-def _ancestors(layer: Layer | None) -> Iterator[Layer]:
-    while layer:
-        yield layer
-        layer = layer.parent
 
 
 def _in_order(layers: list[Layer]) -> set[str]:
