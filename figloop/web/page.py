@@ -5,14 +5,16 @@ from __future__ import annotations
 import base64
 import contextlib
 import json
+import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote_to_bytes, urljoin
+from urllib.parse import unquote_to_bytes
 
 from figloop.core.download import SYSTEM_NETWORK, Network, refuse_if_forbidden
 from figloop.core.errors import ToolError
+from figloop.web import tailwind
 from figloop.web.browser import launch
 from figloop.web.pipe import Message, Pipe
 from figloop.web.proxy import Proxy
@@ -25,7 +27,6 @@ MAX_ELEMENTS = 30_000
 LOAD_SECONDS = 15.0
 SETTLE_SECONDS = 4.0
 
-_TAILWIND = "https://cdn.jsdelivr.net/npm/@tailwindcss/browser@4"
 _SETTLE = Path(__file__).with_name("settle.js").read_text(encoding="utf-8").strip().rstrip(";")
 _READ_BLOB = """fetch(%s).then((response) => response.blob()).then((blob) => new Promise((done) => {
   const reader = new FileReader();
@@ -60,6 +61,7 @@ class Page:
         self.url, self.title, self.is_fragment = source.url, "", source.is_fragment
         self.width, self.height = 0, height
         self._pipe, self._source, self._wait = pipe, source, wait
+        self._has_added_styles = False
         self._worlds: dict[tuple[int, str], int] = {}
         route = {"proxyServer": f"socks5://127.0.0.1:{proxy.port}", "proxyBypassList": "<-loopback>"}
         context = pipe.send("Target.createBrowserContext", route)
@@ -84,14 +86,14 @@ class Page:
 
     @property
     def notes(self) -> list[str]:
-        """What did not load, by reason."""
+        """What was added, and what did not load, by reason."""
         urls: dict[str, list[str]] = {}
         for url, reason in {
             **dict.fromkeys(self._traffic.pending.values(), "too slow"),
             **self._traffic.missing,
         }.items():
             urls.setdefault(reason, []).append(url[:100])
-        return [
+        return [tailwind.NOTE] * self._has_added_styles + [
             f"Not loaded ({reason}): {', '.join(some[:3])}{f' and {len(some) - 3} more' * (len(some) > 3)}."
             for reason, some in list(urls.items())[:8]
         ]
@@ -172,12 +174,11 @@ class Page:
         state = self._settle()
         if traffic.document.get("status", 0) >= 400 or state["url"].startswith("chrome-error:"):
             raise self._not_opened("the page did not arrive")
+        lacks_sheet = any(re.search(r"\.css\b", url) and not re.search("font|icon", url) for url in traffic.missing)
+        self._has_added_styles = tailwind.add_missing_styles(self, self._source.document is None, lacks_sheet)
+        if self._has_added_styles:
+            state = self._settle()
         self.url, self.title = state["url"], state["title"]
-        if len(state["unstyledClasses"]) > 1:
-            message = f"The page has classes such as {' '.join(state['unstyledClasses'])}, but no stylesheet for them."
-            hint = f'For Tailwind, add <script src="{_TAILWIND}"></script>, which needs the internet. '
-            hint += "Or put the CSS in <style>, or give your dev server's url."
-            raise ToolError("NO_STYLESHEET", " ".join([message, *self.notes]), hint)
 
     def _settle(self) -> Message:
         """Goes round until no request is open and no script adds elements, or time is up."""
@@ -185,9 +186,8 @@ class Page:
         end = time.monotonic() + SETTLE_SECONDS
         while True:
             navigations, is_last = traffic.navigations, time.monotonic() > end
-            failed = [urljoin(self._source.url, url) for url in traffic.missing]
             try:
-                state: Message = self.evaluate(f"({_SETTLE})({MAX_ELEMENTS}, {json.dumps(failed)})")
+                state: Message = self.evaluate(f"({_SETTLE})({MAX_ELEMENTS})")
             except ToolError as error:
                 if error.code != "BROWSER_REFUSED" or is_last:
                     raise

@@ -1,5 +1,5 @@
 // Brings a loaded page to rest: lazy content shown, fonts ready, animations at their end. Runs in an isolated world.
-async (maxElements, failed) => {
+async (maxElements) => {
   const pause = (ms) => new Promise((done) => setTimeout(done, ms));
   const nextFrame = () =>
     Promise.race([new Promise((done) => requestAnimationFrame(() => setTimeout(done))), pause(250)]);
@@ -46,16 +46,6 @@ async (maxElements, failed) => {
   }
   observer.disconnect();
 
-  const utility =
-    /^(\w+:)*(-?[mp][xytrbl]?-\d|[wh]-(\d|full)|gap-\d|(bg|text|border)-([a-z]+-\d+|white)$|text-(xs|sm|\d?xl|lg)$|rounded|flex$|items-|font-(bold|semibold|medium)$)/;
-  const isStyled = roots.some((root) => root.adoptedStyleSheets.length || [...root.styleSheets].some(stylesClasses));
-  function stylesClasses(sheet) {
-    if (sheet.href) return !/fonts\./.test(sheet.href) && !failed.includes(sheet.href);
-    return [...sheet.cssRules].some(
-      (rule) => rule.href || /(^|[\s,}>\w])\.[a-z_-]/i.test(rule.cssText.replace(/\(.*?\)/g, "")),
-    );
-  }
-  const classes = isStyled ? [] : elements.flatMap((element) => [...element.classList]);
   return {
     title: document.title,
     url: location.href,
@@ -65,6 +55,5 @@ async (maxElements, failed) => {
       !document.body?.innerText.trim() &&
       !document.querySelector("img,svg,canvas,video,input,iframe") &&
       roots.length === 1,
-    unstyledClasses: [...new Set(classes.filter((name) => utility.test(name)))].slice(0, 3),
   };
 };

@@ -13,10 +13,10 @@ import pytest
 
 from figloop.core.download import Network
 from figloop.core.errors import ToolError
-from figloop.web import browser, page, pipe
+from figloop.web import browser, page, pipe, tailwind
 from figloop.web.page import open_page
 from figloop.web.source import Source
-from tests.support.harness import require_browser, wait_until
+from tests.support.harness import ROOT, require_browser, wait_until
 
 PUBLIC = "93.184.216.34"  # never dialled: the stand-in connects to the test's server
 NAMES = {"site.example": PUBLIC, "rebound.example": "127.0.0.1", "localhost": "127.0.0.1", "127.0.0.1": "127.0.0.1"}
@@ -200,8 +200,41 @@ def test_what_is_no_page_is_refused_with_the_cause(web):
     web.site.pages["/zip"] = (200, {"Content-Disposition": "attachment; filename=a.zip"}, "x")
     assert "download" in web.refusal(url=web.site.url + "/zip").message
     assert "404" in web.refusal(url=web.site.url + "/gone").message
-    assert web.refusal(html='<p class="p-4 text-sm">Hi</p>').code == "NO_STYLESHEET"
     assert web.text(html='<style>.p-4{padding:1rem}</style><p class="p-4 text-sm">Hi<script>alert(1)</script>') == "Hi"
+
+
+CARD = '<style>.glow{color:red}</style><p class="glow flex p-4 text-xl font-bold bg-sky-500">Hi</p>'
+
+
+def test_tailwind_classes_without_a_stylesheet_get_the_pinned_compiler(web, monkeypatch):
+    compiler = ROOT / "tests/node_modules/@tailwindcss/browser/dist/index.global.js"
+    if not compiler.exists():
+        pytest.skip("Run npm ci in tests/ for Tailwind's compiler.")
+    headers = {"Content-Type": "text/javascript; charset=utf-8", "Access-Control-Allow-Origin": "*"}
+    web.site.pages["/tailwind.js"] = (200, headers, compiler.read_text(encoding="utf-8"))
+    monkeypatch.setattr(tailwind, "COMPILER", "http://site.example/tailwind.js")
+    with open_page(Source.of({"html": CARD}), network=Network(web.resolve, web.connect)) as opened:
+        assert opened.evaluate("getComputedStyle(document.querySelector('p')).padding") == "16px"
+        assert opened.notes == [tailwind.NOTE]
+    web.site.pages["/tailwind.js"] = (200, headers, compiler.read_text(encoding="utf-8") + ";")
+    assert web.refusal(html=CARD).code == "NO_STYLESHEET"
+
+
+def test_classes_that_stay_unstyled_are_refused_with_the_next_step(web, monkeypatch):
+    monkeypatch.setattr(tailwind, "COMPILER", "http://site.example/gone.js")
+    refusal = web.refusal(html='<p class="p-4 text-sm">Hi</p>')
+    assert (refusal.code, "p-4 text-sm" in refusal.message) == ("NO_STYLESHEET", True)
+    assert "Tailwind could not be loaded" in refusal.hint
+    web.asked.clear()
+    assert "site.css" in web.refusal(html=f"<link rel=stylesheet href=site.css>{CARD}").message
+    monkeypatch.setenv("FIGLOOP_NO_URLS", "1")
+    assert (web.refusal(html=CARD).code, web.asked) == ("NO_STYLESHEET", set())
+
+
+def test_classes_that_another_site_styles_get_no_tailwind(web, monkeypatch):
+    monkeypatch.setattr(tailwind, "COMPILER", "http://site.example/gone.js")
+    web.site.pages["/a.css"] = (200, {"Content-Type": "text/css"}, ".p-4{padding:1px}.flex{display:flex}")
+    assert (web.text(html=f"<link rel=stylesheet href=http://site.example/a.css>{CARD}"), web.notes) == ("Hi", "")
 
 
 def test_a_page_that_takes_all_memory_is_refused(web):

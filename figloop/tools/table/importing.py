@@ -29,7 +29,7 @@ TOOLS: tuple[Tool, ...] = (
         "figloop.tools.import_page:import_page",
         "adds",
         details="Renders the page in an installed Chrome, Edge, Brave or Chromium, and builds a frame for each width, "
-        "all or nothing. html may be a fragment; Tailwind classes need their stylesheet. A file gets the web assets of "
+        "all or nothing. html may be a fragment, and may use Tailwind classes. A file gets the web assets of "
         "its own folder. out needs no Figma: it saves a snapshot with its pictures, which path builds later. notes say "
         "what was approximated or left out.",
         reaches_web=True,
