@@ -8,9 +8,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from figloop.css.numbers import NUMBER
 from figloop.css.syntax import STRING, BadValue, shown, split, unescaped
 from figloop.tokens.css_themes import Candidate, Switch, switches, themes
 from figloop.tokens.incoming import DEFAULT, MAX_DEPTH, MAX_MODES, Problem, Token, TokenFile, bad_file, nfc
+from figloop.tokens.literals import measure
+from figloop.tokens.units import PX_PER_REM
 
 _PIECE = re.compile(
     rf"""/\*.*?(?:\*/|\Z)|(?<![^\s;{{}}])//[^\n]*|{STRING}|url\([^"'()]*\)|\\.|[^{{}}();"'/\\u]+|.""", re.DOTALL
@@ -26,6 +29,8 @@ _ALWAYS = re.compile(r"@(layer|theme|supports(?! ?not))\b.*|@media (only )?(scre
 _PAGE_PROPERTY = re.compile(r"(accent-|caret-|scrollbar-)?color|background|font|line-|text-|transition|-\w|@")
 _LIGHT_DARK = re.compile(r"light-dark\(((?:[^()]|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))*)\)")
 _IMPORT = re.compile(r"""@import\s*(?:url\(\s*)?["']?([\w.][\w./@-]*\.css)["']?[\s)]*(?:layer[\w.()-]*\s*)?;""")
+_FONT_SIZE = re.compile(r"font-size\s*:(.*)", re.DOTALL | re.IGNORECASE)
+_REMS = re.compile(rf"{STRING}|(?<![\w.-])(?P<size>{NUMBER})rem\b", re.IGNORECASE)
 _IMPORTANT = re.compile(r"!\s*important$")
 _MAX_SELECTORS = 200_000  # times the properties that each sets
 
@@ -41,6 +46,7 @@ class _Rule:
     is_reference: bool = False  # inside Tailwind's `@theme reference`, which declares nothing
     is_top: bool = True  # no selector is around it
     has_box: bool = False
+    font_size: str = ""
     properties: set[str] = field(default_factory=set)
 
     @cached_property
@@ -86,8 +92,28 @@ def read_css(sheets: Mapping[str, bytes]) -> TokenFile:
     for token in tokens.values():
         with contextlib.suppress(BadValue):
             _split_schemes(token)
+    rem = _root_font_size(rules, tokens)
+    for token in tokens.values() if rem != PX_PER_REM else ():
+        token.written = {mode: _rems_as_px(text, rem) for mode, text in token.written.items()}
     defaults = {mode for rule in rules if rule.is_root for mode in modes[rule]}
     return TokenFile(list(tokens.values()), is_css=True, root_modes=defaults)
+
+
+def _root_font_size(rules: list[_Rule], tokens: Mapping[str, Token]) -> float:
+    """In px. Many stylesheets make a rem 10 px, with `html { font-size: 62.5% }`."""
+    plain = [rule for rule in rules if rule.font_size and not (rule.condition or rule.scheme)]
+    sizes = [rule.font_size for rule in plain if {"html", ":root"} & set(re.split(r"\s*,\s*", rule.selectors))]
+    text = sizes[-1] if sizes else ""
+    named = tokens.get(text.removeprefix("var(").removesuffix(")").strip())
+    try:
+        size, unit = measure(named.written.get(DEFAULT, "") if named else text)
+    except BadValue:
+        return PX_PER_REM
+    return size * {"px": 1, "%": PX_PER_REM / 100, "em": PX_PER_REM, "rem": PX_PER_REM}.get(unit, 0) or PX_PER_REM
+
+
+def _rems_as_px(text: str, rem: float) -> str:
+    return _REMS.sub(lambda found: f"{float(found['size']) * rem:.7g}px" if found["size"] else found[0], text)
 
 
 def imports_of(data: bytes) -> list[str]:
@@ -229,6 +255,8 @@ def _declarations(text: str, seen: list[_Rule]) -> Iterator[tuple[_Rule, str, st
             yield rules[-1], unescaped(declaration[1]), declaration[2].strip()
         elif statement and not _PAGE_PROPERTY.match(statement) and not declaration:
             rules[-1].has_box = True
+        elif font_size := _FONT_SIZE.fullmatch(statement):
+            rules[-1].font_size = _IMPORTANT.sub("", font_size[1]).strip()
         if end == "}":
             if len(rules) == 1:
                 raise _syntax_error(text, at, "this } closes nothing")
@@ -238,7 +266,7 @@ def _declarations(text: str, seen: list[_Rule]) -> Iterator[tuple[_Rule, str, st
 
 
 def _nested_rule(prelude: str, outer: _Rule) -> _Rule:
-    rule = replace(outer, has_box=False, properties=set())
+    rule = replace(outer, has_box=False, font_size="", properties=set())
     scheme = _SCHEME.fullmatch(prelude)
     if scheme:
         rule.scheme = (scheme[1] or scheme[2]).lower()

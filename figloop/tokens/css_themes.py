@@ -115,7 +115,11 @@ def themes(candidates: dict[Switch, Candidate], root: set[str], of_components: s
         # .btn-dark sets --btn-bg, but a prefix that all properties share says nothing.
         first = switch.source.split("-")[0]
         is_own = not (is_data or _TELLING.fullmatch(first)) and 2 * root_words[first] <= len(root)
-        is_part = bool(root) and is_own and mostly(first in name.split("-") for name in names)
+        # .sidebar-dark is a variant of .sidebar, whatever it sets.
+        is_box_variant = any(
+            (switch.source[: dash.start()], "", "") in boxes for dash in re.finditer("-", switch.source)
+        )
+        is_part = bool(root) and is_own and (is_box_variant or mostly(first in name.split("-") for name in names))
         if redefines:
             return 4 * len(names) >= len(root) or (not is_part and (is_told or is_data or len(names) > 2))
         if is_part or (mostly(name in owned for name in names) and not (is_told and (is_data or not root))):

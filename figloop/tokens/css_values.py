@@ -51,7 +51,7 @@ def _plain_value(text: str, reading: TokenInMode) -> Any:
     if re.fullmatch(STRING, text, re.DOTALL):
         return unescaped(text[1:-1])
     if _FONT_STACK.fullmatch(text) or ("family" in reading.token.name and re.fullmatch(r"\w+( \w+)+", text)):
-        return literals.font_family(text)
+        return reading.font_family(text)
     for function, pattern in _CHANNELS.items():
         if pattern.fullmatch(text) and "flex" not in reading.token.name:
             reading.note(f"Bare channels were read as {function}() colours")
@@ -59,7 +59,7 @@ def _plain_value(text: str, reading: TokenInMode) -> Any:
     if is_calculation(text) or _RATIO.fullmatch(text) or literals.is_measure(text):
         return reading.amount(text)
     if is_color(text) and len(split(text)) == 1:
-        return literals.color(text, clamps=True)
+        return reading.color(text, clamps=True)
     if text.lower() in _NO_VALUES or len(split(text)) > 1:
         raise _unsupported(text)
     value = {"true": True, "false": False}.get(text, literals.guessed(text))

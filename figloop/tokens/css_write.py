@@ -16,10 +16,14 @@ from figloop.design.model import Alias, Collection, Color, Style, Value, Variabl
 from figloop.design.variables import DesignSystem, Json, is_composed
 from figloop.tokens.styles import is_italic, weight_named
 from figloop.tokens.units import (
+    PX_PER_REM,
+    REM,
+    alias_chain,
     css_unit,
     fits_unit,
     is_font_family,
     is_font_weight,
+    is_in_rem,
     is_keyword,
     plain_number,
     weight_in,
@@ -126,7 +130,12 @@ class Stylesheet:
             value = value if is_number else self.system.resolve(variable, {variable.collection.id: mode})
         if isinstance(value, str) and is_keyword(variable) and re.fullmatch(r"[\w-]+", value):
             return value
-        return self._literal(weight_in(variable, value) or value, unit)
+        return self._own_literal(variable, weight_in(variable, value) or value)
+
+    def _own_literal(self, variable: Variable, value: Value | None) -> str:
+        if isinstance(value, (int, float)) and is_in_rem(variable):
+            return self._literal(value / PX_PER_REM, REM)
+        return self._literal(value, self.units.get(variable.id, ""))
 
     def _literal(self, value: Value | None, unit: str) -> str:
         if isinstance(value, Alias):
@@ -213,7 +222,8 @@ class Stylesheet:
             if namespace:
                 value = f"var({self.names[variable.id]})"
                 if namespace == "breakpoint":  # a media query cannot hold var()
-                    value = self._literal(self.system.resolve(variable), "px")
+                    end, size = alias_chain(self.system, variable)[-1], self.system.resolve(variable)
+                    value = self._own_literal(end, size) if is_in_rem(end) else self._literal(size, "px")
                 theme[free.claim(_themed(namespace, words, self.names[variable.id]))] = value
         for style, value in self._style_values():
             name = self.style_names[style.id]

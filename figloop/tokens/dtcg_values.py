@@ -53,13 +53,13 @@ def _computed(value: Any, reading: TokenInMode) -> Any:
 def _plain_value(value: Any, reading: TokenInMode) -> Any:
     kind = reading.token.kind
     if kind == "color":
-        return literals.color(value)
+        return reading.color(value)
     if kind == "boolean":
         return {"true": True, "false": False, "1": True, "0": False}.get(str(value).lower(), literals.guessed(value))
     if kind in TYPE_OF_KIND and str(value).lower() in ("auto", "normal", "none", "inherit", "initial", "unset"):
         raise Unsupported(f"a variable cannot hold {literals.quoted(value)} as a number")
     if kind in ("fontFamily", "fontFamilies"):
-        return literals.font_family(value)
+        return reading.font_family(value)
     if kind == "fontWeight":
         return literals.font_weight(value)
     return (

@@ -12,6 +12,8 @@ from figloop.design.variables import DesignSystem, Json, read_value
 from figloop.tokens.dtcg_names import EXTENSION, ROOT, checksum, escape_name, escape_text, split_at_braces
 from figloop.tokens.styles import spelling, style_attributes, weight_named
 from figloop.tokens.units import (
+    PX_PER_REM,
+    REM,
     alias_chain,
     css_unit,
     is_font_family,
@@ -111,7 +113,7 @@ class _Writer:
         if kind == "number" and is_opacity(variable) and css_unit(self.system, variable) == "%":
             extension["fraction"] = True  # as other tools expect an opacity
             values = {name: item / 100 if isinstance(item, (int, float)) else item for name, item in values.items()}
-        value = self._value(values[default], kind)
+        value = self._value(values[default], kind, unit)
 
         def is_inexact(item: Value) -> bool:
             return isinstance(item, dict) or (isinstance(item, str) and kind == "fontWeight")
@@ -126,7 +128,7 @@ class _Writer:
             extension.update(exact=self._with_paths(values[default]), checksum=checksum(value))
         if others:
             extension["modes"] = {
-                name: {"exact": self._with_paths(item)} if is_inexact(item) else self._value(item, kind)
+                name: {"exact": self._with_paths(item)} if is_inexact(item) else self._value(item, kind, unit)
                 for name, item in ((name, values[name]) for name in others)
             }
         if variable.scopes != ("ALL_SCOPES",):
@@ -137,7 +139,7 @@ class _Writer:
             extension["hidden"] = True
         return _token(kind, value, description, extension)
 
-    def _value(self, value: Value, kind: str) -> Any:
+    def _value(self, value: Value, kind: str, stated: str | None = None) -> Any:
         if isinstance(value, Alias):
             return self._alias(value.id)
         if isinstance(value, Color):
@@ -149,6 +151,8 @@ class _Writer:
             return weight_named(value) if kind == "fontWeight" else escape_text(value)
         if isinstance(value, bool):
             return value
+        if stated == REM and kind == "dimension":
+            return self._dimension(value / PX_PER_REM, REM)
         units = {kind: unit for unit, kind in _KIND_OF_UNIT.items()}
         return self._dimension(value, units[kind]) if kind in units else plain_number(value)
 

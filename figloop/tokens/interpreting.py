@@ -22,7 +22,7 @@ from figloop.tokens.incoming import (
     problem_of,
 )
 from figloop.tokens.resolver import Resolver, TokenInMode
-from figloop.tokens.units import KEYWORD, unit_in_name
+from figloop.tokens.units import KEYWORD, REM, unit_in_name
 
 _UNIT_OF_KIND = {"duration": "ms", "fontWeight": "", "fontWeights": "", "number": "", "lineHeights": None}
 
@@ -70,6 +70,9 @@ def _unit(token: Token, resolver: Resolver, has_lengths: bool) -> str | None:
     unit = next((unit for _, unit in measures if unit), "")
     if not resolver.file.is_css and not unit and all(isinstance(value, Ref) for value in token.values.values()):
         return "%" if token.is_fraction and measures[0][0] <= 100 else None
+    own = [value for value, mode in zip(given, token.written) if not isinstance(token.values[mode], Ref)]
+    if unit == "px" and {name for size, name in map(literals.measure, own) if size} == {REM}:
+        return REM
     is_share = all(0 <= size <= 100 for size, _ in measures)
     if unit or (is_share and (token.is_fraction or _leads_to_fraction(token, resolver))):
         return unit or "%"

@@ -18,6 +18,7 @@ from figloop.tokens.styles import WEIGHTS
 LARGEST = 1e30  # within Figma's 32-bit numbers
 _MEASURE = re.compile(rf"({NUMBER})\s*([a-z]*|%)", re.ASCII | re.IGNORECASE)
 _MAX_BRACKETS = 40  # in one colour
+_WIDE_SPACE = re.compile(r"^\s*(ok)?l(ab|ch)\b|display-p3|rec2020|a98-rgb|prophoto-rgb|xyz", re.IGNORECASE)
 _GENERIC_FONTS = ("serif", "sans-serif", "monospace")
 _SYSTEM_FONT = re.compile("ui-|system-ui|-apple-system|BlinkMacSystemFont")
 
@@ -113,6 +114,12 @@ def color(value: Any, clamps: bool = False) -> Color:
     # Six decimals stand for the 8-bit channel that they were written from.
     r, g, b = (round(part * 255) / 255 if abs(round(part * 255) / 255 - part) < 1e-6 else part for part in channels)
     return Color(r, g, b, alpha)
+
+
+def is_clipped(value: Any, color: Color) -> bool:
+    """Whether a colour of a wider space has come to lie on the edge of sRGB. Black and white lie there in all."""
+    is_wide = bool(_WIDE_SPACE.search(str(value.get("colorSpace") if isinstance(value, dict) else value)))
+    return is_wide and not {0, 1}.isdisjoint(color[:3]) and max(color[:3]) - min(color[:3]) > 0.01
 
 
 def font_family(value: Any) -> str:

@@ -15,7 +15,7 @@ from figloop.tokens.incoming import Problem, Token, nfc
 from figloop.tokens.listing import show_value
 from figloop.tokens.matching import MAX_MODE_NAME, Destination, Match, Matching
 from figloop.tokens.styles import is_italic, spelling, style_attributes, weight_named
-from figloop.tokens.units import KEYWORD, css_unit, own_unit, stated_unit, with_unit
+from figloop.tokens.units import KEYWORD, REM, css_unit, own_unit, stated_unit, with_unit
 
 _TOKENS_NAMED = 3
 # The scope that keeps a token's type, by its kind and Figma's type.
@@ -202,7 +202,7 @@ class Plan:
         implied = "px" if implied is None else implied
         if token.unit not in (None, stated, KEYWORD):
             stated = None if token.unit == implied else token.unit
-        self._units[match.id] = implied if stated is None else stated
+        self._units[match.id] = implied if stated is None else "px" if stated == REM else stated
         return with_unit(text, stated)
 
     def _variable(self, match: Match) -> Json:

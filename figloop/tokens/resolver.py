@@ -220,6 +220,17 @@ class TokenInMode(NamedTuple):
             self.note("Worked out once, so they do not follow the tokens that they refer to")
         return self.plain(value)
 
+    def font_family(self, value: Any) -> str:
+        if "," in (",".join(map(str, value)) if isinstance(value, list) else str(value)):
+            self.note("Figma has no fallback fonts, so these hold one family of their stack")
+        return literals.font_family(value)
+
+    def color(self, value: Any, clamps: bool = False) -> Color:
+        color = literals.color(value, clamps)
+        if literals.is_clipped(value, color):
+            self.note("Colours at or beyond the edge of sRGB were clipped to it")
+        return color
+
     def amount(self, value: Any) -> float:
         """The number in px or ms, with a note where Figma will not understand it as the file does."""
         size, (_, unit) = literals.amount(value), literals.measure(value)

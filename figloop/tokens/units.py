@@ -10,7 +10,9 @@ from figloop.design.variables import DesignSystem
 from figloop.tokens.styles import weight_named
 
 KEYWORD = "keyword"  # the unit of text that CSS must not quote
-_STATED_UNIT = re.compile(r"(?:\A|\n)Unit: (px|ms|deg|%|none|keyword)\Z")
+REM = "rem"  # the unit of a length that Figma holds in px, and that a token file gives in rem
+PX_PER_REM = 16
+_STATED_UNIT = re.compile(r"(?:\A|\n)Unit: (px|rem|ms|deg|%|none|keyword)\Z")
 _UNIT_OF_SCOPE = {"OPACITY": "%", "COLOR_OPACITY": "%", "FONT_WEIGHT": ""}
 _SILENT_SCOPES = {"ALL_SCOPES", "TEXT_CONTENT"}
 _UNIT_OF_WORD = {
@@ -59,7 +61,7 @@ def unit_in_name(name: str) -> str | None:
 def own_unit(variable: Variable) -> str | None:
     stated = stated_unit(variable.description)[1]
     if stated is not None and (stated == KEYWORD) == (variable.type == "STRING"):
-        return stated
+        return "px" if stated == REM else stated
     units = {_UNIT_OF_SCOPE.get(scope, "px") for scope in variable.scopes if scope not in _SILENT_SCOPES}
     if len(units) == 1:
         return units.pop()
@@ -97,6 +99,10 @@ def weight_in(variable: Variable, value: object) -> int | None:
 
 def is_keyword(variable: Variable) -> bool:
     return stated_unit(variable.description)[1] == KEYWORD
+
+
+def is_in_rem(variable: Variable) -> bool:
+    return stated_unit(variable.description)[1] == REM
 
 
 def plain_number(value: float) -> float:

@@ -201,7 +201,7 @@ def test_css_with_themes():
 
 
 def test_an_edited_css_export_updates_in_place():
-    text = exported(awkward(), "css").replace("--ds-round: 12px", "--ds-round: 1rem")
+    text = exported(awkward(), "css").replace("--ds-round: 12px", "--ds-round: 16px")
     assert plan_for(text, awkward())["report"]["changes"] == ["update variable Base v2.0::radius/card: Value 12 -> 16"]
 
 

@@ -34,6 +34,16 @@ def test_themes_are_told_from_components(css, modes):
     assert modes in modes_of(plan).values() and planned_values(plan)["bg"] == BOTH
 
 
+def test_a_variant_of_a_component_is_no_theme_even_if_it_redefines_the_root():
+    root = "".join(f"--ui-{number}:1px;" for number in range(40))
+    few = "--ui-1:2px;--ui-2:2px;--ui-3:2px"
+    css = f":root{{{root}}} [data-theme=dark]{{{few}}} .side-bar{{display:flex}} .side-bar-dark{{{few}}}"
+    plan = plan_for(css)
+    assert modes_of(plan) == {"Tokens": ["Default", "dark"]} and ".side-bar-dark" in plan["report"]["unsupported"][0]
+    whole = f":root{{{root}}} .app{{display:flex}} .app-dark{{{root.replace('1px', '2px')}}}"
+    assert modes_of(plan_for(whole)) == {"Tokens": ["Default", "app-dark"]}
+
+
 def test_a_combined_theme_inherits_from_its_parts():
     plan = plan_for(":root{--a:1px;--b:1px} .dark.contrast{--b:3px} .dark{--a:2px;--b:2px}")
     assert modes_of(plan) == {"Tokens": ["Default", "dark contrast", "dark"]}

@@ -38,6 +38,61 @@ def test_types_and_units_reach_css(file, kind):
     assert "--spacing-top" not in found
 
 
+IN_REM = """:root { --gap: 0.8125rem; --edge: 1px; --pad: var(--gap); --wide: calc(var(--gap) * 2);
+--breakpoint-md: 48rem } .dark { --gap: 0; --edge: 2px }"""
+
+
+@pytest.mark.parametrize("way", [(), ("css",), ("dtcg",), ("dtcg", "tailwind")])
+def test_a_rem_is_px_in_figma_and_comes_back_as_rem(file, clear, way):
+    bring(file, IN_REM)
+    for kind in way:
+        text = written(file, kind)
+        assert plan_for(text, system_in(file))["report"]["changes"] == []
+        clear()
+        bring(file, text)
+    found = dict(reversed(declared(written(file, "css"))))
+    assert [found[f"--{name}"] for name in ("gap", "edge", "pad", "wide")] == [
+        "0.8125rem",
+        "1px",
+        "var(--gap)",
+        "1.625rem",
+    ]
+    assert {size for name, size in declared(written(file, "tailwind")) if name == "--breakpoint-md"} == {"48rem"}
+    layer = file.command("build", markup="<row padding=$gap><rect size=4/></row>")["id"]
+    assert file.rig.person(f"return (await figma.getNodeByIdAsync('{layer}')).paddingTop") == 13
+    assert "var(--gap)" in "".join(file.call("figma_code", nodeId=layer).texts)
+
+
+def test_a_dtcg_rem_stays_until_the_file_says_px(file):
+    for size in ({"value": 1.5, "unit": "rem"}, {"value": 24, "unit": "px"}):
+        bring(file, {"gap": token(size, "dimension")})
+        assert json.loads(written(file, "dtcg"))["Tokens"]["gap"]["$value"] == size
+
+
+@pytest.mark.parametrize(
+    ("rule", "size"),
+    [
+        ("html { font-size: 62.5% }", 16),
+        (":root, body { --base: 10px; font-size: var(--base) !important }", 16),
+        ("body { font-size: 10px } @media print { html { font-size: 10px } }", 25.6),
+        ("html { font-size: clamp(1rem, 2vw, 2rem) }", 25.6),
+    ],
+)
+def test_a_rem_is_the_font_size_of_the_stylesheet_s_root(rule, size):
+    values = planned_values(plan_for(rule + ':root { --gap: 1.6rem; --back: -1.6rem; --label: "2rem" }'))
+    assert [values[name] for name in ("gap", "back", "label")] == [[size], [-size], ["2rem"]]
+
+
+def test_what_figma_cannot_keep_of_a_value_is_in_the_reply():
+    css = """:root { --vivid: color(display-p3 1 0.1 0); --calm: oklch(60% 0.05 250); --paper: oklch(100% 0 0);
+    --red: #f00; --sans: Inter, sans-serif; --mono: "Fira Code" }"""
+    dtcg = {"vivid": token({"colorSpace": "display-p3", "components": [1, 0.1, 0]}, "color")}
+    dtcg |= {"sans": token(["Inter", "sans-serif"], "fontFamily"), "mono": token(["Fira Code"], "fontFamily")}
+    for source in (css, dtcg):
+        clipped, stack = plan_for(source)["report"]["notes"]
+        assert re.search(r"clipped.*: (--)?vivid\.?$", clipped) and re.search(r"fallback.*: (--)?sans\.?$", stack)
+
+
 def test_types_and_units_reach_dtcg(file):
     bring(file, TYPED)
     group = json.loads(written(file, "dtcg"))["Tokens"]
