@@ -1,4 +1,4 @@
-"""Writes generated files into a folder, replacing only what an earlier call wrote and nobody has changed since."""
+"""Writes generated files into a folder, replacing only the same frame's earlier files that nobody has changed."""
 
 from __future__ import annotations
 
@@ -11,8 +11,10 @@ from typing import NamedTuple
 from figloop.core import outputs
 from figloop.core.errors import ToolError
 from figloop.core.results import some_of
+from figloop.design.model import Design
 
 RECORD = ".figloop-code.json"  # for each entry file, the digests of the files written with it
+_SOURCES = "sources"  # in the record: for each entry file, its layers' ids, then "@" and their Figma file's tag
 
 
 class Changes(NamedTuple):
@@ -22,10 +24,11 @@ class Changes(NamedTuple):
     removed: list[str]
 
 
-def write_files(folder: Path, files: dict[str, bytes], overwrite: bool) -> Changes:
+def write_files(folder: Path, files: dict[str, bytes], design: Design, overwrite: bool) -> Changes:
     """The first file is the entry. Nothing is written if anything is in the way."""
     _refuse_misplaced(folder, files)
     record = _read_record(folder / RECORD)
+    sources, source = record.pop(_SOURCES, {}), f"{' '.join(root.id for root in design.roots)}@{design.file_key}"
     ours = {(name, digest) for written in record.values() for name, digest in written.items()}
     found = {name: _digest_at(folder / name) for name in files}
     digests = {name: _digest(data) for name, data in files.items()}
@@ -35,6 +38,14 @@ def write_files(folder: Path, files: dict[str, bytes], overwrite: bool) -> Chang
         listed = some_of(foreign, 10)
         message = f"{folder} holds files that figma_code did not write, or that were changed since: {listed}."
         raise ToolError("FILE_EXISTS", message, "Nothing was written. Choose another folder, or pass overwrite: true.")
+    others = [other for other in record if other in sources and not _is_same_source(sources[other], source)]
+    taken = [other for other in others if any(record[other].get(name) == found[name] for name in replaced)]
+    if taken and not overwrite:
+        message = f"{folder / taken[0]} is the code of another frame, {sources[taken[0]].partition('@')[0][:80]}."
+        hint = (
+            "Nothing was written. Choose another folder or, for React and Vue, another name; or pass overwrite: true."
+        )
+        raise ToolError("FILE_EXISTS", message, hint)
 
     entry = next(iter(files))
     earlier = record.pop(entry, {})
@@ -49,10 +60,16 @@ def write_files(folder: Path, files: dict[str, bytes], overwrite: bool) -> Chang
                 written[name] = digests[name]
     finally:
         if written:
-            text = json.dumps({**record, entry: written}, indent=2) + "\n"
+            text = json.dumps({**record, entry: written, _SOURCES: {**sources, entry: source}}, indent=2) + "\n"
             outputs.save(folder / RECORD, text.encode(), overwrite=True)
     leftovers = {name: digest for name, digest in earlier.items() if name not in files and name not in kept}
     return Changes(replaced, [name for name, digest in leftovers.items() if _remove_untouched(folder, name, digest)])
+
+
+def _is_same_source(recorded: str, source: str) -> bool:
+    """A reply of the REST API has no tag, so there the ids decide."""
+    (old_ids, _, old_tag), (ids, _, tag) = recorded.partition("@"), source.partition("@")
+    return old_ids == ids and (old_tag == tag or not (old_tag and tag))
 
 
 def _refuse_misplaced(folder: Path, files: dict[str, bytes]) -> None:

@@ -20,7 +20,7 @@ def code(context: Context, arguments: Arguments) -> Result:
     report: dict[str, Any] = {"fonts": _some(made.fonts), "notes": _some(made.notes)}
     if "out" in arguments:
         out = arguments["out"]
-        changes = write_files(out, made.files, arguments.get("overwrite", False))
+        changes = write_files(out, made.files, design, arguments.get("overwrite", False))
         report.update({fate: _some(names) for fate, names in changes._asdict().items() if names})
         return Result({"files": _some([str(out / name) for name in made.files]), **report})
     return _inline(made, report)

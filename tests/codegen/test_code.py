@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -23,6 +24,7 @@ def form():
 @pytest.fixture
 def snapshot(tmp_path):
     def save(export):
+        export = {**export, "id": "0:9"} if "type" in export else export
         (tmp_path / "design.json").write_text(json.dumps(export), encoding="utf-8")
         return str(tmp_path / "design.json")
 
@@ -175,6 +177,23 @@ def test_only_its_own_untouched_output_is_replaced(offline, snapshot, tmp_path):
 
     offline.call("figma_code", snapshot=snapshot(text("Third")), out=str(out), overwrite=True)
     assert "Third" in (out / "index.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_the_code_of_another_frame_with_the_same_name_is_not_replaced(offline, snapshot, tmp_path, target):
+    def export(words, layer, tag):
+        return snapshot({"document": auto("VERTICAL", text(words), id=layer, name="Home"), "fileTag": tag})
+
+    where = {"format": target, "out": str(tmp_path / "src")}
+    entry = Path(offline.call("figma_code", snapshot=export("Desktop", "1:2", "a"), **where).json["files"][0])
+    for layer, tag in (("1:3", "a"), ("1:2", "b")):
+        error = offline.error("figma_code", snapshot=export("Mobile", layer, tag), **where)
+        assert error["code"] == "FILE_EXISTS" and "another frame, 1:2" in error["message"]
+    assert "Desktop" in entry.read_text(encoding="utf-8")
+
+    assert entry.name in offline.call("figma_code", snapshot=export("Again", "1:2", ""), **where).json["replaced"]
+    offline.call("figma_code", snapshot=export("Mobile", "1:3", "a"), overwrite=True, **where)
+    assert entry.name in offline.call("figma_code", snapshot=export("Phone", "1:3", "a"), **where).json["replaced"]
 
 
 def test_pages_share_a_folder_and_only_untouched_leftovers_go(offline, snapshot, tmp_path):

@@ -48,7 +48,7 @@ class Plant(NamedTuple):
 def generated(design, folder):
     """figloop's HTML for a design, with the fonts that the tests have. Gives its path."""
     files = generate(design, {"format": "html", "ids": True}).files
-    write_files(folder, files, True)
+    write_files(folder, files, design, True)
     faces = ""
     for sheet in (sheet for family in flow.families_of(design.root) for sheet in font_sheets(family)):
         for face in re.findall(r"@font-face \{[^}]*\}", sheet.read_text(encoding="utf-8")):

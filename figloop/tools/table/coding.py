@@ -22,9 +22,9 @@ TOOLS: tuple[Tool, ...] = (
         ),
         "figloop.tools.code:code",
         "saves",
-        details="The default format is html. With out, the reply lists the files; earlier output that nobody has "
-        "changed is replaced, anything else only with overwrite. Without out, each block is one file, and the last "
-        "names them. The reply gives the fonts to load and notes on what could not be expressed. React needs "
+        details="The default format is html. With out, the reply lists the files; this frame's earlier output "
+        "is replaced if unchanged, anything else only with overwrite. Without out, each block is one file, and the "
+        "last names them. The reply gives the fonts to load and notes on what could not be expressed. React needs "
         "Tailwind 4, Vue 3.5.\n"
         "components, for react and vue, is keyed by a component's name, id or key: "
         '{"Button": {"import": "@/ui/button", "name": "Button", "default": false, "props": {"Label": "children", '

@@ -29,7 +29,7 @@ def files_of(export, target="html", **arguments):
 def write(design, target, folder, **arguments):
     """Generates code with layer ids, and gives the path of its entry."""
     files = generate(design, {"format": target, "ids": True, **arguments}).files
-    write_files(folder, files, False)
+    write_files(folder, files, design, False)
     return folder / next(iter(files))
 
 
