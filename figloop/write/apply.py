@@ -20,8 +20,8 @@ def apply(context: Context, arguments: Arguments, step: Step, check: Check) -> R
     from figloop.check.warnings import layout_warnings
 
     value = check.run(step.op, step.params, assets=step.assets).value
-    rev = _rev(context, arguments, value)
-    result = Result(_report(value, layout_warnings(context, [value])) | rev)
+    value = step.present(value) if step.present else value
+    result = Result(_report(value, layout_warnings(context, [value])))
     if arguments.get("returnImage"):
         from figloop.core.pictures import add_pictures
 
@@ -31,16 +31,8 @@ def apply(context: Context, arguments: Arguments, step: Step, check: Check) -> R
     return result
 
 
-def present(context: Context, params: Arguments, value: Values, _blobs: list[bytes]) -> Values:
-    return _report(value, []) | _rev(context, params, value)
-
-
-def _rev(context: Context, arguments: Arguments, value: Values) -> Values:
-    if "changed" not in value:
-        return {}
-    from figloop.write.edit.forms import new_rev
-
-    return new_rev(context, arguments, value["ids"])
+def present(_context: Context, _params: Arguments, value: Values, _blobs: list[bytes]) -> Values:
+    return _report(value, [])
 
 
 def _report(value: Values, layout: list[str]) -> Values:
@@ -51,6 +43,7 @@ def _report(value: Values, layout: list[str]) -> Values:
     if "changed" in value:
         for key in _OUTCOMES:
             report.update(_listed(key, value[key]) if value[key] or key == "changed" else {})
+    report.update({key: value[key] for key in ("rev", "revs") if key in value})
     warnings = value["warnings"] + _missing(value["missing"])
     shown = [warning[:400] for warning in warnings[:_WARNINGS_SHOWN]]
     if len(warnings) > len(shown):

@@ -1,13 +1,14 @@
 """Random edits by the agent, from reads of any age, and by the person: no change is lost or doubled."""
 
 import copy
+import json
 import random
 import re
 
 import pytest
 
 from tests.support.building import build, read, value
-from tests.support.editing import person
+from tests.support.editing import person, rev_of
 
 ROW = "<row name=R{0} padding=8 gap={1} fill=#eee><text name=A{0}>a{0}</text><text name=B{0}>b{0}</text></row>"
 STATE = "n.children.map((r) => [r.name, [r.itemSpacing, r.children.map((text) => [text.name, text.characters])]])"
@@ -86,3 +87,31 @@ def test_no_change_is_lost_or_doubled(live, seed):
         assert state_of(live, root) == state
         assert value(live, root, "n.findAll().length") == sum(1 + len(row["texts"]) for row in state.values())
     assert landed >= 5
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_no_change_is_lost_by_an_agent_that_keeps_its_own_text_and_pastes_each_rev(live, seed):
+    chance = random.Random(seed)
+    root = build(live, f"<column>{''.join(ROW.format(at, at + 1) for at in range(3))}</column>")["id"]
+    state = state_of(live, root)
+    markup, known, outcomes = read(live, root), copy.deepcopy(state), set()
+    for turn in range(30):
+        if chance.random() < 0.25:
+            act_as_person(live, root, state, chance, turn)
+        old, new, after = plan_as_agent(markup, known, state, chance, turn)
+        edited, is_whole = re.sub(re.escape(old) + r"(?!\d)", new, markup), chance.random() < 0.5
+        if is_whole:
+            answer = live.attempt("figma_edit", markup=edited)
+            assert answer.is_error == (known != state), answer.text
+            outcomes.add(answer.is_error)
+        else:
+            answer = live.attempt("figma_edit", nodeId=root, replace=[{"old": old, "new": new}])
+        state = state if answer.is_error else after
+        assert state_of(live, root) == state
+        if answer.is_error or answer.json.get("added") or not new:
+            markup, known = read(live, root), copy.deepcopy(state)
+        else:
+            markup = edited.replace(rev_of(edited), answer.json["rev"])
+            spellings = (re.sub(r"gap=(\d+)", r'"gap": \1,', re.sub("[<>]", '"', text)) for text in (old, new))
+            known = json.loads(json.dumps(known).replace(*spellings))
+    assert outcomes == {False, True}

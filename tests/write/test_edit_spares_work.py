@@ -1,11 +1,13 @@
 """An edit by markup loses nothing that its read left out, or that the person did since."""
 
+import json
 import re
 
 import pytest
 
+from figloop.markup import revs
 from tests.support.building import build, fields, read, runs, value
-from tests.support.editing import THEIRS, apply, children, line_of, person, refused, replace, replaced, words
+from tests.support.editing import THEIRS, apply, children, line_of, person, refused, replace, replaced, rev_of, words
 from tests.support.harness import wait_until
 
 WRAPPED = "<text name=A>a</text><row name=B gap=2><text name=C>b</text><text name=Secret hidden>secret</text></row>"
@@ -85,6 +87,78 @@ def call_while_consent_is_awaited(own, script, node_id, tool="figma_edit", **arg
     person(own, node_id, script)
     own.rig.click("#mode-allow")
     return own.answer(request)
+
+
+def pasted(markup, rev):
+    return replaced(markup, rev_of(markup), rev)
+
+
+def by_call(live, tool, **arguments):
+    return live.home.command("--call", tool, json.dumps(arguments)).stdout
+
+
+@pytest.mark.parametrize("form", ["replace", "element", "batch", "call"])
+def test_the_rev_of_a_merge_does_not_let_an_older_read_overwrite_the_person_s_work(live, form):
+    made = build(live, CARD)["id"]
+    markup, edit = read(live, made), {"nodeId": made, "replace": [{"old": "gap=8", "new": "gap=9"}]}
+    person(live, made, "n.children[0].characters = 'theirs'")
+    {
+        "replace": lambda: live.call("figma_edit", **edit),
+        "element": lambda: apply(live, f'<frame id="{made}" gap=9/>'),
+        "batch": lambda: live.command("edit", **edit),
+        "call": lambda: by_call(live, "figma_edit", **edit),
+    }[form]()
+    stale = pasted(replaced(markup, "gap=8", "gap=11"), replace(live, made, ("gap=9", "gap=10"))["rev"])
+    error = (
+        json.loads(by_call(live, "figma_edit", markup=stale))["error"]
+        if form == "call"
+        else refused(live, markup=stale)
+    )
+    assert error["code"] == "CHANGED" and rev_of(error["now"]) == rev_of(stale)
+    apply(live, replaced(error["now"], "gap=10", "gap=11"))
+    assert fields(live, made, "itemSpacing children[0].characters") == [11, "theirs"]
+
+
+@pytest.mark.parametrize("in_batch", [False, True])
+def test_the_rev_of_the_agent_s_own_edits_can_be_pasted(live, in_batch):
+    button = f"<component name=Go{in_batch} row><text prop=Label>Go</text></component>"
+    group = "<group><text>Grouped</text><rect y=30 size=9/></group>"
+    made = build(live, f"{button}<column gap=8>{group}<text>Team</text><instance of=Go{in_batch}/></column>")["ids"][1]
+    markup = by_call(live, "figma_metadata", nodeId=made)
+    pairs = [("gap=8", "gap=9"), (">Team<", ">Crew<"), (">Go<", ">Buy<"), ("Grouped", "Grouped and longer")]
+    edits = [{"nodeId": made, "replace": [{"old": old, "new": new}]} for old, new in pairs]
+    if in_batch:
+        replies = live.call("figma_batch", commands=[{"command": "edit", **edit} for edit in edits]).json["results"]
+    else:
+        replies = [live.call("figma_edit", **edit).json for edit in edits]
+    for old, new in pairs:
+        markup = replaced(markup, old, new)
+    rev = apply(live, pasted(replaced(markup, "gap=9", "gap=10"), replies[-1]["rev"]))["rev"]
+    assert apply(live, pasted(replaced(markup, "gap=9", "gap=11"), rev))["changed"] == [made]
+
+
+def test_a_change_during_the_wait_for_consent_is_unseen_too(open_live):
+    own = open_live()
+    made = build(own, CARD)["id"]
+    markup, pairs = read(own, made), [{"old": "gap=8", "new": "gap=9"}]
+    done = call_while_consent_is_awaited(own, "n.children[0].characters = 'theirs'", made, nodeId=made, replace=pairs)
+    assert "theirs" in refused(own, markup=pasted(markup, done.json["rev"]))["now"]
+
+
+@pytest.mark.parametrize("view", [{"depth": 1}, {"fields": ["gap"]}])
+def test_a_rev_does_not_hold_on_a_read_that_leaves_out_more(live, view):
+    made = build(live, f"<column>{CARD}</column>")["id"]
+    markup = pasted(read(live, made, **view), rev_of(read(live, made)))
+    assert "leaves out more" in refused(live, markup=markup)["message"]
+
+
+def test_the_record_of_revs_is_bounded_and_reads_do_not_push_out_an_unseen_one(tmp_path, monkeypatch):
+    monkeypatch.setenv("FIGLOOP_HOME", str(tmp_path))
+    revs.note_unseen(["ffffffff"])
+    for start in range(0, 50_000, 100):
+        revs.note_seen(f"{number:08x}" for number in range(start, start + 100))
+    assert revs.is_unseen("ffffffff") and revs.was_seen(f"{40_000:08x}") and not revs.is_unseen("eeeeeeee")
+    assert sum(file.stat().st_size for file in tmp_path.iterdir()) < 210_000
 
 
 def test_the_check_holds_after_a_wait_for_consent(open_live):
@@ -188,12 +262,35 @@ def test_a_layer_is_not_made_anew_without_its_link_or_hidden_layers(live):
     assert "left out" in refused(live, markup=moved)["message"]
 
 
-def test_an_element_is_deleted_with_its_hidden_layers_but_not_with_those_below_the_depth(live):
+def test_an_element_is_not_deleted_with_layers_that_are_hidden_or_below_the_depth(live):
     made = build(live, f"<column width=300 gap=4>{WRAPPED}</column>")["id"]
     markup = read(live, made, depth=1)
     assert "command delete" in refused(live, markup=replaced(markup, line_of(markup, "B"), ""))["hint"]
-    apply(live, without(read(live, made), "B"))
+    markup = read(live, made)
+    pairs = [{"old": re.search('(?s)<frame [^>]*name="B".*?</frame>', markup)[0], "new": ""}]
+    for error in (refused(live, markup=without(markup, "B")), refused(live, nodeId=made, replace=pairs)):
+        assert '"Secret"' in error["message"] and "command delete" in error["hint"]
+    apply(live, without(read(live, made, hidden=True), "B"))
     assert children(live, made) == ["A"]
+
+
+def test_nor_with_a_hidden_layer_in_a_folded_copy_or_a_drawing(live):
+    item = (
+        "<row name=Item gap=4 padding=8 fill=#eee><rect size=9 fill=red/><text>a</text><star name=Secret hidden/></row>"
+    )
+    paths = '<vector path="M0 0L9 0L9 9Z"/><vector name=Secret path="M0 0L5 0L5 5Z" hidden/>'
+    made = build(live, f"<column>{item * 3}<frame name=Icon size=24>{paths}</frame></column>")
+    markup = read(live, made["id"])
+    for layer, sign in ((made["names"]["Item"][2], "<Item "), (made["names"]["Icon"], "drawing=2")):
+        [line] = [line for line in markup.splitlines() if f'id="{layer}"' in line and sign in line]
+        assert '"Secret"' in refused(live, nodeId=made["id"], replace=[{"old": line, "new": ""}])["message"]
+
+
+def test_an_instance_is_deleted_with_the_hidden_layers_of_its_component(live):
+    build(live, "<component name=Shy row><text>a</text><star hidden/></component>")
+    made = build(live, "<column><instance of=Shy/><star name=Last/></column>")["id"]
+    replace(live, made, (re.search("(?s)<instance.*</instance>", read(live, made))[0], ""))
+    assert children(live, made) == ["Last"]
 
 
 @pytest.mark.parametrize(
@@ -204,7 +301,7 @@ def test_a_frame_is_not_deleted_with_what_the_person_put_in_it(live, script):
     markup = read(live, made["id"])
     person(live, made["names"]["B"], script)
     assert refused(live, markup=without(markup, "B"))["code"] == "CHANGED"
-    assert apply(live, without(read(live, made["id"]), "B"))["deleted"] == [made["names"]["B"]]
+    assert apply(live, without(read(live, made["id"], hidden=True), "B"))["deleted"] == [made["names"]["B"]]
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,9 @@ import json
 
 import pytest
 
-from figloop.core.errors import ToolError
 from figloop.design.paths import locate
 from figloop.design.snapshot import read_snapshot
-from figloop.markup.parser import parse
 from figloop.tools.table import COMMANDS, TOOLS
-from figloop.write.overrides import find_layers
 from tests.support.building import build, design_system, edit, fields, read, value, without_ids
 from tests.support.harness import wait_until
 
@@ -71,35 +68,25 @@ def panel(live):
     return build(live, PANEL + "<instance name=Plain of=Panel/>")["names"]["Plain"]
 
 
-@pytest.fixture(scope="module")
-def panel_layer(live, panel, tmp_path_factory):
-    path = tmp_path_factory.mktemp("panel") / "panel.json"
-    live.call("figma_export", nodeId=panel, format="json", out=str(path))
-    return read_snapshot(path).roots[0]
-
-
 def differences(live, layer, original):
     before = dict(value(live, original, OUTLINE))
     return {path: held for path, held in value(live, layer, OUTLINE)[1:] if held != before.get(path)}
 
 
 @pytest.mark.parametrize(("child", "path"), FOUND.items())
-def test_a_child_of_an_instance_changes_only_its_layer(live, panel, panel_layer, child, path):
+def test_a_child_of_an_instance_changes_only_its_layer(live, panel, child, path):
     markup = f"<instance of=Panel>{child}</instance>"
     assert list(differences(live, build(live, markup)["id"], panel)) == [path]
-    [layer] = find_layers(panel_layer, parse(markup)[0].children)
-    assert layer.id == live.eval(f"(await helpers.node('{panel}{path}')).id")
 
 
 @pytest.mark.parametrize(("child", "message"), REFUSED.items())
-def test_a_child_that_names_no_one_layer_is_refused(live, panel_layer, child, message):
+def test_a_child_that_names_no_one_layer_is_refused(live, panel, child, message):
     markup = f"<instance of=Panel>{child}</instance>"
     before = live.rig.dump()
     assert message in live.error("figma_build", markup=markup)["message"]
     assert live.rig.dump() == before
-    with pytest.raises(ToolError) as refused:
-        find_layers(panel_layer, parse(markup)[0].children)
-    assert message in refused.value.message
+    assert message in live.error("figma_edit", markup=f'<instance id="{panel}">{child}</instance>')["message"]
+    assert live.rig.dump() == before
 
 
 def test_the_words_of_a_property_go_to_its_text_alone(live, panel):

@@ -83,7 +83,7 @@ def _run(
     for index, entry in enumerate(entries):
         if entry and entry.step.present and results[index] is not None:
             results[index] = entry.step.present(results[index])
-        elif entry and entry.command.present and results[index] is not None:
+        if entry and entry.command.present and results[index] is not None:
             try:
                 results[index] = load(entry.command.present)(context, entry.params, results[index], reply.blobs)
             except ToolError as error:  # too late to roll back, as when a file cannot be saved

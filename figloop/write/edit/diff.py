@@ -6,6 +6,7 @@ import bisect
 import dataclasses
 from collections.abc import Iterator
 
+from figloop.core.context import Context
 from figloop.core.results import some_of
 from figloop.design.model import Design, Layer
 from figloop.design.paths import follow
@@ -15,8 +16,8 @@ from figloop.markup.syntax import QUOTED
 from figloop.write.create import grid
 from figloop.write.create.layers import Creator, refusal, walk
 from figloop.write.edit.changes import changed_values, sizing_in
-from figloop.write.edit.positions import has_fixed_children, strays
-from figloop.write.overrides import find_layers, lookup_by_property
+from figloop.write.edit.positions import has_fixed_children, inner_layers, strays
+from figloop.write.overrides import lookup_by_property
 from figloop.write.plan import Plan, Values
 from figloop.write.unprinted import Unprinted
 
@@ -30,7 +31,8 @@ class Difference:
     `shown` are the elements of the read. A layer with no such element gets what the markup says, and loses nothing.
     """
 
-    def __init__(self, plan: Plan, designs: list[Design], view: View, shown: list[Element]) -> None:
+    def __init__(self, context: Context, plan: Plan, designs: list[Design], view: View, shown: list[Element]) -> None:
+        self._context = context
         self._plan = plan
         self._roots = designs[0].roots
         self._unprinted = Unprinted(view.raw)
@@ -38,7 +40,7 @@ class Difference:
         self._live: dict[str, Element] = {}  # each layer in full, whatever the read left out
         for design in designs:
             self._unprinted.learn(design)
-            for layer, element in _printed_layers(design, View(hidden=True, raw=view.raw, expand=view.expand)):
+            for layer, element in printed_layers(design, View(hidden=True, raw=view.raw, expand=view.expand)):
                 self._layers[layer.id], self._live[layer.id] = layer, element
         self._seen = {found.id: each for each in walk(shown) if (found := self._at(each.address))}
         self._matches: dict[int, Layer] = {}  # by the identity of a given element
@@ -140,7 +142,7 @@ class Difference:
         if parent.type == "TABLE" or not has_fixed_children(parent):
             return {}
         children = [child for child in given.children if not child.id]
-        found = dict(zip(children, find_layers(parent, children)))
+        found = inner_layers(self._context, parent, children, self._live)
         for child, layer in found.items():
             if child.at != layer.index:
                 child.values.pop("references", None)
@@ -282,28 +284,28 @@ class Difference:
     def _refuse_unseen_loss(self, given: Element, dropped: Layer) -> None:
         """Deleting a layer must not take along what the agent never chose to lose."""
         start = f"taking {dropped.id} out would also delete"
-        survivors = self._matched | self._pasted | self._strayed
-        is_unwrapped = any(below.id in survivors for below in dropped.walk())
-        pending = [dropped]
+        pending = [(dropped, False)]
         while pending:
-            layer = pending.pop()
+            layer, is_drawing = pending.pop()
+            seen = self._seen.get(layer.id)
+            is_drawing = is_drawing or bool(seen and "drawing" in seen.attributes)  # one line stands for its layers
             children = [child for child in layer.children if child.id not in self._matched]
-            is_drawing = "drawing" in self._seen[layer.id].attributes  # its one line stands for all its layers
-            unseen = [] if is_drawing else [child for child in children if child.id not in self._seen]
-            if layer.omitted or any(child.visible for child in unseen):
+            unseen = [child for child in children if child.id not in self._seen]
+            if seen and (layer.omitted or (not is_drawing and any(child.visible for child in unseen))):
                 hint = f"Read {dropped.id} to see them and take it out in full, or use the command delete."
                 raise refusal(given, f"{start} the layers in {layer.id}, which your read left out.", hint)
-            if unseen and is_unwrapped and not has_fixed_children(layer):
-                names = some_of([child.id for child in unseen])
-                hint = "Read with hidden: true, and give them a place too; or delete them first."
-                raise refusal(given, f"{start} {names}, which your read left out.", hint)
+            # The hidden layers of an instance live on in its main component.
+            hidden = [f'{child.id} "{child.name[:40]}"' for child in unseen if not child.visible]
+            if hidden and not has_fixed_children(layer):
+                hint = f"To delete {dropped.id} with them, use the command delete. A read with hidden: true shows them."
+                raise refusal(given, f"{start} the hidden {some_of(hidden)}, which your read left out.", hint)
             if layer.id in self._strayed and (layer.reactions or layer.extra.get("exportSettings")):
                 hint = "A layer with no id is made anew in another parent. Use the command append or insert."
                 raise refusal(given, f"{start} the prototype links or export settings of {layer.id}.", hint)
-            pending += [child for child in children if child.id in self._seen]
+            pending += [(child, is_drawing) for child in children if child.visible or child.id in self._seen]
 
 
-def _printed_layers(design: Design, view: View) -> Iterator[tuple[Layer, Element]]:
+def printed_layers(design: Design, view: View) -> Iterator[tuple[Layer, Element]]:
     pending = list(zip(design.roots, to_elements(Printer(design, view).tags(list(by_level(design, hidden=True))))))
     while pending:
         layer, element = pending.pop()

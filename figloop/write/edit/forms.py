@@ -9,6 +9,7 @@ from __future__ import annotations
 import contextlib
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from figloop.core import ids
@@ -17,9 +18,9 @@ from figloop.core.errors import ToolError
 from figloop.core.mistakes import quoting
 from figloop.design.document import read_design
 from figloop.design.model import Design
-from figloop.design.source import load
 from figloop.markup.printer import View
-from figloop.markup.reading import ROOM, Options, options_of, print_read, revs_of, with_revs
+from figloop.markup.reading import ROOM, Options, Printout, options_of, print_read, revs_of, with_revs
+from figloop.markup.revs import is_unseen
 from figloop.markup.shorthand import has_cut_text
 from figloop.markup.syntax import Tag, markup_error, scan
 from figloop.markup.tags import STYLE_TAGS
@@ -27,12 +28,14 @@ from figloop.write.create.layers import walk
 from figloop.write.create.repeats import with_repeats
 from figloop.write.edit.copies import parse_edited, placed
 from figloop.write.edit.diff import Difference
+from figloop.write.edit.new_rev import with_new_rev
 from figloop.write.edit.replace import Miss, Pair, apply_pairs, excerpt, read_pairs, refusal_of
 from figloop.write.plan import Plan, Values
 
 _SHOWN_WHOLE = 6000  # characters
 # What a shallow or cut read prints otherwise: its markers, the copies, and properties whose texts it does not reach.
 _SIGN_OF_DEPTH = re.compile(r'\b(?:more|omitted|def)=|</?[A-Z]|(?:\b[A-Z][\w-]*|")=')
+_LEFT_OUT = frozenset({"more", "drawing", "hidden-children", "omitted"})
 _USE_REPLACE = 'Use replace: [{"old": …, "new": …}] with nodeId'
 
 
@@ -62,22 +65,17 @@ def plan_edit(context: Context, arguments: Arguments) -> Step:
     text, present = printout.text, revs_of(printout, loaded.design, options)
     for layer, rev in zip(loaded.design.roots, revs):
         if present.get(layer.id) != rev:
-            raise _outdated(layer.id, with_revs(printout, loaded.design, options), markup)
+            cause = f"{layer.id} is no longer as the read with that rev showed it."
+            raise _outdated(cause, printout, loaded.design, options, markup)
+        if is_unseen(present[layer.id]):
+            cause = f"That rev is from an edit's reply, and {layer.id} has changes that no read of it has shown you."
+            raise _outdated(cause, printout, loaded.design, options, markup)
+    _refuse_narrower_read(text, markup)
     for top, before in zip(tops, _tops(text)):
         if before.children and not top.children and f"</{top.name}" not in markup:
             message = "with rev this is a whole read, so all the layers that it lacks would be deleted."
             raise markup_error(top.line, message, f"Leave rev out to set only what it says. {_USE_REPLACE} to delete.")
-    return _plan(context, loaded, options.view, text, markup, relies_on_all=True)
-
-
-def new_rev(context: Context, arguments: Arguments, layer_ids: list[str]) -> Values:
-    """For the reply. Never raises: the write has landed, and must not look as if it had failed."""
-    options = options_of(_tops(arguments["markup"])[0].attributes.get("rev", "") if "markup" in arguments else "")
-    with contextlib.suppress(ToolError):
-        design = load(context, {"nodeId": layer_ids}, **options.for_plugin())
-        revs = revs_of(print_read(design, options), design, options)
-        return {"rev": next(iter(revs.values())), **({"revs": revs} if len(revs) > 1 else {})}
-    return {}
+    return _plan(context, loaded, options.view, text, markup, whole_read=options)
 
 
 def _plan_replace(context: Context, addresses: list[str], pairs: list[Pair]) -> Step:
@@ -150,9 +148,9 @@ def _keep_tops(design: Design, edited: str) -> None:
 
 
 def _plan(
-    context: Context, loaded: _Loaded, view: View, before: str | None, after: str, relies_on_all: bool = False
+    context: Context, loaded: _Loaded, view: View, before: str | None, after: str, whole_read: Options | None = None
 ) -> Step:
-    """`before` is None for a short element, which takes nothing out."""
+    """`before` is None for a short element, which takes nothing out. A `whole_read` relies on every layer."""
     plan = Plan()
     _refuse_edits_of_cut_texts(before or "", after)
     shown, roots = parse_edited(before or "", after, plan)
@@ -161,17 +159,19 @@ def _plan(
     if strangers := {each.id: each.line for each in below if each.id and each.id not in loaded.design.by_id}:
         _refuse_trees_of_ids([tag for place, tag in placed(scan(after)) if place in strangers])
         loads.append(_load(context, list(strangers), Options(whole=True), list(strangers.values())))
-    difference = Difference(plan, [each.design for each in loads], view, shown)
+    difference = Difference(context, plan, [each.design for each in loads], view, shown)
     difference.run(roots)
-    relied_on = loaded.states.keys() | difference.relied_on() if relies_on_all else difference.relied_on()
+    written = difference.relied_on()
+    relied_on = loaded.states.keys() | written if whole_read else written
     # Styled ranges are written with the words that were read, which would undo an earlier command's.
-    is_strict = relies_on_all or any("ranges" in step.get("props", ()) for step in plan.steps)
+    is_strict = bool(whole_read) or any("ranges" in step.get("props", ()) for step in plan.steps)
     expected = []
     for each in loads if plan.steps else ():
         states = {key: state for key, state in each.states.items() if key in relied_on}
         expected.append({"read": each.read, "states": states, "isStrict": is_strict})
     params = {"edited": [root.id for root in loaded.design.roots], "expected": expected}
-    return plan.as_step("build", with_repeats(plan.steps), params)
+    present = partial(with_new_rev, context, whole_read or Options(), loaded.design, written if plan.steps else set())
+    return plan.as_step("build", with_repeats(plan.steps), params)._replace(present=present)
 
 
 def _tops(markup: str) -> list[Tag]:
@@ -213,18 +213,27 @@ def _load(context: Context, addresses: list[str], options: Options, lines: list[
     return _Loaded(read_design(value["entries"]), read, value["states"])
 
 
-def _outdated(layer_id: str, text: str, markup: str) -> ToolError:
-    message = f"{layer_id} is no longer as the read with that rev showed it. Nothing was changed."
-    if len(text) <= _SHOWN_WHOLE:
-        return ToolError(
-            "CHANGED", message, f'Make your edit in "now", which is how it is. Or: {_USE_REPLACE}.', now=text
-        )
+def _outdated(cause: str, printout: Printout, design: Design, options: Options, markup: str) -> ToolError:
+    message = f"{cause} Nothing was changed."
+    if len(printout.text) <= _SHOWN_WHOLE:
+        hint = f'Make your edit in "now", which is how it is. Or: {_USE_REPLACE}.'
+        return ToolError("CHANGED", message, hint, now=with_revs(printout, design, options))
     # The new rev stays out of an excerpt: on the old markup it would overwrite all that the excerpt lacks.
-    lines = re.sub(r" rev=\w+(?=/?>)", "", text).split("\n")
+    lines = printout.text.split("\n")
     sent = {line.strip() for line in re.sub(r" rev=\w+(?=/?>)", "", markup).split("\n")}
     differing = [at for at, line in enumerate(lines) if line.strip() not in sent]
     hint = f'"now" has the present lines that differ from yours. {_USE_REPLACE}, which keeps changes made elsewhere.'
     return ToolError("CHANGED", message, hint, now=excerpt(lines, differing or [0], _SHOWN_WHOLE))
+
+
+def _refuse_narrower_read(text: str, markup: str) -> None:
+    """With the rev of a fuller read, all that this one left out would count as taken out."""
+    printed = dict(placed(scan(text)))
+    for place, tag in placed(scan(markup)):
+        before = printed.get(place) if place else None
+        if before and before.name == tag.name and _LEFT_OUT & (tag.attributes.keys() - before.attributes.keys()):
+            message = "this read leaves out more than the one that its rev is from, and that would be lost."
+            raise markup_error(tag.line, message, f"{_USE_REPLACE}; or read again, and keep that read's rev.")
 
 
 def _refuse_trees_of_ids(tags: list[Tag]) -> None:

@@ -1,12 +1,13 @@
 // Python plans an edit by markup from a read, and the person may change the layers before the plan arrives.
 // So the read gives each layer's state as text, and the plan brings back the states that it relies on for comparison.
 
-import { defineOp, opError } from "../core/ops.js";
+import { defineOp, opError, reportOf } from "../core/ops.js";
 import { blankFields } from "../core/plain.js";
-import { resolveTargetsOrCells } from "../layers/nodes.js";
+import { innerLayer, resolveNode, resolveTargetsOrCells } from "../layers/nodes.js";
 import { journalOf } from "../undo/journal.js";
 import { readLayers } from "../read/read.js";
 /** @import { Call } from "../core/ops.js" */
+/** @import { Lookup } from "../layers/nodes.js" */
 /** @import { Props } from "../layers/properties.js" */
 /** @import { ReadOptions } from "../read/read.js" */
 /** @import { BatchStep } from "./batch.js" */
@@ -110,3 +111,14 @@ export async function refuseIfChanged(expectations, call) {
 }
 
 defineOp("readWithStates", "read", readWithStates);
+
+defineOp("inner_layers", "read", async (/** @type {{nodeId: string, lookups: Lookup[]}} */ { nodeId, lookups }) => {
+  const parent = await resolveNode(nodeId);
+  return lookups.map((lookup) => {
+    try {
+      return { id: innerLayer(parent, lookup).id };
+    } catch (thrown) {
+      return reportOf(thrown);
+    }
+  });
+});

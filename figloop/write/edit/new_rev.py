@@ -1,0 +1,50 @@
+"""The rev in an edit's reply, which counts as seen only if the edit alone has changed layers that were seen."""
+
+from __future__ import annotations
+
+import contextlib
+from weakref import WeakKeyDictionary
+
+from figloop.core.context import Context
+from figloop.core.errors import ToolError
+from figloop.design.model import GROUP_TYPES, Design
+from figloop.design.source import load
+from figloop.markup.printer import View
+from figloop.markup.reading import Options, print_read, revs_of
+from figloop.markup.revs import note_seen, note_unseen, was_seen
+from figloop.write.edit.diff import printed_layers
+from figloop.write.plan import Values
+
+_GUARDED: WeakKeyDictionary[Context, set[str]] = WeakKeyDictionary()  # by call, since a batch may hold several edits
+
+
+def with_new_rev(context: Context, options: Options, before: Design, guarded: set[str], value: Values) -> Values:
+    """Never raises, since the write has landed. The plugin found the `guarded` states unchanged before it wrote."""
+    own = _GUARDED.setdefault(context, set())
+    own.update(guarded)
+    with contextlib.suppress(ToolError, OSError):
+        after = load(context, {"nodeId": value["ids"]}, **options.for_plugin())
+        revs = _revs(after, options)
+        is_seen = all(map(was_seen, _revs(before, options).values())) and _changes(before, after) <= own
+        (note_seen if is_seen else note_unseen)(revs.values())
+        return {**value, "rev": next(iter(revs.values())), **({"revs": revs} if len(revs) > 1 else {})}
+    return value
+
+
+def _revs(design: Design, options: Options) -> dict[str, str]:
+    return revs_of(print_read(design, options), design, options)
+
+
+def _changes(before: Design, after: Design) -> set[str]:
+    """The ids of the layers that print otherwise, and with a slash of those that have other children."""
+    old, new = _states(before), _states(after)
+    return {key for key in old.keys() & new.keys() if old[key] != new[key]}
+
+
+def _states(design: Design) -> dict[str, object]:
+    states: dict[str, object] = {}
+    for layer, element in printed_layers(design, View(hidden=True)):
+        derived = ("width", "height") if layer.type in GROUP_TYPES else ()
+        states[layer.id] = {field: value for field, value in element.values.items() if field not in derived}
+        states[f"{layer.id}/"] = [child.id for child in layer.children]
+    return states
