@@ -25,6 +25,7 @@ from figloop.write.styled_words import Piece, restyled, tagged, without_tags
 _LIST_BUDGET = TEXT_BUDGET * 4 // 5  # characters
 _PART_BUDGET = TEXT_BUDGET // 6  # for each list of a report
 _SUGGESTIONS = 20
+_NEEDS_TAGS = "the new words need its tags"
 
 
 class Use(NamedTuple):
@@ -98,8 +99,7 @@ class _Translator:
         exact = [old for old in (use.listed, use.words, use.listed.strip(), use.words.strip()) if old in self.map]
         old = next(iter(exact), None) or self._keys.get(_loosely(use.listed)) or self._keys.get(_loosely(use.words))
         if old is None:
-            replaced, count = self._inside.subn(self._part, use.words) if self._inside else ("", 0)
-            return replaced if count else None
+            return self._within(use)
         self.used.add(old)
         new: str = self.map[old]
         if not use.runs and without_tags(use.words) == use.words:
@@ -108,6 +108,13 @@ class _Translator:
             return new
         start = len(use.words) - len(use.words.lstrip())
         return use.words[:start] + new + use.words[len(use.words.rstrip()) :]
+
+    def _within(self, use: Use) -> str | None:
+        if not self._inside or not self._inside.search(use.words):
+            return None
+        new = self._inside.sub(self._part, use.words)
+        pieces = [Piece(self._inside.sub(self._part, run.text), at) for at, run in enumerate(use.runs)]
+        return tagged(use.runs, pieces) if pieces and "".join(piece.text for piece in pieces) == new else new
 
     def _part(self, found: re.Match[str]) -> str:
         self.used.add(found[0])
@@ -145,7 +152,6 @@ class _Replacing:
         self._untranslated: Counter[str] = Counter()
         self._skipped: list[Values] = []
         self._restyled: dict[str, str] = {}  # the old tagged words, by layer id
-        self._guesses: dict[str, str] = {}
 
     def add(self, use: Use) -> None:
         new = self._translator.new_words(use)
@@ -158,16 +164,17 @@ class _Replacing:
         if use.obstacle:
             self._skipped.append({"id": use.layer.id, "text": excerpt(use.words), "why": use.obstacle})
             return
+        pieces = restyled(use.runs, new, self._translator.map) if use.runs and new else []
+        if pieces is None:
+            self._skipped.append({"id": use.layer.id, "text": use.listed.strip(), "why": _NEEDS_TAGS})
+            return
         if _turn(use.layer) != self._turn:
             self._turn = _turn(use.layer)
             self._write_properties()
         self._count += 1
         props: Values = {"characters": new}
         if use.runs and new:
-            pieces, is_guess = restyled(use.runs, new, self._translator.map)
             props = {"characters": without_tags(new), "runStyles": _run_styles(use.runs, pieces)}
-            if is_guess:
-                self._guesses[use.layer.id] = tagged(use.runs, pieces)
             if props["characters"] == use.words and self._restyled.get(use.layer.id.rpartition(";")[2]) == use.listed:
                 return  # only its tags move, and they do so in its main component
             self._restyled[use.layer.id] = use.listed
@@ -207,9 +214,11 @@ class _Replacing:
         if len(untranslated) < len(self._untranslated):
             report["moreUntranslated"] = len(self._untranslated) - len(untranslated)
         notes = list(_near_misses(unmatched[:_SUGGESTIONS], {use.words for use in uses}, self._untranslated))
-        if self._guesses:
-            report.update(_cut("guessed", [{"id": key, "text": text} for key, text in self._guesses.items()]))
-            notes.append('Check the styled parts under "guessed". To move one, replace that text with its tags moved.')
+        if any(item["why"] == _NEEDS_TAGS for item in self._skipped):
+            notes.append(
+                'Styled text under "skipped" was not replaced. Send it again, with each of its tags around the '
+                "matching new words. An empty <1></1> drops that style."
+            )
         return {**report, **(_cut("skipped", self._skipped) if self._skipped else {}), "notes": notes}
 
 
@@ -255,7 +264,7 @@ def _report(context: Context, planned: Values, before: dict[tuple[str, str], str
     """Adds the layout faults that are new, or no longer measure the same. It must not fail a write that has landed."""
     roots, copies = value["ids"], value.get("copies", {})
     before = before and {(rule, copies.get(layer, layer)): measured for (rule, layer), measured in before.items()}
-    for item in (*planned.get("guessed", ()), *planned.get("skipped", ())):
+    for item in planned.get("skipped", ()):
         item["id"] = copies.get(item["id"], item["id"])
     notes = planned.pop("notes") + [warning.removeprefix("Line 1: ") for warning in value["warnings"][:_SUGGESTIONS]]
     overflows = []
@@ -271,5 +280,5 @@ def _report(context: Context, planned: Values, before: dict[tuple[str, str], str
 
 
 def _cut(key: str, items: list[Any]) -> Values:
-    shown = fitting(items, _PART_BUDGET)
+    shown = fitting(items, _PART_BUDGET) or items[:1]
     return {key: shown, **({f"more{key.title()}": len(items) - len(shown)} if len(shown) < len(items) else {})}

@@ -8,22 +8,19 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from figloop.design.model import Run
 
 _TAG = re.compile(r"<(/?)(\d{1,4})>")
-_BREAK = re.compile(r"[.,:;!?\n·•|。，：！？]\s*")
+_SENTENCE_END = re.compile(r"(?:[.:!?](?=\s)|[\n·•|。：！？])\s*")
+_LETTER = r"[\dA-Za-zÀ-ԯ]"  # of the scripts that put spaces between words
 
 
 class Piece(NamedTuple):
     text: str
     run: int  # the old run whose style it has
-
-
-class Restyled(NamedTuple):
-    pieces: list[Piece]
-    is_guess: bool = False
 
 
 def without_tags(text: str) -> str:
@@ -37,30 +34,61 @@ def tagged(runs: Sequence[Run], pieces: Sequence[Piece] | None = None) -> str:
     return "".join(f"<{numbers[run]}>{text}</{numbers[run]}>" if run in numbers else text for text, run in parts)
 
 
-def restyled(runs: Sequence[Run], new: str, translations: Mapping[str, str]) -> Restyled:
-    """By the tags in `new`; else by finding each marked part, or its translation; else by the order of the words."""
+def restyled(runs: Sequence[Run], new: str, translations: Mapping[str, str]) -> list[Piece] | None:
+    """By the tags in `new`; else by finding each marked part, or its translation; else by sentences. Never a guess."""
     marked = _marked(runs)
     plain = next(at for at in range(len(runs)) if at not in marked)
     if _TAG.search(new):
-        pieces, run = [], plain
-        parts = _TAG.split(new)
-        for text, closes, label in zip(parts[::3], [*parts[1::3], "/"], [*parts[2::3], "0"]):
-            pieces.append(Piece(text, run))
-            run = marked[int(label) - 1] if not closes and 0 < int(label) <= len(marked) else plain
-        return Restyled([piece for piece in pieces if piece.text])
-    spans: list[tuple[int, int, int]] = []
+        pieces = _by_tags(runs, new, marked, plain)
+    else:
+        pieces = _by_words(runs, new, translations, marked, plain) or _by_sentences(runs, new)
+    return pieces and [piece for piece in pieces if piece.text]
+
+
+def _by_tags(runs: Sequence[Run], new: str, marked: list[int], plain: int) -> list[Piece] | None:
+    """None if a tag is missing, unknown or left open, since a link or a style would be lost or misplaced."""
+    by_label = {str(number): at for number, at in enumerate(marked, 1)}
+    first, *parts = re.split(r"<(\d{1,4})>(.*?)</\1>", new, flags=re.DOTALL)
+    pieces = [Piece(first, plain)]
+    for label, inside, after in zip(parts[::3], parts[1::3], parts[2::3]):
+        if label not in by_label:
+            return None
+        pieces += [Piece(inside, by_label[label]), Piece(after, plain)]
+    missing = set(marked) - {piece.run for piece in pieces}
+    is_broken = any(runs[at].text.strip() for at in missing) or any(_TAG.search(piece.text) for piece in pieces)
+    return None if is_broken else pieces
+
+
+def _by_words(
+    runs: Sequence[Run], new: str, translations: Mapping[str, str], marked: list[int], plain: int
+) -> list[Piece] | None:
+    spans = []
     for at in marked:
-        words = runs[at].text.strip()
-        found = _only_place(new, translations.get(words, words)) or _only_place(new, words)
-        if found and all(found[1] <= start or end <= found[0] for start, end, _ in spans):
+        if words := runs[at].text.strip():
+            found = _only_place(new, translations.get(words, words)) or _only_place(new, words)
+            if not found:
+                return None
             spans.append((*found, at))
-    if len(spans) < len(marked):
-        return Restyled(_in_order(runs, new), is_guess=True)
     pieces, done = [], 0
     for start, end, at in sorted(spans):
+        if start < done:
+            return None
         pieces += [Piece(new[done:start], plain), Piece(new[start:end], at)]
         done = end
-    return Restyled([piece for piece in [*pieces, Piece(new[done:], plain)] if piece.text])
+    return [*pieces, Piece(new[done:], plain)]
+
+
+def _by_sentences(runs: Sequence[Run], new: str) -> list[Piece] | None:
+    """Where the style changes only between sentences or lines, and the new text has as many of them."""
+    old_ends, new_ends = (list(_SENTENCE_END.finditer(text)) for text in ("".join(run.text for run in runs), new))
+    places = {}
+    for old, found in zip(old_ends, new_ends) if len(old_ends) == len(new_ends) else ():
+        places.update({old.start(): found.start(), old.start() + 1: found.start() + 1, old.end(): found.end()})
+    changes = list(accumulate(len(run.text) for run in runs[:-1]))
+    if not places.keys() >= set(changes):
+        return None
+    cuts = [0, *(places[change] for change in changes), len(new)]
+    return [Piece(new[cuts[at] : cuts[at + 1]], at) for at in range(len(runs))]
 
 
 def _marked(runs: Sequence[Run]) -> list[int]:
@@ -78,27 +106,5 @@ def _marked(runs: Sequence[Run]) -> list[int]:
 
 
 def _only_place(text: str, words: str) -> tuple[int, int] | None:
-    for pattern in (rf"(?<!\w){re.escape(words)}(?!\w)", re.escape(words)) if words else ():
-        found = list(re.finditer(pattern, text, re.IGNORECASE))
-        if len(found) == 1:
-            return found[0].span()
-    return None
-
-
-def _in_order(runs: Sequence[Run], new: str) -> list[Piece]:
-    """A run that ended at the nth punctuation mark does so again. Others end as far along, between words."""
-    old = "".join(run.text for run in runs)
-    old_breaks, new_breaks = (list(_BREAK.finditer(text)) for text in (old, new))
-    marks = {}
-    for before, after in zip(old_breaks, new_breaks) if len(old_breaks) == len(new_breaks) else ():
-        marks.update({before.start(): after.start(), before.start() + 1: after.start() + 1, before.end(): after.end()})
-    starts, ends = ([found.end() for found in re.finditer(edge, new)] for edge in (r"\s(?=\S)", r"\S(?=\s)"))
-    pieces, old_end, done = [], 0, 0
-    for at, run in enumerate(runs[:-1]):
-        old_end += len(run.text)
-        share = old_end * len(new) / len(old)
-        edges = [edge for edge in (starts if run.text[-1:].isspace() else ends) if edge > done]
-        end = max(done, marks.get(old_end, min(edges, key=lambda edge: abs(edge - share), default=round(share))))
-        pieces.append(Piece(new[done:end], at))
-        done = end
-    return [piece for piece in [*pieces, Piece(new[done:], len(runs) - 1)] if piece.text]
+    found = list(re.finditer(rf"(?<!{_LETTER}){re.escape(words)}(?!{_LETTER})", text, re.IGNORECASE))
+    return found[0].span() if words and len(found) == 1 else None

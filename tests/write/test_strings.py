@@ -59,32 +59,42 @@ def test_tags_carry_styles_to_their_new_places(live):
     assert [text for text, link in runs(live, made, "hyperlink") if link] == ["AGB"]
 
 
-def test_a_guess_at_the_styled_words_is_reported_and_can_be_mended(live):
+@pytest.mark.parametrize(
+    "new", ["Für Konzerne gemacht", "Für <1>Konzerne gemacht", "Für <2>Konzerne</2>", "<1>Für <1>Konzerne</1></1>"]
+)
+def test_styled_words_are_never_guessed(live, new):
     made = build(live, "<text>Made for <b>large teams</b></text>")["id"]
-    [guess] = replace(live, made, {"Made for large teams": "Für Konzerne gemacht"})["guessed"]
-    assert "<1>" in guess["text"]
-    replace(live, made, {guess["text"]: "Für <1>Konzerne</1> gemacht"})
+    before = live.rig.dump()
+    report = replace(live, made, {"Made for large teams": new})
+    assert report["replaced"] == 0 and "not replaced" in report["notes"][0] and live.rig.dump() == before
+    replace(live, made, {report["skipped"][0]["text"]: "Für <1>Konzerne</1> gemacht"})
     assert strings(live, made) == {"Für <1>Konzerne</1> gemacht": 1}
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "wanted", "is_guess"),
+    ("old", "new", "wanted"),
     [
-        ("Save |20%| today", "Heute 20% sparen", "Heute <1>20%</1> sparen", False),
-        ("Please |sign in| again", "Bitte erneut anmelden", "Bitte erneut <1>anmelden</1>", False),
-        (
-            "No account yet? |Join",
-            "Kein Konto? Hier gleich beitreten",
-            "Kein Konto? <1>Hier gleich beitreten</1>",
-            True,
-        ),
-        ("Hello |world", "你好世界", "你好<1>世界</1>", True),
+        ("Save |20%| today", "Heute 20% sparen", "Heute <1>20%</1> sparen"),
+        ("Save |20%| today", "今日节省20%吧", "今日节省<1>20%</1>吧"),
+        ("Please |sign in| again", "Bitte erneut anmelden", "Bitte erneut <1>anmelden</1>"),
+        ("No account yet? |Join", "Kein Konto? Hier gleich beitreten", "Kein Konto? <1>Hier gleich beitreten</1>"),
+        ("One| |two", "Eins zwei", "Eins zwei"),
+        ("a |b| c |d", "w <1>x</1> y<2></2>", "w <1>x</1> y"),
+        ("a |b| c |d", "w <1>x</1> y z", None),
+        ("Hello |world", "你好世界", None),
+        ("Live |in| town", "Wohne bei Berlin", None),
     ],
 )
-def test_styled_parts_are_found_without_tags(old, new, wanted, is_guess):
+def test_styled_parts_are_placed_only_where_that_is_sure(old, new, wanted):
     parts = [Run(text, Font(weight=400 + 300 * (at % 2))) for at, text in enumerate(old.split("|"))]
-    result = restyled(parts, new, {"sign in": "Anmelden"})
-    assert (tagged(parts, result.pieces), result.is_guess) == (wanted, is_guess)
+    pieces = restyled(parts, new, {"sign in": "Anmelden"})
+    assert (pieces and tagged(parts, pieces)) == wanted
+
+
+def test_words_replaced_within_a_styled_text_keep_their_styles(live):
+    made = build(live, "<text>Try Acme or <b>Acme Pro</b> now</text>")["id"]
+    replace(live, made, {"Acme": "Zenith"}, within=True)
+    assert strings(live, made) == {"Try Zenith or <1>Zenith Pro</1> now": 1}
 
 
 def test_only_whole_strings_match_unless_asked(live):
