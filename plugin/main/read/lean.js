@@ -2,10 +2,10 @@
 
 import { blankFields } from "../core/plain.js";
 import { copyLayerFields } from "../layers/properties.js";
-import { unlessUnreadable } from "../layers/tree.js";
+import { layersBelow, unlessUnreadable } from "../layers/tree.js";
 import { RECENT_WRITERS } from "../undo/history.js";
 import { GRID_CHILD_FIELDS, addGridTracks, fieldList } from "./fields.js";
-import { addExactGeometry, exportTree } from "./read.js";
+import { OUTLINE_SHARE, addExactGeometry, exportTree } from "./read.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Reading } from "./read.js" */
 
@@ -21,12 +21,14 @@ const BEYOND_LAYOUT = blankFields(
  * @param {any} root
  * @param {number} limit layers
  * @param {Reading} reading
- * @returns {Promise<Record<string, any> | undefined>} nothing for a tree that is too large, or has no export
+ * @returns {Promise<Record<string, any> | undefined>} nothing for a tree that is too large to export, or has no export
  */
 export async function readLeanTree(root, limit, reading) {
-  const live = layersIfAtMost(root, limit);
-  const exported = live && (exportLeftByWrite(root, reading.call) || (await exportTree(root, reading)));
+  const left = exportLeftByWrite(root, reading.call);
+  const live = left ? [root].concat(layersBelow(root, null)) : layersIfAtMost(root, limit);
+  let exported = left || (live && (await exportTree(root, reading)));
   if (!live || !exported) return undefined;
+  if (live.length > limit) exported = upperLevelsOf(exported, Math.ceil(limit * OUTLINE_SHARE));
   const byId = new Map(live.map((node) => [node.id, node]));
   /** @type {(found: Record<string, any>, insideRotated: boolean, isInGrid: boolean) => Record<string, any>} */
   const read = (found, insideRotated, isInGrid) => {
@@ -44,6 +46,23 @@ export async function readLeanTree(root, limit, reading) {
     return json;
   };
   return read(exported, false, false);
+}
+
+/**
+ * @param {Record<string, any>} exported
+ * @param {number} most layers
+ * @returns {Record<string, any>} a copy, in which a layer that lost children has their number as `omitted`
+ */
+function upperLevelsOf(exported, most) {
+  const kept = [Object.assign({}, exported)];
+  for (const json of kept) {
+    const { children } = json;
+    if (!children) continue;
+    json.children = children.slice(0, most - kept.length).map((/** @type {any} */ child) => Object.assign({}, child));
+    json.omitted = children.length - json.children.length;
+    kept.push(...json.children);
+  }
+  return kept[0];
 }
 
 /**

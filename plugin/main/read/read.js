@@ -22,7 +22,7 @@ import { COLLECTION_FIELDS, VARIABLE_FIELDS } from "./variables.js";
 
 const EXPORT_FORMAT_VERSION = 1;
 // A tree over its limit is read as an outline of this share of the limit, since outlines cost more a layer.
-const OUTLINE_SHARE = 1 / 8;
+export const OUTLINE_SHARE = 1 / 8;
 
 /**
  * @typedef {object} ReadOptions

@@ -1,7 +1,7 @@
 // Fingerprints of the things that a call made, which may be removed only while they are as the call left them.
 // A fingerprint is taken before each pause and at the end. One export of a tree is far quicker than reading its layers.
 
-import { copyOfFields } from "../core/plain.js";
+import { blankFields, copyOfFields } from "../core/plain.js";
 import { SIZE_AXES } from "../layers/auto-layout.js";
 import { enclosingComponent } from "../layers/components.js";
 import { COSMETIC_PROPS, slideTransitionOf } from "../layers/properties.js";
@@ -55,6 +55,7 @@ const UNSET_OPTION = /^(null|undefined|"DISABLED")$/;
 const EXPORTED_BINDING = /^boundVariables (?!padding|m(in|ax)|\w+(Spacing|Gap)$)/;
 const DERIVED_FIELD =
   /^(absolute\w+|characterStyleOverrides|styleOverrideTable|relativeTransform|size|\w+Geometry|background|backgroundColor|overrides)$/;
+const WITHOUT_PLACE = blankFields(["absoluteBoundingBox", "absoluteRenderBounds", "background", "backgroundColor"]);
 
 /**
  * Call it before anything that lets people edit.
@@ -246,7 +247,7 @@ export class MadeComparison {
     const oldParent = fingerprints.get(parent.id);
     const cameWithParent = !oldParent || (json.id[0] === "I" && parent.type !== "SLOT");
     if (!old && !touch && !cameWithParent) this.altered.set(json.id, ["created"]);
-    else if (old && !(old.isInherited && now.isInherited)) {
+    else if (old && !(old.isInherited && now.isInherited) && fingerprintText(old) !== fingerprintText(now)) {
       const isArranged = Math.max(arrangedAt, Number(this.writtenWithin.get(json))) > old.at;
       const writes = touch ? [...touch.writes].filter(([, time]) => time > old.at).map(([write]) => write) : [];
       const isNewlyOverridden = old.isInherited && !touch;
@@ -372,6 +373,17 @@ export function fingerprintFields({ json, parent, unexported }) {
   if (json.type === "TEXT" && json.name === String(json.characters).replace(/\s/g, " ")) delete fields.name;
   if (json.styleOverrideTable) fields.style = String(runStylesOfExport(json));
   return fields;
+}
+
+/**
+ * Most layers have not changed, and one text for each shows that far sooner than their fields do.
+ * @param {Fingerprint} fingerprint
+ * @returns {string} equal only where `fingerprintFields` are
+ */
+function fingerprintText({ json, parent, unexported }) {
+  const children = json.children && json.children.map((/** @type {any} */ { id }) => id);
+  const own = Object.assign({}, json, { children }, WITHOUT_PLACE);
+  return JSON.stringify([own, parent.id, boxOfExport(json, parent), unexported]);
 }
 
 /**

@@ -7,7 +7,7 @@ import { refusePendingDelete } from "../../layers/pending-deletes.js";
 import { textPartOf } from "../../layers/text.js";
 import { findComponent } from "../../lookup/catalogues.js";
 import { DEFAULT_FONT, fontsBelow, fontsOfText, loadFontsIfPresent } from "../../lookup/fonts.js";
-import { journalDelete, journalTouch } from "../../undo/journal.js";
+import { journalDelete, journalOf, journalTouch } from "../../undo/journal.js";
 import { settleWrite, writeWarnings } from "../../set/check.js";
 import { applyProps } from "../../set/setter.js";
 import { fontsWrittenBy } from "../../set/text.js";
@@ -47,6 +47,8 @@ import { refuseIfChanged } from "../edit-guard.js";
 /** @import { ModelItem } from "./items.js" */
 /** @import { Outline } from "./makers.js" */
 /** @import { Expectation } from "../edit-guard.js" */
+
+const SHORT_BUILD = { steps: 2000, ms: 500 };
 
 /** @typedef {number | string} PlanRef the index of an earlier step, or a layer's id */
 
@@ -143,6 +145,7 @@ async function runPlan(steps, params, call) {
     }
     await fonts.load();
     await refuseIfChanged(params.expected || [], call);
+    const isPauseDue = pauseTimer(call, steps.length);
     for (let at = 0; at < steps.length; at++) {
       const step = steps[at];
       line = step.line;
@@ -156,7 +159,7 @@ async function runPlan(steps, params, call) {
         const write = await runStep(run, step, at);
         if (write && !step.passing) done.push({ step, write, line });
       }
-      if (!shouldYield(call)) continue;
+      if (!isPauseDue(at)) continue;
       dropModelItems(run);
       await yieldToEditor(call, at, steps.length);
     }
@@ -172,7 +175,7 @@ async function runPlan(steps, params, call) {
       if (each.step.parent === null && run.placed.has(each.write.node.id))
         Object.assign(each.write.props, { x: undefined, y: undefined });
       settleWrite(each.write, proven);
-      if (shouldYield(call)) await yieldToEditor(call, steps.length, steps.length);
+      if (isPauseDue(steps.length)) await yieldToEditor(call, steps.length, steps.length);
     }
   } catch (thrown) {
     const report = reportOf(thrown);
@@ -185,6 +188,19 @@ async function runPlan(steps, params, call) {
     copies && { copies },
     writeWarnings(done, params.warnings, call),
   );
+}
+
+/**
+ * New layers are exported before a pause, and all of them again at the end of the call. So while some wait for their
+ * export, a short build does not pause, and nor does a long one after its last step.
+ * @param {Call} call
+ * @param {number} count of steps
+ * @returns {(at: number) => boolean} whether to pause after that step
+ */
+function pauseTimer(call, count) {
+  const { unrecorded } = journalOf(call);
+  const firstAt = count > SHORT_BUILD.steps ? 0 : Date.now() + SHORT_BUILD.ms;
+  return (at) => shouldYield(call) && (!unrecorded.size || (at < count - 1 && Date.now() >= firstAt));
 }
 
 /**
