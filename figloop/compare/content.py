@@ -18,12 +18,13 @@ def absorb(root: Mark) -> None:
     for mark in marks:
         if not mark.partner and mark.kind != TEXT and (mark.shows or mark.layer.fills):
             for near in _relatives(mark):
-                if near.partner and _is_part(mark, near, near.partner):
+                is_stacked = near.partner and mark.kind == near.kind == BOX and _coincide(mark, near)
+                if near.partner and not is_stacked and _is_part(mark, near, near.partner):
                     mark.is_optional = True
                     break
                 is_its_picture = near is mark.parent and near.partner and near.partner.image and not near.image
                 is_its_picture = is_its_picture and (mark.kind == DRAWING or mark.image) and mark.layer.is_absolute
-                if is_its_picture or (near.partner and mark.kind == near.kind == BOX and _coincide(mark, near)):
+                if is_its_picture or is_stacked:
                     mark.is_optional = True
                     near.stack.append(mark)
                     break

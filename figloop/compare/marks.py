@@ -138,7 +138,7 @@ class _Reader:
         mark.opacity = layer.opacity * (parent.opacity if parent else 1)
         if parent:
             mark.backdrop = flat_color(visible_paints(parent.layer.fills), parent.backdrop, parent.opacity)
-        mark.is_optional = min(overlap_size(mark.box, view)) < (1 if min(mark.box[2:]) >= 1 else 0)
+        mark.is_optional = _is_out_of(view, mark.box)
         if layer.text and layer.type == "TEXT":
             mark.kind, mark.runs, mark.key = TEXT, layer.text.runs, letters(layer.text.characters).casefold()
             mark.is_optional |= bool(
@@ -150,10 +150,13 @@ class _Reader:
             is_inked = layer.strokes or any(visible_paints(run.font.fills or layer.fills) for run in mark.runs)
             return mark if mark.key and is_inked else None
         if parent and is_divider(layer):
-            return self._divider(mark)
-        if parent and self._holds_vectors(layer):
+            return self._divider(mark, view)
+        if (parent or self._is_pictured(layer)) and self._holds_vectors(layer):
             return self._drawing(mark, view)
         return self._box(mark, view)
+
+    def _is_pictured(self, layer: Layer) -> bool:
+        return (round(layer.width), round(layer.height)) in self._pictures
 
     def _holds_vectors(self, layer: Layer) -> bool | None:
         """None for what no drawing holds, such as text or layout; False for plain shapes."""
@@ -173,13 +176,13 @@ class _Reader:
             return None
         is_layout = layer.layout and (len(children) > 1 or any(layer.layout.padding))
         is_large = layer.type != "GROUP" and max(layer.width, layer.height) > _LARGEST_ICON
-        is_large = is_large and (round(layer.width), round(layer.height)) not in self._pictures
+        is_large = is_large and not self._is_pictured(layer)
         if children and (is_layout or is_large or layer.id in self._origins):
             return None
         kinds = [self._holds_vectors(child) for child in children]
         return None if None in kinds else any(kinds)
 
-    def _divider(self, mark: Mark) -> Mark | None:
+    def _divider(self, mark: Mark, view: Box) -> Mark | None:
         layer, (x, y, width, height) = mark.layer, mark.box
         weight = layer.stroke_weights.top
         strip = Box(0, -weight, layer.width, weight)
@@ -190,6 +193,7 @@ class _Reader:
             mark.box = (
                 Box(x, y - weight / 2, width, weight) if width > height else Box(x - weight / 2, y, weight, height)
             )
+        mark.is_optional = _is_out_of(view, mark.box)
         mark.kind = LINE if min(mark.box[2:]) <= weight + 1 else DRAWING
         return mark if visible_paints(layer.strokes) and weight else None
 
@@ -218,12 +222,17 @@ class _Reader:
             elif found := self.read(child, mark, view):
                 mark.children.append(found)
         thickness, length = sorted(mark.box[2:])
-        is_thin = not mark.children and thickness <= _THICKEST_LINE and length > 3 * thickness and not mark.image
+        thickest = max(_THICKEST_LINE, *layer.stroke_weights) if layer.strokes else _THICKEST_LINE  # as in an <hr>
+        is_thin = not mark.children and thickness <= thickest and length > 3 * thickness and not mark.image
         if is_thin and (fills or visible_paints(layer.strokes)) and mark.parent:
             mark.kind, mark.shows = LINE, True
         elif visible_paints(layer.strokes) and not border_of(layer):
             mark.children += _sides(mark)
         return mark if mark.children or mark.shows or fills else None
+
+
+def _is_out_of(view: Box, box: Box) -> bool:
+    return min(overlap_size(box, view)) < (1 if min(box[2:]) >= 1 else 0)
 
 
 def _is_inked(layer: Layer) -> bool:

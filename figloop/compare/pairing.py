@@ -25,7 +25,7 @@ _Unlikeness = Callable[[Mark, Mark], float]
 
 
 def counterpart(design: Mark, page: Mark) -> Mark:
-    """The page, or the element in it that holds everything and is more like the design's root."""
+    """The page, or the element in it that holds everything and is tagged as, or more like, the design's root."""
     chain = [page]
     while len(chain[-1].children) == 1 and chain[-1].children[0].children:
         chain += chain[-1].children
@@ -37,7 +37,8 @@ def counterpart(design: Mark, page: Mark) -> Mark:
         is_like = is_same_color(color, flat_color(visible_paints(mark.layer.fills)))
         return abs(mark.box.width - design.box.width) + heights + mark.box.y / 4 + is_window - 2 * is_like
 
-    best = min(chain, key=misfit)
+    tagged = [mark for mark in chain if mark.origin and mark.origin.node == design.layer.id]
+    best = min(tagged or chain, key=misfit)
     best.stack = [mark for mark in chain[: chain.index(best)] if mark.layer.fills]
     for at, mark in enumerate(best.stack):
         mark.order = at - len(best.stack)
@@ -68,6 +69,9 @@ def pair(design: Mark, page: Mark) -> None:
     _pair_holders(design, page, lambda one, other: True)
     _pair_only_children(ours)
     _spread(design, ours, theirs, 2, _if_same_box)
+    if not design.layer.clips:  # what lies outside such a frame shows, so the page may have it too
+        outside = [mark for mark in leaves[0] if mark.is_optional and mark.kind != TEXT]
+        _pair_unique(outside, [mark for mark in leaves[1] if mark.kind != TEXT], _size)
     for mark in reversed(ours):
         is_wrapper = mark.partner and mark.children and not (mark.shows or mark.partner.shows)
         if mark.partner and is_wrapper and not any(inner.partner for child in mark.children for inner in child.walk()):
@@ -149,6 +153,10 @@ def _pair_only_children(ours: list[Mark]) -> None:
                 for one, other in zip(*left):
                     if one.kind == other.kind and not (one.children or other.children or one.side != other.side):
                         _link(one, other)
+
+
+def _size(mark: Mark) -> Hashable:
+    return mark.shows and (round(mark.box.width), round(mark.box.height))
 
 
 def _size_gap(one: Box, other: Box) -> float:

@@ -10,7 +10,7 @@ from figloop.design.snapshot import read_snapshot
 from figloop.web.capture import capture
 from figloop.web.page import open_page
 from figloop.web.source import Source
-from tests.support import mistakes, planting
+from tests.support import mistakes, planting, render
 from tests.support.harness import require_browser, require_module
 
 
@@ -38,6 +38,20 @@ def test_another_structure_is_no_difference_and_each_mistake_is_named(screen, tm
             missed += [] if is_found else [(new, found)]
             strays += others
     assert missed == [] and len(strays) <= 4, strays
+
+
+@pytest.mark.parametrize("target", ["react", "vue"])
+def test_generated_components_differ_from_their_design_only_where_they_are_changed(screen, tmp_path, target):
+    render.require_renderer()
+    _, design = screen
+    with opened(planting.generated(design, tmp_path / "src", target), design) as page:
+        element_of = planting.untag(page)
+        clean = compare(design.root, capture(page))
+        assert clean.groups == [] and clean.paired == clean.shown > 10
+        text = next(layer for layer in design.walk(hidden=False) if layer.text and element_of(layer))
+        page.evaluate(f"{element_of(text)}.style.color = '#ff00ff'")
+        [found] = [entry(group, design) for group in compare(design.root, capture(page)).groups]
+    assert (found["layer"], found["property"]) == (text.id, "color")
 
 
 def test_generated_code_without_ids_has_only_the_differences_that_are_planted(screen, tmp_path):

@@ -3,7 +3,20 @@
 from figloop.compare import compare
 from figloop.compare.report import entry
 from figloop.design.geometry import Box, Matrix
-from figloop.design.model import Collection, Color, Design, Font, Layer, Layout, Paint, Run, Sides, Text, Variable
+from figloop.design.model import (
+    Collection,
+    Color,
+    Design,
+    Effect,
+    Font,
+    Layer,
+    Layout,
+    Paint,
+    Run,
+    Sides,
+    Text,
+    Variable,
+)
 from figloop.web.capture import Capture, Origin
 
 INK = (Paint("SOLID"),)
@@ -49,6 +62,53 @@ def brief(entries):
 
 def test_wrappers_are_no_difference():
     assert differences(listing("ABC"), listing("ABC", wrapped=True)) == []
+
+
+def framed(*children, **fields):
+    return layer("frame", "FRAME", 0, 0, 200, 100, label("title", "Title", 10, 10), *children, **fields)
+
+
+def test_what_lies_outside_a_frame_that_does_not_clip_is_not_extra():
+    def found(clips):
+        ours = framed(layer("box", "RECTANGLE", 16, 102, 32, 32, fills=INK), clips=clips)
+        theirs = framed(layer("picture", "VECTOR", 16, 300, 32, 32)).children
+        return [one["property"] for one in differences(ours, layer("frame", "FRAME", 0, 0, 200, 400, *theirs))]
+
+    assert "extra" in found(clips=True) and "extra" not in found(clips=False)
+
+
+def test_a_line_whose_stroke_lies_above_the_frame_is_not_missing():
+    line = layer("line", "LINE", 10, 0, 100, 0, strokes=INK, stroke_weights=Sides(1, 1, 1, 1))
+    assert differences(framed(line), framed()) == []
+
+
+def test_a_frame_of_vectors_may_be_one_picture_on_the_page():
+    ours = layer("icon", "FRAME", 0, 0, 150, 160, layer("cross", "VECTOR", 50, 50, 50, 50, fills=INK))
+    assert differences(ours, layer("body", "FRAME", 0, 0, 150, 160, layer("img", "VECTOR", 0, 0, 150, 160))) == []
+
+
+def test_a_thick_line_may_be_the_border_of_a_rule():
+    line = layer("line", "LINE", 10, 55, 100, 0, strokes=INK, stroke_weights=Sides(5, 5, 5, 5))
+    rule = layer("hr", "RECTANGLE", 10, 50, 100, 5, strokes=INK, stroke_weights=Sides(5, 0, 0, 0))
+    assert differences(framed(line), framed(rule), {"hr": "line"}) == []
+
+
+def test_a_wrapper_and_its_image_may_be_one_element():
+    def photo(name):
+        return layer(name, "RECTANGLE", 10, 40, 40, 40, fills=(Paint("IMAGE", image=name),))
+
+    avatar = layer("avatar", "FRAME", 10, 40, 40, 40, photo("shape"))
+    assert differences(framed(avatar), framed(photo("img")), {"img": "avatar"}) == []
+
+
+def test_the_element_with_the_root_s_id_is_the_root():
+    def box(name, *children, **fields):
+        return layer(name, "FRAME", 0, 0, 120, 40, *children, **fields)
+
+    shadow = (Effect("DROP_SHADOW"),)
+    ours = box("root", box("button", box("plate", fills=INK), label("words", "Go", 30, 10), effects=shadow))
+    theirs = box("app", box("outer", box("span", label("inner", "Go", 30, 10), fills=INK, effects=shadow)))
+    assert differences(ours, theirs, {"outer": "root", "span": "button"}) == []
 
 
 def test_one_wrong_gap_is_one_difference_with_its_variable():

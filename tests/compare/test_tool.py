@@ -1,9 +1,15 @@
 """figma_compare with a real browser, against pages that were written by hand with another structure."""
 
+import contextlib
 import json
+import queue
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+import server
+from figloop.bridge import agent
 from figloop.core.pictures import pixel_size
 from tests.support import planting
 from tests.support.harness import ROOT, require_browser
@@ -61,6 +67,53 @@ def test_a_font_that_did_not_load_is_one_note(live, tmp_path):
     html = f'<style>{style}</style><div style="display:flex;gap:8px;padding:8px"><a>Wide letters</a><a>Next</a></div>'
     answer = live.call("figma_compare", nodeId=root, html=html).json
     assert answer["differences"] == [] and "Roboto did not load, so 2 text" in answer["notes"][0]
+
+
+@pytest.fixture
+def held_page():
+    """A page's address, an event that it was asked for, and one that lets it be answered."""
+    require_browser()
+    asked, released = threading.Event(), threading.Event()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            asked.set()
+            released.wait(60)
+            with contextlib.suppress(OSError):  # a cancelled browser has left
+                self.wfile.write(b"HTTP/1.0 200 OK\r\nContent-Type: text/html\r\n\r\n<p>Late words")
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as site:
+        server.spawn(site.serve_forever)
+        yield f"http://127.0.0.1:{site.server_port}/", asked, released
+        released.set()
+        site.shutdown()
+
+
+def begin_comparison(**arguments):
+    results = queue.Queue()
+    call = agent.ToolCall(agent.Agent(None), "figma_compare", deliver=results.put)
+    server.spawn(call.accept({"snapshot": str(ROOT / "docs" / "example.json"), **arguments}))
+    return call, results
+
+
+def test_a_slow_comparison_gives_a_handle_and_its_result_later(held_page, monkeypatch):
+    url, _, released = held_page
+    monkeypatch.setattr(agent, "REPLY_WITHIN", 0.1)
+    call, results = begin_comparison(url=url, strict=True)
+    handle = json.loads(results.get(timeout=30).text)["error"]["handle"]
+    released.set()
+    assert call.finished.wait(120) and results.empty()
+    late = call.agent.call_tool("figma_history", {"action": "result", "handle": handle})
+    assert late.is_error and "Late words" in late.text and json.loads(late.text)["differences"]
+
+
+def test_a_cancelled_comparison_ends_while_the_page_hangs_and_saves_nothing(held_page, tmp_path):
+    url, asked, _ = held_page
+    call, _ = begin_comparison(url=url, out=str(tmp_path / "both.jpg"))
+    assert asked.wait(60)
+    call.cancel()
+    assert call.finished.wait(30) and json.loads(call.result.text)["error"]["code"] == "CANCELLED"
+    assert not (tmp_path / "both.jpg").exists()
 
 
 def test_mistakes_are_named_before_a_browser_starts(offline):

@@ -8,11 +8,10 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
-from figloop.codegen.folder import write_files
-from figloop.codegen.generate import generate
 from figloop.compare.report import layer_id
 from figloop.design.queries import holds_text, is_painted, visible_paints
 from figloop.web.capture import arrange, capture
+from tests.support import render
 from tests.support.harness import ROOT
 from tests.support.render import flow, font_sheets
 
@@ -45,18 +44,19 @@ class Plant(NamedTuple):
     call: str  # the script that plants it
 
 
-def generated(design, folder):
-    """figloop's HTML for a design, with the fonts that the tests have. Gives its path."""
-    files = generate(design, {"format": "html", "ids": True}).files
-    write_files(folder, files, design, True)
+def generated(design, folder, target="html"):
+    """figloop's code for a design as a page, with the fonts that the tests have. Gives its path."""
+    path = render.write(design, target, folder)
+    if target != "html":
+        render.measure({target: (path, [])})
+        path = folder.with_name(f"{folder.name}-site") / "index.html"
     faces = ""
     for sheet in (sheet for family in flow.families_of(design.root) for sheet in font_sheets(family)):
         for face in re.findall(r"@font-face \{[^}]*\}", sheet.read_text(encoding="utf-8")):
             name = re.search(r"files/([^)]*woff2)", face)[1]
-            shutil.copyfile(sheet.parent / "files" / name, folder / name)
+            shutil.copyfile(sheet.parent / "files" / name, path.parent / name)
             faces += re.sub(r"src:[^;]*", f"src:url({name})", face)
-    path = folder / next(iter(files))
-    path.write_text(path.read_text(encoding="utf-8").replace("</head>", f"<style>{faces}</style></head>"), "utf-8")
+    path.write_text(path.read_text(encoding="utf-8").replace("<link", f"<style>{faces}</style><link", 1), "utf-8")
     return path
 
 
