@@ -1,46 +1,92 @@
-"""Finds icons and illustrations, which a read prints as one line each: their many shapes tell a reader nothing."""
+"""Finds icons and illustrations, which a read prints as one line each: their shapes tell a reader nothing."""
 
 from __future__ import annotations
 
-from figloop.design.model import GROUP_TYPES, Design, Layer
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from figloop.design.model import GROUP_TYPES, Design, Layer, Paint
+from figloop.design.queries import visible_paints
 from figloop.markup.tags import SHAPES
 
+LARGEST_ICON = 64  # px
 _PARTS = SHAPES | GROUP_TYPES | {"FRAME"}
 _OUTLINES = ("VECTOR", "BOOLEAN_OPERATION")
+_COLOR_FIELDS = frozenset({"fills", "strokes", "fillStyleId", "strokeStyleId", "inheritFillStyleId"})
 
 
-def find_drawings(design: Design) -> dict[Layer, int]:
-    """The outermost drawings, each with the number of layers in it. One that was asked for is read in full."""
-    found: dict[Layer, int] = {}
+class Drawing(NamedTuple):
+    layers: int  # how many are in it
+    has_outline: bool
+    is_recolored: bool  # in an instance, a shape has another colour than in the component
+    color: Paint | None = None  # of all its shapes, where `color` on its line must say it
+
+
+def find_drawings(design: Design) -> dict[Layer, Drawing]:
+    """The outermost drawings. One that was asked for is read in full."""
+    found: dict[Layer, Drawing] = {}
     for root in design.roots:
-        sizes = _sizes(root)
-        pending = [] if root in sizes else root.visible_children
+        drawings = _drawings_in(root, design)
+        pending = [] if root in drawings else root.visible_children
         while pending:
             layer = pending.pop()
-            if layer in sizes:
-                found[layer] = sizes[layer]
+            if layer in drawings:
+                found[layer] = drawings[layer]
             else:
                 pending += layer.visible_children
     return found
 
 
-def _sizes(root: Layer) -> dict[Layer, int]:
-    parts: dict[Layer, tuple[int, bool]] = {}  # what can be in a drawing: its layers, and whether one is an outline
-    sizes = {}
+def _drawings_in(root: Layer, design: Design) -> dict[Layer, Drawing]:
+    parts: dict[Layer, Drawing] = {}  # what can be in a drawing, each counted with its layers
+    drawings = {}
     for layer in reversed(list(root.walk())):
-        if layer.omitted or layer.layout or not all(child in parts for child in layer.children):
+        is_icon = max(layer.width, layer.height) <= LARGEST_ICON
+        is_layout = layer.layout and not (is_icon and layer.type == "INSTANCE" and len(layer.children) == 1)
+        if layer.omitted or is_layout or not all(child in parts for child in layer.children):
             continue
-        count = sum(parts[child][0] for child in layer.children)
-        has_outline = layer.type in _OUTLINES or any(parts[child][1] for child in layer.children)
-        if count > 1 and has_outline and (layer.type in _PARTS or layer.type == "INSTANCE"):
-            sizes[layer] = count
+        inside = [parts[child] for child in layer.children]
+        count, is_recolored = sum(part.layers for part in inside), any(part.is_recolored for part in inside)
+        has_outline = layer.type in _OUTLINES or any(part.has_outline for part in inside)
+        if count and has_outline and (layer.type in _PARTS or layer.type == "INSTANCE"):
+            color = _sole_color(layer, design) if is_icon and (is_recolored or count == 1) else None
+            if color or (count > 1 and not is_recolored):
+                drawings[layer] = Drawing(count, True, is_recolored, color)
         if _is_part(layer):
-            parts[layer] = (count + 1, has_outline)
-    return sizes
+            parts[layer] = Drawing(count + 1, has_outline, is_recolored or bool(layer.overridden))
+    return drawings
 
 
 def _is_part(layer: Layer) -> bool:
-    """A photo, a note, a link and a departure from the main component are each worth their line."""
+    """A photo, a note, a link and a departure from the main component, a colour aside, are each worth their line."""
     has_photo = any(paint.image for paint in layer.fills)
-    is_special = layer.annotations or layer.reactions or layer.references or layer.overridden
-    return layer.type in _PARTS and not has_photo and not is_special
+    departs = bool(layer.overridden) and not (layer.type in SHAPES and _COLOR_FIELDS.issuperset(layer.overridden))
+    return layer.type in _PARTS and not (
+        has_photo or departs or layer.annotations or layer.reactions or layer.references
+    )
+
+
+def _sole_color(icon: Layer, design: Design) -> Paint | None:
+    """None if tinting the component's shapes would not give this icon. A tint cannot name a style."""
+    shapes = list(_shapes(icon))
+    paints = [paint for shape in shapes for paint in (*visible_paints(shape.fills), *visible_paints(shape.strokes))]
+    is_styled = any(shape.styles.get(role) in design.styles for shape in shapes for role in ("fill", "stroke"))
+    is_plain = all(len(shape.fills) < 2 and len(shape.strokes) < 2 and not shape.mask for shape in shapes)
+    # A shape whose paint was taken away would get that of its component again.
+    is_cleared = any(
+        field in shape.overridden and not visible_paints(own)
+        for shape in shapes
+        for field, own in (("fills", shape.fills), ("strokes", shape.strokes))
+    )
+    if not paints or paints[0].type != "SOLID" or is_styled or is_cleared or not is_plain:
+        return None
+    return paints[0] if all(paint[:-1] == paints[0][:-1] for paint in paints) else None
+
+
+def _shapes(layer: Layer) -> Iterator[Layer]:
+    """Those whose paints show, which those inside a boolean operation do not."""
+    if layer.type in SHAPES:
+        yield layer
+    else:
+        for child in layer.visible_children:
+            yield from _shapes(child)

@@ -13,7 +13,7 @@ from figloop.markup.tags import STYLE_TAGS
 _CANDIDATES = 6  # for each shape; a bound keeps the time linear
 _LARGE = 4000
 _LABEL_SIZE = 15
-_LEAST_SAVING = 15  # characters; below it the plain form reads better
+_LEAST_SAVING = 10  # characters; below it the plain form reads better
 _PLACE = ("id", "at")
 
 
@@ -120,7 +120,7 @@ class _Folding:
     def _label(self, original: Tag) -> str:
         printed = self._printed[original]
         if "def" not in printed.attributes:
-            words = re.findall(r"[A-Za-z]+", _identity(original)[:60])[:4] or [original.name.replace("-", "")]
+            words = re.findall(r"[A-Za-z]+", _identity(original)[:60])[:2] or [original.name.replace("-", "")]
             label = "".join(word[0].upper() + word[1:] for word in words)
             self._labels[label] = self._labels.get(label, 0) + 1
             label += str(self._labels[label]) if self._labels[label] > 1 else ""
@@ -139,7 +139,8 @@ def _state_positions(tag: Tag) -> None:
 
 def _identity(tag: Tag) -> str:
     of = tag.attributes.get("of", "")
-    return of.rpartition("#")[0] or of or tag.attributes.get("style") or tag.attributes.get("name", "")
+    family = of.rpartition("#")[0] or (of if re.search("[A-Za-z]", of) else "")  # a bare id tells nothing
+    return family or tag.attributes.get("style") or tag.attributes.get("name", "")
 
 
 def _differences(old: dict[str, str], new: dict[str, str]) -> dict[str, str] | None:

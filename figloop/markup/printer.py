@@ -4,29 +4,27 @@ from __future__ import annotations
 
 import itertools
 import math
-import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from figloop.design.model import Design, Layer, Run, Text
-from figloop.design.roles import has_default_name
 from figloop.markup.defaults import default_texts
 from figloop.markup.describe import Attributes, Describer, StyleKey, property_label
 from figloop.markup.drawings import find_drawings
 from figloop.markup.folding import fold
+from figloop.markup.idle import has_idle_name, idle_attributes, is_hidden_by_component
+from figloop.markup.paints import show_paints
 from figloop.markup.parser import Element, to_elements
 from figloop.markup.properties.table import ON_REQUEST, PROPERTIES
 from figloop.markup.richtext import escape_text
 from figloop.markup.shorthand import VariableValues, has_cut_text, supplied_by_properties
 from figloop.markup.syntax import QUOTED, Tag, write
-from figloop.markup.tags import SHAPES, TAG_OF_TYPE, TEXT_TAGS
+from figloop.markup.tags import TAG_OF_TYPE, TEXT_TAGS
 from figloop.markup.values import Names
 
 _TIGHT_CHARACTERS = 1000
 _TIGHT_RUNS = 20
 _PATH_IN_SLOT = 120
-_LARGEST_ICON = 64
-_SHAPE_NAME = re.compile(r"(Vector|Line|Star|Polygon|Union|Subtract|Intersect|Exclude)( \d+)?")
 _MIXED_WORDS = {"fills": "region-fills", "strokeCap": "end-caps"}
 
 
@@ -140,8 +138,9 @@ class Printer:
         tag = Tag(line.name, line.attributes.copy(), [], line.content, position=layer.index)
         if not layer.children and not layer.omitted:
             return tag
-        if layer in self._drawings:
-            tag.attributes["drawing"] = str(self._drawings[layer])
+        if drawing := self._drawings.get(layer):
+            tag.attributes.update({"color": show_paints([drawing.color], self.names)} if drawing.color else {})
+            tag.attributes["drawing"] = str(drawing.layers)
             return tag
         is_owner = layer.type in ("INSTANCE", "COMPONENT_SET") or (layer.type == "COMPONENT" and not nesting.owner)
         inside = _Nesting(
@@ -151,11 +150,12 @@ class Printer:
             is_root=False,
         )
         tag.children = [self._tag(child, inside, shown, used) for child in layer.children if child in shown]
-        hidden = 0 if self.view.hidden else sum(not child.visible for child in layer.children)
-        more = layer.omitted + len(layer.children) - len(tag.children) - hidden
-        tag.attributes.update(
-            {name: str(count) for name, count in (("hidden-children", hidden), ("more", more)) if count}
-        )
+        hidden = [] if self.view.hidden else [child for child in layer.children if not child.visible]
+        more = layer.omitted + len(layer.children) - len(tag.children) - len(hidden)
+        if hidden and not (self.view.is_brief and inside.is_inner and all(map(is_hidden_by_component, hidden))):
+            tag.attributes["hidden-children"] = str(len(hidden))
+        if more:
+            tag.attributes["more"] = str(more)
         if self.view.is_brief and layer.type == "GROUP" and not more and not nesting.is_root:
             # Its layers give its size, as they do for a frame that hugs.
             for side in ("width", "height"):
@@ -237,10 +237,10 @@ class Printer:
             name = None
         elif "prop" in ties and kind == "TEXT" and nesting.is_inner:
             name = None  # its property says what it is
-        elif view.is_brief and not nesting.is_root and _has_idle_name(layer):
+        elif view.is_brief and not nesting.is_root and has_idle_name(layer, nesting.is_inner):
             name = None
         said = ({} if name is None else {"name": name}) | ties | said
-        for idle in _idle_attributes(layer, nesting) if view.is_brief else ():
+        for idle in idle_attributes(layer, nesting.owner, nesting.is_inner) if view.is_brief else ():
             said.pop(idle, None)
         return said if view.fields is None else {key: text for key, text in said.items() if self._is_asked_for(key)}
 
@@ -268,7 +268,8 @@ class Printer:
         if layer.component and layer.type == "INSTANCE":
             is_swapped = "mainComponent" in layer.references or "mainComponent" in layer.overridden
             is_placed = not nesting.in_instance or (layer.parent is not None and layer.parent.type == "SLOT")
-            ties["of"] = self.names.component(layer.component, is_placed or is_swapped)
+            if is_placed or is_swapped or layer.component in self.design.components or not self.view.is_brief:
+                ties["of"] = self.names.component(layer.component, is_placed or is_swapped)
         for field, key in layer.references.items() if nesting.owner else ():
             if field in ("characters", "mainComponent") or (field == "slotContentId" and not nesting.in_instance):
                 ties["prop"] = property_label(nesting.owner, key)
@@ -293,36 +294,6 @@ def unspellable(layer: Layer) -> list[str]:
         words.append("sticky")
     above = layer.parent.layout if layer.parent and layer.in_flow else None
     return [*words, "align-self"] if above and layer.align_self not in ("INHERIT", above.align) else words
-
-
-def _has_idle_name(layer: Layer) -> bool:
-    """Figma gave the name, as with "Frame 12", or it repeats the layer's words."""
-    if layer.type == "TEXT" and layer.text:
-        return layer.name.split() == layer.text.characters.split()
-    return has_default_name(layer) or (layer.type in SHAPES and bool(_SHAPE_NAME.fullmatch(layer.name)))
-
-
-def _idle_attributes(layer: Layer, nesting: _Nesting) -> Iterator[str]:
-    """Those with no bearing on how the layer looks. In an instance, the main component holds them for a copy."""
-    if nesting.is_inner:
-        yield "constraints"
-        is_in_icon = nesting.owner is not None and max(nesting.owner.width, nesting.owner.height) <= _LARGEST_ICON
-        if is_in_icon and layer.type in ("VECTOR", "BOOLEAN_OPERATION", "GROUP") and not layer.in_flow:
-            yield from ("x", "y", "width", "height")  # they tell nothing without the path
-    is_inherited = (nesting.is_inner or layer.type == "INSTANCE") and "itemSpacing" not in layer.overridden
-    if is_inherited and len(layer.visible_children) == 1 and not layer.omitted and "itemSpacing" not in layer.variables:
-        yield "gap"
-    layout = layer.layout
-    if layout and layout.is_spread and not layout.wraps and "itemSpacing" not in layer.variables:
-        is_hugging = (layer.sizing_x if layout.mode == "HORIZONTAL" else layer.sizing_y) == "HUG"
-        yield from () if is_hugging or layout.mode == "GRID" else ("gap",)  # the free space decides it
-    if layer.type == "INSTANCE" and layer.properties:
-        # What a property puts in a hidden layer is left out with that layer.
-        shown, every = (
-            {key for below in layer.walk(hidden) for key in below.references.values()} for hidden in (False, True)
-        )
-        unseen = (held for held in layer.properties if held.type != "BOOLEAN" and held.key in every - shown)
-        yield from (QUOTED + property_label(layer, held.key) for held in unseen)
 
 
 def _has_links(layer: Layer, kind: str) -> bool:

@@ -9,11 +9,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from figloop.core.errors import ToolError
 from figloop.css.numbers import number, show_number
 from figloop.markup.properties.table import PROPERTIES
 from figloop.markup.syntax import Tag
-from figloop.markup.values import PLAIN_NAME
+from figloop.markup.values import PLAIN_NAME, BadValue
 
 _VARIABLE = re.compile(rf"(\$(?:\{{[^{{}}]*\}}|{PLAIN_NAME}))(\([\w .#%-]+\)|(?=\())?")
 
@@ -72,7 +71,7 @@ def moved(attributes: dict[str, str], by: tuple[float, float]) -> dict[str, str]
 def _coordinate(attributes: dict[str, str], axis: str) -> float:
     try:
         return number(attributes.get(axis, "0"))
-    except ToolError:
+    except BadValue:
         return 0  # the parser reports it
 
 

@@ -153,7 +153,8 @@ def test_a_wrong_id_or_path_names_the_cause(offline, save):
 
 def test_hidden_layers_are_counted_and_shown_on_request(offline, save):
     usual = offline.call("figma_metadata", snapshot=save(small()))
-    assert "hidden-children=1" in usual.text and "1 hidden" in usual.texts[1]
+    assert "hidden-children" not in usual.text and "1 hidden" in usual.texts[1]  # its component hides it
+    assert "hidden-children=1" in offline.call("figma_metadata", snapshot=save(small()), full=True).text
     shown = offline.call("figma_metadata", snapshot=save(small()), hidden=True)
     assert parse(shown.text)[0].children[0].children[0].values["visible"] is False and len(shown.texts) == 1
 

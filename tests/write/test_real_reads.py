@@ -78,11 +78,40 @@ def test_names_that_tell_nothing_are_left_out(live):
     assert 'name="Frame 12"' in read(live, made, full=True)
 
 
+def icon_button(live):
+    shapes = "".join(f'<vector x={x} path="M 0 0 L 8 0 L 4 9 Z" fill=#111/>' for x in (0, 10))
+    mark = build(live, f"<component name=Mark size=24>{shapes}</component>")["id"]
+    parts = f"<instance of=Mark#{mark}/><text>Go</text><rect name=Dot size=4 visible=false/>"
+    key = build(live, f"<component name=Key row justify=center>{parts}</component>")["id"]
+    return build(live, f"<column><instance of=Key#{key}/></column>")["id"]
+
+
+def test_a_recoloured_icon_is_one_line_whose_colour_builds_and_can_be_edited(live):
+    screen = icon_button(live)
+    live.call("figma_edit", nodeId=f"{screen}/0/0", set={"color": "red"})
+    colors = "n.findAll((layer) => layer.type === 'VECTOR').map(({fills: [{color}]}) => [color.r, color.b])"
+    text = read(live, screen)
+    assert "color=#ff0000 drawing=2" in text and "<vector" not in text
+    assert value(live, build(live, text)["id"], colors) == [[1, 0]] * 2
+    live.call("figma_edit", nodeId=screen, replace=[{"old": "color=#ff0000", "new": "color=#0000ff"}])
+    assert value(live, screen, colors) == [[0, 1]] * 2
+    live.call("figma_edit", nodeId=f"{screen}/0/0/1", set={"fill": "red"})
+    assert read(live, screen).count("<vector") == 2  # one colour cannot say two
+
+
+def test_an_instance_says_only_what_shows_or_departs_from_its_component(live):
+    screen = icon_button(live)
+    assert not re.search("hug|justify|hidden-children", read(live, screen))
+    live.call("figma_edit", nodeId=f"{screen}/0/1", set={"visible": False})
+    shown = "n.children[0].children.map((layer) => layer.visible).concat(n.children[0].width)"
+    assert value(live, build(live, read(live, screen))["id"], shown) == [True, False, False, 24]
+
+
 @pytest.mark.parametrize("design", FRAMELINK_BYTES)
 def test_a_hand_made_screen_reads_briefly_with_every_text(offline, design):
     path = recorded(design) / "data.json"
     reply = offline.call("figma_metadata", snapshot=str(path))
-    assert len("\n".join(reply.texts).encode()) <= 0.6 * FRAMELINK_BYTES[design]
+    assert len("\n".join(reply.texts).encode()) <= 0.55 * FRAMELINK_BYTES[design]
     pending, words = [json.loads(path.read_bytes())["document"]], set()
     while pending:
         layer = pending.pop()

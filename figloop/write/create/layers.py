@@ -104,8 +104,8 @@ class Creator:
             self._plan.warn(element.line, f"{_LEFT_OUT.get(omitted, f'the read left out its {omitted}')}.")
         self._drop_unknown_images(element)
         values = {**element.defaults, **element.values}
-        if element.type == "INSTANCE" and element.at is not None and "layoutMode" in values:
-            values = {**dict.fromkeys(SIZING.values(), "HUG"), **values}  # which a read of a slot leaves unsaid
+        if element.type == "INSTANCE" and (element.address or element.steps) and "layoutMode" in values:
+            values = {**dict.fromkeys(SIZING.values(), "HUG"), **values}  # which a read leaves unsaid
         if (
             element.type == "TEXT"
             and values.get("layoutSizingVertical") != "HUG"
