@@ -8,7 +8,7 @@ import re
 from figloop.codegen import controls, links, siblings
 from figloop.codegen.drawing import Drawing
 from figloop.codegen.fills import ASSETS, FITS
-from figloop.codegen.layout import Container, is_screen, place_root
+from figloop.codegen.layout import PINNED, Container, is_screen, place_root
 from figloop.codegen.mapping import ComponentMap, slot_in
 from figloop.codegen.masks import mask_style
 from figloop.codegen.naming import family, picture_name, texts_in, wording
@@ -29,6 +29,7 @@ from figloop.design.queries import inherited_modes, visible_paints
 
 _BARE_FIELD = {"appearance": "none", "field-sizing": "content", "resize": "none"}
 _SMALLEST_LOGO = 20  # px
+_HAIRLINE = 2  # px; the round ends of a thinner line do not show
 _STACK = {"display": "flex", "flex-direction": "column", "align-items": "flex-start", "gap": "64px"}
 
 
@@ -43,7 +44,7 @@ class _Converter:
         self.notes = Notes()
         self.theme = theme_of(design, context, self.notes)
         self.pictures = Pictures(design, context, self.notes)
-        self.design = design = prepare(design, self.pictures.is_icon)
+        self.design = design = prepare(design, self.pictures)
         texts = [layer for layer in design.walk(hidden=False) if layer.text and layer.type == "TEXT"]
         self.semantics = Semantics(design, texts)
         self.typesetter = Typesetter(self.theme, self.pictures, [layer.text for layer in texts if layer.text])
@@ -87,7 +88,7 @@ class _Converter:
             element.attributes["href"] = links.href(layer, self.notes)
         if layer.reactions and any(action.get("type") != "URL" for action in links.actions_of(layer)):
             self.notes.add("Prototype interactions, such as hover states, are left out.", layer)
-        if layer.scroll_behavior == "FIXED" and ancestry.on_screen and element.style.get("position") == "absolute":
+        if layer.scroll_behavior == PINNED:
             element.style.update({"position": "fixed", "z-index": "1"})
         return element
 
@@ -152,7 +153,11 @@ class _Converter:
         line = (
             f"{px(weight)} {line_style(layer, self.theme)} {stroke_color(layer, paints, self.theme)}" if paints else "0"
         )
-        element.style["border-top" if is_flat else "border-left"] = line
+        if paints and layer.stroke_cap == "ROUND" and weight > _HAIRLINE and not layer.dashes:
+            color = stroke_color(layer, paints, self.theme)
+            element.style.update({"background-color": color, "border-radius": px(weight)})
+        else:
+            element.style["border-top" if is_flat else "border-left"] = line
         element.style.update(effects(layer, self.theme, "content"), **compositing(layer, self.theme))
 
     def _choice(self, element: Element, layer: Layer, parent: Container | None, ancestry: Ancestry) -> bool:
@@ -260,7 +265,7 @@ class _Converter:
 
     def _children(self, layer: Layer, container: Container, ancestry: Ancestry, owner: str) -> list[Child]:
         children: list[Child] = []
-        target = children
+        target, mask = children, None
         for child in layer.children:
             if not child.visible or child.type == "SLICE":
                 continue
@@ -273,9 +278,10 @@ class _Converter:
                 target = masked.children
                 continue
             element = self._element(child, container, ancestry, owner)
-            if child.mask:
-                self.notes.add("A mask inside auto layout is not applied.", child)
-                element.style["visibility"] = "hidden"
+            if child.mask:  # in auto layout it keeps its room, and a box around what it masks would spoil the flow
+                mask, element.style["visibility"] = child, "hidden"
+            elif mask:
+                element.style.update(mask_style(mask, child, self.theme, self.pictures))
             target.append(element)
         return children
 

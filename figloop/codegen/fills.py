@@ -55,7 +55,7 @@ def background(layer: Layer, paints: Sequence[Paint], theme: Theme, pictures: Pi
                 [theme.refer(paint.variable, images[0])] if len(images) == 1 and "var(" not in images[0] else images
             )
         elif paint.type == "IMAGE":
-            images = _image(layer, paint, paints[:index], theme, pictures)
+            images = _image(layer, paint, theme, pictures)
         else:
             theme.notes.add("Video, pattern and shader paints are left out.", layer)
             images = []
@@ -68,7 +68,7 @@ def background(layer: Layer, paints: Sequence[Paint], theme: Theme, pictures: Pi
     return style
 
 
-def _image(layer: Layer, paint: Paint, beneath: Sequence[Paint], theme: Theme, pictures: Pictures) -> list[str]:
+def _image(layer: Layer, paint: Paint, theme: Theme, pictures: Pictures) -> list[str]:
     file = pictures.image(layer, paint)
     url = f'url("{ASSETS}{file}")'
     fitted = f"{url} center / {FITS.get(paint.scale_mode, 'cover')} no-repeat"
@@ -82,11 +82,6 @@ def _image(layer: Layer, paint: Paint, beneath: Sequence[Paint], theme: Theme, p
     elif paint.scale_mode == "CROP" and across > 0 and down > 0:
         place = f"{background_offset(-left / across, 1 / across)} {background_offset(-top / down, 1 / down)}"
         fitted = f"{url} {place} / {percent(1 / across)} {percent(1 / down)} no-repeat"
-    if paint.opacity == 1:
-        return [fitted]
-    if beneath and beneath[-1].type == "SOLID" and beneath[-1].opacity == 1:
-        # A background has no opacity, but a veil of the colour beneath it looks the same.
-        veil = theme.color(beneath[-1].color, None, 1 - paint.opacity)
-        return [f"linear-gradient({veil}, {veil})", fitted]
-    theme.notes.add("A CSS background has no opacity, so a translucent image fill is opaque.", layer)
+    if paint.opacity < 1:
+        theme.notes.add("A translucent image in text or a stroke is opaque.", layer)
     return [fitted]

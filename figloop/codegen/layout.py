@@ -16,7 +16,9 @@ from figloop.design.model import Cell, Layer, Layout, Track
 from figloop.design.queries import is_painted
 from figloop.design.rest import PADDING_FIELDS
 
-DOCKED = "DOCKED"  # a scroll behaviour of our own: the last of a column, which sticks to its foot
+# Scroll behaviours of our own.
+DOCKED = "DOCKED"  # the last of a column, which sticks to its foot
+PINNED = "PINNED"  # fixed to the window
 _FLEX = {"MIN": "flex-start", "CENTER": "center", "MAX": "flex-end", "BASELINE": "baseline"}
 _JUSTIFY = {"CENTER": "center", "MAX": "flex-end", "SPACE_EVENLY": "space-evenly", "SPACE_AROUND": "space-around"}
 _GRID = {"CENTER": "center", "MAX": "end"}
@@ -30,6 +32,8 @@ def is_screen(layer: Layer) -> bool:
     """A screen is large, and no card or dialog: those lie in a frame, cast a shadow or have round corners."""
     if layer.width < _NARROWEST_SCREEN or layer.height < _LOWEST_SCREEN or not layer.children:
         return False
+    if any(child.scroll_behavior in ("FIXED", PINNED) for child in layer.visible_children):
+        return True
     is_nested = layer.parent is not None and layer.parent.type in ("FRAME", "INSTANCE", "COMPONENT", "SLOT")
     is_raised = any(effect.visible for effect in layer.effects) or (any(layer.radii) and layer.height < _HIGHEST_CARD)
     return layer.width > _WIDEST_CARD or not (is_nested or is_raised)
@@ -200,6 +204,9 @@ class Container:
             if child.scroll_behavior == DOCKED:
                 margins[1], margins[3] = -layout.padding.right, -layout.padding.left
                 style.update({"position": "sticky", "bottom": "0"})
+            if X_AXIS.scrolls(child) and not child.clips and not self._is_row and X_AXIS.fills(child):
+                # Its items show through its parent's padding, as they run off the screen in the design.
+                margins[1] -= layout.padding.right
             if _has_a_full_line(drawn):
                 margins[1] -= _LINE_RESERVE
                 style.update({"width": px(drawn.width + _LINE_RESERVE)} if "width" in style else {})

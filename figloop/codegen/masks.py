@@ -1,4 +1,4 @@
-"""A mask layer as CSS on a box that has the size of the mask's parent."""
+"""A mask layer as CSS on the box of another layer: the mask's parent, or a sibling that it masks."""
 
 from __future__ import annotations
 

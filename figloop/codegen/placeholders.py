@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import dataclasses
+import itertools
 import re
 
 from figloop.css.numbers import show_number
 from figloop.design.geometry import Box
-from figloop.design.model import Layer
+from figloop.design.infer.blocks import contains
+from figloop.design.model import Corners, Layer
 from figloop.design.queries import visible_paints
 
 _SMALLEST_PANEL = 48  # px
+_NEARBY_LEVELS, _NEARBY_LAYERS = 3, 20
 _GREY = "#8b929e"
 _MARK = '<path d="M-12 9l8-11 5 7 3-4 8 8zM6 -9a3 3 0 1 0 0.1 0z" fill="#fff" fill-opacity="0.7"/>'
 # Translucent, since the missing image may be too. Nested so that the mark keeps its size in any box.
@@ -53,12 +56,27 @@ def color_of(layer: Layer) -> str:
 def as_plain_shape(vector: Layer, whole: Layer) -> Layer | None:
     """The rectangle or ellipse that a vector without an outline most likely is. `whole` is the drawing that it is in.
 
-    A shape keeps its name when someone edits it, and a large fill that spans its drawing is the ground of the rest.
+    A shape keeps its name when someone edits it. A large fill is a disc if it is as wide as high and runs over the
+    edge of its drawing, and the ground of the rest if it spans that drawing.
     """
-    if re.match("oval|ellipse|circle", vector.name, re.IGNORECASE) and vector.type == "VECTOR":
-        return dataclasses.replace(vector, type="ELLIPSE", extra={})
-    spans = vector.width >= 0.9 * whole.width and vector.height >= 0.9 * whole.height
     is_large = min(vector.width, vector.height) >= _SMALLEST_PANEL and max(vector.width, vector.height) > 100
-    is_panel = spans and is_large and bool(visible_paints(vector.fills))
+    is_fill = is_large and bool(visible_paints(vector.fills))
+    is_disc = is_fill and abs(vector.width / vector.height - 1) < 0.03 and not contains(whole.box, vector.box)
+    if vector.type == "VECTOR" and (is_disc or re.match("(oval|ellipse|circle)(?![a-z])", vector.name, re.IGNORECASE)):
+        return dataclasses.replace(vector, type="ELLIPSE", extra={})
+    is_panel = is_fill and vector.width >= 0.9 * whole.width and vector.height >= 0.9 * whole.height
     is_named = re.match(r"rectangle|(bg|background|base)\b", vector.name, re.IGNORECASE)
-    return dataclasses.replace(vector, type="RECTANGLE") if is_named or is_panel or (vector.mask and is_large) else None
+    if not (is_named or is_panel or (vector.mask and is_large)):
+        return None
+    radii = vector.radii if any(vector.radii) or not is_large else _corners_nearby(vector)
+    return dataclasses.replace(vector, type="RECTANGLE", radii=radii)
+
+
+def _corners_nearby(panel: Layer) -> Corners:
+    """A flattened rectangle has lost its radius, but a rounded box of its size beside or around it has one."""
+    for outer in itertools.islice(panel.ancestors(), _NEARBY_LEVELS):
+        for box in (outer, *outer.children[:_NEARBY_LAYERS]):
+            is_alike = all(0.75 < own / max(other, 1) < 1.33 for own, other in zip(panel.box[2:], box.box[2:]))
+            if is_alike and any(box.radii) and box.visible and box.type != "GROUP":
+                return box.radii
+    return Corners()

@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 import dataclasses
-import itertools
 from collections.abc import Callable, Mapping
 
-from figloop.codegen.layout import DOCKED, is_screen
-from figloop.codegen.narrow import WIDEST_KEPT
+from figloop.codegen.layout import is_screen
+from figloop.codegen.pictures import Pictures, image_paints
+from figloop.codegen.scrolling import arrange_scrolling
 from figloop.design.collector import collector_paused
-from figloop.design.infer import infer_layout, is_added
-from figloop.design.infer.blocks import copied
-from figloop.design.layout import X_AXIS, Y_AXIS, Axis, content_size, flow_of
+from figloop.design.infer import infer_layout
+from figloop.design.infer.blocks import ADDED, copied
+from figloop.design.layout import X_AXIS, flow_of
 from figloop.design.model import FRAME_TYPES, Corners, Design, Layer
-from figloop.design.queries import fill_opacity, holds_text, is_arc, is_painted, visible_paints
+from figloop.design.queries import fill_opacity, is_arc, is_painted, visible_paints
 from figloop.design.roles import has_generic_name
 
-_SLIVER = 4  # px of a text that may be clipped without loss
-_LOWEST_PANE = 480  # px; a lower frame is a card, whose caption lies on its picture
 _OFF_CENTRE = 3  # px by which two paddings may differ; centring moves the content by half of it
 _BOX_PADDING = 8  # px that are kept at the sides of centred words
 _SURFACE = ("fills", "strokes", "stroke_weights", "stroke_align", "dashes", "radii", "corner_smoothing")
@@ -25,9 +23,9 @@ _PLACE = ("is_absolute", "constraint_x", "constraint_y", "cell", "align_self", "
 
 
 @collector_paused()
-def prepare(design: Design, is_icon: Callable[[Layer], bool]) -> Design:
+def prepare(design: Design, pictures: Pictures) -> Design:
     """A copy; the given design is not changed. An icon stays as it is, since its picture goes by its id."""
-    given = design.by_id
+    given, is_icon = design.by_id, pictures.is_icon
     roots = [infer_layout(_with_icons_closed(root, is_icon), inside_instances=True) for root in design.roots]
     for root in roots:
         for layer in reversed(list(root.walk(hidden=False))):
@@ -41,12 +39,10 @@ def prepare(design: Design, is_icon: Callable[[Layer], bool]) -> Design:
                 _take_backdrop(layer)
                 _keep_drawn_width(layer)
             layer.children = [_unwrapped(child, given) if child.visible else child for child in layer.children]
-        if is_screen(root):
-            _pin_bars(root, design.by_id)
-        for layer in root.walk(hidden=False):
-            if layer.clips and layer.overflow == "NONE":
-                _scroll_to_clipped_text(layer)
-            _dock_bottom_bar(layer)
+        arrange_scrolling(root, given, len(roots) == 1 and is_screen(root))
+        for layer in [layer for layer in root.walk(hidden=False) if image_paints(layer)]:
+            if not (is_icon(layer) or pictures.is_rendered(layer)):
+                _lift_translucent_image(layer)
     return dataclasses.replace(design, roots=roots)
 
 
@@ -137,102 +133,21 @@ def _unwrapped(layer: Layer, given: Mapping[str, Layer]) -> Layer:
     return only
 
 
-def _pin_bars(screen: Layer, given: Mapping[str, Layer]) -> None:
-    """What stays put while the screen scrolls is its direct child, held by the nearer edge of the window."""
-    for bar in [layer for layer in screen.walk(hidden=False) if layer.scroll_behavior == "FIXED"]:
-        if bar is screen or not bar.parent or bar.in_flow:
-            continue
-        around = itertools.takewhile(lambda outer: outer is not screen, bar.ancestors())
-        if any(not is_added(outer) and given[outer.id].type in FRAME_TYPES for outer in around):
-            continue
-        _move_into(screen, bar)
-        bar.is_absolute = screen.layout is not None
-        if bar.box.y - screen.box.y > screen.box.bottom - bar.box.bottom:
-            bar.constraint_y = "MAX"
-        if abs(bar.width - screen.width) < 1:
-            bar.constraint_x = "STRETCH"
-    # A bar at the top is read first.
-    screen.children.sort(
-        key=lambda child: not (child.scroll_behavior == "FIXED" and child.constraint_y == "MIN" and not child.in_flow)
-    )
-
-
-def _move_into(frame: Layer, layer: Layer) -> None:
-    if layer.parent and layer.parent is not frame:
-        layer.parent.children = [child for child in layer.parent.children if child is not layer]
-        frame.children.append(layer)
-        layer.parent, layer.transform = frame, frame.absolute.inverse().times(layer.absolute)
-
-
-def _overlays_at_the_end(frame: Layer) -> list[Layer]:
-    """The absolute layers after the flow, also those that inference put into the last box of it."""
-    flow, shown = flow_of(frame), frame.visible_children
-    if not flow:
-        return []
-    return shown[shown.index(flow[-1]) + 1 :] + (_overlays_at_the_end(flow[-1]) if is_added(flow[-1]) else [])
-
-
-def _dock_bottom_bar(frame: Layer) -> None:
-    """A bar that lies over the end of a column joins it, and the column scrolls beneath the bar."""
-    layout = frame.layout
-    if not (layout and frame.clips and Y_AXIS.is_main(frame) and layout.justify == "MIN"):
+def _lift_translucent_image(box: Layer) -> None:
+    """A CSS background has no opacity, so the image, and any paint above it, gets a box behind the children."""
+    paints = visible_paints(box.fills)
+    first = next((at for at, paint in enumerate(paints) if paint.type == "IMAGE" and paint.opacity < 1), None)
+    if first is None or box.type not in (*FRAME_TYPES, "RECTANGLE", "ELLIPSE") or box.mask:
         return
-    flow = flow_of(frame)
-    if (
-        frame.height < _LOWEST_PANE
-        or not flow
-        or any(map(Y_AXIS.fills, flow))
-        or max(layout.padding.left, layout.padding.right) > WIDEST_KEPT
-    ):
-        return
-    for bar in _overlays_at_the_end(frame):
-        is_at_foot = abs(bar.box.bottom - frame.box.bottom) < 1 and bar.height < frame.height / 3
-        spans = abs(bar.box.x - frame.box.x) < 1 and abs(bar.width - frame.width) < 1
-        covers = flow[-1].box.bottom + layout.gap > bar.box.y and holds_text(flow[-1])
-        if is_at_foot and spans and covers and bar.scroll_behavior == "SCROLLS" and holds_text(bar):
-            _move_into(frame, bar)
-            bar.is_absolute, bar.scroll_behavior, bar.sizing_x = False, DOCKED, "FILL"
-            frame.layout, frame.sizing_y = layout._replace(padding=layout.padding._replace(bottom=0)), "FIXED"
-            _let_scroll(frame, Y_AXIS)
-            return
-
-
-def _scroll_to_clipped_text(frame: Layer) -> None:
-    """Designers cut off a list to say that it goes on, so there the page scrolls."""
-    pending = frame.visible_children
-    while pending:
-        layer = pending.pop()
-        if layer.text or (layer.clips and holds_text(layer)):
-            ink = layer.render_box if layer.text else None
-            is_whole = ink and ink.right < frame.box.right - 1  # Figma gives only the ink that shows
-            if layer.box.right > frame.box.right + _SLIVER and not is_whole:
-                _let_scroll(_sideways_scroller(layer, frame), X_AXIS)
-            if layer.box.y + layer.box.height / 2 > frame.box.bottom:
-                _let_scroll(frame, Y_AXIS)
-        elif not layer.clips:
-            pending += layer.visible_children
-    if is_screen(frame) and Y_AXIS.is_main(frame) and content_size(frame, Y_AXIS) > frame.height + _SLIVER:
-        _let_scroll(frame, Y_AXIS)
-
-
-def _sideways_scroller(text: Layer, frame: Layer) -> Layer:
-    """The row that runs out of the frame, where it can scroll by itself; else the frame."""
-    for row in itertools.takewhile(lambda outer: outer is not frame, text.ancestors()):
-        parent, items = row.parent, flow_of(row)
-        if not (parent and row.layout and X_AXIS.is_main(row)) or row.layout.justify != "MIN":
-            continue
-        if any(
-            X_AXIS.fills(item) or item.box.y < row.box.y - 1 or item.box.bottom > row.box.bottom + 1 for item in items
-        ):
-            continue
-        if row.box.right <= frame.box.right + 1:
-            return row
-        is_at_start = parent.layout and abs(row.box.x - parent.box.x - parent.layout.padding.left) < 1
-        if is_at_start and row.in_flow and Y_AXIS.is_main(parent) and parent.box.right <= frame.box.right + 1:
-            row.sizing_x = "FILL"
-            return row
-    return frame
-
-
-def _let_scroll(layer: Layer, axis: Axis) -> None:
-    layer.overflow = axis.direction if layer.overflow in ("NONE", axis.direction) else "BOTH"
+    if len(paints) == 1 and not (box.visible_children or visible_paints(box.strokes) or box.effects):
+        return  # its own element takes the opacity
+    backdrops = []
+    for count, paint in enumerate(paints[first:]):
+        kind = "ELLIPSE" if box.type == "ELLIPSE" else "RECTANGLE"
+        backdrop = Layer(f"{box.id}{ADDED}fill{count}", kind, box.name, box, width=box.width, height=box.height)
+        backdrop.absolute, backdrop.box, backdrop.radii, backdrop.fills = box.absolute, box.box, box.radii, (paint,)
+        backdrop.is_absolute = box.layout is not None
+        backdrop.constraint_x = backdrop.constraint_y = "STRETCH"
+        backdrops.append(backdrop)
+    box.fills, box.children = tuple(paints[:first]), [*backdrops, *box.children]
+    box.styles = {role: style for role, style in box.styles.items() if role != "fill"}

@@ -73,6 +73,11 @@ def _layer(node: Json, parent: Layer | None, index: int, overrides: dict[str, fr
     children = node.get("children")
     if children:
         layer.children = [_layer(child, layer, at, overrides, depth + 1) for at, child in enumerate(children)]
+        # The Plugin API tells only how many children are fixed. They are the topmost.
+        if fixed := layer.extra.get("numberOfFixedChildren", 0):
+            for child in layer.children:
+                if child.index >= layer.children[-1].index + 1 + layer.omitted - fixed:
+                    child.scroll_behavior = "FIXED"
     if layer.type in FRAME_TYPES and "strokeAlign" not in node:  # Figma always gives it, so this export was stripped
         infer_strokes_in_layout(layer)
         infer_references(layer)
@@ -247,7 +252,7 @@ def _read_layout(layer: Layer, node: Json) -> None:
     layer.clips = bool(get("clipsContent")) and layer.type in FRAME_TYPES
     overflow = str(get("overflowDirection", "NONE"))
     layer.overflow = "BOTH" if "_AND_" in overflow else overflow.removesuffix("_SCROLLING")
-    layer.scroll_behavior = str(get("scrollBehavior") or ("FIXED" if get("isFixed") else "SCROLLS"))
+    layer.scroll_behavior = "FIXED" if get("isFixed") else str(get("scrollBehavior") or "SCROLLS")
 
 
 def _auto_layout(node: Json) -> Layout | None:

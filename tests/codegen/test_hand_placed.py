@@ -112,6 +112,14 @@ def test_missing_pictures_get_placeholders_and_plain_shapes_are_drawn():
     assert b"photo-placeholder.svg" in code.files["styles.css"] and len(code.notes) == 2
 
 
+def test_a_flattened_card_takes_the_corners_of_its_stack_and_what_runs_over_its_edge_is_a_disc():
+    ground, disc = (node("VECTOR", box=box, fills=paint(BLUE)) for box in ((0, 0, 300, 200), (200, -50, 150, 151)))
+    card = node("GROUP", ground, disc, box=(0, 0, 300, 200), name="Card")
+    stack = node("FRAME", rect((20, 30, 260, 180), cornerRadius=10), card, label("Name", 20, 20), box=(0, 0, 300, 210))
+    drawn = files_of(stack)["assets/card.svg"]
+    assert "A10 10" in drawn and "A75 75.5" in drawn
+
+
 def test_a_picture_survives_when_inference_moves_its_paint(tmp_path):
     photo = rect((20, 20, 300, 200), id="photo", fills=image("FILL"))
     design = read_design(phone(node("GROUP", photo, label("Title", 40, 180), box=(20, 20, 300, 200))))

@@ -292,6 +292,12 @@ def looks():
             node("GROUP", rect((0, 0, 9, 9), GREEN), node("ELLIPSE", fills=paint(BLACK), isMask=True), rect(whole)),
             {(50, 50): RED, (95, 95): WHITE, (4, 4): GREEN},
         ),
+        "mask in auto layout": (
+            auto(
+                "VERTICAL", node("ELLIPSE", fills=paint(BLACK), isMask=True, layoutPositioning="ABSOLUTE"), rect(whole)
+            ),
+            {(50, 50): RED, (95, 95): WHITE},
+        ),
         "vector mask": (
             node(
                 "GROUP",
@@ -309,6 +315,10 @@ def looks():
         ),
         "translucent image": (rect(whole, fills=paint(BLUE) + image("FILL", opacity=0.5)), {(10, 50): PURPLE}),
         "translucent image alone": (rect(whole, fills=image("FILL", opacity=0.5)), {(10, 50): (255, 128, 128)}),
+        "translucent image behind children": (
+            node("FRAME", rect(color=GREEN), fills=image("FILL", opacity=0.5)),
+            {(10, 50): (255, 128, 128), (50, 50): GREEN},
+        ),
         "image behind children": (
             node("FRAME", rect(color=GREEN), fills=image("FILL")),
             {(10, 50): RED, (50, 50): GREEN},

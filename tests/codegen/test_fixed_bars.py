@@ -1,0 +1,101 @@
+"""A bar that the design marks as fixed stays in view, however the source spells that."""
+
+import json
+
+import pytest
+
+from figloop.design.document import read_design
+from figloop.design.snapshot import read_snapshot
+from tests.support import render
+from tests.support.building import build
+from tests.support.harness import recorded
+from tests.support.made_up import node
+from tests.support.render.specimens import GREY, WHITE, auto, paint, shadow, sized, words
+
+# How far scrolling everything to its end moves each layer.
+MOVED = """(() => {
+  const tops = () => %s.map((id) => document.querySelector(`[data-node="${id}"]`).getBoundingClientRect().top);
+  const before = tops();
+  for (const element of document.querySelectorAll(%r)) element.scrollTop = 5000;
+  return tops().map((top, at) => top - before[at]);
+})()"""
+
+
+def bar(**fields):
+    return auto(
+        "HORIZONTAL", words("Title", (0, 0, 90, 20)), box=(0, 0, 375, 50), id="bar", fills=paint(GREY), **fields
+    )
+
+
+def lines(end=600):
+    return [words(f"Line {top}", (20, top, 335, 20), id=f"line{top}") for top in range(60, end, 60)]
+
+
+def phone(*layers, **fields):
+    return node("FRAME", *layers, box=(0, 0, 375, 600), fills=paint(WHITE), clipsContent=True, **fields)
+
+
+def in_a_flow():
+    body = node("FRAME", *lines(), box=(0, 50, 375, 550), **sized("FILL", "FIXED"))
+    return auto("VERTICAL", bar(scrollBehavior="FIXED", **sized("FILL", "FIXED")), body, box=(0, 0, 375, 600))
+
+
+def in_a_pane():
+    pane = phone(*lines(900), bar(scrollBehavior="FIXED"), overflowDirection="VERTICAL_SCROLLING")
+    return node("FRAME", pane, words("Beside it", (420, 20, 200, 20)), box=(0, 0, 700, 700))
+
+
+FORMS = {
+    "scrollBehavior": lambda: phone(*lines(), bar(scrollBehavior="FIXED")),
+    "isFixed": lambda: phone(*lines(), bar(isFixed=True, scrollBehavior="SCROLLS")),
+    "numberOfFixedChildren": lambda: phone(*lines(), bar(), numberOfFixedChildren=1),
+    "long content": lambda: phone(*lines(900), bar(scrollBehavior="FIXED")),
+    "raised screen": lambda: phone(*lines(), bar(scrollBehavior="FIXED"), effects=shadow("DROP_SHADOW", 0, 4)),
+    "in a group": lambda: phone(*lines(), node("GROUP", bar(scrollBehavior="FIXED"), box=(0, 0, 375, 50))),
+    "in a wrapper": lambda: phone(phone(*lines(900), bar(scrollBehavior="FIXED"))),
+    "in a flow": in_a_flow,
+    "in a pane": in_a_pane,
+}
+
+
+def job(design, target, folder, ids, scrolled="*"):
+    view = render.view(design.root.width, height=300, evaluate=MOVED % (json.dumps(ids), scrolled))
+    return render.write(design, target, folder), [view]
+
+
+def assert_stay(jobs):
+    """The first id of each job is its bar, and the second a layer that scrolls."""
+    moves = {name: result["value"] for name, [result] in render.measure(jobs).items()}
+    assert {name: (stays, goes < -100) for name, (stays, goes) in moves.items()} == dict.fromkeys(jobs, (0, True))
+
+
+def test_a_fixed_bar_stays_in_view_in_every_form(tmp_path):
+    render.require_renderer()
+    jobs = {}
+    for name, make in FORMS.items():
+        for target in render.TARGETS if name in ("isFixed", "in a pane") else ["html"]:
+            scrolled = "body *" if name == "in a pane" else "*"
+            jobs[name, target] = job(read_design(make()), target, tmp_path / name / target, ["bar", "line60"], scrolled)
+    assert_stay(jobs)
+
+
+def test_the_bar_of_a_recorded_screen_stays_in_view(tmp_path):
+    render.require_renderer()
+    design = read_snapshot(recorded("wild-feedback/data.json"))
+    assert_stay({target: job(design, target, tmp_path / target, ["281:7245", "281:7244"]) for target in render.TARGETS})
+
+
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_a_fixed_bar_of_a_live_file_stays_in_view(live, tmp_path, is_saved):
+    render.require_renderer()
+    layers = (
+        "<text name=Line x=20 y=300>Line</text><row name=Bar y=0 width=375 height=50 fill=#eee><text>T</text></row>"
+    )
+    names = build(live, f"<frame name=Phone width=375 height=600 clip fixed-children=1>{layers}</frame>")["names"]
+    source = {"nodeId": names["Phone"]}
+    if is_saved:
+        live.call("figma_export", format="json", out=str(tmp_path / "phone.json"), **source)
+        source = {"snapshot": str(tmp_path / "phone.json")}
+    live.call("figma_code", ids=True, out=str(tmp_path / "site"), **source)
+    view = render.view(375, height=300, evaluate=MOVED % (json.dumps([names["Bar"], names["Line"]]), "*"))
+    assert_stay({"live": (tmp_path / "site" / "index.html", [view])})
