@@ -2,6 +2,7 @@
 
 import { OPS, START_HOOKS, UI_QUESTIONS, reportOf, runOp } from "./core/ops.js";
 import { resolveNode } from "./layers/nodes.js";
+import { forgetLookups } from "./lookup/names.js";
 import { usePage } from "./undo/figma-undo.js";
 import { callsToUndo } from "./undo/history.js";
 import { runInTransaction } from "./undo/transaction.js";
@@ -40,6 +41,8 @@ async function runCall(message) {
   let facts;
   try {
     const params = JSON.parse(message.params);
+    // These can show the agent a rename that the lookups of earlier calls have not seen.
+    if (access === "script" || op === "changes") forgetLookups();
     if (params.needs) await refuseUnmetNeeds(params.needs, op, call);
     const work = () => runOp(op, params, call);
     const definition = OPS.get(op);

@@ -27,6 +27,10 @@ PAGES = """for (let n = 0; n < 4; n++) {
   const page = figma.createPage();
   for (let at = 0; at < 250; at++) page.appendChild(figma.createRectangle());
 }"""
+VARIABLES = """const [theme, brand] = ["Theme", "Brand"].map((name) => figma.variables.createVariableCollection(name));
+for (let n = 0; n < 300; n++) figma.variables.createVariable("v" + n, theme, "FLOAT");
+figma.variables.createVariable("other", brand, "FLOAT");
+return figma.createRectangle().id"""
 
 
 def cost(live, tool, **arguments):
@@ -96,12 +100,88 @@ def test_a_search_asks_each_layer_only_what_it_compares(open_live):
     assert live.call("figma_find", allPages=True, type="RECTANGLE", limit=5).json["total"] == 1000
 
 
-def test_only_a_bare_name_makes_a_components_lookup_search_every_page(open_live):
+def add_button(live, page):
+    code = "const button = Object.assign(figma.createComponent(), {name: 'Button'});"
+    return live.rig.person(f"{code} figma.root.children[{page}].appendChild(button); return button.id")
+
+
+def main_of_new_button(live):
+    made = live.call("figma_build", markup='<instance of="Button"/>').json["id"]
+    return live.rig.person(f"return (await (await figma.getNodeByIdAsync('{made}')).getMainComponentAsync()).id")
+
+
+def is_loaded(live, page):
+    return live.rig.plugin(f"try {{ return !!figma.root.children[{page}].children }} catch (_) {{ return false }}")
+
+
+def test_a_component_that_is_in_view_loads_no_other_page(open_live):
     live = open_live()
     live.rig.person(PAGES)
-    button = live.rig.person("return Object.assign(figma.createComponent(), {name: 'Button'}).id")
-    for exact in (button, f"Button#{button}"):
-        assert cost(live, "figma_build", markup=f'<instance of="{exact}"/>')["members"]["loadAsync"] == 1
-    assert cost(live, "figma_build", markup='<instance of="Button"/>' * 10)["members"]["findAllWithCriteria"] <= 5 + 2
-    live.rig.person("figma.root.children[3].appendChild(Object.assign(figma.createComponent(), {name: 'Button'}))")
+    near, far = add_button(live, 0), add_button(live, 3)
+    assert main_of_new_button(live) == near
+    assert not any(is_loaded(live, page) for page in range(1, 5))
+    live.call("figma_build", markup=f'<instance of="Button#{far}"/>')
+    assert not is_loaded(live, 4)
+
+
+def test_a_component_that_is_not_in_view_is_looked_for_everywhere(open_live):
+    live = open_live()
+    live.rig.person(PAGES)
+    far = add_button(live, 3)
+    assert main_of_new_button(live) == far
+    add_button(live, 4)
     assert live.error("figma_build", markup='<instance of="Button"/>')["code"] == "AMBIGUOUS"
+
+
+@pytest.mark.parametrize("way", ["read", "listed", "opened", "searched"])
+def test_a_namesake_that_anyone_has_come_across_is_an_error(open_live, way):
+    live = open_live()
+    live.rig.person(PAGES)
+    near, far = add_button(live, 0), add_button(live, 3)
+    if way == "read":
+        instance = live.rig.person(f"return (await figma.getNodeByIdAsync('{far}')).createInstance().id")
+        live.call("figma_metadata", nodeId=instance)
+    elif way == "opened":
+        for page in (3, 0):
+            live.rig.person(f"await figma.setCurrentPageAsync(figma.root.children[{page}])")
+            live.rig.flush_events()
+    else:
+        live.call("figma_library") if way == "listed" else live.call("figma_find", allPages=True, name="Button")
+    error = live.error("figma_build", markup='<instance of="Button"/>')
+    assert error["code"] == "AMBIGUOUS" and near in error["hint"] and far in error["hint"]
+
+
+def test_a_run_of_calls_reads_the_names_of_variables_once(open_live):
+    live = open_live()
+    box = live.rig.person(VARIABLES)
+    cost(live, "figma_edit", nodeId=box, set={"radius": "$v1"})
+    assert cost(live, "figma_edit", nodeId=box, set={"radius": "$v2"})["members"]["name"] < 50
+
+
+@pytest.mark.parametrize("way", ["added", "later", "figma_tokens", "figma_changes", "figma_eval", "read"])
+def test_a_variables_new_namesake_is_noticed(open_live, way):
+    live = open_live()
+    box = live.rig.person(VARIABLES)
+    live.call("figma_edit", nodeId=box, set={"radius": "$other"})
+    change = "figma.variables.createVariable('v1', collection, 'FLOAT')" if way == "added" else "other.name = 'v1'"
+    live.rig.person(f"""const all = await figma.variables.getLocalVariablesAsync();
+        const other = all.find((variable) => variable.name === "other");
+        const collection = await figma.variables.getVariableCollectionByIdAsync(other.variableCollectionId);
+        {change}""")
+    if way == "later":
+        live.rig.pass_time(11)
+    elif way == "read":
+        assert "v1#" in live.call("figma_metadata", nodeId=box).text
+    elif way != "added":
+        live.call(way, **({"code": "1"} if way == "figma_eval" else {}))
+    assert live.error("figma_edit", nodeId=box, set={"radius": "$v1"})["code"] == "AMBIGUOUS"
+
+
+def test_a_short_build_exports_its_layers_once(live):
+    stats = cost(live, "figma_build", markup=f"<column>{'<row><text>Item</text></row>' * 20}</column>")
+    assert stats["exported_layers"] == 41
+
+
+def test_new_words_cost_a_text_few_calls(live):
+    root = live.call("figma_build", markup=f"<column>{'<text>Item</text>' * 100}</column>").json["id"]
+    assert cost(live, "figma_edit", nodeId=root, selector="TEXT", set={"text": "Hi"})["calls"] < 100 * 30

@@ -1,13 +1,30 @@
 // Where variables, collections, styles and components are found.
 
-import { opError } from "../core/ops.js";
+import { onStart, opError } from "../core/ops.js";
 import { shouldYield, yieldToEditor } from "../core/pauses.js";
 import { componentsOn, mainComponentIfReadable, setOrComponent } from "../layers/components.js";
 import { STYLE_SLOTS, variableIdsIn } from "../layers/properties.js";
-import { layersBelow } from "../layers/tree.js";
-import { findInCatalogue, knownLibraryItems, rememberLibraryItem, rememberUsedOnPage } from "./names.js";
+import { cachedType } from "../layers/things.js";
+import { layerAndAncestors, layersBelow } from "../layers/tree.js";
+import {
+  findInCatalogue,
+  groupedByName,
+  knownLibraryItems,
+  recentlyListed,
+  rememberLibraryItem,
+  rememberUsedOnPage,
+} from "./names.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Catalogue } from "./names.js" */
+
+/** The pages that the person has opened, and those of the components that an agent has seen. @type {Set<string>} */
+const PAGES_IN_VIEW = new Set();
+
+onStart(() => {
+  const notePage = () => void PAGES_IN_VIEW.add(figma.currentPage.id);
+  notePage();
+  figma.on("currentpagechange", notePage);
+});
 
 /** @type {Catalogue} */
 export const VARIABLE_CATALOGUE = {
@@ -17,6 +34,7 @@ export const VARIABLE_CATALOGUE = {
   byId: (id) => figma.variables.getVariableByIdAsync(id),
   byKey: (key) => figma.variables.importVariableByKeyAsync(key),
   local: () => figma.variables.getLocalVariablesAsync(),
+  nearby: (call) => recentlyListed(VARIABLE_CATALOGUE, call),
   rememberUsed: (call) =>
     rememberUsedOnPage(VARIABLE_CATALOGUE, call, (layer) => variableIdsIn(layer.boundVariables || {})),
 };
@@ -75,6 +93,11 @@ export const COMPONENT_CATALOGUE = {
   },
   byKey: (key) => figma.importComponentByKeyAsync(key).catch(() => figma.importComponentSetByKeyAsync(key)),
   local: localComponents,
+  nearby: componentsInView,
+  onSeen: (component) => {
+    const page = layerAndAncestors(component).pop();
+    if (page) PAGES_IN_VIEW.add(page.id);
+  },
   rememberUsed: async (call) => {
     for (const instance of /** @type {InstanceNode[]} */ (layersBelow(figma.currentPage, ["INSTANCE"]))) {
       if (instance.type !== "INSTANCE") continue;
@@ -98,6 +121,33 @@ async function localComponents(call) {
     if (shouldYield(call)) await yieldToEditor(call);
   }
   return found;
+}
+
+/**
+ * Components and sets on the pages in view, and on any that a call has loaded. Neither the person nor an agent has come
+ * across a namesake elsewhere, so a name that is found here loads no other page.
+ */
+async function componentsInView() {
+  for (const page of figma.root.children) if (PAGES_IN_VIEW.has(page.id)) await page.loadAsync();
+  const found = [];
+  const variants = new Set();
+  for (const page of figma.root.children) {
+    for (const component of isLoadedPage(page) ? componentsOn(page) : []) {
+      if (variants.has(component.id)) continue;
+      found.push(component);
+      if (cachedType(component) === "COMPONENT_SET") for (const { id } of component.children) variants.add(id);
+    }
+  }
+  return groupedByName(found);
+}
+
+/** @param {PageNode} page */
+function isLoadedPage(page) {
+  try {
+    return Boolean(page.children);
+  } catch (_unloaded) {
+    return false;
+  }
 }
 
 /**

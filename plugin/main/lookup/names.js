@@ -4,9 +4,10 @@
 import { opError, reportOf } from "../core/ops.js";
 import { shouldYield, yieldToEditor } from "../core/pauses.js";
 import { setOrComponent } from "../layers/components.js";
+import { WRITE_LISTENERS } from "../layers/events.js";
 import { isPendingDelete } from "../layers/pending-deletes.js";
 import { isGone } from "../layers/things.js";
-import { layersBelow, unlessUnreadable } from "../layers/tree.js";
+import { idsOfLayers, layersBelow, unlessUnreadable } from "../layers/tree.js";
 /** @import { Call } from "../core/ops.js" */
 
 export const LIBRARY_KEY = /^[0-9a-f]{40}$/;
@@ -17,6 +18,12 @@ const CANDIDATES_SHOWN = 8;
 const KNOWN_LIBRARY_ITEMS = new Map();
 /** @type {{callId: string, answers: Map<string, Promise<any>>}} */
 let lookupCache = { callId: "", answers: new Map() };
+/** Too short for a person to rename a variable and then ask an agent for it. Figma reports no such rename. */
+const LISTING_LIFE_MS = 10000;
+/** By kind, the last listing of names. @type {Map<string, {at: number, ids: string, byName: Map<string, any[]>}>} */
+const RECENT_LISTINGS = new Map();
+
+/** @typedef {Pick<Map<string, any[]>, "has" | "get">} ItemsByName */
 
 /**
  * @typedef {object} Catalogue
@@ -26,6 +33,8 @@ let lookupCache = { callId: "", answers: new Map() };
  * @property {(id: string) => Promise<any>} byId
  * @property {(key: string) => Promise<any>} byKey
  * @property {(call: Call) => Promise<any[]>} local
+ * @property {(call: Call) => Promise<ItemsByName>} [nearby] a cheaper search, by name, which is tried first
+ * @property {(item: any) => void} [onSeen] hears of each of the file's own items that a call shows or is given by id
  * @property {(call: Call) => Promise<unknown>} rememberUsed remembers the library items that the current page uses
  */
 
@@ -43,10 +52,13 @@ export function oncePerCall(call, question, answer) {
   return known;
 }
 
-/** Call this after creating or renaming a variable, a style or a component. */
+/** Call this after creating or renaming a variable, a style or a component, or where an agent may learn of a rename. */
 export function forgetLookups() {
   lookupCache.answers.clear();
+  RECENT_LISTINGS.clear();
 }
+
+WRITE_LISTENERS.push((id) => id.startsWith("Variable") && RECENT_LISTINGS.clear());
 
 /**
  * Library calls have been seen to hang for minutes.
@@ -71,7 +83,7 @@ export function askLibrary(request, what) {
  * @param {ReadonlyArray<T>} items
  * @returns {Map<string, T[]>}
  */
-function groupedByName(items) {
+export function groupedByName(items) {
   const groups = new Map();
   for (const item of items) {
     const name = item.name;
@@ -87,7 +99,40 @@ function groupedByName(items) {
  * @returns {Promise<Map<string, any[]>>}
  */
 export function localByName(catalogue, call) {
-  return oncePerCall(call, "local " + catalogue.kind, async () => groupedByName(await catalogue.local(call)));
+  return oncePerCall(call, "local " + catalogue.kind, async () => {
+    const items = await catalogue.local(call);
+    const byName = groupedByName(items);
+    // A script can rename without a word.
+    if (call.access !== "script")
+      RECENT_LISTINGS.set(catalogue.kind, { at: Date.now(), ids: String(idsOfLayers(items)), byName });
+    return byName;
+  });
+}
+
+/**
+ * Each name costs a call into Figma, so a run of calls shares one listing while the file has the same items.
+ * @param {Catalogue} catalogue
+ * @param {Call} call
+ * @returns {Promise<ItemsByName>} empty without such a listing
+ */
+export async function recentlyListed(catalogue, call) {
+  const recent = RECENT_LISTINGS.get(catalogue.kind);
+  if (!recent || Date.now() - recent.at > LISTING_LIFE_MS) return new Map();
+  if (recent.ids !== String(idsOfLayers(await catalogue.local(call)))) return new Map();
+  const { byName } = recent;
+  return {
+    has: (name) => byName.has(name),
+    get: (name) => (byName.get(name) || []).filter((item) => !isGone(item) && item.name === name),
+  };
+}
+
+/**
+ * @param {Catalogue} catalogue
+ * @param {Call} call
+ * @returns {Promise<ItemsByName>}
+ */
+async function nearbyByName({ kind, nearby }, call) {
+  return nearby ? oncePerCall(call, "nearby " + kind, () => nearby(call)) : new Map();
 }
 
 /**
@@ -106,6 +151,7 @@ export async function knownLibraryItems(catalogue) {
  */
 export function rememberLibraryItem(catalogue, item) {
   if (item && item.remote) KNOWN_LIBRARY_ITEMS.set(item.id, catalogue.kind);
+  else if (item && catalogue.onSeen) catalogue.onSeen(item);
 }
 
 /**
@@ -156,7 +202,7 @@ function hasName(item, name) {
  * @param {Catalogue} catalogue
  * @param {string} given
  * @param {Call} call
- * @param {(byName: Map<string, any[]>, name: string) => any[] | Promise<any[]>} pick the items that a name means
+ * @param {(byName: ItemsByName, name: string) => any[] | Promise<any[]>} pick the items that a name means
  * @returns {Promise<any>}
  */
 export async function findInCatalogue(catalogue, given, call, pick) {
@@ -173,9 +219,10 @@ export async function findInCatalogue(catalogue, given, call, pick) {
     }
     reference = name || given;
   }
-  const among = async (/** @type {Map<string, any[]>} */ byName) =>
+  const among = async (/** @type {ItemsByName} */ byName) =>
     (await pick(byName, reference)).filter((item) => !isGone(item) && !isPendingDelete(call, item));
-  let found = await among(await localByName(catalogue, call));
+  let found = await among(await nearbyByName(catalogue, call));
+  if (!found.length) found = await among(await localByName(catalogue, call));
   if (!found.length) {
     // An earlier step of this call may have made the item.
     lookupCache.answers.delete("local " + catalogue.kind);
@@ -250,7 +297,9 @@ export function bareName(name) {
  */
 export async function referenceTo(catalogue, item, call) {
   rememberLibraryItem(catalogue, item);
-  const namesakes = (await localByName(catalogue, call)).get(item.name) || [];
+  let namesakes = (await nearbyByName(catalogue, call)).get(item.name) || [];
+  if (!namesakes.some(({ id }) => id === item.id))
+    namesakes = (await localByName(catalogue, call)).get(item.name) || [];
   return namesakes.some((other) => other.id !== item.id) ? `${item.name}#${item.id}` : item.name;
 }
 

@@ -6,7 +6,7 @@ import { copyOfFields } from "../core/plain.js";
 import { variableIdsIn } from "../layers/properties.js";
 import { TEXT_STYLE_FIELDS } from "../layers/text.js";
 import { COLLECTION_CATALOGUE, STYLE_CATALOGUE, VARIABLE_CATALOGUE } from "../lookup/catalogues.js";
-import { rememberLibraryItem } from "../lookup/names.js";
+import { forgetLookups, rememberLibraryItem } from "../lookup/names.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Catalogue } from "../lookup/names.js" */
 
@@ -48,6 +48,7 @@ export async function localWhereSupported(catalogue, call) {
 export const TOKEN_ORIGIN = "token-origin";
 
 defineOp("readDesignSystem", "read", async ({ origins }, call) => {
+  forgetLookups();
   /** @type {(item: any, fields: string[]) => Record<string, any>} */
   const copyOf = (item, fields) =>
     Object.assign(copyOfFields(item, fields), origins && { origin: item.getPluginData(TOKEN_ORIGIN) });
