@@ -9,7 +9,7 @@ from typing import Any
 from figloop.core.context import Access, Arguments, Context, Reply, Step
 from figloop.core.errors import ToolError, gathering, on_line
 from figloop.core.mistakes import combined, quoting
-from figloop.write.needs import Need, needs_of
+from figloop.write.needs import Need, answerable_without_library, needs_of
 
 Placer = Callable[[ToolError], ToolError]
 
@@ -28,19 +28,28 @@ class Check:
             self._questions.setdefault(repr(question), (question, []))[1].append((line, place))
 
     def ask_file(self) -> None:
-        """Adds what the file finds. It is a reading call, so the person is asked nothing."""
-        if self._questions:
-            self._take(self._context.run("check_needs", {"questions": self._needs()}).value)
-            self._questions.clear()
+        """Adds what the file finds, and asks no more. It is a reading call, so the person is asked nothing."""
+        self._ask_file()
+        self._questions.clear()
+
+    def _ask_file(self) -> None:
+        """Looking up a library key brings its item into the file, so that waits until edits are allowed."""
+        questions = self._needs()
+        if questions and self._context.file()["mode"] != "allow":
+            questions = answerable_without_library(questions)
+        if questions:
+            self._take(questions, self._context.run("check_needs", {"questions": questions}).value)
+        for question in questions:
+            del self._questions[repr(question)]
 
     def run(self, op: str, params: Arguments, access: Access = "write", **more: Any) -> Reply:
         if self.mistakes:
             # Without a file, the mistakes that are known are still the most useful answer.
             with contextlib.suppress(ToolError):
                 if self._questions and self._context.files():
-                    self.ask_file()
+                    self._ask_file()
         elif self._questions and access != "read" and self._context.file()["mode"] in ("undecided", "ask"):
-            self.ask_file()
+            self._ask_file()
         if self.mistakes:
             raise combined(self.mistakes)
         try:
@@ -50,14 +59,14 @@ class Check:
         except ToolError as error:
             if "unmet" not in error.details:
                 raise
-            self._take(error.details["unmet"])
+            self._take(self._needs(), error.details["unmet"])
             raise combined(self.mistakes) from None
 
     def _needs(self) -> list[Arguments]:
         return [question for question, _ in self._questions.values()]
 
-    def _take(self, unmet: list[Arguments]) -> None:
-        places = [places for _, places in self._questions.values()]
+    def _take(self, questions: list[Arguments], unmet: list[Arguments]) -> None:
+        places = [self._questions[repr(question)][1] for question in questions]
         for report in unmet:
             error = ToolError(report["code"], report["message"], report["hint"])
             self.mistakes += [place(on_line(error, line) if line else error) for line, place in places[report["need"]]]

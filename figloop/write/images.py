@@ -36,6 +36,17 @@ def load_picture(source: str, folder: Path | None = None) -> bytes:
     return data
 
 
+def refuse_broken_svg(svg: str) -> None:
+    """Figma would find out only in the middle of a write, and not say why."""
+    from xml.parsers import expat
+
+    try:  # without its entities, which could expand without end
+        expat.ParserCreate().Parse(re.sub(r"&#?[\w.-]+;", "", svg).encode("utf-8", "replace").decode(), True)
+    except expat.ExpatError as error:
+        message = f"The SVG is not well-formed XML: {expat.ErrorString(error.code)}, on its line {error.lineno}."
+        raise ToolError("BAD_IMAGE", message, "Close each tag, and write & as &amp; and < as &lt;.") from None
+
+
 def svg_text(data: bytes, source: str) -> str:
     if not data.strip():
         raise ToolError("BAD_IMAGE", f"{source[:200]} is empty.", _FORMATS_HINT)

@@ -42,6 +42,8 @@ def needs_of(step: Step) -> list[Need]:
     if "selector" in params:
         needs.append(Need({"selector": params["selector"], "below": _listed(params.get("nodeId")) or None}))
     needs += [Need({kind: params[kind]}) for kind in _OWN_NEEDS.get(step.op, ()) if kind in params]
+    if step.op == "import_by_key" and "key" in params:
+        needs.append(Need({name: params[name] for name in ("key", "type") if name in params}))
     # Which page has the named frames is known only once the layers are.
     needs += [Need(question) for question in _destinations(params.get("reactions"), ()) if "layer" in question]
     plan = json.loads(params["plan"]) if "plan" in params and step.op in ("build", "edit", "set_style") else {}
@@ -51,7 +53,7 @@ def needs_of(step: Step) -> list[Need]:
         needs += map(Need, _of_props(plan))
         for layer in layers[:1] if "selector" not in params else ():
             needs += map(Need, _of_instance(plan, layer))
-    return _without_library_items(needs)
+    return needs
 
 
 def _listed(value: Any) -> list[str]:
@@ -148,16 +150,23 @@ def _of_instance(props: Values, layer: str | None) -> Iterator[Values]:
             yield {**owner, "variant": plain}
 
 
-def _without_library_items(needs: list[Need]) -> list[Need]:
+def answerable_without_library(questions: list[Values]) -> list[Values]:
     """Finding an item by its key brings it into the file, after which its name finds it too."""
-    keyed = {(kind, name) for need in needs for kind, name in names_in(need) if _LIBRARY_KEY.search(name)}
-    brought = {(kind, name.rpartition("#")[0]) for kind, name in keyed}
+    named = (pair for question in questions for pair in names_in(question))
+    brought = {(kind, name.rpartition("#")[0]) for kind, name in named if _LIBRARY_KEY.search(name)}
 
-    def is_open(need: Need) -> bool:
-        return any(pair in keyed or pair in brought or (pair[0], "") in brought for pair in names_in(need))
+    def is_open(question: Values) -> bool:
+        return bool(keys_in(question)) or any(
+            pair in brought or (pair[0], "") in brought for pair in names_in(question)
+        )
 
-    return [need for need in needs if not is_open(need)] if keyed else needs
+    return [question for question in questions if not is_open(question)]
 
 
-def names_in(need: Need) -> list[tuple[str, str]]:
-    return [(kind, need.question[kind]) for kind in _NAMED_KINDS if kind in need.question]
+def keys_in(question: Values) -> list[str]:
+    names = [question.get("key", ""), *(name for _, name in names_in(question))]
+    return [found[0] for found in map(_LIBRARY_KEY.search, names) if found]
+
+
+def names_in(question: Values) -> list[tuple[str, str]]:
+    return [(kind, question[kind]) for kind in _NAMED_KINDS if kind in question]

@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlsplit
 from figloop.core.context import Arguments, Context, Step
 from figloop.core.errors import ToolError
 from figloop.core.results import compact
-from figloop.write.images import picture_format, read_source, svg_text
+from figloop.write.images import picture_format, read_source, refuse_broken_svg, svg_text
 from figloop.write.svg import prepare_svg
 
 _SOURCES = ("path", "url", "svg")
@@ -33,6 +33,7 @@ def prepare(_context: Context, arguments: Arguments) -> Step:
     _refuse(params, (*_FOR_FILLING, "scaleMode"), "is for images, but SVG becomes vector layers under parentId")
     _refuse(params, ("maxSide",), "is for images; SVG takes width or height")
     drawing = prepare_svg(svg)
+    refuse_broken_svg(drawing.source)
     extras = {"plan": compact({"tints": drawing.tints})} if drawing.tints else {}
     notes = [drawing.warning] if drawing.warning else []
     return Step("place_image", {"name": name or "SVG", **params, "svg": drawing.source, "notes": notes, **extras})

@@ -131,6 +131,17 @@ def test_later_commands_do_not_see_a_deleted_layer(live):
     assert selected["ids"] == [scene.b]
 
 
+def test_a_deleted_layer_gives_no_words_and_no_wrong_size(live):
+    markup = "<column name=List><text name=Gone>gone</text><text>kept</text></column><rect name=Far/>"
+    names = live.call("figma_build", markup=markup).json["names"]
+    deletion, renaming = entry("delete", nodeId=names["Gone"]), entry("edit", nodeId=names["List"], set={"name": "A"})
+    measuring = entry("edit", nodeId=names["Far"], set={"height": "$1.height"})
+    assert "earlier call" in live.error("figma_batch", commands=[deletion, renaming, measuring])["hint"]
+    elsewhere = entry("edit", nodeId=names["Far"], set={"name": "B"})
+    commands = [deletion, elsewhere, measuring, entry("list_text", nodeId=names["List"])]
+    assert live.call("figma_batch", commands=commands).json["results"][3]["strings"] == {"kept": 1}
+
+
 def test_what_only_looks_like_a_reference_stays_text(live):
     scene = draw_scene(live)
     names = ["prefix-$0.id", "$0.99", "$0", "$$0.id"]

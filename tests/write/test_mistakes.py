@@ -177,6 +177,37 @@ def test_other_commands_are_checked_too(stocked):
     assert len(refused(stocked, "figma_batch", commands=commands)) == 2
 
 
+BAD_KEYS = [digit * 40 for digit in "abc"]
+BAD_SVG = '<svg width="8" height="8"><g><path d="M0 0H8V8Z"/></svg>'
+WITH_BAD_KEYS = "<instance of={}/>\n<rect fill=${}/>\n<text style={}>a</text>".format(*BAD_KEYS)
+
+
+def test_wrong_library_keys_and_broken_svg_come_with_the_other_mistakes(stocked):
+    key = stocked.rig.publish("const c = figma.createComponent(); c.name = 'Logo'; return c.key")
+    markup = f"{WITH_BAD_KEYS}\n<instance of=Lgo/>\n<instance of={key} Nope=1/>\n<instance of=Logo/>"
+    assert [mistake["line"] for mistake in refused(stocked, "figma_build", markup=markup)] == [1, 2, 3, 4, 5]
+    mistakes = refused(stocked, "figma_build", markup=f"{markup}\n{BAD_SVG}\n<svg><desc>a & b</desc></svg>")
+    assert [mistake["line"] for mistake in mistakes] == [1, 2, 3, 4, 5, 7, 8]
+    assert "mismatched tag" in mistakes[5]["message"]
+    commands = [
+        command("build", markup=f"<instance of={key}/>"),
+        command("build", markup="<instance of=Logo/><rect fill=$nope/>"),
+        command("import_by_key", key=BAD_KEYS[1]),
+        command("build", markup=f"<instance of={BAD_KEYS[0]}/>"),
+        command("place_image", svg=BAD_SVG),
+    ]
+    assert [mistake["index"] for mistake in refused(stocked, "figma_batch", commands=commands)] == [1, 2, 3, 4]
+
+
+def test_library_keys_are_looked_up_together_once_edits_are_allowed(open_live):
+    live = open_live(allow=False)
+    request = live.begin("figma_build", markup=WITH_BAD_KEYS)
+    wait_until(lambda: live.rig.panel("state.requests.size") == 1, "the request for consent")
+    assert not [member for member in live.rig.stats()["members"] if "ByKey" in member]
+    live.rig.click("#mode-allow")
+    assert [mistake["line"] for mistake in every(live.answer(request).json["error"])] == [1, 2, 3]
+
+
 def test_replace_reports_all_its_mistakes(stocked):
     frame = build(stocked, "<frame column gap=4><text>a</text><rect/></frame>")["id"]
     pairs = [{"old": "gap=4", "new": "gap=wide fill=$nope"}, {"old": ">a<", "new": " font=Nope sise=3>b<"}]

@@ -9,10 +9,11 @@ from figloop.core.context import Step
 from figloop.core.results import compact
 from figloop.tools.batch.references import STAND_IN
 from figloop.tools.table.spec import Command
-from figloop.write.needs import Need, names_in
+from figloop.write.needs import Need, keys_in, names_in, needs_of
 from figloop.write.plan import Values
 
 _PLAIN_ID = re.compile(r"\d+[:-]\d+(?=/|$)")
+_OF_AN_ITEM = {"key", "component", "variable", "style", "type", "types"}  # and not of what is in it
 
 # Commands, by how they can change what a later command finds in the file.
 _DEFINING = ("set_variable", "set_collection", "set_style")  # affect only the names that they mention
@@ -35,7 +36,10 @@ class EarlierCommands:
         name, writes = (command.name, command.writes) if command else ("", True)
         plan = str(step.params.get("plan", "")) if step else ""
         self._has_written |= writes or name in _OPAQUE
-        self._is_opaque |= name in _OPAQUE or bool(re.search(r'[0-9a-f]{40}"', plan))
+        # The check looks up keys first, which lets names find those items. It does not know of every key in a plan.
+        keys = set(re.findall(r'[0-9a-f]{40}(?=")', plan))
+        known = {key for need in needs_of(step) for key in keys_in(need.question)} if step and keys else set()
+        self._is_opaque |= name in _OPAQUE or bool(keys - known)
         if name in _DEFINING or not command:
             self._defined.update(_words(compact(given)))
         if name in ("build", "edit") and plan:
@@ -52,7 +56,8 @@ class EarlierCommands:
     def answerable(self, needs: list[Need]) -> Iterator[Need]:
         for need in needs:
             question = need.question
-            if not self._has_written or question.keys() & {"font", "create"}:
+            is_by_key = bool(keys_in(question)) and question.keys() <= _OF_AN_ITEM
+            if not self._has_written or is_by_key or question.keys() & {"font", "create"}:
                 yield need
             elif "selector" in question:
                 yield need._replace(question={"selector": question["selector"], "isSyntaxOnly": True})
@@ -63,7 +68,7 @@ class EarlierCommands:
             elif question.keys() & {"page", "screen"} or self._is_opaque:
                 continue
             elif "component" not in question:
-                yield from () if _mentions(self._defined, names_in(need)[0][1]) else [need]
+                yield from () if _mentions(self._defined, names_in(question)[0][1]) else [need]
             elif not self._has_shaped_components:
                 yield need
             elif not self._has_named_components and not _mentions(self._component_words, question["component"]):

@@ -24,6 +24,7 @@ class Drawings:
 
     def take_source(self, element: Element, values: Values) -> str:
         """Takes from `values` what the SVG itself will say."""
+        from figloop.write.images import refuse_broken_svg
         from figloop.write.svg import prepare_svg, stated_size
 
         color = values.pop("textFills", None)
@@ -36,6 +37,7 @@ class Drawings:
                 size = {**stated_size(element.svg), **size}
             size = {side: length for side, length in size.items() if length > 0}
             drawing = prepare_svg(svg, color, size, OF_SVG if svg is element.svg else ())
+            refuse_broken_svg(drawing.source)
         except ToolError as error:
             note(on_line(error, element.line))
             return ""

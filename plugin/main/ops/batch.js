@@ -2,6 +2,7 @@
 
 import { OPS, defineHelper, defineOp, opError, reportOf, runOp } from "../core/ops.js";
 import { shouldYield, yieldToEditor } from "../core/pauses.js";
+import { isInFlow } from "../layers/auto-layout.js";
 import { layerSummary, nodeWithId, resolveTargets } from "../layers/nodes.js";
 import { pendingDeletesOf, refusePendingDelete, remainingChildren } from "../layers/pending-deletes.js";
 import { takeSelectorWarnings } from "../select/selector.js";
@@ -116,12 +117,29 @@ async function referredValue(reference, results, call) {
   for (const field of path) {
     const holder = value && typeof value === "object" ? value : {};
     value = Object.keys(holder).includes(field) ? holder[field] : await fieldOfLayer(holder, field, call);
+    if (["x", "y", "width", "height"].includes(field) && (await awaitsReflow(holder, call))) {
+      const message = `${reference} will change when a layer that this batch deletes leaves its auto layout.`;
+      throw opError("BAD_REFERENCE", message, "Delete it in an earlier call.");
+    }
     if (value === undefined || value === null) {
       const hint = `There it has: ${Object.keys(holder).slice(0, 20).join(", ") || "no fields"}.`;
       throw opError("BAD_REFERENCE", `${reference}: the result of command ${index} has no "${field}".`, hint);
     }
   }
   return start === reference ? value : idsAlongPath(value, reference.slice(start.length));
+}
+
+/**
+ * A layer that waits to be deleted still takes its room.
+ * @param {any} result
+ * @param {Call} call
+ */
+async function awaitsReflow(result, call) {
+  /** @type {(layer: any) => string} */
+  const topOfFlow = (layer) => (isInFlow(layer) ? topOfFlow(layer.parent) : layer.id);
+  const leaving = [...pendingDeletesOf(call).values()].filter((thing) => "parent" in thing && isInFlow(thing));
+  const node = leaving.length && typeof result.id === "string" && (await nodeWithId(result.id));
+  return Boolean(node) && leaving.map(topOfFlow).includes(topOfFlow(node));
 }
 
 /**

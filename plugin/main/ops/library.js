@@ -16,6 +16,7 @@ import { LIBRARY_KEY, askLibrary, findInCatalogue, knownLibraryItems } from "../
 import { journalCreated } from "../undo/journal.js";
 import { setFromScript } from "./script/set-helpers.js";
 import { referenceFrom } from "./variables.js";
+/** @import { Call } from "../core/ops.js" */
 /** @import { Props } from "../layers/properties.js" */
 
 /** @param {ComponentNode | ComponentSetNode} component */
@@ -72,7 +73,11 @@ defineOp("listTeamLibrary", "read", async ({ collection, withVariables }) => {
   );
 });
 
-defineOp("import_by_key", "write", async ({ key, type }, call) => {
+/**
+ * @param {{key: string, type?: string}} params
+ * @param {Call} call
+ */
+export async function importByKey({ key, type }, call) {
   if (!LIBRARY_KEY.test(key)) {
     throw opError(
       "BAD_ARGUMENT",
@@ -100,7 +105,9 @@ defineOp("import_by_key", "write", async ({ key, type }, call) => {
     }
   }
   throw opError("NOT_FOUND", causes.map(({ message }) => message).join(" "), causes[0].hint);
-});
+}
+
+defineOp("import_by_key", "write", importByKey);
 
 defineHelper("importComponent", (call) => (/** @type {string} */ reference) => {
   return findComponentOrSet(reference, call);

@@ -1,4 +1,4 @@
-// Answers, before a write starts, whether the file has what the write names. Nothing here changes the document.
+// Answers, before a write starts, whether the file has what the write names. Nothing here changes a layer.
 
 import { defineOp, opError, reportOf } from "../core/ops.js";
 import { shouldYield, yieldToEditor } from "../core/pauses.js";
@@ -17,6 +17,7 @@ import { matchedFont } from "../set/text.js";
 import { resolveModes, resolveProps, resolveStyle, variableOrFallback } from "../set/values.js";
 import { screenNamed } from "../set/writers.js";
 import { isOfFamily, requireEditorOf } from "./build/makers.js";
+import { importByKey } from "./library.js";
 /** @import { Call, ErrorReport } from "../core/ops.js" */
 /** @import { Lookup } from "../layers/nodes.js" */
 /** @import { FontRequest } from "../lookup/fonts.js" */
@@ -25,6 +26,7 @@ import { isOfFamily, requireEditorOf } from "./build/makers.js";
  * One question from figloop/write/needs.py.
  * @typedef {object} Need
  * @property {string} [layer]
+ * @property {string} [key] of a library's item, of that `type` if one is given
  * @property {string} [page]
  * @property {string} [screen] the name of a top frame on the open page
  * @property {string} [create] a type of layer that not every editor has
@@ -60,17 +62,22 @@ const MOST_UNMET_NEEDS = 200;
 async function unmetNeeds(needs, call) {
   /** @type {ErrorReport[]} */
   const unmet = [];
-  for (let start = 0; start < needs.length && unmet.length < MOST_UNMET_NEEDS; start += NEEDS_AT_ONCE) {
-    const checks = needs.slice(start, start + NEEDS_AT_ONCE).map((need, at) =>
-      checkNeed(need, call).catch((thrown) => {
-        const report = reportOf(thrown);
-        // Where Figma itself fails, the write may still succeed.
-        const isSure = need.isAbsenceOnly ? report.code === "NOT_FOUND" : report.code !== "FIGMA_ERROR";
-        if (isSure) unmet.push(Object.assign({ need: start + at }, report));
-      }),
-    );
-    await Promise.all(checks);
-    if (shouldYield(call)) await yieldToEditor(call);
+  const isKeyed = needs.map((need) => /[0-9a-f]{40}"/.test(JSON.stringify(need)));
+  // Keys come first, since an item that was found by its key is then found by its name too.
+  for (const wantsKey of [true, false]) {
+    const places = needs.map((_, at) => at).filter((at) => isKeyed[at] === wantsKey);
+    while (places.length && unmet.length < MOST_UNMET_NEEDS) {
+      const checks = places.splice(0, NEEDS_AT_ONCE).map((at) =>
+        checkNeed(needs[at], call).catch((thrown) => {
+          const report = reportOf(thrown);
+          // Where Figma itself fails, the write may still succeed.
+          const isSure = needs[at].isAbsenceOnly ? report.code === "NOT_FOUND" : report.code !== "FIGMA_ERROR";
+          if (isSure) unmet.push(Object.assign({ need: at }, report));
+        }),
+      );
+      await Promise.all(checks);
+      if (shouldYield(call)) await yieldToEditor(call);
+    }
   }
   return unmet.sort((a, b) => a.need - b.need);
 }
@@ -98,6 +105,7 @@ export async function refuseUnmetNeeds(needs, op, call) {
 async function checkNeed(need, call) {
   if (need.layer) await checkLayerNeed(need, await resolveNodeOrCell(need.layer), call);
   else if (need.component) await checkComponentNeed(need, await mainComponentNamed(need.component, call), call);
+  else if (need.key) await importByKey({ key: need.key, type: need.type }, call);
   else if (need.page) await findPage(need.page);
   else if (need.screen) screenNamed(figma.currentPage, need.screen);
   else if (need.create) requireEditorOf(need.create);

@@ -5,6 +5,7 @@ import { shouldYield, yieldToEditor } from "../core/pauses.js";
 import { copyOfFields } from "../core/plain.js";
 import { mainComponentIfReadable, setOrComponent } from "../layers/components.js";
 import { resolveTargetsOrCells } from "../layers/nodes.js";
+import { pendingDeletesOf } from "../layers/pending-deletes.js";
 import { copyLayerFields, variableIdsIn } from "../layers/properties.js";
 import { cachedType } from "../layers/things.js";
 import { unlessUnreadable } from "../layers/tree.js";
@@ -19,6 +20,7 @@ import { COMPONENT_FIELDS, GRID_CHILD_FIELDS, addMissingFields, describeLayer } 
 import { readLeanTree } from "./lean.js";
 import { COLLECTION_FIELDS, VARIABLE_FIELDS } from "./variables.js";
 /** @import { Call } from "../core/ops.js" */
+/** @import { Props } from "../layers/properties.js" */
 
 const EXPORT_FORMAT_VERSION = 1;
 // A tree over its limit is read as an outline of this share of the limit, since outlines cost more a layer.
@@ -329,5 +331,14 @@ async function describeVariable(id, call) {
 
 defineOp("read", "read", async (params, call) => {
   const usePage = params.orPage && !params.nodeId && !figma.currentPage.selection.length;
-  return readLayers(usePage ? [figma.currentPage] : await resolveTargetsOrCells(params.nodeId), call, params);
+  const roots = usePage ? [figma.currentPage] : await resolveTargetsOrCells(params.nodeId);
+  const entries = await readLayers(roots, call, params);
+  const deleted = pendingDeletesOf(call);
+  /** @type {(json: Props) => void} */
+  const dropDeleted = (json) => {
+    if (json.children) json.children = json.children.filter((/** @type {Props} */ child) => !deleted.has(child.id));
+    for (const child of json.children || []) dropDeleted(child);
+  };
+  for (const { document } of deleted.size ? entries : []) dropDeleted(document);
+  return entries;
 });
