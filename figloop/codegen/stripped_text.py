@@ -6,9 +6,7 @@ import itertools
 
 from figloop.codegen.values import words
 from figloop.design.model import Layer, Text
-from figloop.design.text_metrics import likely_width, line_height
-
-LIST_INDENT = 1.5  # em, for each level
+from figloop.design.text_metrics import LIST_INDENT, likely_width, line_height
 
 _WIDEST_SURE_ESTIMATE = 15  # em; the error of a longer one could pass for an indent
 

@@ -11,14 +11,14 @@ from figloop.codegen.fills import background, solid, styled
 from figloop.codegen.links import link_target
 from figloop.codegen.pictures import Pictures
 from figloop.codegen.semantics import Ancestry
-from figloop.codegen.stripped_text import LIST_INDENT, has_unexplained_height, lacks_its_bullet
+from figloop.codegen.stripped_text import has_unexplained_height, lacks_its_bullet
 from figloop.codegen.surface import compositing, effects, stroke_color, strokes_of
 from figloop.codegen.theme import Theme
 from figloop.codegen.tree import Child, Element, Style
 from figloop.codegen.values import words
 from figloop.css.numbers import px, show_number
 from figloop.design.model import Font, Layer, Run, Text
-from figloop.design.text_metrics import likely_width, line_height
+from figloop.design.text_metrics import LIST_INDENT, likely_width, line_height
 from figloop.tokens.styles import weight_named
 
 _ALIGN = {"CENTER": "center", "RIGHT": "right", "JUSTIFIED": "justify"}

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from figloop.design.geometry import Box
 from figloop.design.model import Font, Layer, Text
 
+LIST_INDENT = 1.5  # em, for each level
 # Inter's advances from the space to the tilde, in hundredths of an em.
 _REGULAR = (
     "28 28 40 63 64 81 64 22 36 36 50 66 28 46 28 36 62 46 61 64 64 61 62 57 62 62 28 28 66 66 66 51 94 "

@@ -22,7 +22,9 @@ const root = await figma.getNodeByIdAsync(%s);
 const { x, y } = root.absoluteBoundingBox;
 return [root, ...(root.findAll ? root.findAll() : [])].map((node) => {
   const box = node.absoluteBoundingBox;
+  const isList = node.type === "TEXT" && node.characters && node.getRangeListOptions(0, 1).type !== "NONE";
   return {
+    indent: isList ? 1.5 * node.getRangeFontSize(0, 1) : 0,
     name: node.name,
     type: node.type,
     box: [box.x - x, box.y - y, box.width, box.height],
@@ -30,6 +32,7 @@ return [root, ...(root.findAll ? root.findAll() : [])].map((node) => {
     isDrawing: node.type === "FRAME" && node.children.length > 0 && !node.findOne((one) => one.type === "TEXT")
       && node.children.every((one) => ["VECTOR", "GROUP", "ELLIPSE"].includes(one.type)),
     draws: node.type !== "GROUP" && (node.type !== "FRAME" || node.fills.length + node.strokes.length > 0),
+    isInSvg: ["VECTOR", "GROUP"].includes(node.type),
     hasLayout: node.type === "FRAME" && node.layoutMode !== "NONE",
     hasImage: Array.isArray(node.fills) && node.fills.some((paint) => paint.type === "IMAGE"),
     words: node.type === "TEXT" ? node.characters : null,
@@ -89,6 +92,7 @@ def layers_in_rig(live, root_id):
 class Score(NamedTuple):
     layers: int
     drawing_layers: int
+    shapes: int  # the layers inside SVG
     containers: int
     with_layout: int
     texts: int
@@ -119,7 +123,8 @@ def judge(seen, layers):
     drawn = [layer["box"] for layer in layers if layer["hasImage"] or layer["isDrawing"] or layer["type"] == "VECTOR"]
     missing = [picture for picture in seen["pictures"] if not any(_shows(box, picture) for box in drawn)]
     with_layout = sum(layer["hasLayout"] for layer in containers)
-    counts = len(layers), sum(layer["draws"] for layer in layers), len(containers), with_layout, len(seen["texts"])
+    drawing, shapes = (sum(layer[kind] for layer in layers) for kind in ("draws", "isInSvg"))
+    counts = len(layers), drawing, shapes, len(containers), with_layout, len(seen["texts"])
     return Score(*counts, lost, moved, len(seen["pictures"]), missing)
 
 
@@ -139,6 +144,7 @@ def _miss(texts, layer):
     left, top = (min(line[at] for line in lines) for at in (0, 1))
     right, bottom = (max(line[at] for line in lines) for at in (2, 3))
     x, y, width, height = layer["box"]
+    x, width = x + layer["indent"], width - layer["indent"]
     if len(_letters(layer["words"])) > sum(len(_letters(text["words"])) for text in texts):
         # It also holds words that have no text node, such as those of ::before.
         return max(x - left, right - x - width, y - (top + bottom) / 2, (top + bottom) / 2 - y - height)

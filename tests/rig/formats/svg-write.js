@@ -184,10 +184,12 @@ class Drawing {
       layer.props.textAutoResize === "WIDTH_AND_HEIGHT" ? (layer.props.maxWidth ?? Infinity) : props.width + 1,
     );
     let [svg, y] = ["", (props.height - heightOf(lines)) * share(vertical)];
-    for (const { glyphs, width, height, after } of lines) {
+    for (const { glyphs, width, height, after, indent, marker } of lines) {
       const baseline =
         y + height / 2 + 0.3636 * glyphs.reduce((size, glyph) => Math.max(size, glyph.style.fontSize), 0);
-      let x = (props.width - width) * share(horizontal);
+      let x = (props.width - width) * share(horizontal) + indent;
+      const hang = marker.reduce((total, glyph) => total + glyph.advance, 0.3 * marker[0]?.style.fontSize);
+      if (marker.length) svg += this.glyphs(marker, x - hang, baseline, props)[0];
       for (let start = 0, end = 1; start < glyphs.length; end++) {
         if (glyphs[end]?.style === glyphs[start].style) continue;
         const [drawn, next] = this.glyphs(glyphs.slice(start, end), x, baseline, props);

@@ -5,7 +5,7 @@ import { isInstalled, metricsOf } from "./fonts.js";
 import { fontsOf, segments } from "./text.js";
 
 const METRIC_KEYS = words(
-  "characters runs fontName fontSize lineHeight letterSpacing textCase paragraphSpacing maxLines textAutoResize",
+  "characters runs fontName fontSize lineHeight letterSpacing textCase paragraphSpacing listSpacing maxLines textAutoResize",
 );
 export const INTER_LINE = 1.2102272727;
 
@@ -31,29 +31,51 @@ function glyphsOf(layer) {
   });
 }
 
-/** Lines of {glyphs, width, height, after}, wrapped at `room`. */
+const isListed = (style) => Boolean(style) && style.listOptions.type !== "NONE";
+/** Recorded lists are 1.5 em wider than their words. */
+const indentOf = (style) => (isListed(style) ? 1.5 * style.fontSize * Math.max(1, style.indentation) : 0);
+
+/** Lines of {glyphs, width, height, after, indent, marker}, wrapped at `room`. The width includes the indent. */
 export function typeset(layer, room = Infinity) {
   const { props } = layer;
   const glyphs = glyphsOf(layer);
   const lines = [];
-  let [start, width, lastBreak] = [0, 0, 0];
+  let [start, width, lastBreak, number] = [0, 0, 0, 0];
+  let first = glyphs[0]; // of the paragraph
+
+  function marker() {
+    const { style } = first;
+    number = style.listOptions.type === "ORDERED" ? number + 1 : 0;
+    const letters = isListed(style) ? [...(number ? `${number}.` : "•")] : [];
+    const plain = Object.create(style, { textDecoration: { value: "NONE" } });
+    const advanceOf = (letter) => (metricsOf(style.fontName)[letter] ?? 0.5) * style.fontSize;
+    return letters.map((letter) => ({
+      letter,
+      style: plain,
+      advance: advanceOf(letter),
+    }));
+  }
 
   function endLine(end, isParagraph) {
     const line = glyphs.slice(start, end);
     const styles = line.length ? [...new Set(line.map((glyph) => glyph.style))] : [props];
     while (end < glyphs.length && /\s/.test(line.at(-1)?.letter ?? "")) line.pop();
     const height = Math.round(largest(styles.map(lineHeightPx)));
+    const isInList = isListed(first?.style) && isListed(glyphs[end]?.style);
     lines.push({
       glyphs: line,
-      width: sum(line.map((glyph) => glyph.advance)),
+      width: indentOf(first?.style) + sum(line.map((glyph) => glyph.advance)),
       height,
-      after: isParagraph ? styles[0].paragraphSpacing : 0,
+      after: isParagraph ? styles[0][isInList ? "listSpacing" : "paragraphSpacing"] : 0,
+      indent: indentOf(first?.style),
+      marker: first && first === glyphs[start] ? marker() : [],
     });
+    if (isParagraph) first = glyphs[end];
     start = end;
   }
 
   glyphs.forEach(({ letter, advance }, index) => {
-    if (letter !== " " && index > start && width + advance > room + 0.01 && letter !== "\n") {
+    if (letter !== " " && index > start && indentOf(first.style) + width + advance > room + 0.01 && letter !== "\n") {
       endLine(lastBreak > start ? lastBreak : index, false);
       width = sum(glyphs.slice(start, index).map((glyph) => glyph.advance));
     }
