@@ -22,9 +22,9 @@ _TWINS = (
     ("Source Serif Pro", "Source Serif 4"),
 )
 _MONOSPACE = ("Roboto Mono", "Source Code Pro", "Cousine", "Courier New")
-_SERIF = ("Tinos", "Times New Roman", "Source Serif 4", "Noto Serif", "Lora", "Merriweather", "Georgia")
+_SERIF = {"Tinos": SERIF, "Times New Roman": SERIF, "Noto Serif": "Noto Serif", "Georgia": "Georgia"}
 _DEFAULT = "Inter"  # which Figma always has
-_KINDS = {_DEFAULT: SANS, **dict.fromkeys(_SERIF[:2], SERIF), **dict.fromkeys(_MONOSPACE, MONOSPACE)}  # of known widths
+_KINDS = {_DEFAULT: SANS, **_SERIF, **dict.fromkeys(_MONOSPACE, MONOSPACE)}  # by which widths.py knows their widths
 
 
 def replace_missing_fonts(imported: Imported, available: Iterable[str]) -> None:
@@ -36,7 +36,7 @@ def replace_missing_fonts(imported: Imported, available: Iterable[str]) -> None:
     imported.notes += [
         f"Figma lacks the font {family[:80]}, so {chosen[family]} is used." for family in sorted(replaced)
     ]
-    kinds = {family: _KINDS.get(chosen[family], "") for family in replaced if chosen[family] not in _twins(family)}
+    kinds = {family: _KINDS[chosen[family]] for family in replaced if chosen[family] not in _twins(family)}
 
     def change(font: Font) -> Font:
         tracking = imported.tracking.get(tracking_key(font.family, font.weight, kinds.get(font.family, "")), 0)
@@ -78,7 +78,7 @@ def _hold_box(layer: Layer, text: Text, kind: str) -> None:
     if not _is_one_line(layer, text):
         if layer.in_flow and text.auto_resize == "HEIGHT":
             layer.min_height = layer.min_height or round(layer.height, 2)
-    elif kind and layer.sizing_x != "HUG" and not text.truncates and text.characters:
+    elif layer.sizing_x != "HUG" and not text.truncates and text.characters:
         excess = (sum(_width(run, kind) for run in text.runs) * 1.02 - layer.width) / len(text.characters)
         if 0 < excess < MAX_TRACKING * text.font.size:
             layer.text = with_fonts(text, lambda font: font._replace(letter_spacing=font.letter_spacing - excess))

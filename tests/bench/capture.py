@@ -40,6 +40,7 @@ def row(name, scores):
         f"{1 - total('lost') / texts:.1%}",
         f"{1 - (total('lost') + total('moved')) / texts:.1%}",
         f"{statistics.median(score.layers / score.texts for score in scores):.2f}",
+        f"{statistics.median((score.layers - score.shapes) / score.texts for score in scores):.2f}",
         f"{statistics.median(score.drawing_layers / score.texts for score in scores):.2f}",
         f"{pictures - total('lost_pictures')} of {pictures}",
     )
@@ -50,8 +51,9 @@ def main(folder=None, *names):
     pictures = folder and Path(folder)
     if pictures:
         pictures.mkdir(parents=True, exist_ok=True)
-    print("| Page | Auto layout | Text nodes | Kept | In place | Layers for each | Those that draw | Pictures |")
-    print("|---" * 8 + "|")
+    counts = "Layers for each | With an SVG as one | Those that draw"
+    print(f"| Page | Auto layout | Text nodes | Kept | In place | {counts} | Pictures and glyphs kept |")
+    print("|---" * 9 + "|")
     scores = {}
     with tempfile.TemporaryDirectory() as work, Live(Path(work) / "home") as live:
         for name in names or web_pages.page_names():

@@ -304,15 +304,77 @@ def test_a_legend_hides_the_border_behind_it_and_a_date_reads_as_shown(arranged)
     assert "02/03/2001" in words_in(result.design.root)
 
 
-@pytest.mark.parametrize("generic, family", [("serif", "Tinos"), ("monospace", "Roboto Mono"), ("sans-serif", "Inter")])
+@pytest.mark.parametrize(
+    "generic, family",
+    [("serif", "Tinos"), ("serif", "Noto Serif"), ("monospace", "Roboto Mono"), ("sans-serif", "Inter")],
+)
 def test_a_replaced_font_runs_as_wide_as_the_page_s(arranged, generic, family):
     words = "Figures in the margin are rounded to whole pixels"
     imported = Imported()
     imported.add(arranged(f'<span style="float:left;font:20px {generic};word-spacing:6px">{words}</span>'))
     replace_missing_fonts(imported, [family])
     layer = text_of(imported, "Figures")
-    kind = {"sans-serif": widths.SANS}.get(generic, generic)
+    kind = {"Inter": widths.SANS, "Noto Serif": family}.get(family, generic)
     assert layer.text.font.family == family
     assert widths.ems(words, 400, kind) * 20 + layer.text.font.letter_spacing * len(words) == pytest.approx(
         layer.width, abs=2
     )
+
+
+def test_a_skewed_or_tilted_element_is_a_picture_and_upright_words_in_it_stay_text(arranged):
+    result = arranged(
+        "<div id=band style='margin:40px;width:200px;padding:20px;background:navy;transform:skewX(-45deg)'>"
+        "<div style='transform:skewX(45deg)'>Upright</div></div>"
+        "<div id=card style='width:200px;background:gold;transform:perspective(500px) rotateY(30deg)'>Tilted</div>"
+        "<div style='transform:translateZ(1px)'>Lifted</div>"
+        "<div style='transform:rotateY(180deg);backface-visibility:hidden'>Back</div>"
+    )
+    assert words_in(result.design.root) == ["Upright", "Lifted"]
+    band = layer_of(result, "#band")
+    assert (band.width, band.children[0].width, band.children[0].fills[0].type) == (240, 304, "IMAGE")
+    assert text_of(result, "Upright").box[:2] == (60, 60)
+    assert result.notes == [
+        "A background was kept as a picture, for a skew or a 3D transform: #band.",
+        "Kept as a picture, for a skew or a 3D transform: #card.",
+    ]
+
+
+def test_a_cut_background_is_a_picture_without_its_words(arranged):
+    band = "<div id=band style='background:navy;color:red;clip-path:polygon(0 0,100%% 0,0 100%%)'>%s</div>"
+    one, other = (arranged(band % words) for words in ("One <b>two</b>", "Three <b>four</b>"))
+    assert words_in(one.design.root) == ["One two"]
+    assert layer_of(one, "#band").fills[0].image == layer_of(other, "#band").fills[0].image != ""
+
+
+def test_a_shadow_keeps_its_spread_when_a_badge_hangs_out(arranged):
+    result = arranged(
+        "<div id=card style='position:relative;margin:40px;background:#fff;box-shadow:0 9px 9px -5px #000'>Team"
+        "<b style='position:absolute;top:-12px;background:gold'>Popular</b></div>"
+    )
+    card = layer_of(result, "#card")
+    assert ([effect.spread for effect in card.children[0].effects], card.clips, result.notes) == ([-5], False, [])
+
+
+def test_shapes_of_one_colour_are_one_path_unless_they_overlap(arranged):
+    shapes = "<rect width=9 height=9 /><circle cx=20 cy=5 r=5 /><path d='m30 0 9 0 0 9z'/><path d='M35 0v9h9z'/>"
+    [svg] = arranged(f"<svg width=50 height=9 fill=teal>{shapes}</svg>").svgs.values()
+    assert (svg.count("<path"), "<rect" in svg, "M30 0l9 0 0 9z" in svg) == (2, False, True)
+
+
+def test_a_plain_list_is_one_text_and_any_other_keeps_its_markers(arranged):
+    result = arranged(
+        "<style>li{margin:6px 0}</style><ul><li>Flour<li><b>Salt</b></ul><ol><li>Mix<li>Bake</ol>"
+        "<ol start=7><li>Seven</ol><details><summary style=display:block>Closed</summary>Hidden</details>"
+    )
+    assert words_in(result.design.root) == ["Flour\nSalt", "Mix\nBake", "7.", "Seven", "Closed"]
+    bullets, numbers = text_of(result, "Flour").text, text_of(result, "Mix").text
+    assert (bullets.line_types, numbers.line_types) == (("UNORDERED",) * 2, ("ORDERED",) * 2)
+    assert (bullets.list_spacing, bullets.runs[-1].font.weight) == (6, 700)
+
+
+def test_a_label_fills_in_place_of_an_inner_row(arranged):
+    result = arranged(
+        "<div id=row style='display:flex;gap:8px;align-items:center;justify-content:space-between;background:#eee'>"
+        "<i style='width:16px;height:16px;background:red'></i>Inbox<b style='margin-left:auto'>3</b></div>"
+    )
+    assert [child.sizing_x for child in layer_of(result, "#row").children] == ["FIXED", "FILL", "HUG"]

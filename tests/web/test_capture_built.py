@@ -19,6 +19,23 @@ def test_a_built_page_has_its_texts_where_chromium_has_them(live, tmp_path, name
     assert score.with_layout == score.containers
 
 
+def test_lists_and_tight_lines_are_built_in_place(live, tmp_path):
+    path = tmp_path / "index.html"
+    path.write_text(
+        "<!doctype html><body style='font:17px/28px serif'><style>li{margin:6px 0}dd{margin:0}</style>"
+        "<dl style='display:grid;grid-template-columns:auto 1fr;gap:4px 24px'><dt>Time<dd>Long<dt>Serves<dd>Eight</dl>"
+        "<p style='display:flex;flex-wrap:wrap;gap:9px'>"
+        "<b>Tight</b><b>row</b><b style='flex:1 500px'>fills</b><b style=width:200px>On</b>"
+        f"<ul><li>Flour<li>{'and more oil ' * 12}</ul><ol><li>Mix<li><b>Bake</b> well</ol><p>End",
+        encoding="utf-8",
+    )
+    web_pages.set_in_inter(path)
+    root_id = live.call("figma_import", path=str(path), width=720).json["id"]
+    layers = web_pages.layers_in_rig(live, root_id)
+    score = web_pages.judge(web_pages.seen_in_browser(path, 720), layers)
+    assert (score.lost, score.moved, sum(layer["indent"] > 0 for layer in layers)) == ([], [], 2)
+
+
 def test_a_resized_frame_follows_the_page_at_that_width(live, tmp_path):
     path = web_pages.prepared("shadow-dom", tmp_path)
     root_id = live.call("figma_import", path=str(path), width=1200).json["id"]

@@ -9,6 +9,7 @@ from figloop.design.collector import collector_paused
 from figloop.design.infer import Hint, infer_layout, is_added
 from figloop.design.layout import X_AXIS, Y_AXIS, content_size, flow_of
 from figloop.design.model import Design, Font, Layer, Layout, Sides
+from figloop.web.capture.lists import join_lists
 from figloop.web.capture.merging import merge_frames
 from figloop.web.capture.names import name_by_content
 from figloop.web.capture.result import Capture, Origin
@@ -37,6 +38,7 @@ _UNKNOWN = _Sizing()
 def arrange(capture: Capture) -> None:
     """Replaces `capture.design`. The frames that are added have no origin."""
     root, origins = capture.design.root, capture.origins
+    join_lists(root, origins)
     drop_wrappers(root, origins)
     meant = {layer.id: _take_sizing(layer) for layer in root.walk()}
     root = infer_layout(root, {layer.id: _hint(layer, meant, origins[layer.id]) for layer in root.walk()}, slack=_SLACK)
@@ -82,6 +84,8 @@ def _hint(layer: Layer, meant: dict[str, _Sizing], origin: Origin) -> Hint:
         direction = (
             "GRID" if all(meant[child.id].across == "FILL" for child in flow) else "VERTICAL"
         )  # it has several lines
+    elif direction == "GRID" and flow and max(one.width for one in flow) - min(one.width for one in flow) > 1:
+        direction = None  # unequal columns keep their places as rows, and would not if they wrapped
     return Hint(direction, origin.wraps, across, down, sizing.is_absolute, origin.justify, origin.align)
 
 
@@ -197,6 +201,24 @@ def _absorb_rounding(layer: Layer, excess: dict[Layer, float]) -> float:
         return 0
     extra = [excess[child] for child in flow]
     total = sum(extra) if layout.mode == "HORIZONTAL" else max(extra)
-    if layout.mode == "HORIZONTAL" and total - extra[-1] > _DRIFT and layout.justify != "SPACE_BETWEEN":
+    if layout.wraps:
+        _keep_lines(layer, layout, excess)
+    elif layout.mode == "HORIZONTAL" and total - extra[-1] > _DRIFT and layout.justify != "SPACE_BETWEEN":
         layer.layout, total = layout._replace(gap=round(layout.gap - total / len(flow), 2)), total / len(flow)
     return total if layer.sizing_x == "HUG" else 0
+
+
+def _keep_lines(frame: Layer, layout: Layout, excess: dict[Layer, float]) -> None:
+    """Narrows the gap of a wrapping row by as much as its fullest line needs to go on fitting."""
+    lines: list[list[Layer]] = []
+    for child in flow_of(frame):
+        if not lines or child.x <= lines[-1][-1].x:
+            lines.append([])
+        lines[-1].append(child)
+    room = frame.width - X_AXIS.insets(frame)
+    widest = (
+        (room - sum(one.width + excess[one] for one in line)) / (len(line) - 1) for line in lines if len(line) > 1
+    )
+    gap = min(widest, default=layout.gap)
+    if gap < layout.gap - 0.01:
+        frame.layout = layout._replace(gap=math.floor(gap * 100) / 100)

@@ -53,6 +53,7 @@ class Node:
     is_stacking_context: bool = False
     turn: Matrix = IDENTITY  # its own rotation about its centre
     unturn: Matrix = IDENTITY  # from the screen to the page without rotations
+    skew: Matrix | None = None  # its transform and those around it, from the first that Figma has nothing like
     scale: float = 1
     screen_box: Box = Box(0, 0, 0, 0)  # noqa: RUF009
 
@@ -113,6 +114,7 @@ class Dom:
         self.is_flattened = False
         top = self._documents[0]
         self.base_url = self._strings[top["baseURL"]]
+        self.width: float = top["contentWidth"]
         self.height: float = top["contentHeight"]
         self.root = Node("#document", None)
         self._read(top, self.root, (0, 0))
@@ -202,8 +204,13 @@ class Dom:
             node.scale = round(node.scale * float(style["zoom"]), 3)
             style = self._style(row, node.scale)
         node.screen_box = Box(bounds[0] + origin[0], bounds[1] + origin[1], bounds[2], bounds[3])
+        node.skew = outer.skew
         if (node.tag != "#text" and style["display"] != "inline") or node.tag in ("img", "svg"):
-            if style.matrix:
+            if style.matrix and (style.is_skewed or outer.skew):
+                skew = (outer.skew or IDENTITY).times(style.matrix)
+                is_undone = math.dist(skew[:4], IDENTITY[:4]) < 0.02 and not style.is_tilted
+                node.skew = None if is_undone else skew
+            elif style.matrix:
                 node.turn = rotation_of(style.matrix)
                 node.scale = round(node.scale * _height_factor(style.matrix), 3)
                 style = self._style(row, node.scale)
@@ -215,10 +222,14 @@ class Dom:
         if not node.turn.is_upright:
             x, y = outer.unturn.apply(*_centre(node.screen_box))
             node.unturn = Matrix(e=x, f=y).times(node.turn.inverse()).times(Matrix(e=-x, f=-y)).times(outer.unturn)
-        height = length(self._strings[row[-1]]) * node.scale
+        width, height = (length(self._strings[at]) * node.scale for at in row[-2:])
         if style["box-sizing"] == "content-box":
+            width += style.insets.left + style.insets.right
             height += style.insets.top + style.insets.bottom
         node.box = _unturned(node.screen_box, node.unturn, height)
+        if node.skew and not outer.skew:  # the room that it takes in the flow
+            x, y = _centre(node.box)
+            node.box = Box(x - width / 2, y - height / 2, width, height)
 
     def _attach(self, node: Node) -> None:
         parent = node.parent or self.root

@@ -10,17 +10,16 @@ from figloop.design.geometry import Box, intersection, overlap_size
 from figloop.design.model import Corners, Layer, Sides
 from figloop.web.capture.backgrounds import PLACEHOLDER, add_content_image, add_masked_icon, solid
 from figloop.web.capture.context import Context
-from figloop.web.capture.controls import CONTROLS, add_control, add_native_border, needs_picture
+from figloop.web.capture.controls import CONTROLS, add_control, add_native_border
 from figloop.web.capture.dom import Node, inset
 from figloop.web.capture.inline import inline_layers, is_inline, is_out_of_line
 from figloop.web.capture.names import UNNAMED, name_of
-from figloop.web.capture.pictures import is_plain_svg
+from figloop.web.capture.screenshots import add_picture, add_surface_picture, has_upright_text, picture_cause
 from figloop.web.capture.sizing import add_sizing
 from figloop.web.capture.surface import (
     add_compositing,
     add_surface,
     backdrop,
-    beyond_figma,
     lower_stroke,
     settle_spread,
     triangles,
@@ -43,10 +42,14 @@ def convert(context: Context, node: Node, view: Box) -> list[Layer]:
         layer.fills, layer.is_absolute = solid(backdrop(node)), True
     has_size = min(node.box.width, node.box.height) > 0
     shows = style["visibility"] == "visible" and has_size and not is_out_of_view
-    if shows and (add_masked_icon(context, layer, node) or _add_picture(context, layer, node)):
+    cause = picture_cause(context, node) if shows else ""
+    keeps_text = bool(cause) and has_upright_text(node)
+    if shows and (
+        add_masked_icon(context, layer, node) or (cause and not keeps_text and add_picture(context, layer, node, cause))
+    ):
         layer.opacity *= float(style["opacity"])
     else:
-        if shows:
+        if shows and not (keeps_text and add_surface_picture(context, layer, node, cause)):
             _add_own_content(context, layer, node)
         if node.tag not in CONTROLS and style["content-visibility"] != "hidden":
             add_children(context, layer, node, view)
@@ -56,13 +59,11 @@ def convert(context: Context, node: Node, view: Box) -> list[Layer]:
         add_compositing(layer, style)
         if not node.turn.is_upright:
             context.turns[layer] = node.turn
-        if style.is_skewed:
-            context.note("A skew or a 3D transform was left out", node)
     if layer.type == "FRAME" and not layer.children:
         is_oval = style["border-radius"] == "50%" and abs(layer.box.width - layer.box.height) > 1
         layer.type, layer.radii = ("ELLIPSE", Corners()) if is_oval else ("RECTANGLE", layer.radii)
-    settle_spread(context, layer, node)
     lower_stroke(context, layer, node)
+    settle_spread(context, layer, node)
     _size(layer, node)
     return [layer]
 
@@ -93,31 +94,13 @@ def _is_hidden(node: Node) -> bool:
     is_pinhole = style.clips and node.tag not in ("body", "html") and min(node.box.width, node.box.height) <= 1
     is_cut = _CUT_AWAY.match(style["clip-path"]) or (style.is_positioned and _CUT_AWAY.match(style["clip"]))
     is_unseen = is_pinhole and (not style.is_decorated or max(node.box.width, node.box.height) <= 1)
-    return style["opacity"] == "0" or not node.scale or is_unseen or bool(is_cut)
+    return style["opacity"] == "0" or not node.scale or is_unseen or bool(is_cut) or _is_turned_away(node)
 
 
-def _add_picture(context: Context, layer: Layer, node: Node) -> bool:
-    """Fills the layer with a screenshot, if the element is something that no layers can show."""
-    has_text = any(inner.fragments for inner in node.walk()) if beyond_figma(node.style) else False
-    if node.tag in ("video", "audio", "embed", "object", "math") or needs_picture(node):
-        cause = f"<{node.tag}>"
-    elif node.tag == "iframe" and not node.children:
-        cause = "a frame from another site"
-    elif node.tag == "svg" and not is_plain_svg(node.facts.get("svg", "")):
-        cause = "an SVG that Figma cannot draw"
-    elif node.tag == "canvas" and not context.pictures.canvas(node):
-        cause = "<canvas>"
-    else:
-        cause = beyond_figma(node.style)
-    if not cause:
-        return False
-    paint = None if has_text else context.pictures.screenshot(node)
-    if paint:
-        layer.fills, layer.box = (paint,), node.box if node.turn.is_upright else node.screen_box
-    context.note(
-        f"Kept as a picture, for {cause}" if paint else f"Left out, as Figma has nothing like it: {cause}", node
-    )
-    return paint is not None
+def _is_turned_away(node: Node) -> bool:
+    """As the back of a card that flips is."""
+    hides_back = node.style["backface-visibility"] == "hidden" and node.unturn.is_mirrored
+    return hides_back and any("3d" in one.style.get("transform", "") for one in node.owners())
 
 
 def _add_own_content(context: Context, layer: Layer, node: Node) -> None:
@@ -147,7 +130,7 @@ def _add_own_content(context: Context, layer: Layer, node: Node) -> None:
 def add_children(context: Context, layer: Layer, node: Node, view: Box) -> None:
     style = node.style
     if style.clips and node not in context.window_nodes and (node.tag == "iframe" or not node.is_replaced):
-        layer.clips = True
+        layer.clips = not node.skew
         scrolls = style["overflow-x"] in _SCROLLING, style["overflow-y"] in _SCROLLING
         # What a person can scroll to is kept.
         reach = Box(
@@ -155,7 +138,7 @@ def add_children(context: Context, layer: Layer, node: Node, view: Box) -> None:
             *(math.inf if on else size for on, size in zip(scrolls, node.box[2:])),
         )
         view = reach if any(scrolls) else intersection(view, reach)
-    if not node.turn.is_upright:
+    if not node.turn.is_upright or node.skew:
         view = Box(-1e7, -1e7, math.inf, math.inf)
 
     def converted(child: Node) -> list[Layer]:
@@ -164,6 +147,8 @@ def add_children(context: Context, layer: Layer, node: Node, view: Box) -> None:
     nodes = node.children
     if node.tag == "svg":
         nodes = [inner for inner in node.walk() if inner.tag in ("text", "foreignobject")]
+    elif node.tag == "details" and "open" not in node.attributes:  # a script may have had the rest laid out
+        nodes = [inner for inner in nodes if inner.tag == "summary"]
     found: list[Layer] = []
     for in_lines, group in itertools.groupby(nodes, key=lambda child: is_inline(child) or is_out_of_line(child)):
         if in_lines:

@@ -4,8 +4,10 @@
 const TOP_LAYER = "dialog:modal, [popover]:is(:popover-open)"; // :is() forgives a selector that a browser lacks
 const MARK = "data-figloop";
 const GENERIC_FAMILY = /^(serif|sans-serif|monospace|cursive|fantasy|math|system-ui)$/;
+const MOST_JOINED = 200; // shapes in one path; each is compared with all before it
 const CANVAS_MILLISECONDS = 1500;
 const DECLARED = ["width", "height", "top", "right", "bottom", "left"];
+const FILLED_BOXES = new WeakMap(); // for the copy of a shape that is one plain fill, its bounds
 const SVG_STYLE = {
   fill: "",
   "fill-opacity": "1",
@@ -240,25 +242,30 @@ function styledCopy(element) {
     const { display, visibility, fill, stroke } = getComputedStyle(child);
     const isBlank = child.getTotalLength && (visibility !== "visible" || (fill === "none" && stroke === "none"));
     const isUnwanted = child.matches("script, style, title, desc, text, foreignObject, symbol, animate, set");
-    if (display !== "none" && !isUnwanted && (!isBlank || element.matches("clipPath"))) copy.append(styledCopy(child));
+    if (display === "none" || isUnwanted || (isBlank && !element.matches("clipPath"))) continue;
+    const part = copy.appendChild(styledCopy(child));
+    if (child.getTotalLength && stroke === "none" && fill.startsWith("rgb")) FILLED_BOXES.set(part, child.getBBox());
   }
   for (const group of copy.querySelectorAll(":scope > g")) {
     if (group.getAttributeNames().every((name) => name === "id")) group.replaceWith(...group.children);
   }
-  joinStrokes(copy);
+  joinShapes(copy);
   return copy;
 }
 
 /**
- * Makes one path of neighbouring shapes that are only a stroke, and the same one: each shape would be a layer.
+ * Makes one path of neighbouring shapes that look alike, as each shape would be a layer. Filled shapes must lie apart,
+ * since an overlap could become a hole.
  * @param {SVGElement} group
  */
-function joinStrokes(group) {
-  const isGeometry = (name) => /^(d|points|[cr]?[xy][12]?|r|width|height)$/.test(name);
+function joinShapes(group) {
+  const isGeometry = (name) => /^(id|d|points|[cr]?[xy][12]?|r|width|height)$/.test(name);
   const lookOf = (shape) => [...shape.attributes].filter(({ name }) => !isGeometry(name));
-  let [joined, joinedLook] = [null, ""];
+  const meet = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+  let [joined, joinedLook, boxes] = [null, "", []];
   for (const shape of [...group.children]) {
-    const data = shape.getAttribute("fill") === "none" && pathData(shape);
+    const box = FILLED_BOXES.get(shape);
+    const data = (box || shape.getAttribute("fill") === "none") && pathData(shape);
     const look = data
       ? String(
           lookOf(shape)
@@ -266,15 +273,16 @@ function joinStrokes(group) {
             .sort(),
         )
       : "";
-    if (data && look === joinedLook) {
-      joined.setAttribute("d", `${joined.getAttribute("d")} ${data}`);
+    if (data && look === joinedLook && !(box && boxes.some((other) => meet(box, other)))) {
+      const path = document.createElementNS(shape.namespaceURI, "path");
+      for (const { name, value } of lookOf(shape)) path.setAttribute(name, value);
+      path.setAttribute("d", `${pathData(joined)} ${data}`);
+      joined.replaceWith(path);
       shape.remove();
-    } else if (data) {
-      joined = document.createElementNS(shape.namespaceURI, "path");
-      for (const { name, value } of [...lookOf(shape), { name: "d", value: data }]) joined.setAttribute(name, value);
-      shape.replaceWith(joined);
-    }
-    joinedLook = look;
+      joined = path;
+    } else [joined, joinedLook, boxes] = [shape, look, []];
+    boxes.push(box);
+    if (boxes.length > MOST_JOINED) joinedLook = "";
   }
 }
 
@@ -287,7 +295,7 @@ function pathData(shape) {
   const arc = (rx, ry, x, y) => `a${rx} ${ry} 0 0 1 ${x} ${y}`;
   const [w, h, rx, ry] = [get("width"), get("height"), get("r") || get("rx"), get("r") || get("ry")];
   const r = Math.min(rx || ry, w / 2, h / 2);
-  const start = /^\s*m\s*([-+]?(?:\d*\.\d+|\d+))[\s,]*([-+]?(?:\d*\.\d+|\d+))[\s,]*(?=([-+.\d])?)/;
+  const start = /^\s*m\s*([-+]?\d*\.?\d+(?:e[-+]?\d+)?)[\s,]*([-+]?\d*\.?\d+(?:e[-+]?\d+)?)[\s,]*(?=([-+.\d])?)/;
   const oval = `M${get("cx") - rx} ${get("cy")}${arc(rx, ry, 2 * rx, 0)}${arc(rx, ry, -2 * rx, 0)}Z`;
   const data = {
     path: shape.getAttribute("d")?.replace(start, (_, x, y, more) => `M${x} ${y}${more ? "l" : ""}`),
@@ -438,8 +446,9 @@ export function readCanvas(canvas) {
  * a change to the DOM, and reach pseudo-elements too.
  * @param {Element} element
  * @param {string | null} pseudoElement
+ * @param {boolean} withContent If not, only the background and the border show.
  */
-export function isolate(element, pseudoElement) {
+export function isolate(element, pseudoElement, withContent) {
   const hold = (target, style, options) => target.animate([style, style], { fill: "both", ...options });
   const hidden = { visibility: "hidden", backgroundColor: "transparent", backgroundImage: "none" };
   const held = [document.documentElement, document.body].filter(Boolean).map((target) => hold(target, hidden));
@@ -447,6 +456,15 @@ export function isolate(element, pseudoElement) {
     held.push(hold(dialog, hidden), hold(dialog, { opacity: 0 }, { pseudoElement: "::backdrop" }));
   }
   held.push(hold(element, { visibility: "visible" }, { pseudoElement }));
+  if (!withContent) {
+    const style = element.getAttribute("style"); // the colour of letters alone cannot be animated
+    element.style.setProperty("-webkit-text-fill-color", "transparent", "important");
+    held.push(hold(element, { textShadow: "none" }), { cancel: () => (element.style.cssText = style ?? "") });
+    for (const child of pseudoElement ? [] : element.children) held.push(hold(child, { opacity: 0 }));
+    for (const inner of pseudoElement ? [] : ["::before", "::after"]) {
+      held.push(hold(element, { opacity: 0 }, { pseudoElement: inner }));
+    }
+  }
   for (let outer = element; outer; outer = outer.parentElement) held.push(hold(outer, { opacity: 1 }));
   globalThis.figloopHeld = held;
 }

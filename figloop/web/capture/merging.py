@@ -17,6 +17,7 @@ _SHORT_LINE = 24  # children; each try goes through them all
 
 def merge_frames(root: Layer, origins: dict[str, Origin]) -> None:
     for frame in reversed(list(root.walk())):
+        _unspread(frame)
         children = []
         for child in frame.children:
             continues = _is_nested_line(child, frame, origins.get(child.id)) and _has_same_gaps(child, frame)
@@ -53,6 +54,27 @@ def _absorb(frame: Layer) -> None:
         frame.id, frame.name = inner.id, inner.name
     elif frame.name == UNNAMED and not is_added(inner):
         frame.name = inner.name
+
+
+def _unspread(frame: Layer) -> None:
+    """A row of an icon and a label, with something at its far end, needs no inner row if the label fills."""
+    outer, flow = frame.layout, flow_of(frame)
+    if not outer or not outer.is_spread or outer.mode != "HORIZONTAL" or len(flow) != 2 or frame.sizing_x == "HUG":
+        return
+    line, end = flow
+    if not line.layout or any(line.layout.padding) or not is_added(line):
+        return
+    label, gap = line.children[-1], line.layout.gap
+    room = end.x - gap - line.x - label.x
+    # The label must not wrap where Figma measures it wider.
+    if not label.text or label.sizing_x != "HUG" or "\n" in label.text.characters or room < 1.1 * label.width + 8:
+        return
+    frame.layout = outer._replace(justify="MIN", gap=gap)
+    if _is_nested_line(line, frame, None):
+        label.text = label.text._replace(auto_resize="HEIGHT", align="LEFT")
+        label.sizing_x, label.width = "FILL", room
+    else:
+        frame.layout = outer
 
 
 def _is_nested_line(line: Layer, frame: Layer, origin: Origin | None) -> bool:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from figloop.core.errors import ToolError
 from figloop.core.pictures import pixel_size
+from figloop.design.geometry import Box
 from figloop.design.model import Layer, Paint
 from figloop.web.capture import script
 from figloop.web.capture.dom import Node
@@ -17,7 +18,7 @@ from figloop.web.capture.result import Capture
 from figloop.web.capture.script import Page
 
 MAX_SIDE = 4096  # Figma's limit
-MAX_SCREENSHOTS = 40  # each takes a frame or two
+MAX_SCREENSHOTS = 150  # each takes a frame or two
 MAX_SVG_SHAPES = 1000  # each becomes a layer
 _GLYPH_SCALE = 4
 _SVG_TAG = re.compile(rb"<svg\b[^>]*>")
@@ -81,18 +82,17 @@ class Pictures:
             self._images[key] = self._read(_decoded(script.run_on(self._page, node.backend_id, "readCanvas")))
         return self._images[key]
 
-    def screenshot(self, node: Node) -> Paint | None:
-        """The element as the browser draws it, with nothing before or behind it."""
-        box = node.screen_box
+    def screenshot(self, node: Node, box: Box, with_content: bool = True) -> Paint | None:
+        """The element as the browser draws it in this box of the page, with nothing before or behind it."""
         is_only_style = not (node.children or node.is_replaced or node.tag in ("input", "progress", "meter"))
-        key = (id(node.style), *box[2:]) if is_only_style else (node.backend_id,)
+        key = (id(node.style), *box[2:]) if is_only_style and not node.skew else (node.backend_id,)
         if key in self._screenshots:
             return self._screenshots[key]
         if len(self._screenshots) >= MAX_SCREENSHOTS or min(box.width, box.height) < 1:
             return None
         pseudo = node.tag if node.tag[0] == ":" else None
         try:
-            script.run_on(self._page, node.element.backend_id, "isolate", pseudo)
+            script.run_on(self._page, node.element.backend_id, "isolate", pseudo, with_content)
         except ToolError:  # the page has removed the element
             return None
         data = self._page.screenshot(box, scale=min(2, (MAX_SIDE - 1) / max(box[2:])), transparent=True)

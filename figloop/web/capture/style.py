@@ -9,16 +9,16 @@ from functools import cached_property
 
 from figloop.css.colors import css_color
 from figloop.css.numbers import NUMBER, expand_sides
-from figloop.css.syntax import BadValue, call, split, unescaped
+from figloop.css.syntax import BadValue, split, unescaped
 from figloop.design.geometry import Matrix
 from figloop.design.model import Color, Sides
 
 SIDES = ("top", "right", "bottom", "left")
 PROPERTIES = """
     display position float visibility opacity z-index overflow-x overflow-y clip clip-path content-visibility
-    padding margin min-width max-width min-height box-sizing transform rotate scale writing-mode direction
-    flex-direction flex-wrap flex-grow justify-content align-items align-self justify-items justify-self
-    row-gap column-gap columns border-collapse zoom content list-style-image
+    padding margin min-width max-width min-height box-sizing transform rotate scale backface-visibility
+    writing-mode direction flex-direction flex-wrap flex-grow justify-content align-items align-self
+    justify-items justify-self row-gap column-gap columns border-collapse zoom content list-style-image
     background-color background-image background-size background-position background-repeat background-clip
     border-width border-style border-color border-radius border-image-source outline outline-offset box-shadow
     filter backdrop-filter mix-blend-mode mask-image object-fit object-position appearance accent-color color-scheme
@@ -116,11 +116,20 @@ class Style(dict[str, str]):
         return self["position"] in ("absolute", "fixed")
 
     @cached_property
+    def transform(self) -> list[float]:
+        """The 6 numbers of matrix(), or the 16 of matrix3d()."""
+        return [float(part) for part in re.findall(NUMBER, self["transform"].partition("(")[2])] or [1, 0, 0, 1, 0, 0]
+
+    @cached_property
+    def is_tilted(self) -> bool:
+        """Whether a 3D transform turns the element out of the page's plane."""
+        depths = self.transform[2:7:4] if len(self.transform) == 16 else ()
+        return any(abs(depth) > 0.02 for depth in depths) or " " in self["rotate"]
+
+    @cached_property
     def is_skewed(self) -> bool:
         matrix = self.matrix
-        return matrix is not None and (
-            abs(matrix.a * matrix.c + matrix.b * matrix.d) > 0.02 or "3d" in self["transform"]
-        )
+        return matrix is not None and (abs(matrix.a * matrix.c + matrix.b * matrix.d) > 0.02 or self.is_tilted)
 
     @cached_property
     def clips(self) -> bool:
@@ -150,9 +159,8 @@ class Style(dict[str, str]):
         """`rotate`, `scale` and `transform` without their translation, which the measured boxes have already."""
         if self["transform"] == self["rotate"] == self["scale"] == "none":
             return None
-        name, inside = call(self["transform"])
-        parts = [float(part) for part in inside.split(",")] if name else [1, 0, 0, 1]
-        matrix = Matrix(*parts[:2], *(parts[4:6] if name == "matrix3d" else parts[2:4]))
+        parts = self.transform
+        matrix = Matrix(*parts[:2], *(parts[4:6] if len(parts) == 16 else parts[2:4]))
         factors = [float(part) for part in self["scale"].replace("none", "1").split()]
         angle = re.fullmatch(rf"({NUMBER})deg", self["rotate"])
         turn = Matrix.turn(-float(angle[1]) if angle else 0)

@@ -192,9 +192,13 @@ def settle_spread(context: Context, layer: Layer, node: Node) -> None:
         return
     if layer.fills and (layer.clips or all(contains(layer.box, inner.box) for inner in layer.walk())):
         layer.clips = True
+    elif layer.fills:  # something hangs out of it, so a rectangle behind its content casts the shadow
+        surface = _overlay(context, layer, node, "Surface")
+        surface.fills, surface.effects = layer.fills, tuple(one for one in layer.effects if "SHADOW" in one.type)
+        layer.fills, layer.effects = (), tuple(one for one in layer.effects if "SHADOW" not in one.type)
     else:
         layer.effects = tuple(effect._replace(spread=0) for effect in layer.effects)
-        context.note("A shadow lost its spread, which Figma gives only to frames that clip", node)
+        context.note("A shadow lost its spread, which Figma gives only to layers with a fill", node)
 
 
 def triangles(node: Node) -> str:

@@ -1,4 +1,4 @@
-"""How wide a page's fonts run, beside the three kinds of font that may replace them."""
+"""How wide a page's fonts run, beside the fonts that may replace them."""
 
 from __future__ import annotations
 
@@ -9,7 +9,10 @@ from figloop.design.text_metrics import likely_width
 from figloop.web.capture.context import Context
 from figloop.web.capture.style import length
 
-SANS, SERIF, MONOSPACE = KINDS = "sans", "serif", "monospace"  # Inter; Times and its twins; any font of 0.6 em
+SANS, SERIF, MONOSPACE = "sans", "serif", "monospace"  # Inter; Times and its twins; any font of 0.6 em
+# How many times as wide as regular Times a serif font runs in English prose: regular, and bold.
+_SERIFS = {SERIF: (1, 1.06), "Noto Serif": (1.177, 1.25), "Georgia": (1.106, 1.278)}
+KINDS = (SANS, MONOSPACE, *_SERIFS)
 # The advances of Times from the space to the tilde, in hundredths of an em.
 _TIMES = (
     "25 33 41 50 50 83 78 18 33 33 50 56 25 33 25 28 50 50 50 50 50 50 50 50 50 50 28 28 56 56 56 44 92 72 67 67 72 61 "
@@ -17,7 +20,6 @@ _TIMES = (
     "28 78 50 50 50 50 33 39 28 50 50 72 50 50 44 48 20 48 54"
 )
 _TIMES_ADVANCES = {chr(code): int(advance) / 100 for code, advance in enumerate(_TIMES.split(), ord(" "))}
-_TIMES_BOLD = 1.06  # times as wide
 _SAMPLE = 2000  # characters for each family and weight
 _TRUSTED = 60  # characters at which a weight's own sample counts as much as its family's
 MAX_TRACKING = 0.15  # em
@@ -26,8 +28,8 @@ MAX_TRACKING = 0.15  # em
 def ems(words: str, weight: float, kind: str) -> float:
     if kind == MONOSPACE:
         return 0.6 * len(words)
-    if kind == SERIF:
-        return sum(_TIMES_ADVANCES.get(letter, 0.5) for letter in words) * (_TIMES_BOLD if weight > 550 else 1)
+    if kind in _SERIFS:
+        return sum(_TIMES_ADVANCES.get(letter, 0.5) for letter in words) * _SERIFS[kind][weight > 550]
     font = Font(size=1, weight=weight)
     return likely_width(Text(words, font, (Run(words, font),)))
 

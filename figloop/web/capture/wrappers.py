@@ -25,7 +25,9 @@ def _flow(frame: Layer) -> list[Layer]:
 
 def is_wrapper(layer: Layer) -> bool:
     shows = layer.fills or layer.strokes or layer.effects or layer.opacity < 1 or layer.blend_mode != "PASS_THROUGH"
-    shows = shows or any(child.is_absolute and child.name == "Border" for child in layer.children)
+    shows = shows or any(
+        child.is_absolute and child.name in ("Border", "Surface", "Picture") for child in layer.children
+    )
     return bool(layer.children) and not shows and not layer.clips and layer.transform.is_upright
 
 
