@@ -106,6 +106,8 @@ def _edits(tokens: list[_Token], closers: dict[int, int], at: int) -> list[tuple
     if _text(tokens, after_head) == "=>":
         body = after_head + 1
         last = closers.get(body, body) if _text(tokens, body) == "{" else _expression_end(tokens, closers, body)
+        if _is_empty(tokens, body):
+            return []
         end = tokens[last].end
         return [(keyword.start, keyword.start, "(...$args) => {return $watch(("), (end, end, tail)]
     is_named = tokens[head].text == "function" and _text(tokens, after_head) not in ("(", "*")
@@ -114,10 +116,17 @@ def _edits(tokens: list[_Token], closers: dict[int, int], at: int) -> list[tuple
     is_function = tokens[head].is_value or tokens[head].text == "["
     if not is_function or _text(tokens, parameters) != "(" or _text(tokens, body) != "{" or body not in closers:
         return []
+    if _is_empty(tokens, body):
+        return []
     start, arrow, end = tokens[parameters].start, tokens[body - 1].end, tokens[closers[body]].end
     # The arrow keeps the function's `this`, `arguments` and `super`.
     opening = "(...$args) {return $watch((async "
     return [(keyword.start, keyword.end, ""), (start, start, opening), (arrow, arrow, " =>"), (end, end, tail)]
+
+
+def _is_empty(tokens: list[_Token], body: int) -> bool:
+    """A script writes an empty async function to reach its constructor, which the rewriting would change."""
+    return _text(tokens, body) + _text(tokens, body + 1) == "{}"
 
 
 def _expression_end(tokens: list[_Token], closers: dict[int, int], first: int) -> int:

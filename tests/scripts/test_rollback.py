@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.oracle import changed_facts, describe, state_of
 from tests.support.scene import PAUSE, paused
 from tests.support.sequences import answer_skipping_waits
 
@@ -61,6 +62,15 @@ def design(live):
     live.rig.configure(drop_events=True)
     yield lookups
     live.rig.configure(drop_events=False)
+
+
+def failure(live, code):
+    return answer_skipping_waits(live, live.begin("figma_eval", code=code)).json["error"]
+
+
+def differences(live, dump):
+    before, after = state_of(dump), state_of(live.rig.dump())
+    return describe(changed_facts(before, after), before, after)
 
 
 WRITES = [
@@ -139,11 +149,11 @@ def test_a_scripts_writes_go_back_without_figmas_undo(live, design, code):
     before = live.rig.dump()
     error = live.error("figma_eval", code=f"{design}{code}; throw 'boom'")
     assert (error["message"][:4], error.get("rolledBack")) == ("boom", True), error
-    assert live.rig.dump() == before
+    assert not differences(live, before)
     live.eval(design + code)
     assert live.rig.dump() != before
     live.call("figma_history", action="undo")
-    assert live.rig.dump() == before
+    assert not differences(live, before)
 
 
 @pytest.mark.parametrize("code", WRITES)
@@ -179,13 +189,13 @@ def test_writes_to_the_parts_of_figjams_layers_go_back(open_live):
         throw "boom";"""
     error = live.error("figma_eval", code=code)
     assert (error["message"][:4], error["rolledBack"]) == ("boom", True)
-    assert live.rig.dump() == before
+    assert not differences(live, before)
 
 
 @pytest.mark.parametrize("code", ["labelled.swapComponent(other)", "labelled.mainComponent = other"])
 def test_a_swap_that_drops_an_override_is_not_called_rolled_back(live, design, code):
     before = live.rig.dump()
-    error = answer_skipping_waits(live, live.begin("figma_eval", code=f"{design}{code}; throw 1")).json["error"]
+    error = failure(live, f"{design}{code}; throw 1")
     assert live.rig.dump() == before if error["rolledBack"] else "labelled" in str(error["remains"])
 
 
@@ -209,7 +219,7 @@ def test_a_scripts_clone_keeps_what_was_put_into_slots(live):
     before = live.rig.dump()
     code = f"const copy = (await helpers.node('{filled}')).clone();"
     assert live.error("figma_eval", code=code + "throw 1")["rolledBack"]
-    assert live.rig.dump() == before
+    assert not differences(live, before)
     assert live.eval(code + "copy.children[0].children.map(text => text.characters)") == ["Default", "Mine"]
 
 
@@ -220,7 +230,7 @@ def test_a_slides_transition_goes_back(open_live):
     code = f"""const slide = await helpers.node("{slide}");
         slide.setSlideTransition({{...slide.getSlideTransition(), style: "DISSOLVE"}}); throw 1"""
     assert live.error("figma_eval", code=code)["rolledBack"]
-    assert live.rig.dump() == before
+    assert not differences(live, before)
 
 
 ORDINARY = {
@@ -308,13 +318,11 @@ def test_an_ordinary_script_that_throws_leaves_nothing_or_says_what(live, design
     live.rig.configure(drop_events=False, event_delay=60_000)
     before, seq = live.rig.dump(), live.call("figma_changes").json["seq"]
     code = f"{design}const pause = () => new Promise(go => setTimeout(go, 2));\n{ORDINARY[name]}; throw 'boom'"
-    request = live.begin("figma_eval", code=code)
-    answer = answer_skipping_waits(live, request) if name in WITHOUT_OPPOSITE else live.answer(request)
+    error = failure(live, code)
     live.rig.configure(event_delay=100)
-    error = answer.json["error"]
     assert error["message"].startswith("boom") and "spared" not in error, error
     if error["rolledBack"]:
-        assert live.rig.dump() == before
+        assert not differences(live, before)
     else:
         assert WITHOUT_OPPOSITE[name] in str(error["remains"])
     live.rig.flush_events()

@@ -229,7 +229,7 @@ function addDefinition(call, owner, name, type, wanted) {
  * @param {Props} wanted
  * @returns {string} the property's key, which a new name changes
  */
-function editDefinition(call, owner, key, old, wanted) {
+export function editDefinition(call, owner, key, old, wanted) {
   if (old.type === "VARIANT" && "defaultValue" in wanted) {
     throw opError("BAD_VALUE", "A set's default is its top left variant.", "Move that variant there.");
   }

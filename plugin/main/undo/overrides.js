@@ -37,7 +37,7 @@ const GRID_SETTING = /^grid(Row|Column)s?(Gap|Count|Siz)/;
  * @param {any} instance
  * @returns {string[]} each as a layer's id and a property, such as "I1:2;3:4 fills"
  */
-function overridesOf({ overrides }) {
+export function overridesOf({ overrides }) {
   const pairs = [];
   for (const { id, overriddenFields } of overrides) for (const name of overriddenFields) pairs.push(`${id} ${name}`);
   return pairs;
@@ -61,10 +61,11 @@ export function noteOverrides({ overridesBefore }, thing) {
  * @param {Journal} journal whose entries have just been reversed
  * @param {any} instance
  * @param {(write: () => any) => Promise<void>} attempt runs a write, and notes if Figma refuses it
+ * @param {string[]} [older] the overrides from before those writes, if not those from before the call
  */
-export async function removeOwnOverrides(journal, instance, attempt) {
+export async function removeOwnOverrides(journal, instance, attempt, older) {
   const { touched, overridesBefore, entries, call } = journal;
-  const before = new Set(overridesBefore.get(instance));
+  const before = new Set(older || overridesBefore.get(instance));
   /** @param {string} pair */
   const isOwn = (pair) => {
     const [id, property] = pair.split(" ");

@@ -1,22 +1,24 @@
 // Tells the journal of each assignment and call by which a script writes. A method that is not listed here has no
 // opposite, which leaves it to Figma's undo.
 
+import { setOrComponent } from "../../layers/components.js";
 import { KEPT_SEGMENT_FIELDS, TEXT_BINDINGS } from "../../layers/text.js";
 import { isGone, thingLabel } from "../../layers/things.js";
 import { usePage } from "../../undo/figma-undo.js";
 import { SIZING_PROPERTIES, journalGeometry, journalNeighbours } from "../../undo/geometry.js";
 import {
+  isNewInCall,
   journalAttempt,
   journalConsuming,
   journalCreated,
   journalIrreversible,
   journalTouch,
   journalUngrouping,
-  layersInside,
 } from "../../undo/journal.js";
 import { journalInstanceProperties } from "../../undo/overrides.js";
 import { journalPlaces, journalReferences } from "../../undo/places.js";
-import { journalRuns } from "../../undo/text.js";
+import { journalMainComponent, journalSwap } from "../../undo/swaps.js";
+import { journalRuns, runsOfText } from "../../undo/text.js";
 import {
   MIXED_PARTS,
   STYLE_BEHIND,
@@ -25,12 +27,17 @@ import {
   journalValue,
   journalWriting,
 } from "../../undo/values.js";
+import { cloneWhole } from "../clone.js";
+import { editDefinition } from "../components.js";
+import { journalRescale } from "./rescale.js";
 import { isThing } from "./stand-ins.js";
 /** @import { Call } from "../../core/ops.js" */
 
-const COPYING_METHOD = /^(clone|createInstance|outlineStroke)$/;
+const COPYING_METHOD = /^(clone|cloneWidget|createInstance|outlineStroke|extend)$/;
 const ADOPTING_METHOD = /^(appendChild|appendChildAt|insertChild)$/;
 const RUN_METHOD = /^(setRange|(insert|delete)Characters$|setTextStyleIdAsync$)/;
+const TRACK_METHOD = /^(insert|move|resize)(Row|Column)$/;
+const EDITED_KEY = /^(name|defaultValue|preferredValues)$/;
 const EMPTY_CREATION = /^create(Frame|Rectangle|Ellipse|Text|Line)$/;
 const CREATING_FUNCTION = /^create(?!Image|Video|VariableAlias)|^extendLibrary/;
 const WRAPPING_FUNCTION = /^(group|union|subtract|intersect|exclude)$/;
@@ -70,8 +77,7 @@ export function journalAssignment(call, thing, part, name) {
     const read = () => part[name];
     return journalValue(call, thing, `part ${name} ${partNumber(part)}`, read, (old) => (part[name] = old));
   }
-  // Assigning it also clears the overrides.
-  if (name === "mainComponent") return journalIrreversible(call, `swapped ${thingLabel(thing)}`, [thing]);
+  if (name === "mainComponent") return journalMainComponent(call, thing);
   if (name === "componentPropertyReferences") {
     // A layer takes the value of the property that it is wired to.
     journalProperty(call, thing, "visible");
@@ -90,6 +96,22 @@ export function journalAssignment(call, thing, part, name) {
   if (name === "counterAxisSpacing" && thing.counterAxisSpacing === thing.itemSpacing) {
     journalReversal(call, thing, () => (thing.counterAxisSpacing = null), name);
   } else journalProperty(call, thing, name);
+}
+
+/**
+ * @param {Call} call
+ * @param {any} thing
+ * @param {any} part as for `journalAssignment`
+ * @param {string} name
+ * @param {any} value
+ */
+export function assignJournalled(call, thing, part, name, value) {
+  const assign = () => {
+    journalAssignment(call, thing, part, name);
+    part[name] = value;
+  };
+  if (name === "mainComponent" && !isNewInCall(call, thing)) journalSwap(call, thing, assign);
+  else assign();
 }
 
 /**
@@ -181,6 +203,38 @@ function keepAspectLock(call, node) {
   );
 }
 
+/** @type {MethodKeeper} */
+function keepTracks(call, table, [index, other], method) {
+  const [, verb, track] = /** @type {string[]} */ (TRACK_METHOD.exec(method));
+  /** @type {(count: number, each: (at: number) => any) => any[]} */
+  const list = (count, each) => Array.from({ length: count }, (_, at) => each(at));
+  const cellOf = (/** @type {any} */ { width, height, fills, text }) => [width, height, fills, runsOfText(text)];
+  const read = () => list(table.numRows, (row) => list(table.numColumns, (at) => cellOf(table.cellAt(row, at))));
+  journalValue(call, table, "cells", read, (old) => {
+    if (verb === "insert") table["remove" + track](index);
+    else if (verb === "move") table[method](other, index);
+    else table[method](index, track === "Row" ? old[index][0][1] : old[0][index][0]);
+  });
+}
+
+/** @type {MethodKeeper} */
+function keepThroughGetter(call, thing, _args, method) {
+  const read = () => thing[method.replace("set", "get")]();
+  journalValue(
+    call,
+    thing,
+    method.replace(/^set(.)/, (_, first) => first.toLowerCase()),
+    read,
+    (old) => thing[method](old),
+  );
+}
+
+/** @type {MethodKeeper} */
+function keepNewProperty(call, component, _args, method) {
+  const owner = setOrComponent(component);
+  keepAddition(call, owner, method, () => Object.keys(owner.componentPropertyDefinitions), "deleteComponentProperty");
+}
+
 /** By the name of a method, what to tell the journal before it runs. @type {Record<string, MethodKeeper>} */
 const METHOD_KEEPERS = {
   resize: (call, node) => journalGeometry(call, node),
@@ -189,6 +243,12 @@ const METHOD_KEEPERS = {
     for (const child of "children" in node ? node.children : []) journalGeometry(call, child);
     journalGeometry(call, node);
   },
+  setFillsAsync: (call, node) => journalAssignment(call, node, node, "fills"),
+  setStrokesAsync: (call, node) => journalAssignment(call, node, node, "strokes"),
+  setRelaunchData: keepThroughGetter,
+  setSlideTransition: keepThroughGetter,
+  swapComponent: journalMainComponent,
+  createSlot: keepNewProperty,
   setFillStyleIdAsync: keepStyle,
   setStrokeStyleIdAsync: keepStyle,
   setEffectStyleIdAsync: keepStyle,
@@ -224,17 +284,10 @@ const METHOD_KEEPERS = {
     );
   },
   setProperties: (call, instance, [wanted]) => journalInstanceProperties(call, instance, Object(wanted)),
-  addComponentProperty(call, owner, [, type]) {
+  addComponentProperty(call, owner, args, method) {
     // A variant property lives in the variants' names.
-    if (type === "VARIANT") for (const variant of owner.children) journalProperty(call, variant, "name");
-    else
-      keepAddition(
-        call,
-        owner,
-        "addComponentProperty",
-        () => Object.keys(owner.componentPropertyDefinitions),
-        "deleteComponentProperty",
-      );
+    if (args[1] === "VARIANT") for (const variant of owner.children) journalProperty(call, variant, "name");
+    else keepNewProperty(call, owner, args, method);
   },
   addMode(call, collection) {
     const ids = () => collection.modes.map((/** @type {{modeId: string}} */ mode) => mode.modeId);
@@ -290,26 +343,39 @@ function journalResult(result, call) {
  */
 export function journalMethod(call, name, args, run, thing, part) {
   if (ADOPTING_METHOD.test(name)) return journalAdoption(call, thing, args.find(isThing), run);
+  if (name === "clone" && "children" in thing) return cloneWhole(call, thing);
   if (COPYING_METHOD.test(name)) return journalResult(run(), call);
   if (name === "remove" || name === "detachInstance") {
     return journalResult(journalConsuming(call, name === "remove" ? "deleted" : "detached", [thing], run), call);
   }
   const write = () => journalResult(/Async$/.test(name) ? journalWriting(call, thing, run, [name]) : run(), call);
+  if (name === "rescale") {
+    journalTouch(call, thing);
+    journalRescale(call, thing, args[0]);
+    return run();
+  }
   if (journalTouch(call, thing, name).isNew) return write();
-  if (RUN_METHOD.test(name) || (name === "setFillStyleIdAsync" && isRunField(part, "fills")))
+  const keep = part === thing && (TRACK_METHOD.test(name) ? keepTracks : METHOD_KEEPERS[name]);
+  if (name === "editComponentProperty" && Object.keys(Object(args[1])).every((key) => EDITED_KEY.test(key))) {
+    const old = thing.componentPropertyDefinitions[args[0]];
+    if (old) return editDefinition(call, thing, args[0], old, Object(args[1]));
+  }
+  if (RUN_METHOD.test(name) || (name === "setFillStyleIdAsync" && isRunField(part, "fills"))) {
     journalRuns(call, thing, part);
-  else if (METHOD_KEEPERS[name] && part === thing) {
+    return write();
+  }
+  const attempt = () => journalAttempt(call, `called ${name} on ${thingLabel(thing)}`, [thing], write);
+  if (!keep) return attempt();
+  const keepAndWrite = () => {
     try {
-      METHOD_KEEPERS[name](call, thing, args, name);
+      keep(call, thing, args, name);
     } catch (_badArguments) {
       // Figma's own error about them says more.
-      return journalAttempt(call, `called ${name} on ${thingLabel(thing)}`, [thing], write);
+      return attempt();
     }
-  } else {
-    const changed = name === "rescale" ? [thing, ...layersInside(thing)] : [thing];
-    return journalAttempt(call, `called ${name} on ${thingLabel(thing)}`, changed, write);
-  }
-  return write();
+    return write();
+  };
+  return /^(swapComponent|setProperties)$/.test(name) ? journalSwap(call, thing, keepAndWrite) : keepAndWrite();
 }
 
 /**

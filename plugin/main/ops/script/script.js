@@ -7,7 +7,8 @@ import { API_RULES, HELPER_RULES } from "./stand-ins.js";
 import { plainValue } from "./values.js";
 /** @import { Call } from "../../core/ops.js" */
 
-/** @typedef {{evaluate: (source: string) => any, file: string, firstLine: number}} ScriptCompiler */
+/** @typedef {{kind: string, prototype: object, real: Function}} FunctionKind `real` is its constructor */
+/** @typedef {{evaluate: (source: string) => any, file: string, firstLine: number, functionKinds: FunctionKind[]}} ScriptCompiler */
 
 const SCRIPT_LOG_LIMIT = 1000;
 const SCRIPT_GLOBALS =
@@ -80,7 +81,8 @@ export function scriptCompiler() {
         // The deliberate error shows how a stack names a script and numbers its lines.
         const error = await compileScript(evaluate, "new Error()")();
         const frame = stackFrames(error)[0] || { file: "", line: 1 };
-        if (error instanceof Error) return { evaluate, file: frame.file, firstLine: frame.line };
+        if (error instanceof Error)
+          return { evaluate, file: frame.file, firstLine: frame.line, functionKinds: functionKindsOf(evaluate) };
       } catch (_blocked) {
         continue;
       }
@@ -91,11 +93,28 @@ export function scriptCompiler() {
 }
 
 /**
+ * @param {(source: string) => any} evaluate
+ * @returns {FunctionKind[]}
+ */
+function functionKindsOf(evaluate) {
+  const kinds = [];
+  for (const kind of ["function", "async function", "function*", "async function*"]) {
+    try {
+      const prototype = Object.getPrototypeOf(evaluate(`(${kind} () {})`));
+      kinds.push({ kind, prototype, real: prototype.constructor });
+    } catch (_newerSyntax) {
+      continue;
+    }
+  }
+  return kinds;
+}
+
+/**
  * @param {ScriptRun} run
  * @param {ScriptCompiler} compiler
  * @returns {Record<string, any>} a value for each of SCRIPT_GLOBALS
  */
-function scriptGlobals(run, { evaluate }) {
+function scriptGlobals(run, { evaluate, functionKinds }) {
   const helpers = run.standIn(scriptHelpers(run), HELPER_RULES);
   /** @type {Record<string, any>} */
   const globals = Object.assign(asyncGlobals(run), {
@@ -107,13 +126,20 @@ function scriptGlobals(run, { evaluate }) {
   // Figma compiles text in global scope, where `figma` is its own and records no write. So the text gets these globals too.
   /** @param {string} code */
   const runText = (code) => compileScript(evaluate, code, "")(...SCRIPT_GLOBALS.map((name) => globals[name]));
-  /** @param {any[]} parts the names of the parameters, then the body */
-  const functionOf = (parts) => runText(`(function (${parts.slice(0, -1)}\n) {${parts.slice(-1)}\n})`);
   globals.$eval = (/** @type {any} */ code) => (typeof code === "string" ? runText(code) : code);
-  globals.Function = new Proxy(Function, {
-    apply: (_real, _this, parts) => functionOf(parts),
-    construct: (_real, parts) => functionOf(parts),
-  });
+  // Any function leads to the constructor of its kind, so each prototype gets one that compiles for the newest script.
+  for (const { kind, prototype, real } of functionKinds) {
+    /** @param {any[]} parts the names of the parameters, then the body */
+    const compile = (parts) => {
+      const made = runText(`(${kind} (${parts.slice(0, -1)}\n) {${parts.slice(-1)}\n})`);
+      /** @type {ProxyHandler<Function>} */
+      const watching = { apply: (...given) => globals.$watch(Reflect.apply(...given)) };
+      return kind === "async function" ? new Proxy(made, watching) : made;
+    };
+    const value = new Proxy(real, { apply: (_real, _this, parts) => compile(parts), construct: (_real, parts) => compile(parts) });
+    Reflect.defineProperty(prototype, "constructor", { value });
+    if (kind === "function") globals.Function = value;
+  }
   // Not over the real one, whose members a proxy may be unable to replace.
   globals.globalThis = new Proxy(Object.create(null), {
     get: (_empty, name) =>

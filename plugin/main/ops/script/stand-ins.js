@@ -1,7 +1,7 @@
 // A script gets stand-ins for Figma's objects, through which its writes reach the journal. A stand-in asks Figma for
 // nothing but what the script asked for, since other getters may throw.
 
-import { journalAssignment, journalFunction, journalMethod } from "./journal.js";
+import { assignJournalled, journalFunction, journalMethod } from "./journal.js";
 /** @import { Call } from "../../core/ops.js" */
 /** @import { ScriptRun } from "./run.js" */
 
@@ -63,8 +63,8 @@ export const STAND_IN_TRAPS = {
     const call = owner.current().writingCall();
     const value = withoutStandIns(given);
     const isEdit = thing && typeof name === "string" && name in real && !VIEW_PROPERTIES.includes(name);
-    if (isEdit) journalAssignment(call, thing, real, name);
-    real[name] = value;
+    if (isEdit) assignJournalled(call, thing, real, name, value);
+    else real[name] = value;
     return true;
   },
   has: ({ real }, name) => name in real,
