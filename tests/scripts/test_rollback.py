@@ -46,7 +46,8 @@ DESIGN = """
     chip.appendChild(sizes[0].createInstance());
     chip.children[0].children[0].characters = "Mine";
     c.effects = [{type: "LAYER_BLUR", blurType: "NORMAL", radius: 3, visible: true}];
-    const layers = {labelled, set, chip, row, a, b, label, plain, board, c, d, e, group, grid, cell, main, other, copy, vector};
+    const bare = main.createInstance();
+    const layers = {bare, labelled, set, chip, row, a, b, label, plain, board, c, d, e, group, grid, cell, main, other, copy, vector};
     const lookup = (getter, things) =>
         Object.entries(things).map(([key, {id}]) => `const ${key} = await figma.${getter}ByIdAsync("${id}");`).join("");
     return lookup("getNode", layers) + lookup("getStyle", {ink, body}) + lookup("variables.getVariable", {gap}) +
@@ -124,7 +125,7 @@ WRITES = [
     "labelled.rescale(1.3); chip.rescale(0.7)",
     "const f = figma.createFrame(); f.appendChild(c); f.appendChild(label); await 1; f.rescale(3)",
     "copy.swapComponent(other)",
-    "copy.mainComponent = other",
+    "bare.mainComponent = other",
     "chip.children[0].swapComponent(set.children[1]); copy.swapComponent(main)",
     "copy.swapComponent(other); copy.swapComponent(set.children[0]); copy.children[0].opacity = 0.5",
     "chip.children[0].setProperties({Size: 'L'}); chip.children[0].children[0].characters = 'Ours'",
@@ -225,7 +226,8 @@ def test_a_scripts_clone_keeps_what_was_put_into_slots(live):
 
 def test_a_slides_transition_goes_back(open_live):
     live = open_live(editor="slides", options={"drop_events": True})
-    slide = live.rig.person("return figma.createSlide().id")
+    slide = live.rig.person("""const slide = figma.createSlide();
+        slide.setSlideTransition({...slide.getSlideTransition(), duration: 1}); return slide.id""")
     before = live.rig.dump()
     code = f"""const slide = await helpers.node("{slide}");
         slide.setSlideTransition({{...slide.getSlideTransition(), style: "DISSOLVE"}}); throw 1"""
@@ -310,7 +312,7 @@ ORDINARY = {
     "replace a layer": "const made = figma.createEllipse(); row.insertChild(0, made); await pause(); a.remove()",
     "detach and ungroup": "copy.detachInstance().name = 'Loose'; await pause(); figma.ungroup(group); d.x = 3",
 }
-WITHOUT_OPPOSITE = {"replace a layer": "deleted", "detach and ungroup": "detached"}
+WITHOUT_OPPOSITE = {"override, then change the variant": "swapped", "replace a layer": "deleted", "detach and ungroup": "detached"}
 
 
 @pytest.mark.parametrize("name", ORDINARY)

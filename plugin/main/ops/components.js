@@ -237,6 +237,7 @@ export function editDefinition(call, owner, key, old, wanted) {
   if (!Object.keys(wanted).length) return key;
   const defaultValue = (old.boundVariables && old.boundVariables.defaultValue) || old.defaultValue;
   const before = { name: propertyName(key), defaultValue, preferredValues: old.preferredValues || [] };
+  if (old.type === "VARIANT") for (const variant of variantsOf(owner)) journalProperty(call, variant, "name");
   journalReversal(call, owner, () => owner.editComponentProperty(key, copyOfFields(before, Object.keys(wanted))));
   key = owner.editComponentProperty(key, wanted);
   return key;

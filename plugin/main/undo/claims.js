@@ -123,7 +123,11 @@ export class Claims {
   removerOf(id) {
     const outer = id.replace(/^I([^;]+);.*/, "$1");
     return this.newestFirst.find(({ touched, fingerprints, isTakenBack }) => {
-      const touch = touched.get(id) || touched.get(outer);
+      const around = id !== outer && touched.get(outer);
+      if (around && around.values.has("componentProperties")) return true;
+      // An instance's layer goes with the layer that it stands for.
+      if (isTakenBack && id !== outer && id.split(";").some((source) => fingerprints.has(source))) return true;
+      const touch = touched.get(id) || around;
       if (!touch) return isTakenBack && fingerprints.has(id);
       return isTakenBack ? touch.isMade : touch.isGone || (id !== outer && touch.writes.has("*"));
     });

@@ -34,6 +34,7 @@ const REPORTS_OF_VALUE = {
   vectorPaths: /^vectorNetwork$/,
   paints: /^paint$/,
   rows: /^gridRow/,
+  componentProperties: /^componentPropertyDefinitions$/,
 };
 
 /**

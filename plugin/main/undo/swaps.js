@@ -3,15 +3,16 @@
 
 import { isGone, thingLabel } from "../layers/things.js";
 import { idsOfLayers } from "../layers/tree.js";
-import { journalIrreversible, journalOf, layersInside } from "./journal.js";
+import { journalIrreversible, journalOf, layersInside, touchOf } from "./journal.js";
 import { overridesOf, removeOwnOverrides } from "./overrides.js";
-import { journalReversal } from "./values.js";
+import { comparable, journalReversal, readFields, watchValue } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
+/** @import { Fields } from "./values.js" */
 
 /**
  * @param {Call} call
  * @param {any} instance
- * @param {() => void} swap journals its own opposite, then writes
+ * @param {() => any} swap journals its own opposite, then writes
  */
 export function journalSwap(call, instance, swap) {
   const journal = journalOf(call);
@@ -21,19 +22,40 @@ export function journalSwap(call, instance, swap) {
   /** @type {(pairs: string[], property: string) => number} */
   const count = (pairs, property) => pairs.filter((pair) => pair.endsWith(" " + property)).length;
   const hasDropped = before.some((pair) => count(carried, pair.split(" ")[1]) < count(before, pair.split(" ")[1]));
+  const isWritten = (/** @type {string} */ id) => (journal.touched.get(id) || { values: new Map() }).values.size > 0;
   // The call's earlier writes to the old layers could not be reversed on their successors.
-  const hasWritten = layers.some((layer) => journal.touched.has(layer.id) && isGone(layer));
-  if (hasDropped || hasWritten) return journalIrreversible(call, `swapped ${thingLabel(instance)}`, [instance]);
-  if (!layers.length || !isGone(layers[0])) return;
+  if (hasDropped || layers.some((layer) => isWritten(layer.id) && isGone(layer)))
+    journalIrreversible(call, `swapped ${thingLabel(instance)}`, [instance]);
+  // A property overrides the layers that are wired to it, and those overrides are the call's own.
+  const added = new Set(carried.filter((pair) => !before.includes(pair)).map((pair) => pair.split(" ")[0]));
+  for (const layer of layers) if (added.has(layer.id)) touchOf(journal, layer);
+  if (layers.length && !isGone(layers[0])) return;
+  const value = watchValue(call, touchOf(journal, instance), "contents", () => readOverrides(instance));
   // A reversed write to a new layer leaves an override, which swapping back would carry over.
   const reverse = async () => {
     const isLeft = (/** @type {string} */ pair) =>
-      !carried.includes(pair) && !pair.startsWith(instance.id + " ") && journal.touched.has(pair.split(" ")[0]);
-    if (isGone(instance) || !overridesOf(instance).some(isLeft)) return;
+      pair[0] === "I" && !carried.includes(pair) && isWritten(pair.split(" ")[0]);
+    if (!overridesOf(instance).some(isLeft)) return;
     await removeOwnOverrides(journal, instance, async (write) => write(), carried);
     if (overridesOf(instance).some(isLeft)) throw new Error(`overrides of ${thingLabel(instance)}`);
   };
-  journal.entries.push({ reverse });
+  journal.entries.push({ reverse, value, isPartial: true });
+}
+
+/**
+ * Figma reports a carried override as an edit, and only its value tells it from someone's edit.
+ * @param {any} instance
+ * @returns {Fields} by the keys of `overridesOf`, for the layers inside
+ */
+function readOverrides(instance) {
+  const layers = new Map(layersInside(instance).map((layer) => [layer.id, layer]));
+  /** @type {Fields} */
+  const fields = {};
+  for (const pair of overridesOf(instance)) {
+    const [id, property] = pair.split(" ");
+    if (layers.has(id)) fields[pair] = comparable(readFields(layers.get(id), [property]));
+  }
+  return fields;
 }
 
 /**

@@ -235,9 +235,8 @@ export function watchWiredLayers(call, thing) {
   const name = "componentPropertyReferences";
   for (const layer of "componentPropertyDefinitions" in thing ? layersInside(thing) : []) {
     if (layer.id[0] === "I" || !Object.keys(/** @type {any} */ (layer)[name] || {}).length) continue;
-    watchValue(call, journalTouch(call, layer, name), name, () => ({
-      [name]: comparable(/** @type {any} */ (layer)[name] || {}),
-    }));
+    const read = () => ({ [name]: comparable(/** @type {any} */ (layer)[name] || {}) });
+    journalOf(call).entries.push({ value: watchValue(call, journalTouch(call, layer, name), name, read) });
   }
 }
 

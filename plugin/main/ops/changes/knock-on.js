@@ -1,8 +1,9 @@
 // Figma also reports what only follows from an edit, such as a layer that layout moves. That is nobody's edit.
 
+import { enclosingComponent, setOrComponent } from "../../layers/components.js";
 import { SIDE_OF, variableIdsIn } from "../../layers/properties.js";
 import { cachedType } from "../../layers/things.js";
-import { ancestorsOf } from "../../layers/tree.js";
+import { ancestorsOf, layersBelow } from "../../layers/tree.js";
 import { constrainedCoordinates } from "../../undo/constraints.js";
 import { followsLayout, isShapedByChildren } from "../../undo/geometry.js";
 import { isOverridden } from "../../undo/overrides.js";
@@ -14,6 +15,8 @@ const LATEST_REPORT_MS = 120000;
 /** An instance has these of its own, and they are no overrides. */
 const PLACING_PROPERTY =
   /^(parent|[xy]|rotation|relativeTransform|constraints|layout(Align|Grow|Positioning)|locked|visible)$/;
+
+const WIRED_FIELDS = ["characters", "visible"];
 
 /** Says which reported properties only follow from another edit. */
 export class KnockOn {
@@ -40,7 +43,7 @@ export class KnockOn {
   explains(report, name) {
     const { node, style } = report.edit;
     if (style) return false;
-    if (this.followsProperties(node, name)) return true;
+    if (this.followsProperties(node, name) || this.followsWiring(node, name)) return true;
     if (name === "name") return "autoRename" in node && node.autoRename && report.deliveries.has("characters");
     if (name === "relativeTransform") {
       const moves = ["x", "y", "rotation"].filter((axis) => report.deliveries.has(axis));
@@ -149,7 +152,29 @@ export class KnockOn {
     if (!isInner && (cachedType(node) !== "INSTANCE" || PLACING_PROPERTY.test(name))) return false;
     const instances = [node, ...ancestorsOf(node)].filter((layer) => cachedType(layer) === "INSTANCE");
     if (!instances.some(({ id }) => this.claims.holderOf(id, "componentProperties"))) return false;
+    const contents = instances.map(({ id }) => this.claims.valuesNamed(id, "contents")[0]).filter(Boolean);
+    const key = `${node.id} ${name}`;
+    if (contents.some((value) => key in value.written && !this.claims.overwrittenIn(value).includes(key))) return true;
     return name in (node.componentPropertyReferences || {}) || !isOverridden(node, name, instances);
+  }
+
+  /**
+   * A property's default and the layers that are wired to it change each other.
+   * @param {any} node
+   * @param {string} name
+   */
+  followsWiring(node, name) {
+    const definitions = "componentPropertyDefinitions";
+    /** @type {(layer: any, field: string) => boolean} */
+    const isWired = (layer, field) => field in (layer.componentPropertyReferences || {});
+    if (name === definitions) {
+      const isSetByCall = (/** @type {any} */ layer) =>
+        WIRED_FIELDS.some((field) => this.claims.holderOf(layer.id, field) && isWired(layer, field));
+      return !this.claims.hasWritten(node.id, name) && layersBelow(node, null).some(isSetByCall);
+    }
+    const main =
+      WIRED_FIELDS.includes(name) && node.id[0] !== "I" && isWired(node, name) && enclosingComponent(node.parent);
+    return Boolean(main && this.claims.holderOf(setOrComponent(main).id, definitions));
   }
 
   /**

@@ -4,14 +4,16 @@
 import { setOrComponent } from "../../layers/components.js";
 import { KEPT_SEGMENT_FIELDS, TEXT_BINDINGS } from "../../layers/text.js";
 import { isGone, thingLabel } from "../../layers/things.js";
+import { BOX_PROPERTY } from "../../undo/fields.js";
 import { usePage } from "../../undo/figma-undo.js";
-import { SIZING_PROPERTIES, journalGeometry, journalNeighbours } from "../../undo/geometry.js";
+import { SIZING_PROPERTIES, isShapedByChildren, journalGeometry, journalNeighbours } from "../../undo/geometry.js";
 import {
   isNewInCall,
   journalAttempt,
   journalConsuming,
   journalCreated,
   journalIrreversible,
+  journalOf,
   journalTouch,
   journalUngrouping,
 } from "../../undo/journal.js";
@@ -22,10 +24,12 @@ import { journalRuns, runsOfText } from "../../undo/text.js";
 import {
   MIXED_PARTS,
   STYLE_BEHIND,
+  comparable,
   journalProperty,
   journalReversal,
   journalValue,
   journalWriting,
+  watchValue,
 } from "../../undo/values.js";
 import { cloneWhole } from "../clone.js";
 import { editDefinition } from "../components.js";
@@ -71,7 +75,7 @@ const CHANGED_ALONG = {
  * @param {string} name
  */
 export function journalAssignment(call, thing, part, name) {
-  if (journalTouch(call, thing, name).isNew) return;
+  if (journalTouch(call, thing, name).isNew) return journalOlderMembers(call, thing, name);
   if (isRunField(part, name)) return journalRuns(call, thing, part);
   if (part !== thing) {
     const read = () => part[name];
@@ -115,6 +119,20 @@ export function assignJournalled(call, thing, part, name, value) {
 }
 
 /**
+ * A new group needs no entries, but to move or resize it is to do that to the older layers in it.
+ * @param {Call} call
+ * @param {any} thing new in the call
+ * @param {string} write
+ */
+function journalOlderMembers(call, thing, write) {
+  const isPlacing = journalOf(call).moved.size > 0 && (BOX_PROPERTY.test(write) || write.startsWith("resize"));
+  for (const child of isPlacing && isShapedByChildren(thing) ? thing.children : []) {
+    journalGeometry(call, child);
+    if (isNewInCall(call, child)) journalOlderMembers(call, child, write);
+  }
+}
+
+/**
  * Whether the characters of a text can each have their own value of this field.
  * @param {any} part
  * @param {string} name
@@ -134,6 +152,20 @@ let partCount = 0;
 function partNumber(part) {
   if (!PART_NUMBERS.has(part)) PART_NUMBERS.set(part, ++partCount);
   return PART_NUMBERS.get(part);
+}
+
+/**
+ * As `journalValue`, for an opposite that undoes just this one write and cannot set any other value.
+ * @param {Call} call
+ * @param {any} thing
+ * @param {string} name
+ * @param {() => any} read
+ * @param {(old: any) => any} opposite
+ */
+export function journalOpposite(call, thing, name, read, opposite) {
+  const old = read();
+  const value = watchValue(call, journalTouch(call, thing, name), name, () => ({ [name]: comparable(read()) }));
+  journalOf(call).entries.push({ value, reverse: () => comparable(read()) === comparable(old) || opposite(old) });
 }
 
 /** @typedef {(call: Call, thing: any, args: any[], name: string) => void} MethodKeeper */
@@ -210,7 +242,7 @@ function keepTracks(call, table, [index, other], method) {
   const list = (count, each) => Array.from({ length: count }, (_, at) => each(at));
   const cellOf = (/** @type {any} */ { width, height, fills, text }) => [width, height, fills, runsOfText(text)];
   const read = () => list(table.numRows, (row) => list(table.numColumns, (at) => cellOf(table.cellAt(row, at))));
-  journalValue(call, table, "cells", read, (old) => {
+  journalOpposite(call, table, "cells", read, (old) => {
     if (verb === "insert") table["remove" + track](index);
     else if (verb === "move") table[method](other, index);
     else table[method](index, track === "Row" ? old[index][0][1] : old[0][index][0]);
@@ -354,7 +386,10 @@ export function journalMethod(call, name, args, run, thing, part) {
     journalRescale(call, thing, args[0]);
     return run();
   }
-  if (journalTouch(call, thing, name).isNew) return write();
+  if (journalTouch(call, thing, name).isNew) {
+    journalOlderMembers(call, thing, name);
+    return write();
+  }
   const keep = part === thing && (TRACK_METHOD.test(name) ? keepTracks : METHOD_KEEPERS[name]);
   if (name === "editComponentProperty" && Object.keys(Object(args[1])).every((key) => EDITED_KEY.test(key))) {
     const old = thing.componentPropertyDefinitions[args[0]];

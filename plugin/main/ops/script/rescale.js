@@ -7,8 +7,8 @@ import { cachedType } from "../../layers/things.js";
 import { journalOwnGeometry } from "../../undo/geometry.js";
 import { isNewInCall, layersInside } from "../../undo/journal.js";
 import { journalRuns } from "../../undo/text.js";
-import { journalProperty, journalValue } from "../../undo/values.js";
-import { journalAssignment } from "./journal.js";
+import { journalProperty } from "../../undo/values.js";
+import { journalAssignment, journalOpposite } from "./journal.js";
 /** @import { Call } from "../../core/ops.js" */
 
 const SCALED_LENGTHS =
@@ -40,6 +40,6 @@ export function journalRescale(call, root, scale) {
   // No write can place the layers inside an instance, so an instance is scaled back as a whole.
   for (const instance of own.filter((layer) => instances.has(layer))) {
     const read = () => [instance, ...layersInside(instance)].map(({ width, height }) => [width, height]);
-    journalValue(call, instance, "scaleFactor", read, () => instance.rescale(1 / scale));
+    journalOpposite(call, instance, "scaleFactor", read, () => instance.rescale(1 / scale));
   }
 }
