@@ -312,7 +312,11 @@ ORDINARY = {
     "replace a layer": "const made = figma.createEllipse(); row.insertChild(0, made); await pause(); a.remove()",
     "detach and ungroup": "copy.detachInstance().name = 'Loose'; await pause(); figma.ungroup(group); d.x = 3",
 }
-WITHOUT_OPPOSITE = {"override, then change the variant": "swapped", "replace a layer": "deleted", "detach and ungroup": "detached"}
+WITHOUT_OPPOSITE = {
+    "override, then change the variant": "swapped",
+    "replace a layer": "deleted",
+    "detach and ungroup": "detached",
+}
 
 
 @pytest.mark.parametrize("name", ORDINARY)

@@ -136,7 +136,10 @@ function scriptGlobals(run, { evaluate, functionKinds }) {
       const watching = { apply: (...given) => globals.$watch(Reflect.apply(...given)) };
       return kind === "async function" ? new Proxy(made, watching) : made;
     };
-    const value = new Proxy(real, { apply: (_real, _this, parts) => compile(parts), construct: (_real, parts) => compile(parts) });
+    const value = new Proxy(real, {
+      apply: (_real, _this, parts) => compile(parts),
+      construct: (_real, parts) => compile(parts),
+    });
     Reflect.defineProperty(prototype, "constructor", { value });
     if (kind === "function") globals.Function = value;
   }
