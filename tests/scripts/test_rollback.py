@@ -7,6 +7,11 @@ from tests.support.scene import PAUSE, paused
 from tests.support.sequences import answer_skipping_waits
 
 DESIGN = """
+    const [first, ...pages] = figma.root.children;
+    await figma.setCurrentPageAsync(first);
+    const styles = [...await figma.getLocalPaintStylesAsync(), ...await figma.getLocalTextStylesAsync()];
+    const collections = await figma.variables.getLocalVariableCollectionsAsync();
+    for (const old of [...pages, ...first.children, ...styles, ...collections]) old.remove();
     const make = (kind, name, parent, props) => {
         const layer = Object.assign(figma["create" + kind](), {name});
         if (parent) parent.appendChild(layer);
@@ -47,7 +52,8 @@ DESIGN = """
     chip.children[0].children[0].characters = "Mine";
     c.effects = [{type: "LAYER_BLUR", blurType: "NORMAL", radius: 3, visible: true}];
     const bare = main.createInstance();
-    const layers = {bare, labelled, set, chip, row, a, b, label, plain, board, c, d, e, group, grid, cell, main, other, copy, vector};
+    const layers = {row, a, b, label, plain, board, c, d, e, group, grid, cell, main, other, copy, vector};
+    Object.assign(layers, {bare, labelled, set, chip});
     const lookup = (getter, things) =>
         Object.entries(things).map(([key, {id}]) => `const ${key} = await figma.${getter}ByIdAsync("${id}");`).join("");
     return lookup("getNode", layers) + lookup("getStyle", {ink, body}) + lookup("variables.getVariable", {gap}) +
@@ -124,6 +130,7 @@ WRITES = [
     "main.rescale(3); vector.rescale(0.7); grid.rescale(1.3); label.rescale(1.5)",
     "labelled.rescale(1.3); chip.rescale(0.7)",
     "const f = figma.createFrame(); f.appendChild(c); f.appendChild(label); await 1; f.rescale(3)",
+    "main.children[0].characters = 'New'; copy.children[0].characters = 'Own'",
     "copy.swapComponent(other)",
     "bare.mainComponent = other",
     "chip.children[0].swapComponent(set.children[1]); copy.swapComponent(main)",
@@ -238,7 +245,8 @@ def test_a_slides_transition_goes_back(open_live):
 ORDINARY = {
     "rename in a loop": """for (const [at, layer] of board.findAll().entries()) {
         layer.name = `Item ${at}`; await pause(); layer.locked = true }""",
-    "retype every text": """await Promise.all(figma.currentPage.findAllWithCriteria({types: ["TEXT"]}).map(async text => {
+    "retype every text": """const texts = figma.currentPage.findAllWithCriteria({types: ["TEXT"]});
+        await Promise.all(texts.map(async text => {
         await Promise.all(text.getRangeAllFontNames(0, text.characters.length).map(figma.loadFontAsync));
         text.characters = text.characters.toUpperCase() }))""",
     "embolden words": """const bold = {family: "Inter", style: "Bold"}; await figma.loadFontAsync(bold);
@@ -253,7 +261,8 @@ ORDINARY = {
     "wrap in auto layout": """const wrap = figma.createFrame(); board.appendChild(wrap); wrap.appendChild(c);
         wrap.appendChild(group); await pause(); wrap.layoutMode = "HORIZONTAL"; wrap.itemSpacing = 12; await pause();
         wrap.counterAxisSizingMode = "AUTO"; wrap.paddingLeft = 20""",
-    "wrap and resize": """const wrap = figma.createFrame(); wrap.appendChild(c); await pause(); wrap.resize(400, 300)""",
+    "wrap and resize": """const wrap = figma.createFrame(); wrap.appendChild(c); await pause();
+        wrap.resize(400, 300)""",
     "group and move": """const pair = figma.group([plain, vector], figma.currentPage); await pause();
         pair.x += 200; await pause(); pair.resize(300, 300); pair.rotation = 20""",
     "move a group's layer, then the group": "d.x += 30; await pause(); group.x += 100; await pause(); e.y -= 9",
@@ -277,7 +286,8 @@ ORDINARY = {
         await Promise.all([label, plain].map(text => text.setTextStyleIdAsync(style.id))); await pause();
         style.fontSize = 44; const paint = Object.assign(figma.createPaintStyle(), {paints: ink.paints});
         row.findAll().forEach(layer => layer.setFillStyleIdAsync(paint.id))""",
-    "make variants": """const variants = ["On", "Off"].map(state => Object.assign(figma.createComponent(), {name: "State=" + state}));
+    "make variants": """const variants = ["On", "Off"].map(state =>
+          Object.assign(figma.createComponent(), {name: "State=" + state}));
         const toggle = figma.combineAsVariants(variants, figma.currentPage); await pause();
         toggle.layoutMode = "HORIZONTAL"; const made = toggle.defaultVariant.createInstance(); row.appendChild(made);
         await pause(); made.setProperties({State: "Off"})""",
@@ -294,16 +304,19 @@ ORDINARY = {
     "duplicate onto a new page": """const page = figma.createPage(); await figma.setCurrentPageAsync(page);
         for (const layer of [row, board, copy]) { const made = layer.clone(); await pause(); page.appendChild(made) }
         page.appendChild(plain); page.selection = page.children""",
-    "an icon from SVG": """const icon = figma.createNodeFromSvg('<svg width="9" height="9"><path d="M0 0L9 9L0 9Z"/></svg>');
+    "an icon from SVG": """const icon = figma.createNodeFromSvg(
+          '<svg width="9" height="9"><path d="M0 0L9 9L0 9Z"/></svg>');
         row.insertChild(0, icon); await pause(); icon.rescale(2); figma.flatten(icon.children).name = "Glyph";
         figma.createComponentFromNode(icon)""",
     "a section around frames": """const section = figma.createSection(); section.appendChild(row); await pause();
         section.appendChild(board); section.resizeWithoutConstraints(900, 900); await pause(); section.x = 70""",
     "calls that are not awaited": """row.children.forEach(async layer => {
           layer.opacity = 0.5; await pause(); layer.visible = false });
-        helpers.setText(plain, "Later"); helpers.set(board, {fill: "#f00", width: 300}); a.setFillStyleIdAsync(ink.id)""",
+        helpers.setText(plain, "Later"); helpers.set(board, {fill: "#f00", width: 300});
+        a.setFillStyleIdAsync(ink.id)""",
     "helpers and plain writes": """const list = await helpers.createAutoLayout("column", {gap: 8, parent: board});
-        await helpers.createText("Title", {parent: list, size: 20}); await helpers.set(c, {parent: list, width: "fill"});
+        await helpers.createText("Title", {parent: list, size: 20});
+        await helpers.set(c, {parent: list, width: "fill"});
         c.opacity = 0.5; await helpers.command("clone", {nodeId: list.id}); await pause(); list.paddingLeft = 30""",
     "a scratch layer": """const probe = Object.assign(figma.createText(), {characters: "Measure"}); await pause();
         a.resize(probe.width, probe.height); probe.remove(); const twin = row.clone(); twin.children[0].remove()""",

@@ -81,8 +81,17 @@ export async function removeOwnOverrides(journal, instance, attempt, older) {
   const others = overridesOf(instance).filter((pair) => !own.includes(pair));
   const layers = new Map([instance, ...layersInside(instance)].map((layer) => [layer.id, layer]));
   const mark = entries.length;
-  const canKeepAll = [`${instance.id} componentProperties`, ...others, ...unlisted].every((pair) => {
+  // A write to a wired layer has also set its property.
+  const properties = Object.assign({}, instance.componentProperties);
+  for (const [id, layer] of layers) {
+    const isOwnText = own.includes(`${id} characters`) || own.includes(`${instance.id} componentProperties`);
+    if (isOwnText && touched.has(id) && !listed.some((pair) => pair === `${id} characters` && !own.includes(pair)))
+      delete properties[(layer.componentPropertyReferences || {}).characters];
+  }
+  journalInstanceProperties(call, instance, properties);
+  const canKeepAll = [...others, ...unlisted].every((pair) => {
     const [id, property] = pair.split(" ");
+    if (id === instance.id && property === "componentProperties") return true;
     return layers.has(id) && journalOverride(call, layers.get(id), property);
   });
   const kept = entries.splice(mark);

@@ -3,9 +3,11 @@
 import { capitalised } from "../core/plain.js";
 import { replaceKeepingStyles } from "../layers/replace-text.js";
 import { KEPT_SEGMENT_FIELDS, RANGE_ONLY_FIELDS, RUN_FIELDS, TEXT_BINDINGS, UNDERLINE_FIELDS } from "../layers/text.js";
-import { thingLabel } from "../layers/things.js";
+import { cachedType, thingLabel } from "../layers/things.js";
+import { ancestorsOf } from "../layers/tree.js";
 import { fontRequestIn, fontsOfText, loadFontsIfPresent } from "../lookup/fonts.js";
-import { journalIrreversible, journalOf, journalTouch } from "./journal.js";
+import { isNewInCall, journalIrreversible, journalOf, journalTouch } from "./journal.js";
+import { journalInstanceProperties } from "./overrides.js";
 import { comparable, journalProperty, readFields, watchValue } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Props } from "../layers/properties.js" */
@@ -56,6 +58,10 @@ export function journalRuns(call, node, text) {
   const touch = journalTouch(call, node, "characters");
   if (touch.isNew) return;
   if (text !== node && "name" in node) journalProperty(call, node, "name"); // in FigJam, new text renames the layer
+  // The words of a wired layer are also a property of its instance.
+  const key = node.id[0] === "I" && (node.componentPropertyReferences || {}).characters;
+  const instance = key && ancestorsOf(node).find((layer) => cachedType(layer) === "INSTANCE");
+  if (instance && !isNewInCall(call, instance)) journalInstanceProperties(call, instance, { [key]: true });
   const before = runsOfText(text);
   const name = "rowIndex" in text ? `text ${text.rowIndex} ${text.columnIndex}` : "text";
   const value = watchValue(call, touch, name, () => fieldsOfRuns(runsOfText(text)), fieldsOfRuns(before));

@@ -9,6 +9,7 @@ import { usePage } from "../../undo/figma-undo.js";
 import { SIZING_PROPERTIES, isShapedByChildren, journalGeometry, journalNeighbours } from "../../undo/geometry.js";
 import {
   isNewInCall,
+  isStyleId,
   journalAttempt,
   journalConsuming,
   journalCreated,
@@ -29,6 +30,7 @@ import {
   journalReversal,
   journalValue,
   journalWriting,
+  reopenValue,
   watchValue,
 } from "../../undo/values.js";
 import { cloneWhole } from "../clone.js";
@@ -75,6 +77,11 @@ const CHANGED_ALONG = {
  * @param {string} name
  */
 export function journalAssignment(call, thing, part, name) {
+  // The texts that the call has given this style change with it, which is nobody else's edit.
+  for (const { values } of isStyleId(thing.id) ? journalOf(call).touched.values() : []) {
+    const text = values.get("text");
+    if (text) reopenValue(journalOf(call), text);
+  }
   if (journalTouch(call, thing, name).isNew) return journalOlderMembers(call, thing, name);
   if (isRunField(part, name)) return journalRuns(call, thing, part);
   if (part !== thing) {
