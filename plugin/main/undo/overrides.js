@@ -83,11 +83,8 @@ export async function removeOwnOverrides(journal, instance, attempt, older) {
   const mark = entries.length;
   // A write to a wired layer has also set its property.
   const properties = Object.assign({}, instance.componentProperties);
-  for (const [id, layer] of layers) {
-    const isOwnText = own.includes(`${id} characters`) || own.includes(`${instance.id} componentProperties`);
-    if (isOwnText && touched.has(id) && !listed.some((pair) => pair === `${id} characters` && !own.includes(pair)))
-      delete properties[(layer.componentPropertyReferences || {}).characters];
-  }
+  for (const [id, field] of own.map((pair) => pair.split(" ")))
+    delete properties[((layers.get(id) || {}).componentPropertyReferences || {})[field]];
   journalInstanceProperties(call, instance, properties);
   const canKeepAll = [...others, ...unlisted].every((pair) => {
     const [id, property] = pair.split(" ");

@@ -117,6 +117,9 @@ export function journalAssignment(call, thing, part, name) {
  * @param {any} value
  */
 export function assignJournalled(call, thing, part, name, value) {
+  // The same words would only pin the instance's property, by an override that Figma does not list.
+  const isWired = name === "characters" && thing.id[0] === "I" && (thing.componentPropertyReferences || {}).characters;
+  if (isWired && thing.characters === value) return;
   const assign = () => {
     journalAssignment(call, thing, part, name);
     part[name] = value;
