@@ -229,9 +229,11 @@ export class Claims {
     for (const journal of this.writersOf(id)) {
       const touch = journal.touched.get(id);
       const altered = this.alteredFields(journal, id);
-      const values = touch
-        ? [...touch.values.values()].filter((value) => isReportedAs(value, property) && !leftAlone(value, property))
-        : [];
+      // To take a call back can be to write all of an instance's overrides again.
+      const isRewritten = journal.isTakenBack && id[0] === "I";
+      const values = [...(touch ? touch.values.values() : [])].filter(
+        (value) => isReportedAs(value, property) && (isRewritten || !leftAlone(value, property)),
+      );
       /** @param {string} field */
       const isTheirs = (field) => mayShowAs(field, property) && !later.some((each) => mayHaveChanged(each, field));
       if (values.some((value) => this.overwrittenIn(value).some(isTheirs))) return null;
