@@ -9,13 +9,20 @@ from figloop.markup.parser import parse
 from figloop.tools.batch import scope
 
 
-@pytest.mark.parametrize("wrapper", ["{}", "<frame>{}</frame>"])
-def test_millions_of_tags_are_not_all_read(monkeypatch, wrapper):
+@pytest.mark.parametrize("wrapper", ["{}", "<frame><svg><svg/></svg><text>It's <b>so</b></text>{}<svg></svg></frame>"])
+def test_millions_of_tags_are_refused_before_one_is_read(monkeypatch, wrapper):
     read, scan_tag = [], syntax.scan_tag
     monkeypatch.setattr(syntax, "scan_tag", lambda *arguments: read.append(1) or scan_tag(*arguments))
     with pytest.raises(ToolError, match="100,000 layers"):
         parse(wrapper.format("<rect/>" * 2_800_000))
-    assert len(read) <= 100_000
+    assert not read
+
+
+@pytest.mark.parametrize(
+    "holder", ["<!-- {} --><rect/>", "<svg><svg></svg>{}</svg>", '<rect name="{}"/>', "<text>{}</text>"]
+)
+def test_tags_that_are_no_layers_do_not_count(holder):
+    assert len(syntax.scan(holder.format("<rect/>" * 100_001))) == 1
 
 
 def test_inline_svg_has_the_limit_of_any_svg(offline):

@@ -21,12 +21,14 @@ from figloop.css.names import UniqueNames
 from figloop.design.layout import flow_of
 from figloop.design.model import FRAME_TYPES, Design, Layer, Paint
 from figloop.design.queries import is_arc, visible_paints
+from figloop.design.shared_pictures import foreign_pictures
 
 BOXES = FRAME_TYPES | {"GROUP", "SECTION", "PAGE", "DOCUMENT", "SLIDE_GRID", "SLIDE_ROW", "RECTANGLE", "ELLIPSE"}
 _LARGEST_ICON = 256  # px; a larger frame is layout, unless it is a group
 _LONGEST_DASH = 64  # px; a longer straight vector is a divider
 _SUFFIXES = {b"\x89P": ".png", b"\xff\xd8": ".jpg", b"GI": ".gif", b"RI": ".webp"}
 _REMEDY = "A snapshot needs figma_export's pictures: true."
+_OWN_PICTURES = "Export it again with pictures: true, or give it a folder with its own pictures."
 _NOT_DRAWN, _SHAPES, _VECTORS = range(3)
 
 
@@ -57,10 +59,14 @@ class Pictures:
         self._file_names: dict[bytes, str] = {}
         self._stems = UniqueNames()
         self._originals: dict[str, bytes] = {}
+        self._foreign = foreign_pictures(design)
+        for layer, cause in self._foreign.items():
+            notes.add(f"Pictures beside the snapshot are left out: they {cause}. {_OWN_PICTURES}", design.by_id[layer])
+        own = {layer: file for layer, file in design.vectors.items() if layer not in self._foreign}
         self.exports = (
             self._export(context)
             if context
-            else {layer: file.read_text("utf-8", "replace") for layer, file in design.vectors.items()}
+            else {layer: file.read_text("utf-8", "replace") for layer, file in own.items()}
         )
 
     def is_icon(self, layer: Layer) -> bool:
@@ -158,7 +164,8 @@ class Pictures:
 
     def is_rendered(self, layer: Layer) -> bool:
         """Whether the snapshot has only a picture of the whole layer, and not the original image."""
-        has_picture = self._holder(layer).id in self._design.images
+        holder = self._holder(layer).id
+        has_picture = holder in self._design.images and holder not in self._foreign
         return has_picture and not all(self.original(layer, each) for each in image_paints(layer))
 
     def image(self, layer: Layer, paint: Paint) -> str:

@@ -402,6 +402,7 @@ class Design:
     snapshot: Path | None = None  # None for a live file
     vectors: dict[str, Path] = field(default_factory=dict)  # a snapshot's SVGs of whole layers, by layer id
     images: dict[str, Path] = field(default_factory=dict)  # its bitmaps of whole layers, by layer id
+    has_shared_pictures: bool = False  # those two are the folder's, and may be another snapshot's
     image_fills: dict[str, Path] = field(default_factory=dict)  # its original images, by Paint.image
 
     @property

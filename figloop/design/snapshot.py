@@ -38,6 +38,7 @@ def _find_pictures(design: Design, path: Path, listing: Any) -> None:
     vectors, images = path.parent / "vectors", path.parent / "images"
     if listing is None:
         design.vectors, design.images = _mapped(vectors), _mapped(images)
+        design.has_shared_pictures = True
         design.image_fills = {file.stem: file for file in images.glob("*") if _is_inside(file, images)}
     elif isinstance(listing, dict):
         design.vectors = _files(listing.get("vectors", {}), vectors, path)

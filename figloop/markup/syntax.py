@@ -27,6 +27,8 @@ _ATTRIBUTE = re.compile(
 _WORDS = re.compile(r"(?:[^<]+|</?(?:span|br|strong|em|[abisu])\b[^<>]*>)*")
 _LAYER_EDGE = re.compile(rf"</?({'|'.join(TYPE_OF_TAG)})\b")
 _SVG_EDGE = re.compile(r"<svg\b[^<>]*>|</svg\s*>")
+_COUNTED = r"""<!--.*?(?:-->|\Z)|<(?!(?:span|br|strong|em|[abisu])\b)([A-Za-z][\w-]*)(?:[^"'>]+|"[^"]*"|'[^']*')*>?"""
+_HOLD_NO_LAYERS = {*TEXT_TAGS, "svg"}
 _ENTITY = re.compile(r"&(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]\w{1,31});")
 # Line breaks, controls and the marks that reorder text, so that one layer stays on one honest line.
 _UNSAFE = r"<>\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff"
@@ -117,6 +119,8 @@ def scan_tag(source: str, start: int, line: int) -> tuple[Tag, bool, int]:
 def scan(source: str) -> list[Tag]:
     if len(source) > MAX_CHARACTERS:
         raise ToolError("TOO_LARGE", f"The markup is over {MAX_CHARACTERS:,} characters.", "Send it in parts.")
+    if _has_too_many_tags(source):
+        raise too_many_layers()
     source = re.sub(r"\r\n?", "\n", source)
     top = Tag("", {})
     nesting, text_tags, known_tags = _Nesting(top), set(TEXT_TAGS), set(TYPE_OF_TAG)
@@ -151,6 +155,24 @@ def scan(source: str) -> list[Tag]:
                 raise too_deep(line)
     nesting.end()
     return top.children
+
+
+def _has_too_many_tags(source: str) -> bool:
+    """A count that is never too high, and takes a tenth of the time that reading as many tags does."""
+    if source.count("<") <= MAX_LAYERS:
+        return False
+    pieces = re.compile(_COUNTED, re.DOTALL)
+    at = count = 0
+    while count <= MAX_LAYERS and (found := pieces.search(source, at)):
+        at, name = found.end(), found[1]
+        count += name is not None
+        if name in _HOLD_NO_LAYERS and source[at - 2] != "/":
+            depth, edges = 1, re.compile(rf"</?{name}\b[^<>]*>").finditer(source, at)
+            while depth and (edge := next(edges, None)):
+                depth, at = depth + (-1 if edge[0][1] == "/" else edge[0][-2] != "/"), edge.end()
+            if depth:
+                return False
+    return count > MAX_LAYERS
 
 
 def _holds_words(source: str, start: int, name: str) -> bool:
