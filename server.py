@@ -504,7 +504,10 @@ class Handler(BaseHTTPRequestHandler):
         if not 0 <= length <= MAX_BODY:
             raise Refusal(413, f"A body is limited to {MAX_BODY >> 20} MB.")
         if route == "POST /relay" and origin is None:
-            return self._send(frame(*hub.ask(*read_frame(self.rfile, length))))
+            answer, parts = hub.ask(*read_frame(self.rfile, length))
+            if "version" not in query and "files" in answer:
+                answer = load("figloop.bridge.versions:roster_for_first_release")(answer)
+            return self._send(frame(answer, parts))
         if route not in _PLUGIN_ROUTES:
             raise Refusal(404, "There is no such endpoint.")
         return self._serve_plugin(path, query, length)
@@ -596,7 +599,7 @@ class Owner:
             raise LinkLost from error
         try:
             connection.sock.settimeout(request.get("wait", 0) + PATIENCE)
-            connection.request("POST", f"/relay?key={self._keys.key}", frame(request, parts))
+            connection.request("POST", f"/relay?key={self._keys.key}&version={__version__}", frame(request, parts))
             response = connection.getresponse()
             if not same_secret(response.getheader("X-Figloop-Seal"), self._keys.seal):
                 raise ConnectionError("this is not the owner that proved itself")

@@ -14,11 +14,19 @@ PYTHON = VENV / ("Scripts" if os.name == "nt" else "bin") / "python"
 # These run a second time, with the rig playing the answers of rig/opposite.json.
 UNDER_OPPOSITE_ANSWERS = (
     "tests/design/test_read_live.py",
+    "tests/plugin/test_reported.py",
     *(f"tests/tools/test_{name}.py" for name in ("batch", "structure")),
     *(
         f"tests/write/test_{name}.py"
         for name in ("build", "edit_layout", "edit_markup", "edit_set", "recent_layout", "round_trip")
     ),
+)
+# These run once more, with Figma behind another window.
+IN_THE_BACKGROUND = (
+    "tests/design/test_read_live.py",
+    "tests/plugin/test_undo.py",
+    "tests/tools/test_batch.py",
+    *(f"tests/write/test_{name}.py" for name in ("build", "edit_markup", "edit_set")),
 )
 
 
@@ -54,13 +62,7 @@ def test_on_oldest_python():
 
 
 def run_tests(*selection, **options):
-    """The rig's events run on the clock, so on a busy machine a late one can make an undo be refused by chance."""
-    pytest = (PYTHON, "-m", "pytest", "-q", *selection)
-    status = run(*pytest, "--cache-clear", "--numprocesses=3", "--dist=loadfile", **options)
-    if status != 1:
-        return status
-    print("Running the failed tests once more, alone. One that passes now depends on timing, and should be mended.")
-    return run(*pytest, "--last-failed", "--last-failed-no-failures=none", **options)
+    return run(PYTHON, "-m", "pytest", "-q", *selection, "--numprocesses=3", "--dist=loadfile", **options)
 
 
 def main(arguments):
@@ -79,6 +81,7 @@ def main(arguments):
         test_on_oldest_python(),
         run_tests(),
         run_tests(*UNDER_OPPOSITE_ANSWERS, env={**os.environ, "RIG_ANSWERS": "opposite"}),
+        run_tests(*IN_THE_BACKGROUND, env={**os.environ, "RIG_WINDOW": "background"}),
     ]
     return int(any(failures))
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import re
 import subprocess
 import time
+from pathlib import Path
 
 from figloop.bridge import home
 from figloop.bridge.relay import HOLD, Message, Relay
@@ -13,6 +15,7 @@ from figloop.core.errors import ToolError
 from figloop.core.lazy import PROCESS, updated
 from figloop.core.paths import home_folder
 
+_FIRST_RELEASE = "0.1.0"
 _RELOAD_WAIT = 2.0  # for Figma to restart a plugin whose files were written
 
 
@@ -27,11 +30,14 @@ def rivalry(owner: Message) -> ToolError:
         f"Two versions share {home_folder()}. The port and the plugin belong to {_described(owner)}. "
         f"This is {_described(PROCESS)}."
     )
-    client = owner.get("client") or f"the MCP client that started process {owner['pid']}"
-    hint = (
+    return ToolError("PLUGIN_OUTDATED", message, _keep_one(owner))
+
+
+def _keep_one(other: Message) -> str:
+    client = other.get("client") or f"the MCP client that started process {other['pid']}"
+    return (
         f"Run --setup in the version to keep. Then restart {client}, and any other client that ran the other version."
     )
-    return ToolError("PLUGIN_OUTDATED", message, hint)
 
 
 def matching_run(router: Router, port: int, file: Message) -> tuple[Message, str]:
@@ -54,9 +60,23 @@ def matching_run(router: Router, port: int, file: Message) -> tuple[Message, str
             if (again["key"], again["build"]) == (file["key"], PROCESS["build"]):
                 return again, roster["version"]
     if found:
-        message += f" A figloop {found.get('version')} had replaced the plugin's files, which are now put back."
-        hint += " If this recurs, --doctor names the client that starts the other version, and its path."
+        running = _running(str(found.get("version")))
+        other = _described(running) if running else f"figloop {found.get('version')}"
+        message += f" The plugin's files, which {other} had replaced, are now put back."
+        hint += f" {_keep_one(running)}" if running else " If this recurs, --doctor names the client to change."
     raise ToolError("PLUGIN_OUTDATED", message, hint)
+
+
+def roster_for_first_release(roster: Message) -> Message:
+    """0.1.0 refuses a plugin of this build with a message that quotes only the file's name, so the name explains."""
+    if all(file["build"] != PROCESS["build"] for file in roster["files"]):
+        return roster
+    asker = _running(_FIRST_RELEASE)
+    other = _described(asker) if asker else f"figloop {_FIRST_RELEASE}"
+    remedy = _keep_one(asker or {"client": "this client"})
+    note = f" [The plugin belongs to {_described(PROCESS)}, and not to {other}. {remedy}]"
+    files = [{**file, "name": file["name"] + note * (file["build"] == PROCESS["build"])} for file in roster["files"]]
+    return {**roster, "files": files}
 
 
 def take_over_plugin(relay: Relay) -> None:
@@ -77,14 +97,28 @@ def _described(process: Message) -> str:
     return f"figloop {process['version']}{place} (process {process['pid']}{client})"
 
 
-def _as_the_system_sees(pid: int) -> Message:
-    """The command and the parent's name of an owner that tells neither, as 0.1.0 does not. Windows has no ps."""
+def _running(version: str) -> Message:
+    """The last listed of the user's servers of that version; empty if none is found."""
+    found: list[Message] = []
+    for pid, command in re.findall(r"(?m)^ *(\d+) (.*server\.py)", _ps("-x", "-o", "pid=", "-o", "args=")):
+        for start in re.finditer(" /", command):  # a path may hold spaces
+            with contextlib.suppress(OSError):
+                folder = Path(command[start.end() - 1 :]).parent
+                if f'__version__ = "{version}"'.encode() in (folder / "figloop" / "__init__.py").read_bytes():
+                    found.append({"version": version, "pid": int(pid), "path": str(folder)})
+    return {**_as_the_system_sees(found[-1]["pid"]), **found[-1]} if found else {}
 
-    def column(name: str, process: object) -> str:
-        command = ["/bin/ps", "-ww", "-o", f"{name}=", "-p", str(process)]
+
+def _as_the_system_sees(pid: int) -> Message:
+    """The command and the parent's name of a server that tells neither, as 0.1.0 does not."""
+    parent = _ps("-o", "ppid=", "-p", str(pid))
+    return {"path": _ps("-o", "args=", "-p", str(pid)), "client": _ps("-o", "comm=", "-p", parent)} if parent else {}
+
+
+def _ps(*flags: str) -> str:
+    """Empty on Windows, which has no ps."""
+    with contextlib.suppress(OSError, subprocess.SubprocessError):
+        command = ["/bin/ps", "-ww", *flags]
         output = subprocess.check_output(command, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL, timeout=5)
         return output.decode("utf-8", "replace").strip()
-
-    with contextlib.suppress(OSError, subprocess.SubprocessError):
-        return {"path": column("args", pid), "client": column("comm", column("ppid", pid))}
-    return {}
+    return ""

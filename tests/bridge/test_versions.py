@@ -53,6 +53,25 @@ def test_a_call_of_another_version_does_not_lock_the_running_one_out(desk, other
     assert client.eval("1") == ["file", "1"]
 
 
+def test_a_client_of_the_release_that_starts_later_is_named_on_both_sides(desk, tmp_path):
+    """It overwrites the plugin as it starts, and Figma then runs that one."""
+    folder = released_checkout(tmp_path / "old checkout")
+    current, rig = desk.client(name="Editor"), desk.rig()
+    assert current.eval("1") == 1
+    release = desk.client(root=folder)
+    wait_until(lambda: plugin_settings(desk.home)["version"] == "0.1.0", "the release's plugin")
+    rig.restart_plugin()
+    assert release.eval("2") == 2
+    errors = [current.error("figma_eval", code="1")]
+    rig.restart_plugin()
+    errors.append(release.error("figma_eval", code="1"))
+    assert current.eval("3") == 3
+    for error in errors:
+        said = f"{error['message']} {error['hint']}"
+        assert all(fact in said for fact in (f"figloop {__version__} at {ROOT}", "figloop 0.1.0", "Then restart")), said
+        assert f"{folder} (process {release.process.pid}" in said or not os.path.exists("/bin/ps")
+
+
 def test_the_first_server_after_an_update_writes_its_plugin(desk, other):
     desk.client(root=other[1]).close()
     desk.client().attempt("figma_status")

@@ -22,6 +22,7 @@ MAIN = Path(__file__).with_name("main.js")
 REPLY_SECONDS = 120
 OPPOSITE = json.loads(MAIN.with_name("opposite.json").read_text(encoding="utf-8"))
 ANSWERS = OPPOSITE if os.environ.get("RIG_ANSWERS") == "opposite" else {}
+WINDOW = {"background": os.environ.get("RIG_WINDOW") == "background"}
 
 
 class RigError(Exception):
@@ -57,7 +58,7 @@ class Rig:
             encoding="utf-8",
         )
         self._replies = queue.Queue()
-        self._lock = threading.Lock()
+        self._lock, self._writing = threading.Lock(), threading.Lock()
         self._reader = threading.Thread(target=self._read_replies, daemon=True)
         self._reader.start()
         try:
@@ -69,7 +70,7 @@ class Rig:
                 key=key,
                 editor=editor,
                 browser=browser,
-                options={"allow": allow, **ANSWERS, **(options or {})},
+                options={"allow": allow, **ANSWERS, **WINDOW, **(options or {})},
             )
             if home and wait:
                 self.wait_connected()
@@ -135,6 +136,11 @@ class Rig:
         """Skip ahead: late events and the sandbox's timers and `Date.now()`, but not the panel or the server."""
         self._ask("passTime", time=seconds * 1000)
 
+    def note_client(self, is_waiting):
+        """Say whether a tool call is under way, so that a slow server does not give events the time to overtake it."""
+        with contextlib.suppress(OSError, ValueError):  # the test has closed the file
+            self._send(client_waits=is_waiting)
+
     def fail_at(self, n):
         """Make the plugin's nth document write from now (1 is the next) throw, once. None clears."""
         self._ask("failAt", n=n)
@@ -191,10 +197,14 @@ class Rig:
             self._replies.put(json.loads(line))
         self._replies.put({"error": "the rig's process ended"})
 
+    def _send(self, **message):
+        with self._writing:
+            self.process.stdin.write(json.dumps(message) + "\n")
+            self.process.stdin.flush()
+
     def _ask(self, request, patience=REPLY_SECONDS, **arguments):
         with self._lock:
-            self.process.stdin.write(json.dumps({"request": request, **arguments}) + "\n")
-            self.process.stdin.flush()
+            self._send(request=request, **arguments)
             try:
                 reply = self._replies.get(timeout=patience)
             except queue.Empty:

@@ -4,10 +4,11 @@ import readline from "node:readline";
 import { dump } from "./formats/dump.js";
 import { openFiles } from "./formats/open.js";
 import { loadPlugin } from "./host/manifest.js";
+import { noteActivity, noteClient, passTime } from "./host/pace.js";
 import { runAsCollaborator, runAsPerson, runAsPublisher } from "./host/person.js";
 import { PluginRun } from "./host/plugin.js";
 import { types } from "./host/typings.js";
-import { deliverEvents, hastenEvents, rescheduleEvents } from "./model/events.js";
+import { deliverEvents, rescheduleEvents } from "./model/events.js";
 import { file, resetStats, session, stats } from "./model/file.js";
 import { commit, undo, undoDepth, unrecorded } from "./model/history.js";
 import { configure, options } from "./options.js";
@@ -18,6 +19,8 @@ const NO_PLUGIN = {
   domains: [],
   manifest: { id: "rig", permissions: ["currentuser", "teamlibrary"] },
 };
+// A test that repeats one of these is waiting for something.
+const POLLS = new Set(["plugin", "panel", "stats"]);
 let home, Panel, browser;
 
 function panel() {
@@ -80,12 +83,11 @@ const requests = {
   undoDepth,
   configure(request) {
     configure(request.options);
-    if ("event_delay" in request.options || "shuffle_events" in request.options) rescheduleEvents();
+    if (["background", "event_delay", "shuffle_events"].some((name) => name in request.options)) rescheduleEvents();
     if (request.options.hold_events === false) deliverEvents();
   },
   async passTime({ time }) {
-    session.run.sandbox.passTime(time);
-    hastenEvents(time);
+    passTime(time);
     await new Promise((resolve) => setTimeout(resolve, 1));
   },
   flushEvents: deliverEvents,
@@ -105,13 +107,15 @@ const requests = {
 
 async function answer(line) {
   const request = JSON.parse(line);
+  if ("client_waits" in request) return noteClient(request.client_waits);
   let reply;
   try {
     reply = JSON.stringify({ value: await requests[request.request](request) });
   } catch (error) {
     reply = JSON.stringify({ error: String(error?.stack ?? error) });
   }
-  process.stdout.write(`${reply}\n`);
+  if (!POLLS.has(request.request)) noteActivity();
+  return void process.stdout.write(`${reply}\n`);
 }
 
 // A browser reports a page's uncaught errors and carries on.

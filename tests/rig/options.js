@@ -4,13 +4,15 @@ export const options = {
   allow: true,
   silent_close: false, // the panel ends without a pagehide event, as in a crash
 
-  // Timing and faults.
-  event_delay: 100,
+  // Figma is behind another window, its usual place during a chat. The `background_` options then apply.
+  background: false,
+
+  // Timing and faults that a test stages.
+  event_delay: null, // a time by the clock, in place of Figma's own pace; see host/pace.js
   hold_events: false, // change events wait for `flush_events`
   drop_events: false, // reports of edits are never delivered
   shuffle_events: null, // a seed: the changes of one delivery come in a random order
   font_delay: 0,
-  timer_floor: 0, // a background file: no timer, in the sandbox or the panel, is shorter
   hang: [], // async members that never settle, such as "importComponentByKeyAsync"
   delay: {}, // async member -> time before it runs
   reject: {}, // async member -> the bare string that it rejects with
@@ -23,6 +25,10 @@ export const options = {
 
   // Where sources disagree about Figma, the default is what plugin authors report from live runs, or else what Figma
   // documents. opposite.json has the other answers.
+  background_events: 8800, // how late they come (figma-agent-bridge, change-feed-poc-results.md)
+  background_timers: 1000, // none is shorter, in the sandbox or the panel (figxel-mcp claim C-264)
+  background_font: 49_000, // what the first font load of a run takes (figaro)
+  stale_selection: true, // the selection's table cells and layers in an instance's slot throw when read
   eval: true,
   function_constructor: false,
   unknown_member: "undefined", // or "throw": reading a member that a node lacks (set it at the start)

@@ -5,6 +5,7 @@ import io
 import json
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -77,6 +78,26 @@ def test_events_can_come_a_minute_late_or_never(rig):
     rig.person("figma.createFrame()")
     rig.flush_events()
     assert rig.plugin("return seen") == []
+
+
+def test_in_the_background_events_timers_and_the_first_font_are_late(rig):
+    rig.configure(background=True, background_events=8800, background_timers=1000, background_font=49_000)
+    rig.plugin(f"""{LISTEN} setTimeout(() => seen.push("timer")); figma.createFrame().name = "event";
+        figma.loadFontAsync({{family: "Inter", style: "Bold"}}).then(() => seen.push("font"))""")
+    assert rig.plugin("return seen") == []
+    for seconds, arrival in ((1, "timer"), (8, "event"), (40, "font")):
+        rig.pass_time(seconds)
+        assert set(wait_until(lambda: rig.plugin("return seen.splice(0)"))) == {arrival}
+
+
+def test_in_view_an_event_comes_after_the_next_call_however_slow_the_server_is(open_live):
+    live = open_live(options={"background": False})
+    live.eval("1")
+    live.rig.plugin(LISTEN)
+    live.rig.note_client(is_waiting=True)
+    live.rig.person("figma.createFrame().name = 'late'")
+    time.sleep(0.3)
+    assert [live.eval("globalThis.seen.length") > 0 for _ in range(3)] == [False, False, True]
 
 
 def test_a_seed_shuffles_a_delivery(rig):

@@ -223,6 +223,13 @@ class Live(Client):
             super().close()
             raise
 
+    def attempt(self, tool, /, **arguments):
+        self.rig.note_client(is_waiting=True)
+        try:
+            return super().attempt(tool, **arguments)
+        finally:
+            self.rig.note_client(is_waiting=False)
+
     def close(self):
         self.rig.close()
         super().close()

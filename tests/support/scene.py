@@ -7,7 +7,7 @@ from tests.support.harness import wait_until
 
 QUICK_EVENTS = {"event_delay": 5}
 USUAL_FIGMA = {
-    **QUICK_EVENTS,
+    "event_delay": None,
     "hold_events": False,
     "drop_events": False,
     "shuffle_events": None,

@@ -69,9 +69,10 @@ function stepsInName(node, steps) {
  */
 export async function nodeWithId(id) {
   // Asked for a layer inside an instance, Figma may stall for ten seconds, so the layer is sought in its instance.
-  const outerId = /^I([^;]+);/.exec(id);
+  const outerId = /^[IT]([^;]+);/.exec(id);
   const outer = outerId && (await nodeWithId(outerId[1]));
   if (outerId && !outer) return null;
+  if (outer && outer.type === "TABLE") return stepsFrom(outer).find((cell) => cell.id === id) || null;
   const inner = outer && outer.type === "INSTANCE" && layersBelow(outer, null).find((layer) => layer.id === id);
   // Figma may reject instead of answering null for an id that is not there.
   const node = inner || (await figma.getNodeByIdAsync(id).catch(() => null));
@@ -200,10 +201,21 @@ export async function resolveTargets(ids) {
  */
 export async function resolveTargetsOrCells(ids) {
   if (ids) return Promise.all(ids.map(resolveNodeOrCell));
-  const selection = figma.currentPage.selection.slice();
+  const selection = await selectedLayers();
   if (!selection.length)
     throw opError("NO_SELECTION", "Nothing is selected.", "Pass nodeId, or select a layer in Figma.");
   return selection;
+}
+
+/**
+ * What the selection lists for a table's cell or a layer in a slot can throw when read, so those are looked up again.
+ * @param {number} [limit]
+ * @returns {Promise<SceneNode[]>}
+ */
+export function selectedLayers(limit) {
+  const readable = async (/** @type {SceneNode} */ node) =>
+    (unlessUnreadable(node, () => node.parent) ? node : /** @type {SceneNode} */ (await nodeWithId(node.id))) || node;
+  return Promise.all(figma.currentPage.selection.slice(0, limit).map(readable));
 }
 
 /** @param {BaseNode} node */
@@ -212,7 +224,7 @@ export function layerSummary(node) {
 }
 
 /**
- * Table cells and the layers of slots can be selected and yet throw when read. Those are given by id alone.
+ * A selected layer that stays unreadable is given by id alone.
  * @param {SceneNode} node
  * @param {(node: SceneNode) => object} describe
  */

@@ -4,7 +4,7 @@ import { colorToHex, paintToHex } from "../core/colors.js";
 import { bareFontName } from "../core/font-names.js";
 import { attachBlob, defineOp, opError } from "../core/ops.js";
 import { inHundredths } from "../core/plain.js";
-import { describeSelected, layerSummary, resolveTargets } from "../layers/nodes.js";
+import { describeSelected, layerSummary, resolveTargets, selectedLayers } from "../layers/nodes.js";
 import { refusePendingDelete, remainingChildren } from "../layers/pending-deletes.js";
 import { thingLabel } from "../layers/things.js";
 import { layerAndAncestors } from "../layers/tree.js";
@@ -134,12 +134,12 @@ async function paintSummary(paint) {
 
 export const SELECTION_SHOWN = 100;
 
-defineOp("selection", "read", () => {
-  const selection = figma.currentPage.selection;
+defineOp("selection", "read", async () => {
+  const [total, selection] = [figma.currentPage.selection.length, await selectedLayers(SELECTION_SHOWN)];
   return {
     file: figma.root.name,
     page: layerSummary(figma.currentPage),
-    total: selection.length,
-    selection: selection.slice(0, SELECTION_SHOWN).map((node) => describeSelected(node, placedLayer)),
+    total,
+    selection: selection.map((node) => describeSelected(node, placedLayer)),
   };
 });

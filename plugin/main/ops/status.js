@@ -1,7 +1,7 @@
 // The plugin's part of figma_status.
 
 import { defineOp } from "../core/ops.js";
-import { describeSelected, layerSummary } from "../layers/nodes.js";
+import { describeSelected, layerSummary, selectedLayers } from "../layers/nodes.js";
 import { scriptCompiler } from "./script/script.js";
 
 const STATUS_LIST_LIMIT = 50;
@@ -20,7 +20,7 @@ defineOp("status", "read", async () => {
     page: { id: figma.currentPage.id, name: figma.currentPage.name },
     pages: pages.slice(0, STATUS_LIST_LIMIT).map((page) => ({ id: page.id, name: page.name })),
     morePages: beyondLimit(pages),
-    selection: selection.slice(0, STATUS_LIST_LIMIT).map((node) => describeSelected(node, layerSummary)),
+    selection: (await selectedLayers(STATUS_LIST_LIMIT)).map((node) => describeSelected(node, layerSummary)),
     moreSelected: beyondLimit(selection),
     viewport: {
       x: Math.round(bounds.x),

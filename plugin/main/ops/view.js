@@ -1,7 +1,7 @@
 // Commands that change what the person sees, and nothing in the file.
 
 import { defineHelper, defineOp, opError } from "../core/ops.js";
-import { layerSummary } from "../layers/nodes.js";
+import { layerSummary, selectedLayers } from "../layers/nodes.js";
 import { refusePendingDelete } from "../layers/pending-deletes.js";
 import { ancestorsOf, idsOfLayers } from "../layers/tree.js";
 import { findPage } from "../lookup/pages.js";
@@ -32,9 +32,9 @@ async function layersInView(params, call) {
  * @param {Call} call
  * @param {readonly SceneNode[]} nodes
  */
-function selectLayers(call, nodes) {
+async function selectLayers(call, nodes) {
   const page = figma.currentPage;
-  const before = page.selection;
+  const before = await selectedLayers();
   journalOf(call).entries.push({
     reverse: () => page.removed || (page.selection = before.filter((node) => !node.removed)),
   });
@@ -62,7 +62,7 @@ defineOp("set_selection", "read", async (params, call) => {
       "Pass nodeId, selector or clear: true.",
     );
   }
-  selectLayers(call, hasTarget ? await layersInView(params, call) : []);
+  await selectLayers(call, hasTarget ? await layersInView(params, call) : []);
   return { ids: figma.currentPage.selection.map(({ id }) => id) };
 });
 
@@ -79,7 +79,7 @@ defineOp("set_viewport", "read", ({ x, y, zoom }) => {
  */
 async function scrollToLayers(params, call) {
   const nodes = await layersInView(params, call);
-  if (params.select) selectLayers(call, nodes);
+  if (params.select) await selectLayers(call, nodes);
   figma.viewport.scrollAndZoomIntoView(nodes.length ? nodes : figma.currentPage.children);
   return viewportResult();
 }

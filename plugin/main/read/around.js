@@ -1,7 +1,7 @@
 // Reads layers together with what lies around them, which the rules of figloop/check/ need.
 
 import { defineOp } from "../core/ops.js";
-import { resolveNode } from "../layers/nodes.js";
+import { resolveNode, selectedLayers } from "../layers/nodes.js";
 import { layerAndAncestors } from "../layers/tree.js";
 import { topSolidHex } from "../select/attributes.js";
 import { loadedRoots } from "../select/selector.js";
@@ -24,7 +24,7 @@ import { readLayers } from "./read.js";
  */
 async function readAround(params, call) {
   const { nodeId, limit, lean, skipGone } = params;
-  const selection = figma.currentPage.selection;
+  const selection = nodeId ? [] : await selectedLayers();
   const find = (/** @type {string} */ id) => (skipGone ? resolveNode(id).catch(() => null) : resolveNode(id));
   /** @type {ReadonlyArray<BaseNode | null>} */
   const found = nodeId ? await Promise.all(nodeId.map(find)) : selection.length ? selection : [figma.currentPage];

@@ -1,5 +1,6 @@
 // Probes of auto layout, grids and slots.
 
+import { nodeWithId, selectedLayers } from "../layers/nodes.js";
 import { isAbout, probeCollection, probeJson } from "./layers.js";
 import { acceptedOrRefused, defineProbe, probeChild } from "./probe.js";
 
@@ -99,6 +100,25 @@ defineProbe(
     instance.children[0].appendChild(probeChild(frame, figma.createRectangle()));
     probeChild(frame, instance.children[0].children[0].clone());
     return probeChild(frame, instance.clone()).children[0].children.length ? "keeps it" : "loses it";
+  },
+  "design",
+);
+
+defineProbe(
+  "A layer in an instance's slot can be found from the instance, and reading it from the selection is",
+  async (frame) => {
+    const component = probeChild(frame, figma.createComponent());
+    if ((await acceptedOrRefused(() => component.createSlot())) === "refused") return "not tried: no slots";
+    const [slot] = probeChild(frame, component.createInstance()).children;
+    slot.appendChild(probeChild(frame, figma.createRectangle()));
+    const [page, before] = [figma.currentPage, await selectedLayers()];
+    try {
+      page.selection = [slot.children[0]];
+      const found = await nodeWithId(page.selection[0].id);
+      return Boolean(found && found.name) && (await acceptedOrRefused(() => page.selection[0].name));
+    } finally {
+      page.selection = before;
+    }
   },
   "design",
 );

@@ -151,8 +151,7 @@ export const members = {
     adjust: { onmessage: (_, callback) => void (session.run.onmessage = callback) },
     ask: {
       ...listening(() => "ui"),
-      postMessage: (_, message) =>
-        panel().post({ pluginMessage: checkMessage(message), pluginId: session.run.manifest.id }),
+      postMessage: (_, message) => void (panel() && session.run.post(checkMessage(message))),
       show: () => void panel(),
       hide: () => void panel(),
       close: () => void session.run.closePanel(),

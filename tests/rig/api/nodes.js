@@ -1,7 +1,7 @@
 // What every node has: identity, the tree, searching, creating, and the selection.
 import { newFrame } from "../model/defaults.js";
 import { touchSelection } from "../model/events.js";
-import { byPlugin, demand, file, fromKeys, isEqual, session, words } from "../model/file.js";
+import { byPlugin, demand, file, fromKeys, Handle, isEqual, session, words } from "../model/file.js";
 import { shown } from "../model/geometry.js";
 import { markEdited, put } from "../model/history.js";
 import { duplicate, renameInstances, resetLayer } from "../model/instances.js";
@@ -31,9 +31,19 @@ const deletedComponents = new Map();
 const isLingering = (layer) => options.deleted_components && layer.removed && deletedComponents.has(layer.id);
 
 /** Layers under slots have been listed and yet thrown (figma-console-mcp, code.js:7322). */
-function refuseStale({ id }) {
-  const isStale = byPlugin() && options.stale_layers.includes(id);
+function refuseStale({ id, isStaleHandle }) {
+  const isStale = isStaleHandle || (byPlugin() && options.stale_layers.includes(id));
   demand(!isStale, `The node (instance sublayer or table cell) with id "${id}" does not exist`);
+}
+
+/** The same source has that of the selection. The layer itself is sound, and can be reached from above. */
+function asSelected(layer) {
+  const slot = insideType(layer, "SLOT");
+  const isAffected = layer.type === "TABLE_CELL" || (slot && insideType(slot, "INSTANCE"));
+  if (!isAffected || !byPlugin() || !options.stale_selection) return layer;
+  const { id, type, kind, family } = layer;
+  const handle = new Handle(kind, family, { id, type, removed: false, isStaleHandle: true });
+  return Object.assign(handle, { asValue: () => refuseStale(handle) });
 }
 
 function guard(layer, member, writes) {
@@ -221,7 +231,7 @@ export const members = {
       removed: (layer) => layer.removed && !isLingering(layer),
       parent: (layer) => (layer.parent?.remote || layer.removed ? null : layer.parent),
       children: childrenOf,
-      selection: selectionOf,
+      selection: (page) => selectionOf(page).map(asSelected),
       isPageDivider: (page) => !page.children.length && /^([-*–— ])\1*$/.test(page.props.name),
       documentColorProfile: () => "SRGB",
       isAsset,

@@ -1,4 +1,5 @@
 // Text and fonts. Every font of a text must be loaded before it changes, except for paints (D/working-with-text).
+import { editorTimers } from "../model/events.js";
 import { RANGE_STYLE } from "../model/defaults.js";
 import {
   alias,
@@ -54,10 +55,14 @@ function loadFont(_, { family, style }) {
   stats.font_loads++;
   const { fonts: loaded } = session.run;
   if (fonts.length && fonts.every((font) => loaded.has(fontKey(font)))) return undefined;
-  return later(() => {
-    demand(fonts.length && fonts.every(isInstalled), `The font "${family} ${style ?? ""}" could not be loaded`);
-    for (const font of fonts) loaded.add(fontKey(font));
-  }, options.font_delay);
+  const load = () =>
+    later(() => {
+      demand(fonts.length && fonts.every(isInstalled), `The font "${family} ${style ?? ""}" could not be loaded`);
+      for (const font of fonts) loaded.add(fontKey(font));
+    }, options.font_delay);
+  if (!options.background || !options.background_font || session.run.hasWaitedForFont) return load();
+  session.run.hasWaitedForFont = true;
+  return new Promise((resolve) => editorTimers.setTimeout(resolve, options.background_font)).then(load);
 }
 
 /** Empty ranges throw (atlas 17, 9.3). */

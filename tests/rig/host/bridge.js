@@ -51,7 +51,9 @@ function dispatch(operation, target, name, values) {
   if (!table) throw new ApiError(`${target.kind}.${name} is not modelled by the rig`);
   const writes = table === "set" || table === "act";
   family.guard?.(target, name, writes);
-  if (operation === "set") validateValue(name, member.type, values[0]);
+  // A person can select a table's cell, which is no SceneNode.
+  const isClick = name === "selection" && session.actor === "person";
+  if (operation === "set" && !isClick) validateValue(name, member.type, values[0]);
   if (operation === "call") validateArguments(member.overloads, values);
   if (!writes) return family[table][name](target, ...values);
   countWrite(operation === "set" ? `set_${name}` : name);

@@ -29,7 +29,7 @@ export class LightPanel {
     this.#network = createFetch(domains, (blockedURI) =>
       this.#dispatch(document, "securitypolicyviolation", { blockedURI }),
     );
-    const timers = omit(this.#timers, "clearAll");
+    const timers = omit(this.#timers, "clearAll", "hasten", "nextIn");
     const postMessage = (data, target) => {
       if (target !== "*" || !data || !("pluginMessage" in data)) return;
       const message = structuredClone(data.pluginMessage);

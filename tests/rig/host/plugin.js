@@ -2,6 +2,7 @@
 import { emit, forgetListeners } from "../model/events.js";
 import { file, session, stats } from "../model/file.js";
 import { commit } from "../model/history.js";
+import { forgetCalls, noteMessage } from "./pace.js";
 import { Sandbox } from "./sandbox.js";
 
 export class PluginRun {
@@ -10,6 +11,7 @@ export class PluginRun {
   allPagesLoaded = false;
   skipInvisible = file.editor === "dev";
   panel = null;
+  hasWaitedForFont = false;
   onmessage = undefined;
   #closed = false;
 
@@ -28,10 +30,16 @@ export class PluginRun {
     const panel = new this.Panel(html, settings, this.domains, (message) => {
       if (this.panel !== panel) return;
       stats.yields++;
+      noteMessage(message);
       this.onmessage?.(message, { origin: "null" });
       emit("ui", "message", message, { origin: "null" });
     });
     this.panel = panel;
+  }
+
+  post(message) {
+    this.panel.post({ pluginMessage: message, pluginId: this.manifest.id });
+    noteMessage(message);
   }
 
   closePanel() {
@@ -47,6 +55,7 @@ export class PluginRun {
     emit("figma", "close");
     this.sandbox.close();
     forgetListeners();
+    forgetCalls();
     commit();
     return this.closePanel();
   }

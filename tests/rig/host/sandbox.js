@@ -4,6 +4,7 @@ import { stats } from "../model/file.js";
 import { options } from "../options.js";
 import { createBridge } from "./bridge.js";
 import { createFacade } from "./facade.js";
+import { noteActivity } from "./pace.js";
 import { createTimers } from "./timers.js";
 
 const engine = await getQuickJS();
@@ -149,6 +150,8 @@ export class Sandbox {
     this.#timers.hasten(time);
   }
 
+  nextTimerIn = this.#timers.nextIn;
+
   close() {
     this.#open = false;
     this.#timers.clearAll();
@@ -174,6 +177,8 @@ export class Sandbox {
     for (const handle of handles) handle.dispose();
     this.#finish(result);
     this.#noteBusy(began);
+    // A plugin that only runs timers is waiting.
+    if (name === "invoke" || name === "settle") noteActivity();
   }
 
   /** The editor is frozen until its event loop turns, which most awaits do not let it do (figxel-mcp claim C-013). */

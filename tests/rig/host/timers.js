@@ -9,7 +9,7 @@ export function createTimers() {
 
   function start(repeats, callback, delay = 0, ...values) {
     const id = ++lastId;
-    const schedule = () => arm(id, fire, Math.max(delay, options.timer_floor));
+    const schedule = () => arm(id, fire, Math.max(delay, options.background ? options.background_timers : 0));
     function fire() {
       if (repeats) schedule();
       else running.delete(id);
@@ -39,5 +39,6 @@ export function createTimers() {
     clearInterval: stop,
     clearAll: () => [...running.keys()].forEach(stop),
     hasten,
+    nextIn: () => Math.max(0, Math.min(...[...running.values()].map(({ due }) => due - Date.now()))),
   };
 }

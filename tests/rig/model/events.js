@@ -28,7 +28,9 @@ let changes = new Map();
 let signals = new Set();
 let timer = null;
 let shuffles = 0;
-const timers = createTimers();
+export const editorTimers = createTimers();
+// However busy the plugin is, Figma in view keeps no event for longer.
+const LATEST_IN_VIEW = 2000;
 
 const listOf = (owner, type) => listeners.get(`${owner} ${type}`) ?? [];
 
@@ -55,17 +57,20 @@ export function forgetListeners() {
 }
 
 function schedule() {
-  timer ??= timers.setTimeout(() => {
+  const delay = options.event_delay ?? (options.background ? options.background_events : LATEST_IN_VIEW);
+  timer ??= editorTimers.setTimeout(() => {
     timer = null;
     if (!options.hold_events) deliverEvents();
-  }, options.event_delay);
+  }, delay);
 }
 
-export const hastenEvents = timers.hasten;
+/** Whether events are waiting whose moment host/pace.js chooses. */
+export const hasDueEvents = () =>
+  timer !== null && options.event_delay === null && !options.background && !options.hold_events;
 
 /** Starts the wait for the next delivery and the shuffling again, after their options have changed. */
 export function rescheduleEvents() {
-  timers.clearTimeout(timer);
+  editorTimers.clearTimeout(timer);
   timer = null;
   shuffles = 0;
   if (changes.size || signals.size) schedule();
@@ -110,6 +115,8 @@ function payload({ type, target, origin, isStyle, properties }) {
 
 export function deliverEvents() {
   settleAll();
+  editorTimers.clearTimeout(timer);
+  timer = null;
   const [batch, raised] = [inDeliveryOrder([...changes.values()]), signals];
   [changes, signals] = [new Map(), new Set()];
   const send = (owner, type, field, list) => {
