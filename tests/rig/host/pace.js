@@ -11,6 +11,7 @@ const TICKS_TO_SKIP = 2;
 
 let steps = 0;
 let silentTicks = 0;
+let lastIdle = 0;
 let openCalls = 0;
 let isClientWaiting = false;
 
@@ -24,6 +25,7 @@ export function noteClient(isWaiting) {
 
 /** A message between the sandbox and the panel, in either direction. */
 export function noteMessage(message) {
+  noteActivity();
   openCalls += { call: 1, outcome: -1 }[message?.type] ?? 0;
   steps = hasDueEvents() ? steps + (STEPS[message?.type] ?? 0) : 0;
   if (steps >= STEPS_TO_DELIVERY) setImmediate(deliver);
@@ -42,6 +44,10 @@ function deliver() {
 }
 
 function tick() {
+  // On a busy machine, a tick can pass between two steps of the rig's own work.
+  const { idle } = performance.eventLoopUtilization();
+  if (idle - lastIdle < 1) return;
+  lastIdle = idle;
   silentTicks++;
   if (!hasDueEvents()) steps = 0;
   else if (silentTicks >= STEPS_TO_DELIVERY && (openCalls || !isClientWaiting)) deliver();
