@@ -37,7 +37,8 @@ def counterpart(design: Mark, page: Mark) -> Mark:
         is_like = is_same_color(color, flat_color(visible_paints(mark.layer.fills)))
         return abs(mark.box.width - design.box.width) + heights + mark.box.y / 4 + is_window - 2 * is_like
 
-    tagged = [mark for mark in chain if mark.origin and mark.origin.node == design.layer.id]
+    # A painted element may have its look from a child that the capture merged into it.
+    tagged = [mark for mark in chain if mark.origin and mark.origin.node == design.layer.id and not mark.shows]
     best = min(tagged or chain, key=misfit)
     best.stack = [mark for mark in chain[: chain.index(best)] if mark.layer.fills]
     for at, mark in enumerate(best.stack):
