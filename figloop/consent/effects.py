@@ -37,7 +37,7 @@ _FIELD_WORDS = {
     "layout(Mode|Wrap)|.*Axis.*|grid.*": "layout",
     "font(Name|Family|Style|Weight)": "font",
     "visible": "visibility",
-    "reactions": "prototype links",
+    "reactions|onClick": "prototype links",
 }
 _NO_FIELDS = ("spellings", "choices")  # these say how the fields are written
 

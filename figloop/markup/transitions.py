@@ -15,7 +15,8 @@ _OPPOSITES = {"LEFT": "RIGHT", "RIGHT": "LEFT", "TOP": "BOTTOM", "BOTTOM": "TOP"
 # A reaction's type, and the start of the same style's name for slides.
 _DIRECTED = {"PUSH": "PUSH_FROM", "MOVE_IN": "MOVE_FROM", "SLIDE_IN": "SLIDE_FROM"}
 _DIRECTED.update(MOVE_OUT="MOVE_OUT_TO", SLIDE_OUT="SLIDE_OUT_TO")
-# By a slide's style. A reaction's direction is the way that the frame travels.
+# By a slide's style. A reaction's direction is the way that the frame travels: Figma does not document that,
+# but published plugins go forward with LEFT, and raise a bottom sheet with TOP.
 _ACTIONS: dict[str, Values] = {style: {"type": style} for style in ("NONE", "DISSOLVE", "SMART_ANIMATE")} | {
     f"{start}_{side}": {"type": kind, "direction": opposite if "FROM" in start else side, "matchLayers": False}
     for kind, start in _DIRECTED.items()

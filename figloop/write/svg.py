@@ -28,6 +28,8 @@ _ATTRIBUTE = re.compile(r"""([^\s"'=/]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'
 _PAINTED = ("fill", "stroke", "stop-color")
 _DECLARATION = re.compile(r"""(?<![\w-])(fill|stroke|stop-color|color)\s*:\s*((?:\$\{[^{}]*\}|[^;}"<])*)""")
 _NAMESPACES = {"xmlns": "http://www.w3.org/2000/svg", "xmlns:xlink": "http://www.w3.org/1999/xlink"}
+# Figma's help article "Copy assets between design tools" says that marker and pattern are left out. Its users report
+# lost foreignObject, filters, animation and style sheets, and text that moves.
 _DROPPED = re.compile(r"foreignObject|script|marker|pattern|filter|text|textPath|animate\w*|set")
 _FIRST_MARKER = 0xFD0301
 _SIDES = ("width", "height")
@@ -56,7 +58,7 @@ def prepare_svg(
     if color is not None and not rewriter.uses_color:
         tints.append({"fills": color})
     lost = ", ".join(sorted(rewriter.dropped))
-    return Drawing(source, tints, lost and f"Figma drops or changes these parts of an SVG, so look at it: {lost}")
+    return Drawing(source, tints, lost and f"Figma may drop or change these parts of an SVG, so look at it: {lost}")
 
 
 def _attributes(inside: str) -> dict[str, str]:
@@ -78,6 +80,7 @@ class _Rewriter:
 
     def rewritten(self, part: re.Match[str]) -> str:
         if part["sheet"]:
+            self.dropped.add("<style>")
             return self._declarations(part["sheet"], self._colors[0] if self._colors else "")
         if part["closes"]:
             del self._colors[-1:]

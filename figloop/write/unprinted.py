@@ -35,10 +35,7 @@ class Unprinted:
         return dataclasses.replace(live, values={**live.values, **known}) if known else live
 
     def with_hidden(self, values: Values, layer: Layer, given: Element, seen: Element | None) -> Values:
-        """`values` with the unknown hidden ones back in their places, unless a style replaces all; and other links."""
-        if "on-click" in given.attributes and "reactions" in values:
-            others = [dict(each) for each in layer.reactions if (each.get("trigger") or {}).get("type") != "ON_CLICK"]
-            values = {**values, "reactions": values["reactions"] + others}
+        """`values` with the unknown hidden ones back in their places, unless a style replaces all."""
         for field, stack in self._stacks(layer):
             if field in values and not values.get(_ROLES[field] + "Style"):
                 values = {**values, field: list(values[field])}

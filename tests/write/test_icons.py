@@ -174,6 +174,7 @@ def test_svg_from_a_file(live, tmp_path):
 
 def test_content_that_figma_drops_is_a_warning(live):
     svg = f'<svg viewBox="0 0 8 8"><foreignObject/><image href="a.png"/><g fill="$color/brand">{SQUARE}</g></svg>'
+    assert "<style>" in live.call("figma_place_image", svg=svg.replace("<g ", "<style>g{}</style><g ")).text
     [warning] = build(live, svg)["warnings"]
     assert "<foreignObject>, <image> of another file" in warning
     placed = live.call("figma_place_image", svg=svg).json

@@ -167,6 +167,16 @@ def test_warns_when_a_shared_property_replaces_a_variant_s_text(live):
     assert '"a", not "b"' in warning and "Label" in warning
 
 
+def test_a_property_is_not_wired_over_the_words_of_an_existing_text(live):
+    variants = "<component A=1><text>Saved</text></component><component A=2><text>Failed</text></component>"
+    made = build(live, f"<component-set>{variants}</component-set>")["id"]
+    before = live.rig.dump()
+    error = live.error("figma_edit", nodeId=made, selector="TEXT", set={"prop": "Label"})
+    assert '"Saved", not "Failed"' in error["message"] and live.rig.dump() == before
+    live.call("figma_edit", nodeId=made, selector="TEXT", set={"prop": "Label", "text": "Saved"})
+    assert "Failed" not in read(live, made, repeats=False) and read(live, made, repeats=False).count("prop=") == 2
+
+
 def test_a_missing_variant_lists_those_that_exist(live):
     build(live, "<component-set name=Sparse><component A=1 B=1/><component A=2 B=2/></component-set>")
     error = live.error("figma_build", markup="<instance of=Sparse B=2/>")

@@ -77,6 +77,22 @@ def test_a_transition_in_words_reaches_reactions(live):
     assert "dissolve" in live.attempt("figma_edit", nodeId=names["Next"], set={"transition": "disolve"}).text
 
 
+def test_on_click_keeps_the_reactions_to_other_triggers(live):
+    names = build(live, SCREENS)["names"]
+    layer, form = names["Back"], names["Form"]
+    hover = {"trigger": "hover", "destinationId": names["Home"], "transition": "dissolve"}
+    live.command("set_reactions", nodeId=layer, reactions=[hover], add=True)
+    shown = "n.reactions.map((each) => [each.trigger.type, (each.actions[0].transition || each.actions[0]).type])"
+    edit(live, layer, {"on-click": names["Home"], "transition": "push"})
+    assert value(live, layer, shown) == [["ON_CLICK", "PUSH"], ["ON_HOVER", "DISSOLVE"]]
+    undo(live)
+    assert value(live, layer, shown) == [["ON_CLICK", "BACK"], ["ON_HOVER", "DISSOLVE"]]
+    live.eval(f"await helpers.set(await helpers.node('{layer}'), {{'on-click': 'close'}})")
+    assert value(live, layer, shown) == [["ON_CLICK", "CLOSE"], ["ON_HOVER", "DISSOLVE"]]
+    live.call("figma_edit", nodeId=form, selector="RECTANGLE", set={"on-click": "none"})
+    assert value(live, layer, shown) == [["ON_HOVER", "DISSOLVE"]]
+
+
 def test_slides_take_transitions(open_live):
     live = open_live(editor="slides")
     first, second = build(live, '<slide transition="move-out-to-top 1s bouncy after(5s)"/><slide/>')["ids"]

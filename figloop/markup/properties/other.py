@@ -261,7 +261,11 @@ OTHER = (
         on_request=True,
     ),
     plain(
-        "on-click", "One reaction: a top frame's name or id, a URL, back, close or none.", DRAWN, "reactions", _on_click
+        "on-click",
+        "A top frame's name or id, a URL, back, close or none. Reactions with other triggers stay.",
+        DRAWN,
+        "onClick",
+        _on_click,
     ),
     plain(
         "transition",

@@ -34,6 +34,7 @@ GROUPS = {
 }
 PROPERTIES = {row.name: row for rows in GROUPS.values() for row in rows}
 ON_REQUEST = frozenset(row.name for row in PROPERTIES.values() if row.on_request and row.fields)
+INFORMING = frozenset(row.name for row in PROPERTIES.values() if not row.fields)
 
 _LISTED_WITH_COMMAS = {"fill", "stroke", "color", "effects", "add-effects", "layout-grids", "guides", "export"}
 _OWN_EMS = ("line-height", "letter-spacing", "props")  # Figma keeps the first two relative, and props is text
@@ -108,6 +109,10 @@ def as_attributes(given: Mapping[str, Any], kind: str | None) -> dict[str, str]:
 def no_background() -> ToolError:
     hint = "Wrap it in a <frame> that has the fill. color is for the letters."
     return ToolError("BAD_PROPERTY", "Text has no background in Figma.", hint)
+
+
+def only_informs(name: str) -> ToolError:
+    return ToolError("BAD_PROPERTY", f"{name} only informs, and cannot be set. {PROPERTIES[name].help}", _HELP)
 
 
 def given_twice(key: str) -> ToolError:

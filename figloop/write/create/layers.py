@@ -31,7 +31,7 @@ _FIXED_IN_INSTANCES = {*_PLACEMENT, "rotation", "flipped", "constraints", "vecto
 _ENDS = {"connectorStart": "from", "connectorEnd": "to"}
 _LAYER_ID = re.compile(r"I?\d+[:-]\d+(?:[;/]|$)")
 _IMAGE_HASH = re.compile(r"[\da-f]{40}")
-_OF_PROTOTYPE = ("reactions", "transition", "flow")  # set last, once the layers are in their places
+_OF_PROTOTYPE = ("reactions", "onClick", "transition", "flow")  # set last, once the layers are in their places
 _SECTION_MARGIN = 50
 # Omissions that need no warning: the plugin reports a vector with no path; an instance or a drawing is whole.
 _HARMLESS = {"path", "bindings", "components"}
@@ -102,6 +102,8 @@ class Creator:
         harmless = _HARMLESS_IN_COPIES if element.type == "INSTANCE" or _is_drawing(element) else _HARMLESS
         for omitted in sorted(element.omitted - harmless):
             self._plan.warn(element.line, f"{_LEFT_OUT.get(omitted, f'the read left out its {omitted}')}.")
+        if element.attributes.get("features", "none") != "none":
+            self._plan.warn(element.line, "no plugin can set OpenType features, so the text has none.")
         self._drop_unknown_images(element)
         values = {**element.defaults, **element.values}
         if element.type == "INSTANCE" and (element.address or element.steps) and "layoutMode" in values:
@@ -169,7 +171,8 @@ class Creator:
                 ends[field] = {**ends[field], "magnet": side} if ends[field].get("magnet") == "AUTO" else ends[field]
             self._plan.add(element.line, ends, target=target, links=links)
         for element, step, props in self._prototyping:
-            actions = [action for reaction in props.get("reactions", ()) for action in _dicts(reaction.get("actions"))]
+            reactions = (*props.get("reactions", ()), *props.get("onClick", ()))
+            actions = [action for reaction in reactions for action in _dicts(reaction.get("actions"))]
             links = self._links(element, [action.get("destinationId") for action in actions])
             self._plan.add(element.line, props, target=step, links=links)
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 import functools
 from typing import Any
 
+from figloop.core.errors import note, on_line
 from figloop.design.model import Layer
 from figloop.markup.defaults import default_texts
 from figloop.markup.expansion import STRUCTURAL
 from figloop.markup.parser import Element
-from figloop.markup.properties.table import PROPERTIES, parse_properties
+from figloop.markup.properties.table import INFORMING, PROPERTIES, only_informs, parse_properties
 from figloop.markup.syntax import QUOTED
 from figloop.write.create.grid import AREA, TRACKS
 from figloop.write.plan import Plan, Values
@@ -62,6 +63,11 @@ def changed_values(
 
     `parent` has the values that the layer's parent will have, or is None at the top of the markup.
     """
+    for name in sorted(INFORMING.intersection(given.attributes)):
+        # bounds and css are in a read only on request, so without one there is nothing to hold them against.
+        was = (seen or live).attributes.get(name, PROPERTIES[name].default)
+        if was not in (None, given.attributes[name]):
+            note(on_line(only_informs(name), given.line))
     changes: Values = {}
     for field, value in given.values.items():
         known = [live.values.get(field, live.defaults.get(field))]

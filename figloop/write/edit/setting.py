@@ -25,6 +25,8 @@ _ONE_BORDER = {
 def parse_changes(given: Mapping[str, Any]) -> Values:
     """Plugin API values, with their `choices`, and the `spellings` by which an error names each field."""
     keys = {name: table.canonical(name, None) for name, _ in spelt_out(given, None)}
+    for name in sorted(table.INFORMING.intersection(keys.values())):
+        raise table.only_informs(name)
     names = set(map(table.folded, keys))
     reset = [name for name in keys if keys[name] in ("width", "height") and given.get(name, "") is None]
     attributes = table.as_attributes({**given, **dict.fromkeys(reset, "hug")}, None)

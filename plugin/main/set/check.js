@@ -19,7 +19,7 @@ import { FADED_PAINTS, SUBSTITUTIONS, hasAngle, isPlainPaint, paintsToWrite, sub
 const PLACE_PROPS = new Set(["x", "y", "width", "height", "effects", "numberOfFixedChildren"]);
 /** Their writers either succeed or throw, and they have no field of the same shape to compare with. */
 const UNREAD_PROPS = new Set(
-  "expected tints tintFills oldWords runStyles flipped ratioLocked propertyDefinitions component properties modes boundVariables references reactions transition flow ranges fontName fontFamily fontStyle fontWeight italic textFills listOptions indentation vectorPaths vectorNetwork connectorStart connectorEnd".split(
+  "expected tints tintFills oldWords runStyles flipped ratioLocked propertyDefinitions component properties modes boundVariables references reactions onClick transition flow ranges fontName fontFamily fontStyle fontWeight italic textFills listOptions indentation vectorPaths vectorNetwork connectorStart connectorEnd".split(
     " ",
   ),
 );

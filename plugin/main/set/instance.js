@@ -202,9 +202,12 @@ export async function writeReferences({ node, props, call, isNew, notes }) {
     } else if (isWired && value !== "" && value !== true && value !== definitions[key].defaultValue) {
       // A layer with no text, or one that is not hidden, has asked for nothing.
       const [shared, own] = [definitions[key].defaultValue, value].map((each) => JSON.stringify(each).slice(0, 60));
-      notes.push(
-        `"${name}" is ${shared}, not ${own}: all the layers and variants that use a property share its default`,
-      );
+      const clash = `"${name}" is ${shared}, not ${own}: all the layers and variants that use a property share its default`;
+      if (!isNew) {
+        const hint = "Use a property of another name, or first give the layer that default.";
+        throw opError("BAD_PROPERTY", `${thingLabel(node)} would lose its own value. ${clash}.`, hint);
+      }
+      notes.push(clash);
     }
     if (field !== "mainComponent") journalProperty(call, node, field);
     if (key) references[field] = key;

@@ -27,8 +27,24 @@ export function writeFlow({ node, props, call, isNew, notes }) {
   journalSet(call, page, "flowStartingPoints", flows);
 }
 
+/** @param {Reaction} reaction */
+function isClickReaction({ trigger }) {
+  return !!trigger && trigger.type === "ON_CLICK";
+}
+
 /**
- * A slide has a transition of its own. On another layer, it belongs to the actions that lead somewhere.
+ * Replaces what a click does, and keeps the reactions to other triggers.
+ * @param {Write} write
+ */
+export async function writeClick(write) {
+  const others = /** @type {Reaction[]} */ (write.node.reactions).filter((reaction) => !isClickReaction(reaction));
+  const reactions = [...write.props.onClick, ...others.map(({ trigger, actions }) => ({ trigger, actions }))];
+  await writeThroughMethod(Object.assign({}, write, { props: { reactions } }), "reactions");
+}
+
+/**
+ * A slide has a transition of its own. On another layer, it belongs to the actions that lead somewhere:
+ * beside on-click, only to those of the click.
  * @param {Write} write
  */
 export async function writeTransition(write) {
@@ -47,7 +63,7 @@ export async function writeTransition(write) {
   };
   const reactions = /** @type {Reaction[]} */ (node.reactions || []).map(({ trigger, actions }) => ({
     trigger,
-    actions: (actions || []).map(withTransition),
+    actions: props.onClick && !isClickReaction({ trigger }) ? actions : (actions || []).map(withTransition),
   }));
   if (slide.timing.delay) write.notes.push("after() is for slides, and was left out");
   if (leads) await writeThroughMethod(Object.assign({}, write, { props: { reactions } }), "reactions");

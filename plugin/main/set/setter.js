@@ -25,7 +25,7 @@ import {
   writeSelfAlignment,
   writeSize,
 } from "./layout.js";
-import { writeFlow, writeTransition } from "./prototype.js";
+import { writeClick, writeFlow, writeTransition } from "./prototype.js";
 import { TEXT_PROPS, hasPaintedRanges, refuseOtherWords, writeText } from "./text.js";
 import { writeTints } from "./tint.js";
 import { resolveProps } from "./values.js";
@@ -130,6 +130,7 @@ function setterStages() {
   each(["propertyDefinitions"], writeDefinitions, "addComponentProperty");
   each(["references"], writeReferences, "componentPropertyReferences");
   each(["reactions", "vectorNetwork"], writeThroughMethod);
+  each(["onClick"], writeClick, "");
   each(["transition"], writeTransition, "");
   each(["name"], writeName);
   each(["flow"], writeFlow, "");

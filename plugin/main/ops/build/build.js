@@ -360,7 +360,7 @@ async function runStep(run, step, at) {
 async function resolveLinks(run, props, links) {
   /** @type {Props[]} */
   const actions = [].concat(
-    ...(props.reactions || []).map((/** @type {Reaction} */ reaction) => reaction.actions || []),
+    ...[...(props.reactions || []), ...(props.onClick || [])].map((reaction) => reaction.actions || []),
   );
   for (const link of [props.connectorStart, props.connectorEnd, ...actions]) {
     for (const field of ["endpointNodeId", "destinationId"].filter((name) => link && link[name])) {
