@@ -5,7 +5,7 @@ import contextlib
 import pytest
 
 from tests.support.harness import DEADLINE, wait_until
-from tests.support.scene import MISSING, PAUSE, QUICK_EVENTS, entry, look, paused
+from tests.support.scene import MISSING, PAUSE, entry, look, paused
 
 LARGE_TREE = f"<column name=Large><row def=Row><text>Words</text>{'<rect size=9/>' * 98}</row>{'<Row/>' * 44}</column>"
 FIRST_TEXT = "figma.currentPage.findOne((layer) => layer.type === 'TEXT')"
@@ -13,7 +13,7 @@ FIRST_TEXT = "figma.currentPage.findOne((layer) => layer.type === 'TEXT')"
 
 @pytest.fixture
 def live(open_live):
-    return open_live(options=QUICK_EVENTS)
+    return open_live()
 
 
 @contextlib.contextmanager
@@ -100,6 +100,7 @@ def test_a_style_in_the_same_call_does_not_hide_the_person_s_edit(live, style_co
         look(live, ids[0], "node.opacity = 0.25")
     assert live.answer(request).is_error
     assert [look(live, layer, "node.opacity") for layer in ids[:2]] == [0.25, 1]
+    live.rig.flush_events()
     theirs = [change for change in live.call("figma_changes", since=since).json["changes"] if change["id"] in ids]
     assert [(change["id"], change["by"]) for change in theirs] == [(ids[0], "person")]
 

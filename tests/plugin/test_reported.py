@@ -4,7 +4,7 @@ import pytest
 
 from tests.rig import ANSWERS, RigError
 from tests.support.scene import MISSING, entry
-from tests.support.undoing import CARD
+from tests.support.undoing import CARD, refused_undo
 
 IN_A_SLOT = """const main = figma.createComponent(); main.createSlot();
 const [slot] = main.createInstance().children;
@@ -40,7 +40,9 @@ def test_a_selected_cell_is_read(open_live):
 
 @pytest.mark.parametrize("timers", [1000, 60_000])
 def test_a_build_a_script_and_their_undo_work_in_the_background(open_live, timers):
-    live = open_live(options={"background": True, "background_timers": timers})
+    live = open_live(
+        options={"background": True, "background_events": 8800, "background_timers": timers, "undo_delay": 0}
+    )
     before = live.rig.dump()
     card = live.command("build", markup=CARD)["id"]
     built = live.rig.dump()
@@ -50,3 +52,12 @@ def test_a_build_a_script_and_their_undo_work_in_the_background(open_live, timer
     assert live.rig.dump() == built
     live.call("figma_history", action="undo")
     assert live.rig.dump() == before
+
+
+def test_a_deletion_is_not_undone_while_events_are_a_minute_late(open_live):
+    live = open_live(
+        options={"background": True, "background_events": 60_600, "background_timers": 1000, "undo_delay": 0}
+    )
+    card = live.command("build", markup=CARD)["id"]
+    live.eval(f"(await helpers.node('{card}/Picture')).remove()")
+    assert "in the background" in refused_undo(live)

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.support.harness import Client, wait_until
-from tests.support.scene import MISSING, QUICK_EVENTS, USUAL_FIGMA, child_names, draw_scene, entry, impatient, look
+from tests.support.scene import MISSING, USUAL_FIGMA, child_names, draw_scene, entry, impatient, look
 from tests.support.scene_calls import SCRIPTS, interrupted, mixed_batch, script
 
 
@@ -379,7 +379,7 @@ def test_a_later_call_on_a_variable_does_not_hide_a_conflict_of_an_older_one(ope
 
 
 def test_says_so_if_figma_ends_no_undo_steps_where_that_cannot_be_tried_first(open_live):
-    live = open_live(editor="figjam", options={**QUICK_EVENTS, "commit_undo": False})
+    live = open_live(editor="figjam", options={"commit_undo": False})
     live.command("delete", nodeId=live.call("figma_build", markup="<rect/>").json["id"])
     assert live.error("figma_history", action="undo")["code"] == "UNDO_UNCERTAIN"
 
@@ -493,7 +493,7 @@ def test_a_collaborator_is_an_obstacle_only_on_the_same_layers(live, scene):
 
 
 def test_each_agent_undoes_its_own_calls(open_live):
-    live = open_live(options=QUICK_EVENTS)
+    live = open_live()
     scene = draw_scene(live)
     rename(live, scene.a, "one")
     with Client(live.home) as other:
@@ -518,7 +518,7 @@ def test_a_one_layer_edit_and_its_undo_are_cheap_and_touch_nothing_else(live, sc
 
 
 def test_connectors_that_follow_a_sticky_are_not_taken_for_the_persons_edit(open_live):
-    live = open_live(editor="figjam", options=QUICK_EVENTS)
+    live = open_live(editor="figjam")
     markup = '<sticky name="s">Hi</sticky><sticky name="t">There</sticky><connector from="s" to="t"/>'
     sticky = live.call("figma_build", markup=markup).json["id"]
     live.rig.flush_events()
@@ -542,7 +542,7 @@ def let_it_stall(live):
 
 
 def test_a_hung_library_call_blocks_neither_later_calls_nor_their_undo(open_live):
-    live = open_live(options={**QUICK_EVENTS, "hang": ["importComponentByKeyAsync"]})
+    live = open_live(options={"hang": ["importComponentByKeyAsync"]})
     assert live.error("figma_history", action="undo")["code"] == "NOTHING_TO_UNDO"
     scene = draw_scene(live)
     hung = "figma.createStar(); await figma.importComponentByKeyAsync('key')"

@@ -5,7 +5,6 @@ from types import SimpleNamespace
 
 from tests.support.harness import wait_until
 
-QUICK_EVENTS = {"event_delay": 5}
 USUAL_FIGMA = {
     "event_delay": None,
     "hold_events": False,
