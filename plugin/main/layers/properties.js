@@ -59,7 +59,18 @@ function hasMembers(value) {
  * @returns {string[]}
  */
 export function variableIdsIn(data) {
-  return JSON.stringify(data).match(/VariableID:[^"]+/g) || [];
+  return idsInJson(JSON.stringify(data), "VariableID:");
+}
+
+/**
+ * In the sandbox, a regular expression takes several times as long over a large text.
+ * @param {string} json
+ * @param {string} prefix
+ * @returns {string[]} each id that starts so, up to its closing quote
+ */
+export function idsInJson(json, prefix) {
+  const parts = json.split(prefix).slice(1);
+  return parts.map((part) => prefix + part.slice(0, part.indexOf('"')));
 }
 
 /**

@@ -6,7 +6,7 @@ import { copyOfFields } from "../core/plain.js";
 import { mainComponentIfReadable, setOrComponent } from "../layers/components.js";
 import { resolveTargetsOrCells } from "../layers/nodes.js";
 import { pendingDeletesOf } from "../layers/pending-deletes.js";
-import { copyLayerFields, variableIdsIn } from "../layers/properties.js";
+import { copyLayerFields, idsInJson } from "../layers/properties.js";
 import { cachedType } from "../layers/things.js";
 import { unlessUnreadable } from "../layers/tree.js";
 import {
@@ -304,8 +304,9 @@ async function markNamesakeStyles({ call, entry }) {
 async function addVariables({ call, entry }) {
   entry.variables = {};
   entry.variableCollections = {};
-  const collectionIds = new Set(JSON.stringify([entry.ancestors, entry.document]).match(/VariableCollectionId:[^"]+/g));
-  for (const id of new Set(variableIdsIn([entry.ancestors, entry.document]))) {
+  const text = JSON.stringify([entry.ancestors, entry.document]);
+  const collectionIds = new Set(idsInJson(text, "VariableCollectionId:"));
+  for (const id of new Set(idsInJson(text, "VariableID:"))) {
     const variable = await oncePerCall(call, id, () => describeVariable(id, call).catch(() => null));
     if (!variable) continue;
     entry.variables[id] = variable;
