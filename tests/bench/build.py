@@ -3,11 +3,13 @@
 The script is timed three ways: through figma_eval, as an agent would send it in place of figma_build; straight in the
 sandbox, with no bridge, rollback or undo; and there with one export after it, which undo and the layout warnings
 both need. figma_build clones the items of a list where it can, so there is also a tree in which it cannot.
+An argument gives the number of rounds at 1,000 layers; a seventh as many run at 10,000.
 """
 
 import contextlib
 import random
 import statistics
+import sys
 import tempfile
 import time
 
@@ -167,11 +169,11 @@ def new_file():
         yield live
 
 
-def main():
+def main(rounds=21):
     print(f"{'':26}{'layers':>7}{'differ':>9}{'seconds':>9}{'x eval':>8}{'x bare':>8}{'API calls':>11}")
-    for layers, variety, repeats in ((1000, 0, 21), (1000, 1, 21), (1000, 2, 21), (10_000, 0, 3), (10_000, 2, 3)):
+    for layers, variety in ((1000, 0), (1000, 1), (1000, 2), (10_000, 0), (10_000, 2)):
         with new_file() as live:
-            compare_ways(live, layers, variety, repeats)
+            compare_ways(live, layers, variety, rounds if layers == 1000 else max(1, rounds // 7))
     print(f"\n{'layers':>7}{'yields':>8}{'progress':>10}{'longest freeze, ms':>21}")
     for layers in (1000, 10_000):
         with new_file() as live:
@@ -187,4 +189,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    main(*map(int, sys.argv[1:]))

@@ -185,3 +185,14 @@ def test_a_short_build_exports_its_layers_once(live):
 def test_new_words_cost_a_text_few_calls(live):
     root = live.call("figma_build", markup=f"<column>{'<text>Item</text>' * 100}</column>").json["id"]
     assert cost(live, "figma_edit", nodeId=root, selector="TEXT", set={"text": "Hi"})["calls"] < 100 * 30
+
+
+def test_resizing_a_very_long_list_does_not_export_it(open_live):
+    live = open_live()
+    frame = live.rig.person(FRAME % ("VERTICAL", 3100) + SPECIAL_CHILDREN + "return frame.id")
+    absolute = "return [figma.currentPage.children[0].children[5].height]"
+    before = live.rig.person(absolute)
+    assert cost(live, "figma_edit", nodeId=frame, set={"height": 50})["exported_layers"] < 400
+    assert live.rig.person(absolute) != before
+    assert cost(live, "figma_history", action="undo")["exported_layers"] == 0
+    assert live.rig.person(absolute) == before

@@ -3,7 +3,7 @@
 
 import { SIDE_OF } from "../layers/properties.js";
 import { boxOfExport } from "./made.js";
-import { MOST_CHILDREN_READ } from "./steady.js";
+import { isWorthExporting } from "./steady.js";
 /** @import { Journal } from "./journal.js" */
 /** @import { Fields } from "./values.js" */
 
@@ -29,7 +29,7 @@ export async function readConstrained(frame, isRelaid) {
   const { children, width, height } = frame;
   /** @type {Fields} */
   const fields = { width: String(width), height: String(height) };
-  if (children.length > MOST_CHILDREN_READ) {
+  if (isWorthExporting(frame, children.length, 1)) {
     const { document } = await frame.exportAsync({ format: "JSON_REST_V1" });
     for (const child of document.children)
       for (const [name, length] of Object.entries(boxOfExport(child, document))) fields[`${child.id} ${name}`] = length;

@@ -6,7 +6,9 @@ import { idsOfLayers, layersBelow } from "../layers/tree.js";
 /** @import { Props } from "../layers/properties.js" */
 
 /** With more children than this, one export of the frame costs less than a question to each. */
-export const MOST_CHILDREN_READ = 40;
+const MOST_CHILDREN_READ = 40;
+/** An export of more layers freezes the editor for several times as long as a question to each child does. */
+const MOST_LAYERS_EXPORTED = 1000;
 /** Keeping a child's place takes about this many questions. */
 const QUESTIONS_FOR_PLACE = 40;
 /** An export has no depth limit, so it does not pay where the children hold more layers than this on average. */
@@ -29,13 +31,22 @@ export async function findSteadyChildren(frame, props) {
     ? [frame.layoutMode, props.layoutMode].every((mode) => mode === "HORIZONTAL" || mode === "VERTICAL")
     : SIZE_AXES.some(([side, field]) => (side in props ? props[side] < frame[side] : field in props));
   const count = mayDisturb ? frame.children.length : 0;
-  if (count * (changesLayout ? QUESTIONS_FOR_PLACE : 1) <= MOST_CHILDREN_READ) return undefined;
-  if (layersBelow(frame, null).length > count * MOST_LAYERS_IN_CHILD) return undefined;
+  if (!isWorthExporting(frame, count, changesLayout ? QUESTIONS_FOR_PLACE : 1)) return undefined;
   const exported = await pauseFor(frame.exportAsync({ format: "JSON_REST_V1" })).catch(() => null);
   if (!exported) return undefined;
   const isLaidOut = hasAutoLayout(frame);
   const steady = (exported.document.children || []).filter((/** @type {any} */ child) => isSteady(child, isLaidOut));
   return { frame, ids: new Set(idsOfLayers(steady)) };
+}
+
+/**
+ * @param {any} frame
+ * @param {number} count of its children
+ * @param {number} questions that an export would spare for each
+ */
+export function isWorthExporting(frame, count, questions) {
+  const most = Math.min(count * MOST_LAYERS_IN_CHILD, MOST_LAYERS_EXPORTED * questions);
+  return count * questions > MOST_CHILDREN_READ && count <= most && layersBelow(frame, null).length <= most;
 }
 
 /**
