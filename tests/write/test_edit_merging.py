@@ -108,7 +108,7 @@ def test_no_change_is_lost_by_an_agent_that_keeps_its_own_text_and_pastes_each_r
             answer = live.attempt("figma_edit", nodeId=root, replace=[{"old": old, "new": new}])
         state = state if answer.is_error else after
         assert state_of(live, root) == state
-        if answer.is_error or answer.json.get("added") or not new:
+        if answer.is_error or answer.json.get("added") or "warnings" in answer.json or not new:
             markup, known = read(live, root), copy.deepcopy(state)
         else:
             markup = edited.replace(rev_of(edited), answer.json["rev"])

@@ -137,6 +137,13 @@ def test_the_rev_of_the_agent_s_own_edits_can_be_pasted(live, in_batch):
     assert apply(live, pasted(replaced(markup, "gap=9", "gap=11"), rev))["changed"] == [made]
 
 
+def test_a_pasted_rev_does_not_carry_the_edit_of_an_original_over_to_its_copies(live):
+    item = "<row name=Item padding=8 gap=4 radius=6 fill=#eee><rect size=9 fill=red/><text>a</text></row>"
+    made = build(live, f"<column>{item * 3}</column>")["id"]
+    markup = replaced(read(live, made), "gap=4", "gap=9")
+    assert refused(live, markup=pasted(markup, apply(live, markup)["rev"]))["code"] == "CHANGED"
+
+
 def test_a_change_during_the_wait_for_consent_is_unseen_too(open_live):
     own = open_live()
     made = build(own, CARD)["id"]

@@ -12,6 +12,8 @@ from figloop.design.source import load
 from figloop.markup.printer import View
 from figloop.markup.reading import Options, print_read, revs_of
 from figloop.markup.revs import note_seen, note_unseen, was_seen
+from figloop.markup.syntax import scan
+from figloop.write.edit.copies import placed
 from figloop.write.edit.diff import printed_layers
 from figloop.write.plan import Values
 
@@ -24,25 +26,24 @@ def with_new_rev(context: Context, options: Options, before: Design, guarded: se
     own.update(guarded)
     with contextlib.suppress(ToolError, OSError):
         after = load(context, {"nodeId": value["ids"]}, **options.for_plugin())
-        revs = _revs(after, options)
-        is_seen = all(map(was_seen, _revs(before, options).values())) and _changes(before, after) <= own
+        old, new = print_read(before, options), print_read(after, options)
+        revs = revs_of(new, after, options)
+        # A warning says that the layers are not as the agent's text has them, as when copies did not follow.
+        is_seen = not value["warnings"] and all(map(was_seen, revs_of(old, before, options).values()))
+        is_seen = is_seen and _changes(_states(before, old.text), _states(after, new.text)) <= own
         (note_seen if is_seen else note_unseen)(revs.values())
         return {**value, "rev": next(iter(revs.values())), **({"revs": revs} if len(revs) > 1 else {})}
     return value
 
 
-def _revs(design: Design, options: Options) -> dict[str, str]:
-    return revs_of(print_read(design, options), design, options)
-
-
-def _changes(before: Design, after: Design) -> set[str]:
-    """The ids of the layers that print otherwise, and with a slash of those that have other children."""
-    old, new = _states(before), _states(after)
+def _changes(old: dict[str, object], new: dict[str, object]) -> set[str]:
     return {key for key in old.keys() & new.keys() if old[key] != new[key]}
 
 
-def _states(design: Design) -> dict[str, object]:
-    states: dict[str, object] = {}
+def _states(design: Design, text: str) -> dict[str, object]:
+    """Each layer's values by its id, its children by its id and a slash, and the layer that each def= stands for."""
+    tags = placed(scan(text))
+    states: dict[str, object] = {tag.attributes["def"]: place for place, tag in tags if "def" in tag.attributes}
     for layer, element in printed_layers(design, View(hidden=True)):
         derived = ("width", "height") if layer.type in GROUP_TYPES else ()
         states[layer.id] = {field: value for field, value in element.values.items() if field not in derived}
