@@ -1,8 +1,8 @@
 // Brings a loaded page to rest: lazy content shown, fonts ready, animations at their end. Runs in an isolated world.
 async (maxElements) => {
   const pause = (ms) => new Promise((done) => setTimeout(done, ms));
-  const nextFrame = (ms = 250) =>
-    Promise.race([new Promise((done) => requestAnimationFrame(() => setTimeout(done))), pause(ms)]);
+  const nextFrame = () =>
+    Promise.race([new Promise((done) => requestAnimationFrame(() => setTimeout(done))), pause(250)]);
   const roots = [document];
   const elements = [];
   for (const root of roots) {
@@ -31,7 +31,7 @@ async (maxElements) => {
       await nextFrame();
     }
     scrollTo({ top: 0, behavior: "instant" });
-    await nextFrame(1500); // or a bar that reacts to scrolling could be caught in its other state
+    await nextFrame();
     globalThis.wasScrolled = elements.length;
   } else scrollTo({ top: 0, behavior: "instant" });
 

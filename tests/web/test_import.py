@@ -3,12 +3,17 @@
 import base64
 import json
 import queue
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
 import server
 from figloop.bridge import agent
-from tests.support.harness import Home, require_browser
+from figloop.design.snapshot import read_snapshot
+from figloop.web import browser
+from tests.support.harness import ROOT, Home, require_browser
 
 PIXEL = base64.b64decode("R0lGODlhAQABAIAAAP8AAAAAACwAAAAAAQABAAACAkQBADs=")
 CARD = """<div class=card><img src=a.gif width=20 height=20><h3>{}</h3><p>For <b>teams</b></p>
@@ -111,6 +116,22 @@ def test_bad_arguments(offline, arguments):
     assert offline.error("figma_import", **arguments)["code"] == "BAD_ARGUMENT"
 
 
+@pytest.mark.parametrize("platform", ["darwin", "win32", "linux"])
+def test_each_browser_is_looked_for_on_each_system(monkeypatch, platform):
+    monkeypatch.setenv("LOCALAPPDATA", "C:/Local")
+    places = " ".join(browser.usual_places(platform)).lower()
+    assert all(name in places for name in ("chrome", "edge", "brave", "chromium"))
+
+
+def test_lazy_images_and_video_are_kept(offline, page, tmp_path):
+    html = "<video width=60 height=40 poster=a.gif></video>"
+    html += "<img loading=lazy width=30 src=a.gif style='display:block;margin-top:9000px'>"
+    (tmp_path / "index.html").write_text(html)
+    saved = offline.call("figma_import", path=page, out=str(tmp_path / "lazy.json")).json
+    layers = read_snapshot(Path(saved["path"])).walk()
+    assert [layer.width for layer in layers if layer.fills and layer.fills[0].type == "IMAGE"] == [60, 30]
+
+
 def test_the_doctor_reports_a_missing_browser(tmp_path):
     home = Home(tmp_path, FIGLOOP_BROWSER=str(tmp_path / "chrome"))
     home.env = {name: value for name, value in home.env.items() if name.startswith(("FIGLOOP_", "SYSTEMROOT"))}
@@ -127,3 +148,8 @@ def test_a_dark_page_is_bound_in_the_dark_mode_also_after_saving(open_live, page
     saved = live.call("figma_import", path=page, scheme="dark", out=str(tmp_path / "dark.json")).json["path"]
     read = live.call("figma_metadata", nodeId=live.call("figma_import", path=saved).json["id"]).text
     assert "$surface(#111111)" in read and "Dark" in read
+
+
+def test_nothing_of_the_import_loads_with_the_tool_list():
+    code = "import sys, server, figloop.tools.table; print([name for name in sys.modules if 'figloop.web' in name])"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "[]"

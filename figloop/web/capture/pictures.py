@@ -6,6 +6,7 @@ import base64
 import hashlib
 import re
 import struct
+import time
 from typing import Any, NamedTuple
 
 from figloop.core.errors import ToolError
@@ -19,6 +20,7 @@ from figloop.web.capture.script import Page
 
 MAX_SIDE = 4096  # Figma's limit
 MAX_SCREENSHOTS = 150  # each takes a frame or two
+SCREENSHOT_SECONDS = 20  # for all of them, so that a slow machine stays within the page's time
 MAX_SVG_SHAPES = 1000  # each becomes a layer
 _GLYPH_SCALE = 4
 _SVG_TAG = re.compile(rb"<svg\b[^>]*>")
@@ -53,6 +55,7 @@ class Pictures:
         self._glyphs: dict[tuple[Any, ...], list[Layer]] = {}
         self._vectors: dict[str, str] = {}
         self._screenshots: dict[tuple[float, ...], Paint] = {}
+        self._end = time.monotonic() + SCREENSHOT_SECONDS
 
     def image(self, url: str) -> Image | None:
         """None if the image did not load."""
@@ -88,7 +91,7 @@ class Pictures:
         key = (id(node.style), *box[2:]) if is_only_style and not node.skew else (node.backend_id,)
         if key in self._screenshots:
             return self._screenshots[key]
-        if len(self._screenshots) >= MAX_SCREENSHOTS or min(box.width, box.height) < 1:
+        if len(self._screenshots) >= MAX_SCREENSHOTS or time.monotonic() > self._end or min(box.width, box.height) < 1:
             return None
         pseudo = node.tag if node.tag[0] == ":" else None
         try:
