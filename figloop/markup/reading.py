@@ -17,7 +17,7 @@ from figloop.design.model import Design, Layer
 from figloop.markup.drawings import find_drawings
 from figloop.markup.printer import Printer, View, by_level
 from figloop.markup.properties.table import PROPERTIES
-from figloop.markup.revs import note_seen
+from figloop.markup.revs import note_drawings, note_seen
 from figloop.markup.syntax import unescape
 
 # More layers than this hardly fit the budget, however much they repeat.
@@ -112,4 +112,6 @@ def with_revs(printout: Printout, design: Design, options: Options) -> str:
     """For a text that the agent is about to get."""
     revs = revs_of(printout, design, options)
     note_seen(revs.values())
+    if " drawing=" in printout.text:
+        note_drawings(find_drawings(design).keys() & set(printout.layers))
     return _TOP_TAG.sub(lambda top: f"{top[0]} rev={revs[top[1]]}", printout.text)

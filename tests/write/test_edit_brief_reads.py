@@ -5,7 +5,7 @@ import re
 import pytest
 
 from tests.support.building import build, read, value
-from tests.support.editing import children, line_of, replace, words
+from tests.support.editing import children, line_of, person, refused, replace, words
 
 ICON = """<svg name={} x={} y={} width=24 height=24 viewBox="0 0 24 24">
   <path d="M2 2L10 2L10 10Z" fill="#111"/><path d="M12 12L22 12L22 22Z" fill="{}"/>
@@ -72,6 +72,15 @@ def test_a_layer_that_holds_a_drawing_can_be_taken_out(live, names):
     assert "drawing=2" in element(text, first)
     assert replace(live, names["Screen"], (element(text, first), ""))["deleted"] == [first]
     assert words(live, names["Screen"]) == ["Kept", "Tile 2", "2", "Tile 3", "3"]
+
+
+def test_a_drawing_is_not_taken_out_with_what_the_person_did_inside_it(live, names):
+    lines = element(read(live, names["Screen"]), names["Tile"][0])
+    person(live, names["Pin"][0], "n.children[1].fills = [{type: 'SOLID', color: {r: 0, g: 1, b: 0}}]")
+    error = refused(live, nodeId=names["Screen"], replace=[{"old": lines, "new": ""}])
+    assert f"the drawing {names['Pin'][0]}" in error["message"]
+    read(live, names["Screen"])
+    assert replace(live, names["Screen"], (lines, ""))["deleted"] == [names["Tile"][0]]
 
 
 def test_a_drawing_that_was_read_in_an_instance_can_be_copied(live):

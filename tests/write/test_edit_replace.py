@@ -7,6 +7,7 @@ import re
 import pytest
 
 from figloop.core.errors import ToolError
+from figloop.tools.table import TOOLS
 from figloop.write.edit.replace import apply_pairs, read_pairs
 from tests.support.building import build, design_system, fields, read, value
 from tests.support.editing import children, line_of, person, refused, replace, rev_of, words
@@ -193,6 +194,10 @@ def test_a_layer_from_elsewhere_moves_in(live, card):
     assert "tree of ids" in refused(live, nodeId=card["Card"], replace=tree)["message"]
     assert replace(live, card["Card"], ("Team</text>", f'Team</text><frame id="{other}"/>'))["moved"] == [other]
     assert children(live, other) == ["Inner"]
+
+
+def test_the_description_offers_replace_as_the_usual_way():
+    assert "Usually replace" in TOOLS["figma_edit"].description
 
 
 def test_mistakes_name_their_cause(live, card):

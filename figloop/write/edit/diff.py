@@ -12,6 +12,7 @@ from figloop.design.model import Design, Layer
 from figloop.design.paths import follow
 from figloop.markup.parser import Element, to_elements
 from figloop.markup.printer import Printer, View, by_level
+from figloop.markup.revs import has_changed_since_read
 from figloop.markup.syntax import QUOTED
 from figloop.write.create import grid
 from figloop.write.create.layers import Creator, refusal, walk
@@ -288,7 +289,11 @@ class Difference:
         while pending:
             layer, is_drawing = pending.pop()
             seen = self._seen.get(layer.id)
-            is_drawing = is_drawing or bool(seen and "drawing" in seen.attributes)  # one line stands for its layers
+            if seen and "drawing" in seen.attributes:  # its one line stands for its layers
+                is_drawing = True
+                if has_changed_since_read(layer):
+                    hint = "If it should still go, use the command delete."
+                    raise refusal(given, f"{start} what has changed in the drawing {layer.id} since your read.", hint)
             children = [child for child in layer.children if child.id not in self._matched]
             unseen = [child for child in children if child.id not in self._seen]
             if seen and (layer.omitted or (not is_drawing and any(child.visible for child in unseen))):
