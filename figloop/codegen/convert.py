@@ -156,6 +156,8 @@ class _Converter:
         if paints and layer.stroke_cap == "ROUND" and weight > _HAIRLINE and not layer.dashes:
             color = stroke_color(layer, paints, self.theme)
             element.style.update({"background-color": color, "border-radius": px(weight)})
+            if element.tag == "hr":  # Tailwind's reset gives it a line of its own
+                element.style["border-top"] = "0"
         else:
             element.style["border-top" if is_flat else "border-left"] = line
         element.style.update(effects(layer, self.theme, "content"), **compositing(layer, self.theme))

@@ -162,6 +162,12 @@ def test_the_reply_lists_fonts_and_what_is_missing(offline, snapshot, tmp_path):
     assert [note.split()[-1] for note in reply["notes"]] == [f"9:{number}." for number in range(1, 7)]
 
 
+def test_a_rounded_rule_drops_the_border_that_tailwind_gives_it():
+    line = node("LINE", box=(0, 20, 100, 0), strokes=[solid(0.9, 0.9, 0.9)], strokeWeight=5, strokeCap="ROUND")
+    code = next(iter(files_of(auto("VERTICAL", text("Above"), line), "react").values()))
+    assert re.search("<hr [^>]*border-t-0", code), code
+
+
 def test_only_its_own_untouched_output_is_replaced(offline, snapshot, tmp_path):
     out = tmp_path / "site"
     offline.call("figma_code", snapshot=snapshot(text("First")), out=str(out))
