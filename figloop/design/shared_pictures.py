@@ -80,21 +80,38 @@ class _Claim:
         svg = file.read_text("utf-8", "replace")
         # figloop saved its SVGs at their own size. The REST API can enlarge them.
         scales = (1,) if self._design.file_key else (1, 2, 3, 4)
-        return _outline_verdict(layer, svg) if _has_size(layer, svg, scales) and _has_colors(layer, svg) else _DIFFERS
+        if not (_has_size(layer, svg, scales) and _has_colors(layer, svg)):
+            return _DIFFERS
+        verdict = _outline_verdict(layer, svg)
+        # A list made by hand for a REST reply may have any names, but then it has no ids that the reply lacks.
+        names_count = self._design.file_key or len(self.layers) < len(self._files)
+        return _DIFFERS if verdict == _MAY_FIT and names_count and file not in self._well_named else verdict
 
-    def strength(self, layer_id: str) -> tuple[bool, int, bool, bool, int]:
-        """0.1.0 named a picture after its layer, and wrote none for a REST reply."""
-        name, stem = (
-            re.sub(r"[\W_]", "", text.lower()) for text in (self.layers[layer_id].name, self._files[layer_id].stem)
-        )
-        verdict = self.verdict(layer_id)
-        return verdict != _DIFFERS, verdict, stem.startswith(name), bool(self._design.file_key), len(self.layers)
+    @functools.cached_property
+    def _well_named(self) -> set[Path]:
+        """0.1.0 named a picture after the first layer with that drawing, which may be in a call's other export."""
+        named = {
+            self._files[layer.id] for layer in self.layers.values() if _is_named_after(self._files[layer.id], layer)
+        }
+        return named | {file for layer, file in self._files.items() if layer not in self.layers}
+
+    def strength(self, layer_id: str) -> tuple[int, bool, bool, int]:
+        """0.1.0 wrote no pictures for a REST reply."""
+        verdict, is_named = self.verdict(layer_id), _is_named_after(self._files[layer_id], self.layers[layer_id])
+        return verdict, is_named, bool(self._design.file_key), len(self.layers)
 
     def look(self, layer_id: str) -> list[object]:
         """Equal for two snapshots of one layer. Without a tag for the file, the layers above tell files apart."""
         layer = self.layers[layer_id]
         place = self._design.file_key or [(above.id, above.name) for above in layer.ancestors()]
         return [place, *((at.name, at.width, at.height, at.fills, at.strokes, at.paths) for at in layer.walk(False))]
+
+
+def _is_named_after(file: Path, layer: Layer) -> bool:
+    stem, name, layer_id = (re.sub(r"[\W_]", "", text.lower()) for text in (file.stem, layer.name, layer.id))
+    # 0.1.0 kept five words, only the values of a variant's name, an "n" before a digit, and numbered namesakes.
+    words = re.findall(r"[^\W_]+", re.sub(r"^n(?=\d)|-\d{1,3}$", "", file.stem.lower()))
+    return name in stem or layer_id in stem or not name.isascii() or all(word in name for word in words)
 
 
 def _has_size(layer: Layer, svg: str, scales: tuple[int, ...]) -> bool:

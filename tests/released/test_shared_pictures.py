@@ -19,6 +19,8 @@ OTHER_ICONS = {
     "outline": lambda icon, vector: vector["vectorPaths"][0].update(data="M 0 24 L 24 24 L 12 0 Z"),
     "colour": lambda icon, vector: vector["fills"][0]["color"].update(r=1),
     "size": lambda icon, vector: [icon[f"absolute{box}"].update(width=40) for box in ("BoundingBox", "RenderBounds")],
+    "merged": lambda icon, vector: vector.update(type="BOOLEAN_OPERATION"),
+    "merged and name": lambda icon, vector: (vector.update(type="BOOLEAN_OPERATION"), icon.update(name="Close")),
     "nothing": lambda icon, vector: None,
 }
 
@@ -80,6 +82,16 @@ def test_two_equal_claims_are_named_and_a_copy_is_no_rival(offline, folder):
     other_file(folder, "nothing", is_rest=True, name="second.json")
     assets, notes = generated(offline, first)
     assert TRIANGLE.encode() not in assets and "may belong to second.json" in notes
+
+
+@pytest.mark.parametrize("is_rest", [False, True])
+def test_where_no_outline_can_be_compared_the_name_and_the_ids_tell(folder, is_rest):
+    shutil.rmtree(folder / "images")
+    (folder / "card.json").unlink()
+    (folder / "vectors" / "mapping.json").write_text('{"1:12": "icon.svg", "7:7": "more.svg"}', encoding="utf-8")
+    (folder / "vectors" / "more.svg").touch()
+    assert foreign_pictures(read_snapshot(other_file(folder, "merged", is_rest))) == {}
+    assert "1:12" in foreign_pictures(read_snapshot(other_file(folder, "merged and name", is_rest)))
 
 
 def test_an_outline_is_known_in_figmas_spelling(folder):
