@@ -51,6 +51,7 @@ const UNEXPORTED_OPTIONS =
   "explicitVariableModes boundVariables minWidth maxWidth minHeight maxHeight textTruncation".split(" ");
 /** The setter's names for writes that can set one. */
 export const OPTION_WRITE = /^(m(in|ax)[WHL]|modes|boundVariables|textTruncation)/;
+const FEW_MOVES = 50;
 const UNSET_OPTION = /^(null|undefined|"DISABLED")$/;
 const EXPORTED_BINDING = /^boundVariables (?!padding|m(in|ax)|\w+(Spacing|Gap)$)/;
 const DERIVED_FIELD =
@@ -106,16 +107,27 @@ export function recordAtNextPause(call) {
 export function recordMade(journal, touches) {
   const record = async () => {
     const { fingerprints, alterations, unrecorded, touched } = journal;
-    const { taken, altered } = await compareMade(journal, touches);
+    const withOrders = !touches || areOrdersDue(journal);
+    const { taken, altered } = await compareMade(journal, touches, withOrders);
     for (const [id, fields] of altered) alterations.set(id, fields);
     for (const [id, fingerprint] of taken) {
       const touch = touched.get(id);
       fingerprints.set(id, fingerprint);
       if (touch && touch.at <= fingerprint.at) unrecorded.delete(touch);
     }
-    recordOrders(journal);
+    if (withOrders) recordOrders(journal);
   };
   return (journal.recording = journal.recording.then(record));
+}
+
+/**
+ * Reading the orders at every pause would take quadratic time in a call that moves thousands of layers.
+ * So a pause reads them only once the call has made as many writes again as it has moved layers.
+ * @param {Journal} journal
+ */
+function areOrdersDue({ moved, orders, clock }) {
+  const { at = 0 } = orders.values().next().value || {};
+  return moved.size <= FEW_MOVES || clock - at >= moved.size;
 }
 
 /**
@@ -133,9 +145,10 @@ export function recordOrders(journal) {
 /**
  * @param {Journal} journal
  * @param {Set<Touch>} [touches] all made things without it
+ * @param {boolean} [withOrders]
  * @returns {Promise<MadeComparison>} with `taken` and `altered`, each by id
  */
-export async function compareMade(journal, touches) {
+export async function compareMade(journal, touches, withOrders = true) {
   const { touched } = journal;
   const wanted = new Set(touches || [...touched.values()].filter(({ isMade }) => isMade));
   const comparison = new MadeComparison(journal);
@@ -155,7 +168,7 @@ export async function compareMade(journal, touches) {
     }
     if (around) await comparison.addTree(root);
   }
-  comparison.compareOrders();
+  if (withOrders) comparison.compareOrders();
   return comparison;
 }
 
