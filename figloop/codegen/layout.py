@@ -24,6 +24,7 @@ _JUSTIFY = {"CENTER": "center", "MAX": "flex-end", "SPACE_EVENLY": "space-evenly
 _GRID = {"CENTER": "center", "MAX": "end"}
 _NARROWEST_SCREEN, _LOWEST_SCREEN = 320, 400
 _WIDEST_CARD, _HIGHEST_CARD = 760, 640
+WIDEST_KEPT = 48  # px; wider spacing shrinks in a narrow window
 _LINE_RESERVE = 6  # px
 _ESTIMATE_ERROR = 0.06  # of the width of text
 
@@ -205,8 +206,7 @@ class Container:
                 margins[1], margins[3] = -layout.padding.right, -layout.padding.left
                 style.update({"position": "sticky", "bottom": "0"})
             if X_AXIS.scrolls(child) and not child.clips and not self._is_row and X_AXIS.fills(child):
-                # Its items show through its parent's padding, as they run off the screen in the design.
-                margins[1] -= layout.padding.right
+                margins[1] -= _margin_of_screen(self.layer)  # in the design, its items run off the screen
             if _has_a_full_line(drawn):
                 margins[1] -= _LINE_RESERVE
                 style.update({"width": px(drawn.width + _LINE_RESERVE)} if "width" in style else {})
@@ -310,6 +310,18 @@ def _has_a_full_line(row: Layer) -> bool:
     return any(all(child.sizing_x == "HUG" for child in line) for line in full)
 
 
+def _margin_of_screen(column: Layer) -> float:
+    """The padding between a column's content and the right edge of the box that shows or clips it."""
+    margin = 0.0
+    for outer in (column, *column.ancestors()):
+        if not (outer.layout and Y_AXIS.is_main(outer)) or outer.layout.padding.right > WIDEST_KEPT:
+            break
+        margin += outer.layout.padding.right
+        if outer.clips or is_painted(outer) or outer.sizing_x != "FILL":
+            break
+    return margin
+
+
 def _is_rigid(layer: Layer, axis: Axis) -> bool:
     """Flexbox shrinks nothing below its content, so a layer whose content cannot give way needs no `flex-shrink`."""
     if any(axis.limits(layer)) or layer.overflow != "NONE" or not hugs(layer, axis):
@@ -334,6 +346,7 @@ def place_root(layer: Layer, theme: Theme) -> Style:
     elif layer.layout:
         style["max-width"] = "100%"
     is_page = is_screen(layer) and Y_AXIS.is_main(layer) and not Y_AXIS.scrolls(layer)
+    is_page = is_page and (layer.clips or content_size(layer, Y_AXIS) <= layer.height + 1)  # else it would grow at once
     if is_page and "height" in style and not any(Y_AXIS.fills(child) for child in flow_of(layer)):
         style["min-height"] = style.pop("height")  # longer content makes a longer page
     return {**style, **_limits(layer, theme)}

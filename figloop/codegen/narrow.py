@@ -6,6 +6,7 @@ wide padding and gaps close up, and fixed heights give way to the content. At th
 
 from __future__ import annotations
 
+from figloop.codegen.layout import WIDEST_KEPT
 from figloop.codegen.tree import Element, Style, below
 from figloop.css.numbers import percent, px
 from figloop.design.layout import X_AXIS, flow_of, stacked_size
@@ -15,7 +16,6 @@ from figloop.design.queries import holds_text
 NARROWEST = 768
 BREAKPOINTS = {1536: "2xl", 1280: "xl", 1024: "lg"}  # Tailwind's
 _MARGIN = 24  # px, in place of wider padding and gaps
-WIDEST_KEPT = 48  # px of padding or gap
 _COLUMN = 240, 400  # px; the least and the most that a column asks for before it takes a line of its own
 _TIGHTEST_TABLE = 0.4  # of its width; a table that would have to shrink further wraps
 
@@ -82,6 +82,12 @@ class _Fitter:
                 self._when_narrow(element, {f"padding-{side}": px(_MARGIN)})
             room -= _MARGIN if padding > WIDEST_KEPT else padding
         if layout.mode == "VERTICAL" or (len(flow) == 1 and layout.mode != "GRID"):
+            least, most = sorted((layout.padding.left, layout.padding.right))
+            is_loose = len(flow) == 1 and not X_AXIS.fills(flow[0][1])
+            if is_loose and least > max(WIDEST_KEPT, 0.85 * most):  # its padding was all that centred it
+                self._when_narrow(
+                    element, {"align-items" if layout.mode == "VERTICAL" else "justify-content": "center"}
+                )
             for child, _ in flow:
                 self.fit(child, room)
             return

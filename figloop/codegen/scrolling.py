@@ -5,8 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Mapping
 
-from figloop.codegen.layout import DOCKED, PINNED, is_screen
-from figloop.codegen.narrow import WIDEST_KEPT
+from figloop.codegen.layout import DOCKED, PINNED, WIDEST_KEPT, is_screen
 from figloop.design.geometry import IDENTITY
 from figloop.design.infer import is_added
 from figloop.design.infer.blocks import ADDED, contains

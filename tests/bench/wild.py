@@ -1,7 +1,8 @@
 """Whether figma_code writes exact, flowing code for screens as designers really make them.
 
-python -m tests.bench.wild [--keep FOLDER] [--target html] [PATTERN...]
+python -m tests.bench.wild [--keep FOLDER] [--target html] [--font CSS] [PATTERN...]
 
+CSS is a style sheet with other versions of the fonts.
 FOLDER keeps the code and pictures, with Figma's on the left. The ids of the texts at fault go to standard error.
 """
 
@@ -27,12 +28,12 @@ COLUMNS = (
 )
 
 
-def views_of(root, stem):
+def views_of(root, stem, sheets):
     common = {"evaluate": flow.PROBE, "height": root.height, "fonts": flow.families_of(root)}
     views = [render.view(root.width, picture=f"{stem}.png", **common)]
     if root.width > NARROW:
         views.append(render.view(NARROW, picture=f"{stem}-narrow.png", **common))
-    return views
+    return [view | {"fonts": [*view["fonts"], *sheets]} for view in views]
 
 
 def score(name, root, results):
@@ -58,14 +59,14 @@ def score(name, root, results):
     return [(len(texts) - len(misses), len(texts)), whole, *((len(found), len(among)) for found, among in faults)]
 
 
-def report(folder, patterns, targets):
+def report(folder, patterns, targets, sheets=()):
     paths = sorted(path for pattern in patterns for path in DESIGNS.glob(f"{pattern}/data.json"))
     designs = {path.parent.name: read_snapshot(path) for path in paths}
     jobs = {}
     for name, design in designs.items():
         for target in targets:
             stem = folder / f"{name}-{target}"
-            jobs[name, target] = render.write(design, target, stem), views_of(design.root, stem)
+            jobs[name, target] = render.write(design, target, stem), views_of(design.root, stem, sheets)
     counts, totals, rows = Counter(), Counter(), []
     for (name, target), results in render.measure(jobs).items():
         scores = score(f"{name} {target}", designs[name].root, results)
@@ -89,9 +90,12 @@ def main():
     parser.add_argument("patterns", nargs="*", default=["wild-*"])
     parser.add_argument("--keep", type=Path)
     parser.add_argument("--target", choices=render.TARGETS, action="append")
+    parser.add_argument("--font", type=lambda path: str(Path(path).resolve()), action="append", default=[])
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        report(Path(options.keep or scratch).resolve(), options.patterns, options.target or render.TARGETS)
+        report(
+            Path(options.keep or scratch).resolve(), options.patterns, options.target or render.TARGETS, options.font
+        )
 
 
 if __name__ == "__main__":

@@ -153,6 +153,20 @@ def test_a_bar_over_the_end_of_a_screen_sticks_to_its_foot_and_the_rest_scrolls(
     assert "absolute" not in css
 
 
+def test_a_row_that_runs_off_the_screen_scrolls_to_its_edge():
+    tabs = [auto("HORIZONTAL", label("Tab", x, 40), box=(x, 40, 150, 40)) for x in (20, 170, 320)]
+    row = auto("HORIZONTAL", *tabs, box=(20, 40, 335, 40), **sized("FILL", "HUG"))
+    column = {"layoutMode": "VERTICAL", "paddingLeft": 20, "paddingRight": 20, "paddingTop": 40}
+    tabs[-1]["children"][0]["absoluteBoundingBox"]["width"] = 90
+    assert "margin: 0 -20px 0 0;" in files_of(phone(row, **column))["styles.css"]
+
+
+def test_a_label_that_its_padding_centres_stays_centred_in_a_narrow_window():
+    button = auto("HORIZONTAL", label("Go", 400, 0), box=(0, 0, 870, 20), paddingLeft=400, paddingRight=410)
+    css = files_of(auto("VERTICAL", button, box=(0, 0, 1280, 600)))["styles.css"]
+    assert "justify-content: center" in css.partition("@media")[2]
+
+
 def test_a_live_hand_placed_frame_keeps_its_pictures(live, tmp_path):
     (tmp_path / "photo.png").write_bytes(photo := png(8, 8))
     ground = f'<img name="Photo" src="{(tmp_path / "photo.png").as_posix()}" x=10 y=10 width=200 height=100/>'
