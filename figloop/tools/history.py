@@ -35,6 +35,9 @@ def _undo(context: Context, arguments: Arguments) -> Result:
     if all(call["changed"] == "nothing" for call in undone):
         note = "That changed nothing, so the file is as it was. Undo again to reach the call before."
         return Result({"undone": undone, "note": note})
+    if any("overridden" in call for call in undone):
+        note = 'In "overridden", old values are back as overrides, so they will not follow the main component.'
+        return Result({"undone": undone, "note": note})
     return Result({"undone": undone})
 
 

@@ -95,17 +95,6 @@ def paused(live, code):
         live.rig.plugin("globalThis.resume = true")
 
 
-@contextlib.contextmanager
-def impatient(live):
-    """Makes the plugin's waits of seconds twenty times shorter."""
-    live.rig.plugin("""globalThis.usualTimeout = setTimeout;
-        globalThis.setTimeout = (go, time) => usualTimeout(go, time < 2000 ? time : time / 20)""")
-    try:
-        yield
-    finally:
-        live.rig.plugin("globalThis.setTimeout = usualTimeout")
-
-
 def look(live, layer_id, expression):
     """The value of an expression about `node`, as the person sees it."""
     return live.rig.person(f"const node = await figma.getNodeByIdAsync('{layer_id}'); return {expression};")

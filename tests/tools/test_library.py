@@ -127,7 +127,6 @@ def test_a_failed_batch_leaves_components_as_they_were(file, kind):
         "detach": [("detach_instance", {"nodeId": instance})],
         "reset": [("reset_instance", {"nodeId": instance})],
     }[kind]
-    file.rig.flush_events()  # a late report of the previous case's edits can make Figma's undo be refused
     before = file.rig.dump()
     error = file.error("figma_batch", **batch(*commands, ("delete", {"nodeId": "0:0/No such page"})))
     assert error["index"] == len(commands) and error["rolledBack"], error

@@ -4,7 +4,7 @@
 import { COSMETIC_PROPS } from "../layers/properties.js";
 import { cachedType, isGone } from "../layers/things.js";
 import { idsOfLayers } from "../layers/tree.js";
-import { ARRANGED_FIELD, TEXT_FIELD, changedFields, mayHaveChanged } from "./fields.js";
+import { ARRANGED_FIELD, BOX_PROPERTY, TEXT_FIELD, changedFields, mayHaveChanged, mayHaveWritten } from "./fields.js";
 import { isVariableId } from "./journal.js";
 import { compareMade, fingerprintFields, followsSource, isSource } from "./made.js";
 import { inheritanceOf, isOverridden } from "./overrides.js";
@@ -16,18 +16,7 @@ import { findUses } from "./uses.js";
 /** @import { WrittenValue } from "./values.js" */
 
 /** @typedef {Map<string, string[]>} Conflicts by a thing's id, the fields that someone has changed */
-
-/** An export leaves these out at this value, and other numbers at 0. @type {Record<string, any>} */
-const EXPORT_DEFAULTS = { opacity: 1, visible: true };
-/** @type {Record<string, string>} */
-const CONSTRAINT_OF_EXPORT = {
-  LEFT: "MIN",
-  TOP: "MIN",
-  RIGHT: "MAX",
-  BOTTOM: "MAX",
-  LEFT_RIGHT: "STRETCH",
-  TOP_BOTTOM: "STRETCH",
-};
+/** @typedef {Pick<Journal, "touched" | "fingerprints">} Writes */
 
 /**
  * @param {Journal} journal of a call that has ended
@@ -63,18 +52,20 @@ export async function conflictsOfCall(journal, newer = []) {
  * @param {Call} call the one that is running
  * @param {Journal} journal of the call to undo
  * @param {Journal[]} newer the calls that will be undone before it, oldest first
+ * @param {Set<WrittenValue>} [tried] those of their values that are taken back on trial
  * @returns {Promise<Conflicts>} those that will be there once `newer` are undone
  */
-export async function conflictsOfUndo(call, journal, newer) {
+export async function conflictsOfUndo(call, journal, newer, tried = new Set()) {
   const conflicts = await findUses(call, journal, journal.entries, newer);
-  /** @type {(id: string, fields: string[], calls: Journal[]) => void} */
-  const add = (id, fields, calls) => {
-    const lasting = fields.filter((field) => !calls.some((later) => mayHaveCaused(later, journal, id, field)));
+  /** @type {(id: string, fields: string[], causes: Writes[]) => void} */
+  const add = (id, fields, causes) => {
+    const lasting = fields.filter((field) => !causes.some((later) => mayHaveCaused(later, journal, id, field)));
     if (lasting.length) conflicts.set(id, lasting.concat(conflicts.get(id) || []));
   };
+  const standing = newer.map((later) => withoutTried(later, tried));
   for (const [id, fields] of await withoutInherited(journal, await conflictsOfCall(journal, newer)))
-    add(id, fields, newer);
-  // Where a newer call wrote over a field, what it found there is what will come back.
+    add(id, fields, standing);
+  // Where a newer call's value is still in the file, what that call found there is what will come back.
   newer.forEach((later, at) => {
     for (const [id, touch] of later.touched) {
       const values = touch.isMade || touch.isGone ? [] : [...touch.values.values()];
@@ -82,11 +73,28 @@ export async function conflictsOfUndo(call, journal, newer) {
         /** @param {string} field */
         const wasFirst = (field) =>
           !mayHaveChanged(touch, field, values.slice(0, index)) && !mayHaveReached(later, journal, id, field);
-        add(id, fieldsFoundChanged(journal, value).filter(wasFirst), newer.slice(0, at));
+        if (!tried.has(value) || !journal.fingerprints.has(id))
+          add(id, fieldsFoundChanged(journal, value).filter(wasFirst), newer.slice(0, at));
       });
     }
   });
   return conflicts;
+}
+
+/**
+ * @param {Journal} journal
+ * @param {Set<WrittenValue>} tried
+ * @returns {Writes} those that are still in the file
+ */
+function withoutTried({ touched, fingerprints }, tried) {
+  const standing = new Map();
+  for (const [id, touch] of touched) {
+    const values = new Map([...touch.values].filter(([, value]) => !tried.has(value)));
+    const isTried = touch.values.size > 0 && !values.size;
+    const writes = isTried ? new Map([...touch.writes].filter(([write]) => write === "children")) : touch.writes;
+    if (writes.size) standing.set(id, Object.assign({}, touch, { values, writes }));
+  }
+  return { touched: standing, fingerprints };
 }
 
 /**
@@ -128,7 +136,7 @@ async function withoutInherited({ fingerprints, touched }, conflicts) {
 function fieldsFoundChanged(earlier, value) {
   const { id } = value.touch.thing;
   const [touch, made] = [earlier.touched.get(id), earlier.fingerprints.get(id)];
-  if (made) return changedFields(value).filter((field) => differsFromExport(made, value, field));
+  if (made) return differencesFromExport(made, value);
   const own = touch && touch.values.get(value.name);
   return own && !own.isOverruled
     ? changedFields(own).filter((field) => own.written[field] !== value.before[field])
@@ -136,54 +144,47 @@ function fieldsFoundChanged(earlier, value) {
 }
 
 /**
+ * For the values that cannot be taken back on trial.
  * @param {Fingerprint} made
  * @param {WrittenValue} value
- * @param {string} field
- * @returns {boolean} whether the field, as it was before the write, is known not to match the fingerprint
+ * @returns {string[]} the fields that, as they were before the write, are known not to match the fingerprint
  */
-function differsFromExport(made, { name, before }, field) {
-  const { json } = made;
-  if (before[field] === undefined) return false;
-  if (name === "geometry" || !("absoluteBoundingBox" in json)) {
-    const [left, found] = [fingerprintFields(made)[field], before[field]];
-    if (name !== "geometry" || field === "parent") return left !== undefined && left !== found;
+function differencesFromExport(made, value) {
+  const [{ json, parent }, { name, before }] = [made, value];
+  const left = fingerprintFields(made);
+  if (name === "geometry") {
     // An export gives the box around a rotated layer, and places a group's layers within the group.
-    const isComparable = !json.rotation && !made.parent.rotation && !/GROUP|BOOLEAN/.test(made.parent.type);
-    return isComparable && Math.abs(parseInt(left) - parseInt(found)) > 1;
+    const hasBox = !json.rotation && !parent.rotation && !/GROUP|BOOLEAN/.test(parent.type);
+    return Object.keys(before).filter((field) => {
+      const found = parseInt(before[field]);
+      if (field === "axes") return Math.abs(Math.abs(found) / 1e4 - Math.abs(Math.cos(json.rotation || 0))) > 0.001;
+      if (field === "parent") return left.parent !== before.parent;
+      if (!hasBox || !left[field] || !BOX_PROPERTY.test(field)) return false;
+      return /^(HUG|FILL)$/.test(before[field]) || Math.abs(parseInt(left[field]) - found) > 1;
+    });
   }
-  const found = before[field] === "undefined" ? undefined : JSON.parse(before[field]);
-  const style = json.style || {};
-  if (field === "fontName" && found)
-    return found.family !== style.fontFamily || found.style !== (style.fontStyle || found.style);
-  const left = field in json ? json[field] : style[field];
-  if (field === "constraints" && left)
-    return Object.keys(left).some((axis) => (CONSTRAINT_OF_EXPORT[left[axis]] || left[axis]) !== found[axis]);
-  if (left !== undefined)
-    return /^(name|characters|layoutMode|\w+AxisAlignItems|textAlign\w+|strokeAlign)$/.test(field)
-      ? left !== found
-      : differsInNumbers(left, found);
-  const isOmitted =
-    /^(opacity|visible|locked|cornerRadius)$/.test(field) || (json.layoutMode && /^(padding|itemSp)/.test(field));
-  return isOmitted && !json.rectangleCornerRadii && differsInNumbers(EXPORT_DEFAULTS[field] || 0, found);
+  // What has no export is kept as the Plugin API gives it.
+  if (!("absoluteBoundingBox" in json)) return changedFields(value).filter((field) => json[field] !== before[field]);
+  if (!name.startsWith("componentPropert")) return [];
+  const [first] = json.children || [];
+  const fields = before.component && first && before.component !== first.id ? ["component"] : [];
+  for (const property of ["componentProperties", "componentPropertyDefinitions"]) {
+    if (property === "componentProperties" ? !before.component : name.endsWith("References")) continue;
+    /** @type {(entry: any) => string} */
+    const valueOf = (entry) => String(entry && ("value" in entry ? entry.value : entry.defaultValue));
+    const exported = json[property] || {};
+    const found = Object.keys(before).filter((field) => field.startsWith(property + " "));
+    for (const field of found) {
+      const entry = exported[field.slice(property.length + 1)];
+      // An instance gets a new property from its main component.
+      if ((entry || !before.component) && valueOf(entry) !== valueOf(JSON.parse(before[field]))) fields.push(property);
+    }
+  }
+  return fields;
 }
 
 /**
- * An export and the Plugin API name some options differently, but agree on numbers and on the lengths of lists.
- * @param {any} exported
- * @param {any} read
- * @returns {boolean}
- */
-function differsInNumbers(exported, read) {
-  if (/number|boolean/.test(typeof read)) return Math.abs(Number(exported) - Number(read)) > 0.01;
-  if (!exported || !read || typeof exported !== "object" || typeof read !== "object") return false;
-  return (
-    exported.length !== read.length ||
-    Object.keys(read).some((key) => differsInNumbers(exported[key], read[key]) && !exported.boundVariables)
-  );
-}
-
-/**
- * @param {Journal} journal
+ * @param {Writes} journal
  * @param {string} id
  * @returns {boolean} whether the call made, moved or deleted that layer
  */
@@ -194,7 +195,7 @@ function hasPlaced({ touched, fingerprints }, id) {
 
 /**
  * Whether a later call may be why a field is not as an earlier one left it.
- * @param {Journal} later
+ * @param {Writes} later
  * @param {Journal} earlier
  * @param {string} id
  * @param {string} field
@@ -202,16 +203,31 @@ function hasPlaced({ touched, fingerprints }, id) {
 function mayHaveCaused(later, earlier, id, field) {
   const touch = later.touched.get(id);
   if (later.fingerprints.has(id) || (touch && touch.isGone)) return true;
-  const isOwnWrite =
-    touch &&
-    field !== "children" &&
-    (mayHaveChanged(touch, field) || (ARRANGED_FIELD.test(field) && hasPlaced(later, id)));
-  return isOwnWrite || mayHaveReached(later, earlier, id, field);
+  if (touch && field !== "children") {
+    const isSwept = touch.writes.has("*") && mayHaveWritten([...touch.writes.keys()], field);
+    if (isSwept && (field === "name" || !keepsOverride(earlier, id, field))) return true;
+    if (mayHaveChanged(touch, field, [...touch.values.values()])) return true;
+    if (ARRANGED_FIELD.test(field) && hasPlaced(later, id)) return true;
+  }
+  return mayHaveReached(later, earlier, id, field);
+}
+
+/**
+ * An override keeps a field of a new instance from following its main component, and outlasts a swap.
+ * @param {Journal} journal which made the instance
+ * @param {string} id
+ * @param {string} field
+ */
+function keepsOverride({ touched }, id, field) {
+  const { thing: owner, isMade } = touched.get(ownerOf(id)) || {};
+  if (!isMade || isGone(owner) || cachedType(owner) !== "INSTANCE" || field.startsWith("component")) return false;
+  if (id === owner.id && /^(locked|[xy]|constraints)$/.test(field)) return true;
+  return isOverridden({ id }, field, [owner]);
 }
 
 /**
  * Whether a later call can have changed a field by its writes to other things.
- * @param {Journal} later
+ * @param {Writes} later
  * @param {Journal} earlier
  * @param {string} id
  * @param {string} field
@@ -240,10 +256,9 @@ function mayHaveReached(later, earlier, id, field) {
       [...writes.keys()].some((write) => !COSMETIC_PROPS.includes(write) && (isTied || write !== "children"));
     if (others.some(arranges)) return true;
   }
-  if (id[0] === "I" && later.touched.has(ownerOf(id))) return true;
-  // An override keeps a field from following the main component.
-  const { thing: owner } = earlier.touched.get(ownerOf(id)) || {};
-  if (made && (made.isInherited || (owner && !isGone(owner) && isOverridden({ id }, field, [owner])))) return false;
+  const owner = id[0] === "I" && later.touched.get(ownerOf(id));
+  if (owner && (owner.writes.has("*") || ARRANGED_FIELD.test(field))) return true;
+  if (made && (made.isInherited || keepsOverride(earlier, id, field))) return false;
   const follows = made ? followsSource(made.json, field) : takesFromSource(thing, field);
   return follows && others.some(({ thing: other }) => isGone(other) || isSource(other));
 }

@@ -146,8 +146,8 @@ export function changedFields({ before, written }) {
  * @param {WrittenValue[]} [values] to ask about only some of the touch's values
  * @returns {boolean} whether this call's writes to a thing can have changed that field of it
  */
-export function mayHaveChanged(touch, field, values = [...touch.values.values()]) {
-  if (touch.writes.has("*")) return mayHaveWritten([...touch.writes.keys()], field);
+export function mayHaveChanged(touch, field, values) {
+  if (!values && touch.writes.has("*")) return mayHaveWritten([...touch.writes.keys()], field);
   /** @type {(name: string, value: WrittenValue) => boolean} */
   const isAlike = (name, { before, written }) => {
     const [property, bound] = name === "axes" ? ["rotation"] : name.split(" ");
@@ -162,5 +162,7 @@ export function mayHaveChanged(touch, field, values = [...touch.values.values()]
     if (property === "boundVariables" && bound && mayShowAs(field, bound)) return true;
     return name === field || mayShowAs(field, property) || (name in REPORTS_OF_FIELD && mayShowAs(name, field));
   };
-  return values.some((value) => changedFields(value).some((name) => isAlike(name, value)));
+  return (values || [...touch.values.values()]).some((value) =>
+    changedFields(value).some((name) => isAlike(name, value)),
+  );
 }

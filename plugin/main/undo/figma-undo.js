@@ -13,6 +13,7 @@ import { BOX_PROPERTY, changedFields } from "./fields.js";
 import { followsLayout, isMoveByLayout, isShapedByChildren } from "./geometry.js";
 import { RECENT_WRITERS, hasNoOpposite, rememberWrites } from "./history.js";
 import { journalOf } from "./journal.js";
+import { COMPARED_FIELDS } from "./made.js";
 import { differingKeys, presentValue, readFields } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Edit } from "../layers/events.js" */
@@ -24,6 +25,7 @@ const REPORTS_ARE_LATE = "Figma has not reported the latest edits, as happens wh
 const UNDO_RESPONSE_MS = 5000;
 const PROGRESS_INTERVAL_MS = 1000;
 const MOST_SELECTION_STEPS = 50;
+const MOST_SELECTED_READ = 5;
 const MOST_VARIABLES_READ_IN_WAIT = 300;
 
 /**
@@ -34,6 +36,7 @@ const MOST_VARIABLES_READ_IN_WAIT = 300;
  * @property {Map<string, Edit>} reports of this person's edits since its first write, by kind and id
  * @property {Promise<{variables: Fields, clock: number}>} [beforeWait] as a script began its first wait
  * @property {Fields} unreported what Figma raises no event for, as the call left it
+ * @property {Map<string, Fields>} [selected] by id, the layers that were selected, as the call found them
  */
 
 /** @type {StackTop} */
@@ -117,10 +120,40 @@ export function recordVariablesBeforeWait(journal) {
     .then((variables) => ({ variables, clock }));
 }
 
+/**
+ * People edit what they have selected. Call it before the person can first edit after the call's first write.
+ * @param {Journal} journal
+ */
+export function recordSelection(journal) {
+  if (stackTop.journal !== journal || stackTop.selected) return;
+  const mayNeedIt = hasNoOpposite(journal) || journal.pendingDeletes.size > 0;
+  const layers = mayNeedIt ? figma.currentPage.selection.slice(0, MOST_SELECTED_READ) : [];
+  stackTop.selected = new Map(layers.map((layer) => [layer.id, selectedFields(layer)]));
+}
+
+/** @param {SceneNode} layer */
+function selectedFields(layer) {
+  const fields = readFields(layer, COMPARED_FIELDS.concat("relativeTransform", "autoRename"));
+  return Object.assign(fields, { parent: String(layer.parent && idsOfLayers(layer.parent.children)) });
+}
+
+/**
+ * An edit from just before the call is reported after it. It lies beneath the call's step, and so is no obstacle.
+ * @param {Edit} report
+ * @param {Map<string, Fields>} selected
+ * @returns {boolean} whether all that it names is known to be as the call found it
+ */
+function isFromBefore({ id, kind, node, properties }, selected) {
+  const found = selected.get(id);
+  if (!found || !node || isGone(node) || differingKeys(found, selectedFields(node)).length) return false;
+  return kind === "create" || properties.every((name) => name in found);
+}
+
 /** @param {Call} call with an irreversible step, which has just ended */
 export async function recordUnreportedState(call) {
   const [top, journal] = [stackTop, journalOf(call)];
   if (top.journal !== journal) return;
+  if (!journal.hasPaused || call.access !== "script") recordSelection(journal);
   top.unreported = await unreportedFields(call).catch(() => ({}));
   if (!top.beforeWait) return;
   const { variables, clock } = await top.beforeWait;
@@ -350,13 +383,15 @@ function unexpectedUndo({ tool }) {
 
 onStart(() => {
   onEdits((edits) => {
-    const { journal, reports } = stackTop;
+    const { journal, reports, selected } = stackTop;
+    // In a later delivery, the report of an unchanged layer is of an edit and its opposite, which are two steps.
+    if (selected) stackTop.selected = new Map();
     const isWanted = journal && (!journal.isClosed || hasNoOpposite(journal));
     for (const edit of edits) {
       const onReport = PROBES.get(edit.id);
       if (onReport) onReport();
       // A collaborator's edit is on no undo stack here.
-      if (onReport || !isWanted || edit.remote) continue;
+      if (onReport || !isWanted || edit.remote || (selected && isFromBefore(edit, selected))) continue;
       const key = `${edit.kind} ${edit.id}`;
       const properties = [...new Set((reports.get(key) || edit).properties.concat(edit.properties))];
       reports.set(key, Object.assign({}, edit, { properties }));

@@ -210,6 +210,7 @@ export function journalOwnGeometry(call, node) {
   if ("layoutMode" in node && node.layoutMode === "GRID")
     for (const name of TRACK_FIELDS) journalProperty(call, node, name);
   const { old, value } = watchGeometry(call, touch);
+  value.keep = (other) => journalGeometry(other, node);
   entries.push({ value, isPartial: true, reverse: (theirs) => restoreGeometry(node, old, theirs) });
 }
 

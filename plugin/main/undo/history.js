@@ -9,12 +9,16 @@ import { changedFields } from "./fields.js";
 import { NOT_THE_NEWEST, noteWriter, popCall } from "./figma-undo.js";
 import { journalOf } from "./journal.js";
 import { recordOrders } from "./made.js";
-import { MOST_REMAINS_LISTED, takeBack, valuesIn } from "./rollback.js";
+import { MOST_REMAINS_LISTED, rollBackTo, takeBack, valuesIn } from "./rollback.js";
+import { takeBackOnTrial, touchesOfMade } from "./trial.js";
+import { mayHaveUsed } from "./uses.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Journal } from "./journal.js" */
 
 const MOST_REMEMBERED_CALLS = 100;
 const MOST_CONFLICTS_NAMED = 10;
+const UNDO_IT_ALONE =
+  "it has a step with no opposite, such as a deletion, beneath which the older calls cannot be checked. Undo it alone first";
 
 /** @type {Journal[]} the writing calls that can be named for undo, oldest first */
 const UNDOABLE_CALLS = [];
@@ -75,6 +79,44 @@ function conflictRefusal({ tool, touched, fingerprints }, conflicts) {
 }
 
 /**
+ * Figma's undo of the newest call would bring back what nothing can look at now, and no trial may lie above its step.
+ * @param {Journal[]} journals newest first
+ */
+function hidesOlderWork(journals) {
+  const [newest, ...older] = journals;
+  const deleted = [...newest.touched.values()].filter(({ isGone, isMade }) => isGone && !isMade);
+  return (
+    journals.some((journal, at) => touchesOfMade(journal, journals.slice(at + 1)).length) ||
+    deleted.some((touch) => older.some((journal) => journal.touched.has(touch.thing.id))) ||
+    (deleted.length > 0 && older.some((journal) => mayHaveUsed(deleted, journal)))
+  );
+}
+
+/**
+ * @param {Call} call the one that is running
+ * @param {Journal[]} journals newest first
+ * @returns {Promise<{tool: string, refusal?: string, layers?: string[], remains?: string[]} | null>} why not all can be undone
+ */
+async function refusalOfSeveral(call, journals) {
+  const older = journals.slice(1).find(hasNoOpposite);
+  if (older) return { tool: older.tool, refusal: NOT_THE_NEWEST };
+  if (hasNoOpposite(journals[0]) && hidesOlderWork(journals)) return { tool: journals[0].tool, refusal: UNDO_IT_ALONE };
+  const tried = new Set();
+  let [refusal, remains] = [/** @type {ReturnType<typeof conflictRefusal> | null} */ (null), [""]];
+  try {
+    for (const [at, journal] of journals.entries()) {
+      const conflicts = await conflictsOfUndo(call, journal, journals.slice(0, at).reverse(), tried);
+      if (conflicts.size) refusal = conflictRefusal(journal, conflicts);
+      if (refusal) break;
+      await takeBackOnTrial(call, journal, journals.slice(at + 1), tried);
+    }
+  } finally {
+    ({ remains } = await rollBackTo(call, 0));
+  }
+  return remains.length ? { tool: journals[0].tool, remains } : refusal;
+}
+
+/**
  * Undo calls, all of which are checked before anything is changed.
  * @param {Call} call the one that is running
  * @param {Journal[]} journals newest first
@@ -83,13 +125,11 @@ function conflictRefusal({ tool, touched, fingerprints }, conflicts) {
 async function undoJournals(call, journals) {
   /** @type {object[]} */
   let undone = [];
+  /** @type {object[]} */
   const summaries = journals.map(callSummary);
   const active = journals.filter((journal) => !changesNothing(journal));
-  for (const [at, journal] of [...active.entries()].slice(1)) {
-    if (hasNoOpposite(journal)) return { undone, tool: journal.tool, refusal: NOT_THE_NEWEST };
-    const conflicts = await conflictsOfUndo(call, journal, active.slice(0, at).reverse());
-    if (conflicts.size) return Object.assign({ undone }, conflictRefusal(journal, conflicts));
-  }
+  const refused = active.length > 1 && (await refusalOfSeveral(call, active));
+  if (refused) return Object.assign({ undone }, refused);
   /** @param {number} end the calls before this one are dealt with, those that changed nothing among them */
   const finishUpTo = (end) => {
     // A call that the person undid still counts for its agent, whose undo must not reach the call before instead.
@@ -109,7 +149,9 @@ async function undoJournals(call, journals) {
       if (refusal) return { undone, tool, refusal };
     } else {
       noteWriter(journalOf(call));
-      ({ remains } = await takeBack(call, journal, 0, new Map()));
+      const { overridden = [], remains: left } = await takeBack(call, journal, 0, new Map());
+      if (overridden.length) Object.assign(summaries[journals.indexOf(journal)], { overridden });
+      remains = left;
       journal.isTakenBack = true;
       await rememberWrites(journal);
     }

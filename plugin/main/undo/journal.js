@@ -13,6 +13,7 @@ import { noteWriter } from "./figma-undo.js";
 import { journalGridRows, journalIdleHug, watchGeometry } from "./geometry.js";
 import { COMPARED_FIELDS, recordAtNextPause } from "./made.js";
 import { journalLeaving } from "./places.js";
+import { linksOf } from "./uses.js";
 import { readFields, reopenValue, watchValue, watchWiredLayers } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Thing } from "../layers/things.js" */
@@ -31,6 +32,7 @@ import { readFields, reopenValue, watchValue, watchWiredLayers } from "./values.
  * @property {number} at the clock of its last write
  * @property {number} holds how many `journalWriting` are at work on it
  * @property {boolean} [isGone] the call left it deleted
+ * @property {Fields} [links] of a layer that the call used up, from `linksOf`
  * @property {Fields} [constrained] of a frame that the call resized, from `readConstrained`
  */
 
@@ -387,10 +389,9 @@ export function journalUngrouping(call, group, ungroup) {
  * @param {any} thing
  */
 function touchWithin(call, thing) {
-  journalTouch(call, thing);
-  if (!("parent" in thing)) return;
-  for (const inner of thing.type === "PAGE" ? [] : layersInside(thing))
-    unlessUnreadable(inner, () => journalTouch(call, inner));
+  if (!("parent" in thing)) return void journalTouch(call, thing);
+  for (const layer of [thing, ...(thing.type === "PAGE" ? [] : layersInside(thing))])
+    unlessUnreadable(layer, () => (journalTouch(call, layer).links = linksOf(layer)));
   journalLeaving(call, thing.parent);
 }
 

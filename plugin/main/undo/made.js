@@ -379,6 +379,7 @@ export function fingerprintFields({ json, parent, unexported }) {
   const fields = Object.assign({ parent: parent.id }, boxOfExport(json, parent), unexported);
   for (const name in json) {
     if (name === "children") fields.children = String(idsOfLayers(json.children || []));
+    else if (name === "componentProperties") Object.assign(fields, readFields(json, [name]));
     else if (!DERIVED_FIELD.test(name)) fields[name] = comparable(json[name]);
   }
   // An instance's children are those of its main component, and a text's name may only follow its words.

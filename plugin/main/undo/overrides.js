@@ -7,6 +7,7 @@ import { fontsBelow, loadFontsIfPresent } from "../lookup/fonts.js";
 import { ARRANGED_FIELD, TEXT_FIELD, isReportedAs, mayShowAs } from "./fields.js";
 import { SIZING_PROPERTIES, journalOwnGeometry } from "./geometry.js";
 import { layersInside } from "./journal.js";
+import { keeperOf } from "./keepers.js";
 import { fingerprintFields } from "./made.js";
 import { valuesIn } from "./rollback.js";
 import { journalRuns } from "./text.js";
@@ -62,6 +63,7 @@ export function noteOverrides({ overridesBefore }, thing) {
  * @param {any} instance
  * @param {(write: () => any) => Promise<void>} attempt runs a write, and notes if Figma refuses it
  * @param {string[]} [older] the overrides from before those writes, if not those from before the call
+ * @returns {Promise<boolean>} false if they have to stay, because another override could not be written again
  */
 export async function removeOwnOverrides(journal, instance, attempt, older) {
   const { touched, overridesBefore, entries, call } = journal;
@@ -75,9 +77,12 @@ export async function removeOwnOverrides(journal, instance, attempt, older) {
   };
   const listed = overridesOf(instance);
   const own = listed.filter(isOwn);
-  const unlisted = own.length > 0 && (await unlistedOverrides(instance, listed));
+  if (!own.length) return true;
+  /** @type {Map<string, ComponentNode>} */
+  const swaps = new Map();
+  const unlisted = await unlistedOverrides(instance, listed, swaps);
   // Someone may have edited the instance during that wait.
-  if (!unlisted || String(overridesOf(instance).filter(isOwn)) !== String(own)) return;
+  if (!unlisted || String(overridesOf(instance).filter(isOwn)) !== String(own)) return false;
   const others = overridesOf(instance).filter((pair) => !own.includes(pair));
   const layers = new Map([instance, ...layersInside(instance)].map((layer) => [layer.id, layer]));
   const mark = entries.length;
@@ -89,16 +94,27 @@ export async function removeOwnOverrides(journal, instance, attempt, older) {
   const canKeepAll = [...others, ...unlisted].every((pair) => {
     const [id, property] = pair.split(" ");
     if (id === instance.id && property === "componentProperties") return true;
-    return layers.has(id) && journalOverride(call, layers.get(id), property);
+    // The layers in a swapped instance are made anew, so a write to one of the old ones may fail.
+    const isRemade = [...swaps.keys()].some((swapped) => id.startsWith(swapped + ";"));
+    return layers.has(id) && !isRemade && journalOverride(call, layers.get(id), property);
   });
   const kept = entries.splice(mark);
-  if (!canKeepAll || kept.some(({ irreversible }) => irreversible)) return;
+  if (!canKeepAll || kept.some(({ irreversible }) => irreversible)) return false;
   await attempt(() => instance.removeOverrides());
+  const swapAgain = async () => {
+    for (const [id, main] of swaps) {
+      const nested = layers.get(id);
+      if ((await nested.getMainComponentAsync()).id !== main.id) nested.swapComponent(main);
+    }
+  };
   // The properties of an instance set the layers in it, and a new text can rename its layer.
   const rank = (/** @type {Entry} */ { value }) =>
     ["name", "text", "componentProperties"].indexOf(value ? value.name : "");
-  for (const { reverse } of kept.sort((a, b) => rank(b) - rank(a))) if (reverse) await attempt(() => reverse([]));
+  const [properties, ...rest] = [kept[0], ...kept.slice(1).sort((a, b) => rank(b) - rank(a))];
+  for (const { reverse } of [properties, { reverse: swapAgain }, ...rest])
+    if (reverse) await attempt(() => reverse([]));
   for (const value of valuesIn(kept)) value.written = presentValue(value);
+  return true;
 }
 
 /**
@@ -107,9 +123,17 @@ export async function removeOwnOverrides(journal, instance, attempt, older) {
  */
 export async function inheritanceOf(instance) {
   const [main, listed] = [await instance.getMainComponentAsync(), overridesOf(instance)];
-  const unlisted = await unlistedOverrides(instance, listed);
+  const swaps = new Map();
+  const unlisted = await unlistedOverrides(instance, listed, swaps);
+  const owner = main && main.parent && cachedType(main.parent) === "COMPONENT_SET" ? main.parent : main;
+  const definitions = owner ? readFields(owner, ["componentPropertyDefinitions"]) : {};
   return (id, field) => {
-    if (!unlisted || unlisted.includes(`${id} ${field.split(" ")[0]}`)) return false;
+    if (id === instance.id && field.startsWith("componentProperties ")) {
+      const present = instance.componentProperties[field.slice(field.indexOf(" ") + 1)];
+      const definition = definitions[field.replace("Properties", "PropertyDefinitions")];
+      return !present || (Boolean(definition) && JSON.parse(definition).defaultValue === present.value);
+    }
+    if (!unlisted || swaps.has(id) || unlisted.includes(`${id} ${field.split(" ")[0]}`)) return false;
     // That comparison leaves out what layout arranges, and what an instance has of its own.
     const isRoot = id === instance.id;
     const isOwn = SIZE_FIELD.test(field)
@@ -124,46 +148,52 @@ export async function inheritanceOf(instance) {
  * Figma does not list every override, so this compares the instance with its main component. It also loads the fonts.
  * @param {any} instance
  * @param {string[]} listed
- * @returns {Promise<string[] | null>} as `overridesOf`; null if the instance has other layers or variable modes
+ * @param {Map<string, ComponentNode>} [swaps] gets, by id, the component of each nested instance that was swapped
+ * @returns {Promise<string[] | null>} as `overridesOf`; null if the instance has other layers, as in a filled slot
  */
-async function unlistedOverrides(instance, listed) {
-  const main = await instance.getMainComponentAsync();
-  const exports = [instance, main].map(
-    (layer) => layer && layer.exportAsync({ format: "JSON_REST_V1" }).catch(() => null),
-  );
-  const [ours, theirs] = await Promise.all(exports);
-  if (!ours || !theirs) return null;
+async function unlistedOverrides(instance, listed, swaps = new Map()) {
+  /** @type {Map<string, any>} */
+  const layers = new Map();
+  /** @param {any} root */
+  const exportOf = async (root) => {
+    const exported = root && (await root.exportAsync({ format: "JSON_REST_V1" }).catch(() => null));
+    if (!exported) return null;
+    for (const layer of [root, ...layersInside(root)]) layers.set(layer.id, layer);
+    await loadFontsIfPresent(fontsBelow(root));
+    return exported.document;
+  };
+  const [ours, theirs] = await Promise.all([exportOf(instance), instance.getMainComponentAsync().then(exportOf)]);
   /** @type {string[]} */
   const unlisted = [];
-  const layers = new Map(
-    [instance, main, ...layersInside(instance), ...layersInside(main)].map((layer) => [layer.id, layer]),
-  );
-  /** @type {(json: any, source: any) => boolean} */
-  const compare = (json, source) => {
-    const isRoot = json === ours.document;
+  /** @type {(json: any, source: any) => Promise<boolean>} */
+  const compare = async (json, source) => {
+    const isRoot = json === ours;
+    if (!isRoot && json.id.split(";").pop() !== source.id.split(";").pop()) return false;
+    const isSwapped = !isRoot && json.componentId !== source.componentId;
+    if (isSwapped) {
+      const main = await layers.get(json.id).getMainComponentAsync();
+      swaps.set(json.id, main);
+      unlisted.push(...["name", "visible", "componentProperties"].map((field) => `${json.id} ${field}`));
+      if (!(source = await exportOf(main))) return false;
+    }
     const properties = listed.filter((pair) => pair.startsWith(json.id + " ")).map((pair) => pair.split(" ")[1]);
     const [one, other] = [json, source].map((each) =>
       Object.assign(fingerprintFields({ json: each, parent: {} }), readFields(layers.get(each.id), LACKING_IN_EXPORT)),
     );
     for (const field of differingKeys(one, other).map((key) => key.split(" ")[0])) {
-      const isFree = field === "id" || ARRANGED_FIELD.test(field) || (isRoot && OWN_TO_INSTANCE.test(field));
-      const isListed = properties.some((name) => mayShowAs(field, name));
+      const isOwn = (isRoot || isSwapped) && OWN_TO_INSTANCE.test(field);
+      const isFree =
+        field === "id" || ARRANGED_FIELD.test(field) || isOwn || (isSwapped && field.endsWith("References"));
+      // Variable modes are in no list of overrides.
+      const isListed = field !== "explicitVariableModes" && properties.some((name) => mayShowAs(field, name));
       if (GRID_SETTING.test(field) || !(isFree || isListed)) unlisted.push(`${json.id} ${field}`);
     }
     const [children, sources] = [json.children || [], source.children || []];
-    const isSame = isRoot || json.id.split(";").pop() === source.id.split(";").pop();
-    return (
-      isSame &&
-      children.length === sources.length &&
-      children.every((/** @type {any} */ child, /** @type {number} */ at) => compare(child, sources[at]))
-    );
+    if (children.length !== sources.length) return false;
+    for (const [at, child] of children.entries()) if (!(await compare(child, sources[at]))) return false;
+    return true;
   };
-  // Variable modes are in no list of overrides, and an export may leave them out.
-  const modesIn = (/** @type {any} */ root) =>
-    comparable([root, ...layersInside(root)].map((layer) => layer.explicitVariableModes));
-  if (!compare(ours.document, theirs.document) || modesIn(instance) !== modesIn(main)) return null;
-  await loadFontsIfPresent([...fontsBelow(instance), ...fontsBelow(main)]);
-  return unlisted;
+  return ours && theirs && (await compare(ours, theirs)) ? unlisted : null;
 }
 
 /**
@@ -177,13 +207,13 @@ function journalOverride(call, layer, property) {
   const name = styled || property.replace("stokeTop", "strokeTop");
   if (name === "boundVariables")
     return Object.keys(layer.boundVariables).every((field) => journalOverride(call, layer, field));
-  if (name === "componentProperties") journalInstanceProperties(call, layer, layer.componentProperties);
-  else if (cachedType(layer) === "TEXT" && TEXT_FIELD.test(name)) {
+  const keep = keeperOf(layer, name);
+  if (cachedType(layer) === "TEXT" && TEXT_FIELD.test(name)) {
     if (layer.hasMissingFont) return false;
     journalRuns(call, layer, layer);
-  } else if (SIZING_PROPERTIES.includes(name)) journalOwnGeometry(call, layer);
-  else if (name in layer && !/^(reactions|explicitVariableModes|vector|componentProp)/.test(name))
-    journalProperty(call, layer, name);
+  } else if (keep) keep(call);
+  else if (SIZING_PROPERTIES.includes(name)) journalOwnGeometry(call, layer);
+  else if (name in layer && !/^(vector|componentProp)/.test(name)) journalProperty(call, layer, name);
   else return false;
   return true;
 }

@@ -18,6 +18,14 @@ import { differingKeys, presentValue } from "./values.js";
 /** @import { Entry, Journal } from "./journal.js" */
 /** @import { Fields, WrittenValue } from "./values.js" */
 
+/**
+ * @typedef {object} Outcome
+ * @property {string[]} spared
+ * @property {string[]} remains
+ * @property {string[]} [overridden] instances in which an old value is back only as an override
+ * @property {boolean} isRefused Figma rejected a write
+ */
+
 export const MOST_REMAINS_LISTED = 30;
 
 /**
@@ -83,7 +91,7 @@ export function isLeftGone({ touched }, id) {
  * @param {Journal} journal
  * @param {number} mark
  * @param {Map<string, string[]>} conflicts from `findConflicts`
- * @returns {Promise<{spared: string[], remains: string[], isRefused: boolean}>} `isRefused` if Figma rejected a write
+ * @returns {Promise<Outcome>}
  */
 export async function takeBack(call, journal, mark, conflicts) {
   const entries = journal.entries.splice(mark).reverse();
@@ -141,9 +149,12 @@ export async function takeBack(call, journal, mark, conflicts) {
   for (const thing of outermostOf(staying)) remains.add(`created ${thingLabel(thing)}`);
   for (const value of values)
     value.written = Object.assign(presentValue(value), copyOfFields(value.written, value.theirs));
-  for (const instance of journal.overridesBefore.keys())
-    if (!isGone(instance)) await attempt(() => removeOwnOverrides(journal, instance, attempt));
-  return { spared: shortList(spared), remains: shortList(remains), isRefused };
+  const overridden = new Set();
+  for (const instance of [...journal.overridesBefore.keys()].filter((each) => !isGone(each)))
+    await attempt(
+      async () => (await removeOwnOverrides(journal, instance, attempt)) || overridden.add(thingLabel(instance)),
+    );
+  return { spared: shortList(spared), remains: shortList(remains), overridden: shortList(overridden), isRefused };
 }
 
 /**
@@ -196,7 +207,7 @@ function keptThings({ fingerprints }, conflicts) {
  * Take a running call back to `mark`, unless a step since has no opposite: its result may hold old work.
  * @param {Call} call
  * @param {number} mark
- * @returns {Promise<{spared: string[], remains: string[], isRefused: boolean}>} as `takeBack`
+ * @returns {Promise<Outcome>}
  */
 export async function rollBackTo(call, mark) {
   const journal = journalOf(call);

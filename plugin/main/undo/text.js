@@ -65,6 +65,7 @@ export function journalRuns(call, node, text) {
   const before = runsOfText(text);
   const name = "rowIndex" in text ? `text ${text.rowIndex} ${text.columnIndex}` : "text";
   const value = watchValue(call, touch, name, () => fieldsOfRuns(runsOfText(text)), fieldsOfRuns(before));
+  value.keep = (other) => journalRuns(other, node, text);
   /** @param {string[]} theirs */
   const reverse = async (theirs) => {
     let runs = before;

@@ -4,7 +4,7 @@ import { opError, reportOf } from "../core/ops.js";
 import { OPEN_TRANSACTIONS } from "../core/pauses.js";
 import { isGone } from "../layers/things.js";
 import { changedFields } from "./fields.js";
-import { popCall, recordUnreportedState, usePage } from "./figma-undo.js";
+import { popCall, recordSelection, recordUnreportedState, usePage } from "./figma-undo.js";
 import { isGrouped } from "./geometry.js";
 import { hasNoOpposite, rememberCall } from "./history.js";
 import { applyDeletions, journalOf } from "./journal.js";
@@ -24,7 +24,11 @@ export async function runInTransaction(call, work) {
   // An empty commit makes no step, so a call that changes nothing leaves none.
   figma.commitUndo();
   OPEN_TRANSACTIONS.add(call);
-  call.beforeYield = async () => OPEN_TRANSACTIONS.has(call) && recordBeforePause(journal);
+  call.beforeYield = async () => {
+    if (!OPEN_TRANSACTIONS.has(call)) return;
+    if (call.access !== "script") recordSelection(journal);
+    await recordBeforePause(journal);
+  };
   usePage(figma.currentPage);
   let value;
   try {
@@ -48,7 +52,10 @@ export async function runInTransaction(call, work) {
 function refuseIfUndone({ hasPaused, entries, touched, fingerprints }) {
   if (!hasPaused) return;
   const values = [...valuesIn(entries)].filter((value) => changedFields(value).length);
-  const made = [...fingerprints].map(([id, { at }]) => ({ touch: touched.get(id), at }));
+  // A table's cell cannot say whether it is gone.
+  const made = [...fingerprints]
+    .filter(([, { json }]) => json.type !== "TABLE_CELL")
+    .map(([id, { at }]) => ({ touch: touched.get(id), at }));
   // The call's own removals are writes, which come after the fingerprint.
   const left = made.filter(({ touch, at }) => touch && touch.at <= at && touch.thing.id[0] !== "I");
   const [value] = values;
@@ -115,7 +122,7 @@ function readFinalState(journal) {
  */
 async function rollBack(call, thrown) {
   const journal = journalOf(call);
-  const { spared, remains, isRefused } = await rollBackTo(call, 0);
+  const { spared, remains, isRefused, overridden = [] } = await rollBackTo(call, 0);
   journal.isTakenBack = !remains.length;
   await closeTransaction(call, true);
   if (!journal.touched.size) return thrown;
@@ -127,7 +134,9 @@ async function rollBack(call, thrown) {
   if (refusal)
     outcome = `The call could not be rolled back safely, because ${refusal}. See "remains" for what it left.`;
   else if (spared.length) outcome = `The call was rolled back. See "spared" for what someone else has changed since.`;
+  if (overridden.length) outcome += ` In "overridden", old values are back as overrides.`;
   const message = `${report.message.replace(/([^.?!])$/, "$1.")} ${outcome}`;
   const details = Object.assign({ message, rolledBack: !refusal }, refusal && { remains }, spared.length && { spared });
+  if (overridden.length) Object.assign(details, { overridden });
   return opError(report.code, message, report.hint, Object.assign({}, report, details));
 }

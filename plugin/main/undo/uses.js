@@ -1,19 +1,80 @@
-// Finds the components, styles and variables of a call's making that someone else has put to use, and so must stay.
+// Finds the components, styles, variables and screens of a call's making that someone else has put to use, and so must stay.
 
 import { shouldYield, yieldToEditor } from "../core/pauses.js";
 import { enclosingComponent } from "../layers/components.js";
 import { STYLE_SLOTS } from "../layers/properties.js";
-import { CACHED_TYPES, cachedType, isGone } from "../layers/things.js";
-import { idsOfLayers } from "../layers/tree.js";
+import { cachedType, isGone } from "../layers/things.js";
+import { ancestorsOf, idsOfLayers, unlessUnreadable } from "../layers/tree.js";
 import { STYLE_CATALOGUE } from "../lookup/catalogues.js";
 import { writersOf } from "./claims.js";
 import { isStyleId, isVariableId, layersInside } from "./journal.js";
+import { valuesIn } from "./rollback.js";
 import { readFields } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Conflicts } from "./conflicts.js" */
 /** @import { Entry, Journal, Touch } from "./journal.js" */
+/** @import { Fields } from "./values.js" */
 
-const SWAPPING_WRITE = /\*|component|propert/i;
+/** @type {WeakMap<Call, Map<string, any[]>>} for an undo of several calls: by the id of a page or frame, its linking layers */
+const LINKING_LAYERS = new WeakMap();
+
+/**
+ * @param {any} layer or page
+ * @returns {Fields} all by which it leads to other layers
+ */
+export function linksOf(layer) {
+  if (figma.editorType === "figma") return readFields(layer, ["reactions", "flowStartingPoints"]);
+  return readFields(layer, ["connectorStart", "connectorEnd"]);
+}
+
+/**
+ * @param {Fields} fields
+ * @returns {string[]} all their strings, among which are the ids that they refer to
+ */
+function idsIn(fields) {
+  return Object.values(fields).join('"').split('"');
+}
+
+/**
+ * @param {Entry[]} entries
+ * @returns {any[]} the components, styles, variables and collections that they made
+ */
+function sourcesMade(entries) {
+  /** @param {any} thing */
+  const isSource = (thing) => isVariableId(thing.id) || isStyleId(thing.id) || cachedType(thing) === "COMPONENT";
+  return entries
+    .map(({ created }) => created)
+    .filter((thing) => thing && unlessUnreadable(thing, () => isSource(thing) && !isGone(thing)));
+}
+
+/**
+ * @param {Touch[]} deleted by a newer call
+ * @param {Journal} journal
+ */
+export function mayHaveUsed(deleted, { entries, fingerprints }) {
+  const leadsThere = (/** @type {Touch} */ { links }) => idsIn(links || {}).some((id) => fingerprints.has(id));
+  return sourcesMade(entries).length > 0 || deleted.some(leadsThere);
+}
+
+/**
+ * @param {Journal[]} journals oldest first
+ * @param {string} user the id of a thing
+ * @param {string} id of what it uses
+ * @param {boolean} [isInstance] of that component
+ * @returns {boolean} whether the use will go when these calls are undone
+ */
+function isOwnUse(journals, user, id, isInstance) {
+  for (const { touched } of writersOf(journals, user)) {
+    const touch = touched.get(user);
+    if (!touch || touch.isMade) return true;
+    for (const { before, written } of touch.values.values()) {
+      if (isInstance && before.component !== written.component) return true;
+      if (idsIn(before).includes(id)) return false;
+      if (idsIn(written).includes(id)) return true;
+    }
+  }
+  return false;
+}
 
 /**
  * @param {Call} call the one that is running
@@ -24,35 +85,77 @@ const SWAPPING_WRITE = /\*|component|propert/i;
  */
 export async function findUses(call, journal, entries, newer = []) {
   const journals = [journal, ...newer];
-  /** @type {(id: string, isInstance: boolean) => boolean} */
-  const isTheirs = (id, isInstance) =>
-    !writersOf(journals, id).some(({ touched }) => {
-      const touch = touched.get(id);
-      // An instance that a call only edited stays when the call is undone.
-      return (
-        !isInstance || !touch || touch.isMade || [...touch.writes.keys()].some((name) => SWAPPING_WRITE.test(name))
-      );
-    });
   const used = new Set();
-  const variables = new Set();
-  for (const thing of /** @type {any[]} */ (entries.map(({ created }) => created).filter(Boolean))) {
-    const isAsset = isVariableId(thing.id) || isStyleId(thing.id);
-    if (!(isAsset || CACHED_TYPES.get(thing) === "COMPONENT" || !CACHED_TYPES.has(thing)) || isGone(thing)) continue;
+  const created = new Set(entries.map((entry) => entry.created && entry.created.id).filter(Boolean));
+  if (!created.size && !entries.some(({ places }) => places)) return new Map();
+  const inherits = inheritsFrom(journals);
+  /** @type {(user: any, fields: Fields) => void} */
+  const check = (user, fields) => {
+    for (const id of idsIn(fields))
+      if (created.has(id) && !isOwnUse(journals, user.id, id) && !inherits(user)) used.add(id);
+  };
+  const sources = sourcesMade(entries);
+  for (const thing of sources) {
     /** @type {string[]} */
     let users = [];
     if ("variableIds" in thing) users = thing.variableIds;
-    else if (isVariableId(thing.id)) variables.add(thing.id);
-    else if (isAsset)
+    else if (isStyleId(thing.id))
       users = (await thing.getStyleConsumersAsync().catch(() => [])).map((/** @type {any} */ { node }) => node.id);
-    else if (cachedType(thing) === "COMPONENT") users = idsOfLayers(await thing.getInstancesAsync().catch(() => []));
-    if (users.some((id) => isTheirs(id, !isAsset) && id[0] !== "I")) used.add(thing.id);
+    else if ("parent" in thing) users = idsOfLayers(await thing.getInstancesAsync().catch(() => []));
+    if (users.some((id) => id[0] !== "I" && !isOwnUse(journals, id, thing.id, "parent" in thing))) used.add(thing.id);
+  }
+  // A use that a newer call wrote over comes back when that call is undone.
+  for (const { touch, before } of valuesIn(/** @type {Entry[]} */ ([]).concat(...newer.map((each) => each.entries)))) {
+    if (isGone(touch.thing)) continue;
+    check(touch.thing, before);
+    const original = before.component && journal.fingerprints.get(String(before.component.split(";").pop()));
+    const swapped = original && created.has(original.parent.id) && touch.thing.id[0] !== "I";
+    if (swapped && writersOf(journals, touch.thing.id)[0].touched.get(touch.thing.id) === touch && !touch.isMade)
+      used.add(original.parent.id);
   }
   // Nobody can have used what a running call made unless it has paused.
   if (journal.isClosed || journal.hasPaused) {
-    for (const id of variables.size ? await variablesBoundByOthers(call, journals, variables) : []) used.add(id);
+    if (sources.some((thing) => "valuesByMode" in thing)) await readBindings(call, check);
+    for (const layer of await layersThatMayLink(call, journal, entries)) check(layer, linksOf(layer));
     for (const id of await overriddenByOthers(journals, entries)) used.add(id);
   }
   return new Map([...used].map((id) => [id, ["in use"]]));
+}
+
+/**
+ * Figma cannot list what leads to a layer. A screen can be reached from all of its page, and any other layer from its screen.
+ * @param {Call} call
+ * @param {Journal} journal
+ * @param {Entry[]} entries
+ * @returns {Promise<any[]>} the pages and layers with links, among those that could lead to a layer that the entries made
+ */
+async function layersThatMayLink(call, { fingerprints, isClosed }, entries) {
+  const scopes = new Set();
+  for (const { created } of entries) {
+    const made = created && fingerprints.get(created.id);
+    if (!made || !made.parent.id || fingerprints.has(made.parent.id) || isGone(created)) continue;
+    const around = ancestorsOf(/** @type {any} */ (created));
+    const screen = around.filter((layer) => !/^(SECTION|PAGE|DOCUMENT)$/.test(cachedType(layer))).pop();
+    const page = around.find((layer) => cachedType(layer) === "PAGE");
+    scopes.add(figma.editorType !== "figma" ? page : screen || (made.json.children && page));
+  }
+  const known = LINKING_LAYERS.get(call) || new Map();
+  if (isClosed) LINKING_LAYERS.set(call, known);
+  const linking = [];
+  for (const scope of [...scopes].filter(Boolean)) {
+    if (!known.has(scope.id)) {
+      const found = [scope];
+      for (const top of scope.children) {
+        for (const layer of isGone(top) ? [] : [top, ...layersInside(top)]) {
+          if (shouldYield(call)) await yieldToEditor(call);
+          if (Object.values(linksOf(layer)).some((json) => json !== "[]")) found.push(layer);
+        }
+      }
+      known.set(scope.id, found);
+    }
+    linking.push(...known.get(scope.id));
+  }
+  return linking;
 }
 
 /**
@@ -90,32 +193,32 @@ async function overriddenByOthers(journals, entries) {
 }
 
 /**
+ * @param {Journal[]} journals
+ * @returns {(thing: any) => boolean} whether its use of something may only follow from a component or style that they wrote
+ */
+function inheritsFrom(journals) {
+  /** @type {(test: (thing: any) => any) => boolean} */
+  const wrote = (test) =>
+    journals.some(({ touched }) => [...touched.values()].some(({ thing }) => !isGone(thing) && test(thing)));
+  return (thing) =>
+    ((thing.id[0] === "I" || thing.type === "INSTANCE") &&
+      wrote((other) => "parent" in other && enclosingComponent(other))) ||
+    (Object.values(STYLE_SLOTS).some(({ field }) => field in thing && thing[field]) &&
+      wrote(({ id }) => isStyleId(id)));
+}
+
+/**
  * Figma cannot list a variable's users, so this reads every variable, style and layer of a loaded page.
  * @param {Call} call
- * @param {Journal[]} journals
- * @param {Set<string>} ids of variables
- * @returns {Promise<string[]>} those that are bound to a thing which those calls did not write
+ * @param {(thing: any, bindings: Fields) => void} onRead
  */
-async function variablesBoundByOthers(call, journals, ids) {
-  const touches = /** @type {Touch[]} */ ([]).concat(...journals.map(({ touched }) => [...touched.values()]));
-  const written = touches.map(({ thing }) => thing).filter((thing) => !isGone(thing));
-  const wroteStyle = written.some(({ id }) => isStyleId(id));
-  const wroteComponent = written.some((thing) => "parent" in thing && enclosingComponent(thing));
-  /** @param {any} thing whose binding may only follow from one of the call's */
-  const inherits = (thing) =>
-    (wroteComponent && (thing.id[0] === "I" || thing.type === "INSTANCE")) ||
-    (wroteStyle && Object.values(STYLE_SLOTS).some(({ field }) => field in thing && thing[field]));
+async function readBindings(call, onRead) {
   /** @type {any[][]} */
   const lists = [await figma.variables.getLocalVariablesAsync(), await STYLE_CATALOGUE.local(call)];
-  const bound = [];
   for (const things of lists.concat(figma.root.children.map(layersInside))) {
     for (const thing of things) {
       if (shouldYield(call)) await yieldToEditor(call);
-      if (writersOf(journals, thing.id).length) continue;
-      const bindings = readFields(thing, [isVariableId(thing.id) ? "valuesByMode" : "boundVariables"]);
-      const found = (String(Object.values(bindings)).match(/VariableID:[^"]+/g) || []).filter((id) => ids.has(id));
-      if (found.length && !inherits(thing)) bound.push(...found);
+      onRead(thing, readFields(thing, [isVariableId(thing.id) ? "valuesByMode" : "boundVariables"]));
     }
   }
-  return bound;
 }

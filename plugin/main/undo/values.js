@@ -14,6 +14,7 @@ import {
   olderChildrenLaidOut,
   touchOf,
 } from "./journal.js";
+import { keeperOf } from "./keepers.js";
 import { noteOverrides } from "./overrides.js";
 import { journalLayout } from "./places.js";
 /** @import { Call } from "../core/ops.js" */
@@ -33,6 +34,7 @@ import { journalLayout } from "./places.js";
  * @property {Fields} [left] `written` as the call ended, which stays when the call is undone
  * @property {boolean} isOverruled someone changed it while the call ran
  * @property {string[]} theirs the fields that differed from `written` when it was last compared
+ * @property {(call: Call) => any} [keep] journals it, as it is then, for another call
  */
 
 /** The property that a write changes, where its name does not say. @type {Record<string, string>} */
@@ -102,7 +104,25 @@ export function readFields(thing, names) {
  * @param {Record<string, any>} other
  */
 export function differingKeys(one, other) {
-  return Object.keys(Object.assign({}, one, other)).filter((name) => one[name] !== other[name]);
+  const names = Object.keys(Object.assign({}, one, other));
+  return names.filter((name) => one[name] !== other[name] && !differOnlyInOrder(one[name], other[name]));
+}
+
+/**
+ * Figma promises no order of an object's keys, and a paint that was written back can have another.
+ * @param {any} one
+ * @param {any} other
+ */
+function differOnlyInOrder(one, other) {
+  if (typeof one !== "string" || !other || one.length !== other.length || !/^\[?{"/.test(one)) return false;
+  /** @type {(key: string, member: any) => any} */
+  const sorted = (_key, member) =>
+    member && member.constructor === Object ? Object.entries(member).sort(([a], [b]) => (a < b ? -1 : 1)) : member;
+  try {
+    return JSON.stringify(JSON.parse(one, sorted)) === JSON.stringify(JSON.parse(other, sorted));
+  } catch (_notJson) {
+    return false;
+  }
 }
 
 /**
@@ -185,13 +205,24 @@ export async function journalWriting(call, thing, work, names, isFresh) {
   if (isFresh) touch.firstWrites = names;
   const children = olderChildrenLaidOut(call, touch, writes);
   for (const child of children) noteWrite(call, child, "resize");
-  for (const held of [touch, ...children]) held.holds++;
+  return whileHeld(journal, [touch, ...children], work, () => writes.forEach((write) => noteWrite(call, touch, write)));
+}
+
+/**
+ * Reads the values of these touches back only once `work` has ended.
+ * @template T
+ * @param {Journal} journal
+ * @param {Touch[]} touches
+ * @param {() => Promise<T>} work
+ * @param {() => void} [onEnd] runs just before that
+ */
+export async function whileHeld(journal, touches, work, onEnd) {
+  for (const held of touches) held.holds++;
   try {
     return await work();
   } finally {
-    for (const write of writes) noteWrite(call, touch, write);
-    for (const held of [touch, ...children])
-      if (!--held.holds) for (const value of held.values.values()) readBack(journal, value);
+    if (onEnd) onEnd();
+    for (const held of touches) if (!--held.holds) for (const value of held.values.values()) readBack(journal, value);
   }
 }
 
@@ -208,7 +239,10 @@ export function journalReversal(call, thing, reverse, write) {
   const name = setter ? setter[1].toLowerCase() + setter[2] : PROPERTY_OF_WRITE[write || ""] || write;
   if (!name) watchWiredLayers(call, thing);
   const read = () => (name ? readFields(thing, name.split(" ")) : readComponentState(thing));
-  journalOf(call).entries.push({ reverse, value: watchValue(call, touch, name || "componentProperties", read) });
+  const value = watchValue(call, touch, name || "componentProperties", read);
+  const keeper = keeperOf(thing, value.name);
+  if (keeper) value.keep = keeper;
+  journalOf(call).entries.push({ reverse, value });
 }
 
 /**
@@ -223,11 +257,12 @@ export function journalValue(call, thing, name, read, restore) {
   const old = read();
   const touch = journalTouch(call, thing, name.split(" ")[0]);
   const value = watchValue(call, touch, name, () => ({ [name]: comparable(read()) }), { [name]: comparable(old) });
+  value.keep = (other) => journalValue(other, thing, name, read, restore);
   journalOf(call).entries.push({ value, reverse: () => comparable(read()) === comparable(old) || restore(old) });
 }
 
 /**
- * Renaming or deleting a component's property also changes the layers that are wired to it.
+ * Editing or deleting a component's property also changes the layers that are wired to it.
  * @param {Call} call
  * @param {any} thing
  */
@@ -235,8 +270,12 @@ export function watchWiredLayers(call, thing) {
   const name = "componentPropertyReferences";
   for (const layer of "componentPropertyDefinitions" in thing ? layersInside(thing) : []) {
     if (layer.id[0] === "I" || !Object.keys(/** @type {any} */ (layer)[name] || {}).length) continue;
-    const read = () => ({ [name]: comparable(/** @type {any} */ (layer)[name] || {}) });
-    journalOf(call).entries.push({ value: watchValue(call, journalTouch(call, layer, name), name, read) });
+    const read = () =>
+      Object.assign(readFields(layer, ["characters", "visible"]), {
+        [name]: comparable(/** @type {any} */ (layer)[name] || {}),
+      });
+    const value = watchValue(call, journalTouch(call, layer, name), `${name} characters visible`, read);
+    journalOf(call).entries.push({ value });
   }
 }
 
@@ -282,7 +321,9 @@ export function journalProperty(call, thing, name) {
     if (style && thing[styleField] !== style) await thing[applyStyle](style);
     if (variable) thing.setBoundVariable(name, await figma.variables.getVariableByIdAsync(variable));
   };
-  journalOf(call).entries.push({ reverse, value: watchValue(call, touch, name, () => stateOf().fields, fields) });
+  const value = watchValue(call, touch, name, () => stateOf().fields, fields);
+  value.keep = (other) => journalProperty(other, thing, name);
+  journalOf(call).entries.push({ reverse, value });
 }
 
 /**

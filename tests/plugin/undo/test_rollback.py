@@ -1,17 +1,27 @@
 """All or nothing: a call that fails leaves the file as it was, or says what remains."""
 
 import itertools
+import json
 
 import pytest
 
-from tests.support.scene import MISSING, USUAL_FIGMA, child_names, draw_scene, entry, impatient, look
+from tests.support.scene import (
+    MISSING,
+    PAUSE,
+    SLOW_MACHINE,
+    child_names,
+    entry,
+    look,
+    paused,
+)
 from tests.support.scene_calls import SCRIPTS, interrupted, mixed_batch, script
-
-
-@pytest.fixture
-def scene(live):
-    live.rig.configure(**USUAL_FIGMA)
-    return draw_scene(live)
+from tests.support.sequences import answer_skipping_waits
+from tests.support.undoing import (
+    CARD,
+    any_events,
+    anyone,
+    by_hand,
+)
 
 
 def irreversible_batch(scene):
@@ -184,8 +194,8 @@ def test_a_new_layer_stays_if_the_person_has_edited_it(live, scene):
 
 def test_irreversible_work_stays_and_is_listed_while_events_are_late(live, scene):
     live.rig.configure(hold_events=True)
-    with impatient(live):
-        error = live.error("figma_batch", commands=[*irreversible_batch(scene), MISSING])
+    request = live.begin("figma_batch", commands=[*irreversible_batch(scene), MISSING])
+    error = answer_skipping_waits(live, request).json["error"]
     assert error["rolledBack"] is False
     assert [line.split()[0] for line in error["remains"]][:4] == ["flattened", "created", "ungrouped", "created"]
     assert "d" in child_names(live, scene.board)
@@ -223,4 +233,69 @@ def test_instances_keep_their_overrides_of_a_layer_that_left_the_component(live,
     before = live.rig.dump()
     moves = [entry("append", nodeId=names["Own"], parentId=parent) for parent in (scene.board, names["Kit"])]
     assert live.error("figma_batch", commands=[*moves[: 1 + returns], MISSING])["rolledBack"]
+    assert live.rig.dump() == before
+
+
+def test_a_new_table_is_no_sign_that_the_person_used_undo_during_a_pause(open_live):
+    live = open_live(editor="figjam")
+    live.rig.plugin("const now = Date.now; let ahead = 0; Date.now = () => now() + (ahead += 50)")
+    table = live.call("figma_build", markup="<table><cell>a</cell><cell>b</cell></table>").json["id"]
+    live.call("figma_history", action="undo")
+    assert look(live, table, "node") is None
+
+
+@any_events
+@pytest.mark.parametrize("pauses", range(4))
+def test_rollback_needs_no_events(live, scene, events, pauses):
+    live.rig.configure(**events)
+    if pauses:
+        live.rig.plugin(SLOW_MACHINE % pauses)
+    before = live.rig.dump()
+    commands = [entry("edit", nodeId=scene.row, set={"padding": 9, "width": 700}), entry("build", markup=CARD)]
+    commands += [entry("group", nodeId=[scene.a, scene.c]), entry("delete", nodeId=scene.b), MISSING]
+    assert live.error("figma_batch", commands=commands)["rolledBack"]
+    assert live.rig.dump() == before
+
+
+def test_the_rollback_of_thousands_of_layers_spares_a_text_that_a_collaborator_retyped(open_live):
+    live = open_live(options={"hold_events": True})
+    code = f"""const list = figma.createFrame(), row = figma.createFrame();
+        row.appendChild(await helpers.createText("Words"));
+        for (let n = 0; n < 98; n++) row.appendChild(figma.createRectangle());
+        list.appendChild(row);
+        for (let n = 0; n < 45; n++) list.appendChild(row.clone());
+        {PAUSE} throw new Error("stop")"""
+    with paused(live, code) as request:
+        assert live.rig.person("return figma.currentPage.findAll().length") == 4601
+        retype = "const text = figma.currentPage.children[0].children[30].children[0]; text.characters = 'Mine';"
+        text = live.rig.person(retype + "return text.id", remote=True)
+    error = live.answer(request).json["error"]
+    assert look(live, text, "node.characters") == "Mine"
+    assert error["remains"]
+
+
+@anyone
+def test_a_rollback_spares_and_lists_a_value_that_someone_wrote_over(live, scene, remote):
+    live.rig.configure(drop_events=True)
+    code = f"await helpers.command('edit', {json.dumps({'nodeId': [scene.a, scene.b], 'set': {'opacity': 0.5}})});"
+    with paused(live, code + PAUSE + "throw new Error('stop')") as request:
+        by_hand(live, scene.b, "node.opacity = 0.25", remote)
+    assert scene.b in str(live.answer(request).json["error"]["spared"])
+    assert [look(live, layer, "node.opacity") for layer in (scene.a, scene.b)] == [1, 0.25]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "eval('figma.createStar(); figma.currentPage.children[0].opacity = 0.5')",
+        "(0, eval)('figma.createStar()')",
+        "globalThis.eval('figma.createStar()')",
+        "new Function('n', 'figma.currentPage.children[0].x = n')(5)",
+        "await Function('return async () => figma.createStar()')()()",
+    ],
+)
+def test_the_writes_of_code_that_a_script_compiles_are_rolled_back(live, scene, code):
+    before = live.rig.dump()
+    error = live.error("figma_eval", code=f"{code}; throw new Error('stop')")
+    assert (error["message"][:4], error["rolledBack"]) == ("stop", True)
     assert live.rig.dump() == before
