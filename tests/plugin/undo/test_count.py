@@ -306,3 +306,38 @@ def test_a_refusal_does_not_shift_the_count_past_a_failed_call(live, scene):
     live.error("figma_batch", commands=[entry("clone", nodeId=scene.b), MISSING])
     by_hand(live, scene.a, "node.opacity = 0.25")
     assert json.loads(refused_undo(live, count=2))["error"]["undone"] == []
+
+
+@pytest.mark.parametrize(
+    "theirs",
+    [
+        "",
+        "node.opacity = 0.5",
+        "node.x += 9",
+        "node.setProperties({[Object.keys(node.componentProperties)[0]]: 'Theirs'})",
+        "node.children[0].opacity = 0.5",
+    ],
+)
+def test_an_edit_of_a_new_instance_beneath_a_swap_is_found_too(live, scene, theirs):
+    markup = "<component row><text prop=Label>Tag</text></component>"
+    first, second = (live.call("figma_build", markup=markup).json["id"] for _ in range(2))
+    instance = live.call("figma_build", markup=f'<instance of="{first}"/>').json["id"]
+    by_hand(live, instance, theirs)
+    edit(live, instance, of=second)
+    (refused_undo if theirs else undo)(live, count=2)
+
+
+@pytest.mark.parametrize("theirs", ["", "node.rotation = 9", "node.resize(7, 7)", "node.layoutAlign = 'STRETCH'"])
+def test_an_edit_of_a_new_layer_beneath_a_move_is_found_too(live, scene, theirs):
+    picture = live.call("figma_build", markup=CARD.replace("padding", "width=300 padding")).json["names"]["Picture"]
+    by_hand(live, picture, theirs)
+    live.command("append", nodeId=picture, parentId=scene.board)
+    (refused_undo if theirs else undo)(live, count=2)
+
+
+def test_a_deletion_is_undone_together_with_an_unrelated_build(live, scene):
+    before = live.rig.dump()
+    live.call("figma_build", markup=CARD)
+    live.command("delete", nodeId=scene.a)
+    undo(live, count=2)
+    assert live.rig.dump() == before

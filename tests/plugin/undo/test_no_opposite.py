@@ -188,7 +188,9 @@ def test_the_undo_of_a_deletion_is_refused_if_commit_undo_has_no_effect(live, sc
     by_hand(live, scene.a, "node.name = 'mine'")
     live.rig.flush_events()
     live.command("delete", nodeId=scene.b)
-    assert "UNDO_REFUSED" in refused_undo(live)
+    before = live.rig.dump()
+    assert "UNDO_REFUSED" in try_undo(live).text
+    assert live.rig.dump() == before
 
 
 @pytest.mark.parametrize("skips", ["unchanged", "data"])
