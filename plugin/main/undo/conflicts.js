@@ -204,9 +204,10 @@ function mayHaveCaused(later, earlier, id, field) {
   const touch = later.touched.get(id);
   if (later.fingerprints.has(id) || (touch && touch.isGone)) return true;
   if (touch && field !== "children") {
-    const isSwept = touch.writes.has("*") && mayHaveWritten([...touch.writes.keys()], field);
-    if (isSwept && (field === "name" || !keepsOverride(earlier, id, field))) return true;
-    if (mayHaveChanged(touch, field, [...touch.values.values()])) return true;
+    const isOwnOverride = field !== "name" && keepsOverride(earlier, id, field);
+    if (!isOwnOverride && touch.writes.has("*") && mayHaveWritten([...touch.writes.keys()], field)) return true;
+    const values = [...touch.values.values()].filter(({ name }) => !isOwnOverride || !/^(comp|contents)/.test(name));
+    if (mayHaveChanged(touch, field, values)) return true;
     if (ARRANGED_FIELD.test(field) && hasPlaced(later, id)) return true;
   }
   return mayHaveReached(later, earlier, id, field);

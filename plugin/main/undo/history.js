@@ -10,7 +10,7 @@ import { NOT_THE_NEWEST, noteWriter, popCall } from "./figma-undo.js";
 import { journalOf } from "./journal.js";
 import { recordOrders } from "./made.js";
 import { MOST_REMAINS_LISTED, rollBackTo, takeBack, valuesIn } from "./rollback.js";
-import { takeBackOnTrial, touchesOfMade } from "./trial.js";
+import { swapHidesOverrides, takeBackOnTrial, touchesOfMade } from "./trial.js";
 import { mayHaveUsed } from "./uses.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Journal } from "./journal.js" */
@@ -19,6 +19,8 @@ const MOST_REMEMBERED_CALLS = 100;
 const MOST_CONFLICTS_NAMED = 10;
 const UNDO_IT_ALONE =
   "it has a step with no opposite, such as a deletion, beneath which the older calls cannot be checked. Undo it alone first";
+const UNDO_SWAP_FIRST =
+  "it swapped an instance with edits inside, beneath which the older calls cannot be checked. Undo as far as that call first";
 
 /** @type {Journal[]} the writing calls that can be named for undo, oldest first */
 const UNDOABLE_CALLS = [];
@@ -101,6 +103,8 @@ async function refusalOfSeveral(call, journals) {
   const older = journals.slice(1).find(hasNoOpposite);
   if (older) return { tool: older.tool, refusal: NOT_THE_NEWEST };
   if (hasNoOpposite(journals[0]) && hidesOlderWork(journals)) return { tool: journals[0].tool, refusal: UNDO_IT_ALONE };
+  const swap = journals.find((journal, at) => swapHidesOverrides(journal, journals.slice(at + 1)));
+  if (swap) return { tool: swap.tool, refusal: UNDO_SWAP_FIRST };
   const tried = new Set();
   let [refusal, remains] = [/** @type {ReturnType<typeof conflictRefusal> | null} */ (null), [""]];
   try {

@@ -110,9 +110,8 @@ export async function removeOwnOverrides(journal, instance, attempt, older) {
   // The properties of an instance set the layers in it, and a new text can rename its layer.
   const rank = (/** @type {Entry} */ { value }) =>
     ["name", "text", "componentProperties"].indexOf(value ? value.name : "");
-  const [properties, ...rest] = [kept[0], ...kept.slice(1).sort((a, b) => rank(b) - rank(a))];
-  for (const { reverse } of [properties, { reverse: swapAgain }, ...rest])
-    if (reverse) await attempt(() => reverse([]));
+  const rest = kept.slice(1).sort((a, b) => rank(b) - rank(a));
+  for (const { reverse } of [kept[0], { reverse: swapAgain }, ...rest]) if (reverse) await attempt(() => reverse([]));
   for (const value of valuesIn(kept)) value.written = presentValue(value);
   return true;
 }

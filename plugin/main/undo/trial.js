@@ -22,16 +22,37 @@ export function touchesOfMade({ touched }, older) {
     .map(([, touch]) => touch);
 }
 
+/** @param {WrittenValue} value */
+function isSwap(value) {
+  const swaps = (/** @type {string} */ field) =>
+    field === "component" || /"(INSTANCE_SWAP|VARIANT)"/.test(value.written[field]);
+  return value.name === "componentProperties" && changedFields(value).some(swaps);
+}
+
 /**
  * A move or a swap can lose overrides and groups, which no write puts back.
  * @param {WrittenValue} value
  */
 function canBeTried(value) {
   const isMove = value.name === "geometry" && value.touch.writes.has("parent");
-  const isSwap = changedFields(value).some(
-    (field) => field === "component" || /"(INSTANCE_SWAP|VARIANT)"/.test(value.written[field]),
-  );
-  return Boolean(value.keep) && !isMove && !isSwap;
+  return Boolean(value.keep) && !isMove && !isSwap(value);
+}
+
+/**
+ * A swap replaces an instance's layers, so whether someone had edited these is known only once it is undone.
+ * @param {Journal} journal
+ * @param {Journal[]} older
+ */
+export function swapHidesOverrides(journal, older) {
+  /** @param {string} pair */
+  const isHidden = (pair) => {
+    const [id, field] = pair.split(" ");
+    const [made] = older.map(({ fingerprints }) => fingerprints.get(id)).filter(Boolean);
+    // A wired layer follows a property of the instance, which can be compared.
+    return id[0] === "I" && made && field !== "name" && !(made.json.componentPropertyReferences || {})[field];
+  };
+  const swapped = touchesOfMade(journal, older).some(({ values }) => [...values.values()].some(isSwap));
+  return swapped && [...journal.overridesBefore.values()].some((pairs) => pairs.some(isHidden));
 }
 
 /**
