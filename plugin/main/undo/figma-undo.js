@@ -128,7 +128,8 @@ export function recordSelection(journal) {
   if (stackTop.journal !== journal || stackTop.selected) return;
   const mayNeedIt = hasNoOpposite(journal) || journal.pendingDeletes.size > 0;
   const layers = mayNeedIt ? figma.currentPage.selection.slice(0, MOST_SELECTED_READ) : [];
-  stackTop.selected = new Map(layers.map((layer) => [layer.id, selectedFields(layer)]));
+  const readable = layers.filter((layer) => unlessUnreadable(layer, () => layer.parent));
+  stackTop.selected = new Map(readable.map((layer) => [layer.id, selectedFields(layer)]));
 }
 
 /** @param {SceneNode} layer */
