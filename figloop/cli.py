@@ -20,7 +20,8 @@ def parse(flags: Sequence[str]) -> argparse.Namespace:
         prog="figloop",
         description="Lets an AI agent read and edit the file open in Figma. With no flags, speaks MCP over stdio.",
         epilog="Settings: FIGLOOP_HOME, FIGLOOP_PORT, FIGLOOP_OUT, FIGLOOP_LOG_LEVEL, FIGLOOP_LOCAL_URLS, "
-        "FIGLOOP_NO_URLS, FIGLOOP_BROWSER, FIGLOOP_ICON_API. `--call figma_help` lists the tools.",
+        "FIGLOOP_NO_URLS, FIGLOOP_BROWSER, FIGLOOP_ICON_API, FIGLOOP_TAILWIND_URL. "
+        "`--call figma_help` lists the tools.",
         allow_abbrev=False,
     )
     action = parser.add_mutually_exclusive_group()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,7 +32,8 @@ def add_missing_styles(page: Page, is_served: bool, lacks_sheet: bool) -> bool:
         return False
     hint = "Put the CSS in <style>, or give your dev server's url."
     if not is_served and not lacks_sheet:
-        page.evaluate(_LOAD % json.dumps({"src": COMPILER, "integrity": _HASH, "crossOrigin": "anonymous"}))
+        url = os.environ.get("FIGLOOP_TAILWIND_URL") or COMPILER
+        page.evaluate(_LOAD % json.dumps({"src": url, "integrity": _HASH, "crossOrigin": "anonymous"}))
         if not page.evaluate(f"({_UNSTYLED})(false)"):
             return True
         hint = f"Tailwind could not be loaded from the internet. {hint} Or give a path beside a copy of "

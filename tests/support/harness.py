@@ -81,7 +81,8 @@ class Home:
         self.port = free_port()
         self.env = {name: value for name, value in os.environ.items() if not name.startswith("FIGLOOP_")}
         self.env.update(FIGLOOP_HOME=str(self.path), FIGLOOP_PORT=str(self.port))
-        self.env.update({"FIGLOOP_ICON_API": "none", **settings})  # no test may reach Iconify itself
+        # No test may reach Iconify or Tailwind's host itself.
+        self.env.update({"FIGLOOP_ICON_API": "none", "FIGLOOP_TAILWIND_URL": "none", **settings})
 
     def command(self, *flags, root=ROOT, **options):
         """Run server.py to its end."""

@@ -18,7 +18,8 @@ class Sandbox(Home):
         for made in (self.user, self.programs):
             made.mkdir()
         self.env = {name: value for name, value in self.env.items() if name in KEPT or name.startswith("FIGLOOP_")}
-        del self.env["FIGLOOP_ICON_API"]  # set-up would register the setting, and it fetches no icons
+        # Set-up would register these settings, and it fetches nothing.
+        del self.env["FIGLOOP_ICON_API"], self.env["FIGLOOP_TAILWIND_URL"]
         self.env.update(HOME=str(self.user), USERPROFILE=str(self.user), PATH=str(self.programs))
 
     def enter(self, monkeypatch):

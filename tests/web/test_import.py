@@ -132,6 +132,11 @@ def test_lazy_images_and_video_are_kept(offline, page, tmp_path):
     assert [layer.width for layer in layers if layer.fills and layer.fills[0].type == "IMAGE"] == [60, 30]
 
 
+def test_tailwind_is_loaded_from_where_the_setting_says(offline, page, tmp_path):
+    error = offline.error("figma_import", html='<p class="p-4 text-sm">Hi', out=str(tmp_path / "plain.json"))
+    assert (error["code"], error["message"].endswith(": none.")) == ("NO_STYLESHEET", True)
+
+
 def test_the_doctor_reports_a_missing_browser(tmp_path):
     home = Home(tmp_path, FIGLOOP_BROWSER=str(tmp_path / "chrome"))
     home.env = {name: value for name, value in home.env.items() if name.startswith(("FIGLOOP_", "SYSTEMROOT"))}
