@@ -31,6 +31,7 @@ from figloop.bridge.agent import Agent, ToolCall
 from figloop.bridge.relay import HOLD, LinkLost, Message, Packet
 from figloop.bridge.wire import MAX_HEAD, Keys, frame, read_exactly, read_frame, same_secret
 from figloop.core.arguments import parse_json
+from figloop.core.context import COMMAND_LINE
 from figloop.core.errors import ToolError
 from figloop.core.lazy import PROCESS, UpdateGuard, load
 from figloop.core.port import configured_port
@@ -1013,9 +1014,7 @@ def run_flags(flags: Sequence[str]) -> int:
         spawn(bridge.watch, lambda roster: None)
         while True:
             time.sleep(3600)  # unlike a lock's wait, it lets Ctrl+C through on Windows
-    return (
-        cli.run(options, Agent(bridge, "command line", "command-line")) if options.action else serve_mcp(options.port)
-    )
+    return cli.run(options, Agent(bridge, "command line", COMMAND_LINE)) if options.action else serve_mcp(options.port)
 
 
 def main() -> None:

@@ -71,6 +71,7 @@ class ToolCall:
         deliver: Callable[[Result], None] | None = None,
     ) -> None:
         self.agent = agent
+        self.agent_id = agent.id
         self.result: Result | None = None
         self.finished = threading.Event()
         self.cancelled = False

@@ -12,6 +12,7 @@ Access = Literal["read", "write", "script"]
 Arguments = dict[str, Any]
 
 DEFAULT_TIMEOUT = 30.0
+COMMAND_LINE = "command-line"  # the agent id that all --call processes share
 
 
 class Reply(NamedTuple):
@@ -20,6 +21,7 @@ class Reply(NamedTuple):
 
 
 class Context(Protocol):
+    agent_id: str
     cancelled: bool  # by the client; long work outside the plugin should look
 
     def run(

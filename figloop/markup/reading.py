@@ -108,10 +108,10 @@ def revs_of(printout: Printout, design: Design, options: Options) -> dict[str, s
     return revs
 
 
-def with_revs(printout: Printout, design: Design, options: Options) -> str:
+def with_revs(printout: Printout, design: Design, options: Options, agent_id: str) -> str:
     """For a text that the agent is about to get."""
     revs = revs_of(printout, design, options)
-    note_seen(revs.values())
+    note_seen(revs.values(), agent_id)
     if " drawing=" in printout.text:
         note_drawings(find_drawings(design).keys() & set(printout.layers))
     return _TOP_TAG.sub(lambda top: f"{top[0]} rev={revs[top[1]]}", printout.text)

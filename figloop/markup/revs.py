@@ -12,15 +12,16 @@ import itertools
 import os
 from collections.abc import Iterable
 
+from figloop.core.context import COMMAND_LINE
 from figloop.core.paths import home_folder
 from figloop.design.model import Layer
 
-_FILE_SIZE = 100_000  # bytes, or about 10,000 revs; a full file takes the place of the one before it
+_FILE_SIZE = 100_000  # bytes, or some thousands of revs; a full file takes the place of the one before it
 
 
-def note_seen(revs: Iterable[str]) -> None:
+def note_seen(revs: Iterable[str], agent_id: str) -> None:
     with contextlib.suppress(OSError):  # a rev that is not noted is at worst refused
-        _add("seen", revs)
+        _add("seen", (f"{rev} {agent_id}" for rev in revs))
 
 
 def note_unseen(revs: Iterable[str]) -> None:
@@ -28,13 +29,16 @@ def note_unseen(revs: Iterable[str]) -> None:
     _add("unseen", revs)
 
 
-def was_seen(rev: str) -> bool:
-    return _holds("seen", rev)
+def was_seen(rev: str, agent_id: str) -> bool:
+    """What one MCP client has read, another has not. Any of them may be behind a `--call`."""
+    if agent_id == COMMAND_LINE:
+        return _holds("seen", f"{rev} ")
+    return _holds("seen", f"{rev} {agent_id}") or _holds("seen", f"{rev} {COMMAND_LINE}")
 
 
-def is_unseen(rev: str) -> bool:
-    """An edit gave it out, and no read or refusal has shown its text."""
-    return _holds("unseen", rev) and not was_seen(rev)
+def is_unseen(rev: str, agent_id: str) -> bool:
+    """An edit gave it out, and no read or refusal has shown its text to this agent."""
+    return _holds("unseen", f"{rev}\n") and not was_seen(rev, agent_id)
 
 
 def note_drawings(drawings: Iterable[Layer]) -> None:
@@ -68,9 +72,9 @@ def _add(kind: str, revs: Iterable[str]) -> None:
         os.replace(path, path.with_suffix(".old"))
 
 
-def _holds(kind: str, rev: str) -> bool:
+def _holds(kind: str, text: str) -> bool:
     for suffix in ("", ".old"):
         with contextlib.suppress(OSError):
-            if f"{rev}\n".encode() in (home_folder() / f"revs-{kind}{suffix}").read_bytes():
+            if text.encode() in (home_folder() / f"revs-{kind}{suffix}").read_bytes():
                 return True
     return False

@@ -48,7 +48,7 @@ def read(context: Context, arguments: Arguments, whole: bool = False) -> tuple[s
         return lambda shown: compact(to_json(printer.tags(shown)))
 
     printout = _, shown, is_cut = print_read(design, options, as_json if is_json else None)
-    text = printout.text if is_json else with_revs(printout, design, options)
+    text = printout.text if is_json else with_revs(printout, design, options, context.agent_id)
     notes = ['The whole is too large for one reply; figma_export format "markup" saves it.'] if is_cut else []
     if is_cut and (len(design.roots) > 1 or design.root.children) and ' omitted="' in text:
         notes.append("Where omitted names a value, read that layer alone.")

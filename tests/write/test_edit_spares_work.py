@@ -8,7 +8,7 @@ import pytest
 from figloop.markup import revs
 from tests.support.building import build, fields, read, runs, value
 from tests.support.editing import THEIRS, apply, children, line_of, person, refused, replace, replaced, rev_of, words
-from tests.support.harness import wait_until
+from tests.support.harness import Client, wait_until
 
 WRAPPED = "<text name=A>a</text><row name=B gap=2><text name=C>b</text><text name=Secret hidden>secret</text></row>"
 CARD = "<column gap=8><text name=Title>Team</text><rect name=Bar size=20 fill=red/></column>"
@@ -144,6 +144,17 @@ def test_a_pasted_rev_does_not_carry_the_edit_of_an_original_over_to_its_copies(
     assert refused(live, markup=pasted(markup, apply(live, markup)["rev"]))["code"] == "CHANGED"
 
 
+def test_what_another_client_has_seen_does_not_count_as_seen(live):
+    made = build(live, CARD)["id"]
+    markup = read(live, made)
+    person(live, made, "n.children[0].characters = 'theirs'")
+    with Client(live.home) as other:
+        assert "theirs" in read(other, made)
+        rev = replace(live, made, ("gap=8", "gap=9"))["rev"]
+        assert rev_of(read(other, made)) == rev
+    assert "theirs" in refused(live, markup=pasted(replaced(markup, "gap=8", "gap=10"), rev))["now"]
+
+
 def test_a_change_during_the_wait_for_consent_is_unseen_too(open_live):
     own = open_live()
     made = build(own, CARD)["id"]
@@ -163,8 +174,9 @@ def test_the_record_of_revs_is_bounded_and_reads_do_not_push_out_an_unseen_one(t
     monkeypatch.setenv("FIGLOOP_HOME", str(tmp_path))
     revs.note_unseen(["ffffffff"])
     for start in range(0, 50_000, 100):
-        revs.note_seen(f"{number:08x}" for number in range(start, start + 100))
-    assert revs.is_unseen("ffffffff") and revs.was_seen(f"{40_000:08x}") and not revs.is_unseen("eeeeeeee")
+        revs.note_seen((f"{number:08x}" for number in range(start, start + 100)), "me")
+    assert revs.is_unseen("ffffffff", "me") and not revs.is_unseen("eeeeeeee", "me")
+    assert revs.was_seen(f"{45_000:08x}", "me")
     assert sum(file.stat().st_size for file in tmp_path.iterdir()) < 210_000
 
 

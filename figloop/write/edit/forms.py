@@ -66,10 +66,10 @@ def plan_edit(context: Context, arguments: Arguments) -> Step:
     for layer, rev in zip(loaded.design.roots, revs):
         if present.get(layer.id) != rev:
             cause = f"{layer.id} is no longer as the read with that rev showed it."
-            raise _outdated(cause, printout, loaded.design, options, markup)
-        if is_unseen(present[layer.id]):
+            raise _outdated(context, cause, printout, loaded.design, options, markup)
+        if is_unseen(present[layer.id], context.agent_id):
             cause = f"That rev is from an edit's reply, and {layer.id} has changes that no read of it has shown you."
-            raise _outdated(cause, printout, loaded.design, options, markup)
+            raise _outdated(context, cause, printout, loaded.design, options, markup)
     _refuse_narrower_read(text, markup)
     for top, before in zip(tops, _tops(text)):
         if before.children and not top.children and f"</{top.name}" not in markup:
@@ -213,11 +213,13 @@ def _load(context: Context, addresses: list[str], options: Options, lines: list[
     return _Loaded(read_design(value["entries"]), read, value["states"])
 
 
-def _outdated(cause: str, printout: Printout, design: Design, options: Options, markup: str) -> ToolError:
+def _outdated(
+    context: Context, cause: str, printout: Printout, design: Design, options: Options, markup: str
+) -> ToolError:
     message = f"{cause} Nothing was changed."
     if len(printout.text) <= _SHOWN_WHOLE:
         hint = f'Make your edit in "now", which is how it is. Or: {_USE_REPLACE}.'
-        return ToolError("CHANGED", message, hint, now=with_revs(printout, design, options))
+        return ToolError("CHANGED", message, hint, now=with_revs(printout, design, options, context.agent_id))
     # The new rev stays out of an excerpt: on the old markup it would overwrite all that the excerpt lacks.
     lines = printout.text.split("\n")
     sent = {line.strip() for line in re.sub(r" rev=\w+(?=/?>)", "", markup).split("\n")}

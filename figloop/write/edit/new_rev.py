@@ -29,9 +29,13 @@ def with_new_rev(context: Context, options: Options, before: Design, guarded: se
         old, new = print_read(before, options), print_read(after, options)
         revs = revs_of(new, after, options)
         # A warning says that the layers are not as the agent's text has them, as when copies did not follow.
-        is_seen = not value["warnings"] and all(map(was_seen, revs_of(old, before, options).values()))
+        is_seen = not value["warnings"]
+        is_seen = is_seen and all(was_seen(rev, context.agent_id) for rev in revs_of(old, before, options).values())
         is_seen = is_seen and _changes(_states(before, old.text), _states(after, new.text)) <= own
-        (note_seen if is_seen else note_unseen)(revs.values())
+        if is_seen:
+            note_seen(revs.values(), context.agent_id)
+        else:
+            note_unseen(revs.values())
         return {**value, "rev": next(iter(revs.values())), **({"revs": revs} if len(revs) > 1 else {})}
     return value
 
