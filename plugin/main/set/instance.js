@@ -5,6 +5,7 @@ import { enclosingComponent, propertyKeysNamed, propertyName, setOrComponent } f
 import { thingLabel } from "../layers/things.js";
 import { fontsBelow, loadFontsIfPresent } from "../lookup/fonts.js";
 import { journalIrreversible } from "../undo/journal.js";
+import { journalSwap } from "../undo/swaps.js";
 import { journalProperty, journalReversal } from "../undo/values.js";
 import { resolveProps, variableOrFallback } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
@@ -20,9 +21,13 @@ export async function writeSwap({ node, props, call, isNew }) {
   const old = await node.getMainComponentAsync();
   if (old && old.id === props.component.id) return;
   await loadFontsIfPresent(fontsBelow(node).concat(fontsBelow(props.component)));
-  if (!isNew && old) journalReversal(call, node, () => node.swapComponent(old));
-  else if (!isNew) journalIrreversible(call, `swapped ${thingLabel(node)}`, [node]);
-  node.swapComponent(props.component);
+  const swap = () => {
+    if (!isNew && old) journalReversal(call, node, () => node.swapComponent(old));
+    else if (!isNew) journalIrreversible(call, `swapped ${thingLabel(node)}`, [node]);
+    node.swapComponent(props.component);
+  };
+  if (isNew) swap();
+  else journalSwap(call, node, swap);
 }
 
 /**
@@ -67,9 +72,14 @@ export async function writeInstanceProperties({ node, props, call, isNew }) {
   }
   if (!Object.keys(wanted).length) return;
   await loadFontsIfPresent(fontsBelow(node));
-  if (!isNew) journalReversal(call, node, () => node.setProperties(old));
-  try {
+  const set = () => {
+    if (!isNew) journalReversal(call, node, () => node.setProperties(old));
     node.setProperties(wanted);
+  };
+  try {
+    if (!isNew && Object.keys(wanted).some((key) => /VARIANT|SWAP/.test(current[key].type)))
+      journalSwap(call, node, set);
+    else set();
   } catch (thrown) {
     throw (await missingVariant(node, current, wanted)) || thrown;
   }

@@ -204,3 +204,23 @@ def test_resizing_a_main_component_with_an_instance_can_be_undone(live, scene):
     live.rig.flush_events()
     undo(live)
     assert live.rig.dump() == before
+
+
+@pytest.mark.parametrize("how", ["undo", "rollback"])
+@pytest.mark.parametrize("change", [{"of": "Bare"}, {"Size": "Large"}], ids=str)
+def test_an_override_that_a_swap_dropped_comes_back(live, scene, change, how):
+    instance = live.rig.person("""const [small, large, bare] = ["Size=Small", "Size=Large", "Bare"].map(
+          (name) => Object.assign(figma.createComponent(), {name}));
+        small.appendChild(figma.createStar());
+        for (const main of [large, bare]) main.appendChild(figma.createEllipse());
+        figma.combineAsVariants([small, large], figma.currentPage);
+        const copy = small.createInstance();
+        copy.children[0].opacity = 0.5;
+        return copy.id""")
+    live.rig.flush_events()
+    before = live.rig.dump()
+    commands = [entry("edit", nodeId=instance, set=change)] + [MISSING] * (how == "rollback")
+    assert answer_skipping_waits(live, live.begin("figma_batch", commands=commands)).is_error == (how == "rollback")
+    if how == "undo":
+        undo(live)
+    assert live.rig.dump() == before
