@@ -45,7 +45,8 @@ export async function conflictsOfCall(journal, newer = []) {
         fields.filter((field) => field !== "children"),
       );
   }
-  return findConflicts(journal, entries, new Map([...alterations, ...altered]));
+  for (const [id, fields] of alterations) altered.set(id, fields.concat(altered.get(id) || []));
+  return findConflicts(journal, entries, altered);
 }
 
 /**

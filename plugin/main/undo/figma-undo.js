@@ -223,11 +223,23 @@ async function unexplainedReport(reports) {
       await claims.compareAround(node);
       /** @param {string} name */
       const isExplained = (name) =>
-        unlessUnreadable(node, () => isDerived(node, name, claims)) || claims.holderOf(id, name);
+        unlessUnreadable(node, () => isDerived(node, name, claims)) || (claims.holderOf(id, name) && !isResizedInPause(id, name));
       if (!properties.every(isExplained)) return report;
     }
   }
   return undefined;
+}
+
+/**
+ * A call that keeps a layer's size without changing it does not explain a new size that came while it waited.
+ * @param {string} id
+ * @param {string} property
+ */
+function isResizedInPause(id, property) {
+  const { journal } = stackTop;
+  const touch = journal && journal.hasPaused && /^(width|height)$/.test(property) && journal.touched.get(id);
+  const value = touch && touch.values.get("geometry");
+  return Boolean(value && !changedFields(value).some((field) => field === "width" || field === "height"));
 }
 
 /**

@@ -148,10 +148,17 @@ export async function journalLostPlaces(journal, mark) {
   const { moved, entries, componentHomes, touched } = journal;
   /** @type {Set<string>} */
   const lost = new Set();
+  let movedAt = 0;
+  for (const { writes } of moved.size ? touched.values() : []) movedAt = Math.max(movedAt, writes.get("parent") || 0);
   for (const { home, places } of entries.slice(mark)) {
     const older = (places || []).map(({ touch }) => touch).filter(({ isNew }) => !isNew);
     // In an instance's slot a layer gets another id, by which it cannot be taken out again.
-    for (const { thing } of older) if (thing.removed && moved.has(thing.id)) lost.add(`moved ${thing.id}`);
+    for (const { thing, values } of older) {
+      const { written = {}, at = 0 } = values.get("geometry") || {};
+      // One that outlasted the call's last move was deleted by someone else.
+      const isTheirs = journal.hasPaused && "parent" in written && at >= movedAt;
+      if (thing.removed && moved.has(thing.id) && !isTheirs) lost.add(`moved ${thing.id}`);
+    }
     if (older.length && isGone(home) && !(/** @type {Touch} */ (touched.get(home.id)).isNew))
       lost.add(`emptied ${home.id}`);
   }

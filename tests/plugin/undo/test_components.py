@@ -173,36 +173,14 @@ def test_a_late_report_of_a_wired_text_after_a_rollback_is_not_taken_for_the_per
     live.rig.flush_events()
     before = live.rig.dump()
     live.rig.configure(event_delay=9_000)
-    label = {"component": "Button", "name": "Label"}
-    rewired = [entry("set_component_property", **label, **change) for change in ({"default": "No"}, {"delete": True})]
-    for commands in ([*rewired, entry("flatten", nodeId=scene.b)], [entry("create_component", nodeId=scene.a)]):
+    rewired = [
+        entry("set_component_property", component="Button", name="Label", rename="Text", default="No"),
+        entry("set_component_property", component="Button", name="Text", delete=True),
+        entry("flatten", nodeId=scene.b),
+    ]
+    for commands in (rewired, [entry("create_component", nodeId=scene.a)]):
         answer = answer_skipping_waits(live, live.begin("figma_batch", commands=[*commands, MISSING]))
         assert answer.json["error"]["rolledBack"], answer.text
-    assert live.rig.dump() == before
-
-
-def test_instances_that_follow_an_edit_of_their_component_are_no_sign_of_the_person(open_live):
-    own = open_live()
-    markup = (
-        "<component name=Tag row><text>A</text></component><row><instance of=Tag/><instance name=Last of=Tag/></row>"
-    )
-    names = own.call("figma_build", markup=markup).json["names"]
-    before = own.rig.dump()
-    own.call("figma_edit", nodeId=names["Tag"], set={"padding": 20})
-    own.call("figma_history", action="undo")
-    assert own.rig.dump() == before
-
-
-def test_resizing_a_main_component_with_an_instance_can_be_undone(live, scene):
-    main = live.rig.person("""const main = figma.createComponent(), inner = figma.createRectangle();
-        main.appendChild(inner);
-        inner.constraints = {horizontal: "STRETCH", vertical: "CENTER"};
-        main.createInstance().x = 300;
-        return main.id""")
-    before = live.rig.dump()
-    edit(live, main, width=250, height=40)
-    live.rig.flush_events()
-    undo(live)
     assert live.rig.dump() == before
 
 

@@ -10,7 +10,7 @@ from tests.support.scene import (
     entry,
     look,
 )
-from tests.support.scene_calls import script
+from tests.support.scene_calls import interrupted, script
 from tests.support.undoing import (
     CARD,
     RED,
@@ -341,3 +341,10 @@ def test_a_deletion_is_undone_together_with_an_unrelated_build(live, scene):
     live.command("delete", nodeId=scene.a)
     undo(live, count=2)
     assert live.rig.dump() == before
+
+
+def test_an_edit_during_an_older_call_is_found_though_a_newer_one_moved_the_layer(live, scene):
+    star = "figma.currentPage.findOne((layer) => layer.type === 'STAR')"
+    assert not interrupted(live, scene, "figma.createStar();", f"{star}.locked = true", "figma.createLine()").is_error
+    live.command("append", nodeId=live.rig.person(f"return {star}.id"), parentId=scene.row)
+    assert "locked" in refused_undo(live, count=2)

@@ -115,7 +115,7 @@ def test_each_agent_undoes_its_own_calls(open_live):
         rename(other, scene.b, "two")
         undo(live)
         assert child_names(live, scene.board)[:2] == ["a", "two"]
-        undo(other)
+        other.call("figma_history", action="undo")
     assert child_names(live, scene.board)[:2] == ["a", "b"]
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.harness import wait_until
+from tests.support.harness import DEADLINE, wait_until
 from tests.support.scene import (
     entry,
     look,
@@ -268,3 +268,21 @@ def test_it_does_not_cover_for_an_edit_after_the_deletion(live, scene, later, is
     by_hand(live, scene.loose, later)
     live.rig.configure(hold_events=False)
     assert "Ctrl+Z" in refused_undo(live)
+
+
+def test_the_wait_for_late_reports_shows_progress(live, scene):
+    before = live.rig.dump()
+    live.rig.configure(hold_events=True)
+    live.command("delete", nodeId=scene.b)
+    call = {"name": "figma_history", "arguments": {"action": "undo"}, "_meta": {"progressToken": "wait"}}
+    request = live.start("tools/call", call)
+    assert live.notifications.get(timeout=DEADLINE)["params"]["progressToken"] == "wait"
+    live.rig.flush_events()
+    assert not live.answer(request).is_error
+    assert live.rig.dump() == before
+
+
+def test_a_later_change_of_layout_does_not_cover_for_a_resize_during_the_call(live, scene):
+    ending = "label.remove(); board.layoutMode = 'VERTICAL'"
+    assert not interrupted(live, scene, "board.name = 'agent';", "a.resize(33, 33)", ending).is_error
+    assert scene.a in refused_undo(live)

@@ -299,3 +299,11 @@ def test_the_writes_of_code_that_a_script_compiles_are_rolled_back(live, scene, 
     error = live.error("figma_eval", code=f"{code}; throw new Error('stop')")
     assert (error["message"][:4], error["rolledBack"]) == ("stop", True)
     assert live.rig.dump() == before
+
+
+@anyone
+def test_a_moved_layer_that_someone_deletes_during_the_call_stays_deleted(live, scene, remote):
+    with paused(live, f"figma.currentPage.appendChild(await helpers.node('{scene.a}')); {PAUSE} null.x") as request:
+        by_hand(live, scene.a, "node.remove()", remote)
+    assert answer_skipping_waits(live, request).json["error"]["rolledBack"]
+    assert child_names(live, scene.board) == ["b", "c", "d"]
