@@ -223,7 +223,8 @@ async function unexplainedReport(reports) {
       await claims.compareAround(node);
       /** @param {string} name */
       const isExplained = (name) =>
-        unlessUnreadable(node, () => isDerived(node, name, claims)) || (claims.holderOf(id, name) && !isResizedInPause(id, name));
+        unlessUnreadable(node, () => isDerived(node, name, claims)) ||
+        (claims.holderOf(id, name) && !isResizedInPause(id, name));
       if (!properties.every(isExplained)) return report;
     }
   }
