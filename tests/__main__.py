@@ -24,7 +24,7 @@ UNDER_OPPOSITE_ANSWERS = (
 # These run once more, with Figma behind another window.
 IN_THE_BACKGROUND = (
     "tests/design/test_read_live.py",
-    "tests/plugin/test_undo.py",
+    *(f"tests/plugin/undo/test_{name}.py" for name in ("history", "no_opposite")),
     "tests/tools/test_batch.py",
     *(f"tests/write/test_{name}.py" for name in ("build", "edit_markup", "edit_set")),
 )
