@@ -478,3 +478,17 @@ def test_a_size_from_the_main_component_does_not_make_a_font_the_persons(scene):
     live.call("figma_edit", nodeId=f"{instance}/0", set={"weight": 700})
     live.call("figma_edit", nodeId=f"{main}/0", set={"size": 30})
     assert scene.summary() == []
+
+
+def test_reading_the_feed_asks_little_about_what_a_call_built(open_live):
+    scene = Scene(open_live())
+    cards = "".join(f"<frame row padding={n}><rect/><text>Card {n}</text></frame>" for n in range(200))
+    root = scene.live.call("figma_build", markup=f"<frame column>{cards}</frame>").json["id"]
+    scene.live.rig.flush_events()
+    scene.live.rig.stats(reset=True)
+    assert scene.summary() == []
+    assert scene.live.rig.stats(reset=True)["calls"] < 200
+    scene.person(f"(await figma.getNodeByIdAsync('{root}')).children[7].children[0].opacity = 0.5")
+    assert scene.summary() == [("Rectangle", "changed", "person")]
+    stats = scene.live.rig.stats()
+    assert stats["calls"] < 100 and stats["exported_layers"] < 10

@@ -27,6 +27,10 @@ export function announceWrite(id, thing, agent) {
  * @property {string | null} agent whose call made the edit; null for a human
  */
 
+let moments = 0;
+/** Orders the writes of all calls and the deliveries of reports. */
+export const nextMoment = () => ++moments;
+
 /** Figma's events spell strokeTopWeight like this. */
 const MISSPELT = "stokeTopWeight";
 

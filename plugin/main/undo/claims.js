@@ -6,13 +6,15 @@ import { ancestorsOf, unlessUnreadable } from "../layers/tree.js";
 import { constrainedCoordinates, isRelaidBy, readConstrained } from "./constraints.js";
 import { BOX_PROPERTY, isReportedAs, isUnexported, mayHaveChanged, mayShowAs } from "./fields.js";
 import { flowingGroupAround } from "./geometry.js";
-import { compareMade } from "./made.js";
+import { MadeComparison, UNEXPORTED_OPTIONS, UNSET_OPTION, compareMade } from "./made.js";
 import { isOverridden } from "./overrides.js";
-import { differingKeys, presentValue } from "./values.js";
+import { differingKeys, presentValue, readFields } from "./values.js";
 /** @import { Props } from "../layers/properties.js" */
 /** @import { Entry, Journal, Touch } from "./journal.js" */
-/** @import { MadeComparison } from "./made.js" */
+/** @import { Fingerprint } from "./made.js" */
 /** @import { Fields, WrittenValue } from "./values.js" */
+
+const MOST_PARTS_EXPORTED = 8;
 
 /**
  * @param {Journal[]} journals
@@ -24,8 +26,16 @@ export function writersOf(journals, id) {
 
 /** What some calls have written, compared with the file as it is now. */
 export class Claims {
-  /** @param {Journal[]} journals oldest first */
-  constructor(journals) {
+  /**
+   * @param {Journal[]} journals oldest first
+   * @param {boolean} [isForFeed] to compare only what reports name
+   */
+  constructor(journals, isForFeed = false) {
+    this.isForFeed = isForFeed;
+    /** @type {Map<Journal, number>} */
+    this.exportCounts = new Map();
+    /** @type {Map<string, string>} the id of each compared layer's parent */
+    this.parents = new Map();
     this.newestFirst = journals.slice().reverse();
     /** @type {Map<Journal, MadeComparison>} */
     this.comparisons = new Map();
@@ -56,22 +66,92 @@ export class Claims {
    * @param {any} node
    */
   async compareAround(node) {
-    if (node.id[0] !== "I" && cachedType(node) === "INSTANCE")
-      this.mains.set(node.id, await node.getMainComponentAsync().catch(() => null));
-    const frame = "parent" in node && unlessUnreadable(node, () => node.parent);
-    for (const journal of frame ? this.writersOf(frame.id) : []) {
-      const { constrained: left } = journal.touched.get(frame.id) || {};
-      if (!left || this.displaced.has(frame.id)) continue;
-      if (isRelaidBy(journal, frame.id)) this.relaid.add(frame.id);
-      const now = await readConstrained(frame, this.relaid.has(frame.id)).catch(() => left);
-      this.displaced.set(frame.id, differingKeys(left, now));
+    const { id } = node;
+    const exported = await this.compareAsMade(node);
+    if (id[0] !== "I" && (exported ? exported.json.type : cachedType(node)) === "INSTANCE")
+      this.mains.set(id, await node.getMainComponentAsync().catch(() => null));
+    const parent = exported ? exported.parent : "parent" in node && unlessUnreadable(node, () => node.parent);
+    if (parent) this.parents.set(id, parent.id);
+    for (const journal of parent ? this.writersOf(parent.id) : []) {
+      const { constrained, thing: frame } = journal.touched.get(parent.id) || {};
+      if (!constrained || this.displaced.has(parent.id)) continue;
+      if (isRelaidBy(journal, parent.id)) this.relaid.add(parent.id);
+      const [{ fields: left }] = constrained.slice(-1);
+      const now = await readConstrained(frame, this.relaid.has(parent.id)).catch(() => left);
+      const isMoved = (/** @type {string} */ key) => !(key.includes(" ") && Math.abs(+left[key] - +now[key]) <= 1);
+      this.displaced.set(parent.id, differingKeys(left, now).filter(isMoved));
     }
+  }
+
+  /**
+   * @param {any} node
+   * @returns {Promise<Fingerprint | undefined>} the layer as it is now, if a call made it
+   */
+  async compareAsMade(node) {
+    let exported;
     for (const journal of this.writersOf(node.id)) {
-      const comparison = this.comparisons.get(journal) || (await compareMade(journal));
-      this.comparisons.set(journal, comparison);
-      // It may have been moved out of the tree that it was made in.
-      if (journal.fingerprints.has(node.id) && !comparison.taken.has(node.id)) await comparison.addTree(node);
+      let comparison = this.comparisons.get(journal);
+      if (!comparison) {
+        comparison = Object.assign(new MadeComparison(journal), { skipsOptions: this.isForFeed });
+        this.comparisons.set(journal, comparison);
+        if (this.isForFeed) comparison.compareOrders();
+        else await compareMade(journal, undefined, true, comparison);
+      }
+      const made = journal.fingerprints.get(node.id);
+      if (made && !comparison.taken.has(node.id)) {
+        // A few reports are worth an export of their parents, and many an export of all that the call made.
+        const count = (this.exportCounts.get(journal) || 0) + 1;
+        this.exportCounts.set(journal, count);
+        const around = journal.touched.get(made.parent.id);
+        if (count === MOST_PARTS_EXPORTED) await compareMade(journal, undefined, true, comparison);
+        else if (around && around.isMade && !comparison.taken.has(made.parent.id) && !isGone(around.thing))
+          await comparison.addTree(around.thing);
+        // It may have been moved out of the tree that it was made in.
+        if (!comparison.taken.has(node.id)) await comparison.addTree(node);
+      }
+      exported = (made && comparison.taken.get(node.id)) || exported;
     }
+    return exported;
+  }
+
+  /**
+   * @param {string} id
+   * @returns {Fingerprint | undefined} the layer as it is now, if an export has shown it already
+   */
+  exportOf(id) {
+    const comparisons = this.writersOf(id).map((journal) => this.comparisons.get(journal));
+    return comparisons.map((comparison) => comparison && comparison.taken.get(id)).find(Boolean);
+  }
+
+  /**
+   * @param {string} id
+   * @returns {WrittenValue[]} all that calls have kept of it
+   */
+  valuesOf(id) {
+    const values = [];
+    for (const { touched } of this.writersOf(id)) {
+      for (const latest of (touched.get(id) || { values: new Map() }).values.values())
+        for (let value = latest; value; value = value.replaced) values.push(value);
+    }
+    return values;
+  }
+
+  /**
+   * @param {string} id
+   * @param {string} property
+   * @returns {number} the moment before which no call's write to that layer can have been reported as the property
+   */
+  firstWriteOf(id, property) {
+    if (this.writersOf(id).some(({ touched, fingerprints }) => fingerprints.has(id) || (touched.get(id) || {}).isMade))
+      return 0;
+    /** @param {WrittenValue} value */
+    const mayShow = (value) =>
+      isReportedAs(value, property) || value.touch.writes.has("*") || (property === "name" && value.name === "text");
+    return Math.min(
+      ...this.valuesOf(id)
+        .filter(mayShow)
+        .map(({ moment }) => moment),
+    );
   }
 
   /**
@@ -244,7 +324,14 @@ export class Claims {
       const made = !journal.isTakenBack && journal.fingerprints.get(id);
       if (made) {
         if (isUnexported(made.json, property) && !(touch && hasNamed(touch, property))) return null;
-        return altered.some(isTheirs) || (property === "parent" && this.wasReordered(journal, id)) ? null : journal;
+        const isOption = touch && UNEXPORTED_OPTIONS.includes(property) && !later.length;
+        const option = isOption && readFields(touch.thing, [property])[property];
+        if (option && (UNSET_OPTION.test(option) ? undefined : option) !== (made.unexported || {})[property])
+          return null;
+        const [style, now] = [made, this.exportOf(id) || made].map(({ json }) => !json.styleOverrideTable && json.style);
+        // An export has all of a text's settings in one field.
+        const isSame = property === "autoRename" || (style && now && property in style && style[property] === now[property]);
+        return altered.some((field) => isTheirs(field) && !(field === "style" && isSame)) || (property === "parent" && this.wasReordered(journal, id)) ? null : journal;
       }
       if (touch) later.push(touch);
     }

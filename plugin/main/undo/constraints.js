@@ -1,10 +1,13 @@
 // Keeps where constraints have put the children of a frame that a call resized, or where an undone layout has left them.
 // Figma reports those children as changed, and only this lets the feed tell that from someone's move.
 
+import { SIZE_AXES } from "../layers/auto-layout.js";
+import { nextMoment } from "../layers/events.js";
 import { SIDE_OF } from "../layers/properties.js";
+import { constrainedSpan } from "./geometry.js";
 import { boxOfExport } from "./made.js";
 import { isWorthExporting } from "./steady.js";
-/** @import { Journal } from "./journal.js" */
+/** @import { Journal, Touch } from "./journal.js" */
 /** @import { Fields } from "./values.js" */
 
 /**
@@ -23,7 +26,7 @@ export function constrainedCoordinates(node) {
 /**
  * @param {any} frame
  * @param {boolean} isRelaid to read all coordinates, whatever the constraints
- * @returns {Promise<Fields>} its `width` and `height`, and its children's coordinates by id and name, such as "1:2 x"
+ * @returns {Promise<Fields>} its `width` and `height`, and its children's `constrainedSpan` by id and name, such as "1:2 x"
  */
 export async function readConstrained(frame, isRelaid) {
   const { children, width, height } = frame;
@@ -34,9 +37,15 @@ export async function readConstrained(frame, isRelaid) {
     for (const child of document.children)
       for (const [name, length] of Object.entries(boxOfExport(child, document))) fields[`${child.id} ${name}`] = length;
   } else {
-    for (const child of children)
-      for (const name of isRelaid ? Object.keys(SIDE_OF) : constrainedCoordinates(child))
-        fields[`${child.id} ${name}`] = String(child[name]);
+    for (const child of children) {
+      const constraints = "constraints" in child ? child.constraints : {};
+      SIZE_AXES.forEach(([side], axis) => {
+        const [at, constraint = "MIN"] = axis ? ["y", constraints.vertical] : ["x", constraints.horizontal];
+        if (constraint === "MIN" && !isRelaid) return;
+        const span = constrainedSpan(constraint, child[at], child[side], () => (axis ? height : width));
+        [at, side].forEach((name, index) => (fields[`${child.id} ${name}`] = String(span[index])));
+      });
+    }
   }
   return fields;
 }
@@ -51,13 +60,21 @@ export function isRelaidBy({ isTakenBack, touched }, id) {
   return Boolean(isTakenBack && touch && touch.values.has("layoutMode"));
 }
 
-/** @param {Journal} journal of a call that has just ended, or been taken back */
-export async function recordConstrained(journal) {
-  for (const [id, touch] of journal.touched) {
-    const isRelaid = isRelaidBy(journal, id);
+/**
+ * @param {Journal} journal of a call that is about to pause, has just ended, or has been taken back
+ * @param {Iterable<Touch>} touches
+ */
+export async function recordConstrained(journal, touches = journal.touched.values()) {
+  for (const touch of touches) {
+    const isRelaid = isRelaidBy(journal, touch.thing.id);
     const { left, before } = touch.values.get("geometry") || {};
+    const earlier = touch.constrained || [];
+    // A second reading of the same state would take someone's move during the pause for the call's.
+    if (!journal.isTakenBack && earlier.some(({ clock }) => clock === journal.clock)) continue;
     const isResized = before && (!left || left.width !== before.width || left.height !== before.height);
-    if ((isResized || isRelaid) && "children" in touch.thing && "constraints" in touch.thing)
-      touch.constrained = await readConstrained(touch.thing, isRelaid).catch(() => undefined);
+    if (!(isResized || isRelaid) || !("children" in touch.thing && "constraints" in touch.thing)) continue;
+    const [moment, { clock }] = [nextMoment(), journal];
+    const fields = await readConstrained(touch.thing, isRelaid).catch(() => null);
+    if (fields) touch.constrained = earlier.concat({ moment, clock, fields });
   }
 }

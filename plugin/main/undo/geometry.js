@@ -164,6 +164,7 @@ export function journalGeometry(call, node, mayShrink = true) {
   // Resizing a group scales what it holds, and its own size only follows from that.
   if (isShapedByChildren(node))
     return node.children.forEach((/** @type {any} */ child) => journalGeometry(call, child));
+  journalOf(call).resized.add(touch);
   if (!mayShrink) return;
   // A stretched child that is squeezed to nothing comes back too large, so it is restored after its parent.
   const end = entries.length;

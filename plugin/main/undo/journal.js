@@ -33,7 +33,8 @@ import { readFields, reopenValue, watchValue, watchWiredLayers } from "./values.
  * @property {number} holds how many `journalWriting` are at work on it
  * @property {boolean} [isGone] the call left it deleted
  * @property {Fields} [links] of a layer that the call used up, from `linksOf`
- * @property {Fields} [constrained] of a frame that the call resized, from `readConstrained`
+ * @property {Array<{moment: number, clock: number, fields: Fields}>} [constrained] of a frame that the call resized,
+ * from `readConstrained` at each pause and at the end
  */
 
 /**
@@ -82,6 +83,8 @@ export class Journal {
     this.overridesBefore = new Map();
     /** @type {Set<string>} frames whose size or grid rows need no further keeping */
     this.framesChecked = new Set();
+    /** @type {Set<Touch>} frames that may have been resized since the last pause */
+    this.resized = new Set();
     /** @type {Map<string, Fingerprint>} of made things, by id */
     this.fingerprints = new Map();
     /** @type {Set<Touch>} made things that were written since their fingerprint */

@@ -8,6 +8,7 @@ import { COSMETIC_PROPS, slideTransitionOf } from "../layers/properties.js";
 import { textPartOf } from "../layers/text.js";
 import { cachedType, isGone } from "../layers/things.js";
 import { ancestorsOf, idsOfLayers, unlessUnreadable } from "../layers/tree.js";
+import { recordConstrained } from "./constraints.js";
 import { ARRANGED_FIELD, PLAIN_FIELD, mayHaveWritten } from "./fields.js";
 import { recordVariablesBeforeWait } from "./figma-undo.js";
 import { constrainedSpan, followsLayout } from "./geometry.js";
@@ -47,12 +48,12 @@ const UNEXPORTED_FIELDS = {
   SLIDE: ["isSkippedSlide"],
 };
 /** It may also leave these out. A new layer has none until someone sets it. */
-const UNEXPORTED_OPTIONS =
+export const UNEXPORTED_OPTIONS =
   "explicitVariableModes boundVariables minWidth maxWidth minHeight maxHeight textTruncation".split(" ");
 /** The setter's names for writes that can set one. */
 export const OPTION_WRITE = /^(m(in|ax)[WHL]|modes|boundVariables|textTruncation)/;
 const FEW_MOVES = 50;
-const UNSET_OPTION = /^(null|undefined|"DISABLED")$/;
+export const UNSET_OPTION = /^(null|undefined|"DISABLED")$/;
 const EXPORTED_BINDING = /^boundVariables (?!padding|m(in|ax)|\w+(Spacing|Gap)$)/;
 const DERIVED_FIELD =
   /^(absolute\w+|characterStyleOverrides|styleOverrideTable|relativeTransform|size|\w+Geometry|background|backgroundColor|overrides)$/;
@@ -64,7 +65,9 @@ const WITHOUT_PLACE = blankFields(["absoluteBoundingBox", "absoluteRenderBounds"
  */
 export function recordBeforePause(journal) {
   journal.hasPaused = true;
-  return recordMade(journal, journal.unrecorded);
+  const resized = [...journal.resized];
+  journal.resized.clear();
+  return Promise.all([recordConstrained(journal, resized), recordMade(journal, journal.unrecorded)]);
 }
 
 /**
@@ -146,12 +149,12 @@ export function recordOrders(journal) {
  * @param {Journal} journal
  * @param {Set<Touch>} [touches] all made things without it
  * @param {boolean} [withOrders]
+ * @param {MadeComparison} [comparison] to add to
  * @returns {Promise<MadeComparison>} with `taken` and `altered`, each by id
  */
-export async function compareMade(journal, touches, withOrders = true) {
+export async function compareMade(journal, touches, withOrders = true, comparison = new MadeComparison(journal)) {
   const { touched } = journal;
   const wanted = new Set(touches || [...touched.values()].filter(({ isMade }) => isMade));
-  const comparison = new MadeComparison(journal);
   for (const touch of wanted) {
     if (comparison.taken.has(touch.thing.id)) continue;
     if (isGone(touch.thing)) {
@@ -184,6 +187,8 @@ export class MadeComparison {
     /** @type {Map<any, number>} by a layer's JSON, the clock of the last write that can have arranged it or its content */
     this.writtenWithin = new Map();
     this.sourceWrittenAt = -1;
+    /** To take the options as unchanged spares seven calls into Figma for each layer. */
+    this.skipsOptions = false;
     /** @type {Map<string, any>} by id, the layers inside made ones that the call did not touch, as in a copy */
     this.untouched = new Map();
   }
@@ -195,6 +200,7 @@ export class MadeComparison {
    */
   optionsOf(json, layer) {
     const { mayHaveOptions, isClosed, touched } = this.journal;
+    if (this.skipsOptions) return Object.assign({}, (this.journal.fingerprints.get(json.id) || {}).unexported);
     if (!(mayHaveOptions || isClosed) || !layer || json.id[0] === "I" || !("parent" in layer)) return {};
     const children = json.type === "INSTANCE" ? [] : json.children || [];
     if (children.some((/** @type {any} */ { id }) => !touched.has(id))) {

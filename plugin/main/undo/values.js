@@ -3,6 +3,7 @@
 // compared with that reading before the call writes to the same thing again.
 
 import { plainField } from "../layers/auto-layout.js";
+import { nextMoment } from "../layers/events.js";
 import { cachedType, thingLabel } from "../layers/things.js";
 import { journalGeometry, journalOwnGeometry } from "./geometry.js";
 import {
@@ -29,6 +30,8 @@ import { journalLayout } from "./places.js";
  * @property {() => Fields} read
  * @property {Fields} before
  * @property {number} since the journal's clock when `before` was read
+ * @property {number} moment of that reading, from `nextMoment`
+ * @property {WrittenValue} [replaced] the call's earlier value, which someone changed
  * @property {Fields} written
  * @property {number} at the journal's clock at that reading
  * @property {Fields} [left] `written` as the call ended, which stays when the call is undone
@@ -153,7 +156,8 @@ export function watchValue(call, touch, name, read, present) {
   // If the call writes over someone's edit, that edit is what comes back.
   const before = present || read();
   const since = journalOf(call).clock;
-  const value = { touch, name, read, before, since, written: before, at: 0, isOverruled: false, theirs: [] };
+  const unwritten = { written: before, at: 0, isOverruled: false, theirs: [] };
+  const value = Object.assign({ touch, name, read, before, since, moment: nextMoment(), replaced: known }, unwritten);
   touch.values.set(name, value);
   openValue(journalOf(call), value);
   return value;

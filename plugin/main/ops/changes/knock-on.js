@@ -5,7 +5,7 @@ import { SIDE_OF, variableIdsIn } from "../../layers/properties.js";
 import { cachedType } from "../../layers/things.js";
 import { ancestorsOf, layersBelow } from "../../layers/tree.js";
 import { constrainedCoordinates } from "../../undo/constraints.js";
-import { followsLayout, isShapedByChildren } from "../../undo/geometry.js";
+import { flowingGroupAround, followsLayout, isShapedByChildren } from "../../undo/geometry.js";
 import { isOverridden } from "../../undo/overrides.js";
 /** @import { Claims } from "../../undo/claims.js" */
 /** @import { Report } from "./reports.js" */
@@ -38,9 +38,10 @@ export class KnockOn {
   /**
    * @param {Report} report
    * @param {string} name
+   * @param {number[]} [early] to ask about only these deliveries
    * @returns {boolean}
    */
-  explains(report, name) {
+  explains(report, name, early) {
     const { node, style } = report.edit;
     if (style) return false;
     if (this.followsProperties(node, name) || this.followsWiring(node, name)) return true;
@@ -48,16 +49,19 @@ export class KnockOn {
     if (name === "relativeTransform") {
       const moves = ["x", "y", "rotation"].filter((axis) => report.deliveries.has(axis));
       const isExplained = (/** @type {string} */ axis) =>
-        this.explains(report, axis) || this.claims.holderOf(node.id, axis);
+        this.explains(report, axis, early) || (!early && this.claims.holderOf(node.id, axis));
       return moves.length > 0 && moves.every(isExplained);
     }
     // A layer's own reports may be of the call that wrote it, and then only the latest needs another cause.
-    const deliveries = (report.deliveries.get(name) || []).slice(this.claims.hasWritten(node.id, name) ? -1 : 0);
+    const deliveries =
+      early || (report.deliveries.get(name) || []).slice(this.claims.hasWritten(node.id, name) ? -1 : 0);
     const groups = ancestorsOf(node).filter(isShapedByChildren);
     const isTurned = groups.some((group) => this.changedAsWhole(group, "rotation", deliveries));
     if (isTurned && /^([xy]|rotation)$/.test(name)) return true;
     if (!SIDE_OF[name]) return this.followsVariable(node, name);
-    if (this.claims.isInPlace(node, name) || this.claims.wasDerived(node.id, name)) return true;
+    const isAfterResize =
+      flowingGroupAround(node.parent) || this.claims.firstWriteOf(node.parent.id, SIDE_OF[name]) < deliveries[0];
+    if ((isAfterResize && this.claims.isInPlace(node, name)) || this.claims.wasDerived(node.id, name)) return true;
     if (cachedType(node) === "CONNECTOR" || followsLayout(node, name) || this.followsVariable(node, name)) return true;
     if (isShapedByChildren(node) && this.followsChildren(node, name, deliveries)) return true;
     return this.followsParent(node, name, deliveries) || this.followsComponent(node, name);

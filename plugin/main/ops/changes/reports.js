@@ -1,7 +1,8 @@
 // Decides whose each reported edit is. That costs calls into Figma, so reports wait until the feed is read.
 
 import { OPEN_TRANSACTIONS, shouldYield, yieldToEditor } from "../../core/pauses.js";
-import { isGone } from "../../layers/things.js";
+import { nextMoment } from "../../layers/events.js";
+import { CACHED_TYPES, isGone } from "../../layers/things.js";
 import { unlessUnreadable } from "../../layers/tree.js";
 import { Claims, writersOf } from "../../undo/claims.js";
 import { isMoveByLayout } from "../../undo/geometry.js";
@@ -9,6 +10,7 @@ import { RECENT_WRITERS } from "../../undo/history.js";
 import { journalOf } from "../../undo/journal.js";
 import { FEED_DROPPED, fieldIfPresent, nextFeedSequence, recordEdit } from "./feed.js";
 import { KnockOn } from "./knock-on.js";
+import { noteJudged, wasOverwritten } from "./overwritten.js";
 /** @import { Call } from "../../core/ops.js" */
 /** @import { Edit } from "../../layers/events.js" */
 /** @import { Journal } from "../../undo/journal.js" */
@@ -17,14 +19,13 @@ import { KnockOn } from "./knock-on.js";
  * All reports of one kind and origin about one layer, since the feed was last read.
  * @typedef {object} Report
  * @property {Edit} edit with the properties of them all
- * @property {Map<string, number[]>} deliveries by property, the numbers of the deliveries that named it
- * @property {Set<string>} unclaimed its kind and properties, where no call had touched the layer when they came
+ * @property {Map<string, number[]>} deliveries by property, the moments of the deliveries that named it
+ * @property {boolean} isUnclaimed no call had touched the layer when the first of them came
  */
 
 const MOST_REPORTS_WAITING = 100000;
 const MOST_DELIVERIES_KEPT = 200;
 
-let deliveryCount = 0;
 const noReports = () => ({
   since: Date.now(),
   /** @type {Map<string, Report>} */
@@ -38,7 +39,7 @@ let waiting = noReports();
 
 /** @param {Edit[]} edits one delivery */
 export function keepReports(edits) {
-  const delivery = ++deliveryCount;
+  const delivery = nextMoment();
   const { reports, journals, rearranging } = waiting;
   for (const edit of edits) {
     const { id, kind, remote, properties } = edit;
@@ -47,7 +48,9 @@ export function keepReports(edits) {
       FEED_DROPPED.set(null, nextFeedSequence());
       continue;
     }
-    const report = reports.get(key) || { edit, deliveries: new Map(), unclaimed: new Set() };
+    const writers = writersOf(RECENT_WRITERS, id);
+    const isUnclaimed = !writers.length && !OPEN_TRANSACTIONS.size;
+    const report = reports.get(key) || { edit, deliveries: new Map(), isUnclaimed };
     for (const name of properties) {
       const numbers = report.deliveries.get(name) || [];
       if (numbers.length < MOST_DELIVERIES_KEPT) numbers.push(delivery);
@@ -56,10 +59,7 @@ export function keepReports(edits) {
     report.edit = Object.assign({}, edit, { properties: [...report.deliveries.keys()] });
     reports.delete(key);
     reports.set(key, report);
-    const writers = writersOf(RECENT_WRITERS, id);
     for (const journal of writers) journals.add(journal);
-    if (!writers.length && !OPEN_TRANSACTIONS.size)
-      for (const name of [kind, ...properties]) report.unclaimed.add(name);
     if (kind !== "change" || properties.includes("parent")) rearranging.add(delivery);
   }
   for (const call of OPEN_TRANSACTIONS) journals.add(journalOf(call));
@@ -73,46 +73,73 @@ export async function judgeReports(call) {
   const { reports, journals, rearranging, since } = waiting;
   waiting = noReports();
   const forgotten = [...journals].filter((journal) => !RECENT_WRITERS.includes(journal));
-  const claims = new Claims([...forgotten, ...RECENT_WRITERS]);
+  const claims = new Claims([...forgotten, ...RECENT_WRITERS], true);
   const knockOn = new KnockOn(reports, rearranging, since, claims);
   // Reports come in no order, so a layer that is gone has its deletion last, and one that is there has none.
   const isDeletion = (/** @type {Report} */ { edit }) => edit.kind === "delete";
   const all = [...reports.values()];
+  const examined = [];
   for (const report of [...all.filter((each) => !isDeletion(each)), ...all.filter(isDeletion)]) {
     if (shouldYield(call)) await yieldToEditor(call);
-    if (!claims.writersOf(report.edit.id).length && isMoveByLayout(report.edit)) continue;
-    const node = await presentSubject(report.edit);
-    const type = fieldIfPresent(node || report.edit.node, "type");
-    const named = report.edit.style ? (node ? `${type}_STYLE` : "STYLE") : type;
-    const edit = (report.edit = Object.assign({}, report.edit, { node, type: named }));
-    const { unclaimed } = report;
-    if (node && edit.kind === "delete") continue;
+    const { id, kind, style } = report.edit;
+    if (!claims.writersOf(id).length && isMoveByLayout(report.edit)) continue;
+    // An export that holds the layer saves asking Figma about it.
+    const exported = report.edit.node && "parent" in report.edit.node && claims.exportOf(id);
+    const node = exported ? report.edit.node : await presentSubject(report.edit);
+    const type = exported && exported.json.type.replace("REGULAR_", "").replace("CANVAS", "PAGE");
+    const read = type || fieldIfPresent(node || report.edit.node, "type");
+    if (node && read) CACHED_TYPES.set(node, read);
+    report.edit = Object.assign({}, report.edit, { node, type: style ? (node ? `${read}_STYLE` : "STYLE") : read });
+    if (node && kind === "change") await claims.compareAround(node);
+    if (!node || kind !== "delete") examined.push(report);
+  }
+  for (const report of examined) {
+    if (shouldYield(call)) await yieldToEditor(call);
+    const { edit } = report;
     /** @type {(journal: Journal | null | undefined, properties: string[]) => void} */
     const record = (journal, properties) => {
       const agent = journal ? journal.agent : null;
-      recordEdit(Object.assign({}, edit, { agent, properties }), agent ? undefined : fieldIfPresent(node, "name"));
+      const name = agent ? undefined : fieldIfPresent(edit.node, "name");
+      recordEdit(Object.assign({}, edit, { agent, properties }), name);
     };
-    if (!node) record(claims.removerOf(edit.id), []);
+    if (!edit.node) record(claims.removerOf(edit.id), []);
     else if (edit.kind === "create") {
       const wasDeleted = reports.has(`${edit.id} delete ${edit.remote}`);
-      record(unclaimed.has("create") ? null : claims.bringerOf(edit.id, wasDeleted), []);
-    }
-    if (!node || edit.kind !== "change") continue;
-    await claims.compareAround(node);
-    /** @type {Map<Journal | null, string[]>} */
-    const byAuthor = new Map();
-    for (const name of edit.properties) {
-      const holder = claims.holderOf(edit.id, name);
-      // A call's write that a collaborator has replaced is no edit of the person's.
-      const theirs = !edit.remote && reports.get(`${edit.id} change true`);
-      const isReplaced = theirs && theirs.deliveries.has(name) && claims.hasWritten(edit.id, name);
-      const isUnexplained = unclaimed.has(name) || !(holder || isReplaced);
-      const isPersons = isUnexplained && !unlessUnreadable(node, () => knockOn.explains(report, name));
-      if (isPersons) byAuthor.set(null, [...(byAuthor.get(null) || []), name]);
-      if (holder) byAuthor.set(holder, [...(byAuthor.get(holder) || []), name]);
-    }
-    for (const [journal, properties] of byAuthor) record(journal, properties);
+      record(report.isUnclaimed ? null : claims.bringerOf(edit.id, wasDeleted), []);
+    } else for (const [journal, properties] of authorsOf(report, knockOn)) record(journal, properties);
   }
+}
+
+/**
+ * @param {Report} report of a change to a layer that is there
+ * @param {KnockOn} knockOn
+ * @returns {Map<Journal | null, string[]>} its properties by the call that wrote them, or by null for someone else
+ */
+function authorsOf(report, knockOn) {
+  const { claims, reports } = knockOn;
+  const { id, node, remote, properties } = report.edit;
+  const collaborators = !remote && reports.get(`${id} change true`);
+  /** @type {Map<Journal | null, string[]>} */
+  const byAuthor = new Map();
+  for (const name of properties) {
+    const holder = claims.holderOf(id, name);
+    const isShared = Boolean(collaborators && collaborators.deliveries.has(name));
+    // A call's write that a collaborator has replaced is no edit of the person's.
+    const isOwn = holder || (isShared && claims.hasWritten(id, name));
+    const first = isOwn ? claims.firstWriteOf(id, name) : 0;
+    const early = (report.deliveries.get(name) || []).filter((delivery) => delivery < first);
+    const isTheirs = unlessUnreadable(node, () => {
+      const isEdited = (!isOwn || early.length > 0) && !knockOn.explains(report, name, isOwn ? early : undefined);
+      if (isShared) return isEdited;
+      const wasEdited = isEdited || wasOverwritten(claims, node, name);
+      if (claims.writersOf(id).length || claims.displaced.has(String(claims.parents.get(id))))
+        noteJudged(node, name, wasEdited && !holder);
+      return wasEdited;
+    });
+    if (isTheirs !== false) byAuthor.set(null, [...(byAuthor.get(null) || []), name]);
+    if (holder) byAuthor.set(holder, [...(byAuthor.get(holder) || []), name]);
+  }
+  return byAuthor;
 }
 
 /**

@@ -19,7 +19,7 @@ import { fieldIfPresent, recordEdit } from "./feed.js";
  * @property {Record<string, any> | null} fields null for a variable that is only known to exist
  */
 
-/** Each variable costs seven calls into Figma, so more than these wait for the first read of the feed. */
+/** Each variable costs five calls into Figma, so more than these wait for the first read of the feed. */
 const VARIABLES_READ_AT_START = 200;
 
 /** @type {Map<string, Unreported>} */
@@ -34,7 +34,8 @@ let listedAtStart = Promise.resolve();
 function unreportedState(thing) {
   if ("valuesByMode" in thing) {
     const fields = copyOfFields(thing, ["name", "valuesByMode", "scopes", "description", "codeSyntax"]);
-    return { type: "VARIABLE", collection: thing.variableCollectionId, fields };
+    const collection = (LAST_SEEN.get(thing.id) || {}).collection || thing.variableCollectionId;
+    return { type: "VARIABLE", collection, fields };
   }
   if ("modes" in thing) return { type: "VARIABLE_COLLECTION", fields: copyOfFields(thing, ["name", "modes"]) };
   return { type: "PAGE", fields: { name: thing.name } };
@@ -83,9 +84,12 @@ export async function compareUnreported(call) {
   const missing = new Set(LAST_SEEN.keys());
   for (const thing of [...figma.root.children, ...collections, ...variables]) {
     if (shouldYield(call)) await yieldToEditor(call);
-    if (isGone(thing)) continue;
-    missing.delete(thing.id);
-    recordUnreported(thing.id, unreportedState(thing), null);
+    try {
+      recordUnreported(thing.id, unreportedState(thing), null);
+      missing.delete(thing.id);
+    } catch (thrown) {
+      if (!isGone(thing)) throw thrown;
+    }
   }
   // A collection comes before its variables, which go with it unmentioned.
   for (const id of missing) recordUnreported(id, undefined, null);
