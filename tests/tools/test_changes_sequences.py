@@ -46,7 +46,9 @@ class Turns:
         shuffling = {"shuffle_events": seed, "hold_events": True} if events == "shuffled" else {}
         self.rig.configure(**{**EVENTS[events], **shuffling})
         card = live.call("figma_build", markup=BUILT).json["id"]
-        self.ids.update(card=card, title=self.rig.person(f"return (await figma.getNodeByIdAsync('{card}')).children[0].id"))
+        self.ids.update(
+            card=card, title=self.rig.person(f"return (await figma.getNodeByIdAsync('{card}')).children[0].id")
+        )
         self.seq, self.calls = 0, 0
         self.log = []
         self.known = {target for target in TARGETS if target[0] in ("card", "title")}  # a call has left its value

@@ -328,10 +328,16 @@ export class Claims {
         const option = isOption && readFields(touch.thing, [property])[property];
         if (option && (UNSET_OPTION.test(option) ? undefined : option) !== (made.unexported || {})[property])
           return null;
-        const [style, now] = [made, this.exportOf(id) || made].map(({ json }) => !json.styleOverrideTable && json.style);
+        const [style, now] = [made, this.exportOf(id) || made].map(
+          ({ json }) => !json.styleOverrideTable && json.style,
+        );
         // An export has all of a text's settings in one field.
-        const isSame = property === "autoRename" || (style && now && property in style && style[property] === now[property]);
-        return altered.some((field) => isTheirs(field) && !(field === "style" && isSame)) || (property === "parent" && this.wasReordered(journal, id)) ? null : journal;
+        const isSame =
+          property === "autoRename" || (style && now && property in style && style[property] === now[property]);
+        return altered.some((field) => isTheirs(field) && !(field === "style" && isSame)) ||
+          (property === "parent" && this.wasReordered(journal, id))
+          ? null
+          : journal;
       }
       if (touch) later.push(touch);
     }
