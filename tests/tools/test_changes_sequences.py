@@ -94,6 +94,9 @@ class Turns:
         self.edited.add(target)
         self.unreported.add(target)
         self.unknowable.discard(target)
+        # A move is lost in a resize of the frame that is reported with it.
+        if {("board", "width"), ("pinned", "x")} <= self.unreported and ("pinned", "x") not in self.known:
+            self.unknowable.add(("pinned", "x"))
         self.arrive()
 
     def edit_during_call(self):

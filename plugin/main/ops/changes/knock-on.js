@@ -64,7 +64,7 @@ export class KnockOn {
     if ((isAfterResize && this.claims.isInPlace(node, name)) || this.claims.wasDerived(node.id, name)) return true;
     if (cachedType(node) === "CONNECTOR" || followsLayout(node, name) || this.followsVariable(node, name)) return true;
     if (isShapedByChildren(node) && this.followsChildren(node, name, deliveries)) return true;
-    return this.followsParent(node, name, deliveries) || this.followsComponent(node, name);
+    return this.followsParent(node, name, deliveries, Boolean(early)) || this.followsComponent(node, name);
   }
 
   /**
@@ -119,8 +119,9 @@ export class KnockOn {
    * @param {any} node
    * @param {string} name
    * @param {number[]} deliveries
+   * @param {boolean} isPast a call has placed the layer since, so its present place says nothing
    */
-  followsParent(node, name, deliveries) {
+  followsParent(node, name, deliveries, isPast) {
     const side = SIDE_OF[name];
     let { parent } = node;
     for (; isShapedByChildren(parent); parent = parent.parent) {
@@ -128,7 +129,7 @@ export class KnockOn {
     }
     if (!this.cameWith(parent.id, [side], deliveries)) return false;
     if (isShapedByChildren(node)) return true;
-    return constrainedCoordinates(node).includes(name) && this.claims.isInPlace(node, name) !== false;
+    return constrainedCoordinates(node).includes(name) && (isPast || this.claims.isInPlace(node, name) !== false);
   }
 
   /**

@@ -5,6 +5,7 @@ import { inHundredths } from "../../core/plain.js";
 import { nextMoment } from "../../layers/events.js";
 import { SIDE_OF } from "../../layers/properties.js";
 import { cachedType } from "../../layers/things.js";
+import { constrainedCoordinates } from "../../undo/constraints.js";
 import { BOX_PROPERTY, isReportedAs } from "../../undo/fields.js";
 import { geometryOf, isGrouped } from "../../undo/geometry.js";
 import { boxOfExport } from "../../undo/made.js";
@@ -46,6 +47,11 @@ export function wasOverwritten(claims, node, property) {
     ...claims.writersOf(id).map(({ fingerprints }) => sightingOfExport(fingerprints.get(id), property)),
     ...(judged && judged.left.length ? [judged] : []),
   ].sort((a, b) => a.at - b.at);
+  // A resize of its frame also hides a move, but leaves what the layer's constraints keep.
+  if (SIDE_OF[property] && sightings.some(({ at }) => at >= 0) && constrainedCoordinates(node).includes(property)) {
+    const { fields } = geometryOf(node);
+    sightings.push({ at: nextMoment(), found: fields[property], left: [], parent: fields.parent });
+  }
   // An undo puts back the value from before its call, at a moment that no sighting has.
   /** @type {Array<string | undefined>} */
   const restored = [];
