@@ -2,10 +2,11 @@
 // writes as one. But the call found a value there other than the one that was last seen.
 
 import { inHundredths } from "../../core/plain.js";
+import { isInFlow } from "../../layers/auto-layout.js";
 import { nextMoment } from "../../layers/events.js";
 import { SIDE_OF } from "../../layers/properties.js";
 import { cachedType } from "../../layers/things.js";
-import { constrainedCoordinates } from "../../undo/constraints.js";
+import { constrainedCoordinates, isRelaidBy } from "../../undo/constraints.js";
 import { BOX_PROPERTY, isReportedAs } from "../../undo/fields.js";
 import { geometryOf, isGrouped } from "../../undo/geometry.js";
 import { boxOfExport } from "../../undo/made.js";
@@ -41,14 +42,16 @@ export function wasOverwritten(claims, node, property) {
   const field = property === "rotation" ? "axes" : property;
   const judged = JUDGED.get(`${id} ${property}`);
   const values = claims.valuesOf(id).filter((value) => isReportedAs(value, property));
+  const isConstrained = () => constrainedCoordinates(node).includes(property) && !isInFlow(node);
+  const inFrame = SIDE_OF[property] ? sightingsInFrame(claims, id, property) : [];
   const sightings = [
     ...values.map((value) => sightingOfValue(value, field)),
-    ...(SIDE_OF[property] ? sightingsInFrame(claims, id, property) : []),
+    ...(inFrame.length && isConstrained() ? inFrame : []),
     ...claims.writersOf(id).map(({ fingerprints }) => sightingOfExport(fingerprints.get(id), property)),
     ...(judged && judged.left.length ? [judged] : []),
   ].sort((a, b) => a.at - b.at);
   // A resize of its frame also hides a move, but leaves what the layer's constraints keep.
-  if (SIDE_OF[property] && sightings.some(({ at }) => at >= 0) && constrainedCoordinates(node).includes(property)) {
+  if (SIDE_OF[property] && sightings.some(({ left }) => left[0]) && isConstrained()) {
     const { fields } = geometryOf(node);
     sightings.push({ at: nextMoment(), found: fields[property], left: [], parent: fields.parent });
   }
@@ -122,10 +125,12 @@ function sightingOfValue({ moment, before, left, written }, field) {
 function sightingsInFrame(claims, id, name) {
   const parent = claims.parents.get(id);
   const sightings = [];
-  for (const { touched } of parent ? claims.writersOf(parent) : []) {
-    for (const { moment, fields } of (touched.get(parent || "") || {}).constrained || []) {
+  for (const journal of parent ? claims.writersOf(parent) : []) {
+    // An undone layout leaves children where it had put them.
+    const isRelaid = isRelaidBy(journal, String(parent));
+    for (const { moment, fields } of (journal.touched.get(parent || "") || {}).constrained || []) {
       const found = fields[`${id} ${name}`];
-      if (found) sightings.push({ at: moment, found, left: [found], parent });
+      if (found) sightings.push({ at: moment, found: isRelaid ? undefined : found, left: [found], parent });
     }
   }
   return sightings;
