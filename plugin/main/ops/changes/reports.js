@@ -88,7 +88,7 @@ export async function judgeReports(call) {
     const node = exported ? report.edit.node : await presentSubject(report.edit);
     const type = exported && exported.json.type.replace("REGULAR_", "").replace("CANVAS", "PAGE");
     const read = type || fieldIfPresent(node || report.edit.node, "type");
-    if (node && read) CACHED_TYPES.set(node, read);
+    if (node && read && !exported) CACHED_TYPES.set(node, read);
     report.edit = Object.assign({}, report.edit, { node, type: style ? (node ? `${read}_STYLE` : "STYLE") : read });
     if (node && kind === "change") await claims.compareAround(node);
     if (!node || kind !== "delete") examined.push(report);
@@ -136,7 +136,7 @@ function authorsOf(report, knockOn) {
         noteJudged(node, name, wasEdited && !holder);
       return wasEdited;
     });
-    if (isTheirs !== false) byAuthor.set(null, [...(byAuthor.get(null) || []), name]);
+    if (isTheirs === undefined ? !isOwn : isTheirs) byAuthor.set(null, [...(byAuthor.get(null) || []), name]);
     if (holder) byAuthor.set(holder, [...(byAuthor.get(holder) || []), name]);
   }
   return byAuthor;
