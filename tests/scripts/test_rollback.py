@@ -89,6 +89,7 @@ WRITES = [
     "board.resize(300, 300); row.resize(500, 40); label.resize(30, 30)",
     "board.resizeWithoutConstraints(300, 300)",
     "group.resize(500, 50)",
+    "c.x = 30; board.resize(300, 40); await new Promise(go => setTimeout(go, 2)); c.y = 0",
     "main.resize(300, 30)",
     "a.layoutSizingHorizontal = 'FILL'; b.layoutAlign = 'STRETCH'",
     "a.layoutGrow = 1; b.layoutPositioning = 'ABSOLUTE'; b.x = 3",

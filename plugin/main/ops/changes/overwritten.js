@@ -126,6 +126,8 @@ function sightingsInFrame(claims, id, name) {
   const parent = claims.parents.get(id);
   const sightings = [];
   for (const journal of parent ? claims.writersOf(parent) : []) {
+    // The layer's own value spans all of that call's writes to it.
+    if ((journal.touched.get(id) || { values: new Map() }).values.has("geometry")) continue;
     // An undone layout leaves children where it had put them.
     const isRelaid = isRelaidBy(journal, String(parent));
     for (const { moment, fields } of (journal.touched.get(parent || "") || {}).constrained || []) {
