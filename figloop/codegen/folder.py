@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import hashlib
+import io
 import json
 import os
+import re
+import zipfile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,12 +19,17 @@ from figloop.design.model import Design
 RECORD = ".figloop-code.json"  # for each entry file, the digests of the files written with it
 _SOURCES = "sources"  # in the record: for each entry file, its layers' ids, then "@" and their Figma file's tag
 
+_NODE_ID = re.compile(rb'data-node="([^"]+)"')
+
+Digests = dict[str, str]  # by relative path
+
 
 class Changes(NamedTuple):
     """What became of the files that were there, by relative path."""
 
     replaced: list[str]
     removed: list[str]
+    backup: list[str]  # an archive of replaced code whose frame is not known
 
 
 def write_files(folder: Path, files: dict[str, bytes], design: Design, overwrite: bool) -> Changes:
@@ -33,19 +41,13 @@ def write_files(folder: Path, files: dict[str, bytes], design: Design, overwrite
     found = {name: _digest_at(folder / name) for name in files}
     digests = {name: _digest(data) for name, data in files.items()}
     replaced = [name for name, seen in found.items() if seen and seen != digests[name]]
-    foreign = [name for name in replaced if (name, found[name]) not in ours]
-    if foreign and not overwrite:
-        listed = some_of(foreign, 10)
-        message = f"{folder} holds files that figma_code did not write, or that were changed since: {listed}."
-        raise ToolError("FILE_EXISTS", message, "Nothing was written. Choose another folder, or pass overwrite: true.")
-    others = [other for other in record if other in sources and not _is_same_source(sources[other], source)]
-    taken = [other for other in others if any(record[other].get(name) == found[name] for name in replaced)]
-    if taken and not overwrite:
-        message = f"{folder / taken[0]} is the code of another frame, {sources[taken[0]].partition('@')[0][:80]}."
-        hint = (
-            "Nothing was written. Choose another folder or, for React and Vue, another name; or pass overwrite: true."
-        )
-        raise ToolError("FILE_EXISTS", message, hint)
+    backup = []
+    if not overwrite:
+        _refuse_foreign(folder, [name for name in replaced if (name, found[name]) not in ours])
+        affected = [entry for entry in record if any(record[entry].get(name) == found[name] for name in replaced)]
+        for entry in affected:
+            _refuse_other_frame(folder / entry, sources.get(entry), source, design)
+        backup = [_back_up(folder, entry, record[entry]) for entry in affected if entry not in sources]
 
     entry = next(iter(files))
     earlier = record.pop(entry, {})
@@ -62,8 +64,37 @@ def write_files(folder: Path, files: dict[str, bytes], design: Design, overwrite
         if written:
             text = json.dumps({**record, entry: written, _SOURCES: {**sources, entry: source}}, indent=2) + "\n"
             outputs.save(folder / RECORD, text.encode(), overwrite=True)
-    leftovers = {name: digest for name, digest in earlier.items() if name not in files and name not in kept}
-    return Changes(replaced, [name for name, digest in leftovers.items() if _remove_untouched(folder, name, digest)])
+    leftovers = _untouched(folder, {name: earlier[name] for name in earlier if name not in files and name not in kept})
+    return Changes(replaced, [name for name in leftovers if _remove(folder / name)], backup)
+
+
+def _refuse_foreign(folder: Path, names: list[str]) -> None:
+    if names:
+        listed = some_of(names, 10)
+        message = f"{folder} holds files that figma_code did not write, or that were changed since: {listed}."
+        raise ToolError("FILE_EXISTS", message, "Nothing was written. Choose another folder, or pass overwrite: true.")
+
+
+def _refuse_other_frame(entry: Path, recorded: str | None, source: str, design: Design) -> None:
+    """A record of 0.1.0 names no frame. Its entry file does, if it was generated with `ids`."""
+    if recorded is None:
+        ids = [found.decode("utf-8", "replace") for found in _NODE_ID.findall(_read(entry) or b"")]
+        other = ids[0] if ids and design.by_id.keys().isdisjoint(ids) else ""
+    else:
+        other = "" if _is_same_source(recorded, source) else recorded.partition("@")[0]
+    if other:
+        hint = "Choose another folder or, for React and Vue, another name; or pass overwrite: true."
+        message = f"{entry} is the code of another frame, {other[:80]}."
+        raise ToolError("FILE_EXISTS", message, f"Nothing was written. {hint}")
+
+
+def _back_up(folder: Path, entry: str, written: Digests) -> str:
+    """Saves the files of an entry as an archive, which no compiler or bundler picks up. Returns the archive's name."""
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in _untouched(folder, written):
+            archive.writestr(name, _read(folder / name) or b"")
+    return outputs.save_new(f"{Path(entry).stem}-before", ".zip", data.getvalue(), folder).name
 
 
 def _is_same_source(recorded: str, source: str) -> bool:
@@ -83,15 +114,25 @@ def _refuse_misplaced(folder: Path, files: dict[str, bytes]) -> None:
         raise ToolError("BAD_PATH", message, "Nothing was written. Move it, or choose another folder.")
 
 
-def _remove_untouched(folder: Path, name: str, digest: str) -> bool:
-    path = folder / name
+def _untouched(folder: Path, written: Digests) -> list[str]:
+    """The recorded files that are still as they were written. A record cannot claim a file outside its folder."""
+    names = [name for name, digest in written.items() if (data := _read(folder / name)) and _digest(data) == digest]
+    return [name for name in names if (folder / name).resolve().is_relative_to(folder.resolve())]
+
+
+def _remove(path: Path) -> bool:
     try:
-        if not path.resolve().is_relative_to(folder.resolve()) or _digest_at(path) != digest:
-            return False
         path.unlink()
-    except (OSError, ValueError):
+    except OSError:
         return False
     return True
+
+
+def _read(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes() if path.is_file() else None
+    except (OSError, ValueError):
+        return None
 
 
 def _digest(data: bytes) -> str:
@@ -100,10 +141,10 @@ def _digest(data: bytes) -> str:
 
 def _digest_at(path: Path) -> str:
     """Empty if nothing is there."""
-    try:
-        return _digest(path.read_bytes())
-    except OSError:
+    data = _read(path)
+    if data is None:
         return "unreadable" if os.path.lexists(path) else ""
+    return _digest(data)
 
 
 def _read_record(path: Path) -> dict[str, dict[str, str]]:

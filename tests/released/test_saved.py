@@ -1,7 +1,9 @@
 """What people saved with 0.1.0 still opens whole."""
 
+import hashlib
 import json
 import shutil
+import zipfile
 
 import pytest
 
@@ -71,3 +73,25 @@ def test_a_code_folder_is_still_known_as_generated_and_edits_in_it_are_spared(of
     (edited / "assets" / "icon.svg").write_bytes(b"mine")
     assert offline.error("figma_code", out=str(edited), **arguments)["code"] == "FILE_EXISTS"
     assert (edited / "assets" / "icon.svg").read_bytes() == b"mine"
+
+
+def test_code_that_names_no_frame_is_backed_up_before_it_is_replaced(offline, tmp_path):
+    out = shutil.copytree(SAVED / "code", tmp_path / "code")
+    arguments = {"snapshot": str(SAVED / "home" / "exports" / "Second.json"), "out": str(out)}
+    [backup] = offline.call("figma_code", **arguments).json["backup"]
+    with zipfile.ZipFile(out / backup) as archive:
+        saved = {name: archive.read(name) for name in archive.namelist()}
+    assert saved == contents(SAVED / "code", "[!.]*")
+    assert "backup" not in offline.call("figma_code", ids=True, **arguments).json
+
+
+def test_code_with_layer_ids_is_replaced_only_by_its_own_frame(offline, tmp_path):
+    first, second = (SAVED / "home" / "exports" / name for name in ("First.json", "Second.json"))
+    frame = json.loads(first.read_bytes())["document"]["id"]
+    page = f'<div data-node="{frame}"></div>'.encode()
+    (tmp_path / "index.html").write_bytes(page)
+    record = {"index.html": {"index.html": hashlib.sha256(page).hexdigest()[:32]}}
+    (tmp_path / ".figloop-code.json").write_text(json.dumps(record), encoding="utf-8")
+    assert f"another frame, {frame}" in offline.error("figma_code", snapshot=str(second), out=str(tmp_path))["message"]
+    assert (tmp_path / "index.html").read_bytes() == page
+    assert offline.call("figma_code", snapshot=str(first), out=str(tmp_path)).json["replaced"] == ["index.html"]
