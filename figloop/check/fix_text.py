@@ -8,17 +8,16 @@ from figloop.check.findings import LEAST_FONT_SIZE, Change
 from figloop.check.fix_overflow import Resizer
 from figloop.design.geometry import Box
 from figloop.design.layout import X_AXIS, Axis
-from figloop.design.model import Layer
+from figloop.design.model import Layer, Text
 from figloop.design.queries import is_inherited
-from figloop.design.text_metrics import TextMetrics
+from figloop.design.text_metrics import TextMetrics, width_margin
 
-_WIDTH_MARGIN = 1.15  # since the estimate is low
 _LEAST_SHRINK = 0.7
 _MARGIN = 4  # px between the letters and the edge
 
 
-def unbroken(layer: Layer, metrics: TextMetrics, resizer: Resizer) -> tuple[Change, ...]:
-    needed = math.ceil(metrics.longest_word * _WIDTH_MARGIN)
+def unbroken(layer: Layer, text: Text, metrics: TextMetrics, resizer: Resizer) -> tuple[Change, ...]:
+    needed = math.ceil(metrics.longest_word * width_margin(text))
     if is_inherited(layer):
         wider = _through_instance(layer, X_AXIS, needed - layer.width, resizer)
         return wider or _smaller(layer, layer.width / needed) or (Change(layer, {"width": "hug"}),)

@@ -50,7 +50,7 @@ def _faults(layers: Sequence[Layer]) -> Iterator[Finding]:
                 yield _too_many_lines(layer, layer.text, metrics, resizer, spills)
             elif metrics.longest_word > layer.width and not layer.text.truncates:
                 reported.add(layer)
-                yield _broken_word(layer, metrics, resizer)
+                yield _broken_word(layer, layer.text, metrics, resizer)
             else:
                 yield from _clipped(layer, metrics.ink, resizer, scrolling, reported)
                 if layer.absolute.is_upright:
@@ -113,8 +113,8 @@ def _too_many_lines(layer: Layer, text: Text, metrics: TextMetrics, resizer: Res
     )
 
 
-def _broken_word(layer: Layer, metrics: TextMetrics, resizer: Resizer) -> Finding:
-    fix = unbroken(layer, metrics, resizer)
+def _broken_word(layer: Layer, text: Text, metrics: TextMetrics, resizer: Resizer) -> Finding:
+    fix = unbroken(layer, text, metrics, resizer)
     measured = f"needs {metrics.longest_word:.0f} px or more, has {pixels(layer.width)}"
     return Finding("overflow", "warning", layer, "A word is broken across lines.", measured, fix)
 

@@ -6,15 +6,15 @@ import functools
 import re
 from collections.abc import Iterator
 
-from figloop.codegen.stripped_text import LIST_INDENT, lacks_its_bullet
+from figloop.codegen.stripped_text import lacks_its_bullet
 from figloop.compare.differences import Difference, X, Y, shortened
 from figloop.compare.marks import Mark, letters
 from figloop.compare.surfaces import color_difference, effect_differences
 from figloop.css.numbers import px, show_number
 from figloop.design.geometry import Box
-from figloop.design.model import Font, Run, Text
+from figloop.design.model import Font, Text
 from figloop.design.queries import visible_paints
-from figloop.design.text_metrics import likely_width, line_height
+from figloop.design.text_metrics import LIST_INDENT, cased, likely_width, line_height
 from figloop.tokens.styles import weight_named
 
 SHARES = {"CENTER": 0.5, "RIGHT": 1.0, "BOTTOM": 1.0}  # of the spare room that lies before the letters
@@ -45,14 +45,8 @@ def absent_font(mark: Mark, other: Mark) -> str:
     return next((family for family in families if _family(family) in asked and _family(family) not in used), "")
 
 
-def _cased(run: Run) -> str:
-    if run.font.case == "TITLE":
-        return re.sub(r"(?<![\w'\u2019])\w", lambda found: found[0].upper(), run.text)
-    return {"UPPER": run.text.upper(), "LOWER": run.text.lower()}.get(run.font.case, run.text)
-
-
 def text_differences(mark: Mark, other: Mark) -> Iterator[Difference]:
-    ours, theirs = (" ".join("".join(map(_cased, one.runs)).split()) for one in (mark, other))
+    ours, theirs = (" ".join("".join(map(cased, one.runs)).split()) for one in (mark, other))
     if letters(ours) != letters(theirs):
         same = next((at for at, (a, b) in enumerate(zip(ours, theirs)) if a != b), min(len(ours), len(theirs)))
         start = max(same - 30, 0)

@@ -9,7 +9,7 @@ import unicodedata
 from typing import NamedTuple
 
 from figloop.design.geometry import Box
-from figloop.design.model import Font, Layer, Text
+from figloop.design.model import Font, Layer, Run, Text
 
 LIST_INDENT = 1.5  # em, for each level
 # Inter's advances from the space to the tilde, in hundredths of an em.
@@ -29,12 +29,14 @@ _ADVANCES = {
 }
 _KERNING = {**dict.fromkeys("ATVWYL17", 0.06), **dict.fromkeys("FKP,.", 0.03)}  # em that neighbours may move in
 
+_INTER_SHARE = 0.985
+_LEAST_MARGIN = 1.15
 # The least width of other fonts, as a share of Inter's.
 _SHARES = (
     (re.compile(".*(icon|symbol|awesome)", re.IGNORECASE), 0.05),  # a whole word may become one glyph
     (re.compile(".*(condensed|narrow|compressed|gothic|bebas|oswald|anton|script|hand)", re.IGNORECASE), 0.55),
     (re.compile("(Roboto|Helvetica|Helvetica Neue|Arial|Open Sans|Noto Sans|Montserrat|Poppins)/"), 0.88),
-    (re.compile("Inter/"), 0.985),
+    (re.compile("Inter/"), _INTER_SHARE),
 )
 _OTHER_SHARE = 0.78
 _AUTO_LINE_HEIGHT = 1.21  # em
@@ -70,6 +72,20 @@ def _unrounded_line_height(font: Font) -> float:
     return font.line_height_px or font.size * _AUTO_LINE_HEIGHT
 
 
+def cased(run: Run) -> str:
+    """The run's characters as they are drawn."""
+    if run.font.case == "TITLE":
+        return re.sub(r"(?<![\w'\u2019])\w", lambda found: found[0].upper(), run.text)
+    return {"UPPER": run.text.upper(), "LOWER": run.text.lower()}.get(run.font.case, run.text)
+
+
+def width_margin(text: Text) -> float:
+    """The factor that turns a width from `measure_text` into one that is enough for the real letters."""
+    fonts = [run.font for run in text.runs] or [text.font]
+    sizes = [max(font.size, 1) for font in fonts]
+    return _LEAST_MARGIN * (_INTER_SHARE / min(map(_width_share, fonts))) * (max(sizes) / min(sizes))
+
+
 def likely_width(text: Text) -> float:
     """The best guess at the width of the longest line, if nothing wraps."""
     lines = [0.0]
@@ -92,7 +108,7 @@ def measure_text(layer: Layer, text: Text, width: float | None = None) -> TextMe
     fonts = [run.font for run in text.runs] or [text.font]
     font = min(fonts, key=lambda font: font.size)
     pitch = max(_unrounded_line_height(font), 1)
-    paragraphs, longest = _word_widths(text.characters.rstrip(), font, fonts)
+    paragraphs, longest = _word_widths("".join(map(cased, text.runs)).rstrip(), font, fonts)
     if hugs_width or longest <= width + _SLACK:
         longest = min(longest, width)
     natural = max(sum(full for full, _ in words) for words in paragraphs)
@@ -101,6 +117,12 @@ def measure_text(layer: Layer, text: Text, width: float | None = None) -> TextMe
     capacity = max(1, int(layer.height / pitch + 0.5))
     if text.truncates and text.max_lines:
         capacity = min(capacity, text.max_lines)
+    if (
+        text.auto_resize == "HEIGHT"
+        and capacity == 1
+        and not (text.truncates or layer.max_height or layer.sizing_y == "FILL")
+    ):
+        longest = min(longest, width)  # Figma has set the text on one line, so its font is narrower than estimated
     ink_width = min(width, widest)
     drawn = max(lines, capacity) if text.auto_resize == "HEIGHT" else lines
     # The real lines may break earlier, but the widest is no less than their mean.
@@ -115,16 +137,15 @@ def measure_text(layer: Layer, text: Text, width: float | None = None) -> TextMe
 
 def _word_widths(characters: str, smallest: Font, fonts: list[Font]) -> tuple[list[list[_Word]], float]:
     """The words of each paragraph, and the width of the longest ordinary word."""
-    cased = {"UPPER": characters.upper(), "LOWER": characters.lower()}.get(smallest.case, characters)
     scale = smallest.size * min(map(_width_share, fonts))
     weight, spacing = min(font.weight for font in fonts), min(font.letter_spacing for font in fonts)
 
     def measure(word: str) -> float:
         return max(0, _width_in_ems(word, weight) * scale + len(word) * spacing)
 
-    lines = map(_WORD.findall, _LINE_BREAK.split(cased))
+    lines = map(_WORD.findall, _LINE_BREAK.split(characters))
     paragraphs = [[(measure(word), measure(word.rstrip())) for word in line] for line in lines]
-    return paragraphs, max(map(measure, _PLAIN_WORD.findall(cased)), default=0)
+    return paragraphs, max(map(measure, _PLAIN_WORD.findall(characters)), default=0)
 
 
 def _ink_box(layer: Layer, text: Text, font: Font, width: float, block: tuple[float, float], pitch: float) -> Box:

@@ -16,7 +16,7 @@ from figloop.design.document import read_design
 from figloop.design.geometry import Box, overlap_size, transformed
 from figloop.design.model import Color
 from figloop.design.snapshot import read_snapshot
-from figloop.design.text_metrics import measure_text
+from figloop.design.text_metrics import likely_width, measure_text
 from figloop.design.variables import DesignSystem
 from figloop.markup.properties.table import parse_properties
 from figloop.tools.check import check
@@ -413,3 +413,24 @@ def test_estimated_letters_lie_within_figmas_render_bounds():
 
 def test_every_rule_has_a_planted_fault():
     assert {*FAULTS, "raw-value"} == set(RULES)
+
+
+@pytest.mark.parametrize("family", ["Inter", "Montserrat", "Verdana"])
+def test_the_fix_for_a_broken_word_is_wide_enough_in_any_font(family):
+    style = {"fontFamily": family, "textAutoResize": "HEIGHT"}
+    node = screen(text((0, 0, 60, 80), "Internationalisation is hard to do", style=style))
+    [(label, properties)] = only(node).fix
+    in_inter = likely_width(read_design(text(words="Internationalisation")).root.text)
+    assert properties["width"] >= 1.1 * in_inter, label
+
+
+def test_one_run_in_capitals_does_not_widen_the_others():
+    runs = {"characterStyleOverrides": [1], "styleOverrideTable": {"1": {"textCase": "UPPER"}}}
+    node = text((0, 0, 150, 20), "a little litter is trivial", style={"textAutoResize": "NONE"}, **runs)
+    assert rules(screen(node)) == []
+
+
+def test_no_word_is_broken_in_a_text_that_figma_has_set_on_one_line():
+    style = {"fontFamily": "Amatic SC", "textAutoResize": "HEIGHT"}
+    assert rules(screen(text((0, 0, 70, 20), "Entertainment", style=style))) == []
+    assert rules(screen(text((0, 0, 70, 40), "Entertainment", style=style))) == ["overflow"]
