@@ -31,16 +31,18 @@ class Outcome(NamedTuple):
 def examine(scope: Scope, system: DesignSystem, rules: Collection[str] = tuple(RULES)) -> Outcome:
     design = scope.design
     layers = list(dict.fromkeys(layer for target in scope.targets for layer in shown_layers(target)))
+    guessed = {inner for layer in layers if layer.is_size_guessed for inner in layer.walk()}
+    sized = [layer for layer in layers if layer not in guessed]
     palette = Palette(design, system)
     backdrops = Backdrops(design)
     unmeasured: list[Layer] = []
     checks: dict[str, Callable[[], Iterable[Finding]]] = {
-        "layout": lambda: layout_findings(layers),
+        "layout": lambda: layout_findings(sized),
         "contrast": lambda: itertools.chain(
             contrast_findings(design, layers, palette, backdrops, unmeasured),
             faint_icons(design, layers, palette, backdrops),
         ),
-        "touch-target": lambda: small_targets(design, layers, backdrops),
+        "touch-target": lambda: small_targets(design, sized, backdrops),
         "tiny-text": lambda: tiny_texts(layers, backdrops),
         "missing-font": lambda: missing_fonts(layers),
         "raw-value": lambda: raw_values(design, layers, palette),

@@ -15,6 +15,7 @@ from figloop.core.context import Arguments, Context
 from figloop.core.errors import ToolError
 from figloop.core.paths import file_stem
 from figloop.design.model import Design
+from figloop.design.snapshot import guessed_size_notes
 
 
 class Code(NamedTuple):
@@ -39,4 +40,6 @@ def generate(design: Design, arguments: Arguments, context: Context | None = Non
         texts, assets = (print_react if target == "react" else print_vue)(page, components, with_ids)
     files = {name: text.encode("utf-8", "replace") for name, text in texts.items()}
     files.update({f"{assets}/{name}": data for name, data in page.assets.items()})
-    return Code(files, page.fonts, page.notes.lines() + mapped.notes())
+    return Code(
+        files, page.fonts, [*guessed_size_notes(design.walk(hidden=False)), *page.notes.lines(), *mapped.notes()]
+    )

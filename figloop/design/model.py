@@ -232,6 +232,7 @@ class Layer:
 
     width: float = 0  # before rotation
     height: float = 0
+    is_size_guessed: bool = False  # turned by 45° in an export that gives only the upright box
     transform: Matrix = IDENTITY  # into the parent's coordinates, even if the parent is a group
     absolute: Matrix = IDENTITY  # into the page's
     box: Box = Box(0, 0, 0, 0)  # noqa: RUF009 - upright, on the page

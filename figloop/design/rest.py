@@ -108,7 +108,9 @@ def _read_geometry(layer: Layer, node: Json) -> None:
             layer.width, layer.height = box.width, box.height
             layer.absolute = Matrix(1.0, 0.0, 0.0, 1.0, box.x, box.y)
         else:
-            layer.width, layer.height = (float(size["x"]), float(size["y"])) if size else _unrotated_size(box, rotated)
+            known = (float(size["x"]), float(size["y"])) if size else _unrotated_size(layer, box, rotated)
+            layer.width, layer.height = known or (box.width / math.sqrt(2),) * 2
+            layer.is_size_guessed = known is None
             off = rotated.bounds(layer.width, layer.height)
             layer.absolute = rotated._replace(e=rotated.e + box.x - off.x, f=rotated.f + box.y - off.y)
     if outer[:4] == IDENTITY[:4]:
@@ -119,12 +121,12 @@ def _read_geometry(layer: Layer, node: Json) -> None:
     layer.render_box = _box(node.get("absoluteRenderBounds"))
 
 
-def _unrotated_size(box: Box, rotation: Matrix) -> tuple[float, float]:
-    """The size of the rectangle that has this box once rotated. At 45 degrees any would do, so a square."""
+def _unrotated_size(layer: Layer, box: Box, rotation: Matrix) -> tuple[float, float] | None:
+    """The size of the rectangle that has this box once rotated. None at 45°, where many rectangles have the same."""
     cos, sin = abs(rotation.a), abs(rotation.b)
     det = cos * cos - sin * sin
     if abs(det) < 1e-3:
-        return (box.width / math.sqrt(2),) * 2
+        return (math.hypot(box.width, box.height), 0) if layer.type == "LINE" else None
     return max(0, (box.width * cos - box.height * sin) / det), max(0, (box.height * cos - box.width * sin) / det)
 
 

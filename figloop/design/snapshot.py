@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from figloop.core.arguments import finite_number
 from figloop.core.errors import ToolError
+from figloop.core.results import some_of
 from figloop.design.document import read_design
-from figloop.design.model import Design
+from figloop.design.model import Design, Layer
 
 MAX_BYTES = 500_000_000
 _HINT = 'Give a file from figma_export with format "json", or a reply of Figma\'s REST API.'
@@ -31,6 +33,16 @@ def read_snapshot(path: Path) -> Design:
     design.snapshot = path
     _find_pictures(design, path, export.get("pictures") if isinstance(export, dict) else None)
     return design
+
+
+def guessed_size_notes(layers: Iterable[Layer]) -> list[str]:
+    """The note that a reply must carry if it rests on any of these layers' sizes."""
+    ids = [layer.id[:100] for layer in layers if layer.is_size_guessed]
+    note = (
+        f"This export lacks the size of layers turned by 45°, so these were taken as squares: {some_of(ids)}. "
+        "Fetch it with geometry=paths, or use figma_export."
+    )
+    return [note] if ids else []
 
 
 def _find_pictures(design: Design, path: Path, listing: Any) -> None:

@@ -12,6 +12,7 @@ from figloop.check.scope import load_scope
 from figloop.core.context import Arguments, Context
 from figloop.core.errors import ToolError, did_you_mean
 from figloop.core.results import Result
+from figloop.design.snapshot import guessed_size_notes
 from figloop.design.variables import DesignSystem, load_design_system
 
 _LAYERS_LISTED = 8
@@ -40,6 +41,7 @@ def check(context: Context, arguments: Arguments) -> Result:
         notes.append("Nothing here is visible, and hidden layers are not checked.")
     if any(layer.omitted for layer in outcome.layers):
         notes.append("This export lacks some of its layers, which were not checked.")
+    notes += [f"{note} Their layout was not checked." for note in guessed_size_notes(outcome.layers)]
     if notes:
         answer["notes"] = notes
     return Result(answer)

@@ -16,6 +16,7 @@ from figloop.core.errors import ToolError, did_you_mean
 from figloop.core.pictures import render
 from figloop.core.results import PICTURE_MAX_SIDE, TEXT_BUDGET, Result, fitting, some_of
 from figloop.design.model import Design, Layer
+from figloop.design.snapshot import guessed_size_notes
 from figloop.design.source import load
 from figloop.web.capture import capture
 from figloop.web.page import DEFAULT_HEIGHT, open_page
@@ -58,7 +59,7 @@ def compare_with_page(context: Context, arguments: Arguments) -> Result:
     if wants_picture:
         entries[:] = [{"number": number, **one} for number, one in enumerate(entries, 1)]
         files = {**_drawn(context, design), "page.png": shot}
-        picture = side_by_side(files, (root.box, area), groups[: len(entries)])
+        picture = side_by_side(files, (root.box, area), groups[: len(entries)], lambda: context.cancelled)
         notes += ["The picture draws the snapshot with figma_code, not with Figma."] * bool(design.snapshot)
     if "out" in arguments:
         outputs.save(arguments["out"], picture, arguments.get("overwrite", False))
@@ -107,7 +108,7 @@ def _notes(comparison: Comparison, root: Layer) -> list[str]:
         notes.append("Under half of the design is on this page. Check the address, and that the page needs no log-in.")
     if any(layer.omitted for layer in root.walk()):
         notes.append("This export lacks some of its layers, whose elements count as extra.")
-    return notes
+    return notes + guessed_size_notes(root.walk(hidden=False))
 
 
 def _drawn(context: Context, design: Design) -> dict[str, bytes]:

@@ -10,6 +10,7 @@ from figloop.core.errors import ToolError, did_you_mean
 from figloop.core.results import Result, compact
 from figloop.design.collector import collector_paused
 from figloop.design.model import Design, Layer
+from figloop.design.snapshot import guessed_size_notes
 from figloop.design.source import load
 from figloop.markup.drawings import find_drawings
 from figloop.markup.json_view import to_json
@@ -145,4 +146,4 @@ def _notes_on_values(design: Design, layers: list[Layer], view: View) -> list[st
         notes.append("Some of what is omitted has no markup; figma_export as svg shows it.")
     if not view.raw and not design.variables and any(layer.variables for layer in layers):
         notes.append("This export does not name its variables, so their values are shown.")
-    return notes
+    return notes + guessed_size_notes(layers)

@@ -1,5 +1,6 @@
 """What the model works out where an export is silent or roundabout."""
 
+import json
 import math
 
 from pytest import approx
@@ -68,3 +69,19 @@ def test_a_stripped_export_ties_a_text_to_a_property_only_when_certain():
     del stripped["strokeAlign"]
     instance = layer_of(stripped)
     assert [child.references for child in instance.children] == [{"characters": "Title#1:0"}, {}]
+
+
+def test_a_line_turned_by_45_degrees_has_a_known_length():
+    line = layer_of(node("LINE", box=(0, 0, 100, 100), rotation=math.pi / 4))
+    assert (line.width, line.height, line.is_size_guessed) == (approx(100 * math.sqrt(2)), 0, False)
+
+
+def test_each_reply_names_a_layer_whose_size_is_a_guess(offline, tmp_path):
+    ribbon = text("Unbelievable", {"textAutoResize": "NONE"}, box=(0, 0, 90, 90), rotation=math.pi / 4, id="9:9")
+    path = tmp_path / "rest.json"
+    for size in ({}, {"size": {"x": 107, "y": 20}}):
+        path.write_text(json.dumps(node("FRAME", ribbon | size, box=(0, 0, 200, 200))), encoding="utf-8")
+        for tool in ("figma_metadata", "figma_code", "figma_check"):
+            said = "".join(offline.call(tool, snapshot=str(path)).texts)
+            assert ("taken as squares: 9:9" in said) == (not size), tool
+        assert offline.call("figma_check", snapshot=str(path), rules=["layout"]).json["findings"] == []
