@@ -232,15 +232,17 @@ async function unexplainedReport(reports) {
 }
 
 /**
- * A call that keeps a layer's size without changing it does not explain a new size that came while it waited.
+ * A script that moves a layer within its parent does not explain a new size that came while it waited.
  * @param {string} id
  * @param {string} property
  */
 function isResizedInPause(id, property) {
   const { journal } = stackTop;
-  const touch = journal && journal.hasPaused && /^(width|height)$/.test(property) && journal.touched.get(id);
+  const hasWaited = journal && journal.hasPaused && journal.call.access === "script";
+  const touch = hasWaited && /^(width|height)$/.test(property) && journal.touched.get(id);
   const value = touch && touch.values.get("geometry");
-  return Boolean(value && !changedFields(value).some((field) => field === "width" || field === "height"));
+  const fields = value ? changedFields(value) : [];
+  return fields.length > 0 && !fields.some((field) => /^(width|height|parent)$/.test(field));
 }
 
 /**
