@@ -201,15 +201,11 @@ class ToolCall:
             raise ToolError("BAD_ARGUMENT", "action result needs a handle.", "Pass the handle from the call's error.")
         call = late_calls.get(handle)
         if call is None:  # another process sent it, so only the plugin's raw answer is left
-            return Result(self.probe(handle).value)
+            probe = Delivery(self.agent.relay, handle, {"probe": True, "agent": self.agent.id, "blobs": 0}, [b""])
+            return Result(self._await(probe, None, DEFAULT_TIMEOUT).value)
         if not call.finished.wait(DEFAULT_TIMEOUT / 3) or call.result is None:
             raise ToolError("TIMEOUT", "The call is still running.", "Ask again in a while.", handle=handle)
         return call.result
-
-    def probe(self, handle: str) -> Reply:
-        """What the plugin remembers of a call."""
-        envelope = {"probe": True, "agent": self.agent.id, "blobs": 0}
-        return self._await(Delivery(self.agent.relay, handle, envelope, [b""]), None, DEFAULT_TIMEOUT)
 
     def _await(self, delivery: Delivery, version: str | None, timeout: float) -> Reply:
         self._delivery = delivery
@@ -220,10 +216,7 @@ class ToolCall:
         self._delivery = None
         outcome = json.loads(text)
         if "error" in outcome:
-            report = outcome["error"]
-            error = ToolError(report.pop("code"), report.pop("message"), report.pop("hint", ""))
-            error.details = report
-            raise error
+            raise ToolError(**outcome["error"])
         self._has_written |= delivery.writes
         return Reply(outcome.get("value"), blobs)
 
@@ -239,9 +232,9 @@ class ToolCall:
     def _hand_over(self, delivery: Delivery) -> None:
         if self._deliver is None:  # the command line exits, so it cannot keep a late result
             error = self._timed_out(delivery.id)
-            raise (
-                error if delivery.writes else ToolError("TIMEOUT", error.message, "It was only reading. Ask for less.")
-            )
+            if delivery.writes:
+                raise error
+            raise ToolError("TIMEOUT", error.message, "It was only reading. Ask for less.")
         self._give_handle(delivery.id)
 
     def _give_handle(self, handle: str) -> None:

@@ -28,7 +28,7 @@ def new_call_id(file: Message) -> str:
 
 
 class Delivery:
-    def __init__(self, relay: Relay, call_id: str, envelope: Message, parts: Sequence[bytes] = ()) -> None:
+    def __init__(self, relay: Relay, call_id: str, envelope: Message, parts: Sequence[bytes]) -> None:
         self.id = call_id
         self._relay = relay
         self._address = {"call": call_id, "run": call_id.partition(".")[0]}
@@ -70,9 +70,7 @@ class Delivery:
                 self._maybe_ran, state = self._maybe_ran or sent, "unknown"
                 continue
             except ToolError as error:
-                raise (
-                    self._in_doubt(error.code, error.message, error.hint, **error.details) if self.writes else error
-                ) from None
+                raise (self._in_doubt(**error.as_json()) if self.writes else error) from None
             waited_for, state = state, status["state"]
             self._maybe_ran |= status.get("maybeRan", False) or (state in ("absent", "unknown") and sent)
             sent = True
@@ -91,7 +89,7 @@ class Delivery:
                 if time.monotonic() >= deadline:
                     on_late()
                 if time.monotonic() - began > GIVE_UP_AFTER:
-                    raise self._in_doubt("OUTCOME_UNKNOWN", "The call has still not ended.", "")
+                    raise self._in_doubt("OUTCOME_UNKNOWN", "The call has still not ended.")
             on_status(status)
 
     @property
@@ -115,7 +113,7 @@ class Delivery:
     def _ending(self, state: str, waited_for: str) -> Exception:
         if self.writes and self._maybe_ran:
             cause = "The file was busy" if state in ("cancelled", "full") else "The plugin closed"
-            return self._in_doubt("OUTCOME_UNKNOWN", f"{cause} before the call's result came back.", "")
+            return self._in_doubt("OUTCOME_UNKNOWN", f"{cause} before the call's result came back.")
         if state == "full":
             return ToolError("QUEUE_FULL", "Too many calls are waiting for this file.", "Wait, or use figma_batch.")
         if state != "cancelled":
@@ -126,7 +124,7 @@ class Delivery:
         message = "The file was busy until the time-out, so this call never ran and never will."
         return ToolError("NOT_STARTED", message, "Call again. figma_status shows whether the file is still busy.")
 
-    def _in_doubt(self, code: str, message: str, hint: str, **details: object) -> ToolError:
+    def _in_doubt(self, code: str, message: str, hint: str = "", **details: object) -> ToolError:
         look = 'Do not repeat it blindly: try figma_history {action: "result", handle}, or look with figma_metadata.'
         return ToolError(
             code, f"{message} Its outcome is unknown.", f"{hint} {look}".strip(), handle=self.id, **details

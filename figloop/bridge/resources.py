@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from figloop.core.context import Context
-from figloop.core.errors import ToolError
 from figloop.core.results import compact
 from figloop.tools.changes import changes
 
@@ -29,8 +28,4 @@ RESOURCES = [
 
 
 def read(context: Context, uri: str) -> str:
-    if uri == SELECTION:
-        return compact(context.run("selection").value)
-    if uri == CHANGES:
-        return changes(context, {}).text
-    raise ToolError("NOT_FOUND", f"There is no resource {uri[:200]}.", f"There are {SELECTION} and {CHANGES}.")
+    return compact(context.run("selection").value) if uri == SELECTION else changes(context, {}).text

@@ -62,9 +62,8 @@ class Router:
             roster = self.refresh(SETTLE_WAIT - roster["age"])
         return roster
 
-    def route(self, choice: Choice | None = None) -> tuple[Message, str]:
+    def route(self, choice: Choice) -> tuple[Message, str]:
         """The file, and the version of the roster that it was picked from."""
-        choice = choice or self.choice
         try:
             file, version = self._await_file(choice)
         except ToolError:
@@ -101,6 +100,7 @@ class Router:
 
 
 def _pick(files: list[Message], choice: Choice, earlier: Message | None) -> Message:
+    """`earlier` is the file that this choice, or its name, meant before. It is never swapped for another."""
     name = choice.name
     stays = choice.file or (choice.was_refused and earlier and earlier["key"] == choice.former_key)
     matches = [] if stays else _matching(files, name)

@@ -25,7 +25,7 @@ def is_rival(owner: Message) -> bool:
 
 
 def rivalry(owner: Message) -> ToolError:
-    owner = {**_as_the_system_sees(owner["pid"]), **owner} if "path" not in owner else owner
+    owner = {**_process_details(owner["pid"]), **owner} if "path" not in owner else owner
     message = (
         f"Two versions share {home_folder()}. The port and the plugin belong to {_described(owner)}. "
         f"This is {_described(PROCESS)}."
@@ -106,11 +106,11 @@ def _running(version: str) -> Message:
                 folder = Path(command[start.end() - 1 :]).parent
                 if f'__version__ = "{version}"'.encode() in (folder / "figloop" / "__init__.py").read_bytes():
                     found.append({"version": version, "pid": int(pid), "path": str(folder)})
-    return {**_as_the_system_sees(found[-1]["pid"]), **found[-1]} if found else {}
+    return {**_process_details(found[-1]["pid"]), **found[-1]} if found else {}
 
 
-def _as_the_system_sees(pid: int) -> Message:
-    """The command and the parent's name of a server that tells neither, as 0.1.0 does not."""
+def _process_details(pid: int) -> Message:
+    """A server's command and its parent's name, from ps, since 0.1.0 does not tell its path or client."""
     parent = _ps("-o", "ppid=", "-p", str(pid))
     return {"path": _ps("-o", "args=", "-p", str(pid)), "client": _ps("-o", "comm=", "-p", parent)} if parent else {}
 

@@ -36,8 +36,9 @@ def tool_arguments(
     params: Sequence[Param],
     given: Any,
     on_link: Callable[[str], None],
-    elsewhere: Sequence[tuple[str, str]] = (),
+    elsewhere: Sequence[tuple[str, str]],
 ) -> Arguments:
+    """`elsewhere` has the arguments that belong to another call, each with a hint that names that call."""
     whole = _checked(tool, Param("arguments", "object"), {} if given is None else given, on_link)
     for name, hint in elsewhere:
         if whole.get(name) is not None:
@@ -50,6 +51,11 @@ def tool_arguments(
         raise combined(mistakes)
     _refuse_deep_nesting(arguments)
     return arguments
+
+
+def picked(arguments: Arguments, *names: str) -> Arguments:
+    """Those of the named arguments that were given."""
+    return {name: arguments[name] for name in names if name in arguments}
 
 
 def _refuse_deep_nesting(arguments: Arguments) -> None:

@@ -64,8 +64,9 @@ def note(error: ToolError) -> None:
     _gathering.mistakes.append(error.with_traceback(None))
 
 
-def on_line(error: ToolError, line: int) -> ToolError:
-    if "line" in error.details:
+def on_line(error: ToolError, line: int | None) -> ToolError:
+    """The error with its line of the markup. With no line, as in a plan that has no markup, it stays as it is."""
+    if not line or "line" in error.details:
         return error
     return ToolError(error.code, f"Line {line}: {error.message}", error.hint, line=line)
 

@@ -42,9 +42,8 @@ def _place(mistake: ToolError) -> str:
 
 def _as_one(by_place: dict[str, ToolError]) -> ToolError:
     (_, first), *rest = by_place.items()
-    error = ToolError(first.code, first.message, first.hint)
-    error.details = {**first.details, **({"also": some_of([at for at, _ in rest], _PLACES_SHOWN)} if rest else {})}
-    return error
+    also = {"also": some_of([place for place, _ in rest], _PLACES_SHOWN)} if rest else {}
+    return ToolError(**{**first.as_json(), **also})
 
 
 def parsed_without_mistakes(
@@ -56,7 +55,7 @@ def parsed_without_mistakes(
         try:
             parse(properties)
         except ToolError as error:
-            return on_line(error, line) if line else error
+            return on_line(error, line)
         return None
 
     try:

@@ -12,7 +12,9 @@ from figloop.core.paths import file_stem
 TEXT_BUDGET = 30_000  # characters in one result; some clients cut longer ones without saying so
 PICTURE_BUDGET = 700_000  # bytes in one result, which keeps its base64 under Claude Desktop's 1 MB
 PICTURE_MAX_SIDE = 2000  # one larger picture can break every later turn of a conversation
-CALLS_FOR_ACTION = ("error", "errors", "warnings", "notes")  # members of a reply
+LIST_BUDGET = TEXT_BUDGET - 1000  # for the main list of a result; the rest is for notes
+IDS_SHOWN = 200
+CALLS_FOR_ACTION = ("error", "errors", "warnings", "notes")  # the members of a reply that the agent must not miss
 
 Item = TypeVar("Item")
 
@@ -30,6 +32,12 @@ def some_of(names: Sequence[str], count: int = 8) -> str:
     """Such as "a, b and 3 more"."""
     shown = first_of(names, count)
     return " ".join([", ".join(shown[:count]), *shown[count:]])
+
+
+def capped(name: str, items: Sequence[Any], count: int) -> dict[str, Any]:
+    """The first `count` items under `name`, and the number of the others under "moreName"."""
+    more = {f"more{name[0].upper()}{name[1:]}": len(items) - count} if len(items) > count else {}
+    return {name: items[:count], **more}
 
 
 def fitting(

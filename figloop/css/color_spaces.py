@@ -34,7 +34,7 @@ def _decoded(encoded: Triple) -> Triple:
     return [part / 12.92 if part <= 0.04045 else ((part + 0.055) / 1.055) ** 2.4 for part in encoded]
 
 
-def _unpolar(parts: Triple) -> Triple:
+def _cartesian(parts: Triple) -> Triple:
     lightness, chroma, hue = parts
     return lightness, chroma * math.cos(math.radians(hue)), chroma * math.sin(math.radians(hue))
 
@@ -71,16 +71,16 @@ _SPACES: dict[str, Callable[[Triple], Triple]] = {
     "hsl": _from_hsl,
     "hwb": _from_hwb,
     "lab": _from_lab,
-    "lch": lambda parts: _from_lab(_unpolar(parts)),
+    "lch": lambda parts: _from_lab(_cartesian(parts)),
     "oklab": _from_oklab,
-    "oklch": lambda parts: _from_oklab(_unpolar(parts)),
+    "oklch": lambda parts: _from_oklab(_cartesian(parts)),
     "xyz": _from_xyz,
     "xyz-d65": _from_xyz,
     "xyz-d50": lambda parts: _from_xyz(_times(_D50_TO_D65, parts)),
 }
 
 
-def _undo(matrix: Sequence[Triple], vector: Triple) -> Triple:
+def _solve(matrix: Sequence[Triple], vector: Triple) -> Triple:
     """The vector that `_times` turns into this one, by Cramer's rule."""
 
     def determinant(rows: Sequence[Triple]) -> float:
@@ -96,14 +96,14 @@ def _polar(parts: Triple) -> Triple:
 
 
 def _to_lab(rgb: Triple) -> Triple:
-    xyz = _undo(_D50_TO_D65, _undo(_XYZ_TO_LINEAR, _decoded(rgb)))
+    xyz = _solve(_D50_TO_D65, _solve(_XYZ_TO_LINEAR, _decoded(rgb)))
     ratios = (part / white for part, white in zip(xyz, _D50_WHITE))
     x, y, z = (t ** (1 / 3) if t > 216 / 24389 else (24389 / 27 * t + 16) / 116 for t in ratios)
     return 116 * y - 16, 500 * (x - y), 200 * (y - z)
 
 
 def _to_oklab(rgb: Triple) -> Triple:
-    return _undo(_OKLAB_TO_CONES, [abs(cone) ** (1 / 3) for cone in _undo(_CONES_TO_LINEAR, _decoded(rgb))])
+    return _solve(_OKLAB_TO_CONES, [abs(cone) ** (1 / 3) for cone in _solve(_CONES_TO_LINEAR, _decoded(rgb))])
 
 
 def _to_hsl(rgb: Triple) -> Triple:
@@ -114,7 +114,7 @@ def _to_hsl(rgb: Triple) -> Triple:
 _FROM_SRGB: dict[str, Callable[[Triple], Triple]] = {
     "srgb": lambda rgb: rgb,
     "srgb-linear": _decoded,
-    "display-p3": lambda rgb: _encoded(_undo(_P3_TO_LINEAR, _decoded(rgb))),
+    "display-p3": lambda rgb: _encoded(_solve(_P3_TO_LINEAR, _decoded(rgb))),
     "hsl": _to_hsl,
     "hwb": lambda rgb: (_to_hsl(rgb)[0], min(rgb) * 100, 100 - max(rgb) * 100),
     "lab": _to_lab,
@@ -131,7 +131,7 @@ def components_in(space: str, color: Color) -> list[float]:
     return list(_FROM_SRGB[space](color[:3]))
 
 
-def mix(first: Color, second: Color, share: float, method: str = "srgb") -> Color:
+def mix(first: Color, second: Color, share: float, method: str) -> Color:
     """`share` is that of the second colour. `method` is what follows "in" in CSS, such as "oklch longer hue"."""
     space, _, way = method.partition(" ")
     space = "srgb-linear" if space.startswith("xyz") else space  # all linear spaces mix alike

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
-from figloop.core.errors import ToolError, note
+from figloop.core.errors import ToolError, note, on_line
 from figloop.design.model import MAX_DEPTH
 from figloop.markup.guesses import DIRECTIONS
 from figloop.markup.tags import CONTAINERS, TEXT_TAGS, TYPE_OF_TAG
@@ -60,7 +60,7 @@ class Tag:
 
 
 def markup_error(line: int, message: str, hint: str = HELP) -> ToolError:
-    return ToolError("BAD_MARKUP", f"Line {line}: {message}", hint, line=line)
+    return on_line(ToolError("BAD_MARKUP", message, hint), line)
 
 
 def too_many_layers() -> ToolError:

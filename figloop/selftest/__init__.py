@@ -58,7 +58,7 @@ def _only_file(agent: Agent) -> dict[str, Any]:
     if len(files) > 1:
         hint = "Close the plugin in all but the file to test in, and run this again."
         raise ToolError("AMBIGUOUS_FILE", "Several files are connected.", hint)
-    file = agent.router.route(None)[0]  # with no file, its error says how to connect one
+    file = agent.router.route(agent.router.choice)[0]  # with no file, its error says how to connect one
     if file.get("reservedFor"):
         hint = "Set Open to in the figloop panel to All agents, and run this again."
         raise ToolError("RESERVED", "The file is reserved for one agent.", hint)

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from figloop.core.context import Arguments, Context
-from figloop.core.results import TEXT_BUDGET, Result, fitting, some_of
+from figloop.core.results import LIST_BUDGET, Result, fitting, some_of
 
 _DEFAULT_LIMIT = 50
-_ROOM = TEXT_BUDGET - 1000  # the rest is for notes
 _PAGES_NAMED = 3
 
 
 def changes(context: Context, arguments: Arguments) -> Result:
     query = {name: value for name, value in arguments.items() if name != "file"}
     feed = context.run("changes", {"limit": _DEFAULT_LIMIT, **query}).value
-    shown = fitting(feed["changes"], _ROOM)
+    shown = fitting(feed["changes"], LIST_BUDGET)
     more = feed["total"] - len(shown)
     answer = {"seq": feed["seq"], "changes": shown if "since" in query else shown[::-1]}
     notes = _lost_history(feed)

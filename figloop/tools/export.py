@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from figloop.core import outputs
+from figloop.core.arguments import picked
 from figloop.core.context import Arguments, Context
 from figloop.core.errors import ToolError
 from figloop.core.paths import exports_folder, file_stem
@@ -29,13 +30,16 @@ def export(context: Context, arguments: Arguments) -> Result:
         if format != "png":
             raise ToolError("BAD_ARGUMENT", f"A sheet is a PNG, not {format}.", "Change out or format.")
         return export_sheet(context, arguments, file)
+    return _export_layers(context, arguments, file, format)
+
+
+def _export_layers(context: Context, arguments: Arguments, file: Path | None, format: str) -> Result:
     report: dict[str, Any] = {}
     if format == "json":
         pictures, saved = _documents(context, arguments, file)
         report.update({"pictures": saved} if arguments.get("pictures") else {})
     else:
-        options = {name: arguments[name] for name in ("scale", "maxSide") if name in arguments}
-        pictures = render(context, arguments.get("nodeId"), format, **options)
+        pictures = render(context, arguments.get("nodeId"), format, **picked(arguments, "scale", "maxSide"))
     made = [picture for picture in pictures if not picture.error]
     if not made:
         message = f'Figma could not export "{pictures[0].name[:80]}": {pictures[0].error}'

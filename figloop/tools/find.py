@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from figloop.core.context import Arguments, Context
 from figloop.core.errors import ToolError
-from figloop.core.results import TEXT_BUDGET, Result, fitting
+from figloop.core.results import LIST_BUDGET, Result, fitting
 
 _DEFAULT_LIMIT = 50
-_ROOM = TEXT_BUDGET - 1000  # the rest is for notes
 
 
 def find(context: Context, arguments: Arguments) -> Result:
@@ -22,7 +21,7 @@ def find(context: Context, arguments: Arguments) -> Result:
 
     offset = query.get("offset", 0)
     found = context.run("find", {"limit": _DEFAULT_LIMIT, **query, "offset": offset}).value
-    hits = fitting(found["hits"], _ROOM)
+    hits = fitting(found["hits"], LIST_BUDGET)
     answer = {"total": found["total"], "hits": hits}
     end = offset + len(hits)
     if end < found["total"]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from figloop.core.arguments import picked
 from figloop.core.context import Arguments, Context
 from figloop.core.errors import ToolError
 from figloop.core.results import Result
@@ -45,7 +46,7 @@ def _save_version(context: Context, arguments: Arguments) -> Result:
     title = arguments.get("title", "").strip()
     if not title:
         raise ToolError("BAD_ARGUMENT", "action snapshot needs a title.", "Pass the name that the version should have.")
-    params = {"title": title, **{name: arguments[name] for name in ("description",) if name in arguments}}
+    params = {"title": title, **picked(arguments, "description")}
     version = context.run("saveVersion", params, access="write").value
     if version["id"] is None:
         message = "Figma did not confirm the version, so it may not have been saved."

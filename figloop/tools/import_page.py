@@ -10,7 +10,7 @@ from typing import Any
 from figloop.core.context import Arguments, Context
 from figloop.core.errors import ToolError
 from figloop.core.outputs import refuse_existing
-from figloop.core.results import Result
+from figloop.core.results import Result, first_of
 from figloop.design.variables import load_design_system
 from figloop.web.binding import bind
 from figloop.web.capture import arrange, capture
@@ -108,7 +108,7 @@ def _build(context: Context, arguments: Arguments, imported: Imported) -> Result
     step, check = prepared(context, lambda *_: plan_import(imported, arguments), arguments)
     built = check.run(step.op, step.params, assets=step.assets).value
     ids = built["ids"]
-    imported.notes += [re.sub(r"^Line \d+: ", "", warning) for warning in built["warnings"]]
+    imported.notes += built["warnings"]
     result = Result({"id": ids[0], **({"ids": ids} if len(ids) > 1 else {}), **_summary(imported)})
     if arguments.get("returnImage"):
         from figloop.core.pictures import add_pictures
@@ -119,5 +119,4 @@ def _build(context: Context, arguments: Arguments, imported: Imported) -> Result
 
 def _summary(imported: Imported) -> Arguments:
     notes = [note[:400] for note in dict.fromkeys(imported.notes)]
-    more = [f"And {len(notes) - _NOTES_SHOWN} more notes."] * (len(notes) > _NOTES_SHOWN)
-    return {"layers": sum(1 for _ in imported.design.walk()), "notes": notes[:_NOTES_SHOWN] + more}
+    return {"layers": sum(1 for _ in imported.design.walk()), "notes": first_of(notes, _NOTES_SHOWN)}

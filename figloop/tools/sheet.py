@@ -26,18 +26,11 @@ def export_sheet(context: Context, arguments: Arguments, file: Path | None) -> R
     side = arguments.get("maxSide", _SIDE)
     if "scale" in arguments or not 200 <= side <= _LARGEST_SIDE:
         raise ToolError("BAD_ARGUMENT", f"A sheet takes no scale, and a maxSide of 200 to {_LARGEST_SIDE}.", "Drop it.")
-    listing = context.run("listScreens", {"nodeId": arguments.get("nodeId")}).value
-    screens = [screen for siblings in listing["screens"] for screen in _in_reading_order(siblings)]
-    if not screens:
-        message = f'"{listing["name"][:80]}" has no visible slides or frames.'
-        raise ToolError("EXPORT_FAILED", message, "Give a page, a section or the layers as nodeId.")
-    if len(screens) > _MOST_SCREENS:
-        message = f"A sheet shows at most {_MOST_SCREENS} layers, and here are {len(screens)}."
-        raise ToolError("TOO_LARGE", message, "Give a section, a row of slides or some of the layers as nodeId.")
+    name, screens = _screens(context, arguments.get("nodeId"))
     data, rows = _sheet(context, screens, side)
     overwrite, folder = arguments.get("overwrite", False), arguments.get("out")
-    file = file or (folder / f"{file_stem(listing['name'])}.png" if folder and overwrite else None)
-    path = outputs.save(file, data, overwrite) if file else outputs.save_new(listing["name"], ".png", data, folder)
+    file = file or (folder / f"{file_stem(name)}.png" if folder and overwrite else None)
+    path = outputs.save(file, data, overwrite) if file else outputs.save_new(name, ".png", data, folder)
     width, height = pixel_size(data)
     report: dict[str, Any] = {"files": [{"path": str(path), "bytes": len(data), "width": width, "height": height}]}
     report["rows"] = [[f"{picture.id} {picture.name[:40]}" for picture in row] for row in rows]
@@ -52,6 +45,19 @@ def export_sheet(context: Context, arguments: Arguments, file: Path | None) -> R
         if pixel_size(data) != (width, height):
             result.add("The sheet is shown smaller, at {} x {}.".format(*pixel_size(data)))
     return result
+
+
+def _screens(context: Context, node_ids: list[str] | None) -> tuple[str, list[_Screen]]:
+    """The name of the first layer or of the page, and the screens in reading order."""
+    listing = context.run("listScreens", {"nodeId": node_ids}).value
+    screens = [screen for siblings in listing["screens"] for screen in _in_reading_order(siblings)]
+    if not screens:
+        message = f'"{listing["name"][:80]}" has no visible slides or frames.'
+        raise ToolError("EXPORT_FAILED", message, "Give a page, a section or the layers as nodeId.")
+    if len(screens) > _MOST_SCREENS:
+        message = f"A sheet shows at most {_MOST_SCREENS} layers, and here are {len(screens)}."
+        raise ToolError("TOO_LARGE", message, "Give a section, a row of slides or some of the layers as nodeId.")
+    return listing["name"], screens
 
 
 def _in_reading_order(siblings: list[_Screen]) -> list[_Screen]:

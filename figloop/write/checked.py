@@ -11,7 +11,7 @@ from figloop.core.errors import ToolError, gathering, on_line
 from figloop.core.mistakes import combined, quoting
 from figloop.write.needs import Need, answerable_without_library, needs_of
 
-Placer = Callable[[ToolError], ToolError]
+Placer = Callable[[ToolError], ToolError]  # adds where a mistake is: its command, or the text of its line
 
 
 class Check:
@@ -28,12 +28,12 @@ class Check:
             self._questions.setdefault(repr(question), (question, []))[1].append((line, place))
 
     def ask_file(self) -> None:
-        """Adds what the file finds, and asks no more. It is a reading call, so the person is asked nothing."""
+        """Adds the mistakes that the file finds, and drops the questions that it cannot answer yet."""
         self._ask_file()
         self._questions.clear()
 
     def _ask_file(self) -> None:
-        """Looking up a library key brings its item into the file, so that waits until edits are allowed."""
+        """A reading call. Looking up a library key brings its item into the file, so keys wait for consent."""
         questions = self._needs()
         if questions and self._context.file()["mode"] != "allow":
             questions = answerable_without_library(questions)
@@ -69,7 +69,7 @@ class Check:
         places = [self._questions[repr(question)][1] for question in questions]
         for report in unmet:
             error = ToolError(report["code"], report["message"], report["hint"])
-            self.mistakes += [place(on_line(error, line) if line else error) for line, place in places[report["need"]]]
+            self.mistakes += [place(on_line(error, line)) for line, place in places[report["need"]]]
 
 
 def quoter(step: Step | None) -> Placer:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from figloop.core.arguments import picked
 from figloop.core.context import Arguments, Context, Step
 from figloop.core.errors import ToolError
 from figloop.core.mistakes import parsed_without_mistakes
@@ -11,7 +12,7 @@ from figloop.write.create.layers import Creator
 from figloop.write.create.repeats import with_repeats
 from figloop.write.edit.setting import parse_changes
 from figloop.write.markup_file import read_markup
-from figloop.write.plan import Plan, Values
+from figloop.write.plan import Plan
 
 
 @collector_paused()
@@ -26,7 +27,7 @@ def prepare_build(_context: Context, arguments: Arguments) -> Step:
     creator.finish()
     if not plan.steps:
         raise ToolError("BAD_MARKUP", "The markup has no layer that can be built.", "See figma_help topic markup.")
-    return plan.as_step("build", with_repeats(plan.steps), _given(arguments, "parentId", "index"))
+    return plan.as_step("build", with_repeats(plan.steps), picked(arguments, "parentId", "index"))
 
 
 @collector_paused()
@@ -44,8 +45,4 @@ def prepare_edit(context: Context, arguments: Arguments) -> Step:
     if not arguments["set"]:
         raise ToolError("BAD_ARGUMENT", "set is empty.", "See figma_help topic properties.")
     props = plan.with_images(parsed_without_mistakes(arguments["set"], parse_changes)[0])
-    return plan.as_step("edit", props, _given(arguments, "nodeId", "selector"))
-
-
-def _given(arguments: Arguments, *names: str) -> Values:
-    return {name: arguments[name] for name in names if name in arguments}
+    return plan.as_step("edit", props, picked(arguments, "nodeId", "selector"))

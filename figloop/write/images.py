@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import contextlib
 import re
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
@@ -29,7 +30,7 @@ def picture_format(data: bytes) -> str | None:
     return next((name for name, start in _SIGNATURES.items() if re.match(start, data, re.DOTALL)), None)
 
 
-def load_picture(source: str, folder: Path | None = None) -> bytes:
+def load_picture(source: str, folder: Path | None) -> bytes:
     data = read_source(source, folder)
     if picture_format(data) is None:
         raise ToolError("BAD_IMAGE", f"{source[:200]} is not a {', '.join(_SIGNATURES)} image.", "Convert it to PNG.")
@@ -53,13 +54,14 @@ def svg_text(data: bytes, source: str) -> str:
     if not re.search(rb"<\0?s\0?v\0?g", data) or re.match(rb"\W*(!doctype )?html", data[:200], re.IGNORECASE):
         raise ToolError("BAD_IMAGE", f"{source[:200]} is not an image that figloop can place.", _FORMATS_HINT)
     refuse_large_svg(data)
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        text = "\0"
-    if "\0" in text:
-        raise ToolError("BAD_IMAGE", f"{source[:200]} is not UTF-8 text.", "Save the SVG as UTF-8.")
-    return text.strip()
+    return utf8_text(data, source[:200], "BAD_IMAGE").strip()
+
+
+def utf8_text(data: bytes, source: str, error_code: str) -> str:
+    with contextlib.suppress(UnicodeDecodeError):
+        if b"\0" not in data:  # as UTF-16 has
+            return data.decode("utf-8-sig")
+    raise ToolError(error_code, f"{source} is not UTF-8 text.", "Save it as UTF-8, not as UTF-16 or ANSI.")
 
 
 def read_source(source: str, folder: Path | None = None) -> bytes:

@@ -12,6 +12,7 @@ from figloop.write.choices import with_grid_gaps
 
 Values = dict[str, Any]
 Ref = Union[int, str]  # an earlier step, or a layer's id
+NO_LINE = 0  # for a step that comes from no markup
 
 
 class Plan:
@@ -30,7 +31,7 @@ class Plan:
         return len(self.steps) - 1
 
     def warn(self, line: int, message: str) -> None:
-        self.warnings.append(f"Line {line}: {message}")
+        self.warnings.append(f"Line {line}: {message}" if line else message)
 
     def with_images(self, props: Values, line: int | None = None) -> Values:
         """The same properties, with each picture's path or URL replaced by its place among the assets."""
@@ -57,7 +58,7 @@ class Plan:
                 self._images[source] = error
         asset = self._images[source]
         if isinstance(asset, ToolError):
-            note(on_line(asset, line) if line else asset)
+            note(on_line(asset, line))
             return rest
         return {**rest, "asset": asset}
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from figloop.core.arguments import validate
+from figloop.core.arguments import picked, validate
 from figloop.core.context import Arguments, Context, Step
 from figloop.core.errors import ToolError, did_you_mean
 from figloop.core.params import Param
@@ -33,10 +33,7 @@ def _reaction(context: Context, given: Arguments) -> Arguments:
     fields = validate("set_reactions", _FIELDS, given, context.aim)
     actions: list[Arguments] = fields.get("actions") or ([fields["action"]] if "action" in fields else [])
     if "destinationId" in fields:
-        chosen: Arguments = {
-            name: fields[name] for name in ("destinationId", "navigation", "transition") if name in fields
-        }
-        actions.append({"type": "NODE", **chosen})
+        actions.append({"type": "NODE", **picked(fields, "destinationId", "navigation", "transition")})
     if "url" in fields:
         actions.append({"type": "URL", "url": fields["url"]})
     if fields.get("back"):

@@ -14,12 +14,12 @@ from figloop.check.findings import Finding, excerpt
 from figloop.check.layout import layout_findings
 from figloop.core.context import Arguments, Context, Step
 from figloop.core.errors import ToolError, nearest
-from figloop.core.results import TEXT_BUDGET, fitting
+from figloop.core.results import TEXT_BUDGET, capped, fitting
 from figloop.design.document import read_design
 from figloop.design.model import Design, Layer, Run
 from figloop.design.queries import shown_layers
 from figloop.design.source import load
-from figloop.write.plan import Plan, Values
+from figloop.write.plan import NO_LINE, Plan, Values
 from figloop.write.styled_words import Piece, restyled, tagged, without_tags
 
 _LIST_BUDGET = TEXT_BUDGET * 4 // 5  # characters
@@ -126,8 +126,7 @@ def prepare_replace(context: Context, arguments: Arguments) -> Step:
     design = load(context, arguments)
     uses = _uses(design)
     replacing = _Replacing(translator)
-    # Main components come first, so that their instances follow them and get no overrides.
-    for use in sorted(uses, key=lambda use: _turn(use.layer)):
+    for use in sorted(uses, key=lambda use: _write_order(use.layer)):
         replacing.add(use)
     plan = replacing.finished()
     roots = [root.id for root in design.roots]
@@ -136,7 +135,8 @@ def prepare_replace(context: Context, arguments: Arguments) -> Step:
     return plan.as_step("build", plan.steps, {"edited": roots})._replace(present=report)
 
 
-def _turn(layer: Layer) -> tuple[bool, int]:
+def _write_order(layer: Layer) -> tuple[bool, int]:
+    """Main components come first, so that their instances follow them and get no overrides."""
     types = [outer.type for outer in (layer, *layer.ancestors())]
     return "COMPONENT" not in types and "COMPONENT_SET" not in types, types.count("INSTANCE")
 
@@ -147,7 +147,7 @@ class _Replacing:
         self._plan = Plan()
         self._properties: dict[Layer, dict[str, tuple[str, str]]] = {}  # the old and new words, by owner and key
         self._supplied: list[tuple[Layer, Values]] = []
-        self._turn = (False, 0)
+        self._order = (False, 0)
         self._count = 0
         self._untranslated: Counter[str] = Counter()
         self._skipped: list[Values] = []
@@ -168,8 +168,8 @@ class _Replacing:
         if pieces is None:
             self._skipped.append({"id": use.layer.id, "text": use.listed.strip(), "why": _NEEDS_TAGS})
             return
-        if _turn(use.layer) != self._turn:
-            self._turn = _turn(use.layer)
+        if _write_order(use.layer) != self._order:
+            self._order = _write_order(use.layer)
             self._write_properties()
         self._count += 1
         props: Values = {"characters": new}
@@ -187,20 +187,20 @@ class _Replacing:
         if use.owner and not use.runs:
             self._supplied.append((use.layer, props))
         else:
-            self._plan.add(1, props, **_address(use.layer))
+            self._plan.add(NO_LINE, props, **_address(use.layer))
 
     def _write_properties(self) -> None:
-        """The texts that they supply come after them, and are written only if they have not followed."""
+        """Plans the waiting properties, then the texts that they supply, in case a text does not follow."""
         for owner, changes in self._properties.items():
             props: Values = {"properties": {key: new for key, (_, new) in changes.items()}}
             if owner.type != "INSTANCE":
                 defaults = {key: {"type": "TEXT", "defaultValue": new} for key, new in props["properties"].items()}
                 props = {"propertyDefinitions": defaults}
             self._plan.add(
-                1, {**props, "oldWords": {key: list(pair) for key, pair in changes.items()}}, **_address(owner)
+                NO_LINE, {**props, "oldWords": {key: list(pair) for key, pair in changes.items()}}, **_address(owner)
             )
         for layer, props in self._supplied:
-            self._plan.add(1, props, **_address(layer))
+            self._plan.add(NO_LINE, props, **_address(layer))
         self._properties, self._supplied = {}, []
 
     def finished(self) -> Plan:
@@ -266,7 +266,7 @@ def _report(context: Context, planned: Values, before: dict[tuple[str, str], str
     before = before and {(rule, copies.get(layer, layer)): measured for (rule, layer), measured in before.items()}
     for item in planned.get("skipped", ()):
         item["id"] = copies.get(item["id"], item["id"])
-    notes = planned.pop("notes") + [warning.removeprefix("Line 1: ") for warning in value["warnings"][:_SUGGESTIONS]]
+    notes = planned.pop("notes") + value["warnings"][:_SUGGESTIONS]
     overflows = []
     try:
         for fault in () if before is None else _faults(load(context, {"nodeId": roots}, lean=True)):
@@ -280,5 +280,4 @@ def _report(context: Context, planned: Values, before: dict[tuple[str, str], str
 
 
 def _cut(key: str, items: list[Any]) -> Values:
-    shown = fitting(items, _PART_BUDGET) or items[:1]
-    return {key: shown, **({f"more{key.title()}": len(items) - len(shown)} if len(shown) < len(items) else {})}
+    return capped(key, items, max(1, len(fitting(items, _PART_BUDGET))))

@@ -169,3 +169,12 @@ def test_a_recorded_screen_is_translated_whole(open_live, name):
     skipped = len(report.get("skipped", ()))
     assert report["replaced"] + skipped == sum(before.values())
     assert sum(count for text, count in strings(screen, page).items() if text[0] != "[") == skipped
+
+
+def test_an_error_names_no_line_since_there_is_no_markup(live):
+    text = build(live, "<text>Buy</text>")["id"]
+    live.rig.stats(reset=True)
+    live.rig.fail_at(1)
+    error = live.error("figma_batch", commands=[{"command": "replace_text", "nodeId": text, "map": {"Buy": "Sell"}}])
+    live.rig.fail_at(None)
+    assert error["code"] == "FIGMA_ERROR" and "Line" not in error["message"] and "line" not in error

@@ -8,17 +8,11 @@ from figloop.core.context import Arguments, Context
 from figloop.core.errors import ToolError
 from figloop.core.lazy import load
 from figloop.core.mistakes import combined
-from figloop.core.results import CALLS_FOR_ACTION, Result, some_of, warnings_first
-from figloop.tools.batch.commands import (
-    PreparedCommand,
-    at_command,
-    drop_mistaken,
-    prepare_all,
-)
+from figloop.core.results import CALLS_FOR_ACTION, IDS_SHOWN, Result, some_of, warnings_first
+from figloop.tools.batch.commands import PreparedCommand, at_command, drop_mistaken, prepare_all
 from figloop.write.checked import Check
 
 MAX_COMMANDS = 10_000
-_IDS_SHOWN = 200
 _PLACING = ("build", "edit", "place_image", "append", "insert", "clone")  # these can leave a layout fault
 
 
@@ -56,10 +50,8 @@ def _calls_for_action(result: Any) -> bool:
     return isinstance(result, dict) and any(result.get(name) for name in CALLS_FOR_ACTION)
 
 
-def _run(
-    context: Context, entries: list[PreparedCommand | None], stop_on_error: bool, check: Check
-) -> tuple[list[Any], list[Arguments], list[str]]:
-    """Gives the results, the errors, and the layout faults that the whole batch has left."""
+def _for_plugin(entries: list[PreparedCommand | None]) -> tuple[list[Arguments], list[bytes]]:
+    """The steps, as BatchStep in plugin/main/ops/batch.js, and the assets of them all."""
     steps: list[Arguments] = []
     assets: list[bytes] = []
     for entry in entries:
@@ -70,6 +62,14 @@ def _run(
         assets += entry.step.assets
         step = {"command": entry.command.name, "op": entry.step.op, "params": entry.step.params}
         steps.append({**step, "references": entry.references, "inPlan": entry.in_plan, "assets": share})
+    return steps, assets
+
+
+def _run(
+    context: Context, entries: list[PreparedCommand | None], stop_on_error: bool, check: Check
+) -> tuple[list[Any], list[Arguments], list[str]]:
+    """Gives the results, the errors, and the layout faults that the whole batch has left."""
+    steps, assets = _for_plugin(entries)
     reply = check.run(
         "batch",
         {"steps": steps, "stopOnError": stop_on_error},
@@ -81,9 +81,11 @@ def _run(
     placed = [result for entry, result in zip(entries, results) if result and entry and entry.command.name in _PLACING]
     warnings = load("figloop.check.warnings:layout_warnings")(context, placed) if placed else []
     for index, entry in enumerate(entries):
-        if entry and entry.step.present and results[index] is not None:
+        if entry is None or results[index] is None:
+            continue
+        if entry.step.present:
             results[index] = entry.step.present(results[index])
-        if entry and entry.command.present and results[index] is not None:
+        if entry.command.present:
             try:
                 results[index] = load(entry.command.present)(context, entry.params, results[index], reply.blobs)
             except ToolError as error:  # too late to roll back, as when a file cannot be saved
@@ -96,6 +98,6 @@ def _shortened(result: Any) -> Any:
     """Cuts long lists of ids, since a selector can match thousands of layers. References have had the whole lists."""
     for name in ("ids", "deleted") if isinstance(result, dict) else ():
         ids = result.get(name)
-        if isinstance(ids, list) and len(ids) > _IDS_SHOWN:
-            result = {**result, name: ids[:_IDS_SHOWN], "moreIds": len(ids) - _IDS_SHOWN}
+        if isinstance(ids, list) and len(ids) > IDS_SHOWN:
+            result = {**result, name: ids[:IDS_SHOWN], "moreIds": len(ids) - IDS_SHOWN}
     return warnings_first(result) if isinstance(result, dict) else result

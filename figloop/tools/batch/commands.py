@@ -72,19 +72,13 @@ def drop_mistaken(entries: list[PreparedCommand | None], check: Check) -> list[A
 def _prepare(
     context: Context, given: Arguments, clones: list[Arguments | None], mistakes: list[ToolError]
 ) -> PreparedCommand | None:
-    """`mistakes` is the list that `errors.note` appends to while this function runs."""
+    """`clones` is as for `planned_on_originals`. `errors.note` appends to `mistakes` while this function runs."""
     index = len(clones)
     envelope = validate("figma_batch", ENTRY, _with_params_gathered(given), context.aim)
     if mistakes:
         return None
     command = command_named(envelope["command"])
-    raw, found = references.extract(envelope.get("params", {}), index)
-    params = validate(command.name, command.params, raw, context.aim, lambda value: value in found)
-    for param in command.params:
-        if params.get(param.name) in found and param.kind in ("ids", "strings"):
-            params[param.name] = [params[param.name]]
-        elif params.get(param.name) in found and param.kind == "path":
-            raise references.unusable(params[param.name])
+    params, found = _validated(context, command, envelope.get("params", {}), index)
     # Without the argument that was refused, most commands would only find more fault with its absence.
     if mistakes and not (command.name in ("build", "edit") and params.keys() & {"markup", "path", "set"}):
         return PreparedCommand(command, params, Step("", params), found, [])
@@ -101,11 +95,20 @@ def _prepare(
             mistake.message = stand_ins.in_words(mistake.message) if stand_ins else mistake.message
         return PreparedCommand(command, params, step, found, [])
     in_plan = stand_ins.places_in(step.params["plan"]) if stand_ins else []
-    kept = [*references.leaves_of(step.params), *(reference for _, reference in in_plan)] if found else []
-    for reference in found:
-        if reference not in kept:
-            raise references.unusable(reference)
+    references.refuse_lost(found, [step.params, in_plan])
     return PreparedCommand(command, params, step, found, in_plan)
+
+
+def _validated(context: Context, command: Command, given: Arguments, index: int) -> tuple[Arguments, list[str]]:
+    """The params of command `index`, and the references among them."""
+    raw, found = references.extract(given, index)
+    params = validate(command.name, command.params, raw, context.aim, lambda value: value in found)
+    for param in command.params:
+        if params.get(param.name) in found and param.kind in ("ids", "strings"):
+            params[param.name] = [params[param.name]]
+        elif params.get(param.name) in found and param.kind == "path":
+            raise references.unusable(params[param.name])
+    return params, found
 
 
 def _with_params_gathered(given: Arguments) -> Arguments:
@@ -117,6 +120,5 @@ def _with_params_gathered(given: Arguments) -> Arguments:
 
 def at_command(error: ToolError, index: int, name: Any) -> ToolError:
     label = str(name)[:80]
-    placed = ToolError(error.code, f"Command {index} ({label}): {error.message}", error.hint)
-    placed.details = {**error.details, "index": index, "command": label}
-    return placed
+    message = f"Command {index} ({label}): {error.message}"
+    return ToolError(**{**error.as_json(), "message": message, "index": index, "command": label})

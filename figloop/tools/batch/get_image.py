@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from figloop.core import outputs
+from figloop.core.arguments import picked
 from figloop.core.context import Arguments, Context, Step
 from figloop.core.errors import ToolError
 from figloop.write.images import picture_format
@@ -15,7 +16,7 @@ def prepare(_context: Context, params: Arguments) -> Step:
     out: Path | None = params.get("out")
     if out and _is_file_name(out):
         outputs.refuse_existing(out, params.get("overwrite", False))
-    return Step("get_image", {name: params[name] for name in ("nodeId", "index") if name in params}, blobs=1)
+    return Step("get_image", picked(params, "nodeId", "index"), blobs=1)
 
 
 def present(_context: Context, params: Arguments, value: dict[str, Any], blobs: list[bytes]) -> dict[str, Any]:

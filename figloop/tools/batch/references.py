@@ -44,6 +44,14 @@ def refuse_in_markup(markup: str) -> None:
         raise unusable(reference[1])
 
 
+def refuse_lost(found: list[str], sent: Any) -> None:
+    """A reference that planning has used up, and that is not among what is `sent` to the plugin, would stay text."""
+    kept = set(leaves_of(sent)) if found else set()
+    for reference in found:
+        if reference not in kept:
+            raise unusable(reference)
+
+
 def _checked(text: str, index: int) -> str:
     reference = _WHOLE.fullmatch(text)
     if not reference:

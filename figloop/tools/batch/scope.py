@@ -13,7 +13,7 @@ from figloop.write.needs import Need, keys_in, names_in, needs_of
 from figloop.write.plan import Values
 
 _PLAIN_ID = re.compile(r"\d+[:-]\d+(?=/|$)")
-_OF_AN_ITEM = {"key", "component", "variable", "style", "type", "types"}  # and not of what is in it
+_OF_AN_ITEM = {"key", "component", "variable", "style", "type", "types"}  # questions about no inner part
 
 # Commands, by how they can change what a later command finds in the file.
 _DEFINING = ("set_variable", "set_collection", "set_style")  # affect only the names that they mention

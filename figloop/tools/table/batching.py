@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from figloop.core.params import Param
-from figloop.tools.table.spec import FILE, NODES, Command, Helper, Tool
+from figloop.tools.table.spec import FILE, NODES, SELECTOR, TARGETS, Command, Helper, Tool
 
 ENTRY = (Param("command", "string", required=True), Param("params", "object", aliases=("args",)))
 
-_SELECTOR = Param("selector", "string", "its matches, below nodeId or on the page")
-_TARGETS = (NODES, _SELECTOR)
 _PARENT = Param("parentId", "id", required=True)
 _INDEX = Param("index", "integer", "0 is the bottom layer, or the first in auto layout", bounds=(0, 1_000_000))
 _KEEP_POSITION = Param("keepPosition", "boolean", "stay put on the canvas, instead of keeping x and y")
@@ -23,7 +21,7 @@ _PLACING = (
     Param("parentId", "id"),
     Param("scaleMode", "string", choices=("FILL", "FIT", "CROP", "TILE")),
     Param("maxSide", "integer", bounds=(1, 4096)),
-    _SELECTOR._replace(listed=False),
+    SELECTOR._replace(listed=False),
     _NAME._replace(listed=False),
     Param("x", "number", listed=False),
     Param("y", "number", listed=False),
@@ -63,41 +61,41 @@ TOOLS: tuple[Tool, ...] = (
 )
 
 COMMANDS: tuple[Command, ...] = (
-    Command("append", "Move layers to the end of a parent.", (*_TARGETS, _PARENT, _KEEP_POSITION)),
+    Command("append", "Move layers to the end of a parent.", (*TARGETS, _PARENT, _KEEP_POSITION)),
     Command(
         "insert",
         "Move layers into a parent at an index.",
-        (*_TARGETS, _PARENT, _INDEX._replace(required=True), _KEEP_POSITION),
+        (*TARGETS, _PARENT, _INDEX._replace(required=True), _KEEP_POSITION),
     ),
     Command(
         "reorder",
         "Move layers or pages among their siblings. Give index or to.",
-        (*_TARGETS, _INDEX, Param("to", "string", choices=("front", "back", "forward", "backward"))),
+        (*TARGETS, _INDEX, Param("to", "string", choices=("front", "back", "forward", "backward"))),
     ),
     Command(
         "clone",
         "Copy layers or pages. Without an offset or a parent, a copy goes to the right of its original.",
-        (*_TARGETS, Param("offsetX", "number"), Param("offsetY", "number"), Param("parentId", "id"), _NAME),
+        (*TARGETS, Param("offsetX", "number"), Param("offsetY", "number"), Param("parentId", "id"), _NAME),
     ),
     Command(
         "rename",
         "Rename many layers by a template, or by find and replace.",
         (
-            *_TARGETS,
+            *TARGETS,
             Param("name", "string", "{n} counts, {name} is the old name, {text} the first 60 characters of its text"),
             Param("start", "integer", "of {n}; default 1"),
             Param("find", "string", "plain text, in exact case"),
             Param("replace", "string"),
         ),
     ),
-    Command("delete", "Delete layers or pages, once all other commands have succeeded.", _TARGETS),
-    Command("group", "Group layers, at the place of the top one.", (*_TARGETS, _NAME)),
-    Command("ungroup", "Dissolve groups or frames, keeping their children.", _TARGETS),
-    Command("flatten", "Merge layers into one vector.", (*_TARGETS, _NAME)),
-    Command("union", "Join shapes in a boolean group.", (*_TARGETS, _NAME)),
-    Command("subtract", "Cut the upper shapes out of the bottom one.", (*_TARGETS, _NAME)),
-    Command("intersect", "Keep where the shapes overlap.", (*_TARGETS, _NAME)),
-    Command("exclude", "Keep where the shapes do not overlap.", (*_TARGETS, _NAME)),
+    Command("delete", "Delete layers or pages, once all other commands have succeeded.", TARGETS),
+    Command("group", "Group layers, at the place of the top one.", (*TARGETS, _NAME)),
+    Command("ungroup", "Dissolve groups or frames, keeping their children.", TARGETS),
+    Command("flatten", "Merge layers into one vector.", (*TARGETS, _NAME)),
+    Command("union", "Join shapes in a boolean group.", (*TARGETS, _NAME)),
+    Command("subtract", "Cut the upper shapes out of the bottom one.", (*TARGETS, _NAME)),
+    Command("intersect", "Keep where the shapes overlap.", (*TARGETS, _NAME)),
+    Command("exclude", "Keep where the shapes do not overlap.", (*TARGETS, _NAME)),
     Command(
         "create_page",
         "Add a page.",
@@ -108,7 +106,7 @@ COMMANDS: tuple[Command, ...] = (
         "set_reactions",
         "Replace layers' prototype reactions; an empty list clears them.",
         (
-            *_TARGETS,
+            *TARGETS,
             Param(
                 "reactions",
                 "objects",
@@ -129,7 +127,7 @@ COMMANDS: tuple[Command, ...] = (
     Command(
         "set_selection",
         "Select layers, opening their page.",
-        (*_TARGETS, Param("clear", "boolean", "select nothing")),
+        (*TARGETS, Param("clear", "boolean", "select nothing")),
         writes=False,
     ),
     Command(
@@ -141,7 +139,7 @@ COMMANDS: tuple[Command, ...] = (
     Command(
         "scroll_to",
         "Bring layers into view, opening their page.",
-        (*_TARGETS, Param("select", "boolean", "select them too")),
+        (*TARGETS, Param("select", "boolean", "select them too")),
         writes=False,
     ),
     Command(

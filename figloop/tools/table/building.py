@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from figloop.core.params import Param
-from figloop.tools.table.spec import FILE, NODES, Command, Helper, Tool
+from figloop.tools.table.spec import FILE, NODES, PICTURE, Command, Helper, Tool
 
 _BUILD = (
     Param("markup", "string"),
@@ -19,7 +19,6 @@ _EDIT = (
     Param("markup", "string"),
 )
 _TEXT_ROOTS = NODES._replace(required=True, help="layers or a page")
-_PICTURE = Param("returnImage", "boolean", aliases=("picture", "screenshot"))
 
 TOOLS: tuple[Tool, ...] = (
     Tool(
@@ -33,7 +32,7 @@ TOOLS: tuple[Tool, ...] = (
         "Text is Inter 12 and wraps in a sized column; in a row it needs width=fill. "
         "CSS-like: font line-height text-align wrap clip opacity linear-gradient(), layout=grid columns=3, "
         "position=absolute x y. $name is a variable, style= a text style. More: figma_help markup.",
-        (*_BUILD, _PICTURE, FILE),
+        (*_BUILD, PICTURE, FILE),
         "figloop.tools.build:build",
         "adds",
         details="See topics markup and properties. Give markup or path; a file's relative picture paths start at its "
@@ -48,7 +47,7 @@ TOOLS: tuple[Tool, ...] = (
         "each old must match once (include the id). "
         "Or set: attributes, as {fill:'#f00',text:'Hi'}, for nodeId or a selector's matches. "
         "Or markup: a whole edited read, with its rev.",
-        (*_EDIT, _PICTURE, FILE),
+        (*_EDIT, PICTURE, FILE),
         "figloop.tools.edit:edit",
         "edits",
         details="set: see topic properties; null resets. A selector is matched below nodeId, or on the current page. "

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from figloop.core.params import Param
-from figloop.tools.table.spec import FILE, NODE, NODES, OVERWRITE, SNAPSHOT, Command, Helper, Tool
+from figloop.tools.table.spec import FILE, NODE, NODES, OVERWRITE, SNAPSHOT, WAIT, Command, Helper, Tool
 
 TOOLS: tuple[Tool, ...] = (
     Tool(
@@ -49,7 +49,7 @@ TOOLS: tuple[Tool, ...] = (
             Param("width", "integer", "of the window; by default the frame's", bounds=(1, 10_000), listed=False),
             Param("height", "integer", "of the window", bounds=(1, 10_000), listed=False),
             Param("scheme", "string", choices=("light", "dark"), listed=False),
-            Param("wait", "number", "extra seconds after loading", bounds=(0, 20), listed=False),
+            WAIT,
             OVERWRITE._replace(listed=False),
             FILE._replace(listed=False),
         ),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from figloop.core.params import Param
-from figloop.tools.table.spec import FILE, OVERWRITE, Command, Helper, Tool
+from figloop.tools.table.spec import FILE, OVERWRITE, PICTURE, WAIT, Command, Helper, Tool
 
 TOOLS: tuple[Tool, ...] = (
     Tool(
@@ -21,8 +21,8 @@ TOOLS: tuple[Tool, ...] = (
             Param("components", "boolean", "repeated parts become instances", listed=False),
             Param("bind", "boolean", "default: true; use the file's variables and text styles", listed=False),
             Param("height", "integer", "of the window; default: 900", bounds=(100, 10_000), listed=False),
-            Param("wait", "number", "extra seconds after loading", bounds=(0, 20), listed=False),
-            Param("returnImage", "boolean", aliases=("picture", "screenshot"), listed=False),
+            WAIT,
+            PICTURE._replace(listed=False),
             OVERWRITE._replace(listed=False),
             FILE._replace(listed=False),
         ),

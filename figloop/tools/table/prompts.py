@@ -90,7 +90,7 @@ def listing() -> list[dict[str, Any]]:
     ]
 
 
-def render(name: str, arguments: dict[str, Any] | None) -> dict[str, Any]:
+def render(name: str, arguments: dict[str, Any]) -> dict[str, Any]:
     """The result of prompts/get. A blank argument counts as absent, since clients send empty form fields."""
     prompt = next((prompt for prompt in _PROMPTS if prompt.name == name), None)
     if prompt is None:
@@ -99,7 +99,7 @@ def render(name: str, arguments: dict[str, Any] | None) -> dict[str, Any]:
         raise ToolError("UNKNOWN_PROMPT", f'There is no prompt "{name[:80]}".', hint)
     values = {argument.name: argument.default for argument in prompt.arguments}
     hint = f"It takes: {', '.join(values)}."
-    for key, value in (arguments or {}).items():
+    for key, value in arguments.items():
         if key not in values:
             raise ToolError("BAD_ARGUMENT", f'{name} has no argument "{key[:80]}".', hint)
         if value is not None and str(value).strip():

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from figloop.core.params import Param
-from figloop.tools.table.spec import FILE, NODES, OVERWRITE, Command, Helper, Tool
+from figloop.tools.table.spec import FILE, OVERWRITE, TARGETS, Command, Helper, Tool
 
 _OFFSET = Param("offset", "integer", "go on with a list that was too long", bounds=(0, 10_000_000), listed=False)
-_TARGETS = (NODES, Param("selector", "string", "its matches, below nodeId or on the page"))
 _RENAME = Param("rename", "string", "its new name")
 _DESCRIPTION = Param("description", "string")
 _DELETE = Param("delete", "boolean")
@@ -132,13 +131,13 @@ COMMANDS: tuple[Command, ...] = (
     Command(
         "create_component",
         "Turn each layer into a component.",
-        (*_TARGETS, Param("name", "string"), _DESCRIPTION),
+        (*TARGETS, Param("name", "string"), _DESCRIPTION),
     ),
     Command(
         "combine_variants",
         'Combine components, named like "Size=Small, State=Hover", into a set.',
         (
-            *_TARGETS,
+            *TARGETS,
             Param("name", "string", "of the set"),
             Param("property", "string", 'that plain names become the values of; "Variant" by default'),
             Param("arrange", "boolean", "as a grid by their properties; by default, if they lie stacked or in one row"),
@@ -158,8 +157,8 @@ COMMANDS: tuple[Command, ...] = (
             _DELETE,
         ),
     ),
-    Command("detach_instance", "Turn instances into plain frames, which have new ids.", _TARGETS),
-    Command("reset_instance", "Remove the overrides of instances.", _TARGETS),
+    Command("detach_instance", "Turn instances into plain frames, which have new ids.", TARGETS),
+    Command("reset_instance", "Remove the overrides of instances.", TARGETS),
     Command(
         "import_by_key",
         "Fetch a library's component, set, style or variable. Markup also takes a key wherever it takes a name.",

@@ -25,7 +25,7 @@ def inner_layers(
         errors = []
         for child, answer in zip(sought, answers):
             if "code" in answer:
-                errors.append(on_line(ToolError(answer["code"], answer["message"], answer["hint"]), child.line))
+                errors.append(on_line(ToolError(**answer), child.line))
             elif answer["id"] in below:
                 found[child] = below[answer["id"]]
             else:

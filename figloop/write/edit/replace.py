@@ -113,11 +113,13 @@ def _near(miss: Miss, room: int) -> str:
     if len(miss.text) <= _SHOWN_WHOLE:
         return miss.text
     lines = miss.text.split("\n")
-    best = [miss.text.count("\n", 0, start) for start in miss.starts[:_LINES_SOUGHT]] or _likest(lines, miss.pair.old)
+    best = [miss.text.count("\n", 0, start) for start in miss.starts[:_LINES_SOUGHT]] or _closest_lines(
+        lines, miss.pair.old
+    )
     return excerpt(lines, [*best, *(at + step for step in (-1, 1, 2, -2) for at in best)], room)
 
 
-def _likest(lines: list[str], old: str) -> list[int]:
+def _closest_lines(lines: list[str], old: str) -> list[int]:
     """For each line of `old`, the line with its id, or else the three that share the most of its rare words."""
     words = [set(_WORD.findall(line)) for line in lines]
     counts = Counter(word for each in words for word in each)
@@ -131,7 +133,7 @@ def _likest(lines: list[str], old: str) -> list[int]:
     return [ranking[rank] for rank in range(3) for ranking in rankings if rank < len(ranking)]
 
 
-def excerpt(lines: list[str], wanted: Iterable[int], room: int = _SHOWN) -> str:
+def excerpt(lines: list[str], wanted: Iterable[int], room: int) -> str:
     """As many of the wanted lines as fit, the first ones first, in the order of the text."""
     shown: dict[int, str] = {}
     for at in wanted:

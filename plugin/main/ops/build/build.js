@@ -54,7 +54,7 @@ const SHORT_BUILD = { steps: 2000, ms: 500 };
 
 /**
  * @typedef {object} PlanStep
- * @property {number} [line] in the markup
+ * @property {number} [line] in the markup; 0 for a step that comes from none
  * @property {string} [create] a key of LAYER_MAKERS
  * @property {any} [source] what that maker needs
  * @property {PlanRef} [target] the layer to change, if none is created
@@ -143,6 +143,7 @@ async function runPlan(steps, params, call) {
       else await resolveStep(run, step, fonts);
       if (shouldYield(call)) await yieldToEditor(call, 0, steps.length);
     }
+    line = undefined;
     await fonts.load();
     await refuseIfChanged(params.expected || [], call);
     const isPauseDue = pauseTimer(call, steps.length);
@@ -178,6 +179,7 @@ async function runPlan(steps, params, call) {
       if (isPauseDue(steps.length)) await yieldToEditor(call, steps.length, steps.length);
     }
   } catch (thrown) {
+    if (!line) throw thrown;
     const report = reportOf(thrown);
     throw opError(report.code, `Line ${line}: ${report.message}`, report.hint, { line });
   }
