@@ -69,6 +69,7 @@ _EXACT = {
     "height: auto": "h-auto",
     "right: auto": "right-auto",
     "border-top: 0": "border-t-0",
+    "border-left: 0": "border-l-0",
 }
 _SPACED = {
     **{name: name for name in ("gap", "top", "right", "bottom", "left", "size")},

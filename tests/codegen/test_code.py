@@ -302,3 +302,11 @@ def test_a_live_file_and_its_snapshot_give_the_same_code(live, tmp_path):
     live.call("figma_code", snapshot=str(saved), out=str(tmp_path / "later"))
     for path in (tmp_path / "live").rglob("*.*"):
         assert (tmp_path / "later" / path.relative_to(tmp_path / "live")).read_bytes() == path.read_bytes(), path.name
+
+
+def test_an_upright_line_without_paint_keeps_its_room_in_react(offline, snapshot):
+    line = node("VECTOR", box=(0, 0, 0, 100), strokes=[])
+    assert (
+        "border-l-0"
+        in offline.call("figma_code", snapshot=snapshot(node("FRAME", line, text("A"))), format="react").text
+    )
