@@ -13,7 +13,7 @@ from figloop.css.references import References
 from figloop.css.syntax import css_string
 from figloop.design.appearance import bound_variables, read_effect, read_paints
 from figloop.design.model import Alias, Collection, Color, Style, Value, Variable
-from figloop.design.variables import DesignSystem, Json, is_composed
+from figloop.design.variables import DesignSystem, Json, aliases_in, is_composed
 from figloop.tokens.styles import is_italic, weight_named
 from figloop.tokens.units import (
     PX_PER_REM,
@@ -122,6 +122,8 @@ class Stylesheet:
 
     def value(self, variable: Variable, mode: str) -> str:
         value: Value | None = variable.values[mode]
+        if any(target not in self.system.variables for target in aliases_in(value)):
+            return "initial"
         unit = self.units.get(variable.id, "")
         if isinstance(value, Alias) and self.units.get(value.id, "") != unit:
             value = self.system.resolve(variable, {variable.collection.id: mode})

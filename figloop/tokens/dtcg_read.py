@@ -185,7 +185,7 @@ class _Reader:
             try:
                 node, scope = self.document.extended(node, (scope.path,)), scope._replace(is_inherited=True)
             except BadValue as error:
-                self._refuse(scope.path, str(error))
+                self._refuse(scope, str(error))
         key = value_key(node) if scope.path else ""
         scope = self._read_node(node, key, scope)
         for name, child in node.items():
@@ -194,12 +194,14 @@ class _Reader:
             # Style Dictionary's output keeps each token's source under "original".
             if name == key or (key and name == "original") or (name[:1] == "$" and not _is_dollar_token(name, child)):
                 continue
+            step = unescape_name(name) if scope.is_ours else clean_name(name)
+            inner = scope._replace(
+                path=(*scope.path, name), names=scope.names if name == ROOT else (*scope.names, step)
+            )
             if isinstance(child, dict) and not (key == "value" and not value_key(child)):
-                step = unescape_name(name) if scope.is_ours else clean_name(name)
-                names = scope.names if name == ROOT else (*scope.names, step)
-                self._walk(child, scope._replace(path=(*scope.path, name), names=names))
+                self._walk(child, inner)
             elif not key and name not in ("type", "description", "comment"):
-                self._refuse((*scope.path, name), "it is neither a group nor a token with $value")
+                self._refuse(inner, "it is neither a group nor a token with $value")
 
     def _read_node(self, node: Json, key: str, scope: _Scope) -> _Scope:
         """Records the token or collection that the node is, and returns the scope of its children."""
@@ -216,11 +218,13 @@ class _Reader:
         elif member(node, "type", str):  # Tokens Studio's older form of $type
             scope = scope._replace(kind=node["type"])
         if scope.path and not key and _is_misspelt(node):
-            self._refuse(scope.path, "it has no $value")
+            self._refuse(scope, "it has no $value")
         return scope
 
-    def _refuse(self, path: tuple[str, ...], reason: str) -> None:
-        self.file.tokens.append(Token(".".join(path), "/".join(path), problem=Problem(reason)))
+    def _refuse(self, scope: _Scope, reason: str) -> None:
+        self.file.tokens.append(
+            Token(".".join(scope.path), "/".join(scope.names or scope.path), problem=Problem(reason))
+        )
 
     def _group(self, node: Json, scope: _Scope) -> DeclaredCollection:
         ours = _our_extension(node)

@@ -13,7 +13,7 @@ from figloop.design.variables import Json, plugin_value
 from figloop.tokens.aliases import link, style_fields
 from figloop.tokens.incoming import Problem, Token, nfc
 from figloop.tokens.listing import show_value
-from figloop.tokens.matching import MAX_MODE_NAME, Destination, Match, Matching
+from figloop.tokens.matching import MAX_MODE_NAME, Destination, Match, Matching, figma_name
 from figloop.tokens.styles import is_italic, spelling, style_attributes, weight_named
 from figloop.tokens.units import KEYWORD, REM, css_unit, own_unit, stated_unit, with_unit
 
@@ -67,6 +67,7 @@ class Plan:
         for destination in matching.destinations:
             self._check_names(destination)
         ordered = link(matching)
+        self._unread = {figma_name(match.name) for match in matching.matches if match.problem}
         for destination in matching.destinations:
             self._collection(destination)
         self._variables([match for match in ordered if match.is_writable and not match.is_style])
@@ -99,19 +100,17 @@ class Plan:
         claimed = {match.id for match in destination.matches}
         return [variable for variable in self.matching.members.get(destination.id, ()) if variable.id not in claimed]
 
-    def _missing(self, destination: Destination) -> list[Variable]:
+    def _is_unread(self, name: str) -> bool:
         """A token or group that could not be read may be the very one that seems to be missing."""
-        unread = {match.name for match in self.matching.matches if match.problem}
+        steps = nfc(name).split("/")
+        return any(figma_name("/".join(steps[: at + 1])) in self._unread for at in range(len(steps)))
 
-        def is_unread(name: str) -> bool:
-            steps = name.split("/")
-            return any("/".join(steps[:length]) in unread for length in range(1, len(steps) + 1))
-
+    def _missing(self, destination: Destination) -> list[Variable]:
         title = destination.group.name
         missing = [
             item
             for item in self._unclaimed(destination)
-            if not (is_unread(item.name) or is_unread(f"{title}/{item.name}"))
+            if not (self._is_unread(item.name) or self._is_unread(f"{title}/{item.name}"))
         ]
         if destination.is_guessed and len(missing) > sum(bool(match.variable) for match in destination.matches):
             message = f'deleteMissing would delete most of "{title}", which the file does not name.'
@@ -274,6 +273,6 @@ class Plan:
         types = {match.type for match in self.matching.matches if match.is_style}
         claimed = {match.style.id for match in self.matching.matches if match.style}
         for style in self.system.styles:
-            if style.type in types and style.id not in claimed:
+            if style.type in types and style.id not in claimed and not self._is_unread(style.name):
                 self._note("delete", "style", style.name)
                 self.steps["deleteStyles"].append(style.id)

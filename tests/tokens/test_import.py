@@ -249,3 +249,35 @@ def test_a_long_chain_of_aliases():
     plan = plan_for(source)
     assert [step["token"] for step in plan["variables"][:2]] == ["t3000", "t2999"]
     assert plan["create"][0] | {"collection": ""} == {"id": "new:0", "name": "t0", "type": "FLOAT", "collection": ""}
+
+
+def test_delete_missing_spares_a_style_whose_token_is_garbled():
+    document = json.loads(exported(awkward(), "dtcg"))
+    heading = document["Text styles"]["Heading v1%2E5"]
+    document["Text styles"]["Other"] = {"$type": "typography", "$value": heading["$value"]}
+    options = {"deleteMissing": True, "skipInvalid": True}
+    document["Text styles"]["Heading v1%2E5"] = {"$values": heading["$value"]}
+    assert plan_for(document, awkward(), **options)["deleteStyles"] == []
+    del document["Text styles"]["Heading v1%2E5"]
+    assert len(plan_for(document, awkward(), **options)["deleteStyles"]) == 1
+
+
+def test_delete_missing_spares_a_garbled_token_whose_name_is_escaped():
+    system = made({("Sizes", "Value"): [("a", "$gap", "FLOAT", [4]), ("b", "b", "FLOAT", [8])]})
+    document = json.loads(exported(system, "dtcg"))
+    document["Sizes"]["%24gap"] = {"$values": 4}
+    assert plan_for(document, system, deleteMissing=True, skipInvalid=True)["deleteVariables"] == []
+
+
+def test_delete_missing_spares_a_garbled_token_whose_name_figma_spells_otherwise():
+    system = made({("Tokens", "Value"): [("a", "gap/1_5", "FLOAT", [6]), ("b", "gap/2", "FLOAT", [8])]})
+    source = {"gap": {"1.5": {"$values": 6}, "2": token(8)}}
+    assert plan_for(source, system, deleteMissing=True, skipInvalid=True)["deleteVariables"] == []
+
+
+def test_css_mends_a_variable_whose_alias_leads_nowhere():
+    gone = {"type": "VARIABLE_ALIAS", "id": "VariableID:gone"}
+    broken = [("a", "a", "COLOR", [gone]), ("w", "weight", "STRING", [gone])]
+    system = made({("Colors", "Value"): [*broken, ("v", "veil", "COLOR", [{"color": BLUE, "opacity": gone}])]})
+    plan = plan_for(":root { --a: #000; --weight: 'Bold'; --veil: #111 }", system)
+    assert plan["report"]["variables updated"] == 3
