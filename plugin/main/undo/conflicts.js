@@ -241,6 +241,7 @@ function mayHaveReached(later, earlier, id, field) {
   if (!layer || (!made && isGone(thing))) return false;
   if (field === "parent") {
     // Only a new place among the same siblings can follow from moves of other layers.
+    if (made && made.neighbours) return made.neighbours.some((other) => other && hasPlaced(later, other.id));
     const geometry = values && !isGone(thing) && values.get("geometry");
     return Boolean(geometry && geometry.written.parent === thing.parent.id && later.touched.has(thing.parent.id));
   }

@@ -24,6 +24,7 @@ import { comparable, differingKeys, readFields } from "./values.js";
  * @property {Record<string, any>} json the thing as an export has it
  * @property {Record<string, any>} parent likewise
  * @property {Fields} [unexported]
+ * @property {any[]} [neighbours] of the root of a new tree: the siblings just below and above it
  * @property {number} at the journal's clock when it was taken
  * @property {boolean} isInherited it is an instance's layer with no overrides, which only follows its component
  */
@@ -191,6 +192,8 @@ export class MadeComparison {
     this.skipsOptions = false;
     /** @type {Map<string, any>} by id, the layers inside made ones that the call did not touch, as in a copy */
     this.untouched = new Map();
+    /** @type {Map<string, {siblings: any[], indexes: Map<any, number>}>} by the id of a parent */
+    this.siblings = new Map();
   }
 
   /**
@@ -227,7 +230,35 @@ export class MadeComparison {
     const json = exported ? exported.document : readAsExport(root);
     this.noteWrites(json);
     this.writtenWithin.set(parent, at);
-    this.addLayer({ json, parent, at, isInherited: false }, 0, null);
+    const old = this.journal.fingerprints.get(json.id);
+    const now = { json, parent, at, isInherited: false };
+    this.addLayer(now, 0, null);
+    if (outer && !isGone(root) && !isGone(outer)) this.compareNeighbours(root, outer, now, old);
+  }
+
+  /**
+   * A layer that someone gives another place among its siblings passes one of its neighbours.
+   * @param {any} root
+   * @param {any} parent
+   * @param {Fingerprint} now
+   * @param {Fingerprint} [old]
+   */
+  compareNeighbours(root, parent, now, old) {
+    const { id } = now.parent;
+    const { touched, isClosed } = this.journal;
+    const around = touched.get(id);
+    if (around && around.isMade) return;
+    let known = this.siblings.get(id);
+    if (!known) {
+      const siblings = /** @type {any[]} */ (parent.children);
+      this.siblings.set(id, (known = { siblings, indexes: new Map(siblings.map((layer, at) => [layer, at])) }));
+    }
+    const { siblings, indexes } = known;
+    const index = Number(indexes.get(root));
+    now.neighbours = [siblings[index - 1], siblings[index + 1]];
+    if (!old || !old.neighbours || (!isClosed && this.journal.clock > old.at)) return;
+    const [below, above] = old.neighbours.map((layer) => Number(indexes.get(layer)));
+    if (below > index || above < index) this.altered.set(root.id, ["parent", ...(this.altered.get(root.id) || [])]);
   }
 
   /**

@@ -220,3 +220,15 @@ def test_undo_keeps_a_new_layer_on_which_the_person_set_what_no_export_shows(ope
     before = live.rig.dump()
     assert live.error("figma_history", action="undo")["code"] == "UNDO_REFUSED"
     assert live.rig.dump() == before
+
+
+@pytest.mark.parametrize("index", [0, 2])
+def test_a_new_layer_stays_once_someone_has_reordered_it_among_older_ones(live, scene, index):
+    before = live.rig.dump()
+    live.eval(script(scene, f"board.insertChild({index}, figma.createStar())"))
+    live.command("reorder", nodeId=scene.c, to="back")
+    undo(live, count=2)
+    assert live.rig.dump() == before
+    live.eval(script(scene, f"board.insertChild({index}, figma.createStar())"))
+    live.rig.person(script(scene, f"board.appendChild(board.children[{index}])"))
+    assert "parent" in refused_undo(live)
