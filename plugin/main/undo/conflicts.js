@@ -1,10 +1,12 @@
 // Finds what someone else has changed of all that undoing a call would take back. Where several calls are undone at
 // once, the older ones are checked while the edits of the newer ones are still in the file.
 
+import { isInFlow } from "../layers/auto-layout.js";
 import { COSMETIC_PROPS } from "../layers/properties.js";
 import { cachedType, isGone } from "../layers/things.js";
 import { idsOfLayers } from "../layers/tree.js";
 import { ARRANGED_FIELD, BOX_PROPERTY, TEXT_FIELD, changedFields, mayHaveChanged, mayHaveWritten } from "./fields.js";
+import { isGrouped } from "./geometry.js";
 import { isVariableId } from "./journal.js";
 import { compareMade, fingerprintFields, followsSource, isSource } from "./made.js";
 import { inheritanceOf, isOverridden } from "./overrides.js";
@@ -246,7 +248,10 @@ function mayHaveReached(later, earlier, id, field) {
     return Boolean(geometry && geometry.written.parent === thing.parent.id && later.touched.has(thing.parent.id));
   }
   const others = [...later.touched.values()].filter((touch) => touch.thing.id !== id);
-  if (ARRANGED_FIELD.test(field) && field !== "children") {
+  // In auto layout or a group, a size that the journal keeps changes only by a write to that layer.
+  const isFixedSize =
+    !made && /^(width|height)$/.test(field) && !("children" in thing) && (isInFlow(thing) || isGrouped(thing));
+  if (ARRANGED_FIELD.test(field) && field !== "children" && !isFixedSize) {
     // A group and a grid tie a layer to its siblings, and a hugging frame to its children.
     const parent = (made ? made.parent : thing.parent) || {};
     const isTied =
