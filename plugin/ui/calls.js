@@ -46,6 +46,7 @@ export async function takeCall(call, params, fetchAsset) {
   dropOldest(state.agents, KEPT_AGENTS);
   const assets = [];
   for (let index = 0; index < call.assets; index++) assets.push(await fetchAsset(index));
+  // The panel may add a call of its own while this one waits for the last.
   for (let awaited; awaited !== ownTurn;) await (awaited = ownTurn);
 
   /** @type {Activity} */

@@ -27,7 +27,7 @@ const UNDESCRIBED = {
 };
 
 /**
- * The server words the very params that wait here (figloop/consent), with names that the sandbox looks up.
+ * The server (figloop/consent) puts the params that wait here into words, with names that the sandbox looks up.
  * @param {Activity} request
  * @returns {Promise<Summary>}
  */
@@ -107,8 +107,8 @@ export function activityInWords(activity, subject) {
   const { call, deeds, undo, summary, duration, error } = activity;
   if (call.access === "read") {
     const verb = READS[call.tool] ?? "Read";
-    const isOpen = !verb.includes(" ") || / (of|with)$/.test(verb);
-    return isOpen ? `${verb} ${subject === undefined ? "the design" : quoted(subject)}` : verb;
+    const takesObject = !verb.includes(" ") || / (of|with)$/.test(verb);
+    return takesObject ? `${verb} ${subject === undefined ? "the design" : quoted(subject)}` : verb;
   }
   if (duration === undefined || error) {
     return summary?.lines.map(({ text }) => text).join(" ") ?? (call.access === "script" ? "A script" : "An edit");

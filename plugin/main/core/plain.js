@@ -29,3 +29,12 @@ export function copyOfFields(item, fields) {
 export function blankFields(names) {
   return Object.assign({}, ...names.map((name) => ({ [name]: undefined })));
 }
+
+/**
+ * @param {string[]} lines
+ * @param {number} count
+ * @returns {string[]} the first `count` lines, then "and N more" if there are others
+ */
+export function firstOf(lines, count) {
+  return lines.length > count ? [...lines.slice(0, count), `and ${lines.length - count} more`] : lines;
+}

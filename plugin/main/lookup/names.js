@@ -3,6 +3,7 @@
 
 import { opError, reportOf } from "../core/ops.js";
 import { shouldYield, yieldToEditor } from "../core/pauses.js";
+import { firstOf } from "../core/plain.js";
 import { setOrComponent } from "../layers/components.js";
 import { WRITE_LISTENERS } from "../layers/events.js";
 import { isPendingDelete } from "../layers/pending-deletes.js";
@@ -245,12 +246,11 @@ export async function findInCatalogue(catalogue, given, call, pick) {
  * @param {Array<{name: string, id: string}>} found
  */
 export function ambiguousName(kind, reference, found) {
-  const choices = found.slice(0, CANDIDATES_SHOWN).map((item) => `${item.name}#${item.id}`);
-  const more = found.length > choices.length ? `, and ${found.length - choices.length} more` : "";
+  const choices = found.map((item) => `${item.name}#${item.id}`);
   return opError(
     "AMBIGUOUS",
     `${found.length} ${kind}s are named "${reference}".`,
-    `Use one of: ${choices.join(" | ")}${more}`,
+    `Use one of: ${firstOf(choices, CANDIDATES_SHOWN).join(" | ")}`,
   );
 }
 

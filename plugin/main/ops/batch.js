@@ -68,8 +68,7 @@ async function runCommand(name, params, call) {
   }
   params = withTargetsChecked(name, params, call);
   const mayReadDeleted = op && op.access === "read" && params.nodeId && pendingDeletesOf(call).size;
-  for (const node of mayReadDeleted ? await resolveTargets([].concat(params.nodeId)) : [])
-    refusePendingDelete(call, node);
+  for (const node of mayReadDeleted ? await resolveTargets(params.nodeId) : []) refusePendingDelete(call, node);
   const value = await asCommand(call, () => runOp(name, params, call));
   const warnings = takeSelectorWarnings(call);
   return warnings.length && !Array.isArray(value) ? Object.assign({}, value, { warnings }) : value;

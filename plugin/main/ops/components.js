@@ -233,13 +233,12 @@ export function editDefinition(call, owner, key, old, wanted) {
   if (old.type === "VARIANT" && "defaultValue" in wanted) {
     throw opError("BAD_VALUE", "A set's default is its top left variant.", "Move that variant there.");
   }
-
   if (!Object.keys(wanted).length) return key;
   const defaultValue = (old.boundVariables && old.boundVariables.defaultValue) || old.defaultValue;
   const before = { name: propertyName(key), defaultValue, preferredValues: old.preferredValues || [] };
   if (old.type === "VARIANT") for (const variant of variantsOf(owner)) journalProperty(call, variant, "name");
   journalReversal(call, owner, () => owner.editComponentProperty(key, copyOfFields(before, Object.keys(wanted))));
-  key = owner.editComponentProperty(key, wanted);
+  key = owner.editComponentProperty(key, wanted); // the reversal above needs the new key
   return key;
 }
 
@@ -250,7 +249,8 @@ defineOp("set_component_property", "write", async (params, call) => {
   const key = await setComponentProperty(owner, params, call);
   if (!params.delete) return { id: owner.id, property: key };
   if (owner.componentPropertyDefinitions[key].type === "VARIANT") deleteVariantProperty(call, owner, key);
-  else deletePropertyLater(call, owner, key);
+  else
+    journalDeletePart(call, owner, { id: `${owner.id}/${key}`, name: key }, () => owner.deleteComponentProperty(key));
   return { id: owner.id, property: key, deleted: true };
 });
 
@@ -279,15 +279,6 @@ function deleteVariantProperty(call, owner, property) {
   variants.forEach((variant, at) => journalSet(call, variant, "name", names[at]));
 }
 
-/**
- * @param {Call} call
- * @param {ComponentNode | ComponentSetNode} owner
- * @param {string} key
- */
-function deletePropertyLater(call, owner, key) {
-  journalDeletePart(call, owner, { id: `${owner.id}/${key}`, name: key }, () => owner.deleteComponentProperty(key));
-}
-
 defineOp("detach_instance", "write", async (params, call) => {
   const instances = await commandTargets(params, call);
   requireLayerType(instances, "INSTANCE", "Name an instance.");
@@ -298,12 +289,11 @@ defineOp("detach_instance", "write", async (params, call) => {
       throw opError("IN_INSTANCE", `${thingLabel(instance)} is part of ${thingLabel(outer)}.`, "Detach that first.");
   }
   await loadFontsWithin(instances);
-  const detach = (/** @type {InstanceNode} */ instance) =>
-    journalCreated(
-      call,
-      journalConsuming(call, "detached", [instance], () => instance.detachInstance()),
-    );
-  return layersResult(instances.map(detach));
+  const frames = instances.map((instance) => {
+    const detach = () => instance.detachInstance();
+    return journalCreated(call, journalConsuming(call, "detached", [instance], detach));
+  });
+  return layersResult(frames);
 });
 
 defineOp("reset_instance", "write", async (params, call) => {

@@ -14,6 +14,7 @@ import { findPage } from "../lookup/pages.js";
 export const EXCERPT_LENGTH = 120;
 export const PATH_NAME_LENGTH = 40;
 const PATH_MAX_LEVELS = 12;
+const TYPES_WITH_TEXT = ["TEXT", "TEXT_PATH", "STICKY", "SHAPE_WITH_TEXT", "CONNECTOR", "CODE_BLOCK", "TABLE"];
 
 defineOp("find", "read", async (params, call) => {
   const selector = parseSelector(params.selector === undefined ? "*" : params.selector);
@@ -26,12 +27,12 @@ defineOp("find", "read", async (params, call) => {
   /** @type {BaseNode[]} */
   let roots = params.allPages ? [figma.root] : [await findPage(params.page)];
   if (params.nodeId) roots = await resolveTargets(params.nodeId);
-  const scanned = (types || selector.types || (text && TYPES_WITH_TEXT) || [""]).filter(
-    (/** @type {string} */ type) => type !== "PAGE",
-  );
+  /** @type {string[] | null} */
+  const wanted = types || selector.types || (text && TYPES_WITH_TEXT);
+  const layerTypes = wanted && wanted.filter((type) => type !== "PAGE");
   const search = {
     test: /** @type {LayerTest} */ ((node, scan) => fits(node) && (!params.selector || selector.test(node, scan))),
-    types: scanned[0] ? scanned : null,
+    types: layerTypes,
     readsComponents: selector.readsComponents,
   };
   /** @type {BaseNode[]} */
@@ -39,7 +40,8 @@ defineOp("find", "read", async (params, call) => {
   /** @type {Set<string>} */
   const unreadable = new Set();
   const matches = pages.slice();
-  for (const node of scanned.length ? await scanLayers(search, roots, call, unreadable) : []) {
+  const isOnlyPages = layerTypes && !layerTypes.length;
+  for (const node of isOnlyPages ? [] : await scanLayers(search, roots, call, unreadable)) {
     // Past the hits, an ordinary layer is only counted. One inside an instance or a table may never have been there.
     const isOnlyCounted = matches.length >= params.offset + params.limit && /^\d/.test(node.id);
     if ((isOnlyCounted || isStillThere(node, unreadable)) && !isPendingDelete(call, node)) matches.push(node);
@@ -58,8 +60,6 @@ defineOp("find", "read", async (params, call) => {
     lost: unreadable.size,
   };
 });
-
-const TYPES_WITH_TEXT = ["TEXT", "TEXT_PATH", "STICKY", "SHAPE_WITH_TEXT", "CONNECTOR", "CODE_BLOCK", "TABLE"];
 
 /** @param {string} name */
 function findableType(name) {

@@ -23,7 +23,7 @@ defineOp("get_page_layers", "read", async ({ page: reference, offset = 0, limit 
 });
 
 defineOp("get_top_frame", "read", async ({ nodeId }) => {
-  const [node] = await resolveTargets(nodeId === undefined ? undefined : [].concat(nodeId));
+  const [node] = await resolveTargets(nodeId);
   // Figma's own getTopLevelFrame throws outside Design, and knows nothing of components or slides.
   const framelike = ["FRAME", "COMPONENT", "COMPONENT_SET", "INSTANCE", "SLIDE"];
   const frames = layerAndAncestors(node).filter((layer) => framelike.includes(layer.type));
@@ -61,7 +61,7 @@ defineOp("get_selection_colors", "read", async () => {
 });
 
 defineOp("get_image", "read", async ({ nodeId, index }, call) => {
-  const [node] = await resolveTargets(nodeId === undefined ? undefined : [].concat(nodeId));
+  const [node] = await resolveTargets(nodeId && [].concat(nodeId));
   const fills = "fills" in node && typeof node.fills !== "symbol" ? node.fills : [];
   const images = /** @type {ImagePaint[]} */ (fills.filter((paint) => paint.type === "IMAGE"));
   const onTop = images.filter((paint) => paint.visible !== false).pop() || images[images.length - 1];
@@ -88,15 +88,13 @@ defineOp("get_export_settings", "read", (params, call) =>
 );
 
 /**
- * @param {{nodeId?: string | string[], selector?: string}} params
+ * @param {{nodeId?: string[], selector?: string}} params
  * @param {Call} call
  * @param {string} field
  * @param {(item: any) => any} present
  */
 async function listPerLayer({ nodeId, selector }, call, field, present) {
-  const nodes = /** @type {any[]} */ (
-    await selectTargets({ nodeId: typeof nodeId === "string" ? [nodeId] : nodeId, selector }, call)
-  );
+  const nodes = /** @type {any[]} */ (await selectTargets({ nodeId, selector }, call));
   return nodes
     .map((node) => ({ node, items: field in node ? node[field] : [] }))
     .filter(({ items }) => selector === undefined || items.length)
@@ -126,10 +124,7 @@ async function paintSummary(paint) {
   if (paint.type !== "SOLID") return { type: paint.type };
   const alias = paint.boundVariables && paint.boundVariables.color;
   const variable = alias && (await figma.variables.getVariableByIdAsync(alias.id));
-  return {
-    color: paintToHex(paint),
-    variable: variable ? variable.name : undefined,
-  };
+  return { color: paintToHex(paint), variable: variable ? variable.name : undefined };
 }
 
 export const SELECTION_SHOWN = 100;

@@ -26,6 +26,7 @@ import {
 /** @import { Call } from "../core/ops.js" */
 
 const CLONE_GAP = 20;
+
 /**
  * @param {Call} call
  * @param {any[]} nodes
@@ -40,6 +41,7 @@ async function moveLayers(call, nodes, parent, index) {
   await loadFontsWithin(nodes);
   const children = /** @type {BaseNode[]} */ (parent.children);
   const others = children.filter(({ id }) => !ids.has(id));
+  // The index does not count the layers that wait to be deleted.
   const remaining = others.filter((node) => !pendingDeletesOf(call).has(node.id));
   if (index !== undefined && index > remaining.length) {
     const message = `index ${index} is past the end: ${thingLabel(parent)} has ${remaining.length} other layers.`;
@@ -67,7 +69,7 @@ async function reparentLayers(params, call) {
   const nodes = await movableTargets(params, call);
   if (!params.parentId) throw opError("BAD_ARGUMENT", "This command needs parentId.", "Pass the new parent's id.");
   const parent = await commandParent(params.parentId, call);
-  const corners = nodes.map((node) => params.keepPosition && node.absoluteTransform);
+  const transforms = nodes.map((node) => params.keepPosition && node.absoluteTransform);
   const before = new Set(/** @type {BaseNode[]} */ (parent.children).map(({ id }) => id));
   await moveLayers(call, nodes, parent, params.index);
   // A layer that enters an instance's slot gets another handle.
@@ -78,7 +80,7 @@ async function reparentLayers(params, call) {
   const notes = [];
   for (const [at, node] of nodes.entries()) {
     if (isInFlow(node) || node.type === "PAGE") continue;
-    if (corners[at]) putAtAbsolute(call, node, corners[at]);
+    if (transforms[at]) putAtAbsolute(call, node, transforms[at]);
     if (liesOutside(node, parent)) notes.push(`${thingLabel(node)} lies outside its parent; set x and y with edit`);
   }
   return layersResult(nodes, notes);

@@ -8,7 +8,7 @@ import { DEFAULT_FONT, findFont, loadFontsIfPresent } from "../lookup/fonts.js";
 import { forgetLookups } from "../lookup/names.js";
 import { journalCreated, journalDelete } from "../undo/journal.js";
 import { journalProperty, journalReversal, journalSet } from "../undo/values.js";
-import { FONT_PROPS } from "../set/text.js";
+import { FONT_PARTS, FONT_PROPS } from "../set/text.js";
 import { resolvePaints, resolveProps } from "../set/values.js";
 import { requireDesignFile, requireLocal, setChanged } from "../set/variables.js";
 import { readByServer } from "./script/set-helpers.js";
@@ -24,10 +24,7 @@ const STYLE_PROPS_BY_TYPE = {
   EFFECT: ["effects"],
   GRID: ["layoutGrids"],
   TEXT: [
-    "fontFamily",
-    "fontStyle",
-    "fontWeight",
-    "italic",
+    ...FONT_PARTS,
     ...TEXT_STYLE_FIELDS,
     "listSpacing",
     "leadingTrim",
@@ -72,7 +69,7 @@ export async function resolveStyleFields(type, given, style, call) {
   delete values.boundVariables;
   /** @type {Props} */
   const request = {};
-  for (const name of ["fontFamily", "fontStyle", "fontWeight", "italic"]) {
+  for (const name of FONT_PARTS) {
     const value = bindings[name] ? await defaultValueOf(bindings[name]) : values[name];
     if (value !== undefined) request[name] = value;
     delete values[name];

@@ -1,6 +1,7 @@
 // Finds, checks and reports the layers that a command is aimed at.
 
 import { opError } from "../core/ops.js";
+import { firstOf } from "../core/plain.js";
 import { layerSummary, resolveNode, resolveNodeOrCell } from "../layers/nodes.js";
 import { pendingDeletesOf, refusePendingDelete } from "../layers/pending-deletes.js";
 import { isGone, thingLabel } from "../layers/things.js";
@@ -86,11 +87,8 @@ export async function movableTargets(params, call) {
     const holder = ancestorsOf(node).find((outer) => outer.type === "INSTANCE" || outer.type === "SLOT");
     if (holder && holder.type === "INSTANCE") {
       const message = `${thingLabel(node)} is part of the instance ${thingLabel(holder)}, whose structure is fixed.`;
-      throw opError(
-        "IN_INSTANCE",
-        message,
-        "Hide it with figma_edit, change the main component, or detach the instance.",
-      );
+      const hint = "Hide it with figma_edit, change the main component, or detach the instance.";
+      throw opError("IN_INSTANCE", message, hint);
     }
   }
   return outermost;
@@ -114,8 +112,7 @@ export function applyDeletionsWithin(call, nodes) {
 export function layersResult(nodes, notes) {
   const result = nodes.length === 1 ? layerSummary(nodes[0]) : { id: nodes[0].id, ids: nodes.map(({ id }) => id) };
   if (!notes || !notes.length) return result;
-  const more = notes.length > LAYERS_LISTED ? [`and ${notes.length - LAYERS_LISTED} more`] : [];
-  return Object.assign(result, { notes: notes.slice(0, LAYERS_LISTED).concat(more) });
+  return Object.assign(result, { notes: firstOf(notes, LAYERS_LISTED) });
 }
 
 /** @param {readonly BaseNode[]} nodes Figma needs a layer's fonts before the layer changes parent */

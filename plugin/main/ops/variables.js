@@ -258,7 +258,6 @@ function givenValuesByMode(params, collection, existing) {
   for (const [mode, value] of Object.entries(params.values || {})) given.set(findModeId(collection, mode), value);
   const first = given.has(collection.defaultModeId) ? given.get(collection.defaultModeId) : [...given.values()][0];
   if (!existing) for (const modeId of modeIds) if (!given.has(modeId)) given.set(modeId, first);
-
   return { given, first };
 }
 

@@ -1,6 +1,7 @@
 // Writers for instances, and for the layers of a component that its properties drive.
 
 import { opError, reportOf } from "../core/ops.js";
+import { firstOf } from "../core/plain.js";
 import { enclosingComponent, propertyKeysNamed, propertyName, setOrComponent } from "../layers/components.js";
 import { thingLabel } from "../layers/things.js";
 import { fontsBelow, loadFontsIfPresent } from "../lookup/fonts.js";
@@ -111,8 +112,7 @@ export function missingVariantOf(set, pairs) {
   const names = set.children.map((/** @type {SceneNode} */ variant) => variant.name);
   if (names.some((/** @type {string} */ name) => shared(name) === pairs.length)) return null;
   names.sort((/** @type {string} */ a, /** @type {string} */ b) => shared(b) - shared(a));
-  const more = names.length > VARIANTS_LISTED ? `; and ${names.length - VARIANTS_LISTED} more` : "";
-  const hint = `Give all the values of one of these: ${names.slice(0, VARIANTS_LISTED).join("; ")}${more}.`;
+  const hint = `Give all the values of one of these: ${firstOf(names, VARIANTS_LISTED).join("; ")}.`;
   return opError("BAD_VALUE", `${thingLabel(set)} has no variant ${pairs.join(", ")}.`, hint);
 }
 

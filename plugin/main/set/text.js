@@ -25,7 +25,8 @@ import { paintsToWrite } from "./values.js";
 /** @import { FontRequest } from "../lookup/fonts.js" */
 /** @import { AsyncWriter, Write, Writer } from "./setter.js" */
 
-export const FONT_PROPS = ["fontName", "fontFamily", "fontStyle", "fontWeight", "italic"];
+export const FONT_PARTS = ["fontFamily", "fontStyle", "fontWeight", "italic"];
+export const FONT_PROPS = ["fontName", ...FONT_PARTS];
 export const TEXT_PROPS = ["textStyle", "characters", "textFills", "ranges", "runStyles"].concat(
   FONT_PROPS,
   RUN_FIELDS,

@@ -1,6 +1,7 @@
 // Undo and named versions.
 
 import { defineOp } from "../core/ops.js";
+import { firstOf } from "../core/plain.js";
 import { announceWrite } from "../layers/events.js";
 import { thingLabel } from "../layers/things.js";
 import { conflictsOfUndo } from "./conflicts.js";
@@ -61,7 +62,7 @@ function callSummary(journal) {
   const { tool, touched } = journal;
   if (changesNothing(journal)) return { tool, changed: "nothing" };
   const ids = [...touched].filter(([, { writes }]) => String([...writes.keys()]) !== "children").map(([id]) => id);
-  return { tool, changed: ids.slice(0, 5).join(" ") + (ids.length > 5 ? ` and ${ids.length - 5} more` : "") };
+  return { tool, changed: firstOf(ids, 5).join(" ") };
 }
 
 /**

@@ -1,7 +1,7 @@
 // Takes a call back from its journal by opposite writes. Rollback and undo both do this, and it needs no events.
 
 import { reportOf } from "../core/ops.js";
-import { copyOfFields } from "../core/plain.js";
+import { copyOfFields, firstOf } from "../core/plain.js";
 import { cachedType, isGone, thingLabel } from "../layers/things.js";
 import { outermostOf } from "../layers/tree.js";
 import { retryWithNamedFont } from "../lookup/fonts.js";
@@ -259,6 +259,5 @@ function remainsOf(journal, mark) {
 
 /** @param {Set<string>} lines */
 function shortList(lines) {
-  const listed = [...lines].slice(0, MOST_REMAINS_LISTED);
-  return lines.size > listed.length ? listed.concat(`and ${lines.size - listed.length} more`) : listed;
+  return firstOf([...lines], MOST_REMAINS_LISTED);
 }
