@@ -10,7 +10,6 @@ from __future__ import annotations
 
 import contextlib
 import errno
-import itertools
 import json
 import os
 import select
@@ -138,7 +137,7 @@ class Hub:
         self._lock = threading.Condition(threading.Lock())
         self._sessions: dict[str, Session] = {}
         self._outbox: list[tuple[Poll, bytes]] = []
-        self._version = 0  # counts changes that can alter which file a name picks
+        self._version = 0  # counts the changes to the roster (the list of files) that can alter which file a name picks
         self._tick = 0  # counts those changes, and the plugins' events too
 
     @contextlib.contextmanager
@@ -164,7 +163,7 @@ class Hub:
             return self._roster(), []
 
     def _follow(self, request: Message, parts: Sequence[bytes]) -> Packet:
-        """Submits, renews or cancels a call, and reports on it."""
+        """Submits, renews or cancels a call. Gives its status, and its outcome and blobs once it is done."""
         with self._changing():
             session = self._sessions.get(request["run"])
             if session is None or not self._sweep(session):
@@ -194,8 +193,8 @@ class Hub:
     def _submit(self, session: Session, request: Message, parts: Sequence[bytes]) -> Call | str:
         """The call that the request names, queued if it is new; or the state that says why it was refused."""
         call = session.calls.get(request["call"])
-        probing = request.get("envelope", {}).get("probe")
-        if probing and call and call.state == "queued":  # asking about a call must not be what starts it
+        probing = request.get("envelope", {}).get("probe")  # a probe asks for an earlier outcome, and starts nothing
+        if probing and call and call.state == "queued":
             call.envelope = {**call.envelope, "probe": True}
         elif probing and call:
             self._cancel(session, call)
@@ -605,6 +604,7 @@ class Owner:
             if not same_secret(response.getheader("X-Figloop-Seal"), self._keys.seal):
                 raise ConnectionError("this is not the owner that proved itself")
             if response.status != 200:
+                connection.close()
                 raise port_busy(self._port, "a figloop of another version")
             packet = read_frame(response, response.length or 0)
             response.read()
@@ -688,25 +688,27 @@ class Bridge:
         is_first = self._home is None
         self._home = self._home or home.prepare(self.port, replace=False)
         PROCESS["build"] = self._home.build
-        deadline = time.monotonic() + HOLD  # a dying owner releases its two sockets one after the other
-        for attempt in itertools.count():
-            if hub := self._own(self._home.token):
-                break
-            try:
-                return Owner(self.port, self._home.token)
-            except LinkLost as loss:
-                if attempt and time.monotonic() > deadline:  # one slow refusal can outlast the deadline
-                    is_silent = isinstance(loss.__cause__, socket.timeout)
-                    raise unanswered(self.port) if is_silent else port_busy(self.port, "another program") from None
-            time.sleep(0.01)
-        if home.installed_plugin().get("build") != self._home.build:
+        link = self._own_or_follow(self._home.token)
+        if isinstance(link, Hub) and home.installed_plugin().get("build") != self._home.build:
             if is_first:
                 home.prepare(self.port)
             else:
                 with contextlib.suppress(ToolError):  # this process is outdated itself, and its calls say so
                     spawn(load("figloop.bridge.versions:take_over_plugin"), self)
-        assert hub
-        return hub
+        return link
+
+    def _own_or_follow(self, token: str) -> Hub | Owner:
+        deadline = time.monotonic() + HOLD  # a dying owner releases its two sockets one after the other
+        is_retry = False
+        while True:
+            try:
+                return self._own(token) or Owner(self.port, token)
+            except LinkLost as loss:
+                if is_retry and time.monotonic() > deadline:  # one slow refusal can outlast the deadline
+                    is_silent = isinstance(loss.__cause__, socket.timeout)
+                    raise unanswered(self.port) if is_silent else port_busy(self.port, "another program") from None
+            is_retry = True
+            time.sleep(0.01)
 
     def _own(self, token: str) -> Hub | None:
         hub = Hub(Keys(token, self.port, os.urandom(16).hex()))
@@ -820,9 +822,8 @@ class McpServer:
         try:
             message = parse_json(line.decode("utf-8-sig"))
         except (ValueError, RecursionError):
-            return self._reject(
-                -32700, "The line is not JSON, or is nested too deeply.", "Send UTF-8, a message a line."
-            )
+            hint = "Send UTF-8, a message a line."
+            return self._reject(-32700, "The line is not JSON, or is nested too deeply.", hint)
         if not (message and isinstance(message, list)):
             return self._handle(message, self._send)
         replies: list[Message | None] = []
@@ -849,8 +850,7 @@ class McpServer:
             return respond(None)
         if not isinstance(message.get("method"), str):
             return respond({"id": message["id"], "error": invalid.error})
-        request = Request(message, respond)
-        return self._guarded(request, self._answer)
+        return self._guarded(Request(message, respond), self._answer)
 
     def _guarded(self, request: Request, answer: Callable[[Request], Message | None]) -> None:
         try:
