@@ -61,23 +61,8 @@ def parse_gradient(
     opening = " ".join(split(parts.pop(0))) if parts and has_opening(split(parts[0])) else ""
     method = _METHOD.search(opening)
     words = split(_METHOD.sub("", opening))
-    width, height = box = (max(size[0], 0.01), max(size[1], 0.01)) if size else (1, 1)
-    angle, reach = 0.0, 1.0  # reach: the position of the box's farthest point
-    if words[:1] == ["from"] and "at" not in words and len(words) > 2:
-        handles = _handles(words, kind == "GRADIENT_LINEAR")
-    elif kind == "GRADIENT_LINEAR":
-        angle = _angle(words, box)
-        handles = _linear_handles(angle, box)
-    else:
-        at = words.index("at") if "at" in words else len(words)
-        x, y = centre = _centre(words[at + 1 :], size)
-        if kind == "GRADIENT_ANGULAR":
-            handles = _conic_handles(words[:at], centre, box)
-        else:
-            is_figmas = not size and words in ([], ["circle"], ["ellipse"])
-            across, down = _radii(["closest-side"] if is_figmas else words[:at], centre, size)
-            handles = centre, (x + across, y), (x, y + down)
-            reach = math.hypot(max(x, 1 - x) / across, max(y, 1 - y) / down)
+    width, height = _box(size)
+    handles, angle, reach = _placement(kind, words, size)
     (x0, y0), (x1, y1), _ = handles
     length = size and math.hypot((x1 - x0) * width, (y1 - y0) * height)
 
@@ -102,6 +87,26 @@ def parse_gradient(
         "gradientStops": _for_figma(clipped(stops, low, high), low, high),
         "gradientTransform": gradient_transform(kind, handles).rows(),
     }
+
+
+def _box(size: Point | None) -> Point:
+    return (max(size[0], 0.01), max(size[1], 0.01)) if size else (1, 1)
+
+
+def _placement(kind: str, words: list[str], size: Point | None) -> tuple[tuple[Point, ...], float, float]:
+    """The handles, the angle of a linear gradient, and the position along the gradient of the box's farthest point."""
+    if words[:1] == ["from"] and "at" not in words and len(words) > 2:
+        return _handles(words, kind == "GRADIENT_LINEAR"), 0, 1
+    if kind == "GRADIENT_LINEAR":
+        angle = _angle(words, _box(size))
+        return _linear_handles(angle, _box(size)), angle, 1
+    at = words.index("at") if "at" in words else len(words)
+    x, y = centre = _centre(words[at + 1 :], size)
+    if kind == "GRADIENT_ANGULAR":
+        return _conic_handles(words[:at], centre, _box(size)), 0, 1
+    touches_sides = not size and words in ([], ["circle"], ["ellipse"])
+    across, down = _radii(["closest-side"] if touches_sides else words[:at], centre, size)
+    return (centre, (x + across, y), (x, y + down)), 0, math.hypot(max(x, 1 - x) / across, max(y, 1 - y) / down)
 
 
 def _for_figma(stops: list[Stop], low: float = 0, high: float = 1) -> list[dict[str, Any]]:
@@ -156,7 +161,7 @@ def _centre(words: list[str], size: Point | None) -> Point:
 
 def _radii(words: list[str], centre: Point, size: Point | None) -> Point:
     """As fractions of the width and the height."""
-    width, height = (max(side, 0.01) for side in size or (1, 1))
+    width, height = _box(size)
     given = [word for word in words if word not in ("circle", "ellipse")] or ["farthest-corner"]
     if given[0] in _EXTENTS:
         pick = min if given[0].startswith("closest") else max

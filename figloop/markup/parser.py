@@ -51,6 +51,9 @@ class Element:
         """The layer has children that the markup does not show."""
         return "children" in self.omitted or "hidden" in self.omitted
 
+    def error(self, message: str, hint: str) -> ToolError:
+        return markup_error(self.line, message, hint)
+
 
 class _Surroundings(NamedTuple):
     parent: Element | None = None

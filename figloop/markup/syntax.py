@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
 from figloop.core.errors import ToolError, note, on_line
 from figloop.design.model import MAX_DEPTH
@@ -42,6 +44,8 @@ _ALWAYS_QUOTED = frozenset(
 )
 _ESCAPES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", '"': "&quot;"}
 
+_Tree = TypeVar("_Tree")
+
 
 @dataclass(eq=False)
 class Tag:
@@ -57,6 +61,15 @@ class Tag:
         """The id or path of its layer, given its parent's. It is empty for a new layer."""
         step = self.attributes.get("at")
         return self.attributes.get("id") or (f"{outer}/{step}" if outer and step else "")
+
+
+def walk(trees: Iterable[_Tree]) -> Iterator[_Tree]:
+    """Tags or elements, each before those inside it."""
+    pending: list[Any] = list(trees)[::-1]
+    while pending:
+        tree = pending.pop()
+        yield tree
+        pending.extend(reversed(tree.children))
 
 
 def markup_error(line: int, message: str, hint: str = HELP) -> ToolError:

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import base64
 import re
-from collections.abc import Iterator
 
 from figloop.core.context import Arguments, Step
 from figloop.design.collector import collector_paused
 from figloop.markup.parser import to_elements
 from figloop.markup.printer import Printer, View
 from figloop.markup.properties.table import PROPERTIES
-from figloop.markup.syntax import MAX_LAYERS, Tag, too_many_layers
+from figloop.markup.syntax import MAX_LAYERS, too_many_layers, walk
 from figloop.web.components import make_components
 from figloop.web.imported import Imported
 from figloop.write.create.layers import Creator
@@ -27,7 +26,7 @@ def plan_import(imported: Imported, arguments: Arguments) -> Step:
     if len(layers) > MAX_LAYERS:
         raise too_many_layers()
     tags = Printer(imported.design, View(repeats=False, every_id=True)).tags(layers)
-    for tag in _walk(tags):
+    for tag in walk(tags):
         layer = imported.design.by_id.get(tag.attributes.pop("id", ""))
         tag.attributes.pop("omitted", None)
         if layer and layer.id in imported.svgs:
@@ -39,10 +38,7 @@ def plan_import(imported: Imported, arguments: Arguments) -> Step:
         imported.notes.append(make_components(tags))
     elements, plan = to_elements(tags), Plan()
     sources = {key: f"data:;base64,{base64.b64encode(data).decode()}" for key, data in imported.images.items()}
-    pending = list(elements)
-    while pending:
-        element = pending.pop()
-        pending += element.children
+    for element in walk(elements):
         element.values = _with_sources(element.values, sources)
     creator = Creator(plan, elements)
     for element in elements:
@@ -50,14 +46,6 @@ def plan_import(imported: Imported, arguments: Arguments) -> Step:
     creator.finish()
     parent = {"parentId": arguments["parentId"]} if "parentId" in arguments else {}
     return plan.as_step("build", with_repeats(plan.steps), parent)
-
-
-def _walk(tags: list[Tag]) -> Iterator[Tag]:
-    pending = list(tags)
-    while pending:
-        tag = pending.pop()
-        pending += tag.children
-        yield tag
 
 
 def _sized(svg: str, width: float, height: float) -> str:

@@ -18,35 +18,38 @@ _EXACT = {"TEXT": "characters", "INSTANCE": "mainComponent", "SLOT": "slotConten
 
 def lookup(element: Element, position: int) -> Values:
     """Lookup in plugin/main/layers/nodes.js describes the result. `position` is the element's among its siblings."""
-    references = {field: name for field, name in element.values.get("references", {}).items() if name}
-    field = min(references, key=lambda field: field == "visible", default=None)
-    prop = {"prop": [field, references[field]]} if field else {}
-    name = element.values.get("name")
-    *path, last = element.steps or ("",)
-    searches: list[Values]
-    if last.isascii() and last.isdigit():
-        # Another variant may have the property's layer at another position.
-        at = {"at": int(last[:9])}
-        said, searches = f"at={last[:80]}", [{**at, **prop}, prop, at] if prop else [at]
-    elif last or (name is not None and not field):
-        said, searches = f'name="{(last or str(name))[:80]}"', _by_name(last or str(name), element.type)
-    elif field:
-        said = f'{"visible-" * (field == "visible")}prop="{references[field][:80]}"'
-        searches = [{**prop, "name": name}, prop] if name is not None else [prop]
-        if field == "slotContentId":  # which the Plugin API does not promise to tell
-            searches += _by_name(references[field], "")
-    else:
-        family = element.values.get("component", "").partition("#")[0]
-        named = [{"at": position, "name": family}, *_by_name(family, "")] if family else []
-        said, searches = "", [*named, {"at": position}, {"isChild": True}, {}]
+    said, searches = _searches(element, position)
     kinds: list[Values] = [{"type": element.type}]
     if said and element.type not in _EXACT:
         kinds.append({"notType": "TEXT"})
     return {
         "element": f"<{element.tag} {said}>" if said else f"<{element.tag}>",
-        "path": path,
+        "path": list(element.steps[:-1]),
         "searches": [{**search, **kind} for kind in kinds for search in searches],
     }
+
+
+def _searches(element: Element, position: int) -> tuple[str, list[Values]]:
+    """The attribute by which the element names its layer, if it has one, and the searches for that layer."""
+    references = {field: name for field, name in element.values.get("references", {}).items() if name}
+    field = min(references, key=lambda field: field == "visible", default=None)
+    prop = {"prop": [field, references[field]]} if field else {}
+    name = element.values.get("name")
+    last = element.steps[-1] if element.steps else ""
+    if last.isascii() and last.isdigit():
+        # Another variant may have the property's layer at another position.
+        at = {"at": int(last[:9])}
+        return f"at={last[:80]}", [{**at, **prop}, prop, at] if prop else [at]
+    if last or (name is not None and not field):
+        return f'name="{(last or str(name))[:80]}"', _by_name(last or str(name), element.type)
+    if field:
+        searches = [{**prop, "name": name}, prop] if name is not None else [prop]
+        if field == "slotContentId":  # the Plugin API does not promise to tell a slot's property
+            searches += _by_name(references[field], "")
+        return f'{"visible-" * (field == "visible")}prop="{references[field][:80]}"', searches
+    family = element.values.get("component", "").partition("#")[0]
+    named = [{"at": position, "name": family}, *_by_name(family, "")] if family else []
+    return "", [*named, {"at": position}, {"isChild": True}, {}]
 
 
 def lookup_by_property(layer: Layer, instance: Layer) -> Values | None:

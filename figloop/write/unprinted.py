@@ -35,7 +35,7 @@ class Unprinted:
         return dataclasses.replace(live, values={**live.values, **known}) if known else live
 
     def with_hidden(self, values: Values, layer: Layer, given: Element, seen: Element | None) -> Values:
-        """`values` with the unknown hidden ones back in their places, unless a style replaces all."""
+        """Puts hidden paints and effects that the agent has not seen back into `values`, unless it sets a style."""
         for field, stack in self._stacks(layer):
             if field in values and not values.get(_ROLES[field] + "Style"):
                 values = {**values, field: list(values[field])}
@@ -58,7 +58,7 @@ class Unprinted:
         copy.values = self.with_hidden(copy.values, original, copy, seen)
 
     def _stacks(self, layer: Layer) -> Iterator[tuple[str, list[Values]]]:
-        """Those of its own that hold something hidden, in full."""
+        """The layer's lists of paints and effects that have a hidden item and no style, with all their items."""
         names = self._names[layer.id]
         fills = layer.text.font.fills if layer.text and layer.type == "TEXT" else layer.fills
         for field, paints in (("fills", fills), ("strokes", layer.strokes)):

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
 from typing import Any
 
-from figloop.core.errors import ToolError, note
+from figloop.core.errors import note
 from figloop.core.results import some_of
 from figloop.markup.parser import Element
+from figloop.markup.syntax import walk
 from figloop.write.create.drawings import Drawings
 from figloop.write.create.finishing import Finisher
 from figloop.write.create.grid import assign_cells
@@ -43,27 +43,15 @@ _LEFT_OUT = {
 }
 
 
-def walk(elements: Iterable[Element]) -> Iterator[Element]:
-    pending = list(elements)[::-1]
-    while pending:
-        element = pending.pop()
-        yield element
-        pending.extend(reversed(element.children))
-
-
-def refusal(element: Element, message: str, hint: str) -> ToolError:
-    return ToolError("BAD_MARKUP", f"Line {element.line}: {message}", hint, line=element.line)
-
-
 class Creator:
     """`elements` are all that will be created: instances, connectors and links may name any of them, in any order."""
 
-    def __init__(self, plan: Plan, elements: list[Element], existing: dict[int, str] | None = None) -> None:
+    def __init__(self, plan: Plan, elements: list[Element], existing: dict[Element, str] | None = None) -> None:
         self._plan = plan
         self._finisher = Finisher(plan)
         self._existing = existing or {}  # ids of layers that only move, by element identity
-        self._steps: dict[int, int] = {}  # by the identity of an element
-        self._unfinished: set[int] = set()
+        self._steps: dict[Element, int] = {}
+        self._unfinished: set[Element] = set()
         self._named: dict[str, list[Element]] = {}
         self._labelled: dict[str, list[Element]] = {}
         self._components: dict[
@@ -75,7 +63,7 @@ class Creator:
         self._prototyping: list[tuple[Element, int, Values]] = []
         self._diagram_sections: set[Element] = set()  # which a diagram sizes, and whose layers it places
         self._sides: dict[Element, tuple[str, str]] = {}  # that a diagram chose for a connector
-        new = [element for element in walk(elements) if id(element) not in self._existing]
+        new = [element for element in walk(elements) if element not in self._existing]
         warn_of_shortfalls(plan, new)
         self._drawings = Drawings(plan, new)
         for element in elements:
@@ -94,8 +82,8 @@ class Creator:
 
     def create(self, element: Element, **where: Any) -> int | None:
         """`where` holds the step's `parent`, and perhaps `after` or `cell`. Gives the step that has the layer."""
-        if id(element) in self._existing:
-            return self._plan.add(element.line, target=self._existing[id(element)], **where)
+        if element in self._existing:
+            return self._plan.add(element.line, target=self._existing[element], **where)
         if element.type == "UNKNOWN":
             self._plan.warn(element.line, f"a <{element.tag}> cannot be built, and was left out.")
             return None
@@ -114,8 +102,8 @@ class Creator:
             and values.get(SIZING["width"]) == "HUG"
         ):
             del values[SIZING["width"]]  # text with a height cannot hug, and keeps the width that it measures
-        if id(element) in self._steps:  # a component that an earlier instance needed
-            step = self._plan.add(element.line, _placement(values), target=self._steps[id(element)], **where)
+        if element in self._steps:  # a component that an earlier instance needed
+            step = self._plan.add(element.line, _placement(values), target=self._steps[element], **where)
         else:
             step = self._create(element, values, where)
         planned = self._plan.steps[step]
@@ -159,7 +147,7 @@ class Creator:
             self.create(element, parent=parent)
             if element is members[-1]:
                 self._finisher.size_pictures(walk(members))
-                grid = diagram.grid({member: self._steps[id(member)] for member in diagram.members})
+                grid = diagram.grid(self._steps)
                 self._plan.add(element.line, diagram=grid)
 
     def finish(self) -> None:
@@ -196,7 +184,7 @@ class Creator:
                 links.update(found)
                 return {**end, **magnet, "endpointNodeId": wanted}
         hint = "Give that layer name=, or use the id of a layer that is in the file."
-        note(refusal(connector, f'no new layer has the name or the text "{(whole or name)[:200]}".', hint))
+        note(connector.error(f'no new layer has the name or the text "{(whole or name)[:200]}".', hint))
         return end
 
     def _end_of(self, connector: Element, field: str) -> tuple[Element, str] | None:
@@ -213,19 +201,19 @@ class Creator:
         links = {}
         known = self._labelled if by_label else self._named
         for name in map(str, names):
-            layers = [element for element in known.get(name, []) if id(element) in self._steps]
+            layers = [element for element in known.get(name, []) if element in self._steps]
             if len(layers) > 1:
                 message = f'{len(layers)} layers {"have the text" if by_label else "are named"} "{name}".'
-                note(refusal(source, message, "Give the one you mean its own name=."))
+                note(source.error(message, "Give the one you mean its own name=."))
             if layers:
-                links[name] = self._steps[id(layers[0])]
+                links[name] = self._steps[layers[0]]
         return links
 
     def _create(self, element: Element, values: Values, where: Values) -> int:
         is_outermost = self._references is None
         is_component = element.type in ("COMPONENT", "COMPONENT_SET")
         if is_component:
-            self._unfinished.add(id(element))
+            self._unfinished.add(element)
             self._references = [] if is_outermost else self._references
         if "name" in element.values:
             where = {**where, "report": values["name"]}
@@ -234,8 +222,8 @@ class Creator:
         values.pop("constraints", None)  # the finisher sets them
         make = self._create_around_children if element.type in _MADE_FROM_CHILDREN else self._create_then_fill
         make = self._copy_drawing if _is_drawing(element) else make
-        step = self._steps[id(element)] = make(element, values, where)
-        self._unfinished.discard(id(element))
+        step = self._steps[element] = make(element, values, where)
+        self._unfinished.discard(element)
         self._finisher.note(element, step)
         if prototyping:
             self._prototyping.append((element, step, prototyping))
@@ -255,7 +243,7 @@ class Creator:
         source = {"address": element.address or copied, "type": element.type, "count": count}
         if not source["address"]:
             hint = "Keep the id that the read gave it, or the layer around it. A second element with an id is a copy."
-            note(refusal(element, "a drawing is copied from its original.", hint))
+            note(element.error("a drawing is copied from its original.", hint))
         values = {field: value for field, value in values.items() if not (field in SIZING.values() and value == "HUG")}
         return self._plan.add(element.line, values, create="DRAWING", source=source, **where)
 
@@ -290,7 +278,7 @@ class Creator:
         """What the plugin needs to make this type of layer, apart from its properties."""
         if element.type == "INSTANCE":
             if "component" not in values and not element.is_garbled:
-                note(refusal(element, "an <instance> needs of=.", "figma_library lists the components."))
+                note(element.error("an <instance> needs of=.", "figma_library lists the components."))
             return self._own_component(element, values)
         if element.type == "SVG":
             return {"source": self._drawings.take_source(element, values)}
@@ -322,7 +310,7 @@ class Creator:
     def _create_around_children(self, element: Element, values: Values, where: Values) -> int:
         if not any(child.type != "UNKNOWN" for child in element.children):
             if not element.partial:
-                note(refusal(element, f"a <{element.tag}> needs layers inside it.", "Add some, or use a <frame>."))
+                note(element.error(f"a <{element.tag}> needs layers inside it.", "Add some, or use a <frame>."))
             values.pop("booleanOperation", None)
             return self._plan.add(element.line, {"fills": [], **values}, create="FRAME", **where)
         holder = self._plan.add(element.line, create="FRAME")
@@ -362,7 +350,7 @@ class Creator:
     def _check_variants(self, element: Element) -> None:
         for child in element.children:
             if child.type != "COMPONENT":
-                note(refusal(child, "a set holds only components.", 'Write <component name="Size=Large">.'))
+                note(child.error("a set holds only components.", 'Write <component name="Size=Large">.'))
         fault = first_fault([child for child in element.children if child.type == "COMPONENT" and not child.is_garbled])
         if not fault:
             return
@@ -370,7 +358,7 @@ class Creator:
         # A read is copied as it is, but Figma lets no faulty set have properties.
         has_properties = any(layer.values.keys() & {"references", "propertyDefinitions"} for layer in walk([element]))
         if has_properties or not variant.address:
-            note(refusal(variant, message, hint))
+            note(variant.error(message, hint))
         self._plan.warn(variant.line, f"{message} Until that is mended, Figma cannot use the set's properties. {hint}")
 
     def _override(self, element: Element, step: int, is_pasted: bool = False) -> None:
@@ -407,7 +395,7 @@ class Creator:
         """If the main component is in this markup: takes it from `values`, and gives the step that makes it."""
         for value in values.get("properties", {}).values():
             family = self._components.get(value.rpartition("#")[0] or value) if isinstance(value, str) else None
-            if family and id(family[0]) not in self._unfinished:
+            if family and family[0] not in self._unfinished:
                 self._need(element, *family)
         reference = values.get("component", "")
         name, _, main_id = reference.rpartition("#")
@@ -424,7 +412,7 @@ class Creator:
         lines = [str(each.line) for each in namesakes if each.type in ("COMPONENT", "COMPONENT_SET")]
         if len(lines) > 1:
             message = f'the components on lines {some_of(lines)} are all named "{found[0].values.get("name")}".'
-            note(refusal(element, message, "Give each its own name."))
+            note(element.error(message, "Give each its own name."))
         if found[0] not in self._own_components:
             self._own_components[found[0]] = OwnComponent(found[0], walk([found[0]]))
         self._own_components[found[0]].check(element)
@@ -440,15 +428,15 @@ class Creator:
 
     def _need(self, user: Element, family: Element, component: Element) -> int:
         """The step that makes a component. One that comes later in the markup is made now, and placed then."""
-        if id(component) not in self._steps:
-            if id(family) in self._unfinished:
-                note(refusal(user, "a component cannot hold an instance of itself.", "Move the instance out of it."))
+        if component not in self._steps:
+            if family in self._unfinished:
+                note(user.error("a component cannot hold an instance of itself.", "Move the instance out of it."))
                 return 0
             waiting, self._references = self._references, None
             self._create(family, _without_placement({**family.defaults, **family.values}), {})
             self._references = waiting
         self._finisher.prepare_for_instances(family, walk([family]))
-        return self._steps[id(component)]
+        return self._steps[component]
 
 
 def _is_drawing(element: Element) -> bool:
@@ -500,4 +488,4 @@ def _check_fill(child: Element, parent: Values) -> None:
     for side, field in SIZING.items():
         if child.values.get(field) == "FILL":
             hint = f'Give a number for {side}, or give its parent layout="row" or "column".'
-            note(refusal(child, f'{side}="fill" needs auto layout to place this <{child.tag}>.', hint))
+            note(child.error(f'{side}="fill" needs auto layout to place this <{child.tag}>.', hint))

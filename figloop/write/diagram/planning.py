@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from figloop.design.model import Font, Run, Text
 from figloop.design.text_metrics import likely_width, line_height
 from figloop.markup.parser import Element
+from figloop.markup.syntax import walk
 from figloop.write.diagram.lanes import Box, assign_lanes
 from figloop.write.diagram.ranks import assign_ranks
 from figloop.write.diagram.routes import Arrow, route
@@ -54,21 +55,13 @@ class Diagram:
 
     def __init__(self, siblings: list[Element], links: Mapping[Element, list[Link]]) -> None:
         unplaced = [element for element in siblings if _is_unplaced(element)]
-        inside = {layer: None for element in unplaced for layer in _subtree(element)}
-        self._links = [link for layer in inside for link in links.get(layer, ()) if link.target in inside]
-        cell_of = {layer: cell for element in unplaced for cell in _cells(element) for layer in _subtree(cell)}
-        # Links within one cell, such as a section of fixed size, are for that cell's own diagram.
-        self._links = [
-            link
-            for link in self._links
-            if link.source is link.target or cell_of.get(link.source, link.source) is not cell_of.get(link.target)
-        ]
+        self._links = _links_between(unplaced, links)
         self._ends = {end for link in self._links for end in (link.source, link.target)}
         self._root = Box()
         self._box_of: dict[Element, Box] = {}  # a layer inside a cell has that cell
         self._elements: dict[Box, Element] = {}
         for element in unplaced:
-            if not self._ends.isdisjoint(_subtree(element)):
+            if not self._ends.isdisjoint(walk([element])):
                 self._add(element, self._root)
         self.members = set(self._elements.values())
         self.sections = [element for box, element in self._elements.items() if box.members]
@@ -81,9 +74,9 @@ class Diagram:
         box = Box(group=group)
         group.members.append(box)
         self._elements[box] = element
-        self._box_of.update(dict.fromkeys(_subtree(element), box))
+        self._box_of.update(dict.fromkeys(walk([element]), box))
         children = _free_contents(element)
-        if any(not self._ends.isdisjoint(_subtree(child)) for child in children):
+        if any(not self._ends.isdisjoint(walk([child])) for child in children):
             for child in children:
                 self._add(child, box)
         elif element.type == "SHAPE_WITH_TEXT":
@@ -152,6 +145,18 @@ class Diagram:
         return pair[::-1] if self._runs_down else pair
 
 
+def _links_between(elements: list[Element], links: Mapping[Element, list[Link]]) -> list[Link]:
+    """Links within one cell, such as a section of fixed size, are left for that cell's own diagram."""
+    inside = dict.fromkeys(walk(elements))
+    cell_of = {layer: cell for element in elements for cell in _cells(element) for layer in walk([cell])}
+    joining = (link for layer in inside for link in links.get(layer, ()) if link.target in inside)
+    return [
+        link
+        for link in joining
+        if link.source is link.target or cell_of.get(link.source, link.source) is not cell_of.get(link.target)
+    ]
+
+
 def _is_unplaced(element: Element) -> bool:
     is_loose = element.type not in ("CONNECTOR", "UNKNOWN", "PAGE", "SLIDE", "DOCUMENT", "SLIDE_GRID", "SLIDE_ROW")
     return is_loose and not element.address and element.values.keys().isdisjoint("xy")
@@ -166,12 +171,6 @@ def _free_contents(element: Element) -> list[Element]:
 
 def _cells(element: Element) -> list[Element]:
     return [cell for child in _free_contents(element) for cell in _cells(child)] or [element]
-
-
-def _subtree(element: Element) -> Iterator[Element]:
-    yield element
-    for child in element.children:
-        yield from _subtree(child)
 
 
 def _numbered(used: set[int]) -> dict[int, int]:

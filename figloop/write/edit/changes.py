@@ -63,22 +63,8 @@ def changed_values(
 
     `parent` has the values that the layer's parent will have, or is None at the top of the markup.
     """
-    for name in sorted(INFORMING.intersection(given.attributes)):
-        # bounds and css are in a read only on request, so without one there is nothing to hold them against.
-        was = (seen or live).attributes.get(name, PROPERTIES[name].default)
-        if was not in (None, given.attributes[name]):
-            note(on_line(only_informs(name), given.line))
-    changes: Values = {}
-    for field, value in given.values.items():
-        known = [live.values.get(field, live.defaults.get(field))]
-        known += [seen.values[field]] if seen and field in seen.values else []
-        if field in _BY_KEY:
-            new = {
-                key: item for key, item in value.items() if not any(same(item, (old or {}).get(key)) for old in known)
-            }
-            changes.update({field: new} if new else {})
-        elif field not in _NOT_WRITABLE and not any(same(value, old) for old in known):
-            changes[field] = value
+    _note_edits_of_read_only(given, seen or live)
+    changes = _new_values(given, live, seen)
     if seen and (resets := _resets(given, live, seen, layer, plan)):
         moot = _moot_fields({**live.values, **resets, **changes}, parent)
         changes = {**{field: value for field, value in resets.items() if field not in moot}, **changes}
@@ -90,6 +76,28 @@ def changed_values(
         if changes.get(field) == "FIXED" and side in said:
             changes[side] = said[side]
     return _with_content(changes, given, live, seen)
+
+
+def _note_edits_of_read_only(given: Element, before: Element) -> None:
+    for name in sorted(INFORMING.intersection(given.attributes)):
+        # bounds and css are in a read only on request, so without one there is nothing to hold them against.
+        if before.attributes.get(name, PROPERTIES[name].default) not in (None, given.attributes[name]):
+            note(on_line(only_informs(name), given.line))
+
+
+def _new_values(given: Element, live: Element, seen: Element | None) -> Values:
+    """The values of `given` that the layer does not have, and that the read did not show."""
+    changes: Values = {}
+    for field, value in given.values.items():
+        known = [live.values.get(field, live.defaults.get(field))]
+        known += [seen.values[field]] if seen and field in seen.values else []
+        if field in _BY_KEY:
+            olds = [old or {} for old in known]
+            if new := {key: item for key, item in value.items() if not any(same(item, old.get(key)) for old in olds)}:
+                changes[field] = new
+        elif field not in _NOT_WRITABLE and not any(same(value, old) for old in known):
+            changes[field] = value
+    return changes
 
 
 def _moot_fields(own: Values, parent: Values | None) -> set[str]:
@@ -132,14 +140,19 @@ def _with_content(changes: Values, given: Element, live: Element, seen: Element 
         return changes
     if not restyled and "characters" not in changes:
         given, ranges = live, live_ranges
-    varied = {field for styled in live_ranges for field in styled} - {"start", "end"}
+    look = _look_under_ranges(live)
+    if "fills" in changes:
+        look.pop("fillStyle", None)
+    return {**look, **changes, "characters": given.values["characters"], "ranges": ranges}
+
+
+def _look_under_ranges(live: Element) -> Values:
+    """The whole text's styles, and its values of the fields that its ranges vary. Writing these clears the ranges."""
+    varied = {field for styled in live.values.get("ranges", ()) for field in styled} - {"start", "end"}
     varied |= set(_FONT) if varied & set(_FONT) else set()
     whole = {**({} if "textStyle" in live.values else _text_defaults()), **_PLAIN_RUN, **live.values}
-    base = {field: whole[field] for field in varied if field in whole}
-    base.update({style: live.values[style] for style in ("textStyle", "fillStyle") if style in live.values})
-    if "fills" in changes:
-        base.pop("fillStyle", None)
-    return {**base, **changes, "characters": given.values["characters"], "ranges": ranges}
+    styles = live.values.keys() & {"textStyle", "fillStyle"}
+    return {field: whole[field] for field in varied | styles if field in whole}
 
 
 @functools.cache

@@ -8,14 +8,14 @@ from collections.abc import Iterator
 
 from figloop.core.context import Context
 from figloop.core.results import some_of
-from figloop.design.model import Design, Layer
+from figloop.design.model import GROUP_TYPES, Design, Layer
 from figloop.design.paths import follow
 from figloop.markup.parser import Element, to_elements
 from figloop.markup.printer import Printer, View, by_level
 from figloop.markup.revs import has_changed_since_read
-from figloop.markup.syntax import QUOTED
+from figloop.markup.syntax import QUOTED, walk
 from figloop.write.create import grid
-from figloop.write.create.layers import Creator, refusal, walk
+from figloop.write.create.layers import Creator
 from figloop.write.edit.changes import changed_values, sizing_in
 from figloop.write.edit.positions import has_fixed_children, inner_layers, strays
 from figloop.write.overrides import lookup_by_property
@@ -23,7 +23,6 @@ from figloop.write.plan import Plan, Values
 from figloop.write.unprinted import Unprinted
 
 _FRAME_LIKE = {"FRAME", "INSTANCE", "SLOT", "COMPONENT"}  # a read may print any of them as a plain frame
-_GROUP_LIKE = {"GROUP", "BOOLEAN_OPERATION"}
 
 
 class Difference:
@@ -44,11 +43,11 @@ class Difference:
             for layer, element in printed_layers(design, View(hidden=True, raw=view.raw, expand=view.expand)):
                 self._layers[layer.id], self._live[layer.id] = layer, element
         self._seen = {found.id: each for each in walk(shown) if (found := self._at(each.address))}
-        self._matches: dict[int, Layer] = {}  # by the identity of a given element
+        self._matches: dict[Element, Layer] = {}  # the layer that each given element stands for
         self._matched: set[str] = set()
         self._new: list[Element] = []
         self._pasted: set[str] = set()  # layers that the markup makes anew, with their links
-        self._strayed: set[str] = set()  # layers that the markup has in another parent with no id, and so remakes
+        self._strayed: set[str] = set()  # layers with no id that the markup moves, and so makes anew
         self._swapped: set[str] = set()  # instances that may get other layers
         self._regridded: set[str] = set()  # layers whose cell is planned already
         self._written: set[str] = set()
@@ -92,7 +91,7 @@ class Difference:
         moved = strays(roots, self._seen) if self._new else {}
         self._strayed.update(*moved.values())
         for copy in walk(self._new):
-            original = None if copy in moved or id(copy) in self._matches else self._at(copy.address)
+            original = None if copy in moved or copy in self._matches else self._at(copy.address)
             if original and copy.type == self._live[original.id].type:
                 self._unprinted.complete(copy, original, self._seen.get(original.id))
                 self._pasted.add(original.id)
@@ -110,13 +109,13 @@ class Difference:
         live = self._live[layer.id]
         if given.type not in (live.type, "UNKNOWN") and not (given.type == "FRAME" and live.type in _FRAME_LIKE):
             hint = "A layer cannot change its kind. Take the id off to make a new one."
-            raise refusal(given, f"{layer.id} is a <{live.tag}>, not a <{given.tag}>.", hint)
+            raise given.error(f"{layer.id} is a <{live.tag}>, not a <{given.tag}>.", hint)
         counts = [count for count in ("numRows", "numColumns") if given.values.get(count) != live.values.get(count)]
         if counts and given.children:
-            raise refusal(
-                given, "an edit cannot change a table's rows or columns.", "Build a new table, and delete this one."
+            raise given.error(
+                "an edit cannot change a table's rows or columns.", "Build a new table, and delete this one."
             )
-        self._matches[id(given)] = layer
+        self._matches[given] = layer
         self._matched.add(layer.id)
         inner = self._inner_layers(given, layer)
         for position, child in enumerate(given.children):
@@ -127,13 +126,13 @@ class Difference:
                     self._keep_unsaid(child)
             elif has_fixed_children(layer):
                 hint = "Only a slot takes new layers. Set a property, or detach the instance."
-                raise refusal(child, f"{layer.id} has no such layer, and none can be added to it.", hint)
+                raise child.error(f"{layer.id} has no such layer, and none can be added to it.", hint)
             else:  # an element that was pasted twice is a copy the second time
                 self._new.append(child)
 
     def _keep_unsaid(self, moved: Element) -> None:
         """A layer that moves to another parent by its id alone, or without the layers inside it, loses nothing."""
-        layer = self._matches[id(moved)]
+        layer = self._matches[moved]
         seen = self._seen.get(layer.id)
         if seen and not moved.children and (seen.children or moved.attributes.keys() == {"id"}):
             self._unsaid.add(layer.id)
@@ -161,7 +160,7 @@ class Difference:
         return follow(parent, [str(position)])  # a table's cell
 
     def _changes(self, given: Element, parent: Values | None, plan: Plan) -> Values:
-        layer = self._matches[id(given)]
+        layer = self._matches[given]
         seen = self._seen.get(layer.id)
         live = self._unprinted.as_known(self._live[layer.id], layer, given, seen)
         return changed_values(given, live, seen, layer, parent, plan)
@@ -170,15 +169,9 @@ class Difference:
         self, given: Element, creator: Creator, parent: Values | None = None, is_reflowed: bool = False
     ) -> None:
         """`parent` has the parent's new values. `is_reflowed` if the layer's parent, or its layout, changes."""
-        layer = self._matches[id(given)]
-        live, seen = self._live[layer.id], self._seen.get(layer.id)
-        changes = self._changes(given, parent, self._plan)
-        carried = self._shifts.get(layer.parent.id, {}) if layer.parent and not is_reflowed else {}
-        shift = {axis: given.values.get(axis, 0) - live.values.get(axis, 0) for axis in ("x", "y")}
-        # A group takes its layers along, also where auto layout puts it elsewhere than the markup says.
-        changes = {f: value for f, value in changes.items() if f not in carried or abs(shift[f] - carried[f]) > 0.02}
-        if seen and layer.type in _GROUP_LIKE:
-            self._shifts[layer.id] = shift
+        layer = self._matches[given]
+        live = self._live[layer.id]
+        changes = self._without_group_move(self._changes(given, parent, self._plan), given, layer, is_reflowed)
         if parent and is_reflowed:
             changes = {**sizing_in(parent, given, live, layer, changes), **changes}
         own, dropped = {**live.defaults, **live.values, **changes}, self._dropped(given, layer)
@@ -187,7 +180,27 @@ class Difference:
         later = grid.TRACKS if is_grid and self._regrid(given, layer, changes, own, dropped) else ()
         self._written.update([layer.id] if changes else [])
         changes = {field: value for field, value in changes.items() if field not in (*planned, *later)}
-        changes = self._unprinted.with_hidden(changes, layer, given, seen)
+        self._write(given, layer, changes, creator)
+        arrived = set() if has_fixed_children(layer) else self._arrange(given, layer, creator)
+        for child in given.children:
+            if child in self._matches:
+                self._update(child, creator, own, child in arrived or "layoutMode" in changes)
+            else:
+                self._update_inside_new(child, creator)
+        for layer_id in dropped:
+            self._plan.add(given.line, target=layer_id, remove=True)
+
+    def _without_group_move(self, changes: Values, given: Element, layer: Layer, is_reflowed: bool) -> Values:
+        """A group takes its layers along, also where auto layout puts it elsewhere than the markup says."""
+        carried = self._shifts.get(layer.parent.id, {}) if layer.parent and not is_reflowed else {}
+        shift = {axis: given.values.get(axis, 0) - self._live[layer.id].values.get(axis, 0) for axis in ("x", "y")}
+        if layer.id in self._seen and layer.type in GROUP_TYPES:
+            self._shifts[layer.id] = shift
+        done = [axis for axis in carried if abs(shift[axis] - carried[axis]) <= 0.02]
+        return {field: value for field, value in changes.items() if field not in done}
+
+    def _write(self, given: Element, layer: Layer, changes: Values, creator: Creator) -> None:
+        changes = self._unprinted.with_hidden(changes, layer, given, self._seen.get(layer.id))
         changes = creator.defer_connector_ends(given, layer.id, changes)
         if changes and layer.type == "TABLE_CELL" and layer.parent:
             cell = [given.values["rowIndex"], given.values["columnIndex"]]
@@ -196,14 +209,6 @@ class Difference:
             self._plan.add(given.line, changes, **self._way_to(layer))
         if "component" in changes or any(QUOTED + name in given.attributes for name in changes.get("properties", ())):
             self._swapped.add(layer.id)
-        arrived = set() if has_fixed_children(layer) else self._arrange(given, layer, creator)
-        for child in given.children:
-            if id(child) in self._matches:
-                self._update(child, creator, own, child in arrived or "layoutMode" in changes)
-            else:
-                self._update_inside_new(child, creator)
-        for layer_id in dropped:
-            self._plan.add(given.line, target=layer_id, remove=True)
 
     def _way_to(self, layer: Layer) -> Values:
         """Another variant or component brings layers with other ids, so those are found again from the instance."""
@@ -219,17 +224,11 @@ class Difference:
         return {"target": chain[top].id, "path": path}
 
     def _regrid(self, given: Element, layer: Layer, changes: Values, own: Values, dropped: list[str]) -> bool:
-        """Plans the tracks and cells of a grid, if cells are to be freed for that."""
+        """Plans a grid's tracks and cells together, if the edit changes either. Gives whether it did."""
         if layer.omitted or (layer.children and layer.children[0].index):
             return False  # the cells of the children that were not read are unknown
-        stay = {self._matches[id(child)].id: child for child in given.children if id(child) in self._matches}
-        children = []
-        for child in layer.children:
-            mine = stay.get(child.id)
-            if mine or not (child.id in self._matched or child.id in dropped):
-                wanted = self._changes(mine, own, Plan()) if mine else {}
-                element = dataclasses.replace(self._live[child.id], id=child.id, line=(mine or given).line)
-                children.append((element, {field: wanted[field] for field in grid.AREA if field in wanted}))
+        stay = {self._matches[child].id: child for child in given.children if child in self._matches}
+        children = list(self._cell_changes(given, layer, stay, own, dropped))
         makes_room = dropped and len(stay) < len(given.children)
         if not (makes_room or any(area for _, area in children) or any(field in changes for field in grid.TRACKS)):
             return False
@@ -241,22 +240,33 @@ class Difference:
         self._regridded.update(child.id for child in layer.children if child.id in stay)
         return True
 
+    def _cell_changes(
+        self, given: Element, layer: Layer, stay: dict[str, Element], own: Values, dropped: list[str]
+    ) -> Iterator[tuple[Element, Values]]:
+        """Each child that remains in the grid, whether the markup restates it or not, with the changes of its cell."""
+        for child in layer.children:
+            restated = stay.get(child.id)
+            if restated or not (child.id in self._matched or child.id in dropped):
+                wanted = self._changes(restated, own, Plan()) if restated else {}
+                element = dataclasses.replace(self._live[child.id], id=child.id, line=(restated or given).line)
+                yield element, {field: wanted[field] for field in grid.AREA if field in wanted}
+
     def _update_inside_new(self, new: Element, creator: Creator) -> None:
         for child in new.children:
-            if id(child) in self._matches:
+            if child in self._matches:
                 self._update(child, creator, {**new.defaults, **new.values}, is_reflowed=True)
             else:
                 self._update_inside_new(child, creator)
 
     def _arrange(self, given: Element, layer: Layer, creator: Creator) -> set[Element]:
         """Moves children in one run, then adds the new ones. Returns the children that came from another parent."""
-        known = {child: self._matches[id(child)] for child in given.children if id(child) in self._matches}
+        known = {child: self._matches[child] for child in given.children if child in self._matches}
         staying = _in_order([match for match in known.values() if match.parent is layer])
         previous = None
         for child, match in known.items():
             if match.id not in staying:
                 if any(above is match for above in (layer, *layer.ancestors())):
-                    raise refusal(child, f"{match.id} cannot move into itself.", "Move it in two edits.")
+                    raise child.error(f"{match.id} cannot move into itself.", "Move it in two edits.")
                 self._plan.add(child.line, target=match.id, parent=layer.id, after=previous)
             previous = match.id
         place = creator.create_on_canvas if layer.type in ("PAGE", "SECTION") else creator.create
@@ -293,20 +303,20 @@ class Difference:
                 is_drawing = True
                 if has_changed_since_read(layer):
                     hint = "If it should still go, use the command delete."
-                    raise refusal(given, f"{start} what has changed in the drawing {layer.id} since your read.", hint)
+                    raise given.error(f"{start} what has changed in the drawing {layer.id} since your read.", hint)
             children = [child for child in layer.children if child.id not in self._matched]
             unseen = [child for child in children if child.id not in self._seen]
             if seen and (layer.omitted or (not is_drawing and any(child.visible for child in unseen))):
                 hint = f"Read {dropped.id} to see them and take it out in full, or use the command delete."
-                raise refusal(given, f"{start} the layers in {layer.id}, which your read left out.", hint)
+                raise given.error(f"{start} the layers in {layer.id}, which your read left out.", hint)
             # The hidden layers of an instance live on in its main component.
             hidden = [f'{child.id} "{child.name[:40]}"' for child in unseen if not child.visible]
             if hidden and not has_fixed_children(layer):
                 hint = f"To delete {dropped.id} with them, use the command delete. A read with hidden: true shows them."
-                raise refusal(given, f"{start} the hidden {some_of(hidden)}, which your read left out.", hint)
+                raise given.error(f"{start} the hidden {some_of(hidden)}, which your read left out.", hint)
             if layer.id in self._strayed and (layer.reactions or layer.extra.get("exportSettings")):
                 hint = "A layer with no id is made anew in another parent. Use the command append or insert."
-                raise refusal(given, f"{start} the prototype links or export settings of {layer.id}.", hint)
+                raise given.error(f"{start} the prototype links or export settings of {layer.id}.", hint)
             pending += [(child, is_drawing) for child in children if child.visible or child.id in self._seen]
 
 

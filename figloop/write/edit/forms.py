@@ -18,13 +18,13 @@ from figloop.core.errors import ToolError
 from figloop.core.mistakes import quoting
 from figloop.design.document import read_design
 from figloop.design.model import Design
+from figloop.markup.parser import Element
 from figloop.markup.printer import View
 from figloop.markup.reading import ROOM, Options, Printout, options_of, print_read, revs_of, with_revs
 from figloop.markup.revs import is_unseen
 from figloop.markup.shorthand import has_cut_text
-from figloop.markup.syntax import Tag, markup_error, scan
+from figloop.markup.syntax import Tag, markup_error, scan, walk
 from figloop.markup.tags import STYLE_TAGS
-from figloop.write.create.layers import walk
 from figloop.write.create.repeats import with_repeats
 from figloop.write.edit.copies import parse_edited, placed
 from figloop.write.edit.diff import Difference
@@ -60,11 +60,15 @@ def plan_edit(context: Context, arguments: Arguments) -> Step:
         if node_id not in (address, layer.id):
             raise markup_error(top.line, f"this is layer {layer.id}, but nodeId is {node_id}.", "Leave nodeId out.")
     if not any(revs):
-        return _plan(context, loaded, options.view, None, markup)
+        return _plan(context, loaded, options.view, "", markup)
+    return _plan_whole_read(context, loaded, options, markup, tops)
+
+
+def _plan_whole_read(context: Context, loaded: _Loaded, options: Options, markup: str, tops: list[Tag]) -> Step:
     printout = print_read(loaded.design, options)
     text, present = printout.text, revs_of(printout, loaded.design, options)
-    for layer, rev in zip(loaded.design.roots, revs):
-        if present.get(layer.id) != rev:
+    for layer, top in zip(loaded.design.roots, tops):
+        if present.get(layer.id) != top.attributes.get("rev"):
             cause = f"{layer.id} is no longer as the read with that rev showed it."
             raise _outdated(context, cause, printout, loaded.design, options, markup)
         if is_unseen(present[layer.id], context.agent_id):
@@ -95,12 +99,13 @@ def _plan_replace(context: Context, addresses: list[str], pairs: list[Pair]) -> 
 
 
 def _badness(misses: list[Miss]) -> tuple[int, int]:
+    """How many pairs are not in a read, then how many of their ids are not. The refusal shows the best read."""
     absent = [miss for miss in misses if not miss.starts]
     return len(absent), sum(f'id="{layer_id}"' not in miss.text for miss in absent for layer_id in miss.pair.ids)
 
 
 def _likely_reads(context: Context, addresses: list[str], pairs: list[Pair]) -> Iterator[tuple[_Loaded, View, str]]:
-    """The reads that `old` may have been copied from. A read with other words in it is tried only on a sign of it."""
+    """The reads that `old` may have been copied from. An unusual read is tried only if `old` hints at it."""
 
     def printed(options: Options, loaded: _Loaded | None = None) -> tuple[_Loaded, View, str]:
         loaded = loaded or _load(context, addresses, options)
@@ -148,17 +153,13 @@ def _keep_tops(design: Design, edited: str) -> None:
 
 
 def _plan(
-    context: Context, loaded: _Loaded, view: View, before: str | None, after: str, whole_read: Options | None = None
+    context: Context, loaded: _Loaded, view: View, before: str, after: str, whole_read: Options | None = None
 ) -> Step:
-    """`before` is None for a short element, which takes nothing out. A `whole_read` relies on every layer."""
+    """`before` is empty for a short element, which takes nothing out. A `whole_read` relies on every layer."""
     plan = Plan()
-    _refuse_edits_of_cut_texts(before or "", after)
-    shown, roots = parse_edited(before or "", after, plan)
-    loads = [loaded]
-    below = walk(child for root in roots for child in root.children)
-    if strangers := {each.id: each.line for each in below if each.id and each.id not in loaded.design.by_id}:
-        _refuse_trees_of_ids([tag for place, tag in placed(scan(after)) if place in strangers])
-        loads.append(_load(context, list(strangers), Options(whole=True), list(strangers.values())))
+    _refuse_edits_of_cut_texts(before, after)
+    shown, roots = parse_edited(before, after, plan)
+    loads = [loaded, *_load_moved_in(context, loaded.design, roots, after)]
     difference = Difference(context, plan, [each.design for each in loads], view, shown)
     difference.run(roots)
     written = difference.relied_on()
@@ -172,6 +173,16 @@ def _plan(
     params = {"edited": [root.id for root in loaded.design.roots], "expected": expected}
     present = partial(with_new_rev, context, whole_read or Options(), loaded.design, written if plan.steps else set())
     return plan.as_step("build", with_repeats(plan.steps), params)._replace(present=present)
+
+
+def _load_moved_in(context: Context, design: Design, roots: list[Element], markup: str) -> list[_Loaded]:
+    """One read of the layers that the markup names by id and `design` lacks, if there are any."""
+    below = walk(child for root in roots for child in root.children)
+    lines = {each.id: each.line for each in below if each.id and each.id not in design.by_id}
+    if not lines:
+        return []
+    _refuse_trees_of_ids([tag for place, tag in placed(scan(markup)) if place in lines])
+    return [_load(context, list(lines), Options(whole=True), list(lines.values()))]
 
 
 def _tops(markup: str) -> list[Tag]:

@@ -1,4 +1,4 @@
-"""The rev in an edit's reply, which counts as seen only if the edit alone has changed layers that were seen."""
+"""The rev in an edit's reply, which counts as seen only if the agent knows all that has changed."""
 
 from __future__ import annotations
 

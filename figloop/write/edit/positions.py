@@ -9,7 +9,7 @@ from figloop.core.errors import ToolError, note, on_line
 from figloop.design.model import Layer
 from figloop.design.paths import follow
 from figloop.markup.parser import Element
-from figloop.write.create.layers import refusal, walk
+from figloop.markup.syntax import walk
 from figloop.write.overrides import lookup
 
 
@@ -29,7 +29,7 @@ def inner_layers(
             elif answer["id"] in below:
                 found[child] = below[answer["id"]]
             else:
-                errors.append(refusal(child, f"your read left out {answer['id']}.", f"Edit {parent.id} by itself."))
+                errors.append(child.error(f"your read left out {answer['id']}.", f"Edit {parent.id} by itself."))
         for error in errors[:-1]:
             note(error)
         if errors:
@@ -38,7 +38,7 @@ def inner_layers(
     for child in children:
         if (other := first.setdefault(found[child], child)) is not child:
             message = f"this element and the one on line {other.line} both stand for {found[child].id}."
-            raise refusal(child, message, "Only a slot takes new layers. Say which is meant with at=, name= or prop=.")
+            raise child.error(message, "Only a slot takes new layers. Say which is meant with at=, name= or prop=.")
     return found
 
 
@@ -66,7 +66,7 @@ def _outline(element: Element) -> str:
 
 
 def has_fixed_children(layer: Layer) -> bool:
-    """In an instance, unless a slot comes first."""
+    """True for a table, and for an instance or a layer in one, unless the layer is in a slot."""
     kinds = (above.type for above in (layer, *layer.ancestors()) if above.type in ("INSTANCE", "SLOT"))
     return layer.type == "TABLE" or next(kinds, None) == "INSTANCE"
 
