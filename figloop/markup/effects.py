@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from figloop.core.results import compact
+from figloop.css.numbers import is_number, number, show_number, whole
+from figloop.css.syntax import BadValue, call, choose, shown, split, word_for
 from figloop.design.model import Color, Effect, LayoutGrid
 from figloop.markup import values as v
 from figloop.markup.paints import BLEND_MODES
-from figloop.markup.values import BadValue, Names, Values
+from figloop.markup.values import Names, Values
 
 _BLURS = {"blur": "LAYER_BLUR", "background-blur": "BACKGROUND_BLUR"}
 _GRID_ALIGNMENTS = {"stretch": "STRETCH", "start": "MIN", "center": "CENTER", "end": "MAX"}
@@ -23,7 +25,7 @@ _GRID_COLOR = Color(1, 0, 0, 0.1)
 
 
 def _length(word: str) -> float:
-    return v.number(word, 0)
+    return number(word, 0)
 
 
 def blur(kind: str, word: str) -> Values:
@@ -36,7 +38,7 @@ def parse_effects(text: str) -> list[Values]:
         return []
     if text.startswith("["):
         return list(map(_completed, v.json_objects(text, "type")))
-    return [_effect(item) for item in reversed(v.split(text, at_commas=True))]
+    return [_effect(item) for item in reversed(split(text, at_commas=True))]
 
 
 def _completed(effect: Values) -> Values:
@@ -46,26 +48,26 @@ def _completed(effect: Values) -> Values:
 def _effect(item: str) -> Values:
     if item.startswith("{"):
         return _completed(v.json_objects(item, "type")[0])
-    words = v.split(item)
+    words = split(item)
     flags = {word for word in words if word in ("hidden", "inset", "behind") or word in BLEND_MODES}
     words = [word for word in words if word not in flags]
-    name, inside = v.call(words[0] if words else "")
+    name, inside = call(words[0] if words else "")
     if name in _BLURS and len(words) == 1:
         return blur(_BLURS[name], inside) | {"visible": "hidden" not in flags}
     color = "#00000040"
-    if words and not v.is_number(words[-1]):
+    if words and not is_number(words[-1]):
         color = words.pop()
-    elif words and not v.is_number(words[0]) and not words[0].startswith("$"):
+    elif words and not is_number(words[0]) and not words[0].startswith("$"):
         color = words.pop(0)
     if not 2 <= len(words) <= 4:
-        raise BadValue(f"{v.shown(item)} is not x y [blur [spread]] colour, blur(n) or background-blur(n)")
+        raise BadValue(f"{shown(item)} is not x y [blur [spread]] colour, blur(n) or background-blur(n)")
     x, y, radius, spread = (*words, "0", "0")[:4]
     shadow = {
         "type": "INNER_SHADOW" if "inset" in flags else "DROP_SHADOW",
         "color": v.bindable(color, v.color),
-        "offset": {"x": v.bindable(x, v.number), "y": v.bindable(y, v.number)},
+        "offset": {"x": v.bindable(x, number), "y": v.bindable(y, number)},
         "radius": v.bindable(radius, _length),
-        "spread": v.bindable(spread, v.number),
+        "spread": v.bindable(spread, number),
         "visible": "hidden" not in flags,
         "blendMode": next((BLEND_MODES[word] for word in sorted(flags) if word in BLEND_MODES), "NORMAL"),
     }
@@ -81,7 +83,7 @@ def show_effects(effects: Sequence[Effect], names: Names) -> str:
 
 def _show_effect(effect: Effect, names: Names) -> str:
     def length(field: str, value: float) -> str:
-        return names.bound(effect.variables.get(field), v.show_number(value))
+        return names.bound(effect.variables.get(field), show_number(value))
 
     if effect.raw:
         return compact(dict(effect.raw))
@@ -96,7 +98,7 @@ def _show_effect(effect: Effect, names: Names) -> str:
             length("radius", effect.radius),
             "" if spread == "0" else spread,
             names.color(effect.variables.get("color"), effect.color),
-            "" if effect.blend_mode == "NORMAL" else v.word_for(effect.blend_mode),
+            "" if effect.blend_mode == "NORMAL" else word_for(effect.blend_mode),
             "behind" if effect.shows_behind else "",
         ]
     return " ".join(filter(None, words)) + ("" if effect.visible else " hidden")
@@ -107,24 +109,24 @@ def parse_layout_grids(text: str) -> list[Values]:
         return []
     if text.startswith(("[", "{")):
         return v.json_objects(text, "pattern")
-    return [_layout_grid(item) for item in v.split(text, at_commas=True)]
+    return [_layout_grid(item) for item in split(text, at_commas=True)]
 
 
 def _count(word: str) -> int:
-    return -1 if word == "auto" else v.whole(word, 1, 1000)
+    return -1 if word == "auto" else whole(word, 1, 1000)
 
 
 def _layout_grid(item: str) -> Values:
-    first, *words = v.split(item)
-    name, amount = v.call(first)
-    grid: Values = {"pattern": v.choose(name or first, v.words_for("COLUMNS ROWS GRID")), "visible": True}
+    first, *words = split(item)
+    name, amount = call(first)
+    grid: Values = {"pattern": choose(name or first, v.words_for("COLUMNS ROWS GRID")), "visible": True}
     grid["color"] = _GRID_COLOR._asdict()
     if name == "grid":
         grid["sectionSize"] = v.bindable(amount, _length)
     else:
         grid.update(count=v.bindable(amount, _count), alignment="STRETCH", gutterSize=0, offset=0)
     for word in words:
-        setting, inside = v.call(word)
+        setting, inside = call(word)
         if word == "hidden":
             grid["visible"] = False
         elif word in _GRID_ALIGNMENTS and name != "grid":
@@ -146,7 +148,7 @@ def show_layout_grids(grids: Sequence[LayoutGrid], names: Names) -> str:
 
 def _show_layout_grid(grid: LayoutGrid, names: Names) -> str:
     def setting(name: str, field: str, value: float) -> str:
-        return f"{name}({names.bound(grid.variables.get(field), 'auto' if value == -1 else v.show_number(value))})"
+        return f"{name}({names.bound(grid.variables.get(field), 'auto' if value == -1 else show_number(value))})"
 
     if grid.pattern == "GRID":
         words = [setting("grid", "sectionSize", grid.size)]

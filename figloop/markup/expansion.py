@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from figloop.core.errors import ToolError, did_you_mean, note, on_line
+from figloop.css.syntax import shown
 from figloop.design.model import MAX_DEPTH
 from figloop.markup import values as v
 from figloop.markup.guesses import TAG_HINTS, may_be_structural, meant_tag, spelt_out
@@ -49,7 +50,7 @@ class Expansion:
             _supply_texts(result)
         if label is not None:
             if not re.fullmatch(r"[A-Z][\w-]*", label):
-                note(markup_error(tag.line, f"def={v.shown(label)} is not a word that starts with a capital."))
+                note(markup_error(tag.line, f"def={shown(label)} is not a word that starts with a capital."))
             self._originals[label], self._places[label] = result, place
         return result
 
@@ -108,7 +109,7 @@ class Expansion:
         before = target.attributes.copy()
         for name in filter(None, map(str.strip, change.attributes.pop("unset", "").split(","))):
             if target.attributes.pop(name, None) is None and target.attributes.pop(QUOTED + name, None) is None:
-                note(markup_error(change.line, f"there is no {v.shown(name)} to unset."))
+                note(markup_error(change.line, f"there is no {shown(name)} to unset."))
         target.attributes.update(self._attributes(change, target.name))
         _move_children(target, before)
         target.line = change.line
@@ -160,9 +161,7 @@ def _follow(tag: Tag, step: str, line: int, places: dict[Tag, dict[str, Tag]]) -
         for count, child in enumerate(tag.children):
             steps[child.attributes.get("at", "") if is_read else str(count)] = child
     if not step or step not in places[tag]:
-        raise markup_error(
-            line, f"at: the copy has no one layer {v.shown(step)}.", "Give a position or a name. " + HELP
-        )
+        raise markup_error(line, f"at: the copy has no one layer {shown(step)}.", "Give a position or a name. " + HELP)
     return places[tag][step]
 
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from figloop.core.errors import nearest
+from figloop.css.syntax import BadValue
 from figloop.markup.paints import parse_paints
 from figloop.markup.tags import LABELLED, TEXTS, TYPE_OF_TAG
-from figloop.markup.values import BadValue
 
 DIRECTIONS = ("row", "column")
 _LENGTH = r"[\d.]+(px|r?em)?"

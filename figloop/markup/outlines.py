@@ -7,9 +7,10 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 
+from figloop.css.numbers import number, show_number, show_numbers
+from figloop.css.syntax import BadValue, shown
 from figloop.design.model import Outline
-from figloop.markup import values as v
-from figloop.markup.values import BadValue, Values
+from figloop.markup.values import Values
 
 _NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _NEXT_NUMBER = re.compile(rf"[\s,]*({_NUMBER})", re.ASCII)
@@ -25,7 +26,7 @@ def parse_outlines(text: str) -> list[Values]:
         first, _, rest = part.partition(" ")
         segments = _segments(rest.strip() if first in _WINDINGS else part)
         data = " ".join(
-            " ".join([command, *(v.show_numbers((point.real, point.imag), 4) for point in points)])
+            " ".join([command, *(show_numbers((point.real, point.imag), 4) for point in points)])
             for command, points in segments
         )
         outlines.append({"windingRule": _WINDINGS.get(first, "NONZERO"), "data": data})
@@ -35,7 +36,7 @@ def parse_outlines(text: str) -> list[Values]:
 def show_outlines(outlines: Sequence[Outline]) -> str:
     parts = []
     for data, winding in outlines:
-        rounded = re.sub(_NUMBER, lambda found: f" {v.show_number(float(found[0]), 3)} ", data)
+        rounded = re.sub(_NUMBER, lambda found: f" {show_number(float(found[0]), 3)} ", data)
         tight = re.sub(r" ?([A-Za-z]) ?", r"\1", " ".join(rounded.split()))
         parts.append({"EVENODD": "evenodd ", "NONE": "open "}.get(winding, "") + tight)
     return "; ".join(parts)
@@ -47,13 +48,13 @@ def _commands(data: str) -> Iterator[tuple[str, list[float]]]:
         if found := _NEXT_COMMAND.match(data, at):
             command, at = found[1], found.end()
         elif command in ("", "Z", "z"):
-            raise BadValue(f"the path has no command at {v.shown(data[at:])}")
+            raise BadValue(f"the path has no command at {shown(data[at:])}")
         numbers = []
         for index in range(_ARITY[command.upper()]):
             found = (_NEXT_FLAG if command in "Aa" and index in (3, 4) else _NEXT_NUMBER).match(data, at)
             if not found:
-                raise BadValue(f"{command} in the path lacks a number at {v.shown(data[at : at + 80])}")
-            numbers.append(v.number(found[1]))
+                raise BadValue(f"{command} in the path lacks a number at {shown(data[at : at + 80])}")
+            numbers.append(number(found[1]))
             at = found.end()
         yield command, numbers
         command = {"M": "L", "m": "l"}.get(command, command)

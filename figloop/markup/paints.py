@@ -14,10 +14,12 @@ from figloop.css.gradient_parser import (
     is_gradient,
     parse_gradient,
 )
+from figloop.css.numbers import fraction, number, show_number, show_numbers
+from figloop.css.syntax import BadValue, call, choose, split, word_for
 from figloop.design.geometry import Matrix, Point
 from figloop.design.model import Paint
 from figloop.markup import values as v
-from figloop.markup.values import BadValue, Names, Values
+from figloop.markup.values import Names, Values
 
 BLEND_MODES = v.words_for(
     "PASS_THROUGH NORMAL DARKEN MULTIPLY LINEAR_BURN COLOR_BURN LIGHTEN SCREEN LINEAR_DODGE COLOR_DODGE OVERLAY "
@@ -33,7 +35,7 @@ def parse_paints(text: str) -> list[Values]:
         return []
     if text.startswith("["):
         return [_json_paint(paint) for paint in _json_list(text)]
-    return [_paint(item) for item in reversed(v.split(text, at_commas=True))]
+    return [_paint(item) for item in reversed(split(text, at_commas=True))]
 
 
 def _json_list(text: str) -> list[Values]:
@@ -45,7 +47,7 @@ def _json_list(text: str) -> list[Values]:
 
 def _json_paint(paint: Values) -> Values:
     if paint.keys() >= {"r", "g", "b"}:
-        r, g, b, a = (v.fraction(str(paint.get(channel, 1))) for channel in "rgba")
+        r, g, b, a = (fraction(str(paint.get(channel, 1))) for channel in "rgba")
         return {"type": "SOLID", "color": {"r": r, "g": g, "b": b}, "opacity": a}
     if not isinstance(paint.get("type"), str):
         raise BadValue('a paint needs "type"')
@@ -63,10 +65,10 @@ def _solid(word: str) -> Values:
 def _paint(item: str) -> Values:
     if item.startswith("{"):
         return _json_paint(_json_list(f"[{item}]")[0])
-    first, *modifiers = v.split(item)
+    first, *modifiers = split(item)
     if first.startswith("$") and not first.endswith(("}", ")")) and not all(map(_is_modifier, modifiers)):
         first, modifiers = item, []  # a name with spaces and no braces
-    name, inside = v.call(first)
+    name, inside = call(first)
     if is_gradient(name):
         paint = parse_gradient(name, inside, lambda word: v.bindable(word, v.color))
     elif name == "url" and inside:
@@ -85,28 +87,28 @@ def _is_modifier(word: str) -> bool:
 
 
 def _modify(paint: Values, word: str) -> None:
-    name, inside = v.call(word)
+    name, inside = call(word)
     if word == "hidden":
         paint["visible"] = False
     elif word.endswith("%"):
-        paint["opacity"] = v.fraction(word)
+        paint["opacity"] = fraction(word)
     elif word in BLEND_MODES or paint["type"] != "IMAGE":
-        paint["blendMode"] = v.choose(word, BLEND_MODES)
+        paint["blendMode"] = choose(word, BLEND_MODES)
     elif name == "crop":
-        matrix = [v.number(part) for part in v.split(inside)]
+        matrix = [number(part) for part in split(inside)]
         if len(matrix) == 4:
             matrix = [matrix[2], 0, 0, matrix[3], matrix[0], matrix[1]]
         if len(matrix) != 6:
             raise BadValue("crop() takes x y width height, as fractions of the image")
         paint.update(scaleMode="CROP", imageTransform=Matrix(*matrix).rows())
     elif name == "tile":
-        paint.update(scaleMode="TILE", scalingFactor=v.number(inside, 0.0001))
+        paint.update(scaleMode="TILE", scalingFactor=number(inside, 0.0001))
     elif name == "rotate":
-        paint["rotation"] = v.number(inside, unit="deg")
+        paint["rotation"] = number(inside, unit="deg")
     elif name in _FILTERS:
-        paint.setdefault("filters", {})[name] = v.number(inside, -1, 1)
+        paint.setdefault("filters", {})[name] = number(inside, -1, 1)
     else:
-        paint["scaleMode"] = v.choose(word, SCALE_MODES)
+        paint["scaleMode"] = choose(word, SCALE_MODES)
 
 
 def show_paints(paints: Sequence[Paint], names: Names) -> str:
@@ -122,9 +124,9 @@ def _show(paint: Paint, names: Names) -> str:
     else:
         words = _show_image(paint) if paint.type == "IMAGE" else [_show_gradient(paint, names)]
         if paint.opacity < 1:
-            words.append(v.show_number(paint.opacity * 100) + "%")
+            words.append(show_number(paint.opacity * 100) + "%")
     if paint.blend_mode != "NORMAL":
-        words.append(v.word_for(paint.blend_mode))
+        words.append(word_for(paint.blend_mode))
     return " ".join(words) + ("" if paint.visible else " hidden")
 
 
@@ -132,14 +134,14 @@ def _show_image(paint: Paint) -> list[str]:
     words = [f"image({paint.image})"]
     if paint.scale_mode == "CROP":
         a, b, c, d, e, f = paint.image_transform
-        words.append(f"crop({v.show_numbers(paint.image_transform if b or c else (e, f, a, d), 4)})")
+        words.append(f"crop({show_numbers(paint.image_transform if b or c else (e, f, a, d), 4)})")
     elif paint.scale_mode == "TILE":
-        words.append(f"tile({v.show_number(paint.scaling_factor, 4)})")
+        words.append(f"tile({show_number(paint.scaling_factor, 4)})")
     elif paint.scale_mode == "FIT":
         words.append("contain")
     if paint.rotation:
-        words.append(f"rotate({v.show_number(paint.rotation)})")
-    return words + [f"{name}({v.show_number(amount)})" for name, amount in paint.filters]
+        words.append(f"rotate({show_number(paint.rotation)})")
+    return words + [f"{name}({show_number(amount)})" for name, amount in paint.filters]
 
 
 def _is_near(points: Sequence[Point], others: Sequence[Point]) -> bool:
@@ -148,18 +150,18 @@ def _is_near(points: Sequence[Point], others: Sequence[Point]) -> bool:
 
 def _show_gradient(paint: Paint, names: Names) -> str:
     start, end, third = handles = paint.handles
-    place = f"from {v.show_numbers(start, 4)} to {v.show_numbers(end, 4)}"
+    place = f"from {show_numbers(start, 4)} to {show_numbers(end, 4)}"
     if paint.type == "GRADIENT_LINEAR":
         # Only the direction of the third handle matters.
         skew = (end[0] - start[0]) * (third[0] - start[0]) + (end[1] - start[1]) * (third[1] - start[1])
         is_square = abs(skew) < 2e-4
         sides = [side for side in EDGES if is_square and _is_near(handles[:2], handles_towards(side))]
-        place = f"to {sides[0]}" if sides else place if is_square else f"{place} across {v.show_numbers(third, 4)}"
+        place = f"to {sides[0]}" if sides else place if is_square else f"{place} across {show_numbers(third, 4)}"
     elif _is_near(handles, CONIC_HANDLES if paint.type == "GRADIENT_ANGULAR" else RADIAL_HANDLES):
         place = ""
     else:
-        place += f" across {v.show_numbers(third, 4)}"
+        place += f" across {show_numbers(third, 4)}"
     stops = [names.color(stop.variable, stop.color) for stop in paint.stops]
     if any(abs(stop.position - at / max(1, len(stops) - 1)) > 5e-5 for at, stop in enumerate(paint.stops)):
-        stops = [f"{text} {v.show_number(stop.position * 100)}%" for text, stop in zip(stops, paint.stops)]
+        stops = [f"{text} {show_number(stop.position * 100)}%" for text, stop in zip(stops, paint.stops)]
     return f"{_GRADIENT_NAMES[paint.type]}({', '.join(filter(None, [place, *stops]))})"

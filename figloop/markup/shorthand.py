@@ -10,9 +10,10 @@ import re
 from collections.abc import Iterator
 
 from figloop.css.numbers import number, show_number
+from figloop.css.syntax import BadValue
 from figloop.markup.properties.table import PROPERTIES
 from figloop.markup.syntax import Tag
-from figloop.markup.values import PLAIN_NAME, BadValue
+from figloop.markup.values import PLAIN_NAME
 
 _VARIABLE = re.compile(rf"(\$(?:\{{[^{{}}]*\}}|{PLAIN_NAME}))(\([\w .#%-]+\)|(?=\())?")
 

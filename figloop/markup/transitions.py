@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 
+from figloop.css.syntax import BadValue, call, choose, shown, split, word_for
 from figloop.markup import values as v
-from figloop.markup.values import BadValue, Values
+from figloop.markup.values import Values
 
 HELP = (
     "On a slide, or with on-click: none, dissolve, smart-animate, push-from-left (or right, top, bottom), move-from-, "
@@ -25,8 +26,8 @@ _ACTIONS: dict[str, Values] = {style: {"type": style} for style in ("NONE", "DIS
 _STYLES = v.words_for(" ".join(_ACTIONS)) | {"instant": "NONE", "fade": "DISSOLVE"}
 for _style, _action in _ACTIONS.items():
     if "direction" in _action:  # push-left, as the editor says it; and push alone, which is the same
-        _STYLES[v.word_for(f"{_action['type']}_{_action['direction']}")] = _style
-        _STYLES.update({v.word_for(_action["type"]): _style} if _action["direction"] == "LEFT" else {})
+        _STYLES[word_for(f"{_action['type']}_{_action['direction']}")] = _style
+        _STYLES.update({word_for(_action["type"]): _style} if _action["direction"] == "LEFT" else {})
 _EASINGS = v.words_for("EASE_IN EASE_OUT EASE_IN_AND_OUT LINEAR GENTLE QUICK BOUNCY SLOW")
 _EASINGS["ease-in-out"] = "EASE_IN_AND_OUT"
 _LONGEST = {"duration": 10, "delay": 30}  # seconds
@@ -34,17 +35,17 @@ _LONGEST = {"duration": 10, "delay": 30}  # seconds
 
 def parse_transition(text: str) -> Values:
     """`slide` is a SlideTransition, and `action` a reaction's Transition or None."""
-    first, *words = v.split(text) or ["none"]
+    first, *words = split(text) or ["none"]
     if words and words[0].upper() in _OPPOSITES:
         first += "-" + words.pop(0)
-    style = v.choose(first.replace("_", "-").lower(), _STYLES)
+    style = choose(first.replace("_", "-").lower(), _STYLES)
     slide: Values = {"style": style, "duration": 0.3, "curve": "EASE_OUT", "timing": {"type": "ON_CLICK"}}
     for word in words:
-        name, inside = v.call(word)
+        name, inside = call(word)
         if name == "after":
             slide["timing"] = {"type": "AFTER_DELAY", "delay": _seconds(inside, "delay")}
         elif word[0].isalpha():
-            slide["curve"] = v.choose(word, _EASINGS)
+            slide["curve"] = choose(word, _EASINGS)
         else:
             slide["duration"] = _seconds(word, "duration")
     action = {**_ACTIONS[style], "easing": {"type": slide["curve"]}, "duration": slide["duration"]}
@@ -55,10 +56,10 @@ def show_transition(slide: Values | None) -> str | None:
     """A SlideTransition in words; None for one that words cannot say."""
     if not slide or slide["style"] not in _ACTIONS or slide["curve"] not in _EASINGS.values():
         return None
-    words = [v.word_for(slide["style"])]
+    words = [word_for(slide["style"])]
     if slide["style"] != "NONE":
         duration = _milliseconds(slide["duration"], "duration")
-        words += [duration] * (duration != "300ms") + [v.word_for(slide["curve"])] * (slide["curve"] != "EASE_OUT")
+        words += [duration] * (duration != "300ms") + [word_for(slide["curve"])] * (slide["curve"] != "EASE_OUT")
     if slide["timing"]["type"] == "AFTER_DELAY":
         words.append(f"after({_milliseconds(slide['timing'].get('delay', 0), 'delay')})")
     return " ".join(words)
@@ -72,5 +73,5 @@ def _seconds(word: str, what: str) -> float:
     match = re.fullmatch(r"([0-9]{0,6}\.?[0-9]{1,6})(ms|s)", word.strip())
     seconds = float(match[1]) / (1000 if match[2] == "ms" else 1) if match else 0
     if not 0.01 <= seconds <= _LONGEST[what]:
-        raise BadValue(f"{v.shown(word)} is not a {what} from 10ms to {_LONGEST[what]}s, with its unit")
+        raise BadValue(f"{shown(word)} is not a {what} from 10ms to {_LONGEST[what]}s, with its unit")
     return seconds

@@ -9,38 +9,8 @@ from typing import Any
 
 from figloop.core.arguments import parse_json
 from figloop.css.colors import parse_color
-from figloop.css.numbers import (
-    LARGEST,
-    expand_sides,
-    fraction,
-    is_number,
-    number,
-    show_number,
-    show_numbers,
-    show_sides,
-    whole,
-)
-from figloop.css.syntax import BadValue, call, choose, shown, split, word_for
+from figloop.css.syntax import BadValue, choose, shown, word_for
 from figloop.design.model import Color, Design
-
-# Properties take CSS's own values from this module too.
-__all__ = [
-    "LARGEST",
-    "BadValue",
-    "call",
-    "choose",
-    "expand_sides",
-    "fraction",
-    "is_number",
-    "number",
-    "show_number",
-    "show_numbers",
-    "show_sides",
-    "shown",
-    "split",
-    "whole",
-    "word_for",
-]
 
 Values = dict[str, Any]  # by Plugin API field
 

@@ -6,12 +6,13 @@ import re
 from collections.abc import Mapping
 
 from figloop.css.numbers import show_number
+from figloop.css.syntax import word_for
 from figloop.design.appearance import bound_variables, read_effect, read_layout_grid, read_paints
 from figloop.design.model import Collection, Design, Style, Variable
 from figloop.design.typography import WEIGHT_NAMES
 from figloop.markup.effects import show_effects, show_layout_grids
 from figloop.markup.paints import show_paints
-from figloop.markup.values import Names, word_for
+from figloop.markup.values import Names
 
 TEXT_DEFAULTS = {
     "line-height": "auto",

@@ -5,6 +5,7 @@ import subprocess
 
 import pytest
 
+from figloop.css.syntax import BadValue, word_for
 from figloop.design.document import read_design
 from figloop.markup import values as v
 from figloop.markup.printer import unspellable
@@ -123,11 +124,11 @@ def test_a_read_marks_what_it_cannot_spell(name):
 
 def writes(row, field, constant):
     """Whether some word of the row's help, or the constant's own, gives that value."""
-    for word in [v.word_for(constant), "true", "false", *row.help.replace(".", " ").replace(",", " ").split()]:
+    for word in [word_for(constant), "true", "false", *row.help.replace(".", " ").replace(",", " ").split()]:
         try:
             if row.parse(word).get(field) == constant:
                 return True
-        except v.BadValue:
+        except BadValue:
             pass
     return False
 

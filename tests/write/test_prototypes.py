@@ -5,8 +5,8 @@ import random
 
 import pytest
 
+from figloop.css.syntax import BadValue
 from figloop.markup.transitions import parse_transition
-from figloop.markup.values import BadValue
 from tests.support.building import assert_all_or_nothing, build, edit, holds, read, value
 from tests.support.undoing import refused_undo, try_undo, undo
 

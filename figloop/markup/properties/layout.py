@@ -6,13 +6,15 @@ import itertools
 from collections.abc import Callable
 from typing import Any
 
+from figloop.css.numbers import is_number, number, show_number, show_numbers, whole
+from figloop.css.syntax import BadValue, call, choose, split
 from figloop.design.extra_fields import has_locked_ratio
 from figloop.design.geometry import Point
 from figloop.design.model import GROUP_TYPES, Layer, Layout, Track
 from figloop.markup import values as v
 from figloop.markup.properties.row import Row, amount, choice, four_sided, informs, plain, switch
 from figloop.markup.tags import DRAWN, EVERY, FRAMES, PLACED
-from figloop.markup.values import BadValue, Names, Values
+from figloop.markup.values import Names, Values
 
 _SIZED = PLACED - {"STICKY", "CONNECTOR", "CODE_BLOCK", "TABLE"}  # FigJam sizes those itself
 _POSITIONED = PLACED - {"CONNECTOR"}
@@ -42,13 +44,13 @@ def _size(name: str, axis: str, get: Callable[[Layer], tuple[str, float]]) -> Ro
     words = {"hug": "HUG", "auto": "HUG", "fit-content": "HUG", "fill": "FILL", "100%": "FILL", "fixed": "FIXED"}
 
     def parse(text: str) -> Values:
-        if text in words or not (text.startswith("$") or v.is_number(text)):
-            return {sizing: v.choose(text, words)}
-        return {name: v.bindable(text, lambda word: v.number(word, 0)), sizing: "FIXED"}
+        if text in words or not (text.startswith("$") or is_number(text)):
+            return {sizing: choose(text, words)}
+        return {name: v.bindable(text, lambda word: number(word, 0)), sizing: "FIXED"}
 
     def show(layer: Layer, names: Names) -> str:
         mode, size = get(layer)
-        return names.bound(layer.variables.get(name), v.show_number(size)) if mode == "FIXED" else mode.lower()
+        return names.bound(layer.variables.get(name), show_number(size)) if mode == "FIXED" else mode.lower()
 
     help = "px | hug | fill (inside auto layout). Auto layout and text hug unless told otherwise."
     return Row(name, help, _SIZED, (name, sizing), parse, show, aliases=(name[0], sizing))
@@ -56,11 +58,11 @@ def _size(name: str, axis: str, get: Callable[[Layer], tuple[str, float]]) -> Ro
 
 def _limit(name: str, field: str, attribute: str) -> Row:
     def parse(text: str) -> Any:
-        return None if text in ("", "none") else v.bindable(text, lambda word: v.number(word, 0) or None)
+        return None if text in ("", "none") else v.bindable(text, lambda word: number(word, 0) or None)
 
     def show(layer: Layer, names: Names) -> str:
         limit = getattr(layer, attribute)
-        return "none" if limit is None else names.bound(layer.variables.get(field), v.show_number(limit))
+        return "none" if limit is None else names.bound(layer.variables.get(field), show_number(limit))
 
     return plain(
         name, "px | none. Needs auto layout, its own or its parent's.", DRAWN, field, parse, show, default="none"
@@ -71,13 +73,13 @@ def _parse_constraints(text: str) -> Values:
     if text.startswith("{"):
         given = v.json_objects(text, "horizontal")[0]
         text = f"{given['horizontal']} {given.get('vertical')}"
-    words = v.split(text)
+    words = split(text)
     if len(words) == 1:
         words = [words[0] if words[0] not in ("top", "bottom") else "left", words[0] if words[0] in _DOWN else "top"]
     if len(words) != 2:
         raise BadValue("it takes a horizontal and a vertical constraint")
     across, down = reversed(words) if words[0] in ("top", "bottom") or words[1] in ("left", "right") else words
-    return {"horizontal": v.choose(across, _ACROSS), "vertical": v.choose(down, _DOWN)}
+    return {"horizontal": choose(across, _ACROSS), "vertical": choose(down, _DOWN)}
 
 
 def _show_constraints(layer: Layer, _: Names) -> str | None:
@@ -91,7 +93,7 @@ def _show_constraints(layer: Layer, _: Names) -> str | None:
 def _parse_gap(text: str) -> Values:
     if text == "auto":
         return {"primaryAxisAlignItems": "SPACE_BETWEEN"}
-    gaps = [v.bindable(word, v.number) for word in v.split(text)]
+    gaps = [v.bindable(word, number) for word in split(text)]
     if len(gaps) not in (1, 2):
         raise BadValue("it takes one or two lengths")
     return dict(zip(("itemSpacing", "counterAxisSpacing"), reversed(gaps)))
@@ -103,28 +105,28 @@ def _show_gap(layer: Layer, names: Names) -> str | None:
         return None
     is_grid = layout.mode == "GRID"
     along, across = ("gridColumnGap", "gridRowGap") if is_grid else ("itemSpacing", "counterAxisSpacing")
-    gap = names.bound(layer.variables.get(along), v.show_number(layout.gap))
+    gap = names.bound(layer.variables.get(along), show_number(layout.gap))
     if not is_grid and not layout.wraps:
         return gap
-    cross_gap = names.bound(layer.variables.get(across), v.show_number(layout.cross_gap))
+    cross_gap = names.bound(layer.variables.get(across), show_number(layout.cross_gap))
     return gap if cross_gap == gap else f"{cross_gap} {gap}"
 
 
 def _track(word: str) -> list[Values]:
-    name, inside = v.call(word)
+    name, inside = call(word)
     if name == "repeat" and "(" not in inside:
         count, _, tracks = inside.partition(",")
-        return [track for part in v.split(tracks)[:1000] for track in _track(part)] * v.whole(count, 1, 1000)
+        return [track for part in split(tracks)[:1000] for track in _track(part)] * whole(count, 1, 1000)
     if word in ("hug", "auto"):
         return [{"type": "HUG"}]
     if word.endswith("fr"):
-        return [{"type": "FLEX", "value": v.number(word, 0, unit="fr")}]
-    return [{"type": "FIXED", "value": v.number(word, 0)}]
+        return [{"type": "FLEX", "value": number(word, 0, unit="fr")}]
+    return [{"type": "FIXED", "value": number(word, 0)}]
 
 
 def _tracks(name: str, axis: str, get: Callable[[Layout], tuple[Track, ...]]) -> Row:
     def parse(text: str) -> Values:
-        words = v.split(f"repeat({text}, 1fr)" if text.isdigit() else text)
+        words = split(f"repeat({text}, 1fr)" if text.isdigit() else text)
         sizes = [dict(track) for track in itertools.islice(itertools.chain.from_iterable(map(_track, words)), 1001)]
         if not 1 <= len(sizes) <= 1000:
             raise BadValue("a grid has 1 to 1000 tracks")
@@ -137,7 +139,7 @@ def _tracks(name: str, axis: str, get: Callable[[Layout], tuple[Track, ...]]) ->
         if not layer.layout or layer.layout.mode != "GRID":
             return None
         units = {"FLEX": "fr", "FIXED": "px"}
-        words = [v.show_number(size) + units[kind] if kind in units else "hug" for kind, size in get(layer.layout)]
+        words = [show_number(size) + units[kind] if kind in units else "hug" for kind, size in get(layer.layout)]
         return str(len(words)) if set(words) == {"1fr"} else " ".join(words)
 
     help = 'Of a grid or a table: a count, or tracks such as "200px 1fr hug" or "repeat(3, 80px)". fr needs a size.'
@@ -147,10 +149,10 @@ def _tracks(name: str, axis: str, get: Callable[[Layout], tuple[Track, ...]]) ->
 
 def _pair(name: str, help: str, fields: tuple[str, str], base: int, **rest: Any) -> Row:
     def parse(text: str) -> Values:
-        words = v.split(text)
+        words = split(text)
         if len(words) != 2:
             raise BadValue("it takes two numbers, for the row and the column")
-        return {field: v.whole(word, 1, 1000) - base for field, word in zip(fields, words)}
+        return {field: whole(word, 1, 1000) - base for field, word in zip(fields, words)}
 
     def show(layer: Layer, _: Names) -> str | None:
         if layer.cell is None:
@@ -172,7 +174,7 @@ def _fixed_children(frame: Layer) -> int:
 
 def _padding_side(field: str) -> Row:
     name = "padding-" + field.removeprefix("padding").lower()
-    return plain(name, "One side.", FRAMES, field, lambda text: v.bindable(text, lambda word: v.number(word, 0)))
+    return plain(name, "One side.", FRAMES, field, lambda text: v.bindable(text, lambda word: number(word, 0)))
 
 
 GEOMETRY = (
@@ -191,7 +193,7 @@ GEOMETRY = (
         _POSITIONED,
         "x",
         lambda layer: None if layer.in_flow else position_of(layer)[0],
-        v.number,
+        number,
         default="0",
         aliases=("left",),
     ),
@@ -201,7 +203,7 @@ GEOMETRY = (
         _POSITIONED,
         "y",
         lambda layer: None if layer.in_flow else position_of(layer)[1],
-        v.number,
+        number,
         default="0",
         aliases=("top",),
     ),
@@ -212,7 +214,7 @@ GEOMETRY = (
         "1 fills along the parent's direction. Figma shares the room equally.",
         _SIZED,
         "layoutGrow",
-        lambda text: v.choose(text, {"1": 1, "0": 0, "none": 0}),
+        lambda text: choose(text, {"1": 1, "0": 0, "none": 0}),
         aliases=("flex-grow", "grow"),
     ),
     _limit("min-width", "minWidth", "min_width"),
@@ -232,7 +234,7 @@ GEOMETRY = (
         DRAWN | {"SHAPE_WITH_TEXT"},
         "rotation",
         lambda layer: 180 if (degrees := layer.rotation) < -179.995 else degrees,
-        lambda text: 180 - (180 - v.number(text, unit="deg")) % 360,
+        lambda text: 180 - (180 - number(text, unit="deg")) % 360,
         default="0",
     ),
     switch(
@@ -271,7 +273,7 @@ GEOMETRY = (
         "bounds",
         "x y width height, as measured.",
         EVERY - {"PAGE", "DOCUMENT", "TABLE_CELL"},
-        show=lambda layer, _: v.show_numbers((*position_of(layer), layer.width, layer.height)),
+        show=lambda layer, _: show_numbers((*position_of(layer), layer.width, layer.height)),
         on_request=True,
     ),
 )
@@ -293,7 +295,7 @@ LAYOUT = (
         "As in CSS: flex (a row, unless layout says otherwise), grid or none.",
         FRAMES,
         ("layoutMode", "visible"),
-        lambda text: {"visible": False} if text == "none" else {"layoutMode": v.choose(text, _DISPLAYS)},
+        lambda text: {"visible": False} if text == "none" else {"layoutMode": choose(text, _DISPLAYS)},
     ),
     plain(
         "wrap",
@@ -316,13 +318,13 @@ LAYOUT = (
         "0",
         ("spacing", "itemSpacing"),
     ),
-    plain("row-gap", "Between rows only.", FRAMES, "counterAxisSpacing", lambda text: v.bindable(text, v.number)),
+    plain("row-gap", "Between rows only.", FRAMES, "counterAxisSpacing", lambda text: v.bindable(text, number)),
     Row(
         "column-gap",
         "Between columns only.",
         FRAMES,
         ("itemSpacing", "gridColumnGap"),
-        lambda text: {"columnGap": v.bindable(text, v.number)},
+        lambda text: {"columnGap": v.bindable(text, number)},
     ),
     four_sided(
         "padding",
@@ -393,7 +395,7 @@ LAYOUT = (
         FRAMES,
         "numberOfFixedChildren",
         _fixed_children,
-        lambda text: v.whole(text, 0, 10000),
+        lambda text: whole(text, 0, 10000),
         default="0",
     ),
 )

@@ -6,6 +6,8 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from figloop.css.numbers import fraction, is_number, number, show_number, show_numbers, whole
+from figloop.css.syntax import BadValue, choose, split
 from figloop.design.model import Layer
 from figloop.markup import values as v
 from figloop.markup.effects import blur, parse_effects, show_effects
@@ -13,7 +15,7 @@ from figloop.markup.outlines import parse_outlines, show_outlines
 from figloop.markup.paints import BLEND_MODES, SCALE_MODES, parse_paints, show_paints
 from figloop.markup.properties.row import Row, amount, choice, four_sided, plain, style, switch
 from figloop.markup.tags import DRAWN, FRAMES, LABELLED, SHAPES
-from figloop.markup.values import BadValue, Names, Values
+from figloop.markup.values import Names, Values
 
 FILLED = FRAMES | SHAPES | (LABELLED - {"CONNECTOR"}) | {"TEXT", "SECTION", "PAGE", "TABLE", "UNKNOWN"}
 _STROKED = FRAMES | SHAPES | {"TEXT", "SECTION", "SHAPE_WITH_TEXT", "CONNECTOR", "UNKNOWN"}
@@ -30,31 +32,31 @@ def _of_stroke(get: Callable[[Layer], Any]) -> Callable[[Layer], Any]:
 
 
 def _parse_dashes(text: str) -> list[float]:
-    return [] if text == "none" else [v.number(word, 0) for word in text.replace(",", " ").split()]
+    return [] if text == "none" else [number(word, 0) for word in text.replace(",", " ").split()]
 
 
 def _show_dashes(layer: Layer, _: Names) -> str | None:
-    return (v.show_numbers(layer.dashes) or "none") if layer.strokes else None
+    return (show_numbers(layer.dashes) or "none") if layer.strokes else None
 
 
 def _parse_arc(text: str) -> Values:
-    words = v.split(text)
+    words = split(text)
     if len(words) not in (2, 3):
         raise BadValue("it takes two angles and perhaps an inner radius")
-    start, end = (math.radians(v.number(word, unit="deg")) for word in words[:2])
-    return {"startingAngle": start, "endingAngle": end, "innerRadius": v.fraction(words[2]) if words[2:] else 0}
+    start, end = (math.radians(number(word, unit="deg")) for word in words[:2])
+    return {"startingAngle": start, "endingAngle": end, "innerRadius": fraction(words[2]) if words[2:] else 0}
 
 
 def _show_arc(layer: Layer, _: Names) -> str | None:
     arc = layer.extra.get("arcData")
     if not arc:
         return None
-    angles = v.show_numbers([math.degrees(arc["startingAngle"]), math.degrees(arc["endingAngle"])])
-    return f"{angles} {v.show_number(arc['innerRadius'], 4)}" if arc["innerRadius"] else angles
+    angles = show_numbers([math.degrees(arc["startingAngle"]), math.degrees(arc["endingAngle"])])
+    return f"{angles} {show_number(arc['innerRadius'], 4)}" if arc["innerRadius"] else angles
 
 
 def _parse_mask(text: str) -> Values:
-    kind = v.choose(text, {**v.words_for("ALPHA VECTOR LUMINANCE"), "true": "ALPHA", "false": None, "none": None})
+    kind = choose(text, {**v.words_for("ALPHA VECTOR LUMINANCE"), "true": "ALPHA", "false": None, "none": None})
     return {"isMask": True, "maskType": kind} if kind else {"isMask": False}
 
 
@@ -62,11 +64,11 @@ def _border(side: str) -> Row:
     def parse(text: str) -> Values:
         values: Values = {} if side else {"strokes": [] if text in ("none", "0") else parse_paints("#000")}
         weight: float = 0 if text == "none" else 1
-        for word in v.split(text):
+        for word in split(text):
             if word in _BORDER_STYLES:
                 values["dashPattern"] = list(_BORDER_STYLES[word])
-            elif v.is_number(word):
-                weight = v.number(word, 0)
+            elif is_number(word):
+                weight = number(word, 0)
             elif word != "none":
                 values["strokes"] = parse_paints(word)
         if side and not weight:
@@ -176,7 +178,7 @@ LOOK = (
         "cornerRadius",
         ("topLeftRadius", "topRightRadius", "bottomRightRadius", "bottomLeftRadius"),
         lambda layer: layer.radii,
-        lambda word: 9999 if word in ("50%", "100%", "full") else v.number(word, 0, _LARGEST_RADIUS),
+        lambda word: 9999 if word in ("50%", "100%", "full") else number(word, 0, _LARGEST_RADIUS),
         default="0",
         aliases=("border-radius", "cornerRadius"),
     ),
@@ -186,7 +188,7 @@ LOOK = (
         _ROUNDED,
         "cornerSmoothing",
         lambda layer: layer.corner_smoothing,
-        v.fraction,
+        fraction,
         default="0",
     ),
     style("effect-style", "An effect style's name, or none.", DRAWN, "effect"),
@@ -209,7 +211,7 @@ LOOK = (
         _BLENDED,
         "opacity",
         lambda layer: layer.opacity,
-        v.fraction,
+        fraction,
         binds=True,
         default="1",
     ),
@@ -252,15 +254,15 @@ SHAPE = (
         frozenset({"POLYGON", "STAR"}),
         "pointCount",
         lambda layer: layer.extra.get("pointCount"),
-        lambda text: v.whole(text, 3, 1000),
+        lambda text: whole(text, 3, 1000),
     ),
     plain(
         "inner-radius",
         "0 to 1.",
         frozenset({"STAR"}),
         "innerRadius",
-        v.fraction,
-        lambda layer, _: v.show_number(layer.extra["innerRadius"], 4) if "innerRadius" in layer.extra else None,
+        fraction,
+        lambda layer, _: show_number(layer.extra["innerRadius"], 4) if "innerRadius" in layer.extra else None,
     ),
     plain(
         "arc",

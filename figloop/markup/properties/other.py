@@ -7,6 +7,8 @@ from typing import Any
 
 from figloop.core import ids
 from figloop.core.results import compact
+from figloop.css.numbers import number, show_number, show_numbers
+from figloop.css.syntax import BadValue, call, choose, shown, split
 from figloop.design.model import Layer
 from figloop.markup import transitions
 from figloop.markup import values as v
@@ -14,7 +16,7 @@ from figloop.markup.effects import parse_layout_grids, show_layout_grids
 from figloop.markup.properties.look import REST_CAPS
 from figloop.markup.properties.row import Row, choice, informs, plain, style, switch
 from figloop.markup.tags import DRAWN, EVERY, FRAMES, PLACED
-from figloop.markup.values import BadValue, Names, Values
+from figloop.markup.values import Names, Values
 
 _INSTANCE = frozenset({"INSTANCE"})
 _CONNECTOR = frozenset({"CONNECTOR"})
@@ -46,7 +48,7 @@ def _mapping(text: str) -> dict[str, str]:
         return {name: as_text(value) for name, value in v.json_value(text).items()}
     pairs = [re.split("[:=]", part, maxsplit=1) for part in text.split(",") if part.strip()]
     if any(len(pair) != 2 for pair in pairs):
-        raise BadValue(f"{v.shown(text)} is not Name: value, Name: value")
+        raise BadValue(f"{shown(text)} is not Name: value, Name: value")
     return {name.strip(): value.strip() for name, value in pairs}
 
 
@@ -67,41 +69,41 @@ def _show_modes(layer: Layer, names: Names) -> str | None:
 def _parse_guides(text: str) -> list[Values]:
     if text.startswith(("[", "{")):
         return v.json_objects(text, "axis")
-    pairs = [part.partition(" ") for part in v.split("" if text == "none" else text, at_commas=True)]
-    return [{"axis": v.choose(axis, v.words_for("X Y")), "offset": v.number(offset)} for axis, _, offset in pairs]
+    pairs = [part.partition(" ") for part in split("" if text == "none" else text, at_commas=True)]
+    return [{"axis": choose(axis, v.words_for("X Y")), "offset": number(offset)} for axis, _, offset in pairs]
 
 
 def _show_guides(layer: Layer, _: Names) -> str:
     guides = layer.extra.get("guides", ())
-    return ", ".join(f"{guide['axis'].lower()} {v.show_number(guide['offset'])}" for guide in guides) or "none"
+    return ", ".join(f"{guide['axis'].lower()} {show_number(guide['offset'])}" for guide in guides) or "none"
 
 
 def _export(item: str) -> Values:
-    first, *words = v.split(item.replace("@", " ", 1) if re.match(r"\w+@", item) else item)
-    setting: Values = {"format": v.choose(first, v.words_for("PNG JPG SVG PDF")), "suffix": ""}
+    first, *words = split(item.replace("@", " ", 1) if re.match(r"\w+@", item) else item)
+    setting: Values = {"format": choose(first, v.words_for("PNG JPG SVG PDF")), "suffix": ""}
     for word in words:
-        name, inside = v.call(word)
+        name, inside = call(word)
         if name == "suffix":
             setting["suffix"] = inside
         elif word[-1] in "xwh" and setting["format"] in ("PNG", "JPG"):
             kind = {"x": "SCALE", "w": "WIDTH", "h": "HEIGHT"}[word[-1]]
-            setting["constraint"] = {"type": kind, "value": v.number(word[:-1], 0.01)}
+            setting["constraint"] = {"type": kind, "value": number(word[:-1], 0.01)}
         else:
-            raise BadValue(f"{v.shown(word)} is not suffix(text), or for png and jpg 2x, 512w or 512h")
+            raise BadValue(f"{shown(word)} is not suffix(text), or for png and jpg 2x, 512w or 512h")
     return setting
 
 
 def _parse_exports(text: str) -> list[Values]:
     if text.startswith(("[", "{")):
         return v.json_objects(text, "format")
-    return [_export(item) for item in v.split("" if text == "none" else text, at_commas=True)]
+    return [_export(item) for item in split("" if text == "none" else text, at_commas=True)]
 
 
 def _show_exports(layer: Layer, _: Names) -> str:
     items = []
     for setting in layer.extra.get("exportSettings", ()):
         size = setting.get("constraint") if setting["format"] in ("PNG", "JPG") else None
-        amount = size and v.show_number(size["value"]) + {"WIDTH": "w", "HEIGHT": "h"}.get(size["type"], "x")
+        amount = size and show_number(size["value"]) + {"WIDTH": "w", "HEIGHT": "h"}.get(size["type"], "x")
         suffix = setting.get("suffix") and f"suffix({setting['suffix']})"
         items.append(" ".join(filter(None, (setting["format"].lower(), amount, suffix))))
     return ", ".join(items) or "none"
@@ -125,7 +127,7 @@ def _end(name: str, field: str) -> Row:
             return dict(v.json_value(text))
         target, _, last = text.rpartition(" ")
         if re.fullmatch(r"-?[\d.]+ -?[\d.]+", text):
-            return {"position": {"x": v.number(target), "y": v.number(last)}}
+            return {"position": {"x": number(target), "y": number(last)}}
         if not text:
             raise BadValue("it needs a layer or a position")
         if target and last in _MAGNETS:
@@ -141,7 +143,7 @@ def _end(name: str, field: str) -> Row:
         # Figma ties a free end to the page.
         pages = (above.id for above in layer.ancestors() if above.type == "PAGE")
         is_loose = "position" in end and end.get("endpointNodeId") in (None, *pages)
-        return compact(end) if not is_loose else v.show_numbers([end["position"][axis] for axis in "xy"])
+        return compact(end) if not is_loose else show_numbers([end["position"][axis] for axis in "xy"])
 
     help = "A layer's id or name, then perhaps top, right, bottom, left or center; or x y."
     return plain(name, help, _CONNECTOR, field, parse, show)

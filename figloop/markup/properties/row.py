@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from figloop.css.numbers import expand_sides, number, show_number, show_sides
+from figloop.css.syntax import choose, split, word_for
 from figloop.design.model import Font, Layer
 from figloop.markup import values as v
 from figloop.markup.values import Names, Values
@@ -51,11 +53,11 @@ def choice(
 
     def show(layer: Layer, _: Names) -> str | None:
         constant = get(layer) if get else None
-        return None if constant is None else spelling.get(constant) or v.word_for(str(constant))
+        return None if constant is None else spelling.get(constant) or word_for(str(constant))
 
     listed = " | ".join(word for word, constant in words.items() if spelling[constant] == word)
     help = f"{listed}. {about}".strip()
-    return plain(name, help, types, field, lambda text: v.choose(text, words), show=get and show, **rest)
+    return plain(name, help, types, field, lambda text: choose(text, words), show=get and show, **rest)
 
 
 def switch(name: str, help: str, types: frozenset[str], field: str, get: Callable[[Layer], Any], **rest: Any) -> Row:
@@ -72,13 +74,13 @@ def amount(
     types: frozenset[str],
     field: str,
     get: Callable[[Layer], float | None],
-    parse: Callable[[str], Any] = lambda text: v.number(text, 0),
+    parse: Callable[[str], Any] = lambda text: number(text, 0),
     binds: bool = False,
     **rest: Any,
 ) -> Row:
     def show(layer: Layer, names: Names) -> str | None:
         value = get(layer)
-        return None if value is None else names.bound(layer.variables.get(field), v.show_number(value))
+        return None if value is None else names.bound(layer.variables.get(field), show_number(value))
 
     return plain(
         name, help, types, field, (lambda text: v.bindable(text, parse)) if binds else parse, show=show, **rest
@@ -92,13 +94,13 @@ def four_sided(
     whole: str | None,
     fields: tuple[str, str, str, str],
     get: Callable[[Layer], tuple[float, float, float, float] | None],
-    length: Callable[[str], float] = lambda word: v.number(word, 0),
+    length: Callable[[str], float] = lambda word: number(word, 0),
     **rest: Any,
 ) -> Row:
     """`whole` is the field that sets all four at once, if Figma has one."""
 
     def parse(text: str) -> Values:
-        sides = v.expand_sides([v.bindable(word, length) for word in v.split(text)])
+        sides = expand_sides([v.bindable(word, length) for word in split(text)])
         return {whole: sides[0]} if whole and sides.count(sides[0]) == 4 else dict(zip(fields, sides))
 
     def show(layer: Layer, names: Names) -> str | None:
@@ -107,8 +109,8 @@ def four_sided(
             return None
         bound = layer.variables
         if not bound and sides.count(sides[0]) == 4:
-            return v.show_number(sides[0])
-        return v.show_sides([names.bound(bound.get(field), v.show_number(side)) for field, side in zip(fields, sides)])
+            return show_number(sides[0])
+        return show_sides([names.bound(bound.get(field), show_number(side)) for field, side in zip(fields, sides)])
 
     return Row(name, help, types, (whole, *fields) if whole else fields, parse, show, **rest)
 

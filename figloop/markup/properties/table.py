@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from figloop.core.errors import ToolError, did_you_mean
+from figloop.css.syntax import BadValue, shown
 from figloop.markup import values as v
 from figloop.markup.guesses import PROPERTY_HINTS, spelt_out
 from figloop.markup.paints import parse_paints
@@ -20,7 +21,7 @@ from figloop.markup.properties.row import Row
 from figloop.markup.properties.text import TEXT
 from figloop.markup.syntax import QUOTED
 from figloop.markup.tags import TAG_OF_TYPE
-from figloop.markup.values import BadValue, Values
+from figloop.markup.values import Values
 
 GROUPS = {
     "identity": IDENTITY,
@@ -87,7 +88,7 @@ def canonical(name: str, kind: str | None) -> str:
         raise ToolError("BAD_PROPERTY", f"{what} does not take {row.name}.", f"It is for: {tags}.")
     own = ' A component\'s own property starts with a capital, or is "quoted".' if has_own else ""
     raise ToolError(
-        "BAD_PROPERTY", f"{what} has no property {v.shown(name)}.", advice or did_you_mean(name, known, _HELP) + own
+        "BAD_PROPERTY", f"{what} has no property {shown(name)}.", advice or did_you_mean(name, known, _HELP) + own
     )
 
 

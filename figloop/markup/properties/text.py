@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from figloop.css.numbers import LARGEST, is_number, number, show_number, whole
+from figloop.css.syntax import BadValue, choose, word_for
 from figloop.design.model import Font, Layer, Text
 from figloop.design.typography import WEIGHT_NAMES, style_name
 from figloop.markup import values as v
 from figloop.markup.paints import parse_paints, show_paints
 from figloop.markup.properties.row import Row, amount, choice, informs, plain, style
 from figloop.markup.tags import TEXTS, TINTED
-from figloop.markup.values import BadValue, Names, Values
+from figloop.markup.values import Names, Values
 
 _TEXT = frozenset({"TEXT"})
 _WEIGHTS = {name.replace(" ", "").lower(): weight for weight, name in WEIGHT_NAMES.items()} | {"normal": 400}
@@ -25,9 +27,9 @@ def _of_text(get: Callable[[Text], Any]) -> Callable[[Layer], Any]:
 
 
 def _weight(word: str) -> float:
-    if v.is_number(word):
-        return v.number(word, 1, 1000)
-    return int(v.choose(word.replace(" ", "").replace("-", ""), _WEIGHTS))
+    if is_number(word):
+        return number(word, 1, 1000)
+    return int(choose(word.replace(" ", "").replace("-", ""), _WEIGHTS))
 
 
 def _family(word: str) -> str:
@@ -71,7 +73,7 @@ def _is_in_ems(text: str) -> bool:
 
 
 def _ems(text: str, least: float) -> Values:
-    return {"value": round(v.number(text, least, unit="em") * 100, 4), "unit": "PERCENT"}
+    return {"value": round(number(text, least, unit="em") * 100, 4), "unit": "PERCENT"}
 
 
 def _line_height(text: str) -> Values:
@@ -81,8 +83,8 @@ def _line_height(text: str) -> Values:
     if _is_in_ems(text):
         return _ems(text, 0)
     if text.endswith("%"):
-        return {"value": v.number(text, 0, unit="%"), "unit": "PERCENT"}
-    value = v.number(text, 0)
+        return {"value": number(text, 0, unit="%"), "unit": "PERCENT"}
+    value = number(text, 0)
     if 0 < value < 4 and not text.endswith(("px", "rem")):
         return {"value": round(value * 100, 4), "unit": "PERCENT"}
     return {"value": value, "unit": "PIXELS"}
@@ -90,23 +92,23 @@ def _line_height(text: str) -> Values:
 
 def _show_line_height(font: Font, names: Names) -> str:
     unit = "%" if font.line_height_unit == "PERCENT" else "px" if font.line_height < 4 else ""
-    text = "auto" if font.line_height_unit == "AUTO" else v.show_number(font.line_height) + unit
+    text = "auto" if font.line_height_unit == "AUTO" else show_number(font.line_height) + unit
     return names.bound(font.variables.get("lineHeight"), text)
 
 
 def _letter_spacing(text: str) -> Values:
     text = _measure(text)
     if _is_in_ems(text):
-        return _ems(text, -v.LARGEST)
+        return _ems(text, -LARGEST)
     if text.endswith("%"):
-        return {"value": v.number(text, unit="%"), "unit": "PERCENT"}
-    return {"value": v.number(text), "unit": "PIXELS"}
+        return {"value": number(text, unit="%"), "unit": "PERCENT"}
+    return {"value": number(text), "unit": "PIXELS"}
 
 
 def _show_letter_spacing(font: Font, names: Names) -> str:
-    text = v.show_number(font.letter_spacing)
+    text = show_number(font.letter_spacing)
     if font.letter_spacing_unit == "PERCENT" and font.size:
-        text = v.show_number(100 * font.letter_spacing / font.size) + "%"
+        text = show_number(100 * font.letter_spacing / font.size) + "%"
     return names.bound(font.variables.get("letterSpacing"), text)
 
 
@@ -119,7 +121,7 @@ def _link(text: str) -> Values | None:
 def _parse_max_lines(text: str) -> Values:
     if text in ("", "none", "0"):
         return {"maxLines": None}
-    return {"textTruncation": "ENDING", "maxLines": v.whole(text, 1, v.LARGEST)}
+    return {"textTruncation": "ENDING", "maxLines": whole(text, 1, LARGEST)}
 
 
 def _show_features(font: Font, _: Names) -> str:
@@ -132,7 +134,7 @@ def _font_row(name: str, help: str, field: str, parse: Callable[[str], Any], **r
 
 
 def _number_of(field: str, get: Callable[[Font], float]) -> Callable[[Font, Names], str]:
-    return lambda font, names: names.bound(font.variables.get(field), v.show_number(get(font)))
+    return lambda font, names: names.bound(font.variables.get(field), show_number(get(font)))
 
 
 # A text style sets these.
@@ -151,7 +153,7 @@ FONT = (
         "size",
         "Of the font, in px.",
         "fontSize",
-        lambda word: v.number(word, 1),
+        lambda word: number(word, 1),
         show_font=_number_of("fontSize", lambda font: font.size),
         default="12",
     ),
@@ -202,7 +204,7 @@ FONT = (
         TEXTS,
         "textCase",
         _CASES | _CASE_ALIASES,
-        show_font=lambda font, _: "none" if font.case == "ORIGINAL" else v.word_for(font.case),
+        show_font=lambda font, _: "none" if font.case == "ORIGINAL" else word_for(font.case),
         default="none",
         aliases=("text-transform",),
     ),
@@ -212,7 +214,7 @@ FONT = (
         TEXTS,
         "textDecoration",
         v.words_for("NONE UNDERLINE STRIKETHROUGH") | {"line-through": "STRIKETHROUGH"},
-        show_font=lambda font, _: v.word_for(font.decoration),
+        show_font=lambda font, _: word_for(font.decoration),
         default="none",
     ),
     informs(
@@ -260,8 +262,8 @@ TEXT = (
         aliases=("href",),
         is_text=True,
     ),
-    plain("list", "none | bullet | number.", TEXTS, "listOptions", lambda text: {"type": v.choose(text, LIST_TYPES)}),
-    plain("list-level", "1 to 5.", TEXTS, "indentation", lambda text: v.whole(text, 0, 5)),
+    plain("list", "none | bullet | number.", TEXTS, "listOptions", lambda text: {"type": choose(text, LIST_TYPES)}),
+    plain("list-level", "1 to 5.", TEXTS, "indentation", lambda text: whole(text, 0, 5)),
     choice(
         "text-align",
         "",
