@@ -193,12 +193,10 @@ class _Merger:
 
     def _merge_styles(self, merged: Element, first: Element, members: Members) -> None:
         styles = [member.style for member in members.values()]
-        if first.tag == "img" and all(map(_has_size_of_its_file, members.values())):
-            for name in ("width", "height"):
-                if len({style[name] for style in styles}) > 1:
-                    for style in styles:
-                        del style["width"], style["height"]
-                    break
+        is_icon = first.tag == "img" and all(map(_has_size_of_its_file, members.values()))
+        if is_icon and len({(style["width"], style["height"]) for style in styles}) > 1:
+            for style in styles:  # each icon takes the size of its file, so the sizes make no variants
+                del style["width"], style["height"]
         merged.style = {key: value for key, value in first.style.items() if all(s.get(key) == value for s in styles)}
         if any(len(style) > len(merged.style) for style in styles):
             rest = {i: {k: v for k, v in m.style.items() if k not in merged.style} for i, m in members.items()}
@@ -333,11 +331,8 @@ def _take_placements(instances: list[Element]) -> list[Style]:
 def _spell_line_breaks(texts: list[Element]) -> None:
     """Text with nothing but line breaks in it can be a string, where `br` would need a slot."""
     breaks = [child for text in texts for child in text.elements()]
-    if (
-        not breaks
-        or any(child.tag != "br" for child in breaks)
-        or any(text.children[-1:] == text.elements()[-1:] for text in texts)
-    ):
+    ends_in_break = any(text.children[-1:] == text.elements()[-1:] for text in texts)
+    if {child.tag for child in breaks} != {"br"} or ends_in_break:
         return
     aligned = next(({"text-align": text.style["text-align"]} for text in texts if "text-align" in text.style), {})
     for text in texts:

@@ -18,7 +18,7 @@ from figloop.codegen.prepare import prepare
 from figloop.codegen.semantics import Ancestry, Semantics
 from figloop.codegen.surface import box_style, compositing, effects, line_style, stroke_color, strokes_of
 from figloop.codegen.text import Typesetter
-from figloop.codegen.theme import theme_of
+from figloop.codegen.theme import Theme
 from figloop.codegen.tree import Asset, Child, Element, Notes, Origin, Page, Style, is_picture
 from figloop.codegen.values import pascal, words
 from figloop.core.context import Context
@@ -42,7 +42,7 @@ class _Converter:
     def __init__(self, design: Design, context: Context | None, mapped: ComponentMap) -> None:
         self.mapped = mapped
         self.notes = Notes()
-        self.theme = theme_of(design, context, self.notes)
+        self.theme = Theme(design, context, self.notes)
         self.pictures = Pictures(design, context, self.notes)
         self.design = design = prepare(design, self.pictures)
         texts = [layer for layer in design.walk(hidden=False) if layer.text and layer.type == "TEXT"]
@@ -79,8 +79,8 @@ class _Converter:
                 self._text(element, layer, layer.text, parent, ancestry)
             elif is_divider(layer):
                 self._divider(element, layer, parent, ancestry)
-            elif controls.choice_type(layer) and self._choice(element, layer, parent, ancestry):
-                pass
+            elif controls.choice_type(layer) and ancestry.within.isdisjoint(("button", "a")):
+                self._choice(element, layer, parent)
             elif not (self.pictures.is_icon(layer) and self._icon(element, layer, parent, ancestry)):
                 self._box(element, layer, parent, ancestry)
             element.style.update(own_variables)
@@ -162,9 +162,7 @@ class _Converter:
             element.style["border-top" if is_flat else "border-left"] = line
         element.style.update(effects(layer, self.theme, "content"), **compositing(layer, self.theme))
 
-    def _choice(self, element: Element, layer: Layer, parent: Container | None, ancestry: Ancestry) -> bool:
-        if "button" in ancestry.within or "a" in ancestry.within:
-            return False
+    def _choice(self, element: Element, layer: Layer, parent: Container | None) -> None:
         is_checked, is_box = controls.is_checked(layer), layer.type in BOXES and not layer.visible_children
         drawing = None if is_box else self.pictures.drawing(layer)
         element.tag = "input"
@@ -177,9 +175,9 @@ class _Converter:
             element.style.update(appearance="none", **box_style(layer, self.theme, self.pictures))
         else:
             self.notes.add("A checkbox or radio button that could not be exported has the browser's look.", layer)
-        return True
 
     def _icon(self, element: Element, layer: Layer, parent: Container | None, ancestry: Ancestry) -> bool:
+        """False if the layer cannot be one picture, and so must become a box."""
         if self.mapped.is_used_within(layer):
             return False
         drawing = self.pictures.drawing(layer)
@@ -192,12 +190,8 @@ class _Converter:
         is_named_logo = "logo" in words(name) or not parent or is_prominent
         element.name = name or "icon"
         element.tag = "img"
-        element.attributes = {
-            "src": source,
-            "alt": name if is_alone or (is_named_logo and not ancestry.in_control) else "",
-        }
-        if layer.text:
-            element.attributes["alt"] = layer.text.characters
+        alt = name if is_alone or (is_named_logo and not ancestry.in_control) else ""
+        element.attributes = {"src": source, "alt": layer.text.characters if layer.text else alt}
         if layer.text or layer.type == "TABLE":
             self.notes.add("FigJam tables, stickies, shapes with text and text on a path are pictures.", layer)
         element.style = _sized_as_image(self._place(layer, parent, _as_drawn(layer, drawing)), layer)
@@ -225,12 +219,8 @@ class _Converter:
         container = Container(layer, self.theme)
         look = box_style(layer, self.theme, self.pictures, is_image=bool(file))
         if file:
-            element.tag = "img"
-            element.attributes = {"src": Asset(file), "alt": picture_name(layer)}
-            element.style = {
-                **_sized_as_image(element.style, layer),
-                "object-fit": FITS[image_paints(layer)[0].scale_mode],
-            }
+            element.tag, element.attributes = "img", {"src": Asset(file), "alt": picture_name(layer)}
+            _sized_as_image(element.style, layer)["object-fit"] = FITS[image_paints(layer)[0].scale_mode]
             look.update({"opacity": "1"} if "opacity" in look and self.pictures.is_rendered(layer) else {})
         element.style = {**container.style(), **element.style, **look, **element.style}
         if element.tag == "button":

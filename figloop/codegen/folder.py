@@ -142,9 +142,7 @@ def _digest(data: bytes) -> str:
 def _digest_at(path: Path) -> str:
     """Empty if nothing is there."""
     data = _read(path)
-    if data is None:
-        return "unreadable" if os.path.lexists(path) else ""
-    return _digest(data)
+    return _digest(data) if data is not None else "unreadable" if os.path.lexists(path) else ""
 
 
 def _read_record(path: Path) -> dict[str, dict[str, str]]:

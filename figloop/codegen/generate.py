@@ -40,6 +40,5 @@ def generate(design: Design, arguments: Arguments, context: Context | None = Non
         texts, assets = (print_react if target == "react" else print_vue)(page, components, with_ids)
     files = {name: text.encode("utf-8", "replace") for name, text in texts.items()}
     files.update({f"{assets}/{name}": data for name, data in page.assets.items()})
-    return Code(
-        files, page.fonts, [*guessed_size_notes(design.walk(hidden=False)), *page.notes.lines(), *mapped.notes()]
-    )
+    notes = [*guessed_size_notes(design.walk(hidden=False)), *page.notes.lines(), *mapped.notes()]
+    return Code(files, page.fonts, notes)

@@ -73,17 +73,10 @@ class ModulePrinter(Printer):
         if not self.with_ids or not element.node:
             return {}
         start, count = element.node_index, len(element.nodes)
-        if self.component:
-            return (
-                {"nodes": Expression(f"nodes.slice({start}, {start + count})")}
-                if count
-                else {"data-node": Expression(f"nodes[{start}]")}
-            )
-        return (
-            {"nodes": Expression(f"[{', '.join(map(js_string, element.nodes))}]")}
-            if count
-            else {"data-node": element.node}
-        )
+        if count:
+            listed = f"[{', '.join(map(js_string, element.nodes))}]"
+            return {"nodes": Expression(f"nodes.slice({start}, {start + count})" if self.component else listed)}
+        return {"data-node": Expression(f"nodes[{start}]") if self.component else element.node}
 
     def list_of(self, first: Element, class_prop: str) -> tuple[str, Element]:
         """Declares the data of a run of calls. Returns its name, and a call with the placement that all share."""

@@ -13,8 +13,9 @@ from figloop.design.layout import X_AXIS, flow_of, stacked_size
 from figloop.design.model import FRAME_TYPES, Layer, Layout
 from figloop.design.queries import holds_text
 
-NARROWEST = 768
+_NARROWEST = 768
 BREAKPOINTS = {1536: "2xl", 1280: "xl", 1024: "lg"}  # Tailwind's
+_UNWRAPPED = ("nowrap", "pre")
 _MARGIN = 24  # px, in place of wider padding and gaps
 _COLUMN = 240, 400  # px; the least and the most that a column asks for before it takes a line of its own
 _TIGHTEST_TABLE = 0.4  # of its width; a table that would have to shrink further wraps
@@ -22,9 +23,9 @@ _TIGHTEST_TABLE = 0.4  # of its width; a table that would have to shrink further
 
 def fit_narrow_windows(root: Element) -> None:
     layer = root.layer
-    if layer and layer.width > NARROWEST and layer.type in FRAME_TYPES and holds_text(layer):
+    if layer and layer.width > _NARROWEST and layer.type in FRAME_TYPES and holds_text(layer):
         breakpoint_ = next((width for width in BREAKPOINTS if width <= layer.width), int(layer.width))
-        _Fitter(breakpoint_).fit(root, NARROWEST)
+        _Fitter(breakpoint_).fit(root, _NARROWEST)
 
 
 class _Fitter:
@@ -43,6 +44,15 @@ class _Fitter:
             return
         if layer.width <= room:
             return
+        self._limit_width(element, layer, room)
+        self._free_height(element, layer)
+        if not layer.text and not element.calls:
+            self._fit_children(element, layer, room)
+        elif layer.text and not layer.text.truncates and ("@hug" in style or style.get("white-space") in _UNWRAPPED):
+            self._when_narrow(element, {"white-space": "pre-wrap" if style.get("white-space") == "pre" else "normal"})
+
+    def _limit_width(self, element: Element, layer: Layer, room: float) -> None:
+        style = element.style
         if style.get("width") != "100%" and not (layer.in_flow and X_AXIS.fills(layer) and "width" not in style):
             limit = {"max-width": f"min({style['max-width']}, 100%)" if "max-width" in style else "100%"}
             if _juts_out(layer):
@@ -51,20 +61,17 @@ class _Fitter:
                 style.update(limit)
         if style.get("min-width", "0") != "0" and (layer.min_width or layer.width) > room:
             style["min-width"] = f"min({style['min-width']}, 100%)"
-        if "height" in style and holds_text(layer) and (layer.layout or layer.text) and not _is_truncated(layer):
+
+    def _free_height(self, element: Element, layer: Layer) -> None:
+        """Text that wraps needs more height, and a picture that shrinks needs less."""
+        style, is_truncated = element.style, layer.text and layer.text.truncates
+        if "height" in style and holds_text(layer) and (layer.layout or layer.text) and not is_truncated:
             self._when_narrow(element, {"height": "auto", "min-height": style["height"]})
         is_sized = all(style.get(name, "").endswith("px") for name in ("width", "height"))
         if is_sized and (element.tag == "img" or layer.type == "ELLIPSE") and layer.height:
             self._when_narrow(
                 element, {"height": "auto", "aspect-ratio": f"{style['width'][:-2]} / {style['height'][:-2]}"}
             )
-        if layer.text:
-            if not _is_truncated(layer) and ("@hug" in style or style.get("white-space") in ("nowrap", "pre")):
-                self._when_narrow(
-                    element, {"white-space": "pre-wrap" if style.get("white-space") == "pre" else "normal"}
-                )
-        elif not element.calls:
-            self._fit_children(element, layer, room)
 
     def _fit_children(self, element: Element, layer: Layer, room: float) -> None:
         flow = []
@@ -111,7 +118,7 @@ class _Fitter:
         is_table_row = share >= _TIGHTEST_TABLE and not overflows and _is_table_row(layer)
         if not is_table_row:
             self._when_narrow(row, {} if layout.wraps else {"flex-wrap": "wrap"})
-            if layout.justify.startswith("SPACE") and not row.style.keys() & {"gap", "row-gap"}:
+            if layout.is_spread and not row.style.keys() & {"gap", "row-gap"}:
                 self._when_narrow(row, {"gap": px(_MARGIN)})
         for child, inner in flow:
             is_column = inner.width > _COLUMN[0] and inner.sizing_x != "HUG"
@@ -175,10 +182,6 @@ def _juts_out(layer: Layer) -> bool:
         return False
     room = parent.width - (X_AXIS.insets(parent) if layer.in_flow else 0)
     return layer.width > room + 0.5
-
-
-def _is_truncated(layer: Layer) -> bool:
-    return bool(layer.text and layer.text.truncates)
 
 
 def _is_table_row(row: Layer) -> bool:

@@ -65,6 +65,17 @@ def _have_one_box(first: Layer, second: Layer, shift: float = 0.5) -> bool:
     return all(abs(one - other) < limit for one, other, limit in zip(first.box, second.box, limits))
 
 
+def _is_plain_backdrop(shape: Layer) -> bool:
+    """Whether a frame with the shape's paint and corners would look the same."""
+    is_circle = shape.type == "ELLIPSE" and not is_arc(shape) and abs(shape.width - shape.height) < 0.5
+    if not (shape.type == "RECTANGLE" or is_circle) or shape.mask or shape.opacity < 1 or shape.reactions:
+        return False
+    is_even = len(set(shape.radii)) == 1 and all(paint.type == "SOLID" for paint in visible_paints(shape.fills))
+    is_square_turn = abs(shape.transform.a * shape.transform.b) < 1e-4
+    is_aligned = shape.transform.is_upright or (is_even and is_square_turn)
+    return is_aligned and shape.blend_mode in ("NORMAL", "PASS_THROUGH")
+
+
 def _take_backdrop(frame: Layer) -> None:
     """A rectangle or circle behind all of a bare frame becomes the frame's own paint."""
     shape = next(iter(frame.visible_children), None)
@@ -72,19 +83,12 @@ def _take_backdrop(frame: Layer) -> None:
         return
     if frame.effects and (shape.effects or fill_opacity(shape) < 1):
         return
-    is_circle = shape.type == "ELLIPSE" and not is_arc(shape) and abs(shape.width - shape.height) < 0.5
-    if not (shape.type == "RECTANGLE" or is_circle) or shape.mask or shape.opacity < 1 or shape.reactions:
-        return
-    if shape.blend_mode not in ("NORMAL", "PASS_THROUGH") or (frame.clips and (shape.effects or any(frame.radii))):
-        return
-    is_even = len(set(shape.radii)) == 1 and all(paint.type == "SOLID" for paint in visible_paints(shape.fills))
-    is_square_turn = abs(shape.transform.a * shape.transform.b) < 1e-4
-    if not (shape.transform.is_upright or (is_even and is_square_turn)):
+    if not _is_plain_backdrop(shape) or (frame.clips and (shape.effects or any(frame.radii))):
         return
     for name in _SURFACE:
         setattr(frame, name, getattr(shape, name))
     frame.effects = frame.effects or shape.effects
-    frame.radii = Corners(*[9999] * 4) if is_circle else frame.radii
+    frame.radii = Corners(*[9999] * 4) if shape.type == "ELLIPSE" else frame.radii
     frame.styles, frame.variables = {**frame.styles, **shape.styles}, {**shape.variables, **frame.variables}
     frame.children = [child for child in frame.children if child is not shape]
 
@@ -111,7 +115,7 @@ def _keep_drawn_width(frame: Layer) -> None:
 
 
 def _unwrapped(layer: Layer, given: Mapping[str, Layer]) -> Layer:
-    """What a hand-placed group or frame holds, if it adds nothing to that."""
+    """The only child of a hand-placed group or frame that adds nothing to it; else the layer itself."""
     inner, before = flow_of(layer), given.get(layer.id)
     if len(inner) != 1 or len(layer.visible_children) != 1 or is_painted(layer) or layer.effects:
         return layer

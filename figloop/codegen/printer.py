@@ -9,6 +9,7 @@ from figloop.codegen.tree import Child, Element, Expression, Slot, Value
 
 WIDTH = 120
 INDENT = "  "
+VOID_TAGS = ("img", "input", "br", "hr")
 
 
 class Printer(ABC):
@@ -24,7 +25,7 @@ class Printer(ABC):
         """Prints text, an expression or a slot."""
 
     def is_self_closing(self, element: Element) -> bool:
-        return element.tag in ("img", "input", "br", "hr")
+        return element.tag in VOID_TAGS
 
     def content(self, element: Element) -> list[Child]:
         return element.children
@@ -62,5 +63,5 @@ class Printer(ABC):
 
 
 def given(element: Element) -> Iterator[tuple[str, Value]]:
-    """The element's attributes, without a false one that an HTML element has by default."""
+    """The element's attributes. A false one is left out of an HTML element, where absence means false."""
     return ((name, value) for name, value in element.attributes.items() if value is not False or element.calls)

@@ -14,60 +14,64 @@ _SHORTEST_LIST = 3
 _NAMES_BY_TAG = {"button": "Button", "a": "Link", "label": "Field", "li": "Item"}
 
 
-def mark_like_siblings(root: Element) -> None:
-    """Gives them an origin, as if they were instances of one component."""
-    shapes: dict[Element, int] = {}  # equal for like elements, whatever their parts without text consist of
-    exact: dict[Element, int] = {}
-    numbers: dict[object, int] = {}
-    sizes: dict[Element, int] = {}
-    worded: set[Element] = set()
-    for element in reversed(list(root.walk())):
-        inner = [] if element.is_inline else element.elements()
-        font = element.layer.text.font.size if element.layer and element.layer.text else 0
-        kind = element.origin.family if element.origin else element.tag
-        outline = kind, font, element.style.get("flex-direction") if len(inner) > 1 else None
-        exact[element] = numbers.setdefault((outline, *(exact[child] for child in inner)), len(numbers))
-        sizes[element] = 1 + sum(sizes[child] for child in inner)
-        if element.is_inline or element.tag in _NAMES_BY_TAG or not worded.isdisjoint(inner):
-            worded.add(element)
-        rough = (outline, *(shapes[child] for child in inner)) if element in worded else (kind, bool(inner))
-        shapes[element] = numbers.setdefault(("like", rough), len(numbers))
+class _Shapes:
+    """Numbers the elements of a tree so that like elements have the same number."""
 
-    instances = Counter(element.origin.family for element in root.walk() if element.origin)
+    def __init__(self, root: Element) -> None:
+        self.exact: dict[Element, int] = {}
+        self.rough: dict[Element, int] = {}  # ignores what the parts without text consist of
+        self.sizes: dict[Element, int] = {}  # in elements
+        self.worded: set[Element] = set()  # the elements that hold text or a control
+        numbers: dict[object, int] = {}
+        for element in reversed(list(root.walk())):
+            inner = [] if element.is_inline else element.elements()
+            font = element.layer.text.font.size if element.layer and element.layer.text else 0
+            kind = element.origin.family if element.origin else element.tag
+            outline = kind, font, element.style.get("flex-direction") if len(inner) > 1 else None
+            self.exact[element] = numbers.setdefault((outline, *(self.exact[child] for child in inner)), len(numbers))
+            self.sizes[element] = 1 + sum(self.sizes[child] for child in inner)
+            if element.is_inline or element.tag in _NAMES_BY_TAG or not self.worded.isdisjoint(inner):
+                self.worded.add(element)
+            rough = (outline, *map(self.rough.get, inner)) if element in self.worded else (kind, bool(inner))
+            self.rough[element] = numbers.setdefault(("like", rough), len(numbers))
 
-    def is_candidate(element: Element) -> bool:
+    def may_be_component(self, element: Element) -> bool:
         inner = element.elements()
-        if element.origin or element.calls or element.is_inline or element not in worded or not inner:
+        if element.origin or element.calls or element.is_inline or element not in self.worded or not inner:
             return False
-        is_list = len(inner) > 1 and sizes[inner[0]] > 1 and len({shapes[child] for child in inner}) == 1
+        is_list = len(inner) > 1 and self.sizes[inner[0]] > 1 and len({self.rough[child] for child in inner}) == 1
         return not is_list and not (len(inner) == 1 and inner[0].origin)
 
-    repeated: set[int] = set()
+
+def mark_like_siblings(root: Element) -> None:
+    """Gives like siblings an origin, as if they were instances of one component."""
+    shapes = _Shapes(root)
+    instances = Counter(element.origin.family for element in root.walk() if element.origin)
     members: dict[int, list[Element]] = {}
     pending = [root]
     while pending:
         children = pending.pop().elements()
-        counts = Counter(shapes[child] for child in children)
+        counts = Counter(shapes.rough[child] for child in children)
         for child in reversed(children):
-            is_worth_it = counts[shapes[child]] >= (2 if sizes[child] > 2 or child.tag in _NAMES_BY_TAG else 3)
-            if (is_worth_it or shapes[child] in repeated) and is_candidate(child):
-                repeated.add(shapes[child])
-                members.setdefault(shapes[child], []).append(child)
+            shape = shapes.rough[child]
+            is_worth_it = counts[shape] >= (2 if shapes.sizes[child] > 2 or child.tag in _NAMES_BY_TAG else 3)
+            if (is_worth_it or shape in members) and shapes.may_be_component(child):
+                members.setdefault(shape, []).append(child)
             elif not child.is_inline and not (child.origin and instances[child.origin.family] > 1):
                 pending.append(child)
-    for shape, alike in members.items():
-        _make_family(alike[::-1], shape, exact, worded)
+    for alike in members.values():
+        _make_family(alike[::-1], shapes)
 
 
-def _make_family(alike: list[Element], shape: int, exact: dict[Element, int], worded: set[Element]) -> None:
-    """The parts take the names of the first one's, since a component matches its parts by name."""
-    origin = Origin(_family_name(alike), {}, shape)
+def _make_family(alike: list[Element], shapes: _Shapes) -> None:
+    """All parts take the names of the first element's parts, since a component matches its parts by name."""
+    origin = Origin(_family_name(alike), {}, shapes.rough[alike[0]])
     for element in alike:
         element.origin = origin
     rows = [alike]
     for row in rows:
         first = row[0]
-        is_slot = first not in worded and not first.origin and len({exact[part] for part in row}) > 1
+        is_slot = first not in shapes.worded and not first.origin and len({shapes.exact[part] for part in row}) > 1
         for part in row:
             part.name, part.is_slot = first.name, part.is_slot or is_slot
         if not first.is_inline and not is_slot:
@@ -78,12 +82,8 @@ def _family_name(alike: list[Element]) -> str:
     """The words that all their names have, unless Figma chose them; else what they look like."""
     first = alike[0]
     shared = [word for word in words(first.name) if word.isalpha() and all(word in words(e.name) for e in alike)]
-    if (
-        shared
-        and first.layer
-        and not (has_generic_name(first.layer) or is_added(first.layer))
-        and shared != ["unnamed"]
-    ):
+    is_named = first.layer and not (has_generic_name(first.layer) or is_added(first.layer))
+    if is_named and shared not in ([], ["unnamed"]):
         return " ".join(shared)
     is_painted = any(name.startswith(("background", "border", "box-shadow")) for name in first.style)
     around = itertools.islice(first.layer.ancestors(), 3) if first.layer else ()

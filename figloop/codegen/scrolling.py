@@ -103,12 +103,8 @@ def _dock_bottom_bar(frame: Layer) -> None:
     if not (layout and frame.clips and Y_AXIS.is_main(frame) and layout.justify == "MIN"):
         return
     flow = flow_of(frame)
-    if (
-        frame.height < _LOWEST_PANE
-        or not flow
-        or any(map(Y_AXIS.fills, flow))
-        or max(layout.padding.left, layout.padding.right) > WIDEST_KEPT
-    ):
+    has_wide_padding = max(layout.padding.left, layout.padding.right) > WIDEST_KEPT
+    if frame.height < _LOWEST_PANE or has_wide_padding or not flow or any(map(Y_AXIS.fills, flow)):
         return
     for bar in _overlays_at_the_end(frame):
         is_at_foot = abs(bar.box.bottom - frame.box.bottom) < 1 and bar.height < frame.height / 3

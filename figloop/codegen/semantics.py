@@ -106,11 +106,8 @@ class Semantics:
             return "div"  # an icon may be named after anything
         last = next((word for word in reversed(names) if not word.isdigit()), "")
         landmark = _LANDMARKS.get(last) or (ancestry.on_screen and _LANDMARKS.get(names[0]))
-        if (
-            landmark
-            and landmark not in ancestry.within
-            and (ancestry.on_screen or len(names) == 1 or not ancestry.parent)
-        ):
+        may_be_landmark = ancestry.on_screen or len(names) == 1 or not ancestry.parent
+        if landmark and may_be_landmark and landmark not in ancestry.within:
             return landmark
         if "nav" not in ancestry.within:
             is_named = not _NAVIGATION.isdisjoint(names) and len(texts_in(layer)) != 1

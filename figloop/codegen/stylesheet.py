@@ -10,23 +10,13 @@ from figloop.codegen.values import kebab, words
 from figloop.css.names import UniqueNames
 
 _CONTROLS = "button, input, select, textarea"
+_NO_BOX = {"margin": "0", "padding": "0", "border": "0"}
 # The CSS reset: selectors, each with what undoes the browser's own styles there.
 _RESETS: tuple[tuple[str, Style], ...] = (
-    ("h1, h2, h3, h4, h5, h6, p, ul, ol, hr", {"margin": "0", "padding": "0", "border": "0", "font": "inherit"}),
+    ("h1, h2, h3, h4, h5, h6, p, ul, ol, hr", {**_NO_BOX, "font": "inherit"}),
     ("ul, ol", {"list-style": "none"}),
     ("a", {"color": "inherit", "text-decoration": "none"}),
-    (
-        _CONTROLS,
-        {
-            "margin": "0",
-            "padding": "0",
-            "border": "0",
-            "background": "none",
-            "color": "inherit",
-            "font": "inherit",
-            "text-rendering": "inherit",
-        },
-    ),
+    (_CONTROLS, {**_NO_BOX, "background": "none", "color": "inherit", "font": "inherit", "text-rendering": "inherit"}),
     ("img", {"display": "block"}),
 )
 _AFTER_TAILWIND = ((_CONTROLS, {"text-rendering": "inherit"}), ("img", {"max-width": "none"}))

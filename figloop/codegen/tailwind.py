@@ -8,14 +8,8 @@ import re
 from figloop.codegen.narrow import BREAKPOINTS
 from figloop.codegen.tree import AFTER, BELOW, Style
 from figloop.css.numbers import show_number
+from figloop.design.typography import WEIGHT_NAMES
 
-_ALIGNMENTS = {
-    "flex-start": "start",
-    "flex-end": "end",
-    "space-between": "between",
-    "space-evenly": "evenly",
-    "space-around": "around",
-}
 _ALIGNING = {
     "justify-content": "justify",
     "align-items": "items",
@@ -114,12 +108,8 @@ _THEME = {
         **{"12px": "xs", "14px": "sm", "16px": "base", "18px": "lg", "20px": "xl"},  # noqa: PIE800
         **{f"{size}px": f"{step}xl" for step, size in enumerate((24, 30, 36, 48, 60, 72, 96, 128), 2)},
     },
-    "font-weight": {
-        f"{step}00": name
-        for step, name in enumerate(
-            ("thin", "extralight", "light", "normal", "medium", "semibold", "bold", "extrabold", "black"), 1
-        )
-    },
+    "font-weight": {str(weight): name.lower().replace(" ", "") for weight, name in WEIGHT_NAMES.items()}
+    | {"400": "normal"},
 }
 # The usual order: place, size, layout, border, background, padding, text; then the rest.
 _ORDER = (
@@ -275,7 +265,7 @@ def _rank(name: str) -> int:
 def _plain(name: str, value: str) -> str:
     """The utilities that do not depend on the theme; empty if there is none."""
     if name in _ALIGNING:
-        return f"{_ALIGNING[name]}-{_ALIGNMENTS.get(value, value)}"
+        return f"{_ALIGNING[name]}-{value.removeprefix('flex-').removeprefix('space-')}"
     if name in _NAMED_BY_VALUE:
         return _NAMED_BY_VALUE[name] + value
     if name in ("grid-column", "grid-row"):

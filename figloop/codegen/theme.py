@@ -12,24 +12,27 @@ from figloop.core.context import Context
 from figloop.css.names import UniqueNames, css_name, css_names, slug
 from figloop.css.numbers import percent, px
 from figloop.css.references import References
-from figloop.design.model import NOTHING, Color, Design, Layer
+from figloop.design.model import Color, Design, Layer
 from figloop.design.variables import DesignSystem, load_design_system
 from figloop.tokens.units import css_unit, fits_unit
 
 
 class Theme(References):
-    """`units` has the unit that the token file gives each number variable."""
+    """Names variables as figma_tokens does, which depends on all variables of the file. A snapshot has only its own."""
 
-    def __init__(
-        self, design: Design, variable_names: Mapping[str, str], notes: Notes, units: Mapping[str, str] = NOTHING
-    ) -> None:
-        self._units = units
+    def __init__(self, design: Design, context: Context | None, notes: Notes) -> None:
+        if context and design.variables:
+            system = load_design_system(context)
+        else:
+            system = DesignSystem.of(design.collections, design.variables.values())
+        used = [system.variables[key] for key in design.variables if key in system.variables]
+        self._units = {variable.id: css_unit(system, variable) for variable in used if variable.type == "FLOAT"}
         self.design = design
         self.notes = notes
         self.variables: Style = {}
         self.classes: dict[str, Style] = {}
-        self._names = dict(variable_names)
-        self._free_names = UniqueNames(variable_names.values())
+        self._names = css_names(system)
+        self._free_names = UniqueNames(self._names.values())
         self._class_names: dict[tuple[str, tuple[tuple[str, str], ...]], str] = {}
         self._free_class_names = UniqueNames()
         self._inherited: Style = {}  # where an outer element departs from `variables`
@@ -104,17 +107,6 @@ class Theme(References):
                 self._names[variable] = ""
                 self.notes.add("Some variables or styles have no name in this source, so their values are written out.")
         return self._names[variable]
-
-
-def theme_of(design: Design, context: Context | None, notes: Notes) -> Theme:
-    """Names variables as figma_tokens does, which depends on all variables of the file. A snapshot has only its own."""
-    if context and design.variables:
-        system = load_design_system(context)
-    else:
-        system = DesignSystem.of(design.collections, design.variables.values())
-    used = [system.variables[key] for key in design.variables if key in system.variables]
-    units = {variable.id: css_unit(system, variable) for variable in used if variable.type == "FLOAT"}
-    return Theme(design, css_names(system), notes, units)
 
 
 def _is_opaque(value: object) -> bool:

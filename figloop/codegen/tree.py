@@ -133,10 +133,7 @@ class Notes:
             layers[layer.id] = None
 
     def lines(self) -> list[str]:
-        lines = []
-        for message, layers in self._layers.items():
-            lines.append(f"{message} Layers: {some_of(list(layers), 3)}." if layers else message)
-        return lines
+        return [f"{text} Layers: {some_of(list(ids), 3)}." if ids else text for text, ids in self._layers.items()]
 
 
 @dataclass(eq=False)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from figloop.codegen.fills import ASSETS
 from figloop.codegen.html import quoted
 from figloop.codegen.modules import ModulePrinter, folder_of, paragraphs
-from figloop.codegen.printer import INDENT, given
+from figloop.codegen.printer import INDENT, VOID_TAGS, given
 from figloop.codegen.stylesheet import ClassNames, scope_of, shared_rules, tags_in, variable_rules
 from figloop.codegen.tree import Child, Component, Element, Expression, Page, Slot, Style
 from figloop.codegen.values import js_escape, js_string
@@ -29,7 +29,7 @@ class _VuePrinter(ModulePrinter):
         return f'import {component.name} from "{self.home}/{component.name}.vue";'
 
     def is_self_closing(self, element: Element) -> bool:
-        return bool(element.calls) or element.tag in ("img", "input", "br", "hr")
+        return bool(element.calls) or element.tag in VOID_TAGS
 
     def attributes(self, element: Element) -> list[str]:
         self.note_call(element)

@@ -148,16 +148,15 @@ def _themes(rules: list[_Rule]) -> dict[Switch, set[str]]:
                 candidate.is_certain |= switch.is_on_root or (rule.is_root and not rule.has_box)
             elif switch or not rule.condition:
                 (root if switch else of_components).update(rule.properties)
-    return {switch: candidates[switch].properties for switch in themes(candidates, root, of_components)}
+    # Beside the root, a bare attribute only makes var() resolve again; it chooses nothing.
+    beside_root = {switch for rule in rules if rule.is_root for switch in rule.switches if switch}
+    bare = {item for item in beside_root if item.is_attribute and item.mode == item.source.removeprefix("data-")}
+    return {item: candidates[item].properties for item in themes(candidates, root, of_components) if item not in bare}
 
 
 def _modes(rules: list[_Rule]) -> dict[_Rule, dict[str, tuple[str, int]]]:
     """The modes that each rule holds in, with a name for their collection and the number of conditions met."""
     found = _themes(rules)
-    # Beside the root, a bare attribute only makes var() resolve again; it chooses nothing.
-    bare = {switch for switch in found if switch.mode == switch.source.removeprefix("data-") and switch.is_attribute}
-    bare &= {switch for rule in rules if rule.is_root for switch in rule.switches}
-    found = {switch: names for switch, names in found.items() if switch not in bare}
     words = {switch.mode: set(switch.words) for switch in found}
     if len(words) > MAX_MODES:
         raise bad_file(f"The CSS file names over {MAX_MODES} modes.")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -32,6 +31,14 @@ class Switch(NamedTuple):
     @property
     def mode(self) -> str:
         return " ".join(self.words)
+
+    @property
+    def is_data(self) -> bool:
+        return self.is_attribute and self.source.startswith("data-")
+
+    @property
+    def is_named_as_theme(self) -> bool:
+        return bool(_TELLING.search(self.source.replace("_", "-")))
 
 
 def switches(selectors: str, scheme: str) -> list[Switch | None]:
@@ -61,14 +68,7 @@ def _switch(selector: str, scheme: str) -> Switch | None:
     conditions = _CONDITION.findall(selector)
     if not conditions:
         return Switch((scheme,) if scheme else (), is_on_root=True) if "R" in shape or shape == "*" else None
-    words = [
-        re.sub(r"^(.*-)?(theme|mode)-+(?=.)|^.*--(?=.)|-(theme|mode)$", "", unescaped(name))
-        if name
-        else value.strip()
-        if value
-        else attribute.removeprefix("data-")
-        for name, attribute, value in [item for item in conditions if item[0] or item[2]] or conditions
-    ]
+    words = [_mode_word(*item) for item in [item for item in conditions if item[0] or item[2]] or conditions]
     words = [word for word in words if word not in _FOLLOWS_SYSTEM] or ([] if scheme else words)
     if scheme and not re.search("dark|light", " ".join(words)):
         words.append(scheme)
@@ -78,6 +78,12 @@ def _switch(selector: str, scheme: str) -> Switch | None:
     return Switch(
         tuple(distinct), name or attribute, not name, bool(re.search("R\0|\0[ >]*R", shape)), tuple(conditions)
     )
+
+
+def _mode_word(class_name: str, attribute: str, value: str) -> str:
+    if class_name:
+        return re.sub(r"^(.*-)?(theme|mode)-+(?=.)|^.*--(?=.)|-(theme|mode)$", "", unescaped(class_name))
+    return value.strip() if value else attribute.removeprefix("data-")
 
 
 @dataclass
@@ -91,45 +97,59 @@ class Candidate:
 
 def themes(candidates: dict[Switch, Candidate], root: set[str], of_components: set[str]) -> list[Switch]:
     """`root` has the properties of the root element, and `of_components` those of rules that are no switch."""
-    owned = of_components.union(*(item.properties for item in candidates.values() if item.has_box))
-    boxes = {switch.conditions[0] for switch, item in candidates.items() if item.has_box and not switch.conditions[1:]}
-    uses = Counter(name for item in candidates.values() for name in item.properties)
-    root_words = Counter(word for name in root for word in set(name.split("-")))
+    evidence = _Evidence(candidates, root, of_components)
+    verdicts = {switch: evidence.verdict(switch, item) for switch, item in candidates.items() if item.properties}
+    # Beside sure themes, classes that redefine nothing of the root are a component's variants.
+    wanted = True if True in verdicts.values() else None
+    return [switch for switch, verdict in verdicts.items() if verdict is wanted]
 
-    def is_theme(switch: Switch, candidate: Candidate, takes_guesses: bool) -> bool:
-        names = candidate.properties
 
-        def mostly(verdicts: Iterable[bool]) -> bool:
-            return 2 * sum(verdicts) >= len(names)
+class _Evidence:
+    """What the whole stylesheet says about the properties that a switch sets."""
 
-        is_told = bool(_TELLING.search(switch.source.replace("_", "-")))
-        is_data = switch.is_attribute and switch.source.startswith("data-")
+    def __init__(self, candidates: dict[Switch, Candidate], root: set[str], of_components: set[str]) -> None:
+        boxed = {switch: item for switch, item in candidates.items() if item.has_box}
+        self._root = root
+        self._owned = of_components.union(*(item.properties for item in boxed.values()))
+        self._boxes = {switch.conditions[0] for switch in boxed if not switch.conditions[1:]}
+        uses = Counter(name for item in candidates.values() for name in item.properties)
+        self._shared = {name for name, count in uses.items() if count > 1}
+        self._root_words = Counter(word for name in root for word in set(name.split("-")))
+
+    def verdict(self, switch: Switch, candidate: Candidate) -> bool | None:
+        """Whether the switch is a theme. None if that is only a guess."""
+        names, root, is_told, is_data = candidate.properties, self._root, switch.is_named_as_theme, switch.is_data
         if candidate.is_certain or (candidate.has_box and not is_told):
             return candidate.is_certain
-        redefines, has_siblings = mostly(name in root for name in names), mostly(uses[name] > 1 for name in names)
-        is_variant = bool(root) and not redefines and any(name for name, _, _ in switch.conditions)
-        if switch.conditions[1:] and (is_variant or not boxes.isdisjoint(switch.conditions)):
+        redefines, has_siblings = _are_mostly_in(names, root), _are_mostly_in(names, self._shared)
+        if self._is_compound_variant(switch, redefines):
             return False
         if has_siblings and len(names) >= max(len(root), _MANY):
             return True
-        # .btn-dark sets --btn-bg, but a prefix that all properties share says nothing.
-        first = switch.source.split("-")[0]
-        is_own = not (is_data or _TELLING.fullmatch(first)) and 2 * root_words[first] <= len(root)
-        # .sidebar-dark is a variant of .sidebar, whatever it sets.
-        is_box_variant = any(
-            (switch.source[: dash.start()], "", "") in boxes for dash in re.finditer("-", switch.source)
-        )
-        is_part = bool(root) and is_own and (is_box_variant or mostly(first in name.split("-") for name in names))
+        is_part = self._is_part_of_component(switch, names)
         if redefines:
             return 4 * len(names) >= len(root) or (not is_part and (is_told or is_data or len(names) > 2))
-        if is_part or (mostly(name in owned for name in names) and not (is_told and (is_data or not root))):
+        if is_part or (_are_mostly_in(names, self._owned) and not (is_told and (is_data or not root))):
             return False
         if not root or (is_told and (is_data or switch.mode in ("dark", "light"))) or (has_siblings and is_data):
             return True
-        return takes_guesses and (is_told or (has_siblings and len(names) > 1))
+        return None if is_told or (has_siblings and len(names) > 1) else False
 
-    def found(takes_guesses: bool) -> list[Switch]:
-        return [key for key, item in candidates.items() if item.properties and is_theme(key, item, takes_guesses)]
+    def _is_compound_variant(self, switch: Switch, redefines: bool) -> bool:
+        """Such as .btn.is-dark: several conditions, of which one picks out a component."""
+        is_variant = bool(self._root) and not redefines and any(name for name, _, _ in switch.conditions)
+        return len(switch.conditions) > 1 and (is_variant or not self._boxes.isdisjoint(switch.conditions))
 
-    # Beside plainer themes, classes that redefine nothing of the root are a component's variants.
-    return found(False) or found(True)
+    def _is_part_of_component(self, switch: Switch, names: set[str]) -> bool:
+        """.btn-dark sets --btn-bg, and .sidebar-dark is a variant of .sidebar whatever it sets."""
+        first = switch.source.split("-")[0]
+        is_common_prefix = 2 * self._root_words[first] > len(self._root)  # which says nothing
+        if not self._root or switch.is_data or _TELLING.fullmatch(first) or is_common_prefix:
+            return False
+        stems = ((switch.source[: dash.start()], "", "") for dash in re.finditer("-", switch.source))
+        prefixed = {name for name in names if first in name.split("-")}
+        return not self._boxes.isdisjoint(stems) or _are_mostly_in(names, prefixed)
+
+
+def _are_mostly_in(names: set[str], others: set[str]) -> bool:
+    return 2 * len(names & others) >= len(names)

@@ -62,11 +62,8 @@ def _plain_value(value: Any, reading: TokenInMode) -> Any:
         return reading.font_family(value)
     if kind == "fontWeight":
         return literals.font_weight(value)
-    return (
-        reading.amount(value)
-        if kind in TYPE_OF_KIND or literals.is_measure(value) or type(value) in (int, float)
-        else literals.guessed(value)
-    )
+    is_number = kind in TYPE_OF_KIND or literals.is_measure(value) or type(value) in (int, float)
+    return reading.amount(value) if is_number else literals.guessed(value)
 
 
 def _with_refs(data: Any) -> Any:

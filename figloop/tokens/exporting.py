@@ -21,15 +21,7 @@ _TYPES = ("COLOR", "FLOAT", "STRING", "BOOLEAN", "EASING", "TIMING")
 
 def chosen_part(system: DesignSystem, arguments: Arguments) -> DesignSystem:
     matches, kind, wanted = word_filter(arguments.get("name", "")), arguments.get("type"), arguments.get("collection")
-    everything: list[Collection | Extension] = [*system.collections.values(), *system.extensions]
-    named = [item for item in everything if not (isinstance(item, Collection) and item.remote)]
-    if wanted:
-        named = [item for item in everything if wanted in (item.id, item.name)]
-        named = named or [item for item in everything if item.name.lower() == wanted.lower()]
-        if not named:
-            names = [item.name for item in everything]
-            hint = did_you_mean(wanted, names, f"Its collections: {', '.join(names) or 'none'}.")
-            raise ToolError("NOT_FOUND", f'This file has no collection "{wanted}".', hint)
+    named = _collections_named(system, wanted)
     chosen = {item.id: item for item in named if isinstance(item, Collection)}
     fitting = {
         key
@@ -47,6 +39,20 @@ def chosen_part(system: DesignSystem, arguments: Arguments) -> DesignSystem:
         extensions = [item for item in extensions if item.overrides]
     styles = [style for style in system.styles if kind in (None, "styles", style.type.lower()) and matches(style.name)]
     return DesignSystem(chosen, variables, [] if wanted else styles, extensions)
+
+
+def _collections_named(system: DesignSystem, wanted: str | None) -> list[Collection | Extension]:
+    """All local ones, if none is wanted."""
+    everything: list[Collection | Extension] = [*system.collections.values(), *system.extensions]
+    if not wanted:
+        return [item for item in everything if not (isinstance(item, Collection) and item.remote)]
+    named = [item for item in everything if wanted in (item.id, item.name)]
+    named = named or [item for item in everything if item.name.lower() == wanted.lower()]
+    if not named:
+        names = [item.name for item in everything]
+        hint = did_you_mean(wanted, names, f"Its collections: {', '.join(names) or 'none'}.")
+        raise ToolError("NOT_FOUND", f'This file has no collection "{wanted}".', hint)
+    return named
 
 
 @collector_paused()

@@ -38,12 +38,7 @@ def planned(file: TokenFile, system: DesignSystem, params: Arguments) -> Step:
     faults = [f"{label}: {problem.reason}" for problem, label in problems if problem.is_fault]
     is_dry, skips = params.get("dryRun", False), params.get("skipInvalid", False)
     if faults and not skips:
-        count = "1 token" if len(faults) == 1 else f"{len(faults)} tokens"
-        message = f"{count} cannot be imported, so none was. {faults[0]}."
-        hint = "Correct the file, or pass skipInvalid: true to import the rest."
-        if "has no target" in faults[0]:
-            hint += " A target in another file must be imported by an earlier call, or with the folder of both as path."
-        raise ToolError("BAD_TOKENS", message, hint, tokens=_bounded(faults, "invalid-tokens"))
+        raise _refusal(faults)
     # After an import, what it has changed or removed matters more than each new name.
     lines = [line for action, some in plan.lines.items() if is_dry or action != "create" for line in some]
     lines += [] if is_dry else [line for line in plan.lines["create"] if line.endswith(")") or " mode " in line]
@@ -62,6 +57,15 @@ def planned(file: TokenFile, system: DesignSystem, params: Arguments) -> Step:
     if is_dry:
         return Step("reportTokenPlan", {"plan": _as_text({"report": report})})
     return Step("writeTokenPlan", {"plan": _as_text({**plan.steps, "report": report, "skipInvalid": skips})})
+
+
+def _refusal(faults: list[str]) -> ToolError:
+    count = "1 token" if len(faults) == 1 else f"{len(faults)} tokens"
+    message = f"{count} cannot be imported, so none was. {faults[0]}."
+    hint = "Correct the file, or pass skipInvalid: true to import the rest."
+    if "has no target" in faults[0]:
+        hint += " A target in another file must be imported by an earlier call, or with the folder of both as path."
+    return ToolError("BAD_TOKENS", message, hint, tokens=_bounded(faults, "invalid-tokens"))
 
 
 def _as_text(plan: Arguments) -> str:

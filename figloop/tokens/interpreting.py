@@ -63,24 +63,30 @@ def _derive(token: Token, resolver: Resolver) -> None:
 
 
 def _unit(token: Token, resolver: Resolver, has_lengths: bool) -> str | None:
+    """The unit to keep with the variable. `has_lengths` if the file has the type "dimension" for its lengths."""
+    is_css, values = resolver.file.is_css, token.values
     given = [resolver.plain(value, token, mode) for mode, value in token.written.items()]
-    if resolver.file.is_css and all(isinstance(value, str) and value in given for value in token.values.values()):
+    if is_css and all(isinstance(value, str) and value in given for value in values.values()):
         return KEYWORD
-    measures = [(literals.amount(value), literals.unit_of(value)) for value in given if not isinstance(value, bool)]
-    unit = next((unit for _, unit in measures if unit), "")
-    if not resolver.file.is_css and not unit and all(isinstance(value, Ref) for value in token.values.values()):
-        return "%" if token.is_fraction and measures[0][0] <= 100 else None
-    own = [value for value, mode in zip(given, token.written) if not isinstance(token.values[mode], Ref)]
+    numbers = [value for value in given if not isinstance(value, bool)]
+    sizes, unit = list(map(literals.amount, numbers)), next(filter(None, map(literals.unit_of, numbers)), "")
+    own = [value for value, mode in zip(given, token.written) if not isinstance(values[mode], Ref)]
+    if not (is_css or unit or own):
+        return "%" if token.is_fraction and sizes[0] <= 100 else None
     if unit == "px" and {name for size, name in map(literals.measure, own) if size} == {REM}:
         return REM
-    is_share = all(0 <= size <= 100 for size, _ in measures)
-    if unit or (is_share and (token.is_fraction or _leads_to_fraction(token, resolver))):
-        return unit or "%"
+    return unit or _unit_of_bare_numbers(token, sizes, resolver, has_lengths)
+
+
+def _unit_of_bare_numbers(token: Token, sizes: list[float], resolver: Resolver, has_lengths: bool) -> str | None:
+    is_css = resolver.file.is_css
+    if all(0 <= size <= 100 for size in sizes) and (token.is_fraction or _leads_to_fraction(token, resolver)):
+        return "%"
     # A zero needs no unit, and some files type their lengths as numbers.
     is_length = unit_in_name(token.name) == "px" or "spac" in token.name.lower()
-    if is_length and not (any(size for size, _ in measures) and (resolver.file.is_css or has_lengths)):
+    if is_length and not (any(sizes) and (is_css or has_lengths)):
         return None
-    return "" if resolver.file.is_css else _UNIT_OF_KIND.get(token.kind, "px" if token.kind in TYPE_OF_KIND else None)
+    return "" if is_css else _UNIT_OF_KIND.get(token.kind, "px" if token.kind in TYPE_OF_KIND else None)
 
 
 def _leads_to_fraction(token: Token, resolver: Resolver) -> bool:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import math
 import re
 from typing import Any
 
@@ -15,7 +14,7 @@ from figloop.design.model import Color, Value
 from figloop.tokens.arithmetic import evaluate, in_base_unit, is_calculation
 from figloop.tokens.styles import WEIGHTS
 
-LARGEST = 1e30  # within Figma's 32-bit numbers
+_LARGEST = 1e30  # within Figma's 32-bit numbers
 _MEASURE = re.compile(rf"({NUMBER})\s*([a-z]*|%)", re.ASCII | re.IGNORECASE)
 _MAX_BRACKETS = 40  # in one colour
 _WIDE_SPACE = re.compile(r"^\s*(ok)?l(ab|ch)\b|display-p3|rec2020|a98-rgb|prophoto-rgb|xyz", re.IGNORECASE)
@@ -30,17 +29,15 @@ def quoted(value: Any) -> str:
 def number(value: Any) -> float:
     found = _MEASURE.fullmatch(value.strip()) if isinstance(value, str) else None
     value = float(found[1]) if found and not found[2] else value
-    if type(value) not in (int, float) or not abs(value) <= LARGEST or not math.isfinite(value):
+    if type(value) not in (int, float) or not abs(value) <= _LARGEST:
         raise BadValue(f"{quoted(value)} is not a number that Figma can hold")
     return float(value)
 
 
 def is_measure(value: Any) -> bool:
-    return (
-        bool(_MEASURE.fullmatch(value.strip()))
-        if isinstance(value, str)
-        else isinstance(value, dict) and "unit" in value
-    )
+    if isinstance(value, str):
+        return bool(_MEASURE.fullmatch(value.strip()))
+    return isinstance(value, dict) and "unit" in value
 
 
 def is_sum(text: str) -> bool:

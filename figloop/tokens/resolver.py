@@ -113,16 +113,14 @@ class Resolver:
         if (token, mode) not in self._validity:
             self._validity[token, mode] = False  # for a cycle that leads back here
             text = token.written_for(mode) if token.written else "initial"
-            if mode not in token.written and DEFAULT not in token.written and self._lacks(token, mode):
+            # A theme of another collection says nothing about this token.
+            home = self.homes.get(mode)
+            is_own_theme = not home or home.collection_hint == token.collection_hint
+            if mode not in token.written and DEFAULT not in token.written and is_own_theme:
                 self._validity[token, mode] = spelling in self._in_figma.exact
-                return self._validity[token, mode]
-            self._validity[token, mode] = text.lower() not in _INVALID and self._resolves(text, token, mode, depth)
+            else:
+                self._validity[token, mode] = text.lower() not in _INVALID and self._resolves(text, token, mode, depth)
         return self._validity[token, mode]
-
-    def _lacks(self, token: Token, mode: str) -> bool:
-        """A theme of another collection says nothing about this token."""
-        home = self.homes.get(mode)
-        return not home or home.collection_hint == token.collection_hint
 
     def _resolves(self, text: str, user: Token, mode: str, depth: int) -> bool:
         return depth <= MAX_DEPTH and all(
@@ -181,11 +179,8 @@ class Resolver:
         target = self.target(reference.spelling, user)
         if isinstance(target, Variable):
             collection = target.collection
-            same = next(
-                (key for key, name in collection.modes.items() if fold_name(name) == fold_name(mode)),
-                collection.default_mode,
-            )
-            value = self.system.resolve(target, {collection.id: same})
+            namesakes = (key for key, name in collection.modes.items() if fold_name(name) == fold_name(mode))
+            value = self.system.resolve(target, {collection.id: next(namesakes, collection.default_mode)})
             if self.file.is_css and target.type == "FLOAT":
                 return self.as_text(value) + css_unit(self.system, target)
             return self.as_text(value) if isinstance(value, Color) or self.file.is_css else value
@@ -203,7 +198,7 @@ class Resolver:
 
 
 class TokenInMode(NamedTuple):
-    """A token in one mode."""
+    """Reads the values of one token in one mode, and notes on the token what Figma cannot keep of them."""
 
     resolver: Resolver
     token: Token
@@ -241,8 +236,5 @@ class TokenInMode(NamedTuple):
             self.note("An em was taken as 16 px")
         elif unit == "%" and not self.token.is_fraction:
             self.note("Percentages became bare numbers, which Figma binds as px except to opacity")
-        return (
-            round(size * 100, 6)
-            if self.token.is_fraction and not unit and (self.token.is_ours or 0 <= size <= 1)
-            else size
-        )
+        is_share = self.token.is_fraction and not unit and (self.token.is_ours or 0 <= size <= 1)
+        return round(size * 100, 6) if is_share else size

@@ -66,15 +66,8 @@ def _has_sets(document: Json) -> bool:
 
 def read_sets(document: Json, folder: str = "") -> TokenFile:
     """`folder` names the folder whose files are the sets, if they come from one."""
-    listed = [name for name in member(document.get("$metadata"), "tokenSetOrder", list) or () if isinstance(name, str)]
-    names = [name for name in dict.fromkeys([*listed, *document]) if name in document and name[:1] != "$"]
-    if len(names) > MAX_SETS:
-        raise bad_file(f"There are over {MAX_SETS} sets of tokens.", "Import them in parts.")
-    for name in names:
-        if not isinstance(document[name], dict):
-            raise bad_file(f'The set "{name[:80]}" is not a JSON object of groups and tokens.')
-    sets = {name: read_dtcg(document[name]) for name in names}
-    collections = _themed(member(document, "$themes", list) or [], names)
+    sets = _sets_in_order(document)
+    collections = _themed(member(document, "$themes", list) or [], list(sets))
     themed = {name for modes in collections.values() for members in modes.values() for name in members}
     file = TokenFile(groups=[group for part in sets.values() for group in part.groups])
     for family in _families({name: part for name, part in sets.items() if name not in themed}):
@@ -95,7 +88,19 @@ def read_sets(document: Json, folder: str = "") -> TokenFile:
     return file
 
 
+def _sets_in_order(document: Json) -> dict[str, TokenFile]:
+    listed = [name for name in member(document.get("$metadata"), "tokenSetOrder", list) or () if isinstance(name, str)]
+    names = [name for name in dict.fromkeys([*listed, *document]) if name in document and name[:1] != "$"]
+    if len(names) > MAX_SETS:
+        raise bad_file(f"There are over {MAX_SETS} sets of tokens.", "Import them in parts.")
+    for name in names:
+        if not isinstance(document[name], dict):
+            raise bad_file(f'The set "{name[:80]}" is not a JSON object of groups and tokens.')
+    return {name: read_dtcg(document[name]) for name in names}
+
+
 def _themed(themes: list[Any], names: list[str]) -> dict[str, Modes]:
+    """By the name of each group of themes, its modes. `names` are those of all sets."""
     if len(themes) > MAX_SETS:
         raise bad_file(f"There are over {MAX_SETS} themes.", "Import them in parts.")
     collections: dict[str, Modes] = {}

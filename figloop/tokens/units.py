@@ -53,12 +53,13 @@ def with_unit(description: str, unit: str | None) -> str:
 
 
 def unit_in_name(name: str) -> str | None:
-    """That of the last word that tells one."""
+    """The unit that the name's last telling word implies, such as "ms" for "duration"."""
     words = re.sub("(stroke|border)-weight", "width", slug(name)).replace("_", "-").split("-")
     return next((_UNIT_OF_WORD[word] for word in reversed(words) if word in _UNIT_OF_WORD), None)
 
 
 def own_unit(variable: Variable) -> str | None:
+    """The unit that the variable's description, scopes or name give it; None if they do not tell."""
     stated = stated_unit(variable.description)[1]
     if stated is not None and (stated == KEYWORD) == (variable.type == "STRING"):
         return "px" if stated == REM else stated
@@ -81,7 +82,7 @@ def is_opacity(variable: Variable) -> bool:
 
 
 def is_font_weight(variable: Variable) -> bool:
-    """Also of text such as "Semi Bold", which Figma binds as a font's style."""
+    """True also for a variable of text such as "Semi Bold", which Figma binds as a font's style."""
     if variable.scopes in (("FONT_WEIGHT",), ("FONT_STYLE",)):
         return True
     words = "weights?|font-styles?" if variable.type == "STRING" else "weights?"
@@ -90,11 +91,9 @@ def is_font_weight(variable: Variable) -> bool:
 
 def weight_in(variable: Variable, value: object) -> int | None:
     """The number for a font style's name."""
-    return (
-        weight_named(value)
-        if isinstance(value, str) and not is_keyword(variable) and is_font_weight(variable)
-        else None
-    )
+    if not isinstance(value, str) or is_keyword(variable) or not is_font_weight(variable):
+        return None
+    return weight_named(value)
 
 
 def is_keyword(variable: Variable) -> bool:
@@ -106,7 +105,7 @@ def is_in_rem(variable: Variable) -> bool:
 
 
 def plain_number(value: float) -> float:
-    """Without the noise of Figma's 32-bit numbers."""
+    """The number without the noise of Figma's 32-bit numbers."""
     short = value if value == int(value) else float(f"{value:.7g}")
     return int(short) if short == int(short) else short
 

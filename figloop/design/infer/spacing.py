@@ -125,8 +125,12 @@ def _hugs(frame: Block, axis: Axis) -> bool:
     has_shape = is_painted(layer) or (not frame.loose and bool(frame.over))
     if has_shape and (not frame.texts or abs(frame.box.width - frame.box.height) < 1):
         return axis is Y_AXIS and frame.texts > 1
-    if axis is Y_AXIS:
-        return True
+    return axis is Y_AXIS or _hugs_width(frame, has_shape)
+
+
+def _hugs_width(frame: Block, has_shape: bool) -> bool:
+    """`has_shape` if the frame shows a surface of its own, whose size the designer drew."""
+    layer, (lead, trail) = frame.layer, _margins(frame, X_AXIS)
     if frame.is_tile and (has_shape or layer.type != "GROUP"):
         return False
     if any(block.elastic or block.is_cell for block in frame.flow) or (frame.elastic and frame.loose):
@@ -202,6 +206,7 @@ def _alignment(frame: Block, axis: Axis, hugs: bool, slack: float) -> Fit:
 
 
 def _line(frame: Block, slack: float, depth: int) -> None:
+    """Gives the frame the layout of one row or column."""
     main, cross = frame.axis, across(frame.axis)
     hugs = {axis: _hugs(frame, axis) for axis in AXES}
     if main is X_AXIS and not hugs[main] and not frame.hint.direction:
@@ -223,16 +228,20 @@ def _line(frame: Block, slack: float, depth: int) -> None:
         if not axis.fills(frame.layer):
             setattr(frame.layer, f"sizing_{axis.position}", "HUG" if hugs[axis] else "FIXED")
     if stretches:
-        for block in frame.flow:
-            spans = abs(block.box.width - fit.end + fit.start) <= EXACT
-            if spans and (block.loose or block.elastic) and _can_fill(block):
-                _set_fill(block)
+        _fill_width(frame, fit)
     justify = _share_row(frame, along, gap) if main is X_AXIS and not hugs[main] else along.align
     if main is Y_AXIS and hugs[main]:
         along = _with_least_height(frame, along)
     x, y = (along, fit) if main is X_AXIS else (fit, along)
     gap = 0 if justify == "SPACE_BETWEEN" else _tidy(gap)
     frame.layer.layout = Layout(main.direction, _padding(frame.box, x, y), gap, 0, justify, fit.align)
+
+
+def _fill_width(column: Block, fit: Fit) -> None:
+    """Blocks that reach from one padding to the other fill the column."""
+    for block in column.flow:
+        if abs(block.box.width - fit.end + fit.start) <= EXACT and (block.loose or block.elastic) and _can_fill(block):
+            _set_fill(block)
 
 
 def _is_uneven(frame: Block, slack: float) -> bool:
