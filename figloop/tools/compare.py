@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from figloop.codegen.generate import generate
@@ -31,14 +32,11 @@ _CANVASES = ("DOCUMENT", "PAGE", "SECTION", "COMPONENT_SET")
 def compare_with_page(context: Context, arguments: Arguments) -> Result:
     source = Source.of({**arguments, "path": arguments.get("path") and str(arguments["path"])})
     ignored = _ignored(arguments.get("ignore", ()))
+    if "out" in arguments:
+        _refuse_unfit_path(arguments["out"], arguments.get("overwrite", False))
     design = load(context, arguments)
     root = _only_root(design)
-    # A part of a page is laid out in the window of its whole screen.
-    screens = [outer for outer in root.ancestors() if outer.type not in _CANVASES and outer.width]
-    screen = screens[-1] if screens and "selector" in arguments else root
-    width = arguments.get("width", max(round(screen.width), 1))
-    height = max(round(screen.height), 1) if screen.height <= _TALLEST_WINDOW else DEFAULT_HEIGHT
-    height = arguments.get("height", height)
+    width, height = _window(root, arguments)
     wants_picture = arguments.get("picture") or "out" in arguments
     scheme, wait = arguments.get("scheme", "light"), arguments.get("wait", 0)
     opening = open_page(source, width, scheme, height=height, wait=wait, is_cancelled=lambda: context.cancelled)
@@ -59,7 +57,8 @@ def compare_with_page(context: Context, arguments: Arguments) -> Result:
     if wants_picture:
         entries[:] = [{"number": number, **one} for number, one in enumerate(entries, 1)]
         files = {**_drawn(context, design), "page.png": shot}
-        picture = side_by_side(files, (root.box, area), groups[: len(entries)], lambda: context.cancelled)
+        with context.slow_work():
+            picture = side_by_side(files, (root.box, area), groups[: len(entries)], lambda: context.cancelled)
         notes += ["The picture draws the snapshot with figma_code, not with Figma."] * bool(design.snapshot)
     if "out" in arguments:
         outputs.save(arguments["out"], picture, arguments.get("overwrite", False))
@@ -70,6 +69,20 @@ def compare_with_page(context: Context, arguments: Arguments) -> Result:
     if arguments.get("picture"):
         result.add_picture(picture, "image/jpeg")
     return result
+
+
+def _refuse_unfit_path(out: Path, overwrite: bool) -> None:
+    if out.suffix.lower() not in (".jpg", ".jpeg"):
+        raise ToolError("BAD_ARGUMENT", f"The picture is a JPEG, so {out.name} is no name for it.", "End out in .jpg.")
+    outputs.refuse_existing(out, overwrite)
+
+
+def _window(root: Layer, arguments: Arguments) -> tuple[int, int]:
+    """The browser's width and height. A part of a page is laid out in the window of its whole screen."""
+    screens = [outer for outer in root.ancestors() if outer.type not in _CANVASES and outer.width]
+    screen = screens[-1] if screens and "selector" in arguments else root
+    height = max(round(screen.height), 1) if screen.height <= _TALLEST_WINDOW else DEFAULT_HEIGHT
+    return arguments.get("width", max(round(screen.width), 1)), arguments.get("height", height)
 
 
 def _only_root(design: Design) -> Layer:

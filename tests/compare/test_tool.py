@@ -116,6 +116,21 @@ def test_a_cancelled_comparison_ends_while_the_page_hangs_and_saves_nothing(held
     assert not (tmp_path / "both.jpg").exists()
 
 
+def test_a_comparison_that_is_cancelled_before_its_picture_saves_nothing(monkeypatch, tmp_path):
+    require_browser()
+    call = agent.ToolCall(agent.Agent(None), "figma_compare")
+    monkeypatch.setattr("figloop.tools.compare._notes", lambda *_: call.cancel() or [])
+    given = {"snapshot": str(ROOT / "docs" / "example.json"), "html": "<p>a", "out": str(tmp_path / "both.jpg")}
+    assert json.loads(call.accept(given)().text)["error"]["code"] == "CANCELLED"
+    assert not (tmp_path / "both.jpg").exists()
+
+
+def test_the_picture_needs_a_free_name_that_fits_a_jpeg(offline, tmp_path):
+    (tmp_path / "taken.jpg").write_text("mine")
+    for name, code in (("both.png", "BAD_ARGUMENT"), ("taken.jpg", "FILE_EXISTS")):
+        assert offline.error("figma_compare", html="<p>a", out=str(tmp_path / name))["code"] == code
+
+
 def test_mistakes_are_named_before_a_browser_starts(offline):
     snapshot = str(ROOT / "docs" / "example.json")
     assert "url, path and html" in offline.error("figma_compare", snapshot=snapshot)["hint"]
