@@ -16,8 +16,8 @@ from figloop.markup.guesses import spelt_out
 from figloop.markup.properties.table import find_property
 from figloop.tokens.commands import readings_of, style_fields
 from figloop.write.edit.setting import parse_changes
+from figloop.write.plan import PAINT_FIELDS
 
-_PAINTED = ("fills", "strokes", "textFills")
 _FIGMA_ONLY = (("counterAxisSpacing", None), ("textAutoResize", "TRUNCATE"))  # values that markup cannot spell
 
 
@@ -34,7 +34,7 @@ def _changes(given: dict[str, Any]) -> dict[str, Any]:
     """As for figma_edit. A name that the table lacks is left to the plugin, since scripts may set any of Figma's."""
     fields = {name: value for name, value in given.items() if not _is_in_table(name, value)}
     changes = parse_changes({name: value for name, value in given.items() if name not in fields})
-    if any("src" in paint for field in _PAINTED for paint in changes.get(field, ())):
+    if any("src" in paint for field in PAINT_FIELDS for paint in changes.get(field, ())):
         raise ToolError("BAD_PROPERTY", "A script cannot load a picture by its path or URL.", "Use figma_edit.")
     return {**changes, **fields}
 

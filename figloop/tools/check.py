@@ -50,17 +50,11 @@ def check(context: Context, arguments: Arguments) -> Result:
 def _rules(names: Iterable[str]) -> set[str]:
     rules = set()
     for name in names:
-        matching = {
-            rule
-            for rule, category in RULES.items()
-            if name.lower().replace("a11y", "accessibility") in (rule, category)
-        }
+        wanted = name.lower().replace("a11y", "accessibility")
+        matching = {rule for rule, category in RULES.items() if wanted in (rule, category)}
         if not matching:
             known = [*dict.fromkeys(RULES.values()), *RULES]
-            raise ToolError(
-                "BAD_ARGUMENT",
-                f'There is no rule "{name[:80]}".',
-                did_you_mean(name, known, f"Use: {', '.join(known)}."),
-            )
+            hint = did_you_mean(name, known, f"Use: {', '.join(known)}.")
+            raise ToolError("BAD_ARGUMENT", f'There is no rule "{name[:80]}".', hint)
         rules |= matching
     return rules

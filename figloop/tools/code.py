@@ -8,7 +8,7 @@ from figloop.codegen.folder import write_files
 from figloop.codegen.generate import Code, generate
 from figloop.core.context import Arguments, Context
 from figloop.core.overflow import save_overflow
-from figloop.core.results import TEXT_BUDGET, Result, compact, first_of
+from figloop.core.results import LIST_BUDGET, Result, compact, first_of
 from figloop.design.source import load
 
 _MOST_LISTED = 60  # paths, fonts or notes in a reply
@@ -32,7 +32,7 @@ def _some(items: list[str]) -> list[str]:
 
 def _inline(made: Code, report: dict[str, Any]) -> Result:
     """One block for each file that fits, then the report. If any does not, all of them are saved."""
-    room = TEXT_BUDGET - len(compact(report)) - 1000
+    room = LIST_BUDGET - len(compact(report))
     blocks, shown = [], []
     for name, data in made.files.items():
         text = "" if name.endswith((".png", ".jpg", ".gif", ".webp")) else data.decode()

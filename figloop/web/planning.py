@@ -15,7 +15,7 @@ from figloop.web.components import make_components
 from figloop.web.imported import Imported
 from figloop.write.create.layers import Creator
 from figloop.write.create.repeats import with_repeats
-from figloop.write.plan import Plan, Values
+from figloop.write.plan import PAINT_FIELDS, Plan, Values
 
 _OF_SVG = frozenset(name for name, row in PROPERTIES.items() if "SVG" in row.types)
 
@@ -59,5 +59,5 @@ def _with_sources(values: Values, sources: dict[str, str]) -> Values:
     if values.get("imageHash") in sources:
         rest = dict(values)
         return {"src": sources[rest.pop("imageHash")], **rest}
-    lists = (name for name in ("fills", "strokes", "textFills", "ranges") if isinstance(values.get(name), list))
+    lists = (name for name in (*PAINT_FIELDS, "ranges") if isinstance(values.get(name), list))
     return values | {name: [_with_sources(item, sources) for item in values[name]] for name in lists}

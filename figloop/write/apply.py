@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Any
 
+from figloop.core.arguments import picked
 from figloop.core.context import Arguments, Context, Step
-from figloop.core.results import Result, compact, some_of, warnings_first
+from figloop.core.results import IDS_SHOWN, Result, capped, compact, some_of, warnings_first
 from figloop.write.checked import Check
 from figloop.write.plan import Values
 
-_IDS_SHOWN = 200
 _NAMES_BUDGET = 6000  # characters
 _WARNINGS_SHOWN = 20
 _PICTURES = 4
@@ -38,12 +38,12 @@ def present(_context: Context, _params: Arguments, value: Values, _blobs: list[b
 def _report(value: Values, layout: list[str]) -> Values:
     ids = value["ids"]
     report: Values = {"id": ids[0]}
-    report.update(_listed("ids", ids) if len(ids) > 1 else {})
+    report.update(capped("ids", ids, IDS_SHOWN) if len(ids) > 1 else {})
     report.update(_names(value.get("names", {})))
     if "changed" in value:
         for key in _OUTCOMES:
-            report.update(_listed(key, value[key]) if value[key] or key == "changed" else {})
-    report.update({key: value[key] for key in ("rev", "revs") if key in value})
+            report.update(capped(key, value[key], IDS_SHOWN) if value[key] or key == "changed" else {})
+    report.update(picked(value, "rev", "revs"))
     warnings = value["warnings"] + _missing(value["missing"])
     shown = [warning[:400] for warning in warnings[:_WARNINGS_SHOWN]]
     if len(warnings) > len(shown):
@@ -53,21 +53,13 @@ def _report(value: Values, layout: list[str]) -> Values:
     return warnings_first(report)
 
 
-def _listed(key: str, ids: list[str]) -> Values:
-    more = {f"more{key.title()}": len(ids) - _IDS_SHOWN} if len(ids) > _IDS_SHOWN else {}
-    return {key: ids[:_IDS_SHOWN], **more}
-
-
 def _names(names: dict[str, Any]) -> Values:
     shown: dict[str, Any] = {}
-    left_out = size = 0
+    room = _NAMES_BUDGET
     for name, ids in names.items():
-        size += len(compact([name, ids]))
-        if size <= _NAMES_BUDGET:
-            shown[name] = ids
-        else:
-            size -= len(compact([name, ids]))
-            left_out += 1
+        if (size := len(compact([name, ids]))) <= room:
+            shown[name], room = ids, room - size
+    left_out = len(names) - len(shown)
     return {
         **({"names": shown} if shown else {}),
         **({"moreNames": f"{left_out} names are not listed; figma_find gives their ids."} if left_out else {}),

@@ -7,6 +7,7 @@ from itertools import takewhile
 
 from figloop.core.context import Arguments, Context, Step
 from figloop.core.errors import ToolError
+from figloop.core.results import capped
 from figloop.design.document import read_design
 from figloop.design.geometry import Matrix
 from figloop.design.infer import infer_layout, is_added, left_absolute
@@ -14,11 +15,10 @@ from figloop.design.layout import box_in_parent
 from figloop.design.model import GROUP_TYPES, Layer, Layout
 from figloop.design.queries import holds_text, is_inherited
 from figloop.design.source import load
-from figloop.write.plan import Plan, Ref, Values
+from figloop.write.plan import NO_LINE, SIZING, Plan, Ref, Values
 
 _LISTED = 30
 _ADDED = "added"  # the name under which the plugin reports the new frames
-_SIZINGS = ("layoutSizingHorizontal", "layoutSizingVertical")
 
 
 def prepare(context: Context, arguments: Arguments) -> Step:
@@ -53,10 +53,8 @@ def present(context: Context, _params: Arguments, value: Values, _blobs: list[by
     for key, layers in (("absolute", left_absolute(root)), ("handPlaced", list(_hand_placed(root)))):
         layers.sort(key=lambda layer: not holds_text(layer))
         if layers or key == "absolute":
-            report[key] = [{"id": layer.id, "name": layer.name[:40]} for layer in layers[:_LISTED]]
-        if len(layers) > _LISTED:
-            report[f"more{key[0].upper()}{key[1:]}"] = len(layers) - _LISTED
-    warnings = [warning.removeprefix("Line 1: ") for warning in value["warnings"][:_LISTED]]
+            report |= capped(key, [{"id": layer.id, "name": layer.name[:40]} for layer in layers], _LISTED)
+    warnings = value["warnings"][:_LISTED]
     return report | ({"warnings": warnings} if warnings else {})
 
 
@@ -105,7 +103,7 @@ class _Conversion:
             if not is_added(frame):
                 self._gather(frame)
         for frame in reversed(frames):
-            sizings = zip(_SIZINGS, (frame.sizing_x, frame.sizing_y))
+            sizings = zip(SIZING.values(), (frame.sizing_x, frame.sizing_y))
             hugs = {field: "HUG" for field, sizing in sizings if sizing == "HUG"}
             self._set(self._inner(frame), _least_height(frame) | hugs if frame.layout else {})
         for child in children:
@@ -130,12 +128,12 @@ class _Conversion:
 
     def _set(self, target: Ref, props: Values, **step: bool) -> None:
         if props:
-            self._plan.add(1, props, target=target, **step)
+            self._plan.add(NO_LINE, props, target=target, **step)
 
     def _create(self, layer: Layer, **where: Ref | None) -> None:
         size = {"width": max(layer.width, 0.01), "height": max(layer.height, 0.01)}
         props = {"name": layer.name, "fills": [], "clipsContent": False, **size}
-        self._made[layer.id] = self._plan.add(1, props, create="FRAME", report=_ADDED, **where)
+        self._made[layer.id] = self._plan.add(NO_LINE, props, create="FRAME", report=_ADDED, **where)
 
     def _gather(self, frame: Layer) -> None:
         """Gives the frame its children, in their order, and then its layout.
@@ -150,7 +148,7 @@ class _Conversion:
         was = [] if frame.id in self._made else [child.id for child in self._old[frame.id].children]
         # Moves in one run are journalled together, so the new frames are inserted afterwards.
         for layer_id in own if list(own) != [layer_id for layer_id in was if layer_id in own] else ():
-            self._plan.add(1, target=layer_id, parent=home)
+            self._plan.add(NO_LINE, target=layer_id, parent=home)
         previous = None
         for child in frame.children:
             if is_added(child):
@@ -169,9 +167,9 @@ class _Conversion:
         if child.is_absolute:
             constraints = {"horizontal": child.constraint_x, "vertical": child.constraint_y}
             return {"constraints": constraints} if child.visible and child.type not in GROUP_TYPES else {}
-        props: Values = {_SIZINGS[0]: "FILL"} if child.sizing_x == "FILL" else {}
+        props: Values = {SIZING["width"]: "FILL"} if child.sizing_x == "FILL" else {}
         if child.text and child.text != self._old[child.id].text:
-            props |= {_SIZINGS[1]: "HUG", **_least_height(child)}
+            props |= {SIZING["height"]: "HUG", **_least_height(child)}
         return props
 
 

@@ -12,6 +12,8 @@ from figloop.write.choices import with_grid_gaps
 
 Values = dict[str, Any]
 Ref = Union[int, str]  # an earlier step, or a layer's id
+SIZING = {"width": "layoutSizingHorizontal", "height": "layoutSizingVertical"}
+PAINT_FIELDS = ("fills", "strokes", "textFills")
 NO_LINE = 0  # for a step that comes from no markup
 
 
@@ -35,7 +37,7 @@ class Plan:
 
     def with_images(self, props: Values, line: int | None = None) -> Values:
         """The same properties, with each picture's path or URL replaced by its place among the assets."""
-        for field in ("fills", "strokes", "textFills"):
+        for field in PAINT_FIELDS:
             paints = props.get(field)
             if isinstance(paints, list) and any("src" in paint for paint in paints):
                 props = {**props, field: [self._with_asset(paint, line) for paint in paints]}

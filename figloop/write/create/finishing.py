@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from figloop.design.model import GROUP_TYPES
 from figloop.markup.parser import Element
-from figloop.write.plan import Plan, Values
+from figloop.write.plan import SIZING, Plan, Values
 
-_SIZINGS = ("layoutSizingHorizontal", "layoutSizingVertical")
 _BOX = ("x", "y", "width", "height")
 
 
@@ -33,7 +33,7 @@ class Finisher:
         """Gives the pictures among these layers their ratio, before a step that measures them."""
         pictures = [element for element in elements if element in self._pictures] if self._pictures else []
         # A picture that fills a row's height takes width from the others in the row, so they need a second round.
-        is_mixed = len({picture.values.get(_SIZINGS[0]) for picture in pictures}) > 1
+        is_mixed = len({picture.values.get(SIZING["width"]) for picture in pictures}) > 1
         for picture in pictures * (2 if is_mixed else 1):
             self._plan.add(picture.line, target=self._pictures[picture], ratio=True)
 
@@ -49,7 +49,7 @@ class Finisher:
             for layer in filter(self._constrained.__contains__, parent.children):
                 step = self._constrained.pop(layer)
                 self._plan.add(layer.line, {"constraints": layer.values["constraints"]}, target=step)
-                if may_grow and parent.type not in ("GROUP", "BOOLEAN_OPERATION"):
+                if may_grow and parent.type not in GROUP_TYPES:
                     self._drifting[layer] = step
 
     def finish(self) -> None:
@@ -61,7 +61,7 @@ class Finisher:
 
 
 def _fills(element: Element) -> bool:
-    return "layoutGrow" in element.values or any(element.values.get(field) == "FILL" for field in _SIZINGS)
+    return "layoutGrow" in element.values or any(element.values.get(field) == "FILL" for field in SIZING.values())
 
 
 def _box(element: Element) -> Values:

@@ -12,15 +12,15 @@ from figloop.write.plan import Plan, Values
 
 Cell = tuple[int, int]
 
-_ANCHOR = ("gridRowAnchorIndex", "gridColumnAnchorIndex")
+ANCHOR = ("gridRowAnchorIndex", "gridColumnAnchorIndex")
 _ONE_CELL = {"gridRowSpan": 1, "gridColumnSpan": 1}
 _ROWS, _COLUMNS = ("gridRowCount", "gridRowSizes"), ("gridColumnCount", "gridColumnSizes")
-AREA = (*_ANCHOR, *_ONE_CELL)
+AREA = (*ANCHOR, *_ONE_CELL)
 TRACKS = (*_ROWS, *_COLUMNS)
 
 
 def assign_cells(grid: dict[str, Any], children: list[Element]) -> list[Cell | None]:
-    """A cell for each child, or None where Figma places it. Adds the rows that they need to `grid`."""
+    """A cell for each child, or None for an absolute one. Adds the rows that they need to `grid`."""
     columns = grid.get("gridColumnCount") or len(grid.get("gridColumnSizes", ())) or 1
     grid["gridColumnCount"] = columns
     taken: set[Cell] = set()
@@ -45,13 +45,10 @@ def assign_cells(grid: dict[str, Any], children: list[Element]) -> list[Cell | N
         taken |= area
         cells[at] = (top, left)
         cursor = number if row is None else cursor
-    if grid.get("gridAutoTracks") != "ROWS":
-        sizes = grid.get("gridRowSizes", [])
-        rows = max(grid.get("gridRowCount", 1), len(sizes), *(row + 1 for row, _ in taken))
-        spare = {"type": "HUG"} if grid.get("layoutSizingVertical") == "HUG" else {"type": "FLEX", "value": 1}
-        grid.update(gridRowCount=rows, gridRowSizes=sizes + [spare] * (rows - len(sizes)))
-    if grid.get("gridItemsPositioning") == "ROW_AUTO_FLOW":
-        return [None] * len(children)
+    sizes = grid.get("gridRowSizes", [])
+    rows = max(grid.get("gridRowCount", 1), len(sizes), *(row + 1 for row, _ in taken))
+    spare = {"type": "HUG"} if grid.get("layoutSizingVertical") == "HUG" else {"type": "FLEX", "value": 1}
+    grid.update(gridRowCount=rows, gridRowSizes=sizes + [spare] * (rows - len(sizes)))
     return cells
 
 
@@ -63,18 +60,18 @@ def rearrange(plan: Plan, grid: Element, changes: Values, children: list[tuple[E
     if any((_anchor(child)[1] or 0) >= columns for child in wanted):  # fewer columns, and no word of where to go
         wanted.sort(key=lambda child: [at or 0 for at in _anchor(child)])
         for child in wanted:
-            child.values.update(dict.fromkeys(_ANCHOR))
+            child.values.update(dict.fromkeys(ANCHOR))
     areas = {child.id: _area(child.values) for child, _ in children}
     movers = []
     for child, cell in zip(wanted, assign_cells(final, wanted)):
-        area = _area({**child.values, **dict(zip(_ANCHOR, cell or ()))})
+        area = _area({**child.values, **dict(zip(ANCHOR, cell or ()))})
         if cell and area != areas[child.id]:
             movers.append((child, area))
     rows = max(final["gridRowCount"], grid.values.get("gridRowCount", 1))
     plan.add(grid.line, {"gridRowCount": rows + len(movers)}, target=grid.id, passing=True)
     for at, (child, _) in enumerate(movers):
         plan.add(child.line, _ONE_CELL, target=child.id, passing=True)
-        plan.add(child.line, dict(zip(_ANCHOR, (rows + at, 0))), target=child.id, passing=True)
+        plan.add(child.line, dict(zip(ANCHOR, (rows + at, 0))), target=child.id, passing=True)
     plan.add(grid.line, {field: changes[field] for field in _COLUMNS if field in changes}, target=grid.id)
     for child, area in movers:
         plan.add(child.line, area, target=child.id)
@@ -90,5 +87,4 @@ def _anchor(child: Element) -> tuple[int | None, int | None]:
 
 
 def _no_room(child: Element, reason: str) -> ToolError:
-    message = f"Line {child.line}: this <{child.tag}> {reason}."
-    return ToolError("BAD_MARKUP", message, "Change its cell or span, or add columns.", line=child.line)
+    return child.error(f"this <{child.tag}> {reason}.", "Change its cell or span, or add columns.")

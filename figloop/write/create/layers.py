@@ -13,14 +13,14 @@ from figloop.write.create.drawings import Drawings
 from figloop.write.create.finishing import Finisher
 from figloop.write.create.grid import assign_cells
 from figloop.write.create.own_instances import OwnComponent
-from figloop.write.create.parents import IN_GRID, SIZING, for_any_parent, spacer_size
+from figloop.write.create.parents import IN_GRID, for_any_parent, spacer_size
 from figloop.write.create.rules import check_rules
 from figloop.write.create.shortfalls import warn_of_shortfalls
 from figloop.write.create.slots import outline
 from figloop.write.create.variants import first_fault, with_default_layout
 from figloop.write.diagram.planning import Diagram, connections
 from figloop.write.overrides import lookup
-from figloop.write.plan import Plan, Ref, Values
+from figloop.write.plan import SIZING, Plan, Ref, Values
 
 # These fields describe a layer's place in its parent, so they can be set only once the layer is in the parent.
 _PLACEMENT = {"x", "y", "layoutPositioning", *IN_GRID}

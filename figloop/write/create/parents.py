@@ -8,9 +8,8 @@ from figloop.markup.defaults import creation_defaults, grow_along
 from figloop.markup.parser import Element
 from figloop.write.choices import choice, turning, with_choices
 from figloop.write.create.grid import AREA
-from figloop.write.plan import Values
+from figloop.write.plan import SIZING, Values
 
-SIZING = {"width": "layoutSizingHorizontal", "height": "layoutSizingVertical"}
 IN_GRID = (*AREA, "gridChildHorizontalAlign", "gridChildVerticalAlign")
 
 

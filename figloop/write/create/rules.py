@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from figloop.core.errors import note
 from figloop.markup.parser import Element
-from figloop.markup.syntax import markup_error
 
 _LIMITS = {"minWidth": "min-width", "maxWidth": "max-width", "minHeight": "min-height", "maxHeight": "max-height"}
 _FRAMES = ("FRAME", "COMPONENT")
@@ -16,7 +15,7 @@ def check_rules(element: Element, parent: Element | None = None, is_in_component
     """Checks the element and all the layers inside it."""
     if not element.address:
         for message, hint in _breaches(element, parent, is_in_component):
-            note(markup_error(element.line, message, hint))
+            note(element.error(message, hint))
     # The children of an instance are its main component's layers, about which the markup says little.
     for child in element.children if element.type != "INSTANCE" else ():
         check_rules(child, element, is_in_component or element.type == "COMPONENT")

@@ -11,10 +11,9 @@ from figloop.write.plan import Values
 def outline(element: Element) -> Values:
     """Enough of a slot's content for the plugin to tell whether the slot still holds what the component put there."""
     hidden = element.attributes.get("hidden-children", "0")
+    is_counted = "children" not in element.omitted and hidden.isdecimal()
     return {
-        "count": None
-        if "children" in element.omitted or not hidden.isdecimal()
-        else len(element.children) + int(hidden),
+        "count": len(element.children) + int(hidden) if is_counted else None,
         "children": [
             {"at": child.at, "type": child.type, "name": _printed_name(child)}
             | (outline(child) if child.type in ("FRAME", "SLOT") else {})

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from figloop.markup.parser import Element
 from figloop.markup.properties.gaps import GAPS, gap_fields
-from figloop.write.plan import Values
+from figloop.write.create.grid import ANCHOR
+from figloop.write.plan import SIZING, Values
 
 _SPACE = 16
 _OF_OWN_LAYOUT = ("layoutWrap", "gridColumnCount", "gridRowCount", "primaryAxisAlignItems", "counterAxisAlignItems")
-_HUGGING = dict.fromkeys(("layoutSizingHorizontal", "layoutSizingVertical"), "HUG")
+_HUGGING = dict.fromkeys(SIZING.values(), "HUG")
 _PADDING = dict.fromkeys(("paddingTop", "paddingRight", "paddingBottom", "paddingLeft"), _SPACE)
 
 
@@ -26,7 +27,7 @@ def with_default_layout(family: Element, values: Values) -> Values:
     keys = [tuple(order[name].setdefault(each[name], len(order[name])) for name in varying) for each in named]
     rows = {key: at for at, key in enumerate(sorted({key[:-1] for key in keys}))}
     for variant, key in zip(family.children, keys):
-        variant.values.update({"gridRowAnchorIndex": rows[key[:-1]], "gridColumnAnchorIndex": key[-1]})
+        variant.values.update(zip(ANCHOR, (rows[key[:-1]], key[-1])))
     gaps = gap_fields({name: values.pop(name) for name in GAPS if name in values}, {}, "GRID")
     return {**values, **gaps, "layoutMode": "GRID", "gridColumnSizes": [{"type": "HUG"}] * len(order[varying[-1]])}
 

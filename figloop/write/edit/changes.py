@@ -12,15 +12,14 @@ from figloop.markup.expansion import STRUCTURAL
 from figloop.markup.parser import Element
 from figloop.markup.properties.table import INFORMING, PROPERTIES, only_informs, parse_properties
 from figloop.markup.syntax import QUOTED
-from figloop.write.create.grid import AREA, TRACKS
-from figloop.write.plan import Plan, Values
+from figloop.write.create.grid import ANCHOR, AREA, TRACKS
+from figloop.write.plan import SIZING, Plan, Values
 
 _BY_KEY = ("properties", "modes", "references", "propertyDefinitions")  # a write of some keys leaves the others
 _FONT = ("fontFamily", "fontStyle", "fontWeight", "italic")
 _TEXT_LOOK = (*_FONT, "fontSize", "lineHeight", "letterSpacing", "textCase", "textDecoration", "paragraphSpacing")
 # A style sets these fields, so values that the markup gives beside a style are written again after it.
 _UNDER_STYLE = {"textStyle": _TEXT_LOOK, "fillStyle": ("fills",), "strokeStyle": ("strokes",)}
-_SIZING = {"layoutSizingHorizontal": "width", "layoutSizingVertical": "height"}
 _NOT_WRITABLE = ("styleValues", "rowIndex", "columnIndex", "numRows", "numColumns")
 _PLAIN_RUN = {"hyperlink": None, "listOptions": {"type": "NONE"}, "indentation": 0, "textDecoration": "NONE"}
 
@@ -40,18 +39,18 @@ def same(one: Any, other: Any) -> bool:
 
 def sizing_in(parent: Values, given: Element, live: Element, layer: Layer, changes: Values) -> Values:
     """Figma keeps a fill by the parent's axes, so from a column to a row it would go from the width to the height."""
-    now = dict(zip(_SIZING, ((layer.sizing_x, layer.width), (layer.sizing_y, layer.height))))
+    now = dict(zip(SIZING, ((layer.sizing_x, layer.width), (layer.sizing_y, layer.height))))
     if all(sizing != "FILL" for sizing, _ in now.values()):
         return {}
     mode = parent.get("layoutMode", "NONE")
     wraps_text = mode == "VERTICAL" and parent.get("layoutSizingHorizontal") != "HUG"
     values: Values = {}
-    for field, (sizing, length) in now.items():
+    for side, (sizing, length) in now.items():
+        field = SIZING[side]
         is_implied = field not in live.values and field not in given.values
         can_fill = wraps_text if is_implied else mode != "NONE"
         if field not in changes:
             values[field] = sizing if sizing != "FILL" or can_fill else "HUG" if is_implied else "FIXED"
-            side = _SIZING[field]
             values.update({side: live.values.get(side, length)} if sizing == "FIXED" else {})
     return values
 
@@ -72,7 +71,7 @@ def changed_values(
     for style, fields in _UNDER_STYLE.items():
         if changes.get(style):
             changes.update({field: said[field] for field in (*fields, "styleValues") if field in said})
-    for field, side in _SIZING.items():
+    for side, field in SIZING.items():
         if changes.get(field) == "FIXED" and side in said:
             changes[side] = said[side]
     return _with_content(changes, given, live, seen)
@@ -103,7 +102,7 @@ def _new_values(given: Element, live: Element, seen: Element | None) -> Values:
 def _moot_fields(own: Values, parent: Values | None) -> set[str]:
     """The fields that belong to a layout which the layer or its parent no longer has."""
     mode, outer = own.get("layoutMode", "NONE"), (parent or {}).get("layoutMode", "NONE")
-    moot = {"gridRowAnchorIndex", "gridColumnAnchorIndex", *(TRACKS if mode != "GRID" else ())}
+    moot = {*ANCHOR, *(TRACKS if mode != "GRID" else ())}
     moot.update(AREA if parent and outer != "GRID" else ())
     moot.update(("layoutWrap",) if mode in ("NONE", "GRID") else ())
     moot.update(("x", "y") if outer != "NONE" and own.get("layoutPositioning") != "ABSOLUTE" else ())
