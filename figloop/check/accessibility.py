@@ -113,7 +113,7 @@ def tiny_texts(layers: Sequence[Layer], backdrops: Backdrops) -> Iterator[Findin
 
 
 def _made_readable(layer: Layer, size: float, resizer: Resizer) -> tuple[Change, ...]:
-    """Nothing if the larger text would stick out of a frame that cannot grow."""
+    """Enlarges the text. No fix if the larger text would stick out of a frame that cannot grow."""
     text, growth = layer.text, _READABLE_FONT_SIZE / max(size, 1) - 1
     properties: dict[str, object] = {"size": _READABLE_FONT_SIZE}
     if text and text.auto_resize == "NONE" and not text.truncates:

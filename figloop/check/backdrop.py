@@ -13,7 +13,15 @@ from figloop.check.boxes import BoxIndex
 from figloop.check.findings import shows_picture
 from figloop.design.geometry import Box, Point, gradient_transform
 from figloop.design.model import FRAME_TYPES, Color, Design, Layer, Paint
-from figloop.design.queries import fill_opacity, has_effect, is_arc, is_painted, is_shown, visible_paints
+from figloop.design.queries import (
+    fill_opacity,
+    gradient_color,
+    has_effect,
+    is_arc,
+    is_painted,
+    is_shown,
+    visible_paints,
+)
 from figloop.design.text_metrics import measure_text
 
 _RECTANGULAR = FRAME_TYPES | {"RECTANGLE", "SECTION", "STICKY", "TABLE", "TABLE_CELL", "PAGE"}
@@ -39,6 +47,10 @@ class Tint(NamedTuple):
     def over(self, below: Tint) -> Tint:
         rest = 1 - self.a
         return Tint(self.r + below.r * rest, self.g + below.g * rest, self.b + below.b * rest, self.a + below.a * rest)
+
+    @property
+    def opaque(self) -> Color:
+        return Color(*(channel / (self.a or 1) for channel in self[:3]))
 
     def faded(self, opacity: float) -> Tint:
         return self if opacity == 1 else Tint(self.r * opacity, self.g * opacity, self.b * opacity, self.a * opacity)
@@ -130,7 +142,7 @@ class Backdrops:
         return tint.over(paints_at(layer.fills, layer, point))
 
     def _children_at(self, layer: Layer, point: Point, before: float) -> Iterator[Layer]:
-        """Front to back."""
+        """The children under the point that lie behind the child with the index `before`, front to back."""
         if not layer.children or layer.type == "BOOLEAN_OPERATION":
             return
         children, masks, index = self._index(layer)
@@ -138,13 +150,12 @@ class Backdrops:
         found = list(itertools.islice(index.meeting(spot), _DEEPEST_PILE))
         if len(found) == _DEEPEST_PILE:
             raise Unmeasurable
-        for at in sorted(found, reverse=not (layer.layout and layer.layout.first_on_top)):
-            child = children[at]
-            is_behind = child.index > before if layer.layout and layer.layout.first_on_top else child.index < before
-            if is_behind or before == math.inf:
-                mask = masks[at]
-                if mask is None or _covers(mask, point):
-                    yield child
+        first_on_top = bool(layer.layout and layer.layout.first_on_top)
+        for at in sorted(found, reverse=not first_on_top):
+            child, mask = children[at], masks[at]
+            is_behind = before == math.inf or (child.index > before if first_on_top else child.index < before)
+            if is_behind and (mask is None or _covers(mask, point)):
+                yield child
 
 
 def _brought_into_view(point: Point, frame: Layer) -> Point:
@@ -214,14 +225,4 @@ def _gradient_at(paint: Paint, layer: Layer, point: Point) -> Color:
         "GRADIENT_DIAMOND": 2 * (abs(u - 0.5) + abs(v - 0.5)),
         "GRADIENT_ANGULAR": math.atan2(v - 0.5, u - 0.5) / math.tau % 1,
     }.get(paint.type, u)
-    stops = sorted(paint.stops, key=lambda stop: stop.position)
-    if position <= stops[0].position:
-        return stops[0].color
-    for start, end in zip(stops, stops[1:]):
-        if position <= end.position:
-            return mixed(start.color, end.color, (position - start.position) / (end.position - start.position))
-    return stops[-1].color
-
-
-def mixed(start: Color, end: Color, share: float) -> Color:
-    return Color(*(a + (b - a) * share for a, b in zip(start, end)))
+    return gradient_color(paint, position)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator, Sequence
 
-from figloop.design.geometry import Box, overlap_size
+from figloop.design.geometry import Box
 
 TOLERANCE = 1.0  # px; less is rounding, and nobody sees it
 MAX_NEIGHBOURS = 40  # keeps a pile of thousands of layers from taking quadratic time
@@ -15,11 +15,6 @@ _LEAF_SIZE = 8
 def straddles(box: Box, other: Box, edge: float) -> bool:
     """Whether `box` is small and sits about half way across the edge of `other` whose y is `edge`."""
     return 0.3 <= (edge - box.y) / (box.height or 1) <= 0.7 and 4 * box.width * box.height <= other.width * other.height
-
-
-def contains(outer: Box, inner: Box) -> bool:
-    width, height = overlap_size(outer, inner)
-    return width >= inner.width - TOLERANCE and height >= inner.height - TOLERANCE
 
 
 class BoxIndex:

@@ -6,15 +6,14 @@ import functools
 import math
 from collections.abc import Iterator, Sequence
 
-from figloop.check.backdrop import Backdrop, Backdrops, Tint, Unmeasurable, mixed, paints_at, sample_points
+from figloop.check.backdrop import Backdrop, Backdrops, Tint, Unmeasurable, paints_at, sample_points
 from figloop.check.findings import Change, Finding, is_decoration, is_watermark
-from figloop.check.palette import Modes, Palette, Token, modes_of
-from figloop.design.model import BLACK, Color, Design, Font, Layer, Text
+from figloop.check.palette import Modes, Palette, TokenValue, modes_of
+from figloop.design.model import BLACK, WHITE, Color, Design, Font, Layer, Text
 from figloop.design.queries import visible_paints
 from figloop.design.roles import is_disabled
 from figloop.design.text_metrics import measure_text
 
-_WHITE = Color(1, 1, 1)
 _ALWAYS_TOO_LOW = 3.0
 _NEAR_MISS = 0.98  # of the required ratio: an audit would list it, but no eye sees the difference
 _NEAR_ENOUGH = 0.35  # the distance in RGB within which a token may stand in for the nearest passing colour
@@ -66,10 +65,9 @@ def contrast_findings(
             continue
         fix: tuple[Change, ...] = ()
         if all(run.font.fills == fonts[0].fills for run in text.runs):  # one colour would wipe out the others
-            own = Color(*(channel / (letters.a or 1) for channel in letters[:3]))
             bound = design.variables.get(fonts[0].fills[-1].variable or "")
             group = bound.name.rpartition("/")[0] if bound else ""
-            color = find_color(own, behind, max(map(required_ratio, fonts)), group, modes_of(layer))
+            color = find_color(letters.opaque, behind, max(map(required_ratio, fonts)), group, modes_of(layer))
             fix = (Change(layer, {"color": color}),) if color else ()
         measured = shown_ratio(ratio)
         message = f"{backdrop.seen(letters).hex} on {backdrop.color.hex} is {measured}; WCAG AA asks for {needed:g}:1."
@@ -103,19 +101,19 @@ def _as_shown(color: Color) -> Color:
 
 
 def better_color(
-    own: Color, behind: tuple[Backdrop, ...], needed: float, group: str, tokens: tuple[Token, ...]
+    own: Color, behind: tuple[Backdrop, ...], needed: float, group: str, tokens: tuple[TokenValue, ...]
 ) -> str | None:
     """Starts from the least change that passes, and prefers a token: one of the same group, then any near one."""
 
     def passes(color: Color) -> bool:
         return all(_ratio(Tint(*color[:3], 1).faded(color.a), backdrop) >= needed for backdrop in behind)
 
-    ladder = (mixed(own, end, step / 50) for step in range(51) for end in (BLACK, _WHITE))
+    ladder = (own.mixed(end, step / 50) for step in range(51) for end in (BLACK, WHITE))
     nearest = next(filter(passes, map(_as_shown, ladder)), None)
     if nearest is None:
         return None
     # Black that has to turn light was not chosen for this background, and white suits it better than grey.
-    opposite = {BLACK: _WHITE, _WHITE: BLACK}.get(_as_shown(own))
+    opposite = {BLACK: WHITE, WHITE: BLACK}.get(_as_shown(own))
     if opposite and passes(opposite):
         nearest = opposite
     choices = []

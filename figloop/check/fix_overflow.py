@@ -6,9 +6,9 @@ import functools
 import math
 from collections.abc import Iterator
 
-from figloop.check.boxes import MAX_NEIGHBOURS, TOLERANCE, BoxIndex, contains
+from figloop.check.boxes import MAX_NEIGHBOURS, TOLERANCE, BoxIndex
 from figloop.check.findings import Change
-from figloop.design.geometry import Box, overlap_size
+from figloop.design.geometry import Box, contains, overlap_size
 from figloop.design.layout import X_AXIS, Y_AXIS, Axis, box_in_parent, flow_of, stacked_size
 from figloop.design.model import FRAME_TYPES, GROUP_TYPES, Layer
 from figloop.design.queries import holds_text, is_inherited
@@ -83,7 +83,7 @@ class Resizer:
         return self.enlarge(frame, axis, needed) if needed > axis.size(frame) + TOLERANCE else ()
 
     def _free_place_inside(self, child: Layer, frame: Layer) -> Box | None:
-        """The nearest place within the frame, unless it would land on something there."""
+        """The child's nearest place within the frame. None if a sibling, or a child moved earlier, is there."""
         box = box_in_parent(child)
         x, y = (
             min(max(start, 0), spare) if spare >= 0 and max(axis.excess(box, frame)) > TOLERANCE else start

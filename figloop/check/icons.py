@@ -11,7 +11,7 @@ from figloop.check.backdrop import Backdrop, Backdrops, Tint, Unmeasurable, pain
 from figloop.check.contrast import better_color, contrast_ratio, shown_ratio
 from figloop.check.findings import Change, Finding, is_decoration
 from figloop.check.palette import Palette, modes_of
-from figloop.design.model import FRAME_TYPES, Color, Design, Layer
+from figloop.design.model import FRAME_TYPES, Design, Layer
 from figloop.design.queries import holds_text, is_painted, shown_layers, visible_paints
 from figloop.design.roles import is_disabled, is_target
 
@@ -25,14 +25,8 @@ _NAMED_ICON = re.compile(r"icon|\bic[_/-]", re.IGNORECASE)
 
 
 def faint_icons(design: Design, layers: Sequence[Layer], palette: Palette, backdrops: Backdrops) -> Iterator[Finding]:
-    has_text, is_drawing = functools.cache(holds_text), functools.cache(_is_drawing)
-    find_color = functools.cache(better_color)
-    icons = dict.fromkeys(_outermost(layer, has_text) for layer in layers if _is_glyph(layer) and _fits(layer))
-    for icon in icons:
-        if max(icon.box[2:]) < _SIZES[0] or min(icon.box[2:]) < _SIZES[0] / 2 or is_decoration(icon):
-            continue
-        if any(map(is_drawing, (icon, *icon.ancestors()))) or is_disabled(design, icon):
-            continue
+    has_text, find_color = functools.cache(holds_text), functools.cache(better_color)
+    for icon in _icons(design, layers, has_text):
         painted = list(filter(is_painted, shown_layers(icon)))
         parts = list(itertools.dropwhile(lambda part: not _is_glyph(part), painted))  # the others are its plate
         try:
@@ -47,17 +41,32 @@ def faint_icons(design: Design, layers: Sequence[Layer], palette: Palette, backd
             continue
         fix: tuple[Change, ...] = ()
         if len(tints) == 1:
-            own = Color(*(channel / (tints[0].a or 1) for channel in tints[0][:3]))
-            color = find_color(own, (backdrop,), _NEEDED, "", palette.tokens("icon", modes_of(icon)))
+            color = find_color(tints[0].opaque, (backdrop,), _NEEDED, "", palette.tokens("icon", modes_of(icon)))
             fix = tuple(_recolored(part, color) for part in parts) if color else ()
-        is_named = any(_NAMED_ICON.search(inner.name) for inner in icon.walk())
-        is_surely_icon = icon.type in FRAME_TYPES or len(parts) < len(painted) or is_named or is_target(design, icon)
-        holder = icon.parent
-        has_label = holder and min(holder.box[2:]) <= _LABELLED_ITEM * max(icon.box[2:]) and has_text(holder)
+        is_surely_icon = len(parts) < len(painted) or _is_marked_as_icon(design, icon)
         # WCAG lets an icon be faint if its label says the same.
-        severity = "warning" if is_surely_icon and (not has_label or ratio < _BARELY_SEEN) else "note"
+        severity = "warning" if is_surely_icon and (ratio < _BARELY_SEEN or not _has_label(icon, has_text)) else "note"
         message = f"An icon in {best.hex} on {backdrop.color.hex} is {shown_ratio(ratio)}; WCAG AA asks for 3:1."
         yield Finding("contrast", severity, icon, message, "", fix, -_NEEDED - ratio)
+
+
+def _icons(design: Design, layers: Sequence[Layer], has_text: Callable[[Layer], bool]) -> Iterator[Layer]:
+    is_drawing = functools.cache(_is_drawing)
+    for icon in dict.fromkeys(_outermost(layer, has_text) for layer in layers if _is_glyph(layer) and _fits(layer)):
+        if max(icon.box[2:]) < _SIZES[0] or min(icon.box[2:]) < _SIZES[0] / 2 or is_decoration(icon):
+            continue
+        if not any(map(is_drawing, (icon, *icon.ancestors()))) and not is_disabled(design, icon):
+            yield icon
+
+
+def _is_marked_as_icon(design: Design, icon: Layer) -> bool:
+    is_named = any(_NAMED_ICON.search(inner.name) for inner in icon.walk())
+    return icon.type in FRAME_TYPES or is_named or is_target(design, icon)
+
+
+def _has_label(icon: Layer, has_text: Callable[[Layer], bool]) -> bool:
+    holder = icon.parent
+    return holder is not None and min(holder.box[2:]) <= _LABELLED_ITEM * max(icon.box[2:]) and has_text(holder)
 
 
 def _is_glyph(layer: Layer) -> bool:

@@ -30,14 +30,16 @@ _COLOR_ROLES = ("fill", "text", "stroke", "icon")
 Modes = tuple[tuple[str, str], ...]
 
 
-class Token(NamedTuple):
-    rank: int  # 0 is meant for this use, 1 is for any
+class TokenValue(NamedTuple):
+    """A variable with its value in one set of modes."""
+
+    rank: int  # 0 if the variable is meant for this use, 1 if it is for any
     name: str
     reference: str  # as figma_edit takes it
     value: Any
 
 
-class Use(NamedTuple):
+class LayerValue(NamedTuple):
     """A value on a layer, and what it is bound to, if anything."""
 
     property: str
@@ -59,10 +61,10 @@ class Palette:
         self._by_value = functools.cache(self._index_tokens)
         self._ranked = functools.cache(self._rank_variables)
 
-    def variable_for(self, layer: Layer, use: Use) -> str | None:
+    def variable_for(self, layer: Layer, use: LayerValue) -> str | None:
         return self._by_value(use.role, modes_of(layer)).get(use.value) if use.role else None
 
-    def style_for(self, use: Use) -> str | None:
+    def style_for(self, use: LayerValue) -> str | None:
         return self._styles.get((use.style_type, use.style_key))
 
     @functools.cached_property
@@ -70,7 +72,7 @@ class Palette:
         return not (self._system.variables or self._styles or self._design.variables)
 
     @functools.cached_property
-    def _bound_uses(self) -> list[tuple[Layer, Use]]:
+    def _bound_uses(self) -> list[tuple[Layer, LayerValue]]:
         if not self._design.variables and not self._design.styles:
             return []
         return [(layer, use) for layer in self._design.walk() for use in uses(layer) if use.variable or use.style]
@@ -96,24 +98,20 @@ class Palette:
         )
         return [(rank, variable) for rank, variable in ranked if rank is not None]
 
-    def _list_tokens(self, role: str, modes: Modes) -> tuple[Token, ...]:
+    def _list_tokens(self, role: str, modes: Modes) -> tuple[TokenValue, ...]:
         tokens = []
         for rank, variable in self._ranked(role):
             value = self._system.resolve(variable, dict(modes))
             if isinstance(value, (Color, int, float)):
                 plain = _rounded(value) if isinstance(value, Color) else round(value, 2)
-                tokens.append(Token(rank, variable.name, variable_reference(self._system.reference(variable)), plain))
+                tokens.append(
+                    TokenValue(rank, variable.name, variable_reference(self._system.reference(variable)), plain)
+                )
         for layer, use in self._bound_uses:
             used = self._design.variables.get(use.variable or "")
             if used and used.id not in self._system.variables and use.role == role and modes_of(layer) == modes:
-                tokens.append(
-                    Token(
-                        0,
-                        used.name,
-                        variable_reference(f"{used.name}#{used.id}" if used.has_namesake else used.name),
-                        use.value,
-                    )
-                )
+                reference = variable_reference(f"{used.name}#{used.id}" if used.has_namesake else used.name)
+                tokens.append(TokenValue(0, used.name, reference, use.value))
         return tuple(dict.fromkeys(tokens))
 
     def _index_tokens(self, role: str, modes: Modes) -> dict[Hashable, str]:
@@ -142,14 +140,14 @@ def modes_of(layer: Layer) -> Modes:
     return tuple(sorted(inherited_modes(layer).items()))
 
 
-def uses(layer: Layer) -> Iterator[Use]:
+def uses(layer: Layer) -> Iterator[LayerValue]:
     """Each value of a layer that a variable or a style could supply."""
     if layer.type == "TEXT" and layer.text:
         fonts = [run.font for run in layer.text.runs]
         if len({_font_key(font) for font in fonts}) == 1:
             key = (*_font_key(fonts[0]), layer.text.paragraph_spacing)
             variable = next(iter(fonts[0].variables.values()), None)
-            yield Use("style", "", None, variable, "TEXT", key, fonts[0].text_style)
+            yield LayerValue("style", "", None, variable, "TEXT", key, fonts[0].text_style)
         if fonts and all(font.fills == fonts[0].fills for font in fonts):
             yield from _paint_use("color", "text", fonts[0].fills, fonts[0].fill_style)
     elif layer.type not in ("PAGE", "SECTION"):
@@ -159,31 +157,33 @@ def uses(layer: Layer) -> Iterator[Use]:
             yield from _paint_use("stroke", "stroke", layer.strokes, layer.styles.get("stroke"))
     if layer.effects:
         variable = next((bound for effect in layer.effects for bound in effect.variables.values()), None)
-        yield Use("effects", "", None, variable, "EFFECT", _effects_key(layer.effects), layer.styles.get("effect"))
+        yield LayerValue(
+            "effects", "", None, variable, "EFFECT", _effects_key(layer.effects), layer.styles.get("effect")
+        )
     if len(set(layer.radii)) == 1 and layer.radii.top_left:
-        yield Use("radius", "radius", round(layer.radii.top_left, 2), layer.variables.get("topLeftRadius"))
+        yield LayerValue("radius", "radius", round(layer.radii.top_left, 2), layer.variables.get("topLeftRadius"))
     if layer.layout:
         yield from _spacing_uses(layer, layer.layout)
 
 
-def _spacing_uses(layer: Layer, layout: Layout) -> Iterator[Use]:
+def _spacing_uses(layer: Layer, layout: Layout) -> Iterator[LayerValue]:
     # One gap stands for both directions of a grid or a wrapping row.
     is_one_gap = not (layout.wraps or layout.mode == "GRID") or layout.gap == layout.cross_gap
     if layout.gap and is_one_gap and not layout.is_spread:
         bound = layer.variables.get("gridColumnGap" if layout.mode == "GRID" else "itemSpacing")
-        yield Use("gap", "space", round(layout.gap, 2), bound)
+        yield LayerValue("gap", "space", round(layout.gap, 2), bound)
     sides = [(round(size, 2), layer.variables.get(field)) for field, size in zip(PADDING_FIELDS, layout.padding)]
     names = ["padding"] if len(set(sides)) == 1 else [f"padding-{side}" for side in layout.padding._fields]
-    yield from (Use(name, "space", size, bound) for name, (size, bound) in zip(names, sides) if size)
+    yield from (LayerValue(name, "space", size, bound) for name, (size, bound) in zip(names, sides) if size)
 
 
-def _paint_use(name: str, role: str, paints: tuple[Paint, ...], style: str | None) -> Iterator[Use]:
+def _paint_use(name: str, role: str, paints: tuple[Paint, ...], style: str | None) -> Iterator[LayerValue]:
     if any(paint.visible for paint in paints):
         top = paints[-1]
         is_plain = len(paints) == 1 and top.type == "SOLID" and top.blend_mode == "NORMAL"
         variable = next((paint.variable for paint in paints if paint.variable), None)
         color = _rounded(top.color._replace(a=top.opacity))
-        yield Use(
+        yield LayerValue(
             name, role if is_plain else "", color if is_plain else None, variable, "PAINT", _paints_key(paints), style
         )
 

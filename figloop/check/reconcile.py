@@ -62,12 +62,9 @@ def _with_largest_sizes(findings: list[Finding]) -> list[Finding]:
                 largest[layer, name] = max(properties[name], largest.get((layer, name), 0))
 
     def enlarged(layer: Layer, properties: Mapping[str, Any]) -> Change:
-        return Change(
-            layer,
-            {
-                name: value if isinstance(value, str) else largest.get((layer, name), value)
-                for name, value in properties.items()
-            },
+        numbers = (
+            name for name, value in properties.items() if (layer, name) in largest and not isinstance(value, str)
         )
+        return Change(layer, {**properties, **{name: largest[layer, name] for name in numbers}})
 
     return [finding._replace(fix=tuple(enlarged(*change) for change in finding.fix)) for finding in findings]

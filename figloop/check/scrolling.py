@@ -50,7 +50,7 @@ def _passes(layer: Layer, frame: Layer, axis: Axis) -> float:
 
 
 def _around_edge(layer: Layer, frame: Layer, axis: Axis) -> Iterator[Layer]:
-    """The layer's ancestors within the frame, then it and its descendants, as far as they pass the edge."""
+    """The layers that pass the frame's edge, among this layer's ancestors, itself and its descendants."""
     for outer in layer.ancestors():
         if outer is frame:
             break

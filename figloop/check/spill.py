@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import functools
 
-from figloop.check.boxes import TOLERANCE, BoxIndex, contains
-from figloop.design.geometry import Box, intersection, overlap_size, transformed, union
+from figloop.check.boxes import TOLERANCE, BoxIndex
+from figloop.design.geometry import Box, contains, intersection, overlap_size, transformed, union
 from figloop.design.layout import AXES
 from figloop.design.model import FRAME_TYPES, Layer
 from figloop.design.queries import is_painted, is_shown

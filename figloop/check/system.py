@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from figloop.check.findings import Change, Finding, excerpt, pixels
-from figloop.check.palette import Palette, Use, uses
+from figloop.check.palette import LayerValue, Palette, uses
 from figloop.design.model import Color, Design, Layer
 from figloop.design.queries import is_inherited
 
@@ -50,7 +50,7 @@ def raw_values(design: Design, layers: Sequence[Layer], palette: Palette) -> Ite
                 yield Finding("raw-value", "note", layer, _inherited_from(design, instance), measured, (), -1)
 
 
-def _inherits_through(layer: Layer, use: Use) -> Layer | None:
+def _inherits_through(layer: Layer, use: LayerValue) -> Layer | None:
     """The instance whose main component supplies the value, unless the value is the layer's own."""
     fields = _OVERRIDDEN_AS[use.property.partition("-")[0]]
     if (layer.type != "INSTANCE" and not is_inherited(layer)) or any(

@@ -10,11 +10,11 @@ from figloop.codegen.repeats import fold_lists, mark_like_siblings
 from figloop.codegen.tree import (
     AFTER,
     Child,
-    Component,
+    CodeComponent,
+    CodePage,
     Element,
     Expression,
     Import,
-    Page,
     Prop,
     Slot,
     Style,
@@ -46,7 +46,7 @@ Members = dict[int, Element]  # one element of a component, in each instance tha
 Family = tuple[str, int]
 
 
-def extract_components(page: Page, taken: Iterable[str]) -> list[Component]:
+def extract_components(page: CodePage, taken: Iterable[str]) -> list[CodeComponent]:
     """Turns repeated instances into calls, in place. Inner components come first."""
     mark_like_siblings(page.root)
     extractor = _Extractor(page, taken)
@@ -68,8 +68,8 @@ def _nested(element: Element) -> Iterator[Element]:
 
 
 class _Extractor:
-    def __init__(self, page: Page, taken: Iterable[str]) -> None:
-        self.components: list[Component] = []
+    def __init__(self, page: CodePage, taken: Iterable[str]) -> None:
+        self.components: list[CodeComponent] = []
         self.instances: dict[Family, list[Element]] = {}
         self._names = UniqueNames([page.name, *taken, *_BUILT_IN, *_NO_FILE_NAMES], "")
         self._file_names: set[str] = set()
@@ -154,7 +154,7 @@ class _Merger:
         self._text_count = sum(element.is_inline for element in instances[0].walk())
         self._prop_names = UniqueNames(separator="")
         self._varying: list[tuple[Element, dict[int, Style]]] = []
-        self.component = Component(name, instances[0])
+        self.component = CodeComponent(name, instances[0])
         self._placements = _take_placements(instances)
         self.component.root = self._merge(dict(enumerate(instances)))
         self.component.root.name = name
@@ -221,7 +221,7 @@ class _Merger:
     def _attribute_prop(self, element: Element, name: str, values: dict[int, Value]) -> tuple[str, str]:
         """The name and type of the prop for an attribute, should it differ."""
         kind = "boolean" if isinstance(next(iter(values.values())), bool) else "string"
-        if isinstance(element.calls, Component):
+        if isinstance(element.calls, CodeComponent):
             inner = element.calls.props.get(name)
             is_plain = name in ("text", "variant") or name in self.component.props
             subject = element.name if name == "text" else f"{element.name} {name}"
@@ -348,9 +348,9 @@ def _has_size_of_its_file(icon: Element) -> bool:
     return is_in_pixels and "object-fit" not in icon.style and "align-self" not in icon.style
 
 
-def _with_fallback(prop: Expression, called: Component | Import, name: str, example: Value) -> Expression:
+def _with_fallback(prop: Expression, called: CodeComponent | Import, name: str, example: Value) -> Expression:
     """A prop is optional if its layer is, while the component that it is handed to may require it."""
-    wanted = called.props[name] if isinstance(called, Component) else Prop("")
+    wanted = called.props[name] if isinstance(called, CodeComponent) else Prop("")
     if wanted.is_optional:
         return prop
     fallback = "false" if isinstance(example, bool) else js_string("" if wanted.type == "string" else str(example))

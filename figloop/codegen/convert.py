@@ -6,26 +6,26 @@ import dataclasses
 import re
 
 from figloop.codegen import controls, links, siblings
-from figloop.codegen.drawing import Drawing
+from figloop.codegen.drawing import IconSvg
 from figloop.codegen.fills import ASSETS, FITS
 from figloop.codegen.layout import PINNED, Container, is_screen, place_root
 from figloop.codegen.mapping import ComponentMap, slot_in
 from figloop.codegen.masks import mask_style
 from figloop.codegen.naming import family, picture_name, texts_in, wording
 from figloop.codegen.narrow import fit_narrow_windows
-from figloop.codegen.pictures import BOXES, Pictures, image_paints, is_divider
+from figloop.codegen.pictures import PictureFiles
 from figloop.codegen.prepare import prepare
 from figloop.codegen.semantics import Ancestry, Semantics
 from figloop.codegen.surface import box_style, compositing, effects, line_style, stroke_color, strokes_of
 from figloop.codegen.text import Typesetter
 from figloop.codegen.theme import Theme
-from figloop.codegen.tree import Asset, Child, Element, Notes, Origin, Page, Style, is_picture
+from figloop.codegen.tree import Asset, Child, CodePage, Element, InstanceOf, Notes, Style, is_picture
 from figloop.codegen.values import pascal, words
 from figloop.core.context import Context
 from figloop.css.numbers import px
 from figloop.design.geometry import Box, Matrix, union
 from figloop.design.model import Design, Layer, Property, Text, property_name
-from figloop.design.queries import inherited_modes, visible_paints
+from figloop.design.queries import BOXES, image_paints, inherited_modes, is_divider, visible_paints
 
 _BARE_FIELD = {"appearance": "none", "field-sizing": "content", "resize": "none"}
 _SMALLEST_LOGO = 20  # px
@@ -33,7 +33,7 @@ _HAIRLINE = 2  # px; the round ends of a thinner line do not show
 _STACK = {"display": "flex", "flex-direction": "column", "align-items": "flex-start", "gap": "64px"}
 
 
-def convert(design: Design, context: Context | None, mapped: ComponentMap) -> Page:
+def convert(design: Design, context: Context | None, mapped: ComponentMap) -> CodePage:
     """`context` reaches the live file that the design was read from, if any."""
     return _Converter(design, context, mapped).page()
 
@@ -43,13 +43,13 @@ class _Converter:
         self.mapped = mapped
         self.notes = Notes()
         self.theme = Theme(design, context, self.notes)
-        self.pictures = Pictures(design, context, self.notes)
+        self.pictures = PictureFiles(design, context, self.notes)
         self.design = design = prepare(design, self.pictures)
         texts = [layer for layer in design.walk(hidden=False) if layer.text and layer.type == "TEXT"]
         self.semantics = Semantics(design, texts)
         self.typesetter = Typesetter(self.theme, self.pictures, [layer.text for layer in texts if layer.text])
 
-    def page(self) -> Page:
+    def page(self) -> CodePage:
         roots = [root for top in self.design.roots for root in (top.children if top.type == "DOCUMENT" else [top])]
         name = family(self.design, roots[0]) if len(roots) == 1 else "Design"
         elements: list[Child] = [self._element(_with_page_size(root), None, Ancestry(), "") for root in roots]
@@ -58,7 +58,7 @@ class _Converter:
         root.name, root.origin = re.sub(r"[^,=]*=", " ", name[:200]).strip(), None
         fit_narrow_windows(root)
         theme, typesetter = self.theme, self.typesetter
-        return Page(
+        return CodePage(
             pascal(name),
             root,
             typesetter.inherited_style(),
@@ -236,7 +236,7 @@ class _Converter:
         is_icon = bool(file) or (is_picture(element) and look.keys() <= {"overflow"} and element.tag in ("div", "span"))
         if layer.type == "INSTANCE" and not is_icon:
             variant = {held.name: _variant_label(held) for held in layer.properties if held.type == "VARIANT"}
-            element.origin = Origin(family(self.design, layer), variant)
+            element.origin = InstanceOf(family(self.design, layer), variant)
         siblings.stack(element, layer)
         siblings.hoist_color(element)
         if inner.on_screen and element.tag == "div":
@@ -290,7 +290,7 @@ def _upright(layer: Layer, box: Box) -> Layer:
     return dataclasses.replace(layer, absolute=Matrix(e=box.x, f=box.y), width=box.width, height=box.height, box=box)
 
 
-def _as_drawn(layer: Layer, drawing: Drawing) -> Layer:
+def _as_drawn(layer: Layer, drawing: IconSvg) -> Layer:
     drawn = _upright(layer, drawing.box)
     drawn.layout = None
     return drawn

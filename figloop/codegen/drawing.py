@@ -14,19 +14,19 @@ from figloop.codegen.placeholders import as_plain_shape, color_of, vector_placeh
 from figloop.codegen.values import kebab
 from figloop.css.gradients import svg_gradient
 from figloop.css.numbers import show_number
-from figloop.design.geometry import Box, union
+from figloop.design.geometry import Box, grown, union
 from figloop.design.model import FRAME_TYPES, Layer, Paint
-from figloop.design.queries import is_arc, stroke_outset, visible_paints
+from figloop.design.queries import has_effect, is_arc, stroke_outset, visible_paints
+from figloop.design.shared_pictures import VIEW_BOX
 
 _ROOT = re.compile(r"<svg\b([^<>]*)>")
-_VIEW_BOX = re.compile(r'viewBox="[\d.]+ [\d.]+ (\d+(?:\.\d+)?) (\d+(?:\.\d+)?)"')
 _ID = re.compile(r'(?:(?<=\bid=")|(?<=url\(#)|(?<=href="#))[^")]+')
 _PATH = re.compile(r' d="[^"]*"')
 _NOISE = re.compile(r"(?<![\d.])\d+\.\d{4,}(?![\d.e])")  # digits that only make equal icons differ
 _CAPS = {"ROUND": "round", "SQUARE": "square"}
 
 
-class Drawing(NamedTuple):
+class IconSvg(NamedTuple):
     svg: str
     box: Box  # what it covers on the page
     is_export: bool  # then it holds the layer's opacity and effects
@@ -39,7 +39,7 @@ class _Part(NamedTuple):
     stand_in: str = ""  # the colour of a part that is only a placeholder
 
 
-def draw(layer: Layer, exports: Mapping[str, str]) -> Drawing | None:
+def draw(layer: Layer, exports: Mapping[str, str]) -> IconSvg | None:
     """None if a part of the layer has effects, which are better left to CSS."""
     painter = _Painter(layer, exports)
     part = painter.part(layer)
@@ -58,14 +58,12 @@ def draw(layer: Layer, exports: Mapping[str, str]) -> Drawing | None:
     if not painter.is_whole:  # the name keeps the placeholders of different icons in files of their own
         markup = f"<desc>Replace this with {escape(kebab(picture_name(layer) or layer.name))}.</desc>\n{markup}"
     svg = f'<svg {spaces} {size} fill="none">\n{markup}\n</svg>\n'
-    return Drawing(svg, part.box, layer.id in exports, painter.is_whole)
+    return IconSvg(svg, part.box, layer.id in exports, painter.is_whole)
 
 
 def _stroked_box(layer: Layer) -> Box:
     share = stroke_outset(layer) if visible_paints(layer.strokes) else 0
-    reach = max(layer.stroke_weights) * (1 if layer.type == "LINE" else share)
-    x, y, width, height = layer.box
-    return Box(x - reach, y - reach, width + 2 * reach, height + 2 * reach)
+    return grown(layer.box, max(layer.stroke_weights) * (1 if layer.type == "LINE" else share))
 
 
 class _Painter:
@@ -89,7 +87,7 @@ class _Painter:
         inner = self._children(layer) if layer.type in FRAME_TYPES or layer.type == "GROUP" else []
         if inner and len(inner) == 1 and inner[0].stand_in and not own and layer.type == "GROUP":
             return inner[0]
-        if inner is None or (layer is not self._top and any(effect.visible for effect in layer.effects)):
+        if inner is None or (layer is not self._top and has_effect(layer)):
             return None
         content = "\n".join(part.markup for part in inner)
         box = union([_stroked_box(layer), *(part.box for part in inner if not layer.clips)])
@@ -125,7 +123,7 @@ class _Painter:
 
     def _exported(self, layer: Layer, svg: str) -> _Part | None:
         root = _ROOT.search(svg)
-        size = root and _VIEW_BOX.search(root[1])
+        size = root and VIEW_BOX.search(root[1])
         if not root or not size or not float(size[1]) * float(size[2]):
             return None
         box, scale = _covered(layer, float(size[1]), float(size[2]))
@@ -192,8 +190,7 @@ def _covered(layer: Layer, width: float, height: float) -> tuple[Box, float]:
                 return box, 1 if factor == 1 else min(width / box.width, height / box.height)
     x, y, own_width, own_height = layer.box
     scale = max(1, round(min(width / max(own_width, 1), height / max(own_height, 1)) - 0.25))
-    is_shadowed = any(effect.visible for effect in layer.effects)
-    scale = 1 if is_shadowed or layer.children else scale
+    scale = 1 if has_effect(layer) or layer.children else scale
     return Box(
         x + (own_width - width / scale) / 2, y + (own_height - height / scale) / 2, width / scale, height / scale
     ), scale

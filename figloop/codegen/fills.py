@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from figloop.codegen.pictures import Pictures
+from figloop.codegen.pictures import PictureFiles
 from figloop.codegen.theme import Theme
 from figloop.codegen.tree import Style
 from figloop.css.gradients import background_offset, css_gradient
@@ -39,7 +39,7 @@ def solid(paint: Paint, theme: Theme) -> str:
     return theme.color(paint.color, paint.variable, paint.opacity)
 
 
-def background(layer: Layer, paints: Sequence[Paint], theme: Theme, pictures: Pictures) -> Style:
+def background(layer: Layer, paints: Sequence[Paint], theme: Theme, pictures: PictureFiles) -> Style:
     if not paints:
         return {}
     if len(paints) == 1 and paints[0].type == "SOLID":
@@ -68,7 +68,7 @@ def background(layer: Layer, paints: Sequence[Paint], theme: Theme, pictures: Pi
     return style
 
 
-def _image(layer: Layer, paint: Paint, theme: Theme, pictures: Pictures) -> list[str]:
+def _image(layer: Layer, paint: Paint, theme: Theme, pictures: PictureFiles) -> list[str]:
     file = pictures.image(layer, paint)
     url = f'url("{ASSETS}{file}")'
     fitted = f"{url} center / {FITS.get(paint.scale_mode, 'cover')} no-repeat"

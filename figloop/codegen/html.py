@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from html import escape
 
-from figloop.codegen.printer import INDENT, Printer, given
+from figloop.codegen.printer import INDENT, TagPrinter, given
 from figloop.codegen.stylesheet import ClassNames, shared_rules, tags_in, variable_rules
-from figloop.codegen.tree import Asset, Element, Expression, Page, Slot
+from figloop.codegen.tree import Asset, CodePage, Element, Expression, Slot
 
 _DOCUMENT = """\
 <!doctype html>
@@ -24,8 +24,8 @@ _DOCUMENT = """\
 """
 
 
-class _HtmlPrinter(Printer):
-    def __init__(self, page: Page, with_ids: bool) -> None:
+class _HtmlPrinter(TagPrinter):
+    def __init__(self, page: CodePage, with_ids: bool) -> None:
         super().__init__(with_ids)
         self.classes = ClassNames(page)
 
@@ -46,7 +46,7 @@ def quoted(text: str) -> str:
     return escape(text, quote=False).replace('"', "&quot;").replace("\n", "&#10;")
 
 
-def print_html(page: Page, with_ids: bool) -> tuple[dict[str, str], str]:
+def print_html(page: CodePage, with_ids: bool) -> tuple[dict[str, str], str]:
     """The files, the entry first, and the folder of the assets."""
     printer = _HtmlPrinter(page, with_ids)
     body = "\n".join(printer.lines(page.root, INDENT * 2))

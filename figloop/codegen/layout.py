@@ -13,10 +13,10 @@ from figloop.design.extra_fields import has_locked_ratio
 from figloop.design.geometry import Box, Matrix
 from figloop.design.layout import AXES, X_AXIS, Y_AXIS, Axis, content_size, contribution, flow_of, is_spanned
 from figloop.design.model import Cell, Layer, Layout, Track
-from figloop.design.queries import is_painted
+from figloop.design.queries import has_effect, is_painted
 from figloop.design.rest import PADDING_FIELDS
 
-# Scroll behaviours of our own.
+# Values of Layer.scroll_behavior that Figma does not have; scrolling.py sets them.
 DOCKED = "DOCKED"  # the last of a column, which sticks to its foot
 PINNED = "PINNED"  # fixed to the window
 _FLEX = {"MIN": "flex-start", "CENTER": "center", "MAX": "flex-end", "BASELINE": "baseline"}
@@ -36,7 +36,7 @@ def is_screen(layer: Layer) -> bool:
     if any(child.scroll_behavior in ("FIXED", PINNED) for child in layer.visible_children):
         return True
     is_nested = layer.parent is not None and layer.parent.type in ("FRAME", "INSTANCE", "COMPONENT", "SLOT")
-    is_raised = any(effect.visible for effect in layer.effects) or (any(layer.radii) and layer.height < _HIGHEST_CARD)
+    is_raised = has_effect(layer) or (any(layer.radii) and layer.height < _HIGHEST_CARD)
     return layer.width > _WIDEST_CARD or not (is_nested or is_raised)
 
 
@@ -228,11 +228,8 @@ class Container:
             if not self._all_stretch:
                 style["align-self"] = "stretch"
         elif self._cross.fills(child):
-            style.update(
-                {"align-self": "stretch"}
-                if self._is_row and self.layer.sizing_y == "HUG"
-                else {self._cross.dimension: "100%"}
-            )
+            has_no_height = self._is_row and self.layer.sizing_y == "HUG"  # 100% of which would be nothing
+            style.update({"align-self": "stretch"} if has_no_height else {self._cross.dimension: "100%"})
         elif child.align_self in _FLEX and child.align_self != layout.align:
             style["align-self"] = _FLEX[child.align_self]
         if child in self._held_open:
@@ -364,13 +361,8 @@ def _own_size(layer: Layer, theme: Theme, may_fill: bool = True) -> Style:
 
 
 def _limits(layer: Layer, theme: Theme) -> Style:
-    limits = (
-        ("min-width", "minWidth", layer.min_width),
-        ("max-width", "maxWidth", layer.max_width),
-        ("min-height", "minHeight", layer.min_height),
-        ("max-height", "maxHeight", layer.max_height),
-    )
-    return {name: theme.length(layer, field, value) for name, field, value in limits if value}
+    limits = ((end, axis.dimension, value) for axis in AXES for end, value in zip(("min", "max"), axis.limits(layer)))
+    return {f"{end}-{size}": theme.length(layer, end + size.title(), value) for end, size, value in limits if value}
 
 
 def _rotation(local: Matrix) -> Style:
@@ -402,11 +394,7 @@ def _in_reading_order(flow: list[Layer], columns: int) -> bool:
 
 def _tracks(tracks: tuple[Track, ...]) -> str:
     sizes = [
-        f"minmax(0, {show_number(value)}fr)"
-        if kind == "FLEX"
-        else px(value)
-        if kind == "FIXED"
-        else "fit-content(100%)"
+        {"FLEX": f"minmax(0, {show_number(value)}fr)", "FIXED": px(value)}.get(kind, "fit-content(100%)")
         for kind, value in tracks
     ]
     return f"repeat({len(sizes)}, {sizes[0]})" if len(sizes) > 1 and len(set(sizes)) == 1 else " ".join(sizes) or "none"

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from figloop.codegen.fills import background
-from figloop.codegen.pictures import Pictures, image_paints
+from figloop.codegen.pictures import PictureFiles
 from figloop.codegen.theme import Theme
 from figloop.codegen.tree import Style
 from figloop.css.gradients import svg_url
 from figloop.css.numbers import px, show_sides
 from figloop.design.model import Layer
-from figloop.design.queries import is_arc, visible_paints
+from figloop.design.queries import image_paints, is_arc, visible_paints
 
 
-def mask_style(mask: Layer, parent: Layer, theme: Theme, pictures: Pictures) -> Style:
+def mask_style(mask: Layer, parent: Layer, theme: Theme, pictures: PictureFiles) -> Style:
     paints = visible_paints(mask.fills)
     into_parent = parent.absolute.inverse()
     local = into_parent.times(mask.absolute)

@@ -7,28 +7,28 @@ import re
 from abc import abstractmethod
 from pathlib import PurePosixPath
 
-from figloop.codegen.printer import INDENT, WIDTH, Printer
+from figloop.codegen.printer import INDENT, WIDTH, TagPrinter
 from figloop.codegen.stylesheet import scope_of
-from figloop.codegen.tree import Asset, Component, Element, Expression, Import, Page, Style, Value
+from figloop.codegen.tree import Asset, CodeComponent, CodePage, Element, Expression, Import, Style, Value
 from figloop.codegen.values import camel, js_string, kebab
 from figloop.css.names import UniqueNames
 
 
-def folder_of(page: Page) -> str:
+def folder_of(page: CodePage) -> str:
     """Every file but the entry is in a folder of its own, so that several pages can share one `out`."""
     return kebab(page.name)
 
 
-class ModulePrinter(Printer):
+class ModulePrinter(TagPrinter):
     """Prints one file: the page's own if `component` is None."""
 
-    def __init__(self, page: Page, component: Component | None, with_ids: bool) -> None:
+    def __init__(self, page: CodePage, component: CodeComponent | None, with_ids: bool) -> None:
         super().__init__(with_ids)
         self.component = component
         self.root = component.root if component else page.root
         self.home = "." if component else f"./{folder_of(page)}"
         self.scope = scope_of(page)
-        self._called: dict[Component | Import, None] = {}
+        self._called: dict[CodeComponent | Import, None] = {}
         self._assets: dict[str, str] = {}
         self._identifiers = UniqueNames([*component.props, *component.slots] if component else (), "")
         self._part_names = UniqueNames(separator="")
@@ -40,7 +40,7 @@ class ModulePrinter(Printer):
         """The classes that give an element this style."""
 
     @abstractmethod
-    def import_of(self, component: Component) -> str:
+    def import_of(self, component: CodeComponent) -> str:
         """The statement that imports a generated component."""
 
     def is_self_closing(self, element: Element) -> bool:
@@ -91,7 +91,7 @@ class ModulePrinter(Printer):
             line = f"{INDENT}{{ {', '.join(entries)} }}," if entries else f"{INDENT}{{}},"
             spread = [f"{INDENT}{{", *(f"{INDENT * 2}{entry}," for entry in entries), f"{INDENT}}},"]
             self._lists += [line] if len(line) <= WIDTH else spread
-        props = first.calls.props.values() if isinstance(first.calls, Component) else ()
+        props = first.calls.props.values() if isinstance(first.calls, CodeComponent) else ()
         self._lists += ["] as const;" if any('"' in prop.type for prop in props) else "];", ""]
         call = dataclasses.replace(first, style=first.style if is_shared else {}, attributes={}, node="", items=[])
         return name, call
@@ -107,8 +107,8 @@ class ModulePrinter(Printer):
     def imports(self) -> list[str]:
         """The file's imports, which are known once the markup is printed."""
         lines = []
-        for called in sorted(self._called, key=lambda called: (isinstance(called, Component), called.name)):
-            if isinstance(called, Component):
+        for called in sorted(self._called, key=lambda called: (isinstance(called, CodeComponent), called.name)):
+            if isinstance(called, CodeComponent):
                 lines.append(self.import_of(called))
                 continue
             # A relative import is given as from `out`, and components lie one folder below.

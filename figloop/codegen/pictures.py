@@ -8,7 +8,7 @@ import struct
 from collections.abc import Iterator
 from pathlib import Path
 
-from figloop.codegen.drawing import Drawing, draw
+from figloop.codegen.drawing import IconSvg, draw
 from figloop.codegen.placeholders import image_placeholder
 from figloop.codegen.tree import Notes
 from figloop.codegen.values import kebab
@@ -19,32 +19,18 @@ from figloop.core.paths import file_stem
 from figloop.core.pictures import EXPORT_TIMEOUT, MAX_LAYERS, pixel_size, render
 from figloop.css.names import UniqueNames
 from figloop.design.layout import flow_of
-from figloop.design.model import FRAME_TYPES, Design, Layer, Paint
-from figloop.design.queries import is_arc, visible_paints
+from figloop.design.model import Design, Layer, Paint
+from figloop.design.queries import BOXES, image_paints, is_arc, is_divider
 from figloop.design.shared_pictures import foreign_pictures
 
-BOXES = FRAME_TYPES | {"GROUP", "SECTION", "PAGE", "DOCUMENT", "SLIDE_GRID", "SLIDE_ROW", "RECTANGLE", "ELLIPSE"}
 _LARGEST_ICON = 256  # px; a larger frame is layout, unless it is a group
-_LONGEST_DASH = 64  # px; a longer straight vector is a divider
 _SUFFIXES = {b"\x89P": ".png", b"\xff\xd8": ".jpg", b"GI": ".gif", b"RI": ".webp"}
 _REMEDY = "A snapshot needs figma_export's pictures: true."
 _OWN_PICTURES = "Export it again with pictures: true, or give it a folder with its own pictures."
 _NOT_DRAWN, _SHAPES, _VECTORS = range(3)
 
 
-def is_divider(layer: Layer) -> bool:
-    """A plain straight line, which CSS draws as a border."""
-    if layer.type not in ("LINE", "VECTOR") or layer.stroke_cap not in ("NONE", "ROUND", "SQUARE"):
-        return False
-    is_long = max(layer.width, layer.height) > _LONGEST_DASH or "FILL" in (layer.sizing_x, layer.sizing_y)
-    return layer.type == "LINE" or (min(layer.width, layer.height) < 0.01 and is_long)
-
-
-def image_paints(layer: Layer) -> list[Paint]:
-    return [paint for paint in visible_paints(layer.fills) if paint.type == "IMAGE"]
-
-
-class Pictures:
+class PictureFiles:
     """Without a context, only what lies beside a snapshot is used.
 
     `design` is as the source has it. The layers that are asked about may be copies whose layout was inferred.
@@ -118,7 +104,7 @@ class Pictures:
             exports.update({picture.id: picture.data.decode() for picture in pictures if not picture.error})
         return exports
 
-    def drawing(self, layer: Layer) -> Drawing | None:
+    def drawing(self, layer: Layer) -> IconSvg | None:
         drawing = draw(layer, self.exports)
         if drawing and not drawing.is_whole:
             self._notes.add(f"Placeholders stand for vectors that could not be exported. {_REMEDY}", layer)
@@ -199,7 +185,7 @@ def save_beside(context: Context, design: Design, folder: Path, overwrite: bool)
 
     A file's name holds the hash of its content, so exports that share the folder never claim the same name.
     """
-    pictures = Pictures(design, context, Notes())
+    pictures = PictureFiles(design, context, Notes())
     listing: dict[str, dict[str, str]] = {"vectors": {}, "images": {}}
     files: dict[str, bytes] = {}
     names: dict[bytes, str] = {}

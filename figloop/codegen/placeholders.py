@@ -7,8 +7,7 @@ import itertools
 import re
 
 from figloop.css.numbers import show_number
-from figloop.design.geometry import Box
-from figloop.design.infer.blocks import contains
+from figloop.design.geometry import Box, contains
 from figloop.design.model import Corners, Layer
 from figloop.design.queries import visible_paints
 

@@ -6,24 +6,23 @@ import dataclasses
 from collections.abc import Callable, Mapping
 
 from figloop.codegen.layout import is_screen
-from figloop.codegen.pictures import Pictures, image_paints
+from figloop.codegen.pictures import PictureFiles
 from figloop.codegen.scrolling import arrange_scrolling
 from figloop.design.collector import collector_paused
 from figloop.design.infer import infer_layout
-from figloop.design.infer.blocks import ADDED, copied
+from figloop.design.infer.blocks import ADDED, SURFACE, copied
 from figloop.design.layout import X_AXIS, flow_of
 from figloop.design.model import FRAME_TYPES, Corners, Design, Layer
-from figloop.design.queries import fill_opacity, is_arc, is_painted, visible_paints
+from figloop.design.queries import fill_opacity, image_paints, is_arc, is_painted, visible_paints
 from figloop.design.roles import has_generic_name
 
 _OFF_CENTRE = 3  # px by which two paddings may differ; centring moves the content by half of it
 _BOX_PADDING = 8  # px that are kept at the sides of centred words
-_SURFACE = ("fills", "strokes", "stroke_weights", "stroke_align", "dashes", "radii", "corner_smoothing")
 _PLACE = ("is_absolute", "constraint_x", "constraint_y", "cell", "align_self", "index", "parent")
 
 
 @collector_paused()
-def prepare(design: Design, pictures: Pictures) -> Design:
+def prepare(design: Design, pictures: PictureFiles) -> Design:
     """A copy; the given design is not changed. An icon stays as it is, since its picture goes by its id."""
     given, is_icon = design.by_id, pictures.is_icon
     roots = [infer_layout(_with_icons_closed(root, is_icon), inside_instances=True) for root in design.roots]
@@ -85,7 +84,7 @@ def _take_backdrop(frame: Layer) -> None:
         return
     if not _is_plain_backdrop(shape) or (frame.clips and (shape.effects or any(frame.radii))):
         return
-    for name in _SURFACE:
+    for name in SURFACE:
         setattr(frame, name, getattr(shape, name))
     frame.effects = frame.effects or shape.effects
     frame.radii = Corners(*[9999] * 4) if shape.type == "ELLIPSE" else frame.radii

@@ -12,7 +12,7 @@ INDENT = "  "
 VOID_TAGS = ("img", "input", "br", "hr")
 
 
-class Printer(ABC):
+class TagPrinter(ABC):
     def __init__(self, with_ids: bool) -> None:
         self.with_ids = with_ids
 

@@ -10,7 +10,7 @@ from figloop.codegen.modules import ModulePrinter, folder_of, paragraphs
 from figloop.codegen.printer import INDENT, WIDTH, given
 from figloop.codegen.stylesheet import ClassNames, scope_of, shared_classes, shared_rules, tags_in, variable_rules
 from figloop.codegen.tailwind import Tailwind, needs_rule
-from figloop.codegen.tree import Child, Component, Element, Expression, Page, Slot, Style
+from figloop.codegen.tree import Child, CodeComponent, CodePage, Element, Expression, Slot, Style
 from figloop.codegen.values import js_string
 
 _PLAIN_TEXT = re.compile(r"[^{}<>&\\\x00-\x1f\x85\xa0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u3000\ufeff]*")
@@ -19,7 +19,7 @@ _LAYERS = "@layer theme, base, components, utilities;\n"
 
 
 class _ReactPrinter(ModulePrinter):
-    def __init__(self, page: Page, component: Component | None, with_ids: bool, rules: ClassNames) -> None:
+    def __init__(self, page: CodePage, component: CodeComponent | None, with_ids: bool, rules: ClassNames) -> None:
         super().__init__(page, component, with_ids)
         self._rules = rules
         self._page_name = page.name
@@ -35,7 +35,7 @@ class _ReactPrinter(ModulePrinter):
             ruled = self._rules.of(named, painted, variant)
         return [*ruled, *shared_classes(style), *self._tailwind.utilities(style)]
 
-    def import_of(self, component: Component) -> str:
+    def import_of(self, component: CodeComponent) -> str:
         return f'import {{ {component.name} }} from "{self.home}/{component.name}";'
 
     def attributes(self, element: Element) -> list[str]:
@@ -108,7 +108,7 @@ class _ReactPrinter(ModulePrinter):
         return paragraphs(imports, self.variant_table(), props, [head, *body])
 
 
-def print_react(page: Page, components: list[Component], with_ids: bool) -> tuple[dict[str, str], str]:
+def print_react(page: CodePage, components: list[CodeComponent], with_ids: bool) -> tuple[dict[str, str], str]:
     """The files, the entry first, and the folder of the assets."""
     folder, rules = folder_of(page), ClassNames(page)
     if "--spacing" in page.variables:

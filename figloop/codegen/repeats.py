@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections import Counter
 
-from figloop.codegen.tree import Child, Component, Element, Expression, Origin
+from figloop.codegen.tree import Child, CodeComponent, Element, Expression, InstanceOf
 from figloop.codegen.values import words
 from figloop.design.infer import is_added
 from figloop.design.roles import has_generic_name
@@ -65,7 +65,7 @@ def mark_like_siblings(root: Element) -> None:
 
 def _make_family(alike: list[Element], shapes: _Shapes) -> None:
     """All parts take the names of the first element's parts, since a component matches its parts by name."""
-    origin = Origin(_family_name(alike), {}, shapes.rough[alike[0]])
+    origin = InstanceOf(_family_name(alike), {}, shapes.rough[alike[0]])
     for element in alike:
         element.origin = origin
     rows = [alike]
@@ -112,8 +112,8 @@ def _folded(children: list[Child]) -> list[Child]:
     return folded
 
 
-def _listable(child: Child) -> Component | None:
+def _listable(child: Child) -> CodeComponent | None:
     """The component that the child calls, if with nothing but data."""
-    if not isinstance(child, Element) or not isinstance(child.calls, Component) or child.slots:
+    if not isinstance(child, Element) or not isinstance(child.calls, CodeComponent) or child.slots:
         return None
     return None if any(isinstance(value, Expression) for value in child.attributes.values()) else child.calls

@@ -6,9 +6,9 @@ import itertools
 from collections.abc import Mapping
 
 from figloop.codegen.layout import DOCKED, PINNED, WIDEST_KEPT, is_screen
-from figloop.design.geometry import IDENTITY
+from figloop.design.geometry import IDENTITY, contains
 from figloop.design.infer import is_added
-from figloop.design.infer.blocks import ADDED, contains
+from figloop.design.infer.blocks import ADDED
 from figloop.design.layout import X_AXIS, Y_AXIS, Axis, content_size, flow_of
 from figloop.design.model import FRAME_TYPES, Layer, Layout
 from figloop.design.queries import holds_text

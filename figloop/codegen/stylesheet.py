@@ -5,7 +5,7 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterable
 
-from figloop.codegen.tree import BELOW, Element, Page, Style
+from figloop.codegen.tree import BELOW, CodePage, Element, Style
 from figloop.codegen.values import kebab, words
 from figloop.css.names import UniqueNames
 
@@ -40,7 +40,7 @@ def _block(selectors: list[str], prefix: str, lines: list[str]) -> str:
     return ",\n".join(selector + prefix for selector in selectors) + " {\n" + "".join(lines) + "}\n"
 
 
-def shared_rules(page: Page, tags: set[str], scope: str, with_reset: bool = True) -> list[str]:
+def shared_rules(page: CodePage, tags: set[str], scope: str, with_reset: bool = True) -> list[str]:
     """What all of a page's files rely on. `scope` is a selector that keeps the reset to the design; or empty."""
 
     def within(selectors: str) -> list[str]:
@@ -65,7 +65,7 @@ def shared_rules(page: Page, tags: set[str], scope: str, with_reset: bool = True
     return rules + [rule([f".{name}"], style) for name, style in page.classes.items()]
 
 
-def variable_rules(page: Page) -> list[str]:
+def variable_rules(page: CodePage) -> list[str]:
     """Declares variables without specificity, so that a project's own token file wins."""
     return [rule([":where(:root)"], dict(sorted(page.variables.items())))] if page.variables else []
 
@@ -82,7 +82,7 @@ def shared_classes(style: Style) -> list[str]:
 class ClassNames:
     """Gives each layer name and rule one class, across all files of a page."""
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: CodePage) -> None:
         self._known: dict[tuple[str, str, _Declarations], list[tuple[str, str, Style]]] = {}
         self._first: dict[str, tuple[str, Style]] = {}  # the class and rule of a component's first instance
         self._taken = {*page.classes, scope_of(page)}
@@ -137,6 +137,6 @@ class ClassNames:
         return rules
 
 
-def scope_of(page: Page) -> str:
+def scope_of(page: CodePage) -> str:
     """The class on the page's root that keeps global rules to the design."""
     return kebab(page.name) + "-design"

@@ -5,31 +5,30 @@ from __future__ import annotations
 import dataclasses
 
 from figloop.codegen.fills import background, blend, solid, styled
-from figloop.codegen.pictures import Pictures
+from figloop.codegen.pictures import PictureFiles
 from figloop.codegen.theme import Theme
 from figloop.codegen.tree import AFTER, Style
 from figloop.css.effects import BLUR_PROPERTIES, css_effects, is_css_shadow
 from figloop.css.numbers import px, show_number, show_sides
-from figloop.design.model import Layer, Paint, Sides
+from figloop.design.model import SIDES, Layer, Paint, Sides
 from figloop.design.queries import stroke_outset, visible_paints
 from figloop.design.rest import CORNER_FIELDS, STROKE_FIELDS
 
 _SCROLLING = {"HORIZONTAL": "auto hidden", "VERTICAL": "hidden auto", "BOTH": "auto"}
-_NO_SIDES = Sides()
 _OVERLAY = {"content": '""', "position": "absolute", "inset": "0", "border-radius": "inherit", "pointer-events": "none"}
 
 
 def border_widths(layer: Layer) -> Sides:
     """A stroke takes no room in Figma unless the layout includes it, and only then is it a CSS border."""
     takes_room = layer.layout and layer.layout.includes_strokes and layer.stroke_align == "INSIDE"
-    return layer.stroke_weights if takes_room and visible_paints(layer.strokes) else _NO_SIDES
+    return layer.stroke_weights if takes_room and visible_paints(layer.strokes) else Sides()
 
 
 def strokes_of(layer: Layer) -> list[Paint]:
     return styled(layer.strokes, layer.styles.get("stroke"))
 
 
-def box_style(layer: Layer, theme: Theme, pictures: Pictures, is_image: bool = False) -> Style:
+def box_style(layer: Layer, theme: Theme, pictures: PictureFiles, is_image: bool = False) -> Style:
     """An image element shows its fill by itself, and hides inner shadows."""
     paints = styled(layer.fills, layer.styles.get("fill"))
     is_bare = len(paints) == 1 and not (layer.visible_children or visible_paints(layer.strokes) or layer.effects)
@@ -109,7 +108,7 @@ def stroke_color(layer: Layer, paints: list[Paint], theme: Theme) -> str:
     return theme.color(top.stops[0].color, None, top.opacity) if top.stops else solid(top, theme)
 
 
-def _stroke(layer: Layer, theme: Theme, pictures: Pictures, is_image: bool) -> Style:
+def _stroke(layer: Layer, theme: Theme, pictures: PictureFiles, is_image: bool) -> Style:
     """The simplest CSS that draws the stroke: a border, an outline, a box shadow, or else an overlay."""
     paints, weights = strokes_of(layer), layer.stroke_weights
     if not paints or not any(weights):
@@ -137,7 +136,7 @@ def _stroke_as_shadow(layer: Layer, width: str, color: str) -> str:
     return ", ".join(f"inset {px(x)} {px(y)} {color}" for x, y in offsets if x or y)
 
 
-def _stroke_as_overlay(layer: Layer, widths: list[str], is_plain: bool, theme: Theme, pictures: Pictures) -> Style:
+def _stroke_as_overlay(layer: Layer, widths: list[str], is_plain: bool, theme: Theme, pictures: PictureFiles) -> Style:
     paints, weights, outside = strokes_of(layer), layer.stroke_weights, stroke_outset(layer)
     overlay = {"inset": show_sides([px(-outside * side) for side in weights])} if outside else {}
     if outside and any(layer.radii) and layer.type != "ELLIPSE":
@@ -158,8 +157,7 @@ def _stroke_as_overlay(layer: Layer, widths: list[str], is_plain: bool, theme: T
 def _border(widths: list[str], line: str, color: str) -> Style:
     if len(set(widths)) == 1:
         return {"border": f"{widths[0]} {line} {color}"}
-    sides = zip(("top", "right", "bottom", "left"), widths)
-    return {f"border-{side}": f"{width} {line} {color}" for side, width in sides if width != "0"}
+    return {f"border-{side}": f"{width} {line} {color}" for side, width in zip(SIDES, widths) if width != "0"}
 
 
 def _is_edge_covered(layer: Layer) -> bool:

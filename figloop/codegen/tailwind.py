@@ -8,6 +8,7 @@ import re
 from figloop.codegen.narrow import BREAKPOINTS
 from figloop.codegen.tree import AFTER, BELOW, Style
 from figloop.css.numbers import show_number
+from figloop.design.model import SIDES
 from figloop.design.typography import WEIGHT_NAMES
 
 _ALIGNING = {
@@ -98,7 +99,7 @@ _PREFIXED = {
 _LINES = {
     "border": "border",
     "outline": "outline",
-    **{f"border-{side}": f"border-{side[0]}" for side in ("top", "right", "bottom", "left")},
+    **{f"border-{side}": f"border-{side[0]}" for side in SIDES},
 }
 # Tailwind's default theme: by namespace, the name of each value.
 _THEME = {
@@ -248,9 +249,8 @@ def _combined(style: Style) -> Style:
             style["border-radius"] = "9999px"
     if "font-size" in style and "line-height" in style:
         style["font"] = f"{style.pop('font-size')}/{style.pop('line-height')}"
-    sides = ("top", "right", "bottom", "left")
-    if all(side in style and " " not in style[side] for side in sides):
-        style["inset"] = " ".join(style.pop(side) for side in sides)
+    if all(side in style and " " not in style[side] for side in SIDES):
+        style["inset"] = " ".join(style.pop(side) for side in SIDES)
     if "-webkit-line-clamp" in style:
         for name in ("display", "-webkit-box-orient", "overflow"):
             style.pop(name, None)

@@ -9,7 +9,7 @@ from collections import Counter
 
 from figloop.codegen.fills import background, solid, styled
 from figloop.codegen.links import link_target
-from figloop.codegen.pictures import Pictures
+from figloop.codegen.pictures import PictureFiles
 from figloop.codegen.semantics import Ancestry
 from figloop.codegen.stripped_text import has_unexplained_height, lacks_its_bullet
 from figloop.codegen.surface import compositing, effects, stroke_color, strokes_of
@@ -19,7 +19,7 @@ from figloop.codegen.values import words
 from figloop.css.numbers import px, show_number
 from figloop.design.model import Font, Layer, Run, Text
 from figloop.design.text_metrics import LIST_INDENT, likely_width, line_height
-from figloop.tokens.styles import weight_named
+from figloop.design.typography import weight_named
 
 _ALIGN = {"CENTER": "center", "RIGHT": "right", "JUSTIFIED": "justify"}
 _VERTICAL_ALIGN = {"CENTER": "center", "BOTTOM": "end"}
@@ -55,7 +55,7 @@ _BULLET = {"padding-left": "1.5em", **{f"::before {name}": value for name, value
 
 
 class Typesetter:
-    def __init__(self, theme: Theme, pictures: Pictures, texts: list[Text]) -> None:
+    def __init__(self, theme: Theme, pictures: PictureFiles, texts: list[Text]) -> None:
         self._theme = theme
         self._pictures = pictures
         fonts = [run.font for text in texts for run in text.runs]

@@ -42,7 +42,7 @@ Value = Union[str, bool, Asset, Expression]
 Child = Union["Element", str, Expression, Slot]
 
 
-class Origin(NamedTuple):
+class InstanceOf(NamedTuple):
     """The Figma component that an element is an instance of."""
 
     family: str
@@ -72,12 +72,12 @@ class Element:
     node: str = ""  # its layer's id
     layer: Layer | None = None
     owner: str = ""  # the name of the nearest instance around it
-    origin: Origin | None = None
+    origin: InstanceOf | None = None
     text_property: str = ""  # the component property that supplies its text
     is_slot: bool = False
     is_inline: bool = False  # white space between its children would show
 
-    calls: Component | Import | None = None
+    calls: CodeComponent | Import | None = None
     slots: dict[str, list[Child]] = field(default_factory=dict)
     nodes: list[str] = field(default_factory=list)  # on a use of a component: the ids of the layers that it draws
     items: list[Element] = field(default_factory=list)  # on the first of a run of uses: all of them
@@ -112,7 +112,7 @@ class Prop(NamedTuple):
 
 
 @dataclass(eq=False)
-class Component:
+class CodeComponent:
     name: str
     root: Element
     props: dict[str, Prop] = field(default_factory=dict)
@@ -137,7 +137,7 @@ class Notes:
 
 
 @dataclass(eq=False)
-class Page:
+class CodePage:
     name: str
     root: Element
     inherited: Style  # what all of its text starts from

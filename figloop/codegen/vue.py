@@ -10,7 +10,7 @@ from figloop.codegen.html import quoted
 from figloop.codegen.modules import ModulePrinter, folder_of, paragraphs
 from figloop.codegen.printer import INDENT, VOID_TAGS, given
 from figloop.codegen.stylesheet import ClassNames, scope_of, shared_rules, tags_in, variable_rules
-from figloop.codegen.tree import Child, Component, Element, Expression, Page, Slot, Style
+from figloop.codegen.tree import Child, CodeComponent, CodePage, Element, Expression, Slot, Style
 from figloop.codegen.values import js_escape, js_string
 
 # Vue reads braces as code, and joins white space.
@@ -18,14 +18,14 @@ _NOT_PLAIN = re.compile(r"[{}<>&\t\n\r\f]|  |^ $")
 
 
 class _VuePrinter(ModulePrinter):
-    def __init__(self, page: Page, component: Component | None, with_ids: bool, rules: ClassNames) -> None:
+    def __init__(self, page: CodePage, component: CodeComponent | None, with_ids: bool, rules: ClassNames) -> None:
         super().__init__(page, component, with_ids)
         self._rules = rules
 
     def classes(self, element: Element, style: Style, variant: str = "") -> list[str]:
         return self._rules.of(element, style, variant)
 
-    def import_of(self, component: Component) -> str:
+    def import_of(self, component: CodeComponent) -> str:
         return f'import {component.name} from "{self.home}/{component.name}.vue";'
 
     def is_self_closing(self, element: Element) -> bool:
@@ -85,7 +85,7 @@ def _inert(code: str) -> str:
     return re.sub("[{}<>&]", lambda found: js_escape(found[0]), code)
 
 
-def print_vue(page: Page, components: list[Component], with_ids: bool) -> tuple[dict[str, str], str]:
+def print_vue(page: CodePage, components: list[CodeComponent], with_ids: bool) -> tuple[dict[str, str], str]:
     """The files, the entry first, and the folder of the assets."""
     folder, rules = folder_of(page), ClassNames(page)
     # Components are printed first, so that they get the plainest class names.

@@ -19,7 +19,7 @@ _WORDS = {"MIN": "start", "MAX": "end"}
 
 class Cause(NamedTuple):
     difference: Difference
-    is_sure: bool  # the CSS declares it, so it cannot be the consequence of another
+    is_sure: bool  # the CSS declares the difference, so no other difference can have caused it
 
 
 def is_close(one: float, other: float) -> bool:
@@ -30,6 +30,11 @@ def _length(block: Block, name: str, design: float, change: float, axis: int, fi
     values = px(round(design, 1)), px(round(design + change, 1))
     variable = block.mark.layer.variables.get(field)
     return Difference(block.mark, name, *values, min(0.2 + abs(change) / 16, 2), variable, axes=(axis,))
+
+
+def _padding_length(block: Block, axis: int, side: int, design: float, change: float) -> Difference:
+    name = _SIDES[axis][side]
+    return _length(block, f"padding-{name}", design, change, axis, f"padding{name.title()}")
 
 
 def size_difference(block: Block, axis: int, change: float) -> Difference:
@@ -68,11 +73,7 @@ def _padding(block: Block, axis: int, side: int, amount: float) -> Difference | 
     if is_close(_moves(changes, side), 0):
         return None
     at = side if side != MIDDLE else START if abs(changes[0]) >= abs(changes[1]) else END
-    name = _SIDES[axis][at]
-    change = changes[at == END]
-    return _length(
-        block, f"padding-{name}", padding_at(block.padding, axis, at), change, axis, f"padding{name.title()}"
-    )
+    return _padding_length(block, axis, at, padding_at(block.padding, axis, at), changes[at == END])
 
 
 def alignment(block: Block, axis: int) -> Difference | None:
@@ -102,8 +103,8 @@ def inside(block: Block, axis: int, side: int, amount: float) -> Cause | None:
         if axis == Y and (found := next(line_height_difference(mark, twin), None)):
             return Cause(found, True)
         has_room = any(text_of(one).auto_resize != "WIDTH_AND_HEIGHT" for one in (mark, twin))
-        if axis == X and has_room and text_of(mark).align != text_of(twin).align:
-            return Cause(alignment_difference(mark, twin), True)
+        if has_room and (found := _text_align(block, axis)):
+            return Cause(found, True)
         return None if is_close(growth, 0) else Cause(size_difference(block, axis, growth), False)
     if found := _padding(block, axis, side, amount):
         return Cause(found, True)
@@ -119,9 +120,7 @@ def inside(block: Block, axis: int, side: int, amount: float) -> Cause | None:
     at = END if side == END else START
     ours, inner = interval(block.box, axis), [interval(child.box, axis) for child in block.flow]
     room = ours[1] - max(end for _, end in inner) if at == END else min(start for start, _ in inner) - ours[0]
-    name = _SIDES[axis][at]
-    found = _length(block, f"padding-{name}", room, -amount if at == END else amount, axis, f"padding{name.title()}")
-    return Cause(found, False)
+    return Cause(_padding_length(block, axis, at, room, -amount if at == END else amount), False)
 
 
 def _from_content(block: Block, axis: int, side: int, amount: float) -> Difference | None:
@@ -145,7 +144,7 @@ def _text_align(block: Block, axis: int) -> Difference | None:
 
 
 def margin(block: Block, axis: int, side: int, amount: float) -> Difference | None:
-    """Room around the block's element, or around the one at that side of it, which is just what moves the block."""
+    """The margin or wrapper that accounts for `amount`, around the block's element or its child at that side."""
     for element, name in _surroundings(block):
         assert element.origin
         room = [padding_at(getattr(element.origin, name), axis, at) for at in (START, END)]
@@ -199,8 +198,7 @@ def space_between(before: Block, after: Block, axis: int, amount: float) -> Diff
     parts = [(after, START), (before, END)]
     block, side = max(parts, key=lambda part: 0 if part[0].is_visible else padding_at(part[0].padding, axis, part[1]))
     if not block.is_visible and (room := padding_at(block.padding, axis, side)) > design:
-        name = _SIDES[axis][side]
-        return _length(block, f"padding-{name}", room, amount, axis, f"padding{name.title()}")
+        return _padding_length(block, axis, side, room, amount)
     return _length(
         after.flow[0] if after.is_line else after, f"space-{('before', 'above')[axis]}", design, amount, axis
     )

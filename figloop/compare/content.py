@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from figloop.compare.differences import Difference, X, Y, shortened
+from figloop.check.findings import excerpt
+from figloop.compare.differences import Difference, X, Y
 from figloop.compare.marks import BOX, DRAWING, LINE, TEXT, Mark
 from figloop.css.numbers import px, show_number
 from figloop.design.geometry import Box, overlap_size
@@ -99,7 +100,7 @@ def _described(mark: Mark) -> str:
     inside = list(mark.walk())
     words = " ".join(one.words for one in inside if one.kind == TEXT and not one.partner)
     if words:
-        return f'"{shortened(words)}"'
+        return f'"{excerpt(words, 80)}"'
     first = next((one for one in inside if one.shows), mark)
     kind = "image" if first.image else {DRAWING: "icon", LINE: "line"}.get(first.kind, "box")
     return f"{kind} {show_number(first.box.width, 0)}x{show_number(first.box.height, 0)}"

@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from figloop.compare.marks import SIDES, Mark
+from figloop.compare.marks import Mark
 from figloop.design.geometry import Box
+from figloop.design.model import SIDES
 
 X, Y = 0, 1
 TOLERANCE = 2.05  # px; borders, rounding and the measuring of text account for this much
@@ -39,7 +40,3 @@ class Difference(NamedTuple):
 
 def interval(box: Box, axis: int) -> tuple[float, float]:
     return box[axis], box[axis] + box[axis + 2]
-
-
-def shortened(words: str, length: int = 80) -> str:
-    return words if len(words) <= length else words[: length - 1] + "…"

@@ -7,15 +7,21 @@ import unicodedata
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from figloop.codegen.pictures import BOXES, is_divider
-from figloop.design.geometry import Box, intersection, overlap_size, union
-from figloop.design.model import Color, Layer, Paint, Run
-from figloop.design.queries import is_arc, is_shown, stroke_outset, visible_paints
+from figloop.design.geometry import Box, grown, intersection, overlap_size, union
+from figloop.design.model import SIDES, WHITE, Color, Layer, Paint, Run
+from figloop.design.queries import (
+    BOXES,
+    has_effect,
+    image_paints,
+    is_arc,
+    is_divider,
+    is_shown,
+    stroke_outset,
+    visible_paints,
+)
 from figloop.web.capture.result import Origin
 
 TEXT, DRAWING, LINE, BOX = "text", "drawing", "line", "box"
-SIDES = ("top", "right", "bottom", "left")
-WHITE = Color(1, 1, 1)
 COLOR_TOLERANCE = 2.5 / 255
 
 _THICKEST_LINE = 4  # px
@@ -58,7 +64,7 @@ class Mark:
 
     @property
     def image(self) -> str:
-        return next((paint.image or "?" for paint in visible_paints(self.layer.fills) if paint.type == "IMAGE"), "")
+        return next((paint.image or "?" for paint in image_paints(self.layer)), "")
 
     def walk(self) -> Iterator[Mark]:
         pending = [self]
@@ -106,7 +112,7 @@ def border_of(layer: Layer) -> list[Paint]:
 
 def marks_of(root: Layer, origins: Mapping[str, Origin], pictures: Collection[tuple[int, int]] = ()) -> Mark:
     """`pictures` are the sizes of the other side's drawings. A frame of vectors with such a size is one too."""
-    reader = _Reader(root, origins, pictures)
+    reader = _MarkReader(root, origins, pictures)
     mark = reader.read(root, None, reader.placed(root.box)) or Mark(root, BOX, reader.placed(root.box), None)
     if mark.kind != BOX:
         frame = Layer(root.id, "FRAME", root.name, box=root.box, width=root.width, height=root.height)
@@ -117,13 +123,14 @@ def marks_of(root: Layer, origins: Mapping[str, Origin], pictures: Collection[tu
 
 
 def number(root: Mark) -> list[Mark]:
+    """Sets each mark's `order` and `last`, and returns the marks in that order."""
     marks = list(root.walk())
     for order, mark in reversed(list(enumerate(marks))):
         mark.order, mark.last = order, mark.children[-1].last if mark.children else order
     return marks
 
 
-class _Reader:
+class _MarkReader:
     def __init__(self, root: Layer, origins: Mapping[str, Origin], pictures: Collection[tuple[int, int]]) -> None:
         self._root, self._origins, self._pictures = root, origins, pictures
         self._vectors: dict[Layer, bool | None] = {}
@@ -172,7 +179,7 @@ class _Reader:
         children = layer.visible_children
         if any(child.mask for child in children) and not any(inner.text for inner in layer.walk(hidden=False)):
             return True
-        if any(paint.type == "IMAGE" for paint in visible_paints(layer.fills)):
+        if image_paints(layer):
             return None
         is_layout = layer.layout and (len(children) > 1 or any(layer.layout.padding))
         is_large = layer.type != "GROUP" and max(layer.width, layer.height) > _LARGEST_ICON
@@ -185,9 +192,8 @@ class _Reader:
     def _divider(self, mark: Mark, view: Box) -> Mark | None:
         layer, (x, y, width, height) = mark.layer, mark.box
         weight = layer.stroke_weights.top
-        strip = Box(0, -weight, layer.width, weight)
         if layer.type == "LINE" and layer.height < 0.01:
-            corner = layer.absolute.apply(strip.x, strip.y)
+            corner = layer.absolute.apply(0, -weight)  # a line's stroke lies above it
             mark.box = self.placed(layer.absolute._replace(e=corner[0], f=corner[1]).bounds(layer.width, weight))
         else:
             mark.box = (
@@ -213,7 +219,7 @@ class _Reader:
         layer = mark.layer
         fills = visible_paints(layer.fills)
         is_filled = bool(fills) and not is_same_color(flat_color(fills, mark.backdrop, mark.opacity), mark.backdrop)
-        is_casting = bool(fills) and any(effect.visible for effect in layer.effects)
+        is_casting = bool(fills) and has_effect(layer)
         mark.shows = is_filled or is_casting or bool(border_of(layer))
         view = intersection(view, mark.box) if layer.clips else view
         for child in layer.children:
@@ -243,8 +249,7 @@ def _is_inked(layer: Layer) -> bool:
 
 def _with_stroke(layer: Layer) -> Box:
     reach = max(layer.stroke_weights) * stroke_outset(layer) if visible_paints(layer.strokes) else 0
-    x, y, width, height = layer.box
-    return Box(x - reach, y - reach, width + 2 * reach, height + 2 * reach)
+    return grown(layer.box, reach)
 
 
 def _sides(mark: Mark) -> Iterator[Mark]:
@@ -258,5 +263,6 @@ def _sides(mark: Mark) -> Iterator[Mark]:
     )
     for side, strip, weight in zip(SIDES, strips, weights):
         if weight:
-            shared = {"is_optional": mark.is_optional, "opacity": mark.opacity, "backdrop": mark.backdrop}
-            yield Mark(mark.layer, LINE, strip, mark, mark.origin, side=side, **shared)  # type: ignore[arg-type]
+            line = Mark(mark.layer, LINE, strip, mark, mark.origin, side=side)
+            line.is_optional, line.opacity, line.backdrop = mark.is_optional, mark.opacity, mark.backdrop
+            yield line

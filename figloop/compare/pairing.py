@@ -54,14 +54,14 @@ def pair(design: Mark, page: Mark) -> None:
     join_lines(page)
     ours, theirs = number(design)[1:], number(page)[1:]
     _link(design, page)
-    _pair_unique(ours, theirs, _tag)
+    _pair_by_key(ours, theirs, _tag)
     leaves = [mark for mark in ours if not mark.children], [mark for mark in theirs if not mark.children]
-    _pair_unique(*leaves, lambda mark: mark.key or mark.image)
+    _pair_by_key(*leaves, lambda mark: mark.key or mark.image)
     texts = [mark for mark in ours if mark.kind == TEXT], [mark for mark in theirs if mark.kind == TEXT]
     for some in (texts, leaves):  # words tell more than shapes do
         for reach in (2, 48, 400):
             _spread(design, *some, reach, _if_alike)
-        _pair_in_order(*texts, lambda mark: mark.key)
+        _pair_by_key(*texts, lambda mark: mark.key, math.inf)
         _uncross(some[0])
     _pair_holders(design, page, lambda one, other: one.shows and other.shows)
     shown = list(filter(_is_landmark, ours)), list(filter(_is_landmark, theirs))
@@ -72,15 +72,22 @@ def pair(design: Mark, page: Mark) -> None:
     _spread(design, ours, theirs, 2, _if_same_box)
     if not design.layer.clips:  # what lies outside such a frame shows, so the page may have it too
         outside = [mark for mark in leaves[0] if mark.is_optional and mark.kind != TEXT]
-        _pair_unique(outside, [mark for mark in leaves[1] if mark.kind != TEXT], _size)
+        _pair_by_key(outside, [mark for mark in leaves[1] if mark.kind != TEXT], _size)
     for mark in reversed(ours):
-        is_wrapper = mark.partner and mark.children and not (mark.shows or mark.partner.shows)
-        if mark.partner and is_wrapper and not any(inner.partner for child in mark.children for inner in child.walk()):
-            mark.partner.partner, mark.partner = None, None
-        if mark.partner and any(paint.scale_mode == "FIT" for paint in mark.layer.fills):
-            mark.bounds = (mark.box, _letterboxed(mark.box, mark.partner.box))
-        if mark.partner and mark.bounds:
-            mark.box = _pictured(mark, mark.partner.box)
+        if mark.partner:
+            _finish_pair(mark, mark.partner)
+
+
+def _finish_pair(mark: Mark, partner: Mark) -> None:
+    """Parts two wrappers that hold no pair, and narrows a picture's box to the part that the page's picture covers."""
+    is_wrapper = mark.children and not (mark.shows or partner.shows)
+    if is_wrapper and not any(inner.partner for child in mark.children for inner in child.walk()):
+        mark.partner = partner.partner = None
+        return
+    if any(paint.scale_mode == "FIT" for paint in mark.layer.fills):
+        mark.bounds = (mark.box, _letterboxed(mark.box, partner.box))
+    if mark.bounds:
+        mark.box = min(mark.bounds, key=lambda box: round(_size_gap(box, partner.box)))
 
 
 def _is_landmark(mark: Mark) -> bool:
@@ -92,11 +99,6 @@ def _letterboxed(box: Box, picture: Box) -> Box:
     scale = min(box.width / (picture.width or 1), box.height / (picture.height or 1))
     width, height = picture.width * scale, picture.height * scale
     return Box(box.x + (box.width - width) / 2, box.y + (box.height - height) / 2, width, height)
-
-
-def _pictured(drawing: Mark, picture: Box) -> Box:
-    """The part of a drawing that the page's picture of it covers."""
-    return min(drawing.bounds, key=lambda box: round(_size_gap(box, picture)))
 
 
 def _link(one: Mark, other: Mark) -> None:
@@ -116,17 +118,11 @@ def _by_key(marks: Iterable[Mark], key: Callable[[Mark], Hashable]) -> dict[Hash
     return groups
 
 
-def _pair_unique(ours: list[Mark], theirs: list[Mark], key: Callable[[Mark], Hashable]) -> None:
+def _pair_by_key(ours: list[Mark], theirs: list[Mark], key: Callable[[Mark], Hashable], most: float = 1) -> None:
+    """Pairs in order the marks with one key, if both sides have equally many and no more than `most`."""
     others = _by_key(theirs, key)
     for found, marks in _by_key(ours, key).items():
-        if len(marks) == 1 == len(others[found]):
-            _link(marks[0], others[found][0])
-
-
-def _pair_in_order(ours: list[Mark], theirs: list[Mark], key: Callable[[Mark], Hashable]) -> None:
-    others = _by_key(theirs, key)
-    for found, marks in _by_key(ours, key).items():
-        if len(marks) == len(others[found]):
+        if len(marks) == len(others[found]) <= most:
             for one, other in zip(marks, others[found]):
                 _link(one, other)
 
@@ -146,7 +142,7 @@ def _uncross(marks: list[Mark]) -> None:
 
 
 def _pair_only_children(ours: list[Mark]) -> None:
-    """What is left over in the same place of two partners has changed too much to be known by its look."""
+    """Pairs by position the leaves left over in two partners. They have changed too much to be known by their look."""
     for mark in ours:
         if mark.partner:
             left = [[one for one in side.children if not one.partner] for side in (mark, mark.partner)]

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from figloop.compare.differences import Difference, shortened
+from figloop.check.findings import excerpt
+from figloop.compare.differences import Difference
 from figloop.compare.marks import Mark
 from figloop.design.infer.blocks import ADDED
 from figloop.design.model import Design
@@ -21,8 +22,7 @@ def layer_id(mark: Mark) -> str:
 
 def element_of(difference: Difference) -> Mark:
     """The page's mark; where a wrapper has none, that of its content, or else of what holds it."""
-    near = (*difference.mark.ancestors(),)
-    found = (one.partner for one in (*difference.mark.walk(), *near))
+    found = (one.partner for one in (*difference.mark.walk(), *difference.mark.ancestors()))
     return difference.element or next(filter(None, found))
 
 
@@ -31,7 +31,7 @@ def entry(group: list[Difference], design: Design) -> dict[str, Any]:
     layer, origin = design.by_id.get(layer_id(first.mark), first.mark.layer), element_of(first).origin
     found: dict[str, Any] = {
         "layer": layer.id,
-        "name": shortened(layer.name, 40),
+        "name": excerpt(layer.name),
         "element": origin.selector if origin else "html",
         "property": first.property,
         "design": first.design,

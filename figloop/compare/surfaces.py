@@ -6,18 +6,17 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 
-from figloop.codegen.pictures import BOXES
 from figloop.compare.differences import Difference, X, Y
 from figloop.compare.marks import BOX, DRAWING, LINE, Mark, border_of, flat_color, is_same_color
 from figloop.css.colors import css_color
 from figloop.css.numbers import px, show_number, show_sides
 from figloop.design.model import Color, Effect, Layer, Paint
-from figloop.design.queries import is_painted, shown_layers, visible_paints
+from figloop.design.queries import BOXES, gradient_color, is_painted, shown_layers, visible_paints
+from figloop.design.rest import CORNER_FIELDS
 
 _SVG_COLOR = re.compile(
     r"""\b(?:fill|stroke|stop-color)\s*[=:]\s*["']?(#[\da-f]{6}\b|#[\da-f]{3}\b|rgb\([\d, ]+\))""", re.I
 )
-_RADIUS_FIELDS = ("topLeftRadius", "topRightRadius", "bottomRightRadius", "bottomLeftRadius", "cornerRadius")
 
 
 def surface_differences(mark: Mark, other: Mark, svgs: Mapping[str, str]) -> Iterator[Difference]:
@@ -61,9 +60,9 @@ def color_difference(
 def _opacity(mark: Mark, other: Mark) -> Iterator[Difference]:
     """Names the outermost layer that is as much too faint or too strong."""
     if abs(mark.opacity - other.opacity) > 0.02:
-        ratio = mark.opacity / other.opacity
+        ratio = mark.opacity / (other.opacity or 1e-6)
         for outer in list(mark.ancestors()):
-            if outer.partner and abs(outer.opacity / outer.partner.opacity - ratio) < 0.01:
+            if outer.partner and abs(outer.opacity / (outer.partner.opacity or 1e-6) - ratio) < 0.01:
                 mark, other = outer, outer.partner
         values = show_number(mark.opacity), show_number(other.opacity)
         yield Difference(mark, "opacity", *values, 1, mark.layer.variables.get("opacity"))
@@ -71,9 +70,8 @@ def _opacity(mark: Mark, other: Mark) -> Iterator[Difference]:
 
 def _are_alike(ours: list[Paint], theirs: list[Paint]) -> bool:
     """For pictures and gradients. A picture may stand for any paint that CSS lacks."""
-    has_image: list[bool] = [any(paint.type == "IMAGE" for paint in side) for side in (ours, theirs)]
-    if has_image[0] or has_image[1]:
-        return bool(has_image[1] and flat_color(ours) is None)
+    if any(paint.type == "IMAGE" for paint in ours + theirs):
+        return any(paint.type == "IMAGE" for paint in theirs) and flat_color(ours) is None
     tops = [next((paint for paint in reversed(side) if paint.stops), None) for side in (ours, theirs)]
     if not tops[0] or not tops[1]:
         return any(paint.type != "SOLID" and not paint.stops for paint in ours)
@@ -89,11 +87,7 @@ def _sampled(paint: Paint, point: tuple[float, float]) -> list[float]:
     share = ((point[0] - x0) * (y2 - y0) - (point[1] - y0) * (x2 - x0)) / (
         (x1 - x0) * (y2 - y0) - (y1 - y0) * (x2 - x0) or 1
     )
-    stops = sorted(paint.stops, key=lambda stop: stop.position)
-    before = next((stop for stop in reversed(stops) if stop.position <= share), stops[0])
-    after = next((stop for stop in stops if stop.position >= share), stops[-1])
-    part = (share - before.position) / (after.position - before.position) if after.position > before.position else 0
-    *channels, alpha = (a + (b - a) * part for a, b in zip(before.color, after.color))
+    *channels, alpha = gradient_color(paint, share)
     return [channel * alpha * paint.opacity for channel in (*channels, 1)]
 
 
@@ -185,7 +179,7 @@ def _radius(mark: Mark, other: Mark) -> Iterator[Difference]:
         for a, b, wanted in zip(ours, theirs, declared)
     ):
         values = (show_sides([px(round(radius, 1)) for radius in side]) for side in (ours, theirs))
-        variable = next(filter(None, map(mark.layer.variables.get, _RADIUS_FIELDS)), None)
+        variable = next(filter(None, map(mark.layer.variables.get, CORNER_FIELDS)), None)
         yield Difference(mark, "border-radius", next(values), next(values), 0.4, variable)
 
 

@@ -6,8 +6,9 @@ import functools
 import re
 from collections.abc import Iterator
 
+from figloop.check.findings import excerpt
 from figloop.codegen.stripped_text import lacks_its_bullet
-from figloop.compare.differences import Difference, X, Y, shortened
+from figloop.compare.differences import Difference, X, Y
 from figloop.compare.marks import Mark, letters
 from figloop.compare.surfaces import color_difference, effect_differences
 from figloop.css.numbers import px, show_number
@@ -15,7 +16,7 @@ from figloop.design.geometry import Box
 from figloop.design.model import Font, Text
 from figloop.design.queries import visible_paints
 from figloop.design.text_metrics import LIST_INDENT, cased, likely_width, line_height
-from figloop.tokens.styles import weight_named
+from figloop.design.typography import weight_named
 
 SHARES = {"CENTER": 0.5, "RIGHT": 1.0, "BOTTOM": 1.0}  # of the spare room that lies before the letters
 _SPACE = 0.27  # em
@@ -50,7 +51,7 @@ def text_differences(mark: Mark, other: Mark) -> Iterator[Difference]:
     if letters(ours) != letters(theirs):
         same = next((at for at, (a, b) in enumerate(zip(ours, theirs)) if a != b), min(len(ours), len(theirs)))
         start = max(same - 30, 0)
-        values = ["…" * bool(start) + shortened(words[start:]) for words in (ours, theirs)]
+        values = ["…" * bool(start) + excerpt(words[start:], 80) for words in (ours, theirs)]
         name = "text-transform" if letters(mark.words) == letters(other.words) else "text"
         yield Difference(mark, name, values[0], values[1], 3, mark.layer.variables.get("characters"), axes=(X, Y))
     is_absent = bool(absent_font(mark, other))

@@ -109,6 +109,20 @@ def intersection(a: Box, b: Box) -> Box:
     return Box(max(a.x, b.x), max(a.y, b.y), *overlap_size(a, b))
 
 
+def contains(outer: Box, inner: Box, margin: float = 1) -> bool:
+    """`inner` may stick out by `margin` on each side."""
+    return max(outer.x - inner.x, outer.y - inner.y, inner.right - outer.right, inner.bottom - outer.bottom) <= margin
+
+
+def grown(box: Box, reach: float) -> Box:
+    return Box(box.x - reach, box.y - reach, box.width + 2 * reach, box.height + 2 * reach)
+
+
+def share_before(align: str) -> float:
+    """The share of the spare room that lies before content with this alignment, in auto layout or in a text box."""
+    return 0.5 if align == "CENTER" else 1.0 if align in ("MAX", "RIGHT", "BOTTOM") else 0.0
+
+
 def union(boxes: list[Box]) -> Box:
     left, top = min(box.x for box in boxes), min(box.y for box in boxes)
     return Box(left, top, max(box.right for box in boxes) - left, max(box.bottom for box in boxes) - top)

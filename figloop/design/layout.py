@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from figloop.design.geometry import Box
+from figloop.design.geometry import Box, share_before
 from figloop.design.model import Layer, Layout
 from figloop.design.text_metrics import likely_width, line_height
 
@@ -111,7 +111,6 @@ def _stacks(layout: Layout, axis: Axis) -> bool:
     return (layout.mode == "HORIZONTAL") == (axis is X_AXIS)
 
 
-_SHARES = {"CENTER": 0.5, "MAX": 1.0}  # of the spare room, the part that goes before the content
 _ROUNDING = 0.01
 
 
@@ -131,7 +130,7 @@ def arranged(frame: Layer) -> list[Box]:
         depth = max(map(cross.extent, line)) if len(lines) > 1 else cross.size(frame) - cross.padding(frame)
         for child, (start, length) in zip(line, _along(layout, line, main, room)):
             size = depth if cross.fills(child) else cross.extent(child)
-            offset = top + (depth - size) * _SHARES.get(layout.align, 0)
+            offset = top + (depth - size) * share_before(layout.align)
             boxes.append(Box(start, offset, length, size) if main is X_AXIS else Box(offset, start, size, length))
         top += depth + layout.cross_gap
     return boxes
@@ -164,7 +163,7 @@ def _along(layout: Layout, line: list[Layer], axis: Axis, room: float) -> list[t
     if layout.justify == "SPACE_BETWEEN":
         gap = 0 if filling else spare / max(len(line) - 1, 1)
     elif not filling:
-        start += spare * _SHARES.get(layout.justify, 0)
+        start += spare * share_before(layout.justify)
     spans = []
     for child in line:
         spans.append((start, spare / filling if axis.fills(child) else axis.extent(child)))

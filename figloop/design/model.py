@@ -35,8 +35,12 @@ class Color(NamedTuple):
         r, g, b, a = (int(max(0, min(1, channel)) * 255 + 0.5) for channel in self)
         return f"#{r:02x}{g:02x}{b:02x}" + ("" if a == 255 else f"{a:02x}")
 
+    def mixed(self, other: Color, share: float) -> Color:
+        return Color(*(a + (b - a) * share for a, b in zip(self, other)))
+
 
 BLACK = Color(0, 0, 0)
+WHITE = Color(1, 1, 1)
 
 
 class Sides(NamedTuple):
@@ -44,6 +48,9 @@ class Sides(NamedTuple):
     right: float = 0
     bottom: float = 0
     left: float = 0
+
+
+SIDES = Sides._fields
 
 
 class Corners(NamedTuple):
@@ -155,6 +162,11 @@ class Text(NamedTuple):
     line_indents: tuple[int, ...] = ()
     leading_trim: str = "NONE"
     missing_font: bool = False
+
+    @property
+    def fonts(self) -> list[Font]:
+        """The font of each run; for an empty text, the layer's own."""
+        return [run.font for run in self.runs] or [self.font]
 
 
 class Track(NamedTuple):
@@ -403,7 +415,7 @@ class Design:
     snapshot: Path | None = None  # None for a live file
     vectors: dict[str, Path] = field(default_factory=dict)  # a snapshot's SVGs of whole layers, by layer id
     images: dict[str, Path] = field(default_factory=dict)  # its bitmaps of whole layers, by layer id
-    has_shared_pictures: bool = False  # those two are the folder's, and may be another snapshot's
+    has_shared_pictures: bool = False  # `vectors` and `images` come from mapping.json, so may be another's
     image_fills: dict[str, Path] = field(default_factory=dict)  # its original images, by Paint.image
 
     @property

@@ -1,15 +1,40 @@
-"""Small questions about a layer, for both checks and code."""
+"""Small questions about a layer, for checks, code and comparison."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
 
-from figloop.design.model import Layer, Paint
+from figloop.design.model import FRAME_TYPES, Color, Layer, Paint
+
+# The types that CSS can draw as a box.
+BOXES = FRAME_TYPES | {"GROUP", "SECTION", "PAGE", "DOCUMENT", "SLIDE_GRID", "SLIDE_ROW", "RECTANGLE", "ELLIPSE"}
+_LONGEST_DASH = 64  # px; a longer straight vector is a divider
 
 
 def visible_paints(paints: Sequence[Paint]) -> list[Paint]:
     return [paint for paint in paints if paint.visible and paint.opacity > 0]
+
+
+def is_divider(layer: Layer) -> bool:
+    """A plain straight line, which CSS draws as a border."""
+    if layer.type not in ("LINE", "VECTOR") or layer.stroke_cap not in ("NONE", "ROUND", "SQUARE"):
+        return False
+    is_long = max(layer.width, layer.height) > _LONGEST_DASH or "FILL" in (layer.sizing_x, layer.sizing_y)
+    return layer.type == "LINE" or (min(layer.width, layer.height) < 0.01 and is_long)
+
+
+def image_paints(layer: Layer) -> list[Paint]:
+    return [paint for paint in visible_paints(layer.fills) if paint.type == "IMAGE"]
+
+
+def gradient_color(paint: Paint, position: float) -> Color:
+    """The colour at a position from 0 to 1 along a gradient, without the paint's own opacity."""
+    stops = sorted(paint.stops, key=lambda stop: stop.position)
+    for start, end in zip(stops, stops[1:]):
+        if start.position < position <= end.position:
+            return start.color.mixed(end.color, (position - start.position) / (end.position - start.position))
+    return stops[0 if position <= stops[0].position else -1].color
 
 
 def is_inherited(layer: Layer) -> bool:
@@ -33,7 +58,8 @@ def fill_opacity(layer: Layer) -> float:
 
 
 def has_effect(layer: Layer, *types: str) -> bool:
-    return any(effect.visible and effect.type in types for effect in layer.effects)
+    """Whether the layer has a visible effect of one of these types, or of any type if none is given."""
+    return any(effect.visible and (not types or effect.type in types) for effect in layer.effects)
 
 
 def holds_text(layer: Layer) -> bool:

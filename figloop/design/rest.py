@@ -16,6 +16,7 @@ from figloop.design.geometry import IDENTITY, Box, Matrix
 from figloop.design.model import (
     FRAME_TYPES,
     MAX_DEPTH,
+    SIDES,
     Cell,
     Corners,
     Layer,
@@ -32,15 +33,14 @@ from figloop.design.typography import read_text
 _TYPES = {"CANVAS": "PAGE", "REGULAR_POLYGON": "POLYGON"}
 _CONSTRAINTS = {"LEFT": "MIN", "TOP": "MIN", "RIGHT": "MAX", "BOTTOM": "MAX"}
 _CONSTRAINTS.update(LEFT_RIGHT="STRETCH", TOP_BOTTOM="STRETCH")
-_SIDES = ("top", "right", "bottom", "left")
 PADDING_FIELDS = ("paddingTop", "paddingRight", "paddingBottom", "paddingLeft")
 CORNER_FIELDS = ("topLeftRadius", "topRightRadius", "bottomRightRadius", "bottomLeftRadius")
 STROKE_FIELDS = ("strokeTopWeight", "strokeRightWeight", "strokeBottomWeight", "strokeLeftWeight")
 _NESTED_BINDINGS = {
     "x": "width",
     "y": "height",
-    **dict(zip(_SIDES, STROKE_FIELDS)),
-    **{f"BORDER_{side.upper()}_WEIGHT": field for side, field in zip(_SIDES, STROKE_FIELDS)},
+    **dict(zip(SIDES, STROKE_FIELDS)),
+    **{f"BORDER_{side.upper()}_WEIGHT": field for side, field in zip(SIDES, STROKE_FIELDS)},
     **{
         f"RECTANGLE_{corner}_CORNER_RADIUS": field
         for corner, field in zip(("TOP_LEFT", "TOP_RIGHT", "BOTTOM_RIGHT", "BOTTOM_LEFT"), CORNER_FIELDS)
@@ -143,7 +143,7 @@ def _read_appearance(layer: Layer, node: Json) -> None:
     layer.strokes = read_paints(get("strokes"))
     weight, sides = float(get("strokeWeight", 1)), get("individualStrokeWeights")
     if sides or "strokeTopWeight" in node:
-        layer.stroke_weights = Sides(*(float(sides[s] if sides else node[f]) for s, f in zip(_SIDES, STROKE_FIELDS)))
+        layer.stroke_weights = Sides(*(float(sides[s] if sides else node[f]) for s, f in zip(SIDES, STROKE_FIELDS)))
     elif weight != 1:
         layer.stroke_weights = Sides(weight, weight, weight, weight)
     layer.stroke_align = str(get("strokeAlign") or usual_stroke_align(layer.type))

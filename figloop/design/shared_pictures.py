@@ -17,11 +17,11 @@ from pathlib import Path
 from figloop.core.errors import ToolError
 from figloop.design.geometry import union
 from figloop.design.model import Design, Layer
-from figloop.design.queries import holds_text, visible_paints
+from figloop.design.queries import has_effect, holds_text, visible_paints
 from figloop.design.snapshot import MAX_BYTES, read_snapshot
 
 _DIFFERS, _MAY_FIT, _FITS = range(3)
-_VIEW_BOX = re.compile(r'viewBox="[\d.]+ [\d.]+ (\d+(?:\.\d+)?) (\d+(?:\.\d+)?)"')
+VIEW_BOX = re.compile(r'viewBox="[\d.]+ [\d.]+ (\d+(?:\.\d+)?) (\d+(?:\.\d+)?)"')
 _COLOR = re.compile(r'(?:fill|stroke|stop-color)="(#[\da-f]{6}|black|white)"', re.IGNORECASE)
 _BLACK_AND_WHITE = {"black": "#000000", "white": "#ffffff"}  # Figma also draws masks and clips in these
 _PATH = re.compile(r' d="([^"]*)"')
@@ -115,8 +115,8 @@ def _is_named_after(file: Path, layer: Layer) -> bool:
 
 
 def _has_size(layer: Layer, svg: str, scales: tuple[int, ...]) -> bool:
-    parts, size = list(layer.walk(hidden=False)), _VIEW_BOX.search(svg)
-    if not size or any(effect.visible for part in parts for effect in part.effects):
+    parts, size = list(layer.walk(hidden=False)), VIEW_BOX.search(svg)
+    if not size or any(map(has_effect, parts)):
         return True
     boxes = [layer.box, layer.render_box or layer.box, layer.box if layer.clips else union([at.box for at in parts])]
     stroke = max((max(part.stroke_weights) for part in parts if visible_paints(part.strokes)), default=0)

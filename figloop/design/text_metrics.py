@@ -8,7 +8,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from figloop.design.geometry import Box
+from figloop.design.geometry import Box, share_before
 from figloop.design.model import Font, Layer, Run, Text
 
 LIST_INDENT = 1.5  # em, for each level
@@ -43,11 +43,10 @@ _AUTO_LINE_HEIGHT = 1.21  # em
 _UNKNOWN_ADVANCE = 0.6  # em
 _WIDENING_PER_WEIGHT = 0.05 / 300
 
-_LINE_BREAK = re.compile("\r\n|[\n\r\u2028\u2029]")
+LINE_BREAK = re.compile("\r\n|[\n\r\u2028\u2029]")
 _WORD = re.compile(r"[^\s/\u2010-\u2014\u2e80-\ud7ff-]+[\s/\u2010-\u2014-]*|.\s*")
 _PLAIN_WORD = re.compile(r"(?<!\S)[A-Za-zÀ-ɏ]{2,24}(?=[,.:;!?]?(?!\S))")
 _SLACK = 1  # px: the estimate knows no kerning, and a label is often exactly as wide as its letters
-_ALIGNMENT = {"CENTER": 0.5, "RIGHT": 1.0, "BOTTOM": 1.0}
 
 _Word = tuple[float, float]  # its width with and without the spaces after it, which may hang over the edge
 
@@ -81,9 +80,8 @@ def cased(run: Run) -> str:
 
 def width_margin(text: Text) -> float:
     """The factor that turns a width from `measure_text` into one that is enough for the real letters."""
-    fonts = [run.font for run in text.runs] or [text.font]
-    sizes = [max(font.size, 1) for font in fonts]
-    return _LEAST_MARGIN * (_INTER_SHARE / min(map(_width_share, fonts))) * (max(sizes) / min(sizes))
+    sizes = [max(font.size, 1) for font in text.fonts]
+    return _LEAST_MARGIN * (_INTER_SHARE / min(map(_width_share, text.fonts))) * (max(sizes) / min(sizes))
 
 
 def likely_width(text: Text) -> float:
@@ -105,10 +103,9 @@ def measure_text(layer: Layer, text: Text, width: float | None = None) -> TextMe
     """Lays the text out at the layer's own width, or at `width`."""
     hugs_width = width is None and text.auto_resize == "WIDTH_AND_HEIGHT" and not layer.max_width
     width = layer.width if width is None else width
-    fonts = [run.font for run in text.runs] or [text.font]
-    font = min(fonts, key=lambda font: font.size)
+    font = min(text.fonts, key=lambda font: font.size)
     pitch = max(_unrounded_line_height(font), 1)
-    paragraphs, longest = _word_widths("".join(map(cased, text.runs)).rstrip(), font, fonts)
+    paragraphs, longest = _word_widths("".join(map(cased, text.runs)).rstrip(), font, text.fonts)
     if hugs_width or longest <= width + _SLACK:
         longest = min(longest, width)
     natural = max(sum(full for full, _ in words) for words in paragraphs)
@@ -143,7 +140,7 @@ def _word_widths(characters: str, smallest: Font, fonts: list[Font]) -> tuple[li
     def measure(word: str) -> float:
         return max(0, _width_in_ems(word, weight) * scale + len(word) * spacing)
 
-    lines = map(_WORD.findall, _LINE_BREAK.split(characters))
+    lines = map(_WORD.findall, LINE_BREAK.split(characters))
     paragraphs = [[(measure(word), measure(word.rstrip())) for word in line] for line in lines]
     return paragraphs, max(map(measure, _PLAIN_WORD.findall(characters)), default=0)
 
@@ -155,8 +152,8 @@ def _ink_box(layer: Layer, text: Text, font: Font, width: float, block: tuple[fl
         height = layer.height
     # Line boxes have room above the capitals and below the baseline, where a cut goes unseen.
     leading = 0 if text.leading_trim != "NONE" else max(0, min(pitch, height) - font.size * 0.75) / 2
-    x = (width - ink_width) * _ALIGNMENT.get(text.align, 0)
-    y = (layer.height - height) * _ALIGNMENT.get(text.vertical_align, 0)
+    x = (width - ink_width) * share_before(text.align)
+    y = (layer.height - height) * share_before(text.vertical_align)
     bearing = min(font.size * 0.08, ink_width / 4)
     return Box(x + bearing, y + leading, ink_width - 2 * bearing, height - 2 * leading)
 

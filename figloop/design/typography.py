@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import re
 from collections import Counter
@@ -23,6 +24,29 @@ WEIGHT_NAMES = {
     900: "Black",
 }
 FONT_FIELDS = ("fontFamily", "fontStyle", "fontWeight", "fontSize", "lineHeight", "letterSpacing")
+WEIGHTS = {name.replace(" ", "").lower(): weight for weight, name in WEIGHT_NAMES.items()} | {
+    "hairline": 100,
+    "ultralight": 200,
+    "normal": 400,
+    "book": 400,
+    "demibold": 600,
+    "ultrabold": 800,
+    "heavy": 900,
+    "extrablack": 950,
+    "ultrablack": 950,
+}
+
+
+@functools.lru_cache(maxsize=256)
+def weight_named(style: str) -> int | None:
+    """The weight of a font style such as "Semi Bold Italic"."""
+    bare = re.sub(r"[\s_-]", "", style.lower())
+    words = [word for word in WEIGHTS if word in bare]
+    return WEIGHTS[max(words, key=len)] if words else None
+
+
+def is_italic(style: str) -> bool:
+    return bool(re.search("italic|oblique", style, re.IGNORECASE))
 
 
 def style_name(weight: float, italic: bool) -> str:
@@ -84,7 +108,7 @@ def _font(style: Json, base: Font) -> Font:
     """A REST type style over the one that it inherits from."""
     weight = float(style.get("fontWeight", base.weight))
     named = style.get("fontStyle")
-    italic = bool(style.get("italic", re.search("italic|oblique", named, re.IGNORECASE) if named else base.italic))
+    italic = bool(style.get("italic", is_italic(named) if named else base.italic))
     if not named:
         named = base.style if (weight, italic) == (base.weight, base.italic) else style_name(weight, italic)
     size = float(style.get("fontSize", base.size))
@@ -156,7 +180,7 @@ def segment_font(segment: Json) -> Font:
         family=str(name["family"]),
         style=str(name["style"]),
         weight=float(segment.get("fontWeight", 400)),
-        italic=bool(re.search("italic|oblique", name["style"], re.IGNORECASE)),
+        italic=is_italic(name["style"]),
         size=size,
         line_height_unit=unit,
         line_height=value,

@@ -9,11 +9,11 @@ from typing import Any
 from figloop.css.gradient_parser import has_opening, is_gradient
 from figloop.css.numbers import is_number, show_number
 from figloop.css.syntax import BadValue, Unsupported, call, split
+from figloop.design.typography import is_italic
 from figloop.markup.paints import parse_paints
 from figloop.tokens import literals
 from figloop.tokens.arithmetic import is_calculation
 from figloop.tokens.resolver import TokenInMode
-from figloop.tokens.styles import is_italic
 
 _MAX_LAYERS = 100
 _GRADIENT = re.compile(r"(repeating-)?(linear|radial|conic)-gradient\(")

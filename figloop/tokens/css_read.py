@@ -10,7 +10,7 @@ from functools import cached_property
 
 from figloop.css.numbers import NUMBER
 from figloop.css.syntax import STRING, BadValue, shown, split, unescaped
-from figloop.tokens.css_themes import Candidate, Switch, switches, themes
+from figloop.tokens.css_themes import Switch, ThemeCandidate, switches, themes
 from figloop.tokens.incoming import DEFAULT, MAX_DEPTH, MAX_MODES, Problem, Token, TokenFile, bad_file, nfc
 from figloop.tokens.literals import measure
 from figloop.tokens.units import PX_PER_REM
@@ -136,13 +136,13 @@ def _themes(rules: list[_Rule]) -> dict[Switch, set[str]]:
     """The switches that are themes, with the properties that each sets."""
     if sum(len(rule.switches) * len(rule.properties) for rule in rules if len(rule.switches) > 8) > _MAX_SELECTORS:
         raise bad_file(f"The rules of the CSS file give over {MAX_MODES} modes or selectors the same properties.")
-    candidates: dict[Switch, Candidate] = {}
+    candidates: dict[Switch, ThemeCandidate] = {}
     root: set[str] = set()
     of_components: set[str] = set()
     for rule in rules:
         for switch in rule.switches:
             if switch and switch.words:
-                candidate = candidates.setdefault(switch, Candidate())
+                candidate = candidates.setdefault(switch, ThemeCandidate())
                 candidate.properties |= rule.properties
                 candidate.has_box |= rule.has_box or (None in rule.switches and not rule.is_root)
                 candidate.is_certain |= switch.is_on_root or (rule.is_root and not rule.has_box)

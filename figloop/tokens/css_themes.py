@@ -87,7 +87,7 @@ def _mode_word(class_name: str, attribute: str, value: str) -> str:
 
 
 @dataclass
-class Candidate:
+class ThemeCandidate:
     """What the rules of one switch declare."""
 
     properties: set[str] = field(default_factory=set)
@@ -95,7 +95,7 @@ class Candidate:
     has_box: bool = False  # it also lays out an element, or shares a rule with a selector of elements
 
 
-def themes(candidates: dict[Switch, Candidate], root: set[str], of_components: set[str]) -> list[Switch]:
+def themes(candidates: dict[Switch, ThemeCandidate], root: set[str], of_components: set[str]) -> list[Switch]:
     """`root` has the properties of the root element, and `of_components` those of rules that are no switch."""
     evidence = _Evidence(candidates, root, of_components)
     verdicts = {switch: evidence.verdict(switch, item) for switch, item in candidates.items() if item.properties}
@@ -107,7 +107,7 @@ def themes(candidates: dict[Switch, Candidate], root: set[str], of_components: s
 class _Evidence:
     """What the whole stylesheet says about the properties that a switch sets."""
 
-    def __init__(self, candidates: dict[Switch, Candidate], root: set[str], of_components: set[str]) -> None:
+    def __init__(self, candidates: dict[Switch, ThemeCandidate], root: set[str], of_components: set[str]) -> None:
         boxed = {switch: item for switch, item in candidates.items() if item.has_box}
         self._root = root
         self._owned = of_components.union(*(item.properties for item in boxed.values()))
@@ -116,7 +116,7 @@ class _Evidence:
         self._shared = {name for name, count in uses.items() if count > 1}
         self._root_words = Counter(word for name in root for word in set(name.split("-")))
 
-    def verdict(self, switch: Switch, candidate: Candidate) -> bool | None:
+    def verdict(self, switch: Switch, candidate: ThemeCandidate) -> bool | None:
         """Whether the switch is a theme. None if that is only a guess."""
         names, root, is_told, is_data = candidate.properties, self._root, switch.is_named_as_theme, switch.is_data
         if candidate.is_certain or (candidate.has_box and not is_told):

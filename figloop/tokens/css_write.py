@@ -13,8 +13,8 @@ from figloop.css.references import References
 from figloop.css.syntax import css_string
 from figloop.design.appearance import bound_variables, read_effect, read_paints
 from figloop.design.model import Alias, Collection, Color, Style, Value, Variable
+from figloop.design.typography import is_italic, weight_named
 from figloop.design.variables import DesignSystem, Json, aliases_in, is_composed
-from figloop.tokens.styles import is_italic, weight_named
 from figloop.tokens.units import (
     PX_PER_REM,
     REM,

@@ -69,7 +69,7 @@ def _steps(pointer: str) -> list[str]:
     return [step.replace("~1", "/").replace("~0", "~") for step in pointer.split("/")[1:]]
 
 
-class Document:
+class TokenJson:
     def __init__(self, root: Json) -> None:
         self.root = root
         self._copies = 0

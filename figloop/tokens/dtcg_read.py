@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from figloop.css.syntax import BadValue, Unsupported
 from figloop.design.variables import Json
-from figloop.tokens.dtcg_json import Document, member, too_deep, value_key
+from figloop.tokens.dtcg_json import TokenJson, member, too_deep, value_key
 from figloop.tokens.dtcg_names import ALIAS, EXTENSION, ROOT, checksum, unescape_name, unescape_text
 from figloop.tokens.dtcg_values import TYPE_OF_KIND
 from figloop.tokens.incoming import (
@@ -43,7 +43,7 @@ _VAR = re.compile(r"var\((--[\w-]+)\)")
 _GROUP_KEYS = {"$type", "$description", "$extensions", "$extends", "$deprecated"}
 
 
-class _Scope(NamedTuple):
+class _GroupScope(NamedTuple):
     """What a DTCG group hands down to its members."""
 
     path: tuple[str, ...] = ()
@@ -56,7 +56,7 @@ class _Scope(NamedTuple):
 
 
 def read_dtcg(document: Json) -> TokenFile:
-    return _Reader(document).file
+    return _DtcgReader(document).file
 
 
 def finish_reading(file: TokenFile) -> TokenFile:
@@ -170,13 +170,13 @@ def _modified(color: Any, change: Json) -> str:
     return f"color(from {color} {space} {' '.join(moved(channel, 1) for channel in 'rgb')})"
 
 
-class _Reader:
+class _DtcgReader:
     def __init__(self, root: Json) -> None:
-        self.document = Document(root)
+        self.document = TokenJson(root)
         self.file = TokenFile(default_mode=clean_name(_any_extension(root, "com.figma.modeName", str) or ""))
-        self._walk(root, _Scope())
+        self._walk(root, _GroupScope())
 
-    def _walk(self, node: Json, scope: _Scope) -> None:
+    def _walk(self, node: Json, scope: _GroupScope) -> None:
         if len(scope.path) > MAX_DEPTH:
             raise too_deep()
         if scope.is_inherited:
@@ -203,7 +203,7 @@ class _Reader:
             elif not key and name not in ("type", "description", "comment"):
                 self._refuse(inner, "it is neither a group nor a token with $value")
 
-    def _read_node(self, node: Json, key: str, scope: _Scope) -> _Scope:
+    def _read_node(self, node: Json, key: str, scope: _GroupScope) -> _GroupScope:
         """Records the token or collection that the node is, and returns the scope of its children."""
         ours = _our_extension(node)
         kind = member(node, "type" if key == "value" else "$type", str) or member(node, "$type", str) or scope.kind
@@ -221,12 +221,12 @@ class _Reader:
             self._refuse(scope, "it has no $value")
         return scope
 
-    def _refuse(self, scope: _Scope, reason: str) -> None:
+    def _refuse(self, scope: _GroupScope, reason: str) -> None:
         self.file.tokens.append(
             Token(".".join(scope.path), "/".join(scope.names or scope.path), problem=Problem(reason))
         )
 
-    def _group(self, node: Json, scope: _Scope) -> DeclaredCollection:
+    def _group(self, node: Json, scope: _GroupScope) -> DeclaredCollection:
         ours = _our_extension(node)
         modes = {}
         for mode in _any_extension(node, "modes", list):
@@ -241,14 +241,14 @@ class _Reader:
         self.file.groups.append(group)
         return group
 
-    def _untyped(self, scope: _Scope, item: Any) -> Token:
+    def _untyped(self, scope: _GroupScope, item: Any) -> Token:
         name = member(item, "name", str) or ""
         token = Token(".".join((*scope.path, name)), name, type=scope.style_type, key=member(item, "key", str) or "")
         token.description = member(item, "description", str)
         token.attributes = {name: str(text) for name, text in (member(item, "set", dict) or {}).items()}
         return token
 
-    def _token(self, scope: _Scope, node: Json) -> Token:
+    def _token(self, scope: _GroupScope, node: Json) -> Token:
         token = Token(".".join(scope.path), nfc("/".join(scope.names)), kind=scope.kind, is_ours=scope.is_ours)
         token.type, token.group = scope.style_type, scope.group
         ours, key = _our_extension(node), value_key(node)

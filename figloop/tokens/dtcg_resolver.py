@@ -7,7 +7,7 @@ from typing import Any
 
 from figloop.css.syntax import BadValue
 from figloop.design.variables import Json
-from figloop.tokens.dtcg_json import Document, member
+from figloop.tokens.dtcg_json import TokenJson, member
 from figloop.tokens.dtcg_read import finish_reading, read_dtcg
 from figloop.tokens.incoming import MAX_DEPTH, MAX_MODES, DeclaredCollection, TokenFile, bad_file, clean_name
 from figloop.tokens.literals import quoted
@@ -53,7 +53,7 @@ def read_resolver(root: Json, load: Callable[[str], Any]) -> TokenFile:
 
 class _Resolver:
     def __init__(self, root: Json, load: Callable[[str], Any]) -> None:
-        self.document, self.load = Document(root), load
+        self.document, self.load = TokenJson(root), load
         self.sources_read = 0
         self.order: list[Json | str] = []  # a set's tokens, or a modifier's name
         self.modifiers: dict[str, dict[str, Json]] = {}  # the tokens of each context, the default first
@@ -77,7 +77,7 @@ class _Resolver:
         whole: Json = {}
         for item in self.order:
             contexts = self.modifiers[item] if isinstance(item, str) else {"": item}
-            whole = Document(whole).merged(whole, contexts[context if item == modifier else next(iter(contexts))])
+            whole = TokenJson(whole).merged(whole, contexts[context if item == modifier else next(iter(contexts))])
         return read_dtcg(whole)
 
     def _followed(self, given: Any) -> Json:
@@ -86,7 +86,7 @@ class _Resolver:
         if pointer is not None:
             path, _, inside = pointer.partition("#")
             try:
-                found = (Document(self.load(path)) if path else self.document).pointed_at(inside)
+                found = (TokenJson(self.load(path)) if path else self.document).pointed_at(inside)
             except BadValue:
                 raise bad_file(f"{quoted(pointer)} in the resolver points at nothing.") from None
         if not isinstance(found, dict):
@@ -101,5 +101,5 @@ class _Resolver:
                 raise bad_file(f"The resolver's sets refer to themselves, or to over {MAX_SETS} sources.")
             part = self._followed(source)
             inner = member(part, "sources", list)
-            whole = Document(whole).merged(whole, part if inner is None else self._joined(inner, depth + 1))
+            whole = TokenJson(whole).merged(whole, part if inner is None else self._joined(inner, depth + 1))
         return whole

@@ -8,9 +8,10 @@ from typing import Any
 from figloop.css.names import UniqueNames
 from figloop.design.appearance import bound_variables, read_effect, read_paints
 from figloop.design.model import Alias, Color, Style, Value, Variable
+from figloop.design.typography import weight_named
 from figloop.design.variables import DesignSystem, Json, read_value
 from figloop.tokens.dtcg_names import EXTENSION, ROOT, checksum, escape_name, escape_text, split_at_braces
-from figloop.tokens.styles import spelling, style_attributes, weight_named
+from figloop.tokens.styles import spelling, style_attributes
 from figloop.tokens.units import (
     PX_PER_REM,
     REM,
@@ -30,7 +31,7 @@ _KIND_OF_UNIT = {"px": "dimension", "ms": "duration"}
 
 def write_dtcg(system: DesignSystem, legacy: bool = False) -> Json:
     """`legacy` writes colours and dimensions as strings, as before version 2025.10."""
-    return _Writer(system, legacy).document()
+    return _DtcgWriter(system, legacy).document()
 
 
 def _paths(group: str, items: Sequence[Variable] | Sequence[Style]) -> dict[str, Path]:
@@ -46,7 +47,7 @@ def _token(kind: str, value: Any, description: str, extension: Json) -> Json:
     return {"$type": kind, "$value": value, **described, "$extensions": {EXTENSION: extension}}
 
 
-class _Writer:
+class _DtcgWriter:
     def __init__(self, system: DesignSystem, legacy: bool) -> None:
         self.system = system
         self.legacy = legacy

@@ -11,8 +11,8 @@ from figloop.css.colors import css_color, is_color
 from figloop.css.numbers import NUMBER
 from figloop.css.syntax import BadValue, Unsupported, call, shown, split
 from figloop.design.model import Color, Value
+from figloop.design.typography import WEIGHTS
 from figloop.tokens.arithmetic import evaluate, in_base_unit, is_calculation
-from figloop.tokens.styles import WEIGHTS
 
 _LARGEST = 1e30  # within Figma's 32-bit numbers
 _MEASURE = re.compile(rf"({NUMBER})\s*([a-z]*|%)", re.ASCII | re.IGNORECASE)

@@ -9,12 +9,13 @@ from typing import Any
 from figloop.core.errors import ToolError
 from figloop.core.results import some_of
 from figloop.design.model import Alias, Collection, Color, Variable
+from figloop.design.typography import is_italic, weight_named
 from figloop.design.variables import Json, plugin_value
 from figloop.tokens.aliases import link, style_fields
 from figloop.tokens.incoming import Problem, Token, nfc
 from figloop.tokens.listing import show_value
 from figloop.tokens.matching import MAX_MODE_NAME, Destination, Match, Matching, figma_name
-from figloop.tokens.styles import is_italic, spelling, style_attributes, weight_named
+from figloop.tokens.styles import spelling, style_attributes
 from figloop.tokens.units import KEYWORD, REM, css_unit, own_unit, stated_unit, with_unit
 
 _TOKENS_NAMED = 3

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 
 from figloop.css.numbers import show_number
 from figloop.css.syntax import word_for
 from figloop.design.appearance import bound_variables, read_effect, read_layout_grid, read_paints
 from figloop.design.model import Collection, Design, Style, Variable
-from figloop.design.typography import WEIGHT_NAMES
+from figloop.design.typography import weight_named
 from figloop.markup.effects import show_effects, show_layout_grids
 from figloop.markup.paints import show_paints
 from figloop.markup.values import Names
@@ -22,28 +21,6 @@ TEXT_DEFAULTS = {
     "paragraph-spacing": "0",
     "indent": "0",
 }
-WEIGHTS = {name.replace(" ", "").lower(): weight for weight, name in WEIGHT_NAMES.items()} | {
-    "hairline": 100,
-    "ultralight": 200,
-    "normal": 400,
-    "book": 400,
-    "demibold": 600,
-    "ultrabold": 800,
-    "heavy": 900,
-    "extrablack": 950,
-    "ultrablack": 950,
-}
-
-
-def weight_named(style: str) -> int | None:
-    """Of a font style such as "Semi Bold Italic"."""
-    bare = re.sub(r"[\s_-]", "", style.lower())
-    words = [word for word in WEIGHTS if word in bare]
-    return WEIGHTS[max(words, key=len)] if words else None
-
-
-def is_italic(style: str) -> bool:
-    return bool(re.search("italic|oblique", style, re.IGNORECASE))
 
 
 def spelling(variable_names: Mapping[str, str]) -> Names:

@@ -6,8 +6,8 @@ import re
 
 from figloop.css.names import slug
 from figloop.design.model import Alias, Variable
+from figloop.design.typography import weight_named
 from figloop.design.variables import DesignSystem
-from figloop.tokens.styles import weight_named
 
 KEYWORD = "keyword"  # the unit of text that CSS must not quote
 REM = "rem"  # the unit of a length that Figma holds in px, and that a token file gives in rem

@@ -16,8 +16,8 @@ from collections.abc import Mapping
 from types import MappingProxyType
 
 from figloop.design.collector import collector_paused
-from figloop.design.geometry import Box
-from figloop.design.infer.blocks import ADDED, PATHS, Block, Hint, NoLayout, Survey, contains, copied, overlaps
+from figloop.design.geometry import Box, contains
+from figloop.design.infer.blocks import ADDED, PATHS, Block, Hint, NoLayout, Survey, copied, overlaps
 from figloop.design.infer.order import keep_paint_order, reaching_pairs
 from figloop.design.infer.regrouping import members
 from figloop.design.infer.spacing import settle

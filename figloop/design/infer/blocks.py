@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
-from figloop.design.geometry import Box, Matrix, overlap_size, transformed, union
+from figloop.design.geometry import Box, Matrix, contains, overlap_size, transformed, union
 from figloop.design.layout import AXES, X_AXIS, Y_AXIS, Axis, box_in_parent
 from figloop.design.model import FRAME_TYPES, Layer
 from figloop.design.queries import has_effect
@@ -17,13 +17,15 @@ T = TypeVar("T")
 EXACT = 0.02  # px; lengths that differ by less are equal
 ADDED = "+"  # the id of an added frame, until it is given one
 PATHS = frozenset({"VECTOR", "BOOLEAN_OPERATION", "STAR", "POLYGON"})
+# The fields of Layer that a frame takes over from the shape that is its background.
+SURFACE = ("fills", "strokes", "stroke_weights", "stroke_align", "stroke_join", "dashes", "radii", "corner_smoothing")
 MOST_OVERLAP = 0.9  # of the smaller of two blocks that follow each other
 _WIDE = 160  # px; a narrower box keeps its width when its parent is resized
 _MOST_COMPARISONS = 200  # for each box, so that a heap of boxes cannot take quadratic time
 
 
 class NoLayout(Exception):
-    """The boxes cannot be arranged. It may name those in the way."""
+    """The boxes cannot be arranged. `culprits` are the blocks in the way, if any are known."""
 
     def __init__(self, culprits: Sequence[Block] = ()) -> None:
         self.culprits = culprits
@@ -82,6 +84,9 @@ class Block:
             self.axis, self.flow = X_AXIS if is_label(content.layer) else Y_AXIS, [content]
 
 
+Pairs = list[tuple[Block, Block]]
+
+
 class Survey:
     """What is known of the tree before any of it is arranged."""
 
@@ -98,7 +103,7 @@ class Survey:
             self.note(layer)
 
     def note(self, layer: Layer) -> None:
-        """Its children have been noted."""
+        """The layer's children must have been noted first."""
         shown = layer.visible_children
         self.texts[layer.id] = (layer.type == "TEXT") + sum(self.texts[child.id] for child in shown)
         self.elastic[layer.id] = self._is_elastic(layer, shown)
@@ -138,7 +143,7 @@ class Survey:
 
 
 def tiles(siblings: Iterable[tuple[T, float, int]]) -> list[T]:
-    """Of things with their widths and words, those that have the width of another, but not its words."""
+    """The siblings that share their width with one that has other words. Each comes with its width and text hash."""
     by_width = defaultdict(list)
     for thing, width, words in siblings:
         by_width[round(width)].append((thing, words))
@@ -212,11 +217,7 @@ def weight(block: Block) -> tuple[int, float]:
     return block.texts, area(block)
 
 
-def contains(outer: Box, inner: Box, margin: float = 1) -> bool:
-    return max(outer.x - inner.x, outer.y - inner.y, inner.right - outer.right, inner.bottom - outer.bottom) <= margin
-
-
-def overlaps(blocks: Sequence[Block]) -> list[tuple[Block, Block]]:
+def overlaps(blocks: Sequence[Block]) -> Pairs:
     """The pairs that overlap, the lower first. It sweeps strips about as high as a block."""
     pitch = max(sum(block.box.height for block in blocks) / max(len(blocks), 1), 1)
     strips = defaultdict(list)
@@ -235,7 +236,7 @@ def overlaps(blocks: Sequence[Block]) -> list[tuple[Block, Block]]:
 
 
 def _side_by_side(blocks: list[Block]) -> Iterator[tuple[Block, Block]]:
-    """Of blocks sorted by their left edges, the pairs that share some x."""
+    """The pairs whose spans along x overlap. `blocks` are sorted by their left edges."""
     active: list[Block] = []
     for block in blocks:
         active = [other for other in active if other.box.right - EXACT > block.box.x]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 
-from figloop.design.geometry import IDENTITY, Box, overlap_size, union
+from figloop.design.geometry import IDENTITY, Box, contains, overlap_size, union
 from figloop.design.infer.blocks import (
     ADDED,
     NO_HINT,
@@ -13,7 +13,6 @@ from figloop.design.infer.blocks import (
     Survey,
     area,
     can_follow,
-    contains,
     copied,
     is_box,
     is_plain,

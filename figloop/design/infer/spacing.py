@@ -5,25 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from figloop.design.geometry import Box, union
-from figloop.design.infer.blocks import (
-    ADDED,
-    EXACT,
-    Block,
-    NoLayout,
-    across,
-    added,
-    are_alike,
-    contains,
-    is_label,
-    weight,
-)
+from figloop.design.geometry import Box, contains, share_before, union
+from figloop.design.infer.blocks import ADDED, EXACT, Block, NoLayout, across, added, are_alike, is_label, weight
 from figloop.design.infer.grouping import as_cells, even_gap, gaps, grouped, runs, with_lists
 from figloop.design.layout import AXES, X_AXIS, Y_AXIS, Axis, arranged, stacked_size
 from figloop.design.model import Cell, Layout, Sides, Track
 from figloop.design.queries import is_painted
 
-_SHARES = {"MIN": 0.0, "CENTER": 0.5, "MAX": 1.0}
 _MARGIN = 0.13  # of a frame's size: more room than this beside its content is not padding
 _ROUNDING = 0.04  # px that a frame may be off even when no slack is left
 
@@ -37,7 +25,7 @@ class Fit(NamedTuple):
 
     def miss(self, block: Block, axis: Axis) -> float:
         spare = self.end - self.start - axis.size(block.box)
-        return abs(self.start + spare * _SHARES[self.align] - block.start(axis))
+        return abs(self.start + spare * share_before(self.align) - block.start(axis))
 
 
 def settle(frame: Block, slack: float, grids: bool, depth: int = 0) -> Iterator[tuple[Block, float]]:
@@ -221,7 +209,7 @@ def _line(frame: Block, slack: float, depth: int) -> None:
         gap = _pad_gaps(frame)
     if hugs[cross]:
         spare = fit.end - fit.start - max(cross.size(block.box) for block in frame.flow)
-        before = spare * _SHARES[fit.align]
+        before = spare * share_before(fit.align)
         fit = Fit(fit.start + before, fit.end - spare + before, fit.align)
     along = _whole(frame, main, hugs[main], slack)
     for axis in AXES:
@@ -345,7 +333,7 @@ def _share_row(frame: Block, fit: Fit, gap: float) -> str:
     for block in elastic:
         if block.box.width >= widest - EXACT:
             _set_fill(block)
-    return frame.hint.justify if frame.hint.justify in _SHARES else fit.align
+    return frame.hint.justify if frame.hint.justify in ("MIN", "CENTER", "MAX") else fit.align
 
 
 def _with_least_height(frame: Block, fit: Fit) -> Fit:

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from figloop.design.geometry import Box, intersection, overlap_size
+from figloop.design.geometry import Box, contains, intersection, overlap_size
 from figloop.design.infer.blocks import (
     EXACT,
+    SURFACE,
     Block,
+    Pairs,
     added,
     area,
     can_follow,
-    contains,
     is_box,
     is_picture,
     is_plain,
@@ -24,9 +25,6 @@ from figloop.design.layout import Y_AXIS
 from figloop.design.model import Corners, Layer
 from figloop.design.queries import fill_opacity, has_effect, is_arc, is_painted
 
-Pairs = list[tuple[Block, Block]]
-
-_PAINT = ("fills", "strokes", "stroke_weights", "stroke_align", "stroke_join", "dashes", "radii", "corner_smoothing")
 _MAX_NESTING = 8  # of backgrounds on backgrounds
 
 
@@ -84,7 +82,7 @@ def _gave_paint(background: Block, root: Block) -> bool:
     if not contains(background.box, root.box, EXACT):
         return False
     _as_frame(shape)
-    for name in (*_PAINT, "effects"):
+    for name in (*SURFACE, "effects"):
         setattr(frame, name, getattr(shape, name))
     frame.styles, frame.variables = {**frame.styles, **shape.styles}, {**frame.variables, **shape.variables}
     return True

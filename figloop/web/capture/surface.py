@@ -7,8 +7,7 @@ import re
 
 from figloop.css.numbers import show_numbers
 from figloop.css.syntax import call, split
-from figloop.design.geometry import Box, overlap_size
-from figloop.design.infer.blocks import contains
+from figloop.design.geometry import Box, contains, overlap_size
 from figloop.design.model import Color, Corners, Effect, Layer, Sides
 from figloop.web.capture.backgrounds import add_background, solid
 from figloop.web.capture.context import Context
