@@ -9,10 +9,22 @@ from urllib.parse import parse_qs, unquote
 from figloop.core.errors import ToolError, note
 
 _LINK = re.compile(r"(?:https?://)?(?:[\w-]+\.)*figma\.com/\w+/(\w+)(?:/branch/(\w+))?", re.IGNORECASE)
+_ADDRESS = re.compile(r"[IT]?\d+[:-]\d+(;[^/\s]+)?(/|$)")  # as LAYER_ADDRESS in plugin/main/set/writers.js
 _TARGET = re.compile(r"((node|layer|target)_?)?ids?|(node|layer|target)s?|selector", re.IGNORECASE)
 _NEVER_ON_SELECTION = ("figma_find", "figma_place_image")
 # A name in a path may hold commas, as a variant's does.
 _BEFORE_NEXT_ID = re.compile(r",(?=\s*(?:I?\d+(?:[:-]|%3A)\d|https?:|(?:[\w-]+\.)?figma\.com/|,|$))", re.IGNORECASE)
+
+
+def is_address(text: str) -> bool:
+    """Whether the text is an id, perhaps with a path after it. A name such as "1-2 Login" is not."""
+    return bool(_ADDRESS.match(text))
+
+
+def layer_id_or_name(text: str) -> str:
+    """As `layer_id`, but a name stays as it is."""
+    address = layer_id(text)
+    return address if linked_file(text) or is_address(address) else text
 
 
 def linked_file(text: str) -> str | None:

@@ -8,6 +8,7 @@ from collections.abc import Container, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from figloop.core.context import Step
+from figloop.core.ids import is_address
 from figloop.write.plan import Values
 
 _STYLE_TYPES = {"fillStyle": "PAINT", "strokeStyle": "PAINT", "effectStyle": "EFFECT", "gridStyle": "GRID"}
@@ -100,7 +101,7 @@ def _destinations(value: Any, new_layers: Container[str]) -> Iterator[Values]:
         if name not in ("destinationId", "endpointNodeId"):
             yield from _destinations(member, new_layers)
         elif member and isinstance(member, str) and member not in new_layers:
-            is_name = name == "destinationId" and not re.match(r"I?\d+[:-]\d", member)
+            is_name = name == "destinationId" and not is_address(member)
             yield {"screen" if is_name else "layer": member}
 
 

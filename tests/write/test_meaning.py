@@ -66,6 +66,7 @@ def test_an_edit_that_drops_the_mark_keeps_the_links(live):
         ("<row wrap column-gap=8/>", GAPS, [0, 8]),
         ("<row wrap column-gap=8 gap=4/>", GAPS, [4, 8]),
         ("<column row-gap=8 column-gap=2/>", "itemSpacing", [8]),
+        ("<column gap=8 column-gap=2/>", "itemSpacing", [8]),
         ("<column gap=4 row-gap=9/>", "itemSpacing", [9]),
         ("<frame grid column-gap=8/>", GRID_GAPS, [0, 8]),
         ("<frame columns=2 gap=8/>", GRID_GAPS, [8, 8]),

@@ -191,3 +191,12 @@ def test_undo_spares_a_new_slide_whose_playing_the_person_has_changed(open_live,
     build(live, "<slide transition=dissolve/>")
     undo(live)
     assert live.rig.dump() == before
+
+
+@pytest.mark.parametrize("name", ["1-2 Login", "Step 3-4", "10:30 Reminder", "50%25 off"])
+def test_a_screen_s_name_may_look_like_an_id(open_live, name):
+    live = open_live()
+    names = build(live, f'<frame name="{name}" size=9/><frame name=Home size=9 on-click="{name}"/>')["names"]
+    later = build(live, f'<frame size=9 on-click="{name}"/>')["id"]
+    for source in (names["Home"], later):
+        assert value(live, source, "n.reactions[0].actions[0].destinationId") == names[name]

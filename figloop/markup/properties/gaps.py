@@ -16,7 +16,7 @@ def gap_fields(gaps: Values, values: Values, mode: str = "NONE", wraps: bool = F
     mode = values.get("layoutMode", "GRID" if has_tracks else mode)
     wraps = values["layoutWrap"] == "WRAP" if "layoutWrap" in values else wraps
     fields = dict(gaps)
-    if "itemSpacing" in fields and (mode == "GRID" or wraps):
+    if "itemSpacing" in fields and (mode == "GRID" or wraps or (mode == "VERTICAL" and "columnGap" in fields)):
         fields.setdefault("counterAxisSpacing", fields["itemSpacing"])
     if "columnGap" in fields:
         fields["itemSpacing"] = fields.pop("columnGap")

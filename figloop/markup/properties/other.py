@@ -117,7 +117,8 @@ def _on_click(text: str) -> list[Values]:
     elif re.match("https?://", text):
         action = {"type": "URL", "url": text}
     else:
-        action = {"type": "NODE", "destinationId": ids.layer_id(text), "navigation": "NAVIGATE", "transition": None}
+        destination = ids.layer_id_or_name(text)
+        action = {"type": "NODE", "destinationId": destination, "navigation": "NAVIGATE", "transition": None}
     return [{"trigger": {"type": "ON_CLICK"}, "actions": [action]}]
 
 
