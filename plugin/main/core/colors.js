@@ -44,31 +44,14 @@ export function withoutAlpha(color) {
   return { r: color.r, g: color.g, b: color.b };
 }
 
-/**
- * @param {...any} given as for `colorFrom`
- * @returns {SolidPaint}
- */
-function solidPaint(...given) {
-  const color = colorFrom(given);
-  return { type: "SOLID", color: withoutAlpha(color), opacity: color.a };
+/** @type {Record<string, (color: RGBA) => unknown>} */
+const COLOR_HELPERS = {
+  solid: (color) => ({ type: "SOLID", color: withoutAlpha(color), opacity: color.a }),
+  rgb: withoutAlpha,
+  rgba: (color) => color,
+  hex: colorToHex,
+};
+for (const [name, convert] of Object.entries(COLOR_HELPERS)) {
+  const helper = (/** @type {any[]} */ ...given) => convert(colorFrom(given));
+  defineHelper(name, () => helper);
 }
-
-defineHelper("solid", () => solidPaint);
-defineHelper(
-  "rgb",
-  () =>
-    (/** @type {any[]} */ ...given) =>
-      withoutAlpha(colorFrom(given)),
-);
-defineHelper(
-  "rgba",
-  () =>
-    (/** @type {any[]} */ ...given) =>
-      colorFrom(given),
-);
-defineHelper(
-  "hex",
-  () =>
-    (/** @type {any[]} */ ...given) =>
-      colorToHex(colorFrom(given)),
-);

@@ -8,7 +8,7 @@ import { announce } from "../core/ops.js";
 export const WRITE_LISTENERS = [];
 
 /**
- * Call it before a call's first write to a thing that was there, with no agent, and at the call's end with the agent.
+ * Runs twice for an existing thing that a call changes: before the first write, with no agent, and at the call's end.
  * @type {WriteListener}
  */
 export function announceWrite(id, thing, agent) {

@@ -1,9 +1,9 @@
-// Finds layers by id or path, with their pages loaded. figloop/design/source.py does the same in a snapshot.
+// Finds layers by id or path, with their pages loaded. figloop/design/paths.py does the same in a snapshot.
 
 import { defineHelper, onStart, opError } from "../core/ops.js";
 import { propertyKeysNamed, propertyName } from "./components.js";
 import { cachedType, isGone } from "./things.js";
-import { layersBelow, unlessUnreadable } from "./tree.js";
+import { layerAndAncestors, layersBelow, unlessUnreadable } from "./tree.js";
 
 const LISTED_STEPS = 12;
 export const LOOKUP_HINT = "Only a slot takes new layers. Say which layer is meant with at=, name= or prop=.";
@@ -237,3 +237,12 @@ export function describeSelected(node, describe) {
 }
 
 defineHelper("node", () => resolveNodeOrCell);
+
+/**
+ * @param {BaseNode} node
+ * @returns {PageNode | undefined} none for the document, and for a library's component
+ */
+export function pageOf(node) {
+  const top = layerAndAncestors(node).pop();
+  return top && top.type === "PAGE" ? top : undefined;
+}

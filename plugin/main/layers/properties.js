@@ -84,3 +84,12 @@ export function slideTransitionOf(slide) {
     return undefined;
   }
 }
+
+/**
+ * A reaction reads with a singular `action` too, which Figma refuses in a write.
+ * @param {any} node
+ * @returns {Reaction[]}
+ */
+export function writableReactions(node) {
+  return (node.reactions || []).map((/** @type {Reaction} */ { trigger, actions }) => ({ trigger, actions }));
+}

@@ -10,7 +10,7 @@ import { KEPT_SEGMENT_FIELDS } from "./text.js";
 const MOST_WORD_PAIRS = 40000;
 
 /**
- * Each styled run that the new text still has stays in place, and between those, each word that it still has.
+ * The styled runs that the new text still contains stay in place. Between those runs, so do the words that it contains.
  * @param {TextNode} text
  * @param {string} wanted
  */
@@ -24,7 +24,7 @@ export function replaceKeepingStyles(text, wanted) {
     return;
   }
   let gaps = gapsAround(sharedRuns(runs, wanted), { start: 0, end: old.length, replacement: wanted });
-  // A word's position is too little reason to make it a link.
+  // A new word takes the style of the old word at its position, unless that could make it a link.
   for (const anchorsOf of runs.some((run) => run.hyperlink) ? [sharedWords] : [sharedWords, pairedSpaces]) {
     const parts = gaps.map((gap) => gapsAround(anchorsOf(old.slice(gap.start, gap.end), gap.replacement), gap));
     gaps = /** @type {TextGap[]} */ ([]).concat(...parts);

@@ -3,9 +3,10 @@
 import { onStart, opError } from "../core/ops.js";
 import { shouldYield, yieldToEditor } from "../core/pauses.js";
 import { componentsOn, mainComponentIfReadable, setOrComponent } from "../layers/components.js";
+import { pageOf } from "../layers/nodes.js";
 import { STYLE_SLOTS, variableIdsIn } from "../layers/properties.js";
 import { cachedType } from "../layers/things.js";
-import { layerAndAncestors, layersBelow } from "../layers/tree.js";
+import { layersBelow } from "../layers/tree.js";
 import {
   findInCatalogue,
   groupedByName,
@@ -95,7 +96,7 @@ export const COMPONENT_CATALOGUE = {
   local: localComponents,
   nearby: componentsInView,
   onSeen: (component) => {
-    const page = layerAndAncestors(component).pop();
+    const page = pageOf(component);
     if (page) PAGES_IN_VIEW.add(page.id);
   },
   rememberUsed: async (call) => {

@@ -1,6 +1,7 @@
 // The command that sets a layer's prototype reactions.
 
 import { defineOp, opError } from "../core/ops.js";
+import { writableReactions } from "../layers/properties.js";
 import { thingLabel } from "../layers/things.js";
 import { journalReversal } from "../undo/values.js";
 import { withDestinationIds } from "../set/writers.js";
@@ -13,8 +14,7 @@ defineOp("set_reactions", "write", async (params, call) => {
     if (!("setReactionsAsync" in node)) {
       throw opError("BAD_ARGUMENT", `The ${node.type} ${thingLabel(node)} cannot have reactions.`, "Name a layer.");
     }
-    // Figma hands out the singular `action` too, and refuses it.
-    const old = /** @type {Reaction[]} */ (node.reactions).map(({ trigger, actions }) => ({ trigger, actions }));
+    const old = writableReactions(node);
     const wanted = [...(params.add ? old : []), ...(await withDestinationIds(node, params.reactions))];
     journalReversal(call, node, () => node.setReactionsAsync(old), "reactions");
     await node.setReactionsAsync(wanted);

@@ -1,9 +1,9 @@
 // Commands that change what the person sees, and nothing in the file.
 
 import { defineHelper, defineOp, opError } from "../core/ops.js";
-import { layerSummary, selectedLayers } from "../layers/nodes.js";
+import { layerSummary, pageOf, selectedLayers } from "../layers/nodes.js";
 import { refusePendingDelete } from "../layers/pending-deletes.js";
-import { ancestorsOf, idsOfLayers } from "../layers/tree.js";
+import { idsOfLayers } from "../layers/tree.js";
 import { findPage } from "../lookup/pages.js";
 import { journalOf } from "../undo/journal.js";
 import { showPage } from "../undo/pages.js";
@@ -19,7 +19,7 @@ const TOAST_LENGTH = 100;
  */
 async function layersInView(params, call) {
   const nodes = await commandTargets(params, call);
-  const pages = new Set(nodes.map((node) => [node, ...ancestorsOf(node)].find(({ type }) => type === "PAGE")));
+  const pages = new Set(nodes.map(pageOf));
   const [page] = pages;
   if (pages.size > 1 || !page) {
     throw opError("BAD_ARGUMENT", "These layers are not all on one page.", "Name the layers of one page.");

@@ -1,8 +1,8 @@
 // Reads layers together with what lies around them, which the rules of figloop/check/ need.
 
 import { defineOp } from "../core/ops.js";
-import { resolveNode, selectedLayers } from "../layers/nodes.js";
-import { layerAndAncestors } from "../layers/tree.js";
+import { pageOf, resolveNode, selectedLayers } from "../layers/nodes.js";
+import { layerAndAncestors, outermostOf } from "../layers/tree.js";
 import { topSolidHex } from "../select/attributes.js";
 import { loadedRoots } from "../select/selector.js";
 import { layersIfAtMost } from "./lean.js";
@@ -29,13 +29,10 @@ async function readAround(params, call) {
   /** @type {ReadonlyArray<BaseNode | null>} */
   const found = nodeId ? await Promise.all(nodeId.map(find)) : selection.length ? selection : [figma.currentPage];
   const targets = found.filter((node) => node !== null);
-  await loadedRoots(targets.map((target) => layerAndAncestors(target).pop() || target));
+  await loadedRoots(targets.map((target) => pageOf(target) || target));
   /** @type {Map<BaseNode, boolean>} */
   const fits = new Map();
-  const widened = new Set(targets.map((target) => widestRoot(target, params, fits)));
-  const roots = [...widened].filter(
-    (root) => !layerAndAncestors(root).some((outer) => outer !== root && widened.has(outer)),
-  );
+  const roots = outermostOf([...new Set(targets.map((target) => widestRoot(target, params, fits)))]);
   return { targets: targets.map(({ id }) => id), exports: await readLayers(roots, call, { limit, lean }) };
 }
 

@@ -3,11 +3,10 @@
 import { shouldYield, yieldToEditor } from "../core/pauses.js";
 import { copyOfFields } from "../core/plain.js";
 import { TRACK_FIELDS, plainField } from "../layers/auto-layout.js";
-import { stepsFrom } from "../layers/nodes.js";
+import { pageOf, stepsFrom } from "../layers/nodes.js";
 import { copyLayerFields, slideTransitionOf } from "../layers/properties.js";
 import { UNDERLINE_FIELDS } from "../layers/text.js";
 import { cachedType } from "../layers/things.js";
-import { ancestorsOf } from "../layers/tree.js";
 import { STYLE_CATALOGUE } from "../lookup/catalogues.js";
 /** @import { Props } from "../layers/properties.js" */
 /** @import { Reading } from "./read.js" */
@@ -25,7 +24,7 @@ export const GRID_CHILD_FIELDS = fieldList(`gridRowAnchorIndex gridColumnAnchorI
   gridChildHorizontalAlign gridChildVerticalAlign`);
 const LIMIT_FIELDS = fieldList("minWidth maxWidth minHeight maxHeight");
 const LAYOUT_BINDING = /Spacing$|Gap$|^padding|^m(in|ax)/;
-/** Each kind of style, and the field that a layer has if it can be using one. */
+/** For each kind of style, the exported field that must hold something before the style is looked for. */
 const STYLED_FIELDS = { fill: "fills", stroke: "strokes", effect: "effects", grid: "layoutGrids", text: "characters" };
 const STROKE_FIELDS = fieldList("strokeCap strokeJoin strokeMiterLimit variableWidthStrokeProperties");
 const SEGMENT_FIELDS = fieldList(`fontName fontSize fontWeight lineHeight letterSpacing textCase textDecoration fills
@@ -75,21 +74,30 @@ export async function addMissingFields(node, json, reading) {
   if (json.strokes && json.strokes.length) copyLayerFields(node, STROKE_FIELDS, json);
   const mixedFields = type === "VECTOR" ? ["fills", "strokeCap"].filter((field) => node[field] === figma.mixed) : [];
   if (mixedFields.length) json.mixedFields = mixedFields;
+  if (json.interactions && json.interactions.length) copyLayerFields(node, ["reactions"], json);
+  if (json.componentId && !reading.instances.has(json.componentId)) reading.instances.set(json.componentId, node);
+  await addMissingText(node, json, reading);
+  if (type === "SLIDE") json.slideTransition = slideTransitionOf(node);
+  else addFlow(node, json, reading);
+  if (reading.options.css && "getCSSAsync" in node) json.css = await node.getCSSAsync().catch(() => undefined);
+}
+
+/**
+ * @param {any} node
+ * @param {Record<string, any>} json
+ * @param {Reading} reading
+ */
+async function addMissingText(node, json, reading) {
+  const type = cachedType(node);
   // The export gives letter spacing in px, whatever its unit.
   if (type === "TEXT" && json.style && json.style.letterSpacing) copyLayerFields(node, ["letterSpacing"], json);
   if (type === "TEXT" && hasStyledUnderline(node, json)) json.hasStyledUnderline = true;
-  if (json.interactions && json.interactions.length) copyLayerFields(node, ["reactions"], json);
-  if (json.componentId && !reading.instances.has(json.componentId)) reading.instances.set(json.componentId, node);
   // The export does not tell which style each range has.
   const hasRanges = json.characterStyleOverrides && json.characterStyleOverrides.length;
   if (hasRanges && [node.textStyleId, node.fillStyleId].includes(figma.mixed)) await addText(node, json, reading);
-  if (type === "SLIDE") json.slideTransition = slideTransitionOf(node);
-  else addFlow(node, json, reading);
   if (type === "CODE_BLOCK") json.characters = node.code;
   else if (type === "TABLE") json.children = await describeCells(node, reading);
-  else if (type === "STICKY" || type === "SHAPE_WITH_TEXT" || type === "CONNECTOR")
-    await addText(node.text, json, reading);
-  if (reading.options.css && "getCSSAsync" in node) json.css = await node.getCSSAsync().catch(() => undefined);
+  else if (["STICKY", "SHAPE_WITH_TEXT", "CONNECTOR"].includes(type)) await addText(node.text, json, reading);
 }
 
 /**
@@ -99,7 +107,7 @@ export async function addMissingFields(node, json, reading) {
  */
 function addFlow(node, json, reading) {
   if (!reading.flows || cachedType(node) === "PAGE") {
-    const page = figma.editorType === "figma" && [node, ...ancestorsOf(node)].find((above) => above.type === "PAGE");
+    const page = figma.editorType === "figma" && pageOf(node);
     reading.flows = page ? page.flowStartingPoints : [];
   }
   for (const { nodeId, name } of reading.flows || []) if (nodeId === json.id) json.flow = name;

@@ -8,7 +8,7 @@ import { resolveTargetsOrCells } from "../layers/nodes.js";
 import { pendingDeletesOf } from "../layers/pending-deletes.js";
 import { copyLayerFields, idsInJson } from "../layers/properties.js";
 import { cachedType } from "../layers/things.js";
-import { unlessUnreadable } from "../layers/tree.js";
+import { isUnreadableError, unlessUnreadable } from "../layers/tree.js";
 import {
   COLLECTION_CATALOGUE,
   COMPONENT_CATALOGUE,
@@ -23,7 +23,7 @@ import { COLLECTION_FIELDS, VARIABLE_FIELDS } from "./variables.js";
 /** @import { Props } from "../layers/properties.js" */
 
 const EXPORT_FORMAT_VERSION = 1;
-// A tree over its limit is read as an outline of this share of the limit, since outlines cost more a layer.
+// Of a tree over its limit, only this share of the limit is read: without an export, each layer costs far more.
 export const OUTLINE_SHARE = 1 / 8;
 
 /**
@@ -63,10 +63,10 @@ export const OUTLINE_SHARE = 1 / 8;
 /**
  * @param {ReadonlyArray<BaseNode>} nodes
  * @param {Call} call
- * @param {ReadOptions} [options]
+ * @param {ReadOptions} options
  * @returns {Promise<Record<string, any>[]>} an export for each layer
  */
-export async function readLayers(nodes, call, options = {}) {
+export async function readLayers(nodes, call, options) {
   const limit = options.limit || Infinity;
   const roots = nodes.slice(0, Math.ceil(limit * OUTLINE_SHARE)).map(tableOfCell);
   const entries = [];
@@ -161,9 +161,7 @@ async function readVisit(visit, reading, exported, insideRotated) {
     isRotated = addExactGeometry(node, json, insideRotated);
     await addMissingFields(node, json, reading);
   } catch (thrown) {
-    unlessUnreadable(node, () => {
-      throw thrown;
-    });
+    if (!isUnreadableError(thrown)) throw thrown;
     if (!found) json.unreadable = true;
   }
   if (visit.childCount) {

@@ -97,7 +97,7 @@ function readComparison(reader, field) {
     const sign = operator[0] === "<" ? -1 : 1;
     return (value) => (isSameNumber(value, number) ? operator.length > 1 : (value - number) * sign > 0);
   }
-  const anyCase = ignoresCase || !/^(name|text|characters|of)$/.test(field);
+  const anyCase = ignoresCase || !/^(name|text|of)$/.test(field);
   const fold = (/** @type {string} */ text) => (anyCase ? text.toLowerCase() : text);
   const wanted = fold(/[*^$]/.test(operator) ? given : spelledAsRead(reader, field, given));
   return (value) => {

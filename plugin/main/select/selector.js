@@ -71,7 +71,7 @@ export async function selectTargets({ nodeId, selector }, call) {
  * @param {readonly BaseNode[]} roots
  * @param {Call} call
  * @param {Set<string>} unreadable receives the layers that Figma would not let the scan read
- * @returns {Promise<SceneNode[]>} not yet put to `isStillThere`, which costs a call into Figma for each
+ * @returns {Promise<SceneNode[]>} the caller filters them with `isStillThere`, which costs a call into Figma for each
  */
 export async function scanLayers(selector, roots, call, unreadable) {
   /** @type {SelectorScan} */

@@ -1,6 +1,6 @@
-// Reads a write back, because Figma ignores or bends some values without a word.
+// Reads a write back, because Figma ignores or bends some values silently.
 
-import { capitalised } from "../core/plain.js";
+import { capitalised, inHundredths } from "../core/plain.js";
 import { hasAutoLayout, isInFlow, sizingOf } from "../layers/auto-layout.js";
 import { STYLE_SLOTS } from "../layers/properties.js";
 import { textPartOf } from "../layers/text.js";
@@ -33,56 +33,82 @@ const STYLE_DETACHED = "its text style is detached, since Figma allows no other 
  */
 export function settleWrite(write, proven) {
   const { node, props } = write;
+  finishLateProps(write);
   for (const side of props.expected ? ["width", "height"] : []) {
     const wanted = props.expected[side];
     if (wanted === undefined || valueHolds(node[side], wanted)) continue;
     write.notes.push(`${mismatchNote(write, side, node[side], wanted)}: its variable has another value or mode here`);
-  }
-  if (props.ratioLocked && !node.targetAspectRatio) {
-    journalTouch(write.call, node, "targetAspectRatio");
-    node.lockAspectRatio();
-  }
-  if (props.numberOfFixedChildren !== undefined) {
-    const count = Math.min(props.numberOfFixedChildren, node.children.length);
-    if (count !== node.numberOfFixedChildren) journalSet(write.call, node, "numberOfFixedChildren", count);
   }
   if (write.hadTextStyle && !("textStyle" in props) && !(/** @type {TextNode} */ (textPartOf(node)).textStyleId))
     write.notes.push(STYLE_DETACHED);
   for (const name in props) {
     let wanted = props[name];
     if (wanted === undefined || UNREAD_PROPS.has(name)) continue;
-    if ((name === "fills" || name === "strokes") && wanted.some(hasAngle)) {
-      wanted = paintsToWrite(wanted, write);
-      if ((props.ranges || []).some((/** @type {Props} */ range) => range.fills || range.fillStyle)) continue;
-      journalTouch(write.call, node, name);
-      node[name] = wanted;
-    }
-    let key = "";
-    // A child that fills can end a frame's hug.
-    if (write.isFresh && !PLACE_PROPS.has(name) && (wanted !== "HUG" || write.type === "TEXT")) {
-      if (name === "name" || name === "characters") continue;
-      key = write.type + name + proofOf(wanted);
-      if (proven.has(key)) continue;
-    }
-    if (typeof wanted !== "object" && name in node && node[name] === wanted) {
-      proven.add(key);
-      continue;
-    }
-    const slot = STYLE_SLOTS[name];
-    const holder = (TEXT_PROPS.includes(name) && textPartOf(node, write.type)) || node;
-    const actual = name.startsWith("layoutSizing") ? sizingOf(node, name) : holder[slot ? slot.field : name];
-    if (slot) wanted = wanted ? wanted.id : "";
-    if (name === "rotation") wanted += 360 * Math.round((actual - wanted) / 360);
-    if (valueHolds(actual, wanted, 0.011)) proven.add(key);
-    else if (!(actual === figma.mixed && isRefined(props, name)) && !isCarriedByGroup(write, name))
-      write.notes.push(mismatchNote(write, name, actual, wanted));
+    if ((name === "fills" || name === "strokes") && wanted.some(hasAngle)) wanted = refitGradients(write, name);
+    if (wanted !== undefined) noteIfNotHeld(write, name, wanted, proven);
   }
+}
+
+/**
+ * A locked ratio would bend the sizes that are written after it, and fixed children must exist first.
+ * @param {Write} write
+ */
+function finishLateProps({ node, props, call }) {
+  if (props.ratioLocked && !node.targetAspectRatio) {
+    journalTouch(call, node, "targetAspectRatio");
+    node.lockAspectRatio();
+  }
+  if (props.numberOfFixedChildren !== undefined) {
+    const count = Math.min(props.numberOfFixedChildren, node.children.length);
+    if (count !== node.numberOfFixedChildren) journalSet(call, node, "numberOfFixedChildren", count);
+  }
+}
+
+/**
+ * Writes the paints again, since a gradient's angle depends on the layer's final size.
+ * @param {Write} write
+ * @param {string} name
+ * @returns {Paint[] | undefined} nothing where that would paint over ranges of text
+ */
+function refitGradients(write, name) {
+  const { node, props, call } = write;
+  if ((props.ranges || []).some((/** @type {Props} */ range) => range.fills || range.fillStyle)) return undefined;
+  const paints = paintsToWrite(props[name], write);
+  journalTouch(call, node, name);
+  node[name] = paints;
+  return paints;
+}
+
+/**
+ * @param {Write} write
+ * @param {string} name
+ * @param {any} wanted
+ * @param {Set<string>} proven
+ */
+function noteIfNotHeld(write, name, wanted, proven) {
+  const { node, type } = write;
+  let key = "";
+  // A child that fills can end a frame's hug.
+  if (write.isFresh && !PLACE_PROPS.has(name) && (wanted !== "HUG" || type === "TEXT")) {
+    if (name === "name" || name === "characters") return;
+    key = type + name + proofOf(wanted);
+    if (proven.has(key)) return;
+  }
+  if (typeof wanted !== "object" && name in node && node[name] === wanted) return void proven.add(key);
+  const slot = STYLE_SLOTS[name];
+  const holder = (TEXT_PROPS.includes(name) && textPartOf(node, type)) || node;
+  const actual = name.startsWith("layoutSizing") ? sizingOf(node, name) : holder[slot ? slot.field : name];
+  if (slot) wanted = wanted ? wanted.id : "";
+  if (name === "rotation") wanted += 360 * Math.round((actual - wanted) / 360);
+  if (valueHolds(actual, wanted, 0.011)) proven.add(key);
+  else if (!(actual === figma.mixed && isRefined(write.props, name)) && !isCarriedByGroup(write, name))
+    write.notes.push(mismatchNote(write, name, actual, wanted));
 }
 
 /**
  * Figma keeps any colour that it accepts, so one bare colour that held stands for all.
  * @param {any} value
- * @returns {string} the same for values of which one shows that the others hold
+ * @returns {string} a key: if one value held, so do all values with the same key
  */
 function proofOf(value) {
   if (typeof value !== "object") return value;
@@ -174,7 +200,7 @@ export function isAlreadySo({ node, props }, name) {
  */
 function mismatchNote({ node }, name, actual, wanted) {
   const shown = (/** @type {any} */ value) => {
-    if (typeof value === "number") return String(Math.round(value * 100) / 100);
+    if (typeof value === "number") return String(inHundredths(value));
     const text = typeof value === "symbol" ? "mixed" : String(JSON.stringify(value));
     return text.length > 120 ? text.slice(0, 120) + "…" : text;
   };

@@ -140,23 +140,31 @@ export function writeSize(write) {
     const height = Math.max(props.height === undefined ? node.height : props.height, SMALLEST_SIDE);
     node.resize(width, type === "LINE" ? 0 : height);
   }
-  if (type === "TEXT") {
-    const isAuto =
-      across === "HUG" && (down === "HUG" || (props.layoutSizingHorizontal && !props.layoutSizingVertical));
-    const mode = isAuto ? "WIDTH_AND_HEIGHT" : down === "HUG" ? "HEIGHT" : "NONE";
-    if (across === "HUG" && mode === "NONE" && !resizes) node.resize(Math.max(node.width, 1), node.height);
-    if (isFresh ? resizes || !isAuto : node.textAutoResize.replace("TRUNCATE", "NONE") !== mode)
-      node.textAutoResize = mode;
-  }
+  if (type === "TEXT") writeAutoResize(write, across, down, resizes);
   writeSizing(write, SIZE_AXES[0], across, resizes);
   writeSizing(write, SIZE_AXES[1], down, resizes);
+}
+
+/**
+ * Text hugs through `textAutoResize`, which has no mode for a hugging width with a fixed height.
+ * @param {Write} write
+ * @param {string} across
+ * @param {string} down
+ * @param {boolean} isResized
+ */
+function writeAutoResize({ node, props, isFresh }, across, down, isResized) {
+  const isAuto = across === "HUG" && (down === "HUG" || (props.layoutSizingHorizontal && !props.layoutSizingVertical));
+  const mode = isAuto ? "WIDTH_AND_HEIGHT" : down === "HUG" ? "HEIGHT" : "NONE";
+  if (across === "HUG" && mode === "NONE" && !isResized) node.resize(Math.max(node.width, 1), node.height);
+  if (isFresh ? isResized || !isAuto : node.textAutoResize.replace("TRUNCATE", "NONE") !== mode)
+    node.textAutoResize = mode;
 }
 
 /**
  * @param {Write} write
  * @param {number | undefined} length
  * @param {string} field
- * @returns {string} empty where a fresh layer's own will do
+ * @returns {string} FIXED, HUG or FILL; empty where a fresh layer's default sizing will do
  */
 function wantedSizing(write, length, field) {
   if (write.props[field] || length !== undefined) return write.props[field] || "FIXED";

@@ -1,8 +1,9 @@
 // Writers for what belongs to a prototype or a presentation, and is no field of the layer.
 
 import { opError } from "../core/ops.js";
+import { pageOf } from "../layers/nodes.js";
+import { writableReactions } from "../layers/properties.js";
 import { thingLabel } from "../layers/things.js";
-import { ancestorsOf } from "../layers/tree.js";
 import { journalSet, journalValue } from "../undo/values.js";
 import { writeThroughMethod } from "./writers.js";
 /** @import { Write } from "./setter.js" */
@@ -12,7 +13,6 @@ import { writeThroughMethod } from "./writers.js";
  * @param {Write} write
  */
 export function writeFlow({ node, props, call, isNew, notes }) {
-  const page = ancestorsOf(node).find((above) => above.type === "PAGE");
   const isScreen = "clipsContent" in node && ["PAGE", "SECTION"].includes(node.parent.type);
   if (!isScreen || figma.editorType !== "figma") {
     // A screen that was read with its flow may be built inside a frame.
@@ -20,7 +20,8 @@ export function writeFlow({ node, props, call, isNew, notes }) {
     const hint = "Aim at a frame that lies on the page or in a section, in a Design file.";
     throw opError("BAD_PROPERTY", `No flow can start at ${thingLabel(node)}.`, hint);
   }
-  const flows = Array.from(/** @type {PageNode} */ (page).flowStartingPoints);
+  const page = /** @type {PageNode} */ (pageOf(node));
+  const flows = Array.from(page.flowStartingPoints);
   const at = flows.findIndex(({ nodeId }) => nodeId === node.id);
   const own = props.flow ? [{ nodeId: node.id, name: props.flow === true ? node.name : props.flow }] : [];
   flows.splice(at < 0 ? flows.length : at, 1, ...own);
@@ -37,14 +38,13 @@ function isClickReaction({ trigger }) {
  * @param {Write} write
  */
 export async function writeClick(write) {
-  const others = /** @type {Reaction[]} */ (write.node.reactions).filter((reaction) => !isClickReaction(reaction));
-  const reactions = [...write.props.onClick, ...others.map(({ trigger, actions }) => ({ trigger, actions }))];
+  const reactions = write.props.onClick.concat(writableReactions(write.node).filter((old) => !isClickReaction(old)));
   await writeThroughMethod(Object.assign({}, write, { props: { reactions } }), "reactions");
 }
 
 /**
  * A slide has a transition of its own. On another layer, it belongs to the actions that lead somewhere:
- * beside on-click, only to those of the click.
+ * if the same write has on-click, only to the actions of the click.
  * @param {Write} write
  */
 export async function writeTransition(write) {
@@ -61,7 +61,7 @@ export async function writeTransition(write) {
     leads = true;
     return Object.assign({}, each, { transition: action });
   };
-  const reactions = /** @type {Reaction[]} */ (node.reactions || []).map(({ trigger, actions }) => ({
+  const reactions = writableReactions(node).map(({ trigger, actions }) => ({
     trigger,
     actions: props.onClick && !isClickReaction({ trigger }) ? actions : (actions || []).map(withTransition),
   }));

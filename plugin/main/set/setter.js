@@ -60,7 +60,13 @@ import {
 
 /** @typedef {(write: Write, name: string) => void | Promise<void>} Writer */
 /** @typedef {(write: Write, name: string) => Promise<void>} AsyncWriter */
-/** @typedef {{rank: number, writer: Writer, needs: string | null, once: boolean}} Stage */
+/**
+ * @typedef {object} Stage
+ * @property {number} rank
+ * @property {Writer} writer
+ * @property {string} [needs] the member that a layer must have, if not the property itself; "" for none
+ * @property {boolean} once the writer deals with all of the stage's properties in one go
+ */
 /** @typedef {{names: string[], turns: Array<{name: string, stage: Stage}>}} WriteOrder */
 
 /** @type {Map<string, Stage>} */
@@ -77,21 +83,14 @@ export function isCosmetic(names) {
   return names.every((name) => COSMETIC_PROPS.includes(name) || name === "choices" || name === "spellings");
 }
 
-/** @returns {Map<string, Stage>} built on first use, since it draws on files that load later */
+/** @returns {Map<string, Stage>} "*" is any other property. Built on first use, since it draws on files that load later. */
 function setterStages() {
   if (SETTER_STAGES.size) return SETTER_STAGES;
   /** @type {(names: string[], writer: Writer, needs?: string) => void} */
   const each = (names, writer, needs) => {
-    for (const name of names) {
-      SETTER_STAGES.set(name, {
-        rank: SETTER_STAGES.size,
-        writer,
-        needs: needs === undefined ? name : needs,
-        once: false,
-      });
-    }
+    for (const name of names) SETTER_STAGES.set(name, { rank: SETTER_STAGES.size, writer, needs, once: false });
   };
-  /** @type {(names: string[], writer: Writer, needs: string | null) => void} */
+  /** @type {(names: string[], writer: Writer, needs: string) => void} */
   const together = (names, writer, needs) => {
     const stage = { rank: SETTER_STAGES.size, writer, needs, once: true };
     for (const name of names) SETTER_STAGES.set(name, stage);
@@ -112,7 +111,7 @@ function setterStages() {
   each(["tints", "tintFills"], writeTints, "");
   each(["*"], writePlain);
   together(["connectorLineType", "connectorStart", "connectorEnd"], writeConnector, "connectorStart");
-  together(TEXT_PROPS, writeText, null);
+  together(TEXT_PROPS, writeText, "");
   each(["layoutPositioning"], writePlain);
   together(["gridRowAnchorIndex", "gridColumnAnchorIndex", "gridRowSpan", "gridColumnSpan"], writeCell, "gridRowSpan");
   each(["gridChildHorizontalAlign", "gridChildVerticalAlign"], writeSelfAlignment);
@@ -211,7 +210,7 @@ function writeOrder(write) {
   const stages = setterStages();
   const stageOf = (/** @type {string} */ name) => /** @type {Stage} */ (stages.get(name) || stages.get("*"));
   for (const name of names) {
-    const { needs } = stages.get(name) || { needs: name };
+    const { needs = name } = stageOf(name);
     if (needs && !(needs in write.node)) throw lacksProperty(write, name);
   }
   const turns = names
@@ -277,45 +276,63 @@ export function lacksProperty({ node, type, spellings }, name) {
  * @param {string[]} names
  */
 async function prepareExisting(write, names) {
-  const { node, call } = write;
-  const text = textPartOf(node, write.type);
+  const text = textPartOf(write.node, write.type);
   const { oldWords, characters, runStyles } = write.props;
-  if (oldWords && text && !runStyles && text.characters === characters) return; // it has followed its property or component
-  const isOnlyWords = Boolean(oldWords) || names.join() === "characters";
+  // The text has the new words already, from its property or its main component.
+  if (oldWords && text && !runStyles && text.characters === characters) return;
   if (!isCosmetic(names)) {
+    const isOnlyWords = Boolean(oldWords) || names.join() === "characters";
     refuseSpacingWithoutLayout(write);
     if (text && !isOnlyWords) write.hadTextStyle = Boolean(text.textStyleId);
     if (text) await loadFontsIfPresent(fontsOfText(text));
-    // Before the size, so that they are put back after it.
-    if (names.includes("textTruncation"))
-      for (const name of ["maxLines", "textTruncation"]) journalProperty(call, node, name);
-    if (names.includes("ratioLocked")) journalRatioLock(call, node);
-    // A hugged size follows from the words, so the old words bring the old size back. A group's box may not follow.
-    const followsWords = isOnlyWords && (!text || text === node) && !isGrouped(node);
-    if (!write.isNew && !followsWords && "relativeTransform" in node) journalOwnGeometry(call, node);
+    journalSize(write, names, isOnlyWords && (!text || text === write.node));
   }
-  // While it follows the other gap, it reads as a number but is restored by null.
+  if (!write.isNew) journalGapAndText(write, names, text);
+  unbindReplaced(write, names);
+}
+
+/**
+ * @param {Write} write
+ * @param {string[]} names
+ * @param {boolean} isOnlyWords a hugged size follows from the words, so the old words bring the old size back
+ */
+function journalSize({ node, call, isNew }, names, isOnlyWords) {
+  // Truncation is journalled before the size, so that it is put back after the size.
+  if (names.includes("textTruncation"))
+    for (const name of ["maxLines", "textTruncation"]) journalProperty(call, node, name);
+  if (names.includes("ratioLocked")) journalRatioLock(call, node);
+  // A group's box may not follow the words.
+  if (!isNew && (!isOnlyWords || isGrouped(node)) && "relativeTransform" in node) journalOwnGeometry(call, node);
+}
+
+/**
+ * @param {Write} write
+ * @param {string[]} names
+ * @param {TextNode | null} text
+ */
+function journalGapAndText(write, names, text) {
+  const { node, call } = write;
+  // While counterAxisSpacing follows itemSpacing, it reads as a number but is restored by null.
   if (
-    !write.isNew &&
     names.includes("counterAxisSpacing") &&
     node.layoutWrap === "NO_WRAP" &&
     node.counterAxisSpacing === node.itemSpacing
-  ) {
+  )
     journalReversal(call, node, () => (node.counterAxisSpacing = null), "counterAxisSpacing");
-  }
-  const paintsText = text && (names.includes("fillStyle") || (names.includes("fills") && hasPaintedRanges(text)));
-  if (
-    text &&
-    !write.isNew &&
-    (paintsText || names.some((name) => TEXT_PROPS.includes(name) || name === "boundVariables"))
-  ) {
+  if (!text) return;
+  const paintsText = names.includes("fillStyle") || (names.includes("fills") && hasPaintedRanges(text));
+  if (paintsText || names.some((name) => TEXT_PROPS.includes(name) || name === "boundVariables"))
     journalText(write, text);
-  }
-  // A plain value replaces the variable that was there.
-  const bound =
-    "setBoundVariable" in node && !names.every((name) => UNBINDABLE_PROPS.includes(name))
-      ? node.boundVariables || {}
-      : {};
+}
+
+/**
+ * A plain value replaces the variable that was bound to its field.
+ * @param {Write} write
+ * @param {string[]} names
+ */
+function unbindReplaced(write, names) {
+  if (!("setBoundVariable" in write.node) || names.every((name) => UNBINDABLE_PROPS.includes(name))) return;
+  const bound = write.node.boundVariables || {};
   for (const name of names) {
     const field = { layoutSizingHorizontal: "width", layoutSizingVertical: "height" }[name] || name;
     for (const part of [field].concat(MIXED_PARTS[field] || []))

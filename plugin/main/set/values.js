@@ -38,7 +38,7 @@ PROP_RESOLVERS.set("component", async (component, call) =>
 );
 
 /**
- * `missing` are the names that were replaced by the values that came with them.
+ * `missing` has the variables and styles that the file lacks, for which the values given beside them were written.
  * @typedef {{missing: Set<string>, variables: Map<string, Variable>, pictures: Map<Uint8Array, {hash: string, width: number, height: number, note: string}>}} Substitutions
  */
 
@@ -84,16 +84,25 @@ export async function resolveProps(given, call) {
     else if (name in STYLE_SLOTS || name.endsWith("StyleId")) await resolveStyle(props, given, name, call);
     else if (typeof value !== "object" || !value) props[name] = value;
     else if (name === "boundVariables" || (value.variable && name !== "properties")) {
-      for (const [field, wanted] of Object.entries(name === "boundVariables" ? value : { [name]: value })) {
-        const variable = wanted && (await variableOrFallback(wanted, call));
-        if (variable && (field === "width" || field === "height"))
-          props.expected = Object.assign(props.expected || {}, { [field]: wanted.value });
-        if (wanted && !variable) props[field] = wanted.value;
-        else props.boundVariables = Object.assign(props.boundVariables || {}, { [field]: variable });
-      }
+      await resolveBindings(props, name === "boundVariables" ? value : { [name]: value }, call);
     } else if (name !== "styleValues") props[name] = value;
   }
   return props;
+}
+
+/**
+ * @param {Props} props receives each variable, or else the value that a read gave for it
+ * @param {Props} bindings by field; null unbinds
+ * @param {Call} call
+ */
+async function resolveBindings(props, bindings, call) {
+  for (const [field, wanted] of Object.entries(bindings)) {
+    const variable = wanted && (await variableOrFallback(wanted, call));
+    if (variable && (field === "width" || field === "height"))
+      props.expected = Object.assign(props.expected || {}, { [field]: wanted.value });
+    if (wanted && !variable) props[field] = wanted.value;
+    else props.boundVariables = Object.assign(props.boundVariables || {}, { [field]: variable });
+  }
 }
 
 /**

@@ -2,15 +2,15 @@
 
 import { opError } from "../core/ops.js";
 import { capitalised } from "../core/plain.js";
-import { resolveNode } from "../layers/nodes.js";
-import { STYLE_SLOTS } from "../layers/properties.js";
+import { pageOf, resolveNode } from "../layers/nodes.js";
+import { STYLE_SLOTS, writableReactions } from "../layers/properties.js";
 import { TEXT_BINDINGS, textPartOf } from "../layers/text.js";
-import { ancestorsOf } from "../layers/tree.js";
 import { fontsBelow, fontsOfText, loadFontsIfPresent } from "../lookup/fonts.js";
 import { MIXED_PARTS, journalProperty, journalReversal, journalSet } from "../undo/values.js";
 import { lacksProperty } from "./setter.js";
 import { bindText, hasPaintedRanges } from "./text.js";
 import { paintsToWrite } from "./values.js";
+/** @import { Props } from "../layers/properties.js" */
 /** @import { AsyncWriter, Write, Writer } from "./setter.js" */
 
 /** @type {Writer} */
@@ -51,16 +51,12 @@ export function writeConnector({ node, props, call, notes }) {
 export function writeEffects(write, name) {
   const { node, type, props } = write;
   const isFilled = () => node.fills.some((/** @type {Paint} */ paint) => paint.visible !== false);
-  const spreads = props.effects.some((/** @type {any} */ effect) => effect.spread);
-  if (
-    spreads &&
-    type !== "RECTANGLE" &&
-    type !== "ELLIPSE" &&
-    !("clipsContent" in node && node.clipsContent && isFilled())
-  ) {
-    const effects = props.effects.map((/** @type {any} */ effect) =>
-      effect.spread ? Object.assign({}, effect, { spread: 0 }) : effect,
-    );
+  const canSpread = () =>
+    type === "RECTANGLE" || type === "ELLIPSE" || ("clipsContent" in node && node.clipsContent && isFilled());
+  /** @type {Props[]} */
+  const given = props.effects;
+  if (given.some((effect) => effect.spread) && !canSpread()) {
+    const effects = given.map((effect) => (effect.spread ? Object.assign({}, effect, { spread: 0 }) : effect));
     write.props = Object.assign({}, props, { effects });
     write.notes.push(
       "its shadow has no spread, which Figma allows on rectangles, ellipses and filled frames with clip",
@@ -93,14 +89,13 @@ export async function writeStyle(write, name) {
 /** @type {AsyncWriter} */
 export async function writeThroughMethod({ node, props, call, isNew }, name) {
   const method = `set${capitalised(name)}Async`;
-  // A reaction reads with a singular `action` too, which cannot be written.
-  const writable = (/** @type {Reaction} */ { trigger, actions }) => ({ trigger, actions });
-  const old = name === "reactions" ? node.reactions.map(writable) : node[name];
+  const old = name === "reactions" ? writableReactions(node) : node[name];
   if (!isNew) journalReversal(call, node, () => node[method](old), method);
   await node[method](name === "reactions" ? await withDestinationIds(node, props[name]) : props[name]);
 }
 
-export const STARTS_WITH_ID = /^I?\d+[:-]\d+/;
+/** An id, perhaps with a path after it. A name such as "1-2 Login" is none. */
+export const LAYER_ADDRESS = /^[IT]?\d+[:-]\d+(;[^/\s]+)?(\/|$)/;
 
 /**
  * A destination may be a path, or the name of a frame on the layer's page or in a section there.
@@ -113,7 +108,7 @@ export async function withDestinationIds(node, reactions) {
   for (const action of [].concat(...resolved.map((/** @type {Reaction} */ { actions }) => actions || []))) {
     const link = /** @type {{destinationId?: string}} */ (action || {});
     const given = link.destinationId || "";
-    if (given && !STARTS_WITH_ID.test(given)) link.destinationId = screenNamed(node, given).id;
+    if (given && !LAYER_ADDRESS.test(given)) link.destinationId = screenNamed(node, given).id;
     else if (given.includes("/")) link.destinationId = (await resolveNode(given)).id;
   }
   return resolved;
@@ -129,8 +124,7 @@ export function screenNamed(node, name) {
     [].concat(
       ...holder.children.map((/** @type {any} */ child) => (child.type === "SECTION" ? screensIn(child) : child)),
     );
-  const page = [node, ...ancestorsOf(node)].find((above) => above.type === "PAGE");
-  const found = screensIn(page).filter((screen) => screen.name === name && "clipsContent" in screen);
+  const found = screensIn(pageOf(node)).filter((screen) => screen.name === name && "clipsContent" in screen);
   if (found.length === 1) return found[0];
   const message = `The page has ${found.length || "no"} top frames named "${name.slice(0, 200)}".`;
   throw opError(found.length ? "BAD_ARGUMENT" : "NOT_FOUND", message, "Give the frame's id; figma_find looks it up.");

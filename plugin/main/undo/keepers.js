@@ -1,6 +1,7 @@
 // Journals, by its name alone, a value that only a method can write.
 
 import { capitalised } from "../core/plain.js";
+import { writableReactions } from "../layers/properties.js";
 import { journalInstanceProperties } from "./overrides.js";
 import { STYLE_BEHIND, differingKeys, journalValue } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
@@ -22,9 +23,7 @@ export function keeperOf(thing, name) {
   const setter = `set${capitalised(name)}Async`;
   // Paints are kept with their style, by `journalProperty`.
   if (!(setter in thing) || STYLE_BEHIND[name]) return undefined;
-  // A reaction reads with a singular `action` too, which cannot be written.
-  const writable = (/** @type {Reaction} */ { trigger, actions }) => ({ trigger, actions });
-  const read = () => (name === "reactions" ? thing.reactions.map(writable) : thing[name]);
+  const read = () => (name === "reactions" ? writableReactions(thing) : thing[name]);
   return (call) => journalValue(call, thing, name, read, (old) => thing[setter](old));
 }
 

@@ -12,7 +12,7 @@ import { settleWrite, writeWarnings } from "../../set/check.js";
 import { applyProps } from "../../set/setter.js";
 import { fontsWrittenBy } from "../../set/text.js";
 import { resolveProps } from "../../set/values.js";
-import { STARTS_WITH_ID } from "../../set/writers.js";
+import { LAYER_ADDRESS } from "../../set/writers.js";
 import { placeDiagram } from "./diagram.js";
 import { cloneItem, dropModelItems, modelItemFor } from "./items.js";
 import {
@@ -35,6 +35,7 @@ import {
   enlargeSections,
   fitAroundChildren,
   journalMoves,
+  parentOfStep,
   placeInFreeSpace,
 } from "./place.js";
 import { idsInCopies } from "../clone.js";
@@ -68,8 +69,8 @@ const SHORT_BUILD = { steps: 2000, ms: 500 };
  * @property {PlanRef | null} [after] the sibling to follow; null to come first
  * @property {[number, number]} [cell] in the parent's grid
  * @property {Props} [props]
- * @property {number} [like] an earlier step, whose props it has beneath its own
- * @property {number} [item] the same for layers that hold the same, apart from VARYING_PROPS
+ * @property {number} [like] an earlier step, whose props this step has too, except where it gives its own
+ * @property {number} [item] equal for subtrees that differ only in VARYING_PROPS, so that one can be cloned for another
  * @property {number} [size] of such an item: this step and those after it that make its layers
  * @property {number} [component] the step that makes its main component
  * @property {Record<string, number>} [links] the steps that names in its reactions or connector ends stand for
@@ -79,7 +80,7 @@ const SHORT_BUILD = { steps: 2000, ms: 500 };
  * @property {DiagramGrid} [diagram] where the layers of earlier steps go
  * @property {string} [report] the name to give its id under
  * @property {boolean} [remove]
- * @property {boolean} [passing] a later step changes the same again, so it is not read back
+ * @property {boolean} [passing] a later step sets the same properties again, so this one is not read back
  */
 
 /**
@@ -99,6 +100,7 @@ const SHORT_BUILD = { steps: 2000, ms: 500 };
  * @property {Map<string, ModelItem>} models by parent and `item`
  * @property {Map<string, number | undefined>} overridden the line that stands for each layer of an instance
  * @property {string[]} notes of the current step
+ * @property {number} [line] of the current step, for an error
  */
 
 /**
@@ -129,59 +131,15 @@ async function runPlan(steps, params, call) {
   };
   const { done } = run;
   const copies = params.originals && (await idsInCopies(params.originals, params.edited || []));
-  let line;
   try {
-    const fonts = new PlanFonts();
-    for (const step of steps) {
-      line = step.line;
-      for (const ref of [step.target, step.parent, step.after]) {
-        if (typeof ref !== "string" || run.layers.has(ref)) continue;
-        run.layers.set(ref, await resolveNode(copies ? copies[ref] : ref));
-        refusePendingDelete(call, run.layers.get(ref));
-      }
-      if (step.like !== undefined) step.props = Object.assign({}, steps[step.like].props, step.props);
-      else await resolveStep(run, step, fonts);
-      if (shouldYield(call)) await yieldToEditor(call, 0, steps.length);
-    }
-    line = undefined;
-    await fonts.load();
+    await resolvePlan(run, steps, copies);
     await refuseIfChanged(params.expected || [], call);
     const isPauseDue = pauseTimer(call, steps.length);
-    for (let at = 0; at < steps.length; at++) {
-      const step = steps[at];
-      line = step.line;
-      journalMoves(run, steps, at);
-      if (step.place || step.diagram) dropModelItems(run);
-      const model = step.size && modelItemFor(run, step);
-      if (model) {
-        await cloneItem(run, model, steps, at);
-        at += Number(step.size) - 1;
-      } else {
-        const write = await runStep(run, step, at);
-        if (write && !step.passing) done.push({ step, write, line });
-      }
-      if (!isPauseDue(at)) continue;
-      dropModelItems(run);
-      await yieldToEditor(call, at, steps.length);
-    }
-    dropModelItems(run);
-    for (const { step, write } of done) {
-      const home = step.parent === null ? parent.id : step.parent;
-      if (step.create !== "CONNECTOR" && typeof home === "string" && run.freeSpace.has(home))
-        await enlargeSections(write);
-    }
-    const proven = new Set();
-    for (const each of done) {
-      line = each.line;
-      if (each.step.parent === null && run.placed.has(each.write.node.id))
-        Object.assign(each.write.props, { x: undefined, y: undefined });
-      settleWrite(each.write, proven);
-      if (isPauseDue(steps.length)) await yieldToEditor(call, steps.length, steps.length);
-    }
+    await runSteps(run, steps, isPauseDue);
+    await settlePlan(run, steps.length, isPauseDue);
   } catch (thrown) {
-    if (!line) throw thrown;
     const report = reportOf(thrown);
-    throw opError(report.code, `Line ${line}: ${report.message}`, report.hint, { line });
+    throw opError(report.code, `Line ${run.line}: ${report.message}`, report.hint, { line: run.line });
   }
   const outcome = params.edited ? editOutcome(steps, params.edited, run) : buildOutcome(done);
   return Object.assign(
@@ -190,6 +148,77 @@ async function runPlan(steps, params, call) {
     copies && { copies },
     writeWarnings(done, params.warnings, call),
   );
+}
+
+/**
+ * Looks up every layer and name, and loads the fonts, before the first write.
+ * @param {PlanRun} run
+ * @param {PlanStep[]} steps
+ * @param {Record<string, string>} [copies] the layers to change in place of those that the steps name
+ */
+async function resolvePlan(run, steps, copies) {
+  const { call, layers } = run;
+  const fonts = new PlanFonts();
+  for (const step of steps) {
+    run.line = step.line;
+    for (const ref of [step.target, step.parent, step.after]) {
+      if (typeof ref !== "string" || layers.has(ref)) continue;
+      layers.set(ref, await resolveNode(copies ? copies[ref] : ref));
+      refusePendingDelete(call, layers.get(ref));
+    }
+    if (step.like !== undefined) step.props = Object.assign({}, steps[step.like].props, step.props);
+    else await resolveStep(run, step, fonts);
+    if (shouldYield(call)) await yieldToEditor(call, 0, steps.length);
+  }
+  await fonts.load();
+}
+
+/**
+ * @param {PlanRun} run
+ * @param {PlanStep[]} steps
+ * @param {(at: number) => boolean} isPauseDue
+ */
+async function runSteps(run, steps, isPauseDue) {
+  for (let at = 0; at < steps.length; at++) {
+    const step = steps[at];
+    run.line = step.line;
+    journalMoves(run, steps, at);
+    if (step.place || step.diagram) dropModelItems(run);
+    const model = step.size && modelItemFor(run, step);
+    if (model) {
+      await cloneItem(run, model, steps, at);
+      at += Number(step.size) - 1;
+    } else {
+      const write = await runStep(run, step, at);
+      if (write && !step.passing) run.done.push({ step, write, line: step.line });
+    }
+    if (!isPauseDue(at)) continue;
+    dropModelItems(run);
+    await yieldToEditor(run.call, at, steps.length);
+  }
+  dropModelItems(run);
+}
+
+/**
+ * Makes sections hold their new layers, and reads each write back.
+ * @param {PlanRun} run
+ * @param {number} count of steps
+ * @param {(at: number) => boolean} isPauseDue
+ */
+async function settlePlan(run, count, isPauseDue) {
+  for (const { step, write } of run.done) {
+    const home = step.parent === null ? run.parent.id : step.parent;
+    if (step.create !== "CONNECTOR" && typeof home === "string" && run.freeSpace.has(home))
+      await enlargeSections(write);
+  }
+  const proven = new Set();
+  for (const { step, write } of run.done) {
+    run.line = step.line;
+    if (step.parent === null && run.placed.has(write.node.id))
+      Object.assign(write.props, { x: undefined, y: undefined });
+    settleWrite(write, proven);
+    if (isPauseDue(count)) await yieldToEditor(run.call, count, count);
+  }
 }
 
 /**
@@ -322,11 +351,7 @@ async function runStep(run, step, at) {
   if (step.links) await resolveLinks(run, props, step.links);
   const isReused = run.reused.has(step.parent);
   const isMade = Boolean(step.create) && !isReused;
-  let node = isMade ? makeLayer(run, step) : layers.get(/** @type {PlanRef} */ (isReused ? step.parent : step.target));
-  if (isReused) node = reusedLayer(node, step);
-  for (const next of step.path || []) node = followStep(node, next, `${node.id}/${next}`);
-  if (step.lookup) node = overriddenLayer(run, node, step);
-  if (step.tableCell) node = node.cellAt(step.tableCell[0], step.tableCell[1]);
+  let node = layerOfStep(run, step, isReused);
   if (step.remove) {
     journalDelete(call, node);
     return null;
@@ -345,13 +370,37 @@ async function runStep(run, step, at) {
   if (isMade && step.create === "VECTOR" && !props.vectorPaths) {
     write.notes.push("it has no path, so it draws nothing; figma_export gives the original as SVG");
   }
-  if (step.fit) fitAroundChildren(node, step.fit);
-  if (step.place === "always" || (step.place && run.isOnCanvas && coversSibling(node))) {
+  fitAndPlace(run, step, node);
+  write.notes.push(...run.notes);
+  return write;
+}
+
+/**
+ * Makes the step's layer, or finds it.
+ * @param {PlanRun} run
+ * @param {PlanStep} step
+ * @param {boolean} isReused its parent is slot content that is kept
+ */
+function layerOfStep(run, step, isReused) {
+  let node;
+  if (isReused) node = reusedLayer(parentOfStep(run, step), step);
+  else node = step.create ? makeLayer(run, step) : run.layers.get(/** @type {PlanRef} */ (step.target));
+  for (const next of step.path || []) node = followStep(node, next, `${node.id}/${next}`);
+  if (step.lookup) node = overriddenLayer(run, node, step);
+  return step.tableCell ? node.cellAt(step.tableCell[0], step.tableCell[1]) : node;
+}
+
+/**
+ * @param {PlanRun} run
+ * @param {PlanStep} step
+ * @param {SceneNode} node
+ */
+function fitAndPlace(run, { fit, place }, node) {
+  if (fit) fitAroundChildren(node, fit);
+  if (place === "always" || (place && run.isOnCanvas && coversSibling(node))) {
     placeInFreeSpace(run, node);
     run.placed.add(node.id);
   }
-  if (run.notes.length) write.notes.push(...run.notes);
-  return write;
 }
 
 /**
@@ -367,7 +416,7 @@ async function resolveLinks(run, props, links) {
   for (const link of [props.connectorStart, props.connectorEnd, ...actions]) {
     for (const field of ["endpointNodeId", "destinationId"].filter((name) => link && link[name])) {
       const made = run.layers.get(links[link[field]]);
-      if (made || field === "endpointNodeId" || STARTS_WITH_ID.test(link[field]))
+      if (made || field === "endpointNodeId" || LAYER_ADDRESS.test(link[field]))
         link[field] = (made || (await resolveNode(link[field]))).id;
     }
   }

@@ -1,8 +1,8 @@
-// How each kind of layer comes into being.
+// Makes each kind of layer, or finds the layer of an instance that a step stands for.
 
 import { opError } from "../../core/ops.js";
 import { SIZE_AXES } from "../../layers/auto-layout.js";
-import { enclosingComponent, setOrComponent } from "../../layers/components.js";
+import { enclosingComponent, propertyName, setOrComponent } from "../../layers/components.js";
 import { LOOKUP_HINT, innerLayer, resolveNode } from "../../layers/nodes.js";
 import { SMALLEST_SIDE } from "../../layers/properties.js";
 import { forgetLookups } from "../../lookup/names.js";
@@ -12,10 +12,11 @@ import { journalReversal } from "../../undo/values.js";
 import { valueHolds } from "../../set/check.js";
 import { substitutionsOf } from "../../set/values.js";
 import { makePage, makeSlide } from "./pages.js";
+import { parentOfStep } from "./place.js";
 /** @import { Lookup } from "../../layers/nodes.js" */
 /** @import { Props } from "../../layers/properties.js" */
 /** @import { Write } from "../../set/setter.js" */
-/** @import { PlanRef, PlanRun, PlanStep } from "./build.js" */
+/** @import { PlanRun, PlanStep } from "./build.js" */
 
 /** @type {FontName} */
 export const FIGJAM_FONT = { family: "Inter", style: "Medium" };
@@ -164,9 +165,7 @@ function wrapHeld(run, holderStep, wrap) {
  * @param {PlanStep} step
  */
 function makeSlot(run, step) {
-  const component = enclosingComponent(
-    step.parent === null ? run.parent : run.layers.get(/** @type {PlanRef} */ (step.parent)),
-  );
+  const component = enclosingComponent(parentOfStep(run, step));
   if (!component) return figma.createFrame();
   const owner = setOrComponent(component);
   const before = Object.keys(owner.componentPropertyDefinitions);
@@ -176,7 +175,7 @@ function makeSlot(run, step) {
   }
   const slot = journalCreated(run.call, component.createSlot());
   const name = step.source;
-  for (const key of added()) if (name && key.split("#")[0] !== name) owner.editComponentProperty(key, { name });
+  for (const key of added()) if (name && propertyName(key) !== name) owner.editComponentProperty(key, { name });
   return slot;
 }
 
@@ -230,7 +229,7 @@ export function emptySlot(run, slot, { count, children = [] }) {
  */
 export function reusedLayer(parent, { at, props = {} }) {
   const node = parent.children[/** @type {number} */ (at)];
-  // A read does not show hidden paints, so its silence does not remove them.
+  // A read does not show hidden paints, so markup with no fill must not remove them.
   const hasNone =
     Array.isArray(node.fills) && node.fills.every((/** @type {Paint} */ paint) => paint.visible === false);
   if (hasNone && props.fills && !props.fills.length) delete props.fills;
@@ -248,7 +247,7 @@ export async function isOfFamily(instance, family) {
 }
 
 /**
- * A picture whose size is not fully given takes the rest from its own.
+ * A picture that lacks a width or a height gets it from the image's own ratio.
  * @param {Write} write
  * @returns {boolean} whether it is such a picture
  */

@@ -4,8 +4,9 @@ import { opError } from "../../core/ops.js";
 import { thingLabel } from "../../layers/things.js";
 import { idsOfLayers } from "../../layers/tree.js";
 import { journalCreated, journalOf } from "../../undo/journal.js";
+import { parentOfStep, takeIndex } from "./place.js";
 import { planParent } from "../targets.js";
-/** @import { PlanRef, PlanRun, PlanStep } from "./build.js" */
+/** @import { PlanRun, PlanStep } from "./build.js" */
 
 /** @param {string | undefined} type */
 export function hasOwnOrder(type) {
@@ -46,7 +47,8 @@ export async function parentOfTops(steps, { parentId, index }) {
  */
 export function makePage(run, step) {
   const page = journalCreated(run.call, figma.createPage());
-  if (step.parent === null && run.index !== undefined) figma.root.insertChild(run.index++, page);
+  const index = takeIndex(run, step);
+  if (index !== undefined) figma.root.insertChild(index, page);
   return page;
 }
 
@@ -72,8 +74,8 @@ export function makeSlide(run, step) {
  * @returns {number[] | null} its row and column, or null for the end of the deck
  */
 function slideCell(run, step, grid) {
-  const parent = step.parent === null ? run.parent : run.layers.get(/** @type {PlanRef} */ (step.parent));
-  let index = step.parent === null && run.index !== undefined ? run.index++ : undefined;
+  const parent = parentOfStep(run, step);
+  let index = takeIndex(run, step);
   if (parent && parent.type === "SLIDE_ROW") {
     const ids = idsOfLayers(parent.children);
     if (step.after !== undefined) index = step.after === null ? 0 : ids.indexOf(run.layers.get(step.after).id) + 1;

@@ -16,11 +16,28 @@ const CANVAS_GAP = 100;
 /**
  * @param {PlanRun} run
  * @param {PlanStep} step
+ */
+export function parentOfStep(run, { parent }) {
+  return parent === null ? run.parent : run.layers.get(/** @type {PlanRef} */ (parent));
+}
+
+/**
+ * @param {PlanRun} run
+ * @param {PlanStep} step
+ * @returns {number | undefined} the place of the next top layer, if the call gave an index
+ */
+export function takeIndex(run, step) {
+  return step.parent === null && run.index !== undefined ? run.index++ : undefined;
+}
+
+/**
+ * @param {PlanRun} run
+ * @param {PlanStep} step
  * @param {any} node
  * @returns {Promise<any>} the layer, which has another handle once it is in a slot
  */
 export async function attachLayer(run, step, node) {
-  const parent = step.parent === null ? run.parent : run.layers.get(/** @type {PlanRef} */ (step.parent));
+  const parent = parentOfStep(run, step);
   const isOutside = typeof step.parent !== "number";
   if (!step.create) {
     await loadFontsIfPresent(fontsBelow(node));
@@ -32,7 +49,7 @@ export async function attachLayer(run, step, node) {
   if (isOutside) journalTouch(run.call, parent, "children");
   const isSlot = parent.id[0] === "I";
   const held = isSlot && step.create ? layersBelow(node, null) : [];
-  let index = step.parent === null && run.index !== undefined ? run.index++ : undefined;
+  let index = takeIndex(run, step);
   if (step.after !== undefined) index = indexAfter(run, parent, node, step.after);
   else if (run.siblings && (run.siblings.parent === parent || !step.create)) run.siblings = null;
   const insert = () => {
@@ -77,7 +94,7 @@ export function journalMoves(run, steps, at) {
   const { create, parent } = steps[at];
   const isAlike = (/** @type {PlanStep} */ step) => step && !step.create && step.parent === parent;
   if (create || parent === undefined || isAlike(steps[at - 1])) return;
-  const home = parent === null ? run.parent : run.layers.get(parent);
+  const home = parentOfStep(run, steps[at]);
   /** @type {SceneNode[][]} */
   const [own, arriving] = [[], []];
   for (let next = at; isAlike(steps[next]); next++) {
@@ -90,7 +107,7 @@ export function journalMoves(run, steps, at) {
 }
 
 /**
- * Where to insert `node`. If it is a child already it goes last, from where an index means the same before and after.
+ * Where to insert `node`. A child of `parent` is first moved to the end, so that its old place cannot shift the index.
  * @param {PlanRun} run
  * @param {any} parent
  * @param {any} node

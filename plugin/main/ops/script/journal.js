@@ -2,6 +2,7 @@
 // opposite, which leaves it to Figma's undo.
 
 import { setOrComponent } from "../../layers/components.js";
+import { writableReactions } from "../../layers/properties.js";
 import { KEPT_SEGMENT_FIELDS, TEXT_BINDINGS } from "../../layers/text.js";
 import { isGone, thingLabel } from "../../layers/things.js";
 import { BOX_PROPERTY } from "../../undo/fields.js";
@@ -305,8 +306,7 @@ const METHOD_KEEPERS = {
   lockAspectRatio: keepAspectLock,
   unlockAspectRatio: keepAspectLock,
   setReactionsAsync(call, node) {
-    // A reaction reads with a singular `action` too, which cannot be written.
-    const read = () => node.reactions.map((/** @type {Reaction} */ { trigger, actions }) => ({ trigger, actions }));
+    const read = () => writableReactions(node);
     journalValue(call, node, "reactions", read, (old) => node.setReactionsAsync(old));
   },
   setVectorNetworkAsync(call, node) {
