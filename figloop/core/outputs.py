@@ -26,6 +26,11 @@ def replace_file(path: Path, data: bytes, mode: int = 0o666) -> None:
         draft.unlink(missing_ok=True)
 
 
+def is_file_name(out: Path) -> bool:
+    """For an `out` that may be a file or a folder. A new name with no suffix is a folder."""
+    return os.path.isfile(out) or (bool(out.suffix) and not os.path.isdir(out))
+
+
 def refuse_existing(path: Path, overwrite: bool) -> None:
     if not overwrite and os.path.lexists(path):
         raise _exists(path)

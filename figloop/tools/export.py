@@ -65,7 +65,7 @@ def _save_read(context: Context, arguments: Arguments) -> Result:
 
     format, suffix = ("json", ".json") if arguments["format"] == "markup-json" else ("markup", ".txt")
     out, overwrite = arguments.get("out"), arguments.get("overwrite", False)
-    file = out if out and not out.is_dir() else None
+    file = out if out and outputs.is_file_name(out) else None
     if file:
         outputs.refuse_existing(file, overwrite)
     text, shown, notes = read(context, {**arguments, "format": format}, whole=True)

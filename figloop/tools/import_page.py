@@ -9,7 +9,7 @@ from typing import Any
 
 from figloop.core.context import Arguments, Context
 from figloop.core.errors import ToolError
-from figloop.core.outputs import refuse_existing
+from figloop.core.outputs import is_file_name, refuse_existing
 from figloop.core.results import Result, first_of
 from figloop.design.variables import load_design_system
 from figloop.web.binding import bind
@@ -55,7 +55,7 @@ def _refuse_any(arguments: Arguments, names: tuple[str, ...], what: str, hint: s
 
 
 def _file_for(out: Path) -> Path:
-    if out.is_dir() or not out.suffix:
+    if not is_file_name(out):
         return out / "page.json"
     if out.suffix.lower() != ".json":
         raise ToolError("BAD_ARGUMENT", f"{out.name} is no name for a JSON file.", "Give a .json file or a folder.")

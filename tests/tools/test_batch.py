@@ -148,6 +148,8 @@ def test_what_only_looks_like_a_reference_stays_text(live):
     commands = [entry("clone", nodeId=scene.a, name=name) for name in ["first", *names]]
     results = live.call("figma_batch", commands=commands).json["results"]
     assert [result["name"] for result in results[1:]] == ["prefix-$0.id", "$0.99", "$0", "$0.id"]
+    both = [commands[0], entry("clone", nodeId="$0.id", name="$$0.id")]
+    assert live.error("figma_batch", commands=both)["code"] == "BAD_REFERENCE"
 
 
 def test_a_missing_field_names_those_that_exist(live):

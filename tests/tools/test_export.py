@@ -106,3 +106,8 @@ def test_an_export_without_pictures_gets_no_other_exports_icon(live, tmp_path):
     (tmp_path / "vectors" / "mapping.json").write_text(json.dumps({layer: "other.svg"}), encoding="utf-8")
     live.call("figma_export", nodeId=layer, out=str(tmp_path / "without.json"))
     assert icons_of(tmp_path / "without.json") == {} and icons_of(tmp_path / "with.json")[layer] != b"<svg/>"
+
+
+def test_markup_goes_into_a_folder_that_does_not_exist_yet(live, tmp_path):
+    saved = live.call("figma_export", nodeId=frame(live), format="markup", out=f"{tmp_path}/reads/").json
+    assert Path(saved["path"]) == tmp_path / "reads" / "Frame.txt"

@@ -21,6 +21,7 @@ STAND_IN = "-stand-in"  # ends the text that stands for a reference
 def extract(params: Any, index: int) -> tuple[Any, list[str]]:
     """The params of command `index`, with $$0.id turned into the text $0.id, and the references among them."""
     found: dict[str, None] = {}
+    escaped: set[str] = set()
 
     def visit(value: Any, depth: int) -> Any:
         if depth > MAX_DEPTH:
@@ -32,10 +33,15 @@ def extract(params: Any, index: int) -> tuple[Any, list[str]]:
         if isinstance(value, str) and _BEGINNING.match(value):
             found[_checked(value, index)] = None
         elif isinstance(value, str) and value.startswith("$") and _BEGINNING.match(value, 1):
+            escaped.add(value[1:])
             return value[1:]
         return value
 
-    return visit(params, 0), list(found)
+    unescaped = visit(params, 0)
+    for text in escaped.intersection(found):  # the plugin would fill in both
+        message = f"{text[:80]} is both a reference and plain text in this command."
+        raise ToolError("BAD_REFERENCE", message, "Set that text in another command, or a second call.")
+    return unescaped, list(found)
 
 
 def refuse_in_markup(markup: str) -> None:
