@@ -492,3 +492,37 @@ def test_reading_the_feed_asks_little_about_what_a_call_built(open_live):
     assert scene.summary() == [("Rectangle", "changed", "person")]
     stats = scene.live.rig.stats()
     assert stats["calls"] < 100 and stats["exported_layers"] < 10
+
+
+def late_card(scene, text):
+    """A card whose own reports are still on their way."""
+    markup = f"<column name=Card><row name=Line><rect name=Dot/>{text}</row></column>"
+    return scene.live.call("figma_build", markup=markup).json["names"]
+
+
+def test_what_was_in_a_deleted_layer_is_not_the_persons_creation(scene):
+    line = late_card(scene, "<text>Hi</text>")["Line"]
+    scene.person(f'figma.getNodeById("{line}").remove()')
+    assert [(change["id"], change["change"]) for change in scene.read()["changes"]] == [(line, "deleted")]
+
+
+def test_new_words_for_a_text_named_as_its_words_are_no_rename(scene):
+    text = late_card(scene, "<text name=Hi>Hi</text>")["Hi"]
+    scene.live.call("figma_edit", nodeId=text, set={"text": "Bye"})
+    assert scene.summary() == []
+
+
+def test_a_new_value_of_a_variable_is_no_edit_of_a_mixed_text(scene):
+    scene.live.command("import_tokens", text=":root { --title: 36px }")
+    late_card(scene, "<text size=$title text-align=center>For <span color=#f00>every</span> harbour</text>")
+    scene.live.command("import_tokens", text=":root { --title: 48px }")
+    assert scene.summary() == []
+
+
+def test_the_persons_words_are_listed_although_a_call_has_since_wired_them(scene):
+    names = late_card(scene, "<text name=Label>Hi</text>")
+    scene.person(f'figma.getNodeById("{names["Label"]}").characters = "Mine"')
+    main = scene.live.command("create_component", nodeId=names["Line"])["id"]
+    scene.live.command("set_component_property", component=main, name="Label", type="text", default="Mine")
+    scene.live.call("figma_edit", nodeId=names["Label"], set={"prop": "Label"})
+    assert scene.summary() == [("Label", "changed", "person")]

@@ -1,12 +1,12 @@
 // Says which call explains one of Figma's reports. A call does so only while the layer holds what that call left.
 
-import { SIDE_OF } from "../layers/properties.js";
+import { SIDE_OF, variableIdsIn } from "../layers/properties.js";
 import { cachedType, isGone } from "../layers/things.js";
 import { ancestorsOf, unlessUnreadable } from "../layers/tree.js";
 import { constrainedCoordinates, isRelaidBy, readConstrained } from "./constraints.js";
 import { BOX_PROPERTY, isReportedAs, isUnexported, mayHaveChanged, mayShowAs } from "./fields.js";
 import { flowingGroupAround } from "./geometry.js";
-import { MadeComparison, UNEXPORTED_OPTIONS, UNSET_OPTION, compareMade } from "./made.js";
+import { MadeComparison, UNEXPORTED_OPTIONS, UNSET_OPTION, compareMade, runStylesOfExport } from "./made.js";
 import { isOverridden } from "./overrides.js";
 import { differingKeys, presentValue, readFields } from "./values.js";
 /** @import { Props } from "../layers/properties.js" */
@@ -15,6 +15,13 @@ import { differingKeys, presentValue, readFields } from "./values.js";
 /** @import { Fields, WrittenValue } from "./values.js" */
 
 const MOST_PARTS_EXPORTED = 8;
+/** By a text's bound field, the other settings of its export that change with it. @type {Record<string, string[]>} */
+const SETTINGS_THAT_FOLLOW = {
+  fontSize: ["lineHeight", "letterSpacing"],
+  fontFamily: ["fontPostScriptName", "lineHeight"],
+  fontStyle: ["fontPostScriptName", "fontWeight", "italic"],
+  fontWeight: ["fontPostScriptName", "fontStyle"],
+};
 
 /**
  * @param {Journal[]} journals
@@ -285,6 +292,19 @@ export class Claims {
   }
 
   /**
+   * Whether a made text's style has changed only where it is bound to variables that calls have written.
+   * @param {Fingerprint} made
+   */
+  isRestyledByVariables({ json }) {
+    const now = this.exportOf(json.id);
+    const written = Object.keys(json.boundVariables || {}).filter((field) =>
+      variableIdsIn(json.boundVariables[field]).some((id) => this.writersOf(id).length),
+    );
+    const omitted = written.concat(...written.map((field) => SETTINGS_THAT_FOLLOW[field] || []));
+    return Boolean(now && String(runStylesOfExport(json, omitted)) === String(runStylesOfExport(now.json, omitted)));
+  }
+
+  /**
    * Whether any call wrote the property, whatever became of it.
    * @param {string} id
    * @param {string} property
@@ -333,7 +353,9 @@ export class Claims {
         );
         // An export has all of a text's settings in one field.
         const isSame =
-          property === "autoRename" || (style && now && property in style && style[property] === now[property]);
+          property === "autoRename" ||
+          (style && now && property in style && style[property] === now[property]) ||
+          (altered.includes("style") && this.isRestyledByVariables(made));
         return altered.some((field) => isTheirs(field) && !(field === "style" && isSame)) ||
           (property === "parent" && this.wasReordered(journal, id))
           ? null

@@ -304,6 +304,7 @@ export class MadeComparison {
       const fields = differingKeys(fingerprintFields(old), fingerprintFields(now)).filter(
         (field) =>
           !(isArranged && ARRANGED_FIELD.test(field)) &&
+          !(field === "name" && old.json.name === json.name) &&
           !mayHaveWritten(writes, field) &&
           !this.follows(old, field, isNewlyOverridden),
       );
@@ -440,14 +441,19 @@ function fingerprintText({ json, parent, unexported }) {
 /**
  * An export gives a text one style and exceptions to it, and can split the same runs in more than one way.
  * @param {Record<string, any>} json of a text
+ * @param {string[]} [omitted] how the names of the settings to leave out begin
  * @returns {string[]} each run's start and whole style
  */
-function runStylesOfExport({ characters, style, characterStyleOverrides = [], styleOverrideTable }) {
+export function runStylesOfExport(
+  { characters, style, characterStyleOverrides = [], styleOverrideTable = {} },
+  omitted = [],
+) {
   const runs = [];
   for (let at = 0, lastKey = -1, last = ""; at < Math.max(characters.length, 1); at++) {
     const key = characterStyleOverrides[at] || 0;
     if (key === lastKey) continue;
-    const whole = comparable(Object.entries(Object.assign({}, style, styleOverrideTable[key])).sort());
+    const settings = Object.entries(Object.assign({}, style, styleOverrideTable[key]));
+    const whole = comparable(settings.filter(([name]) => !omitted.some((start) => name.startsWith(start))).sort());
     if (whole !== last) runs.push(`${at} ${whole}`);
     [lastKey, last] = [key, whole];
   }

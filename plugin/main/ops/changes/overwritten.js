@@ -58,13 +58,30 @@ export function wasOverwritten(claims, node, property) {
   // An undo puts back the value from before its call, at a moment that no sighting has.
   /** @type {Array<string | undefined>} */
   const restored = [];
-  const isEdited = sightings.some(({ at, found, left, parent }, index) => {
+  const edited = sightings.find(({ at, found, left, parent }, index) => {
     const last = sightings[index - 1];
     const known = last && last.left.length && last.parent === parent ? restored.concat(last.left) : [undefined];
     restored.push(...left.slice(1));
     return at > (judged ? judged.at : 0) && known.every((value) => isSurelyOther(value, found, property));
   });
-  return isEdited && !(SIDE_OF[property] && claims.valuesNamed(id, "constraints").length) && !mayFollow(node, property);
+  if (!edited || (SIDE_OF[property] && claims.valuesNamed(id, "constraints").length)) return false;
+  return !mayFollow(node, property) && !wasWired(claims, node, property, edited.at);
+}
+
+/**
+ * @param {Claims} claims
+ * @param {any} node
+ * @param {string} property
+ * @param {number} at
+ * @returns {boolean} whether a component property drove it at that moment
+ */
+function wasWired(claims, node, property, at) {
+  const name = "componentPropertyReferences";
+  const [next] = claims
+    .valuesOf(node.id)
+    .filter((value) => value.name === name && value.moment >= at)
+    .sort((a, b) => a.moment - b.moment);
+  return next ? JSON.stringify(next.before).includes(property) : name in node && property in (node[name] || {});
 }
 
 /**
@@ -95,7 +112,6 @@ function mayFollow(node, property) {
   const type = cachedType(node);
   if (BOX_PROPERTY.test(property) && isGrouped(node)) return true;
   if (node.id[0] === "I" || (type === "INSTANCE" && !/^([xy]|name|locked)$/.test(property))) return true;
-  if (property in (node.componentPropertyReferences || {})) return true;
   return type === "TEXT" && (property === "name" || (property !== "characters" && Boolean(node.textStyleId)));
 }
 

@@ -102,8 +102,11 @@ export async function judgeReports(call) {
       const name = agent ? undefined : fieldIfPresent(edit.node, "name");
       recordEdit(Object.assign({}, edit, { agent, properties }), name);
     };
-    if (!edit.node) record(claims.removerOf(edit.id), []);
-    else if (edit.kind === "create") {
+    if (!edit.node) {
+      // What went with a deleted layer has no deletion of its own, and its other reports may be of the call that made it.
+      const remover = claims.removerOf(edit.id);
+      if (remover || edit.kind === "delete" || !claims.writersOf(edit.id).length) record(remover, []);
+    } else if (edit.kind === "create") {
       const wasDeleted = reports.has(`${edit.id} delete ${edit.remote}`);
       record(report.isUnclaimed ? null : claims.bringerOf(edit.id, wasDeleted), []);
     } else for (const [journal, properties] of authorsOf(report, knockOn)) record(journal, properties);
