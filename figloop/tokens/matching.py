@@ -334,6 +334,12 @@ class Matching:
         if not match.variable and values:
             for mode_id in (*destination.modes, *(destination.existing.modes if destination.existing else ())):
                 modes.setdefault(mode_id, DEFAULT if DEFAULT in values else next(iter(values)))
+        elif match.variable and DEFAULT in values and not self.mode and (self.sheet or not destination.names_modes):
+            # A mode that the file leaves out goes on sharing the default's value, as a theme shares that of :root.
+            old = match.variable.values
+            for mode_id in destination.unmatched_modes:
+                if old.get(mode_id) == old.get(match.variable.collection.default_mode):
+                    modes[mode_id] = DEFAULT
         return modes
 
     def _refuse_moves(self) -> None:

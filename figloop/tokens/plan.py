@@ -227,8 +227,9 @@ class Plan:
             self._note("create", "variable", title + (f" (for {token.label})" if match.name != token.name else ""))
             step["origin"] = token.key
         else:
+            modes = {**old.collection.modes, **destination.modes}
             changes = [
-                f"{destination.modes[mode]} {show_value(old.values[mode], self.names) if mode in old.values else 'new'}"
+                f"{modes[mode]} {show_value(old.values[mode], self.names) if mode in old.values else 'new'}"
                 f" -> {show_value(new, self.names)}"
                 for mode, new in values.items()
             ]

@@ -101,3 +101,12 @@ def test_a_stylesheet_s_imports_come_before_it(tmp_path):
     assert planned_values(plan_for(tmp_path / "main.css")) == {"a": [1], "b": ["{a}"]}
     (tmp_path / "base.css").write_text("\n}", encoding="utf-8")
     assert refusal(tmp_path / "main.css").message.endswith("base.css: this } closes nothing.")
+
+
+def test_a_mode_that_shared_the_default_value_follows_a_file_without_modes(file):
+    file.command("import_tokens", text=":root{--hue:#00f;--bg:#fff;--gap:4px} .dark{--bg:#000}")
+    file.command("import_tokens", text=":root{--hue:#f00;--bg:#eee}")
+    file.command("import_tokens", text=":root{--gap:8px}", mode="Default")
+    assert file.call("figma_tokens").text.splitlines()[1:] == ["hue = #ff0000", "bg = #eeeeee | #000000", "gap = 8 | 4"]
+    file.command("import_tokens", text=":root{--hue:#0f0} .night{--hue:#000}", collection="Tokens", deleteMissing=True)
+    assert file.call("figma_tokens").text.splitlines()[1:] == ["hue = #00ff00 | #000000"]
