@@ -76,7 +76,7 @@ class Typesetter:
     def set(self, element: Element, layer: Layer, text: Text, ancestry: Ancestry) -> None:
         """Gives a placed element its text."""
         in_link = element.tag == "a" or "a" in ancestry.within or "button" in ancestry.within
-        base = _main_font(text)
+        base = _main_font(layer, text)
         style = element.style
         style.update(self._font_or_class(base))
         is_one_run = len(text.runs) <= 1
@@ -225,6 +225,8 @@ class Typesetter:
         inner = {**self._font(font), **self._color(layer, font, True)}
         style = {name: value for name, value in inner.items() if outer.get(name) != value}
         style.update({name: reset for name, reset in _RESETS.items() if name in outer and name not in inner})
+        if font.size != base.size and line_height(font) <= line_height(base):
+            style["line-height"] = "0"  # CSS sets boxes of one height at different levels, which makes the line taller
         if font.position in ("SUPER", "SUB"):
             style["font-variant-position"] = font.position.lower()
         return style
@@ -277,9 +279,17 @@ def _barely_fits(layer: Layer, text: Text) -> bool:
     return not wraps and is_credible and widest + 3 > layer.width
 
 
-def _main_font(text: Text) -> Font:
-    """The font of the longest run among the lowest, since CSS makes no line lower than its element's font."""
-    return min(text.runs, key=lambda run: (line_height(run.font), -len(run.text))).font if text.runs else text.font
+def _main_font(layer: Layer, text: Text) -> Font:
+    """The font of the longest run among the lowest, since CSS makes no line lower than its element's font.
+
+    In a single line the largest of them comes first, since it sets the baseline.
+    """
+
+    def rank(run: Run) -> tuple[float, ...]:
+        pitch = line_height(run.font)
+        return pitch, -run.font.size * (layer.height < 1.5 * pitch), -len(run.text)
+
+    return min(text.runs, key=rank).font if text.runs else text.font
 
 
 def _paragraphs(text: Text) -> list[list[Run]]:

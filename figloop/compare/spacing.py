@@ -338,7 +338,12 @@ class Survey:
             return
         amount = child.edges[sides[0]].shift - parent.edges[sides[0]].shift
         found = self._blamed(child.edges[sides[0]].suspects, amount)
-        found = found or [Cause(causes.offset(child.block, self.axis, sides[0], amount), False)]
+        # What is pinned over a layout moves no further than the things around it do.
+        reach = abs(parent.growth) + abs(child.growth)
+        reach += max((abs(edge.shift - parent.edges[START].shift) for one in under for edge in one.edges), default=0)
+        is_pinned = child.block.mark.layer.is_absolute and parent.block.flow and parent.block.twin
+        is_sure = bool(is_pinned) and abs(amount) > reach + TOLERANCE
+        found = found or [Cause(causes.offset(child.block, self.axis, sides[0], amount), is_sure)]
         self._add(found, parent.block, amount, None)
 
     def _blamed(self, suspects: Sequence[Suspect], amount: float, is_gap: bool = False) -> list[Cause]:

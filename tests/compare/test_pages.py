@@ -65,3 +65,27 @@ def test_generated_code_without_ids_has_only_the_differences_that_are_planted(sc
     count = sum(len(plants) for plants, _ in trials)
     assert count > 20 and sum(len(missed) for missed, _ in verdicts) <= count * 0.1, verdicts
     assert sum(len(strays) for _, strays in verdicts) <= count / 4
+
+
+def test_a_moved_badge_is_not_hidden_by_a_difference_beside_it(live):
+    require_browser()
+    html = """<div style="position:relative;width:300px;padding:30px;background:#eee;font:16px Inter">
+    <i style="position:absolute;top:0;{}:16px;background:red">New</i><h3>Plan</h3>
+    <p style="display:flex;gap:{}px"><b>400</b><span>berths</span></p></div>"""
+    root = live.call("figma_import", html=html.format("right", 8), selector="div").json["id"]
+    found = live.call("figma_compare", nodeId=root, html=html.format("left", 14), selector="div").json["differences"]
+    assert {one["property"] for one in found} == {"gap", "x"}
+
+
+@pytest.mark.parametrize("target", ["html", "react"])
+def test_generated_text_of_two_sizes_is_as_tall_as_its_lines(live, tmp_path, target):
+    render.require_renderer()
+    texts = "".join(
+        f"<text width=200 size=14 line-height=48><span size=32>€49</span>{' a month' * count}</text>"
+        for count in (1, 5)
+    )
+    root = live.call("figma_build", markup=f"<column>{texts}</column>").json["id"]
+    entry = live.call("figma_code", nodeId=root, format=target, out=str(tmp_path / "src")).json["files"][0]
+    heights = '[...document.querySelectorAll("p")].map((text) => text.offsetHeight)'
+    [seen] = render.measure({target: (entry, [render.view(200, evaluate=heights)])})[target]
+    assert seen["value"] == [48, 96]
