@@ -1,14 +1,15 @@
-"""Binds an imported page to the file's variables and text styles, without changing how it looks."""
+"""Binds an imported page to the file's variables and styles, without changing how it looks."""
 
 from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
 
 from figloop.check.palette import rank_for_role
-from figloop.design.model import Color, Font, Layer, Paint, Style, Variable
+from figloop.design.appearance import read_effect
+from figloop.design.model import Color, Effect, Font, Layer, Paint, Style, Variable
 from figloop.design.rest import CORNER_FIELDS, PADDING_FIELDS
 from figloop.design.typography import segment_font
 from figloop.design.variables import DesignSystem
@@ -21,7 +22,10 @@ def bind(imported: Imported, system: DesignSystem) -> None:
         return
     binder, design = _Binder(system, imported.scheme), imported.design
     for layer in design.walk():
-        binder.bind(layer, imported.custom_properties.get(layer.id, {}))
+        names = imported.custom_properties.get(layer.id, {})
+        binder.bind(layer, names)
+        if names and layer.id in imported.svgs:
+            imported.svgs[layer.id] = binder.drawing(imported.svgs[layer.id], names)
     for key, variable in binder.variables.items():
         design.variables[key] = replace(variable, has_namesake=system.reference(variable) != variable.name)
     for key, style in binder.styles.items():
@@ -31,7 +35,7 @@ def bind(imported: Imported, system: DesignSystem) -> None:
     for root in design.roots:
         root.modes = {key: mode for key, mode in binder.modes.items() if key in used}
     if binder.variables or binder.styles:
-        imported.notes.append(f"Bound to {len(binder.variables)} variables and {len(binder.styles)} text styles.")
+        imported.notes.append(f"Bound to {len(binder.variables)} variables and {len(binder.styles)} styles.")
     if unlike := sorted(binder.unlike):
         imported.notes.append(f"Not bound, since the file's variable has another value: {', '.join(unlike[:10])}.")
 
@@ -67,6 +71,10 @@ class _Binder:
             if style.type == "TEXT" and not style.fields.get("paragraphIndent"):
                 key = _look(segment_font(style.fields)), style.fields.get("paragraphSpacing", 0)
                 self._text_styles.setdefault(key, []).append(style)
+        self._effect_styles: dict[Hashable, list[Style]] = {}
+        for style in system.styles:
+            if style.type == "EFFECT":
+                self._effect_styles.setdefault(_shadows(map(read_effect, style.fields["effects"])), []).append(style)
         self._variable = functools.cache(self._find_variable)
 
     def bind(self, layer: Layer, names: Mapping[str, str]) -> None:
@@ -78,32 +86,44 @@ class _Binder:
             return
         layer.fills = self._paints(layer.fills, "fill", names.get("fills"))
         layer.strokes = self._paints(layer.strokes, "stroke", names.get("strokes"))
+        if layer.effects and len(styles := self._effect_styles.get(_shadows(layer.effects), [])) == 1:
+            self.styles[styles[0].id] = styles[0]
+            layer.styles = {**layer.styles, "effect": styles[0].id}
         lengths = [(field, "radius", size) for field, size in zip(CORNER_FIELDS, layer.radii)]
         if layout := layer.layout:
             lengths += [(field, "space", size) for field, size in zip(PADDING_FIELDS, layout.padding)]
             gaps = ("gridColumnGap", "gridRowGap") if layout.mode == "GRID" else ("itemSpacing", "counterAxisSpacing")
             lengths += [(field, "space", size) for field, size in zip(gaps, (layout.gap, layout.cross_gap))]
         found = {
-            field: self._variable(role, round(size, 2), names.get(re.sub("grid.*|counter.*", "itemSpacing", field)))
+            field: self._variable(role, round(size, 2), _name_of_length(names, field, size))
             for field, role, size in lengths
             if size
         }
         layer.variables = {field: key for field, key in found.items() if key}
 
+    def drawing(self, svg: str, names: Mapping[str, str]) -> str:
+        """The SVG with variables for the colours that have a custom property."""
+
+        def bound(paint: re.Match[str]) -> str:
+            key = self._variable("", paint[2], names.get(f"color {paint[2]}"))
+            return f'{paint[1]}="${{{key}}}"' if key else paint[0]
+
+        return re.sub(r'\b(fill|stroke)="(#[0-9a-f]{6})"', bound, svg)
+
     def _font(self, font: Font, paragraph_spacing: float, names: Mapping[str, str]) -> Font:
-        font = font._replace(fills=self._paints(font.fills, "text", names.get("color")))
+        of_run = next((names.get(f"color {_hex(paint)}") for paint in font.fills if paint.type == "SOLID"), None)
+        font = font._replace(fills=self._paints(font.fills, "text", of_run or names.get("color")))
         styles = self._text_styles.get((_look(font), paragraph_spacing), ())
         if len(styles) == 1:
             self.styles[styles[0].id] = styles[0]
             return font._replace(text_style=styles[0].id)
-        size = self._variable("", round(font.size, 2), names.get("fontSize"))
+        name = names.get(f"fontSize {font.size:g}") or _name_of_length(names, "fontSize", font.size)
+        size = self._variable("", round(font.size, 2), name)
         return font._replace(variables={"fontSize": size}) if size else font
 
     def _paints(self, paints: tuple[Paint, ...], role: str, name: str | None) -> tuple[Paint, ...]:
         return tuple(
-            paint._replace(variable=self._variable(role, paint.color._replace(a=paint.opacity).hex, name))
-            if paint.type == "SOLID"
-            else paint
+            paint._replace(variable=self._variable(role, _hex(paint), name)) if paint.type == "SOLID" else paint
             for paint in paints
         )
 
@@ -121,6 +141,23 @@ class _Binder:
             return None
         self.variables[found[0].id] = found[0]
         return found[0].id
+
+
+def _name_of_length(names: Mapping[str, str], field: str, size: float) -> str | None:
+    """None if the layer's length is no longer the custom property's, as when a border has joined its padding."""
+    name, pixels = names.get(re.sub("grid.*|counter.*", "itemSpacing", field)), f"{round(size, 2):g}"
+    return name if name and names.get(name, pixels) == pixels else None
+
+
+def _hex(paint: Paint) -> str:
+    return paint.color._replace(a=paint.opacity).hex
+
+
+def _shadows(effects: Iterable[Effect]) -> Hashable:
+    return tuple(
+        (one.type, one.visible, one.radius, one.x, one.y, one.spread, one.color.hex, one.blend_mode, one.shows_behind)
+        for one in effects
+    )
 
 
 def _bare(name: str) -> str:

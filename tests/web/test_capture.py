@@ -145,7 +145,7 @@ def test_shadow_roots_slots_and_frames():
     assert {"Storage", "Working", "Untitled", "Inside a frame"} <= set(words_in(result.design.root))
     card = layer_of(result, "body > div.cards > info-card:nth-child(1)")
     assert result.origins[card.id].padding == (24, 24, 24, 24)
-    assert result.origins[card.parent.id].custom_properties == {"itemSpacing": "--space"}
+    assert result.origins[card.parent.id].custom_properties == {"itemSpacing": "--space", "--space": "24"}
     assert result.origins[text_of(result, "Storage").id].custom_properties == {"color": "--accent"}
 
 

@@ -158,3 +158,31 @@ def test_a_dark_page_is_bound_in_the_dark_mode_also_after_saving(open_live, page
 def test_nothing_of_the_import_loads_with_the_tool_list():
     code = "import sys, server, figloop.tools.table; print([name for name in sys.modules if 'figloop.web' in name])"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "[]"
+
+
+def test_icons_runs_ticks_and_shadows_follow_their_tokens(open_live):
+    require_browser()
+    live = open_live()
+    tokens = ":root { --teal: #0d7d78; --brand: var(--teal); --pad: 24px; --big: 32px; --lift: 0 8px 24px #0002 }"
+    live.command("import_tokens", text=tokens)
+    html = f"""<style>{tokens} em, svg {{ color: var(--brand) }} em {{ font-size: var(--big) }}
+    div {{ position: relative; padding: var(--pad); border: 1px solid; background: #fff; box-shadow: var(--lift) }}
+    label {{ accent-color: var(--brand) }} i {{ position: absolute; top: -9px; background: red }}</style>
+    <div><i>New</i><p>Planning for <em>every</em> harbour</p><label><input type=checkbox checked></label>
+    <svg width=9 height=9><path d="M0 0H9V9z" fill="currentColor"/></svg></div>"""
+    reply = live.call("figma_import", html=html).json
+    assert not any("another value" in note for note in reply["notes"])
+    live.command("import_tokens", text=":root { --teal: #6d28d9 }")
+    read = live.call("figma_metadata", nodeId=reply["id"], full=True).text
+    assert "#0d7d78" not in read and "$teal" not in read and "$big" in read and 'effect-style="lift"' in read
+    live.command("import_tokens", text=":root { --big: 30px }")
+    assert "another value: --big, --brand." in live.call("figma_import", html=html).json["notes"][-1]
+
+
+def test_an_instance_keeps_the_styles_of_its_words(open_live):
+    require_browser()
+    live = open_live()
+    card = '<div style="width:200px"><h3>Plan</h3><p><b style="font-size:32px">{}</b> a month</p></div>'
+    root = live.call("figma_import", html=card.format("€0") + card.format("€199"), components=True).json["id"]
+    runs = 'n.getStyledTextSegments(["fontSize", "fontWeight"]).map((run) => [run.fontSize, run.fontWeight])'
+    assert layers(live, root, runs, 'n.id[0] === "I" && n.characters === "€199 a month"') == [[[32, 700], [16, 400]]]

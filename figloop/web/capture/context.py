@@ -24,6 +24,7 @@ class Context:
         self.families = families  # for each value of font-family, the family that draws
         self.nodes: dict[Layer, Node] = {}
         self.lines: dict[Layer, int] = {}  # of text layers
+        self.runs: dict[Layer, list[Node]] = {}  # the text nodes of each
         # The relative links of a file or of a page on this machine lead nowhere for others.
         self.base_url = "" if (urlsplit(dom.base_url).hostname or "localhost").endswith("localhost") else dom.base_url
         self.holders: dict[Layer, Node] = {}  # for a text layer, the element that it stands for

@@ -91,9 +91,11 @@ function placeholderColor(field) {
 function customPropertyReferences(roots) {
   const found = new Map();
   const pairsIn = (text) =>
-    [...text.matchAll(/(?:^|;) ?((?:background|border|color|font|padding|gap|row|column)[\w-]*):([^;]*)/g)].flatMap(
-      ([, field, value]) => [...value.matchAll(/var\((--[^\s,)]+)/g)].map(([, name]) => [field, name]),
-    );
+    [
+      ...text.matchAll(
+        /(?:^|;) ?((?:background|border|color|accent|fill|stroke|font|padding|gap|row|column)[\w-]*):([^;]*)/g,
+      ),
+    ].flatMap(([, field, value]) => [...value.matchAll(/var\((--[^\s,)]+)/g)].map(([, name]) => [field, name]));
   const add = (element, pairs) => found.set(element, [...(found.get(element) ?? []), ...pairs]);
   const visit = (owner, root) => {
     for (const rule of owner.cssRules ?? []) {

@@ -126,5 +126,7 @@ def _finish(context: Context, root: Layer) -> None:
         layer.box = layer.absolute.bounds(box.width, box.height)
         for index, child in enumerate(layer.children):
             child.parent, child.index = layer, index
-        origin = context.origins.of(layer, context.nodes[layer], context.holders.get(layer))
+        origin = context.origins.of(
+            layer, context.nodes[layer], context.holders.get(layer), context.runs.get(layer, ())
+        )
         context.capture.origins[layer.id] = origin._replace(lines=context.lines.get(layer, 0))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from figloop.design.model import Layer
 from figloop.web.capture.dom import Dom, Node
@@ -13,6 +13,7 @@ from figloop.web.capture.style import SIDES, Style, color, families, length
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w-]*")
 _LENGTH = re.compile(r"(-?\d*\.?\d+)(px|rem)")
 _ALIGNMENTS = {"center": "CENTER", "end": "MAX", "flex-end": "MAX", "space-between": "SPACE_BETWEEN"}
+_PAINTED = {"background": ("fills",), "border": ("strokes",), "accent": ("fills", "strokes")}
 _CORNERS = ("topLeft", "topRight", "bottomRight", "bottomLeft")
 
 
@@ -50,10 +51,14 @@ class Origins:
         step += f":nth-child({node.position})" if node.position else ""
         return f"{outer} > {step}" if outer and outer.partition(".")[0] != "html" else step
 
-    def of(self, layer: Layer, node: Node, holder: Node | None) -> Origin:
+    def of(self, layer: Layer, node: Node, holder: Node | None, runs: Sequence[Node]) -> Origin:
         """`node` gives the layer its look. A text layer's `holder` is the element whose whole box it is."""
         own = holder or (node.owner if node.tag == "#text" and node.owner else node)
         names = dict(self._custom_properties(layer, node))
+        for run in (run for run in runs if run.owner is not node.owner):
+            values = {"color": color(run.style["-webkit-text-fill-color"]).hex, "fontSize": f"{run.style.font_size:g}"}
+            found = self._custom_properties(layer, run)
+            names.update((f"{field} {values[field]}", name) for field, name in found if field in values)
         style = own.style or node.style
         is_part = holder is None and (node.tag == "#text" or layer.text is not None)
         origin = Origin(
@@ -77,10 +82,15 @@ class Origins:
         )
 
     def _custom_properties(self, layer: Layer, node: Node) -> Iterator[tuple[str, str]]:
-        """Of the custom properties that matching rules name, those whose value the layer has. The last one wins."""
+        """Of the custom properties that matching rules name, those whose value the layer has. The last one wins.
+
+        Each comes with its field. A drawing's field also says the colour, and a length's name comes with its pixels.
+        """
         style = node.style
-        holders = reversed(list(node.owners())) if layer.text else [node]  # text inherits
-        for field, name, value in (found for one in holders for found in one.facts.get("references", ())):
+        inherits = layer.text or layer.type == "VECTOR" or node.tag == "input"
+        holders = reversed(list(node.owners())) if inherits else [node]
+        references = [(one, *found) for one in holders for found in one.facts.get("references", ())]
+        for holder, field, name, value in references:
             size = _LENGTH.fullmatch(value.strip())
             pixels = float(size[1]) * (self._rem if size[2] == "rem" else 1) if size else None
             if name.startswith("--tw-"):  # Tailwind's plumbing
@@ -89,16 +99,23 @@ class Origins:
                 if field == "color" and color(value).hex == color(style["-webkit-text-fill-color"]).hex:
                     yield "color", name
                 elif field in ("font", "font-size") and pixels == style.font_size:
-                    yield "fontSize", name
+                    yield from (("fontSize", name), (name, f"{round(style.font_size, 2):g}"))
                 elif field in ("font", "font-family") and families(style["font-family"])[0] in value:
                     yield "fontFamily", name
+            elif layer.type == "VECTOR":
+                if field in ("color", "fill", "stroke", "accent-color"):
+                    yield f"color {color(value).hex}", name
+            elif holder is not node and field != "accent-color":
+                continue
             elif pixels:
-                yield from ((found, name) for found, amount in _lengths(field, style) if abs(amount - pixels) < 0.01)
-            elif field.startswith(("background", "border")):
-                key = "fills" if field.startswith("background") else "strokes"
-                solids = [paint for paint in getattr(layer, key) if paint.type == "SOLID"]
-                if any(paint.color._replace(a=paint.opacity).hex == color(value).hex for paint in solids):
-                    yield key, name
+                for found, amount in _lengths(field, style):
+                    if abs(amount - pixels) < 0.01:
+                        yield from ((found, name), (name, f"{round(pixels, 2):g}"))
+            else:
+                for key in _PAINTED.get(field.partition("-")[0], ()):
+                    solids = [paint for paint in getattr(layer, key) if paint.type == "SOLID"]
+                    if any(paint.color._replace(a=paint.opacity).hex == color(value).hex for paint in solids):
+                        yield key, name
 
 
 def _lengths(field: str, style: Style) -> Iterator[tuple[str, float]]:

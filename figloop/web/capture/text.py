@@ -163,7 +163,7 @@ def text_layer(context: Context, pieces: Sequence[Piece], block: Node, room: Box
     layer = context.layer("TEXT", name, box, main)
     layer.text, layer.fills, layer.effects = text, text.font.fills, shadows(main.style["text-shadow"])
     layer.sizing_x, layer.sizing_y = "HUG" if text.auto_resize == "WIDTH_AND_HEIGHT" else "FILL", "HUG"
-    context.lines[layer] = count
+    context.lines[layer], context.runs[layer] = count, worded
     return layer
 
 
