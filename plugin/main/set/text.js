@@ -99,7 +99,7 @@ export async function writeText(write, name) {
     if (!hasFont) {
       await loadFontsOnce([DEFAULT_FONT]);
       text.fontName = DEFAULT_FONT;
-    }
+    } else if (props.ranges && props.characters !== undefined) await spreadMainStyle(text);
   }
   const isPlain = write.isFresh && write.type === "TEXT" && !props.textStyle;
   const ready = isPlain && loadedMatch(props, DEFAULT_FONT);
@@ -126,6 +126,16 @@ export async function writeText(write, name) {
     });
   }
   for (const range of props.ranges || []) await writeRange(write, text, range);
+}
+
+/**
+ * New characters take the style of the first one, but words outside ranges are meant to have that of the longest run.
+ * @param {TextNode} text
+ */
+async function spreadMainStyle(text) {
+  const runs = runsOfText(text);
+  const main = runs.reduce((longest, run) => (run.characters.length > longest.characters.length ? run : longest));
+  if (main !== runs[0]) await restoreRun(text, Object.assign({}, main, { start: 0, end: runs[0].end }), false);
 }
 
 /**
