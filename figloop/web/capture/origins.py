@@ -89,8 +89,8 @@ class Origins:
         style = node.style
         inherits = layer.text or layer.type == "VECTOR" or node.tag == "input"
         holders = reversed(list(node.owners())) if inherits else [node]
-        references = [(one, *found) for one in holders for found in one.facts.get("references", ())]
-        for holder, field, name, value in references:
+        references = [(one, found) for one in holders for found in one.facts.get("references", ())]
+        for holder, (field, name, value) in references:
             size = _LENGTH.fullmatch(value.strip())
             pixels = float(size[1]) * (self._rem if size[2] == "rem" else 1) if size else None
             if name.startswith("--tw-"):  # Tailwind's plumbing
