@@ -40,7 +40,6 @@ _SHARES = (
 )
 _OTHER_SHARE = 0.78
 _AUTO_LINE_HEIGHT = 1.21  # em
-_UNKNOWN_ADVANCE = 0.6  # em
 _WIDENING_PER_WEIGHT = 0.05 / 300
 
 LINE_BREAK = re.compile("\r\n|[\n\r\u2028\u2029]")
@@ -90,13 +89,17 @@ def likely_width(text: Text) -> float:
     for run in text.runs:
         font = run.font
         em = font.size * (1 + (font.weight - 400) * _WIDENING_PER_WEIGHT)
-        characters = run.text.upper() if font.case == "UPPER" else run.text
-        for index, line in enumerate(characters.replace("\u2028", "\n").split("\n")):
+        for index, line in enumerate(cased(run).replace("\u2028", "\n").split("\n")):
             if index:
                 lines.append(0)
-            advances = (_ADVANCES[letter][0] if letter in _ADVANCES else _UNKNOWN_ADVANCE for letter in line)
+            advances = (_ADVANCES[letter][0] if letter in _ADVANCES else _unknown_advance(letter) for letter in line)
             lines[-1] += em * sum(advances) + font.letter_spacing * len(line)
     return max(lines)
+
+
+def _unknown_advance(letter: str) -> float:
+    """In em. Chinese, Japanese and Korean letters are square."""
+    return 1 if unicodedata.east_asian_width(letter) in "WF" else 0.6
 
 
 def measure_text(layer: Layer, text: Text, width: float | None = None) -> TextMetrics:

@@ -7,7 +7,7 @@ from figloop.design.layout import flow_of
 from figloop.design.model import Sides
 from figloop.design.snapshot import read_snapshot
 from tests.support.harness import recorded
-from tests.support.made_up import solid
+from tests.support.made_up import solid, text
 from tests.support.placing import (
     frame,
     group,
@@ -274,3 +274,11 @@ def test_recorded_screens_flow_without_any_of_their_auto_layout():
         placed += placed_texts(after)
         assert largest_move(before, after) <= 1, name
     assert sum(placed) <= len(placed) / 10
+
+
+def test_a_fixed_box_that_japanese_words_overfill_does_not_start_to_grow():
+    def sizing(words):
+        box = text(words, {"textAutoResize": "NONE"}, box=(10, 10, 150, 24), name="box")
+        return named(inferred(frame(200, 100, box, label(10, 50))), "box").sizing_y
+
+    assert (sizing("Welcome"), sizing("ようこそいらっしゃいませ")) == ("HUG", "FIXED")
