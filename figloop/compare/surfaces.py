@@ -15,7 +15,8 @@ from figloop.design.queries import BOXES, gradient_color, is_painted, shown_laye
 from figloop.design.rest import CORNER_FIELDS
 
 _SVG_COLOR = re.compile(
-    r"""\b(?:fill|stroke|stop-color)\s*[=:]\s*["']?(#[\da-f]{6}\b|#[\da-f]{3}\b|rgb\([\d, ]+\))""", re.I
+    r"""\b(?:fill|stroke|stop-color)\s*[=:]\s*["']?(#(?:[\da-f]{3}){1,2}\b|rgb\(\d+(?:(?:, ?| )\d+){2}\))""",
+    re.I,
 )
 
 
@@ -259,6 +260,6 @@ def _icon_color(mark: Mark, svg: str) -> Iterator[Difference]:
     """Only where each side has a single colour."""
     paints = [paint for part in shown_layers(mark.layer) for paint in visible_paints(part.fills + part.strokes)]
     ours = {paint.color if paint.type == "SOLID" else None for paint in paints}
-    theirs: set[Color] = {css_color(found) for found in _SVG_COLOR.findall(svg)}
+    theirs: set[Color] = {css_color(found, True) for found in _SVG_COLOR.findall(svg)}
     if len(ours) == 1 == len(theirs) and None not in ours and not is_same_color(*ours, *theirs):
         yield Difference(mark, "color", paints[0].color.hex, theirs.pop().hex, 1, paints[0].variable)

@@ -134,3 +134,16 @@ def test_a_tag_outweighs_the_words():
     nodes = {f"title {at}": f"title {at}" for at in range(2)}
     found = differences(listing("AB"), listing("BA"), nodes)
     assert brief(found) == [("title 0", "text", "A", "B"), ("title 1", "text", "B", "A")]
+
+
+def test_a_page_that_is_still_transparent_differs_in_opacity():
+    page = listing(["One", "Two"])
+    page.opacity = 0
+    assert ("list", "opacity", "1", "0") in brief(differences(listing(["One", "Two"]), page))
+
+
+def test_a_colour_out_of_range_in_a_pages_svg_is_read_as_a_browser_reads_it():
+    ours, theirs = (layer("bar", "FRAME", 0, 0, 99, 99, layer("icon", "VECTOR", 9, 9, 24, 24, fills=INK)) for _ in "ab")
+    page = Capture(Design([theirs]), origins={one.id: Origin(f"#{one.id}", "div") for one in theirs.walk()})
+    page.svgs["icon"] = '<path fill="rgb(300, 0, 0)" stroke="rgb(1, 2)"/>'
+    assert [(one.property, one.page) for (one,) in compare(ours, page).groups] == [("color", "#ff0000")]
