@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from figloop.check.backdrop import Backdrop, Backdrops, Tint, Unmeasurable, paints_at, sample_points
 from figloop.check.findings import Change, Finding, is_decoration, is_watermark
 from figloop.check.palette import Modes, Palette, TokenValue, modes_of
+from figloop.css.color_spaces import components_in
 from figloop.design.model import BLACK, WHITE, Color, Design, Font, Layer, Text
 from figloop.design.queries import visible_paints
 from figloop.design.roles import is_disabled
@@ -25,8 +26,8 @@ def contrast_ratio(a: Color, b: Color) -> float:
 
 
 def _luminance(color: Color) -> float:
-    r, g, b = (value / 12.92 if value <= 0.04045 else ((value + 0.055) / 1.055) ** 2.4 for value in color[:3])
-    return float(0.2126 * r + 0.7152 * g + 0.0722 * b)
+    r, g, b = components_in("srgb-linear", color)
+    return 0.2126 * r + 0.7152 * g + 0.0722 * b
 
 
 def shown_ratio(ratio: float) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 from figloop.css.syntax import BadValue, shown
 
 LARGEST = 10_000_000
-REM = 16  # px
+PX_PER_REM = 16
 NUMBER = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d{1,3})?"
 _NUMBER = re.compile(NUMBER, re.ASCII | re.IGNORECASE)
 _DEGREES_IN = {"deg": 1, "turn": 360, "grad": 0.9, "rad": math.degrees(1)}
@@ -26,7 +26,7 @@ def number(word: str, least: float = -LARGEST, most: float = LARGEST, unit: str 
     """Where the unit is px, a rem or an em is a browser's default font size."""
     digits, scale = word.strip().removesuffix(unit), 1
     if unit == "px" and word.strip().endswith("em"):
-        digits, scale = digits[:-2].removesuffix("r"), REM
+        digits, scale = digits[:-2].removesuffix("r"), PX_PER_REM
     if not _NUMBER.fullmatch(digits):
         raise BadValue(f"{shown(word)} is not a number")
     value = float(digits) * scale

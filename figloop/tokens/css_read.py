@@ -8,12 +8,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from figloop.css.numbers import NUMBER
+from figloop.css.numbers import NUMBER, PX_PER_REM
 from figloop.css.syntax import STRING, BadValue, shown, split, unescaped
 from figloop.tokens.css_themes import Switch, ThemeCandidate, switches, themes
 from figloop.tokens.incoming import DEFAULT, MAX_DEPTH, MAX_MODES, Problem, Token, TokenFile, bad_file, nfc
 from figloop.tokens.literals import measure
-from figloop.tokens.units import PX_PER_REM
 
 _PIECE = re.compile(
     rf"""/\*.*?(?:\*/|\Z)|(?<![^\s;{{}}])//[^\n]*|{STRING}|url\([^"'()]*\)|\\.|[^{{}}();"'/\\u]+|.""", re.DOTALL

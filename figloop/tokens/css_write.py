@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from figloop.css.effects import css_effects
 from figloop.css.gradients import css_gradient
 from figloop.css.names import UniqueNames, css_names, slug
-from figloop.css.numbers import show_number
+from figloop.css.numbers import PX_PER_REM, show_number
 from figloop.css.references import References
 from figloop.css.syntax import css_string
 from figloop.design.appearance import bound_variables, read_effect, read_paints
@@ -16,7 +16,6 @@ from figloop.design.model import Alias, Collection, Color, Style, Value, Variabl
 from figloop.design.typography import is_italic, weight_named
 from figloop.design.variables import DesignSystem, Json, aliases_in, is_composed
 from figloop.tokens.units import (
-    PX_PER_REM,
     REM,
     alias_chain,
     css_unit,

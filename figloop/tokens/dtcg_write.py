@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from figloop.css.names import UniqueNames
+from figloop.css.numbers import PX_PER_REM
 from figloop.design.appearance import bound_variables, read_effect, read_paints
 from figloop.design.model import Alias, Color, Style, Value, Variable
 from figloop.design.typography import weight_named
@@ -13,7 +14,6 @@ from figloop.design.variables import DesignSystem, Json, read_value
 from figloop.tokens.dtcg_names import EXTENSION, ROOT, checksum, escape_name, escape_text, split_at_braces
 from figloop.tokens.styles import spelling, style_attributes
 from figloop.tokens.units import (
-    PX_PER_REM,
     REM,
     alias_chain,
     css_unit,

@@ -11,7 +11,6 @@ from figloop.design.variables import DesignSystem
 
 KEYWORD = "keyword"  # the unit of text that CSS must not quote
 REM = "rem"  # the unit of a length that Figma holds in px, and that a token file gives in rem
-PX_PER_REM = 16
 _STATED_UNIT = re.compile(r"(?:\A|\n)Unit: (px|rem|ms|deg|%|none|keyword)\Z")
 _UNIT_OF_SCOPE = {"OPACITY": "%", "COLOR_OPACITY": "%", "FONT_WEIGHT": ""}
 _SILENT_SCOPES = {"ALL_SCOPES", "TEXT_CONTENT"}

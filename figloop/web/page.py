@@ -14,6 +14,7 @@ from urllib.parse import unquote_to_bytes
 
 from figloop.core.download import SYSTEM_NETWORK, Network, refuse_if_forbidden
 from figloop.core.errors import ToolError
+from figloop.core.results import some_of
 from figloop.web import tailwind
 from figloop.web.browser import launch
 from figloop.web.pipe import Message, Pipe
@@ -94,8 +95,7 @@ class Page:
         }.items():
             urls.setdefault(reason, []).append(url[:100])
         return [tailwind.NOTE] * self._has_added_styles + [
-            f"Not loaded ({reason}): {', '.join(some[:3])}{f' and {len(some) - 3} more' * (len(some) > 3)}."
-            for reason, some in list(urls.items())[:8]
+            f"Not loaded ({reason}): {some_of(some, 3)}." for reason, some in list(urls.items())[:8]
         ]
 
     def send(self, method: str, params: Message | None = None) -> Message:
