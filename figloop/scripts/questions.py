@@ -1,6 +1,7 @@
-"""Answers a running script's questions, so that its helpers read names and values as the tools do, and the panel's.
+"""Answers the plugin's questions: what a script's helpers mean by a name or value, and what a call asks consent for.
 
-The answers depend on the question alone, so the owner gives them for every agent. No question opens a file or a URL.
+An answer depends on the question alone, so the process that holds the port answers for every agent. No question opens a
+file or a URL.
 """
 
 from __future__ import annotations

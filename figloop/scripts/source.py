@@ -33,12 +33,10 @@ class _Token(NamedTuple):
 def with_watched_functions(code: str) -> str:
     """`async (a) => b` becomes `(...$args) => {return $watch((async (a) => b)(...$args))}`, and so for every kind.
 
-    `eval` becomes `$eval`, whose writes the plugin can record: strict code may not name a parameter `eval`.
     The plugin runs the original if the result does not compile.
     """
     tokens, closers = _tokenize(code)
     edits = [edit for at, token in enumerate(tokens) if token.text == "async" for edit in _edits(tokens, closers, at)]
-    edits += [(t.start, t.end, "$eval") for at, t in enumerate(tokens) if _is_global_eval(tokens, closers, at)]
     pieces, done = [], 0
     for start, end, text in sorted(edits):
         pieces += [code[done:start], text]
@@ -82,14 +80,6 @@ def _text(tokens: list[_Token], at: int) -> str:
     return tokens[at].text if 0 <= at < len(tokens) else ""
 
 
-def _is_global_eval(tokens: list[_Token], closers: dict[int, int], at: int) -> bool:
-    if tokens[at].text != "eval" or _text(tokens, at - 1) in (".", "?."):
-        return False
-    is_key = _text(tokens, at - 1) in ("{", ",") and _text(tokens, at + 1) in (":", "}")
-    is_method = _text(tokens, at + 1) == "(" and _text(tokens, closers.get(at + 1, at) + 1) == "{"
-    return not is_key and not is_method
-
-
 def _ends_value(tokens: list[_Token], at: int) -> bool:
     if at < 0 or not tokens[at].is_value:
         return _text(tokens, at) in (*_CLOSERS, "++", "--")
@@ -105,9 +95,9 @@ def _edits(tokens: list[_Token], closers: dict[int, int], at: int) -> list[tuple
     after_head = closers.get(head, head) + 1
     if _text(tokens, after_head) == "=>":
         body = after_head + 1
-        last = closers.get(body, body) if _text(tokens, body) == "{" else _expression_end(tokens, closers, body)
         if _is_empty(tokens, body):
             return []
+        last = closers.get(body, body) if _text(tokens, body) == "{" else _expression_end(tokens, closers, body)
         end = tokens[last].end
         return [(keyword.start, keyword.start, "(...$args) => {return $watch(("), (end, end, tail)]
     is_named = tokens[head].text == "function" and _text(tokens, after_head) not in ("(", "*")

@@ -10,7 +10,7 @@ from figloop.scripts.source import with_watched_functions
 def evaluate(context: Context, arguments: Arguments) -> Result:
     timeout = arguments.get("timeoutMs", DEFAULT_TIMEOUT * 1000) / 1000
     params = {"code": arguments["code"]}
-    if "async" in params["code"] or "eval" in params["code"]:
+    if "async" in params["code"]:
         params["watchedCode"] = with_watched_functions(params["code"])
     report = context.run("eval", params, access="script", timeout=timeout).value
     text = compact(report)

@@ -2,7 +2,7 @@
 
 import { defineOp } from "../core/ops.js";
 import { describeSelected, layerSummary, selectedLayers } from "../layers/nodes.js";
-import { scriptCompiler } from "./script/script.js";
+import { scriptCompiler } from "./script/compile.js";
 
 const STATUS_LIST_LIMIT = 50;
 

@@ -1,6 +1,7 @@
 // Probes of the sandbox, of writes, and of the JSON export that all reading rests on.
 
 import { isStyleId, isVariableId } from "../undo/journal.js";
+import { FIGMA_EVAL } from "../ops/script/compile.js";
 import { acceptedOrRefused, defineProbe, probeChild } from "./probe.js";
 
 /** @param {any} layer */
@@ -27,6 +28,18 @@ export function probeCollection(frame) {
   return figma.variables.createVariableCollection(frame.name);
 }
 
+/**
+ * @param {any} frame
+ * @returns {Promise<any>} the empty slot of a new instance; null if Figma has no slots
+ */
+export async function probeSlot(frame) {
+  const component = probeChild(frame, figma.createComponent());
+  if ((await acceptedOrRefused(() => component.createSlot())) === "refused") return null;
+  return probeChild(frame, component.createInstance()).children[0];
+}
+
+export const NO_SLOTS = "cannot be tried: no slots";
+
 /** @type {(found: number, expected: number) => boolean} */
 export const isAbout = (found, expected) => Math.abs(found - expected) < 0.01;
 
@@ -42,7 +55,7 @@ defineProbe("Client storage keeps a value", async (frame) => {
 });
 
 defineProbe("Running text as code is", async () => {
-  const byEval = await acceptedOrRefused(() => (0, eval)("1"));
+  const byEval = await acceptedOrRefused(() => FIGMA_EVAL("1"));
   return `${byEval} by eval, ${await acceptedOrRefused(() => new Function("return 1")())} by Function`;
 });
 
@@ -132,9 +145,8 @@ defineProbe("Moving a layer up with insertChild counts its siblings", (frame) =>
 defineProbe(
   "A layer moved into an instance's slot",
   async (frame) => {
-    const component = probeChild(frame, figma.createComponent());
-    if ((await acceptedOrRefused(() => component.createSlot())) === "refused") return "cannot be tried: no slots";
-    const [slot] = probeChild(frame, component.createInstance()).children;
+    const slot = await probeSlot(frame);
+    if (!slot) return NO_SLOTS;
     const layer = probeChild(frame, figma.createRectangle());
     const id = layer.id;
     slot.appendChild(layer);

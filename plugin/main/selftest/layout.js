@@ -1,7 +1,7 @@
 // Probes of auto layout, grids and slots.
 
 import { nodeWithId, selectedLayers } from "../layers/nodes.js";
-import { isAbout, probeCollection, probeJson } from "./layers.js";
+import { NO_SLOTS, isAbout, probeCollection, probeJson, probeSlot } from "./layers.js";
 import { acceptedOrRefused, defineProbe, probeChild } from "./probe.js";
 
 /**
@@ -94,12 +94,11 @@ defineProbe(
 defineProbe(
   "What is put into an instance's slot can be cloned, and a clone of the instance",
   async (frame) => {
-    const component = probeChild(frame, figma.createComponent());
-    if ((await acceptedOrRefused(() => component.createSlot())) === "refused") return "cannot be tried: no slots";
-    const instance = probeChild(frame, component.createInstance());
-    instance.children[0].appendChild(probeChild(frame, figma.createRectangle()));
-    probeChild(frame, instance.children[0].children[0].clone());
-    return probeChild(frame, instance.clone()).children[0].children.length ? "keeps it" : "loses it";
+    const slot = await probeSlot(frame);
+    if (!slot) return NO_SLOTS;
+    slot.appendChild(probeChild(frame, figma.createRectangle()));
+    probeChild(frame, slot.children[0].clone());
+    return probeChild(frame, slot.parent.clone()).children[0].children.length ? "keeps it" : "loses it";
   },
   "design",
 );
@@ -107,9 +106,8 @@ defineProbe(
 defineProbe(
   "A layer in an instance's slot can be found from the instance, and reading it from the selection is",
   async (frame) => {
-    const component = probeChild(frame, figma.createComponent());
-    if ((await acceptedOrRefused(() => component.createSlot())) === "refused") return "not tried: no slots";
-    const [slot] = probeChild(frame, component.createInstance()).children;
+    const slot = await probeSlot(frame);
+    if (!slot) return NO_SLOTS;
     slot.appendChild(probeChild(frame, figma.createRectangle()));
     const [page, before] = [figma.currentPage, await selectedLayers()];
     try {

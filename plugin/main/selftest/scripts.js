@@ -23,3 +23,8 @@ defineProbe("A layer can be turned into a string, also behind a proxy", (frame) 
 });
 
 defineProbe("Reading the viewport's view of slides is", () => acceptedOrRefused(() => figma.viewport.slidesView));
+
+defineProbe("The sandbox's eval is", () => {
+  const { writable, configurable } = Object.getOwnPropertyDescriptor(globalThis, "eval") || { writable: true };
+  return writable || configurable ? "replaceable" : "fixed";
+});

@@ -292,6 +292,10 @@ def test_a_rollback_spares_and_lists_a_value_that_someone_wrote_over(live, scene
         "globalThis.eval('figma.createStar()')",
         "new Function('n', 'figma.currentPage.children[0].x = n')(5)",
         "await Function('return async () => figma.createStar()')()()",
+        "eval('eval(`eval(\"figma.createStar()\")`)')",
+        "new Function('return eval')()('figma.createStar()')",
+        "eval('Function(`figma.createStar()`)')()",
+        "({eval}).eval('figma.createStar()')",
     ],
 )
 def test_the_writes_of_code_that_a_script_compiles_are_rolled_back(live, scene, code):
@@ -299,6 +303,24 @@ def test_the_writes_of_code_that_a_script_compiles_are_rolled_back(live, scene, 
     error = live.error("figma_eval", code=f"{code}; throw new Error('stop')")
     assert (error["message"][:4], error["rolledBack"]) == ("stop", True)
     assert live.rig.dump() == before
+
+
+@pytest.mark.parametrize("start", ["eval('({})()')", "Function('return ({})()')()"])
+def test_compiled_code_that_fails_unawaited_fails_the_call(live, scene, start):
+    before = live.rig.dump()
+    work = "async () => { figma.createStar(); await figma.loadAllPagesAsync(); null.x }"
+    assert live.error("figma_eval", code=start.format(work) + "; return 1")["rolledBack"]
+    assert live.rig.dump() == before
+
+
+def test_eval_is_refused_where_figma_does_not_let_it_be_replaced(open_live):
+    live = open_live()
+    live.rig.plugin(
+        "const own = eval; Object.defineProperty(globalThis, 'eval', {get: () => own, configurable: false})"
+    )
+    for code in ("eval('figma.createStar()')", "Function('ev' + 'al(`figma.createStar()`)')()"):
+        assert "writes of eval" in live.error("figma_eval", code=code)["message"]
+    assert live.eval("figma.currentPage.children.length") == 0
 
 
 @anyone

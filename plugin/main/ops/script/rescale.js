@@ -8,7 +8,8 @@ import { journalOwnGeometry } from "../../undo/geometry.js";
 import { isNewInCall, layersInside } from "../../undo/journal.js";
 import { journalRuns } from "../../undo/text.js";
 import { journalProperty } from "../../undo/values.js";
-import { journalAssignment, journalOpposite } from "./journal.js";
+import { journalAssignment } from "./journal.js";
+import { journalOpposite } from "./methods.js";
 /** @import { Call } from "../../core/ops.js" */
 
 const SCALED_LENGTHS =
