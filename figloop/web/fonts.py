@@ -10,7 +10,7 @@ from figloop.web.capture.text import with_fonts
 from figloop.web.capture.widths import MAX_TRACKING, MONOSPACE, SANS, SERIF, ems, tracking_key
 from figloop.web.imported import Imported
 
-# The families of one line have the same glyph widths.
+# The families in each group have the same glyph widths.
 _TWINS = (
     ("Arial", "Helvetica", "Arimo", "Liberation Sans", "Helvetica Neue"),
     ("Times New Roman", "Times", "Tinos", "Liberation Serif"),
@@ -24,19 +24,20 @@ _TWINS = (
 _MONOSPACE = ("Roboto Mono", "Source Code Pro", "Cousine", "Courier New")
 _SERIF = {"Tinos": SERIF, "Times New Roman": SERIF, "Noto Serif": "Noto Serif", "Georgia": "Georgia"}
 _DEFAULT = "Inter"  # which Figma always has
-_KINDS = {_DEFAULT: SANS, **_SERIF, **dict.fromkeys(_MONOSPACE, MONOSPACE)}  # by which widths.py knows their widths
+_KINDS = {_DEFAULT: SANS, **_SERIF, **dict.fromkeys(_MONOSPACE, MONOSPACE)}  # as capture/widths.py names them
 
 
 def replace_missing_fonts(imported: Imported, available: Iterable[str]) -> None:
-    known = {_bare(family): family for family in available}
+    # Of "Inter" and "Inter Variable", the plain name stands for both, unless the page asks for the other exactly.
+    installed = sorted(available, key=len, reverse=True)
+    known = {_bare(family): family for family in installed} | {family: family for family in installed}
     texts = [(layer, layer.text) for layer in imported.design.walk() if layer.text]
     families = sorted({run.font.family for _, text in texts for run in text.runs} | {t.font.family for _, t in texts})
-    chosen = {family: _nearest(family, imported.font_stacks.get(family, ()), known) for family in families}
-    replaced = {family for family in families if _bare(family) != _bare(chosen[family])}
-    imported.notes += [
-        f"Figma lacks the font {family[:80]}, so {chosen[family]} is used." for family in sorted(replaced)
-    ]
-    kinds = {family: _KINDS[chosen[family]] for family in replaced if chosen[family] not in _twins(family)}
+    nearest = {family: _nearest(family, imported.font_stacks.get(family, ()), known) for family in families}
+    chosen = {family: known.get(name) or known.get(_bare(name), name) for family, name in nearest.items()}
+    replaced = [family for family in families if nearest[family] != family]
+    imported.notes += [f"Figma lacks the font {family[:80]}, so {chosen[family]} is used." for family in replaced]
+    kinds = {family: _KINDS[nearest[family]] for family in replaced if nearest[family] not in _twins(family)}
 
     def change(font: Font) -> Font:
         tracking = imported.tracking.get(tracking_key(font.family, font.weight, kinds.get(font.family, "")), 0)
@@ -58,10 +59,11 @@ def _twins(family: str) -> list[str]:
 
 
 def _nearest(family: str, stack: Sequence[str], known: dict[str, str]) -> str:
+    """The family itself or one from the lists above, which the file may know under another spelling."""
     words = " ".join([family, *stack[-1:]]).lower()
     is_serif = re.search(r"serif|slab|times|georgia", words) and "sans" not in words
     kind = _MONOSPACE if re.search(r"mono|courier|consol|menlo", words) else _SERIF if is_serif else ()
-    return next((known[name] for name in map(_bare, (family, *_twins(family), *kind)) if name in known), _DEFAULT)
+    return next((name for name in (family, *_twins(family), *kind) if _bare(name) in known), _DEFAULT)
 
 
 def _is_one_line(layer: Layer, text: Text) -> bool:

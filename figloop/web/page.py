@@ -7,7 +7,7 @@ import contextlib
 import json
 import re
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote_to_bytes
@@ -59,11 +59,11 @@ def open_page(
 
 class Page:
     def __init__(self, pipe: Pipe, proxy: Proxy, source: Source, scheme: str, height: int, wait: float) -> None:
-        self.url, self.title, self.is_fragment = source.url, "", source.is_fragment
+        self.title, self.is_fragment = "", source.is_fragment
         self.width, self.height = 0, height
         self._pipe, self._source, self._wait = pipe, source, wait
         self._has_added_styles = False
-        self._worlds: dict[tuple[int, str], int] = {}
+        self._worlds: dict[int, int] = {}
         route = {"proxyServer": f"socks5://127.0.0.1:{proxy.port}", "proxyBypassList": "<-loopback>"}
         context = pipe.send("Target.createBrowserContext", route)
         pipe.send("Browser.setDownloadBehavior", {"behavior": "deny", **context})
@@ -73,48 +73,35 @@ class Page:
         pipe.on_event = self._traffic.handle
         media = {"prefers-color-scheme": scheme, "prefers-reduced-motion": "reduce"}
         self.send("Fetch.enable", {"patterns": [{"urlPattern": f"*://{OWN_HOST}/*"}, {"resourceType": "Document"}]})
-        self.send_all(
-            [
-                ("Page.enable", None),
-                (
-                    "Network.enable",
-                    {"maxTotalBufferSize": 4 * MAX_ASSET_BYTES, "maxResourceBufferSize": MAX_ASSET_BYTES},
-                ),
-                ("Network.setBypassServiceWorker", {"bypass": True}),
-                ("Emulation.setEmulatedMedia", {"features": [{"name": k, "value": v} for k, v in media.items()]}),
-            ]
-        )
+        self.send("Page.enable")
+        buffers = {"maxTotalBufferSize": 4 * MAX_ASSET_BYTES, "maxResourceBufferSize": MAX_ASSET_BYTES}
+        self.send("Network.enable", buffers)
+        self.send("Network.setBypassServiceWorker", {"bypass": True})
+        self.send("Emulation.setEmulatedMedia", {"features": [{"name": k, "value": v} for k, v in media.items()]})
 
     @property
     def notes(self) -> list[str]:
         """What was added, and what did not load, by reason."""
         urls: dict[str, list[str]] = {}
-        for url, reason in {
-            **dict.fromkeys(self._traffic.pending.values(), "too slow"),
-            **self._traffic.missing,
-        }.items():
+        late = dict.fromkeys(self._traffic.pending.values(), "too slow")
+        for url, reason in (late | self._traffic.missing).items():
             urls.setdefault(reason, []).append(url[:100])
-        return [tailwind.NOTE] * self._has_added_styles + [
-            f"Not loaded ({reason}): {some_of(some, 3)}." for reason, some in list(urls.items())[:8]
-        ]
+        missing = [f"Not loaded ({reason}): {some_of(some, 3)}." for reason, some in urls.items()]
+        return [tailwind.NOTE] * self._has_added_styles + missing[:8]
 
     def send(self, method: str, params: Message | None = None) -> Message:
         return self._pipe.send(method, params, self._session)
 
-    def send_all(self, commands: Iterable[tuple[str, Message | None]]) -> list[Message | None]:
-        """Sends all before it waits. A command that failed gives None."""
-        return [answer.get("result") for answer in self._pipe.send_all(commands, self._session)]
+    def world(self) -> int:
+        """The id of the page's isolated world, whose built-ins the page cannot replace. Each navigation ends it."""
+        navigation = self._traffic.navigations
+        if navigation not in self._worlds:
+            made = self.send("Page.createIsolatedWorld", {"frameId": self.frame_id, "worldName": "figloop"})
+            self._worlds[navigation] = made["executionContextId"]
+        return self._worlds[navigation]
 
-    def world(self, frame_id: str | None = None) -> int:
-        """The id of a frame's isolated world, whose built-ins the page cannot replace."""
-        key = (self._traffic.navigations, frame_id or self.frame_id)
-        if key not in self._worlds:
-            made = self.send("Page.createIsolatedWorld", {"frameId": key[1], "worldName": "figloop"})
-            self._worlds[key] = made["executionContextId"]
-        return self._worlds[key]
-
-    def evaluate(self, script: str, frame_id: str | None = None) -> Any:
-        options = {"contextId": self.world(frame_id), "returnByValue": True, "awaitPromise": True}
+    def evaluate(self, script: str) -> Any:
+        options = {"contextId": self.world(), "returnByValue": True, "awaitPromise": True}
         answer = self.send("Runtime.evaluate", {"expression": script, **options})
         if details := answer.get("exceptionDetails"):
             reason = details.get("exception", {}).get("description") or details["text"]
@@ -147,7 +134,7 @@ class Page:
                 return None
             raise
 
-    def screenshot(self, box: tuple[float, float, float, float], scale: float = 2, transparent: bool = False) -> bytes:
+    def screenshot(self, box: tuple[float, float, float, float], scale: float, transparent: bool = False) -> bytes:
         """A PNG of a box of the page: x, y, width and height."""
         clip = dict(zip(("x", "y", "width", "height"), box), scale=scale)
         is_beyond = box[0] + box[2] > self.width or box[1] + box[3] > self.height
@@ -178,7 +165,7 @@ class Page:
         self._has_added_styles = tailwind.add_missing_styles(self, self._source.document is None, lacks_sheet)
         if self._has_added_styles:
             state = self._settle()
-        self.url, self.title = state["url"], state["title"]
+        self.title = state["title"]
 
     def _settle(self) -> Message:
         """Goes round until no request is open and no script adds elements, or time is up."""

@@ -9,7 +9,7 @@ import os
 import queue
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from figloop.core.errors import ToolError
@@ -53,32 +53,21 @@ class Pipe:
         return number
 
     def send(self, method: str, params: Message | None = None, session: str = "") -> Message:
-        (answer,) = self.send_all([(method, params)], session)
+        number = self.post(method, params, session)
+        self._answers[number] = None
+        while (answer := self._answers[number]) is None:
+            self._receive(0.1)
+        del self._answers[number]
         if "error" in answer:
             message = f"The browser refused {method}: {str(answer['error'].get('message'))[:200]}."
             raise ToolError("BROWSER_REFUSED", message, "The page may have changed while it was read. Try again.")
         result: Message = answer["result"]
         return result
 
-    def send_all(self, commands: Iterable[tuple[str, Message | None]], session: str = "") -> list[Message]:
-        """Whole answers, each with its `result` or `error`."""
-        numbers = [self.post(method, params, session) for method, params in commands]
-        self._answers.update(dict.fromkeys(numbers))
-        answers = []
-        for number in numbers:
-            while (answer := self._answers[number]) is None:
-                self._receive(0.1)
-            del self._answers[number]
-            answers.append(answer)
-        return answers
-
-    def wait(self, is_done: Callable[[], object], seconds: float) -> bool:
+    def wait(self, is_done: Callable[[], object], seconds: float) -> None:
         end = time.monotonic() + seconds
-        while not is_done():
-            if (left := end - time.monotonic()) <= 0:
-                return False
+        while not is_done() and (left := end - time.monotonic()) > 0:
             self._receive(min(left, 0.1))
-        return True
 
     def close(self) -> None:
         self._is_closed = True

@@ -80,7 +80,8 @@ def is_loopback(url: str) -> bool:
 
 
 def _from_url(url: str) -> Source:
-    url = url.strip()
+    # Dev servers print this address to say that they listen everywhere.
+    url = re.sub(r"^(https?://)?0\.0\.0\.0(?=[:/]|$)", r"\g<1>127.0.0.1", url.strip())
     try:
         if re.match(r"([\w.-]+|\[[\da-f:]+\])(:\d+)?([/?#]|$)", url):
             url = f"http://{url}" if is_loopback(f"//{url}") else f"https://{url}"
@@ -93,8 +94,7 @@ def _from_url(url: str) -> Source:
     if not is_web:
         hint = "Give a URL such as http://localhost:3000, or a file as path."
         raise ToolError("URL_REFUSED", "Only http and https URLs without a user name are opened.", hint)
-    # Dev servers print this address to say that they listen everywhere.
-    return Source(re.sub(r"^(https?://)0\.0\.0\.0(?=[:/]|$)", r"\g<1>127.0.0.1", url), url[:200])
+    return Source(url, url[:200])
 
 
 def _from_path(given: str | Path) -> Source:

@@ -1,11 +1,10 @@
 """What people do while a very large call pauses."""
 
-import contextlib
 
 import pytest
 
-from tests.support.harness import DEADLINE, wait_until
-from tests.support.scene import MISSING, PAUSE, entry, look, paused
+from tests.support.harness import DEADLINE
+from tests.support.scene import MISSING, PAUSE, entry, held_once, look, paused
 
 LARGE_TREE = f"<column name=Large><row def=Row><text>Words</text>{'<rect size=9/>' * 98}</row>{'<Row/>' * 44}</column>"
 FIRST_TEXT = "figma.currentPage.findOne((layer) => layer.type === 'TEXT')"
@@ -16,23 +15,6 @@ def live(open_live):
     return open_live()
 
 
-@contextlib.contextmanager
-def held_once(live, condition, **batch):
-    """Holds a batch at the first of its pauses where a JavaScript condition is true."""
-    live.rig.plugin(f"""const answer = figma.ui.onmessage;
-        figma.ui.onmessage = (message) => {{
-            if (message.type !== "answer" || !({condition})) return answer(message);
-            figma.ui.onmessage = answer;
-            globalThis.goOn = () => answer(message);
-        }}""")
-    request = live.start("tools/call", {"name": "figma_batch", "arguments": batch, "_meta": {"progressToken": "long"}})
-    wait_until(lambda: live.rig.plugin("return Boolean(globalThis.goOn)"))
-    try:
-        yield request
-    finally:
-        live.rig.plugin("void goOn()")
-
-
 def old_layers(live, count):
     ids = live.rig.person(f"return Array.from({{length: {count}}}, () => figma.createRectangle().id)")
     live.rig.flush_events()
@@ -40,7 +22,7 @@ def old_layers(live, count):
 
 
 def test_a_very_large_build_lets_the_editor_run_and_reports_progress(live):
-    with held_once(live, FIRST_TEXT, commands=[entry("build", markup=LARGE_TREE)]) as request:
+    with held_once(live, FIRST_TEXT, "figma_batch", commands=[entry("build", markup=LARGE_TREE)]) as request:
         assert 0 < live.rig.plugin("return figma.currentPage.findAll().length") < 4500
         assert live.notifications.get(timeout=DEADLINE)["params"]["progressToken"] == "long"
     assert not live.answer(request).is_error
@@ -58,7 +40,7 @@ def test_a_very_large_build_that_fails_leaves_nothing(live):
 @pytest.mark.parametrize("remote", [False, True])
 def test_its_rollback_spares_a_new_text_that_someone_retyped(open_live, remote):
     live = open_live(options={"drop_events": True})
-    with held_once(live, FIRST_TEXT, commands=[entry("build", markup=LARGE_TREE), MISSING]) as request:
+    with held_once(live, FIRST_TEXT, "figma_batch", commands=[entry("build", markup=LARGE_TREE), MISSING]) as request:
         live.rig.person(f"{FIRST_TEXT}.characters = 'Mine'", remote=remote)
     error = live.answer(request).json["error"]
     assert live.rig.person("return figma.currentPage.findAll().map((layer) => layer.name)") == [

@@ -102,3 +102,20 @@ def look(live, layer_id, expression):
 
 def child_names(live, layer_id):
     return look(live, layer_id, "node.children.map((child) => child.name)")
+
+
+@contextlib.contextmanager
+def held_once(live, condition, tool, **arguments):
+    """Holds a call at the first of its pauses where a JavaScript condition is true."""
+    live.rig.plugin(f"""const answer = figma.ui.onmessage;
+        figma.ui.onmessage = (message) => {{
+            if (message.type !== "answer" || !({condition})) return answer(message);
+            figma.ui.onmessage = answer;
+            globalThis.goOn = () => answer(message);
+        }}""")
+    request = live.start("tools/call", {"name": tool, "arguments": arguments, "_meta": {"progressToken": "long"}})
+    wait_until(lambda: live.rig.plugin("return Boolean(globalThis.goOn)"))
+    try:
+        yield request
+    finally:
+        live.rig.plugin("void goOn()")

@@ -378,3 +378,10 @@ def test_a_label_fills_in_place_of_an_inner_row(arranged):
         "<i style='width:16px;height:16px;background:red'></i>Inbox<b style='margin-left:auto'>3</b></div>"
     )
     assert [child.sizing_x for child in layer_of(result, "#row").children] == ["FIXED", "FILL", "HUG"]
+
+
+@pytest.mark.parametrize("repeat, size", [("repeat-x", (200, 10)), ("repeat-y", (10, 100)), ("repeat", (200, 100))])
+def test_a_background_repeats_only_the_way_that_its_css_says(arranged, repeat, size):
+    look = f"width:200px;height:100px;background:linear-gradient(red,blue) 0 0/10px 10px {repeat}"
+    layers = arranged(f'<div style="{look}"></div>').design.walk()
+    assert [(one.width, one.height) for one in layers if one.fills and one.fills[-1].scale_mode == "TILE"] == [size]

@@ -14,6 +14,7 @@ import pytest
 from figloop.core.download import Network
 from figloop.core.errors import ToolError
 from figloop.web import browser, page, pipe, tailwind
+from figloop.web.capture import capture
 from figloop.web.page import open_page
 from figloop.web.source import Source
 from tests.support.harness import ROOT, require_browser, wait_until
@@ -271,3 +272,15 @@ def test_it_waits_for_a_script_that_moves_on_and_fetches_its_content(web):
     pages = {"/": "<script>location = '/app'</script>", "/app": app, "/data": "Ready"}
     web.site.pages.update({path: (200, {}, body) for path, body in pages.items()})
     assert web.text(url=web.site.url) == "Ready"
+
+
+@pytest.mark.parametrize("url", ["0.0.0.0:3000/a", "http://0.0.0.0:3000/a"])
+def test_the_address_that_a_dev_server_prints_means_this_machine(url):
+    assert Source.of({"url": url}).url == "http://127.0.0.1:3000/a"
+
+
+def test_relative_links_of_a_page_on_this_machine_are_left_out(web):
+    web.site.pages["/"] = (200, {}, '<p><a href="/plans">Plans</a> or <a href="mailto:a@b.test">mail</a>')
+    with open_page(Source.of({"url": web.site.url}), network=Network(web.resolve, web.connect)) as opened:
+        texts = [layer.text for layer in capture(opened).design.walk() if layer.text]
+    assert {run.font.link for text in texts for run in text.runs} == {"", "mailto:a@b.test"}

@@ -17,7 +17,7 @@ from figloop.web.capture.text import with_fonts
 from figloop.web.capture.wrappers import drop_wrappers
 
 _SLACK = 1.1  # px that inference may move a layer, to save a frame
-_SPARE = 48  # px
+_SPARE = 48  # px by which a gap must pass the CSS gap to count as spare room
 _DRIFT = 1.2  # px that a row's last layer may move before the gap makes up for it
 
 
@@ -80,10 +80,9 @@ def _hint(layer: Layer, meant: dict[str, _Sizing], origin: Origin) -> Hint:
     across = "FIXED" if _is_at(layer.width, sizing.max_width) else sizing.across
     down = "FIXED" if _is_at(layer.height, sizing.min_height) else sizing.down
     direction, flow = origin.direction, [child for child in layer.children if not meant[child.id].is_absolute]
-    if origin.wraps and flow and max(child.y for child in flow) >= min(child.y + child.height for child in flow):
-        direction = (
-            "GRID" if all(meant[child.id].across == "FILL" for child in flow) else "VERTICAL"
-        )  # it has several lines
+    has_several_lines = flow and max(child.y for child in flow) >= min(child.y + child.height for child in flow)
+    if origin.wraps and has_several_lines:
+        direction = "GRID" if all(meant[child.id].across == "FILL" for child in flow) else "VERTICAL"
     elif direction == "GRID" and flow and max(one.width for one in flow) - min(one.width for one in flow) > 1:
         direction = None  # unequal columns keep their places as rows, and would not if they wrapped
     return Hint(direction, origin.wraps, across, down, sizing.is_absolute, origin.justify, origin.align)
@@ -154,10 +153,8 @@ def _free_spare_height(frame: Layer, origin: Origin | None) -> None:
     for child in flow:
         inner = child.layout
         if inner and is_added(child) and inner.mode == "VERTICAL" and inner.padding.bottom > _SPARE:
-            child.sizing_y, child.layout = (
-                "FILL",
-                inner._replace(padding=inner.padding._replace(bottom=0), justify="MIN"),
-            )
+            child.sizing_y = "FILL"
+            child.layout = inner._replace(padding=inner.padding._replace(bottom=0), justify="MIN")
             return
 
 

@@ -56,14 +56,24 @@ def add_background(context: Context, layer: Layer, node: Node) -> None:
         tile = _tile(area, size, position, image)
         if value == "none" or min(tile.width, tile.height) < 0.5:
             continue
-        repeats = repeat != "no-repeat" and not _covers(tile, area)
+        filled = _filled_by(tile, area, repeat)
+        repeats = not _covers(tile, filled)
         paint = None if url or repeats else gradient(value, tile)
         if paint:
             _add_gradient(context, layer, node, paint, tile, area)
         elif image or not url:
-            _add_image(context, layer, node, image or _as_image(value, tile), tile, area, repeats)
+            is_strip = repeats and not _covers(filled, area)
+            target = _add_part(layer, context.layer("RECTANGLE", "Background", filled, node)) if is_strip else layer
+            _add_image(context, target, node, image or _as_image(value, tile), tile, area, repeats)
         else:
             context.note("A background image did not load", node)
+
+
+def _filled_by(tile: Box, area: Box, repeat: str) -> Box:
+    """Where the copies of a tile lie. With repeat-x or repeat-y, that is a strip."""
+    across = tile if repeat in ("no-repeat", "repeat-y") else area
+    down = tile if repeat in ("no-repeat", "repeat-x") else area
+    return Box(across.x, down.y, across.width, down.height)
 
 
 def _as_image(value: str, tile: Box) -> Image:
@@ -149,7 +159,8 @@ def _add_image(context: Context, layer: Layer, node: Node, image: Image, tile: B
         return
     bitmap = context.pictures.raster(image, tile.width, tile.height)
     if not bitmap:
-        return context.note("An image could not be decoded", node)
+        context.note("An image could not be decoded", node)
+        return
     paint = Paint("IMAGE", image=bitmap.key)
     is_centred = abs(tile.x + tile.right - area.x - area.right) + abs(tile.y + tile.bottom - area.y - area.bottom) < 2
     touches = min(abs(tile.width - area.width), abs(tile.height - area.height)) < 1
@@ -167,4 +178,3 @@ def _add_image(context: Context, layer: Layer, node: Node, image: Image, tile: B
         layer = _add_part(layer, context.layer("RECTANGLE", "Image", tile, node))
         layer.radii = radii
     layer.fills += (paint,)
-    return None

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from urllib.parse import urlsplit
-
 from figloop.design.geometry import Box, Matrix
 from figloop.design.model import Layer
 from figloop.web.capture.dom import Dom, Node
@@ -11,7 +9,8 @@ from figloop.web.capture.floats import Floats
 from figloop.web.capture.origins import Origins
 from figloop.web.capture.pictures import Pictures
 from figloop.web.capture.result import Capture
-from figloop.web.capture.script import Page
+from figloop.web.page import Page
+from figloop.web.source import is_loopback
 
 
 class Context:
@@ -26,7 +25,7 @@ class Context:
         self.lines: dict[Layer, int] = {}  # of text layers
         self.runs: dict[Layer, list[Node]] = {}  # the text nodes of each
         # The relative links of a file or of a page on this machine lead nowhere for others.
-        self.base_url = "" if (urlsplit(dom.base_url).hostname or "localhost").endswith("localhost") else dom.base_url
+        self.base_url = "" if is_loopback(dom.base_url) else dom.base_url
         self.holders: dict[Layer, Node] = {}  # for a text layer, the element that it stands for
         # The root and the body give their background to the whole canvas, and their overflow to the window.
         tops = [

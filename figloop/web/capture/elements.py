@@ -14,6 +14,7 @@ from figloop.web.capture.controls import CONTROLS, add_control, add_native_borde
 from figloop.web.capture.dom import Node, inset
 from figloop.web.capture.inline import inline_layers, is_inline, is_out_of_line
 from figloop.web.capture.names import UNNAMED, name_of
+from figloop.web.capture.pictures import SVG_SHAPE
 from figloop.web.capture.screenshots import add_picture, add_surface_picture, has_upright_text, picture_cause
 from figloop.web.capture.sizing import add_sizing
 from figloop.web.capture.surface import (
@@ -27,6 +28,7 @@ from figloop.web.capture.surface import (
 
 _CUT_AWAY = re.compile(r"inset\((50|100)%\)|rect\(([01]px),? \2,? \2,? \2\)|circle\(0")
 _SCROLLING = ("auto", "scroll")
+EVERYWHERE = Box(-1e7, -1e7, math.inf, math.inf)
 
 
 def convert(context: Context, node: Node, view: Box) -> list[Layer]:
@@ -35,11 +37,7 @@ def convert(context: Context, node: Node, view: Box) -> list[Layer]:
     is_out_of_view = min(overlap_size(node.box, view)) <= 0
     if _is_hidden(node) or (is_out_of_view and style.clips and node not in context.window_nodes):
         return []
-    legend = _legend_of(node)
-    above = Sides(top=(legend.box.height - style.border.top) / 2) if legend else None
-    layer = context.layer("FRAME", name_of(node), inset(node.box, above) if above else node.box, node)
-    if node.parent and _legend_of(node.parent) is node:  # it lies on the border, and hides it
-        layer.fills, layer.is_absolute = solid(backdrop(node)), True
+    layer = _frame_for(context, node)
     has_size = min(node.box.width, node.box.height) > 0
     shows = style["visibility"] == "visible" and has_size and not is_out_of_view
     cause = picture_cause(context, node) if shows else ""
@@ -66,6 +64,16 @@ def convert(context: Context, node: Node, view: Box) -> list[Layer]:
     settle_spread(context, layer, node)
     _size(layer, node)
     return [layer]
+
+
+def _frame_for(context: Context, node: Node) -> Layer:
+    """A fieldset's border runs through the middle of its legend, which hides that part of the border."""
+    legend = _legend_of(node)
+    box = inset(node.box, Sides(top=(legend.box.height - node.style.border.top) / 2)) if legend else node.box
+    layer = context.layer("FRAME", name_of(node), box, node)
+    if node.parent and _legend_of(node.parent) is node:
+        layer.fills, layer.is_absolute = solid(backdrop(node)), True
+    return layer
 
 
 def _legend_of(node: Node) -> Node | None:
@@ -116,7 +124,7 @@ def _add_own_content(context: Context, layer: Layer, node: Node) -> None:
     elif node.tag == "iframe":  # the body's colour fills the whole frame
         bodies = (inner for html in node.children for inner in html.children if inner.tag == "body")
         layer.fills += tuple(paint for body in bodies for paint in solid(body.style.background))
-    elif node.tag == "svg" and re.search("<(path|rect|circle|ellipse|line|poly)", node.facts.get("svg", "")):
+    elif node.tag == "svg" and SVG_SHAPE.search(node.facts.get("svg", "")):
         layer.children.append(context.vector(layer.name, node.content_box, node, node.facts["svg"]))
     elif node.tag in ("img", "canvas") or node.image_url:
         image = context.pictures.canvas(node) if node.tag == "canvas" else context.pictures.image(node.image_url)
@@ -127,19 +135,19 @@ def _add_own_content(context: Context, layer: Layer, node: Node) -> None:
             context.note("An image did not load, and has a grey box in its place", node)
 
 
+def _view_inside(node: Node, view: Box) -> Box:
+    """What an element that clips leaves of the view. What a person can scroll to is kept."""
+    scrolls_x, scrolls_y = (node.style[name] in _SCROLLING for name in ("overflow-x", "overflow-y"))
+    across, down = EVERYWHERE if scrolls_x else node.box, EVERYWHERE if scrolls_y else node.box
+    reach = Box(across.x, down.y, across.width, down.height)
+    return reach if scrolls_x or scrolls_y else intersection(view, reach)
+
+
 def add_children(context: Context, layer: Layer, node: Node, view: Box) -> None:
-    style = node.style
-    if style.clips and node not in context.window_nodes and (node.tag == "iframe" or not node.is_replaced):
-        layer.clips = not node.skew
-        scrolls = style["overflow-x"] in _SCROLLING, style["overflow-y"] in _SCROLLING
-        # What a person can scroll to is kept.
-        reach = Box(
-            *(-1e7 if on else at for on, at in zip(scrolls, node.box)),
-            *(math.inf if on else size for on, size in zip(scrolls, node.box[2:])),
-        )
-        view = reach if any(scrolls) else intersection(view, reach)
+    if node.style.clips and node not in context.window_nodes and (node.tag == "iframe" or not node.is_replaced):
+        layer.clips, view = not node.skew, _view_inside(node, view)
     if not node.turn.is_upright or node.skew:
-        view = Box(-1e7, -1e7, math.inf, math.inf)
+        view = EVERYWHERE
 
     def converted(child: Node) -> list[Layer]:
         return convert(context, child, view)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-
 from figloop.core.errors import ToolError
 from figloop.css.syntax import shown
 from figloop.design.collector import collector_paused
@@ -13,15 +11,14 @@ from figloop.web.capture import script
 from figloop.web.capture.backgrounds import add_background, solid
 from figloop.web.capture.context import Context
 from figloop.web.capture.dom import MAX_DEPTH, SNAPSHOT_PARAMS, Dom, Node
-from figloop.web.capture.elements import add_children, convert
+from figloop.web.capture.elements import EVERYWHERE, add_children, convert
 from figloop.web.capture.result import Capture
-from figloop.web.capture.script import Page
 from figloop.web.capture.style import color, families
 from figloop.web.capture.surface import add_backdrops, backdrop
 from figloop.web.capture.widths import measure_tracking
+from figloop.web.page import Page
 
-MAX_BOXES = 80_000  # unlike the page's own limit, it counts texts and what closed shadow roots hide
-_EVERYWHERE = Box(-1e7, -1e7, math.inf, math.inf)
+MAX_BOXES = 80_000  # unlike MAX_ELEMENTS of page.py, this counts texts and what closed shadow roots hide
 
 
 @collector_paused()
@@ -56,7 +53,7 @@ def capture(page: Page, selector: str | None = None) -> Capture:
 
 def _chosen(context: Context, selector: str, marks: list[str]) -> Layer:
     for node in (context.dom.marked[mark] for mark in marks if mark in context.dom.marked):
-        layers = convert(context, node, _EVERYWHERE) if node.style else []
+        layers = convert(context, node, EVERYWHERE) if node.style else []
         if layers:
             if len(marks) > 1:
                 context.note(f"The selector matches {len(marks)} elements, and only one was taken", node)

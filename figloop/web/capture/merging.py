@@ -11,8 +11,8 @@ from figloop.web.capture.wrappers import is_wrapper, move
 
 _LANDMARKS = frozenset({"header", "nav", "main", "section", "article", "aside", "footer", "form", "li", "tr"})
 _SIDES = {X_AXIS: ("left", "right"), Y_AXIS: ("top", "bottom")}
-_MOST_PADDED = 2  # for one frame that is saved; more would take an even gap from a list
-_SHORT_LINE = 24  # children; each try goes through them all
+_MOST_PADDED = 2  # neighbours that get padding to save one frame; more would turn a list's even gap into paddings
+_SHORT_LINE = 24  # children; a longer row or column is not padded, since each try goes through all its children
 
 
 def merge_frames(root: Layer, origins: dict[str, Origin]) -> None:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from figloop.design.model import Layer
+from figloop.design.rest import CORNER_FIELDS
 from figloop.web.capture.dom import Dom, Node
 from figloop.web.capture.result import Origin
 from figloop.web.capture.style import SIDES, Style, color, families, length
@@ -14,7 +15,6 @@ _IDENTIFIER = re.compile(r"[A-Za-z_][\w-]*")
 _LENGTH = re.compile(r"(-?\d*\.?\d+)(px|rem)")
 _ALIGNMENTS = {"center": "CENTER", "end": "MAX", "flex-end": "MAX", "space-between": "SPACE_BETWEEN"}
 _PAINTED = {"background": ("fills",), "border": ("strokes",), "accent": ("fills", "strokes")}
-_CORNERS = ("topLeft", "topRight", "bottomRight", "bottomLeft")
 
 
 def direction_of(style: Style) -> str | None:
@@ -128,4 +128,4 @@ def _lengths(field: str, style: Style) -> Iterator[tuple[str, float]]:
     elif field.endswith("gap"):
         yield "itemSpacing", length(style["row-gap" if direction_of(style) == "VERTICAL" else "column-gap"])
     elif field.endswith("radius"):
-        yield from ((f"{corner}Radius", length(radius)) for corner, radius in zip(_CORNERS, style.radii))
+        yield from zip(CORNER_FIELDS, map(length, style.radii))

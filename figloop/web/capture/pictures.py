@@ -16,15 +16,15 @@ from figloop.design.model import Layer, Paint
 from figloop.web.capture import script
 from figloop.web.capture.dom import Node
 from figloop.web.capture.result import Capture
-from figloop.web.capture.script import Page
+from figloop.web.page import Page
 
 MAX_SIDE = 4096  # Figma's limit
 MAX_SCREENSHOTS = 150  # each takes a frame or two
 SCREENSHOT_SECONDS = 20  # for all of them, so that a slow machine stays within the page's time
-MAX_SVG_SHAPES = 1000  # each becomes a layer
+MAXSVG_SHAPES = 1000  # each becomes a layer
 _GLYPH_SCALE = 4
 _SVG_TAG = re.compile(rb"<svg\b[^>]*>")
-_SVG_SHAPE = re.compile(r"<(?:path|rect|circle|ellipse|line|poly)")
+SVG_SHAPE = re.compile(r"<(?:path|rect|circle|ellipse|line|poly)")
 # What Figma's import of SVG drops or draws otherwise.
 _SVG_BEYOND_FIGMA = re.compile(r"<(?:image|pattern|foreignObject|marker|text)\b")
 
@@ -38,7 +38,7 @@ class Image(NamedTuple):
 
 def is_plain_svg(svg: str) -> bool:
     """Whether the SVG can stay vectors."""
-    return bool(svg) and not _SVG_BEYOND_FIGMA.search(svg) and len(_SVG_SHAPE.findall(svg)) <= MAX_SVG_SHAPES
+    return bool(svg) and not _SVG_BEYOND_FIGMA.search(svg) and len(SVG_SHAPE.findall(svg)) <= MAXSVG_SHAPES
 
 
 def svg_file(width: float, height: float, shapes: str) -> str:

@@ -40,7 +40,7 @@ class Capture:
     svgs: dict[str, str] = field(default_factory=dict)  # by the id of a VECTOR layer, which gives the size
     origins: dict[str, Origin] = field(default_factory=dict)  # by layer id
     font_stacks: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by Font.family
-    tracking: dict[str, float] = field(default_factory=dict)  # from widths.py
+    tracking: dict[str, float] = field(default_factory=dict)  # letter spacing in em, by `tracking_key` of widths.py
     missing_fonts: list[str] = field(default_factory=list)  # web fonts that did not load
     shortfalls: Counter[str] = field(default_factory=Counter)  # how often each note applies
     examples: dict[str, str] = field(default_factory=dict)  # for each note, the first place

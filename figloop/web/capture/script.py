@@ -5,24 +5,10 @@ from __future__ import annotations
 import functools
 import json
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from figloop.core.errors import ToolError
-
-
-class Page(Protocol):
-    """What a capture needs of an open page."""
-
-    title: str
-    width: int
-    height: int
-    is_fragment: bool  # the HTML had no <html> or <body>
-
-    def send(self, method: str, params: dict[str, Any] | None = None) -> dict[str, Any]: ...
-    def evaluate(self, script: str) -> Any: ...
-    def world(self) -> int: ...
-    def resource(self, url: str) -> bytes | None: ...
-    def screenshot(self, box: tuple[float, float, float, float], scale: float, transparent: bool) -> bytes: ...
+from figloop.web.page import Page
 
 
 @functools.cache

@@ -11,6 +11,7 @@ from urllib.parse import urljoin
 from figloop.css.syntax import split
 from figloop.design.geometry import Box, union
 from figloop.design.model import Font, Layer, Run, Text
+from figloop.design.typography import style_name
 from figloop.web.capture.backgrounds import gradient, refitted, solid
 from figloop.web.capture.context import Context
 from figloop.web.capture.dom import Node
@@ -18,7 +19,6 @@ from figloop.web.capture.pieces import SPACES, Piece, lines_of, wraps
 from figloop.web.capture.style import Style, color, families, length
 from figloop.web.capture.surface import shadows
 
-_WEIGHTS = ("Thin", "Extra Light", "Light", "Regular", "Medium", "Semi Bold", "Bold", "Extra Bold", "Black")
 _ARROWS = str.maketrans("▸▾◂", "▶▼◀")  # as large as the browser draws the markers of <summary>
 _PAGE = Box(0, 0, 1, 1)  # a gradient's handles are in page coordinates until the text has its box
 _SVG_TEXT = ("text", "tspan")
@@ -33,13 +33,12 @@ NORMAL_LINE_HEIGHT = 1.2  # em, where no line was measured
 def font_of(context: Context, node: Node, line_height: float) -> Font:
     style = node.style
     weight, italic = float(style["font-weight"]), style["font-style"] != "normal"
-    name = _WEIGHTS[min(8, max(0, round(weight / 100) - 1))]
     family = context.families[style["font-family"]]
     context.capture.font_stacks.setdefault(family, families(style["font-family"]))
     lines = style["-webkit-text-decorations-in-effect"].split()
     return Font(
         family=family,
-        style=f"{name} Italic".removeprefix("Regular ") if italic else name,
+        style=style_name(weight, italic),
         weight=weight,
         italic=italic,
         size=max(style.font_size, 1),
@@ -85,16 +84,11 @@ def _runs(context: Context, pieces: Sequence[Piece], line_height: float) -> tupl
     font = _run_font(context, next(piece.node for piece in pieces if piece.has_words), line_height)
     last_shown = max(at for at, piece in enumerate(pieces) if piece.has_words or piece.kind == "box")
     for piece in pieces[: last_shown + 1]:
-        after_space = not runs or runs[-1].text[-1] in " \n"
         if piece.kind == "text":
             font = _run_font(context, piece.node, line_height)
-            collapsible = _COLLAPSIBLE.get(piece.node.style["white-space-collapse"])
-            words = collapsible.sub(" ", piece.node.text) if collapsible else piece.node.text.expandtabs()
-            words = words.translate(_ARROWS) if piece.node.owner and piece.node.owner.tag == "::marker" else words
-            words = re.sub(" ?\n ?", "\n", words) if collapsible else words
             if piece.node.element.tag in ("sub", "sup"):
                 context.note("Raised or lowered text sits on the baseline", piece.node)
-            run = Run(_UNDRAWN.sub("", words.lstrip(" ") if collapsible and after_space else words), font)
+            run = Run(_drawn_words(piece.node, after_space=not runs or runs[-1].text[-1] in " \n"), font)
         elif piece.kind == "break":
             if runs and runs[-1].text[-1] == " ":
                 last = runs.pop()
@@ -111,6 +105,20 @@ def _runs(context: Context, pieces: Sequence[Piece], line_height: float) -> tupl
             run = Run("\xa0", font._replace(letter_spacing=spacing, decoration="NONE", link=""))
         if run.text:
             runs.append(run)
+    return _trimmed(runs)
+
+
+def _drawn_words(node: Node, after_space: bool) -> str:
+    """A text node's characters, with white space collapsed as its CSS says."""
+    words = node.text.translate(_ARROWS) if node.owner and node.owner.tag == "::marker" else node.text
+    if collapsible := _COLLAPSIBLE.get(node.style["white-space-collapse"]):
+        words = re.sub(" ?\n ?", "\n", collapsible.sub(" ", words))
+        words = words.lstrip(" ") if after_space else words
+    return _UNDRAWN.sub("", words.expandtabs())
+
+
+def _trimmed(runs: list[Run]) -> tuple[Run, ...]:
+    """Without line breaks at the start and white space at the end, and with neighbours of one font joined."""
     while runs and not runs[-1].text.rstrip(SPACES):
         runs.pop()
     runs[-1:] = [run._replace(text=run.text.rstrip(SPACES)) for run in runs[-1:]]

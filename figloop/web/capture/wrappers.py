@@ -20,6 +20,7 @@ def drop_wrappers(root: Layer, origins: dict[str, Origin]) -> None:
 
 
 def _flow(frame: Layer) -> list[Layer]:
+    """Unlike `flow_of`, for a frame that has no auto layout yet."""
     return [child for child in frame.children if not child.is_absolute]
 
 
