@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 
-from figloop.design.rest import usual_stroke_align
+from figloop.design.rest import PADDING_FIELDS, usual_stroke_align
 from figloop.markup.properties.table import PROPERTIES
 from figloop.markup.tags import FRAMES, LABELLED, SHAPES
 from figloop.markup.values import Values
@@ -12,10 +12,7 @@ from figloop.markup.values import Values
 _PLAIN_FRAMES = FRAMES - {"SLIDE", "INSTANCE"}
 _UNFILLED = _PLAIN_FRAMES | (SHAPES - {"BOOLEAN_OPERATION"})
 _TEXT_ALIGNS = {"CENTER": "CENTER", "MAX": "RIGHT"}
-_NEED_LAYOUT = frozenset(
-    {"itemSpacing", "primaryAxisAlignItems", "counterAxisAlignItems"}
-    | {"paddingTop", "paddingRight", "paddingBottom", "paddingLeft"}
-)
+_NEED_LAYOUT = frozenset({"itemSpacing", "primaryAxisAlignItems", "counterAxisAlignItems", *PADDING_FIELDS})
 
 
 @cache

@@ -97,7 +97,7 @@ class Describer:
         return said
 
     def _unexpected(self, said: Attributes, expected: dict[str, str | None], used: set[StyleKey]) -> Attributes:
-        """Those that neither `expected` nor a newly named style accounts for."""
+        """The attributes that neither `expected` nor a newly named style accounts for."""
         differing = {name: text for name, text in said.items() if text != expected.get(name)}
         for name in _STYLES.keys() & differing.keys():
             tag, members = _STYLES[name]
@@ -131,7 +131,7 @@ class Describer:
         return differing
 
     def departures(self, layer: Layer, kind: str, is_outermost: bool, said: Attributes) -> Attributes:
-        """In an instance, silence means "as in the component", so a default that overrides it must be said."""
+        """In an instance, a missing attribute means the component's value, so an override to a default is printed."""
         wanted = {name for field in layer.overridden for name in _OVERRIDE_NAMES.get(field, ())}
         wanted.update(("width", "height") if is_outermost else ())
         for name in _STYLES.keys() & said.keys():
@@ -171,9 +171,8 @@ class Describer:
         elif held.type == "INSTANCE_SWAP":
             text = ("instance:" if is_definition else "") + self.names.component(held.value, exact=True)
         else:
-            text = (
-                "text:" if is_definition and re.match("true$|false$|instance:|text:", held.value) else ""
-            ) + held.value
+            is_ambiguous = is_definition and re.match("true$|false$|instance:|text:", held.value)
+            text = "text:" + held.value if is_ambiguous else held.value
         return self.names.bound_text(None if is_definition else held.variable, text)
 
 

@@ -15,16 +15,16 @@ _OUTLINES = ("VECTOR", "BOOLEAN_OPERATION")
 _COLOR_FIELDS = frozenset({"fills", "strokes", "fillStyleId", "strokeStyleId", "inheritFillStyleId"})
 
 
-class Drawing(NamedTuple):
+class DrawingSummary(NamedTuple):
     layers: int  # how many are in it
     has_outline: bool
     is_recolored: bool  # in an instance, a shape has another colour than in the component
-    color: Paint | None = None  # of all its shapes, where `color` on its line must say it
+    color: Paint | None = None  # the one colour of all its shapes, if its line must state that as `color`
 
 
-def find_drawings(design: Design) -> dict[Layer, Drawing]:
+def find_drawings(design: Design) -> dict[Layer, DrawingSummary]:
     """The outermost drawings. One that was asked for is read in full."""
-    found: dict[Layer, Drawing] = {}
+    found: dict[Layer, DrawingSummary] = {}
     for root in design.roots:
         drawings = _drawings_in(root, design)
         pending = [] if root in drawings else root.visible_children
@@ -37,8 +37,8 @@ def find_drawings(design: Design) -> dict[Layer, Drawing]:
     return found
 
 
-def _drawings_in(root: Layer, design: Design) -> dict[Layer, Drawing]:
-    parts: dict[Layer, Drawing] = {}  # what can be in a drawing, each counted with its layers
+def _drawings_in(root: Layer, design: Design) -> dict[Layer, DrawingSummary]:
+    parts: dict[Layer, DrawingSummary] = {}  # what can be in a drawing, each counted with its layers
     drawings = {}
     for layer in reversed(list(root.walk())):
         is_icon = max(layer.width, layer.height) <= LARGEST_ICON
@@ -51,9 +51,9 @@ def _drawings_in(root: Layer, design: Design) -> dict[Layer, Drawing]:
         if count and has_outline and (layer.type in _PARTS or layer.type == "INSTANCE"):
             color = _sole_color(layer, design) if is_icon and (is_recolored or count == 1) else None
             if color or (count > 1 and not is_recolored):
-                drawings[layer] = Drawing(count, True, is_recolored, color)
+                drawings[layer] = DrawingSummary(count, True, is_recolored, color)
         if _is_part(layer):
-            parts[layer] = Drawing(count + 1, has_outline, is_recolored or bool(layer.overridden))
+            parts[layer] = DrawingSummary(count + 1, has_outline, is_recolored or bool(layer.overridden))
     return drawings
 
 
@@ -84,7 +84,7 @@ def _sole_color(icon: Layer, design: Design) -> Paint | None:
 
 
 def _shapes(layer: Layer) -> Iterator[Layer]:
-    """Those whose paints show, which those inside a boolean operation do not."""
+    """The shapes whose paints show. Those inside a boolean operation have none that do."""
     if layer.type in SHAPES:
         yield layer
     else:

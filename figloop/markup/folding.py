@@ -11,8 +11,8 @@ from figloop.markup.syntax import QUOTED, Tag
 from figloop.markup.tags import STYLE_TAGS
 
 _CANDIDATES = 6  # for each shape; a bound keeps the time linear
-_LARGE = 4000
-_LABEL_SIZE = 15
+_LARGE = 4000  # characters of a tree
+_LABEL_SIZE = 15  # characters that def= adds to an original
 _LEAST_SAVING = 10  # characters; below it the plain form reads better
 _PLACE = ("id", "at")
 
@@ -61,7 +61,7 @@ class _Folding:
 
     def _fold(self, tag: Tag) -> Tag:
         shape, size, _ = self._measures[tag]
-        # A copy of something else would mislead, so it must save far more.
+        # `akin` share this tag's component, style or name. A copy of any other would mislead, so it must save more.
         akin = self._originals.setdefault((shape, _identity(tag)), [])
         alike = self._originals.setdefault(shape, [])
         best: tuple[Tag, Tag] | None = None
@@ -84,7 +84,7 @@ class _Folding:
             printed.children = [self._fold(child) for child in tag.children]
         self._printed[tag] = printed
         for originals in (akin, alike):
-            # Those in use stay, and the rest make way for newer ones.
+            # Originals that have copies stay, and the rest make way for newer ones.
             originals.insert(0, tag)
             if len(originals) > _CANDIDATES:
                 unused = (old for old in reversed(originals[1:]) if "def" not in self._printed[old].attributes)

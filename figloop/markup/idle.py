@@ -37,7 +37,7 @@ def has_idle_name(layer: Layer, is_inner: bool) -> bool:
 
 
 def idle_attributes(layer: Layer, owner: Layer | None, is_inner: bool) -> Iterator[str]:
-    """`owner` is the nearest instance or component. In an instance, the main component holds these for a copy."""
+    """`owner` is the nearest instance or component. A copy of an instance gets these from the main component."""
     if is_inner:
         yield from ("constraints", "lock-ratio")
         is_in_icon = owner is not None and max(owner.width, owner.height) <= LARGEST_ICON
@@ -49,16 +49,21 @@ def idle_attributes(layer: Layer, owner: Layer | None, is_inner: bool) -> Iterat
     layout = layer.layout
     if layout and layout.is_spread and not layout.wraps and "itemSpacing" not in layer.variables:
         is_hugging = (layer.sizing_x if layout.mode == "HORIZONTAL" else layer.sizing_y) == "HUG"
-        yield from () if is_hugging or layout.mode == "GRID" else ("gap",)  # the free space decides it
-    if layer.type == "INSTANCE" and layout and _SIZING_FIELDS.isdisjoint(layer.overridden):
-        yield from (axis.dimension for axis in AXES if axis.sizing(layer) == "HUG")  # as any row or column does
-    if layer.type == "INSTANCE" and layer.properties:
+        yield from () if is_hugging or layout.mode == "GRID" else ("gap",)  # the free space decides the gap
+    if layer.type == "INSTANCE":
+        yield from _idle_on_instance(layer)
+
+
+def _idle_on_instance(instance: Layer) -> Iterator[str]:
+    if instance.layout and _SIZING_FIELDS.isdisjoint(instance.overridden):
+        yield from (axis.dimension for axis in AXES if axis.sizing(instance) == "HUG")  # as any row or column does
+    if instance.properties:
         # What a property puts in a hidden layer is left out with that layer.
         shown, every = (
-            {key for below in layer.walk(hidden) for key in below.references.values()} for hidden in (False, True)
+            {key for below in instance.walk(hidden) for key in below.references.values()} for hidden in (False, True)
         )
-        unseen = (held for held in layer.properties if held.type != "BOOLEAN" and held.key in every - shown)
-        yield from (QUOTED + property_label(layer, held.key) for held in unseen)
+        unseen = (held for held in instance.properties if held.type != "BOOLEAN" and held.key in every - shown)
+        yield from (QUOTED + property_label(instance, held.key) for held in unseen)
 
 
 def _without_effect(layer: Layer) -> Iterator[tuple[str, str]]:

@@ -14,7 +14,7 @@ from figloop.css.gradient_parser import (
     is_gradient,
     parse_gradient,
 )
-from figloop.css.numbers import fraction, number, show_number, show_numbers
+from figloop.css.numbers import fraction, number, percent, show_number, show_numbers
 from figloop.css.syntax import BadValue, call, choose, split, word_for
 from figloop.design.geometry import Matrix, Point
 from figloop.design.model import Paint
@@ -124,7 +124,7 @@ def _show(paint: Paint, names: Names) -> str:
     else:
         words = _show_image(paint) if paint.type == "IMAGE" else [_show_gradient(paint, names)]
         if paint.opacity < 1:
-            words.append(show_number(paint.opacity * 100) + "%")
+            words.append(percent(paint.opacity))
     if paint.blend_mode != "NORMAL":
         words.append(word_for(paint.blend_mode))
     return " ".join(words) + ("" if paint.visible else " hidden")
@@ -163,5 +163,5 @@ def _show_gradient(paint: Paint, names: Names) -> str:
         place += f" across {show_numbers(third, 4)}"
     stops = [names.color(stop.variable, stop.color) for stop in paint.stops]
     if any(abs(stop.position - at / max(1, len(stops) - 1)) > 5e-5 for at, stop in enumerate(paint.stops)):
-        stops = [f"{text} {show_number(stop.position * 100)}%" for text, stop in zip(stops, paint.stops)]
+        stops = [f"{text} {percent(stop.position)}" for text, stop in zip(stops, paint.stops)]
     return f"{_GRADIENT_NAMES[paint.type]}({', '.join(filter(None, [place, *stops]))})"

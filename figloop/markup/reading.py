@@ -56,7 +56,7 @@ class Options(NamedTuple):
 
 
 def options_of(rev: str) -> Options:
-    """The usual ones for a rev that no read has printed, which then does not hold."""
+    """A malformed rev gives the usual options, and then matches no read."""
     found = re.fullmatch(REV, rev)
     if not found:
         return Options()

@@ -32,7 +32,7 @@ _SVG_EDGE = re.compile(r"<svg\b[^<>]*>|</svg\s*>")
 _COUNTED = r"""<!--.*?(?:-->|\Z)|<(?!(?:span|br|strong|em|[abisu])\b)([A-Za-z][\w-]*)(?:[^"'>]+|"[^"]*"|'[^']*')*>?"""
 _HOLD_NO_LAYERS = {*TEXT_TAGS, "svg"}
 _ENTITY = re.compile(r"&(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[A-Za-z]\w{1,31});")
-# Line breaks, controls and the marks that reorder text, so that one layer stays on one honest line.
+# Line breaks, controls and the marks that reorder text are escaped, so that a layer's line cannot pass for others.
 _UNSAFE = r"<>\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff\ud800-\udfff"
 _UNSAFE_IN_TEXT = re.compile(rf'[{_UNSAFE}]|&(?=#?\w{{1,32}};)|(?<==)"')
 _UNSAFE_IN_VALUE = re.compile(rf'[{_UNSAFE}"]|&(?=#?\w{{1,32}};)')
@@ -136,7 +136,7 @@ def scan(source: str) -> list[Tag]:
         raise too_many_layers()
     source = re.sub(r"\r\n?", "\n", source)
     top = Tag("", {})
-    nesting, text_tags, known_tags = _Nesting(top), set(TEXT_TAGS), set(TYPE_OF_TAG)
+    nesting, text_tags, known_tags = _OpenTags(top), set(TEXT_TAGS), set(TYPE_OF_TAG)
     open_tags = nesting.open_tags
     at = counted = tags = 0
     line = 1
@@ -196,7 +196,7 @@ def _holds_words(source: str, start: int, name: str) -> bool:
 
 
 def _read_content(source: str, tag: Tag, start: int, end: int, is_closed: bool, is_text: bool) -> tuple[int, bool]:
-    """Reads what follows an opening tag, unless that is more tags. Returns where to go on, and whether it is."""
+    """Reads what follows an opening tag, unless that is more tags. Returns where to go on, and whether tags follow."""
     if tag.name == "svg":
         end = end if is_closed else _end_of_svg(source, end, tag.line)
         tag.content = source[start:end]
@@ -211,7 +211,7 @@ def _read_content(source: str, tag: Tag, start: int, end: int, is_closed: bool, 
     return end, False
 
 
-class _Nesting:
+class _OpenTags:
     """The open tags. After one wrong closing tag the later ones may only look wrong, so they are not reported."""
 
     def __init__(self, top: Tag) -> None:

@@ -11,6 +11,7 @@ from figloop.css.syntax import BadValue, call, choose, split
 from figloop.design.extra_fields import has_locked_ratio
 from figloop.design.geometry import Point
 from figloop.design.model import GROUP_TYPES, Layer, Layout, Track
+from figloop.design.rest import PADDING_FIELDS
 from figloop.markup import values as v
 from figloop.markup.properties.row import Row, amount, choice, four_sided, informs, plain, switch
 from figloop.markup.tags import DRAWN, EVERY, FRAMES, PLACED
@@ -27,10 +28,9 @@ _DISPLAYS = {"flex": "HORIZONTAL", "inline-flex": "HORIZONTAL", "grid": "GRID", 
 _SELF = {"auto": "AUTO", **_EDGES}
 _ACROSS = {"left": "MIN", "center": "CENTER", "right": "MAX", "stretch": "STRETCH", "scale": "SCALE"}
 _DOWN = {"top": "MIN", "center": "CENTER", "bottom": "MAX", "stretch": "STRETCH", "scale": "SCALE"}
-_PADDINGS = ("paddingTop", "paddingRight", "paddingBottom", "paddingLeft")
 
 
-def position_of(layer: Layer) -> Point:
+def _position_of(layer: Layer) -> Point:
     """Figma measures from the nearest frame, not from a group."""
     x, y = layer.x, layer.y
     above = layer.parent
@@ -192,7 +192,7 @@ GEOMETRY = (
         "From the left of the nearest frame (a group does not count). Not for children that auto layout places.",
         _POSITIONED,
         "x",
-        lambda layer: None if layer.in_flow else position_of(layer)[0],
+        lambda layer: None if layer.in_flow else _position_of(layer)[0],
         number,
         default="0",
         aliases=("left",),
@@ -202,7 +202,7 @@ GEOMETRY = (
         "From the top, likewise.",
         _POSITIONED,
         "y",
-        lambda layer: None if layer.in_flow else position_of(layer)[1],
+        lambda layer: None if layer.in_flow else _position_of(layer)[1],
         number,
         default="0",
         aliases=("top",),
@@ -273,7 +273,7 @@ GEOMETRY = (
         "bounds",
         "x y width height, as measured.",
         EVERY - {"PAGE", "DOCUMENT", "TABLE_CELL"},
-        show=lambda layer, _: show_numbers((*position_of(layer), layer.width, layer.height)),
+        show=lambda layer, _: show_numbers((*_position_of(layer), layer.width, layer.height)),
         on_request=True,
     ),
 )
@@ -331,11 +331,11 @@ LAYOUT = (
         "One to four lengths, as in CSS.",
         FRAMES,
         None,
-        _PADDINGS,
+        PADDING_FIELDS,
         lambda layer: layer.layout.padding if layer.layout else None,
         default="0",
     ),
-    *map(_padding_side, _PADDINGS),
+    *map(_padding_side, PADDING_FIELDS),
     choice(
         "justify",
         "Along the direction.",

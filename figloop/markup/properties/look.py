@@ -9,6 +9,7 @@ from typing import Any
 from figloop.css.numbers import fraction, is_number, number, show_number, show_numbers, whole
 from figloop.css.syntax import BadValue, choose, split
 from figloop.design.model import Layer
+from figloop.design.rest import CORNER_FIELDS, STROKE_FIELDS
 from figloop.markup import values as v
 from figloop.markup.effects import blur, parse_effects, show_effects
 from figloop.markup.outlines import parse_outlines, show_outlines
@@ -128,7 +129,7 @@ LOOK = (
         "One length, or up to four for the sides of a frame or rectangle.",
         _STROKED,
         "strokeWeight",
-        ("strokeTopWeight", "strokeRightWeight", "strokeBottomWeight", "strokeLeftWeight"),
+        STROKE_FIELDS,
         _of_stroke(lambda layer: layer.stroke_weights),
         default="1",
         aliases=("border-width", "strokeWeight"),
@@ -176,7 +177,7 @@ LOOK = (
         "One length, or up to four, clockwise from the top left. 50% is fully round.",
         _ROUNDED,
         "cornerRadius",
-        ("topLeftRadius", "topRightRadius", "bottomRightRadius", "bottomLeftRadius"),
+        CORNER_FIELDS,
         lambda layer: layer.radii,
         lambda word: 9999 if word in ("50%", "100%", "full") else number(word, 0, _LARGEST_RADIUS),
         default="0",

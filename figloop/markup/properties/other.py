@@ -150,7 +150,7 @@ def _end(name: str, field: str) -> Row:
     return plain(name, help, _CONNECTOR, field, parse, show)
 
 
-def _rare(name: str, types: frozenset[str], field: str, words: dict[str, str], **rest: Any) -> Row:
+def _extra_choice(name: str, types: frozenset[str], field: str, words: dict[str, str], **rest: Any) -> Row:
     def get(layer: Layer) -> Any:
         constant = layer.extra.get(field)
         return REST_CAPS.get(str(constant), constant)
@@ -318,7 +318,7 @@ OTHER = (
 )
 
 BOARD = (
-    _rare("shape", frozenset({"SHAPE_WITH_TEXT"}), "shapeType", _SHAPE_TYPES),
+    _extra_choice("shape", frozenset({"SHAPE_WITH_TEXT"}), "shapeType", _SHAPE_TYPES),
     switch("wide", "A wide sticky.", _STICKY, "isWideWidth", lambda layer: layer.extra.get("isWideWidth")),
     switch(
         "author",
@@ -330,10 +330,10 @@ BOARD = (
     ),
     _end("from", "connectorStart"),
     _end("to", "connectorEnd"),
-    _rare("line", _CONNECTOR, "connectorLineType", v.words_for("ELBOWED STRAIGHT CURVED"), default="elbowed"),
-    _rare("start-cap", _CONNECTOR, "connectorStartStrokeCap", _CONNECTOR_CAPS, default="none"),
-    _rare("end-cap", _CONNECTOR, "connectorEndStrokeCap", _CONNECTOR_CAPS),
-    _rare("language", frozenset({"CODE_BLOCK"}), "codeLanguage", _LANGUAGES),
+    _extra_choice("line", _CONNECTOR, "connectorLineType", v.words_for("ELBOWED STRAIGHT CURVED"), default="elbowed"),
+    _extra_choice("start-cap", _CONNECTOR, "connectorStartStrokeCap", _CONNECTOR_CAPS, default="none"),
+    _extra_choice("end-cap", _CONNECTOR, "connectorEndStrokeCap", _CONNECTOR_CAPS),
+    _extra_choice("language", frozenset({"CODE_BLOCK"}), "codeLanguage", _LANGUAGES),
     switch(
         "skipped",
         "Left out when presenting.",

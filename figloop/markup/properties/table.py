@@ -159,7 +159,7 @@ def parse_attributes(attributes: Mapping[str, str], kind: str | None) -> Values:
 def parse_each(attributes: Mapping[str, str]) -> Values:
     """What each attribute says alone. `settled` makes Plugin API values of that."""
     values: Values = {}
-    for name in sorted(attributes, key=_turn):
+    for name in sorted(attributes, key=_parsing_rank):
         text = attributes[name]
         if "em" in text and name not in _OWN_EMS and name[0] != QUOTED and not PROPERTIES[name].is_text:
             text = ems_as_px(text, values.get("fontSize"))
@@ -197,7 +197,7 @@ def _refuse_second_look(name: str, side: Values, others: Values) -> None:
 
 
 @lru_cache(maxsize=1024)
-def _turn(name: str) -> int:
+def _parsing_rank(name: str) -> int:
     """A general property such as padding is parsed first, so that padding-top can replace a part of it.
 
     The font size comes before all, since an em depends on it.

@@ -19,7 +19,7 @@ const CANDIDATES_SHOWN = 8;
 const KNOWN_LIBRARY_ITEMS = new Map();
 /** @type {{callId: string, answers: Map<string, Promise<any>>}} */
 let lookupCache = { callId: "", answers: new Map() };
-/** Too short for a person to rename a variable and then ask an agent for it. Figma reports no such rename. */
+/** Figma reports no renamed variable, so a listing expires before a person can rename one and ask an agent for it. */
 const LISTING_LIFE_MS = 10000;
 /** By kind, the last listing of names. @type {Map<string, {at: number, ids: string, byName: Map<string, any[]>}>} */
 const RECENT_LISTINGS = new Map();
@@ -103,7 +103,7 @@ export function localByName(catalogue, call) {
   return oncePerCall(call, "local " + catalogue.kind, async () => {
     const items = await catalogue.local(call);
     const byName = groupedByName(items);
-    // A script can rename without a word.
+    // A script can rename an item without the plugin noticing.
     if (call.access !== "script")
       RECENT_LISTINGS.set(catalogue.kind, { at: Date.now(), ids: String(idsOfLayers(items)), byName });
     return byName;
@@ -178,12 +178,11 @@ async function findByIdOrKey(catalogue, code, call) {
 /**
  * The file keeps a library item that it uses, also when the library no longer delivers it.
  * @param {Catalogue} catalogue
- * @param {string} key
  * @param {Call} call
  */
-async function findUsedByKey(catalogue, key, call) {
+async function usedLibraryItems(catalogue, call) {
   await oncePerCall(call, "used " + catalogue.kind, () => catalogue.rememberUsed(call));
-  return (await knownLibraryItems(catalogue)).find((item) => item.key === key);
+  return knownLibraryItems(catalogue);
 }
 
 /**
@@ -213,7 +212,8 @@ export async function findInCatalogue(catalogue, given, call, pick) {
   if (catalogue.id.test(code) || LIBRARY_KEY.test(code)) {
     const name = given.slice(0, Math.max(split, 0));
     const lookup = findByIdOrKey(catalogue, code, call);
-    const exact = await (name ? lookup.catch(() => findUsedByKey(catalogue, code, call)) : lookup);
+    const amongUsed = async () => (await usedLibraryItems(catalogue, call)).find((item) => item.key === code);
+    const exact = await (name ? lookup.catch(amongUsed) : lookup);
     if (exact && !isPendingDelete(call, exact) && (!name || hasName(exact, name))) {
       rememberLibraryItem(catalogue, exact);
       return exact;
@@ -230,10 +230,7 @@ export async function findInCatalogue(catalogue, given, call, pick) {
     found = await among(await localByName(catalogue, call));
   }
   if (!found.length) found = await among(groupedByName(await knownLibraryItems(catalogue)));
-  if (!found.length) {
-    await oncePerCall(call, "used " + catalogue.kind, () => catalogue.rememberUsed(call));
-    found = await among(groupedByName(await knownLibraryItems(catalogue)));
-  }
+  if (!found.length) found = await among(groupedByName(await usedLibraryItems(catalogue, call)));
   if (found.length === 1) return found[0];
   if (found.length) throw ambiguousName(catalogue.kind, reference, found);
   const hint = nameSuggestion(reference, [...(await localByName(catalogue, call)).keys()]) + catalogue.hint;

@@ -4,6 +4,7 @@ import { opError, reportOf } from "../core/ops.js";
 import { firstOf } from "../core/plain.js";
 import { enclosingComponent, propertyKeysNamed, propertyName, setOrComponent } from "../layers/components.js";
 import { thingLabel } from "../layers/things.js";
+import { variantPairs } from "../lookup/catalogues.js";
 import { fontsBelow, loadFontsIfPresent } from "../lookup/fonts.js";
 import { journalIrreversible } from "../undo/journal.js";
 import { journalSwap } from "../undo/swaps.js";
@@ -11,7 +12,7 @@ import { journalProperty, journalReversal } from "../undo/values.js";
 import { resolveProps, variableOrFallback } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Props } from "../layers/properties.js" */
-/** @import { AsyncWriter } from "./setter.js" */
+/** @import { AsyncWriter, Write } from "./setter.js" */
 
 /** @type {Record<string, ComponentPropertyType>} */
 const REFERENCE_TYPES = { characters: "TEXT", visible: "BOOLEAN", mainComponent: "INSTANCE_SWAP" };
@@ -107,8 +108,7 @@ async function missingVariant(instance, current, wanted) {
  * @returns {Error | null}
  */
 export function missingVariantOf(set, pairs) {
-  const shared = (/** @type {string} */ name) =>
-    name.split(",").filter((pair) => pairs.includes(pair.trim().replace(/\s*=\s*/, "="))).length;
+  const shared = (/** @type {string} */ name) => variantPairs(name).filter((pair) => pairs.includes(pair)).length;
   const names = set.children.map((/** @type {SceneNode} */ variant) => variant.name);
   if (names.some((/** @type {string} */ name) => shared(name) === pairs.length)) return null;
   names.sort((/** @type {string} */ a, /** @type {string} */ b) => shared(b) - shared(a));
@@ -186,7 +186,8 @@ export async function writeDefinitions({ node, props, call, isNew }) {
  * Lets a property of the enclosing component drive a field. A new name adds the property, with the field's value.
  * @type {AsyncWriter}
  */
-export async function writeReferences({ node, props, call, isNew, notes }) {
+export async function writeReferences(write) {
+  const { node, props, call, isNew, notes } = write;
   const component = enclosingComponent(node.parent);
   if (!component && isNew) return void notes.push("it is in no component, so no property drives it");
   if (!component) {
@@ -209,16 +210,7 @@ export async function writeReferences({ node, props, call, isNew, notes }) {
     if (name && !key) {
       journalReversal(call, owner, () => key && owner.deleteComponentProperty(key), "addComponentProperty");
       key = owner.addComponentProperty(propertyName(name), REFERENCE_TYPES[field], value);
-    } else if (isWired && value !== "" && value !== true && value !== definitions[key].defaultValue) {
-      // A layer with no text, or one that is not hidden, has asked for nothing.
-      const [shared, own] = [definitions[key].defaultValue, value].map((each) => JSON.stringify(each).slice(0, 60));
-      const clash = `"${name}" is ${shared}, not ${own}: all the layers and variants that use a property share its default`;
-      if (!isNew) {
-        const hint = "Use a property of another name, or first give the layer that default.";
-        throw opError("BAD_PROPERTY", `${thingLabel(node)} would lose its own value. ${clash}.`, hint);
-      }
-      notes.push(clash);
-    }
+    } else if (isWired) checkSharedDefault(write, name, definitions[key].defaultValue, value);
     if (field !== "mainComponent") journalProperty(call, node, field);
     if (key) references[field] = key;
     else delete references[field];
@@ -226,4 +218,21 @@ export async function writeReferences({ node, props, call, isNew, notes }) {
   if (!isNew)
     journalReversal(call, node, () => (node.componentPropertyReferences = old), "componentPropertyReferences");
   node.componentPropertyReferences = references;
+}
+
+/**
+ * A layer that a property starts to drive takes that property's default in place of its own value.
+ * @param {Write} write
+ * @param {string} name of the property
+ * @param {string | boolean} shared
+ * @param {string | boolean} own
+ */
+function checkSharedDefault({ node, isNew, notes }, name, shared, own) {
+  // Empty text and a visible layer have no value to lose.
+  if (own === "" || own === true || own === shared) return;
+  const [kept, lost] = [shared, own].map((each) => JSON.stringify(each).slice(0, 60));
+  const clash = `"${name}" is ${kept}, not ${lost}: all the layers and variants that use a property share its default`;
+  if (isNew) return void notes.push(clash);
+  const hint = "Use a property of another name, or first give the layer that default.";
+  throw opError("BAD_PROPERTY", `${thingLabel(node)} would lose its own value. ${clash}.`, hint);
 }

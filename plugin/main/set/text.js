@@ -1,4 +1,4 @@
-// Writes text: its fonts, its content and its styled ranges. Also the script helpers for text.
+// Writes text: its fonts, its content and its styled ranges.
 
 import { fontTraits } from "../core/font-names.js";
 import { opError } from "../core/ops.js";
@@ -62,7 +62,7 @@ function fontMatchKey(wish, base) {
 }
 
 /**
- * Spares each text of a large tree the waiting.
+ * Lets the texts of a large tree be written without an `await` for each one's font.
  * @param {Props} props
  * @param {FontName} base
  * @returns {FontName | null} the font that they ask for, if it has been matched and loaded before
@@ -94,14 +94,10 @@ export async function writeText(write, name) {
   const { props } = write;
   const text = textPartOf(write.node, write.type);
   if (!text) throw lacksProperty(write, name);
-  if (!write.isFresh || write.type !== "TEXT") {
-    const hasFont = fontsOfText(text).length > 0;
-    if (!hasFont) {
-      await loadFontsOnce([DEFAULT_FONT]);
-      text.fontName = DEFAULT_FONT;
-    } else if (props.ranges && props.characters !== undefined) await spreadMainStyle(text);
-  }
-  const isPlain = write.isFresh && write.type === "TEXT" && !props.textStyle;
+  const isFreshText = write.isFresh && write.type === "TEXT";
+  if (!isFreshText && !fontsOfText(text).length) text.fontName = await findFont({});
+  else if (!isFreshText && props.ranges && props.characters !== undefined) await spreadMainStyle(text);
+  const isPlain = isFreshText && !props.textStyle;
   const ready = isPlain && loadedMatch(props, DEFAULT_FONT);
   if (isPlain && !ready) text.fontName = await findFont({});
   if (!ready) await writeTextFont(write, text, props, null);
@@ -117,14 +113,9 @@ export async function writeText(write, name) {
     if (field !== "hyperlink" || text.characters) /** @type {any} */ (text)[field] = props[field];
   }
   if (props.textFills) text.fills = paintsToWrite(props.textFills, write);
-  if (props.listOptions || props.indentation !== undefined) {
-    await writeRange(write, text, {
-      start: 0,
-      end: text.characters.length,
-      listOptions: props.listOptions,
-      indentation: props.indentation,
-    });
-  }
+  const { listOptions, indentation } = props;
+  if (listOptions || indentation !== undefined)
+    await writeRange(write, text, { start: 0, end: text.characters.length, listOptions, indentation });
   for (const range of props.ranges || []) await writeRange(write, text, range);
 }
 
@@ -184,21 +175,9 @@ async function writeTextFont(write, text, props, range) {
     await (range ? text.setRangeTextStyleIdAsync(range[0], range[1], id) : text.setTextStyleIdAsync(id));
   }
   const isDefault = write.isFresh && write.type === "TEXT" && !range && !style;
-  const current = isDefault ? DEFAULT_FONT : range ? text.getRangeFontName(range[0], range[1]) : text.fontName;
-  /** @type {Array<{fontName: FontName, start?: number, end?: number}>} */
-  let parts = [
-    {
-      fontName: /** @type {FontName} */ (current),
-      start: range ? range[0] : undefined,
-      end: range ? range[1] : undefined,
-    },
-  ];
-  if (typeof current === "symbol")
-    parts = range
-      ? text.getStyledTextSegments(["fontName"], range[0], range[1])
-      : text.getStyledTextSegments(["fontName"]);
+  const parts = isDefault ? [{ fontName: DEFAULT_FONT }] : fontParts(text, range);
   if (!wish) return loadFontsOnce(parts.map((part) => part.fontName));
-  for (const { fontName, start, end } of parts) {
+  for (const { fontName, start, end } of /** @type {FontPart[]} */ (parts)) {
     const { font, note } = await matchedFont(wish, fontName);
     if (note && !write.notes.includes(note)) write.notes.push(note);
     await loadFontOnce(font);
@@ -209,6 +188,19 @@ async function writeTextFont(write, text, props, range) {
     if (start === undefined || end === undefined) text.fontName = font;
     else text.setRangeFontName(start, end, font);
   }
+}
+
+/** @typedef {{fontName: FontName, start?: number, end?: number}} FontPart without a start, the whole text */
+
+/**
+ * @param {TextNode} text
+ * @param {[number, number] | null} range
+ * @returns {FontPart[]} the stretches that have one font
+ */
+function fontParts(text, range) {
+  const fontName = range ? text.getRangeFontName(...range) : text.fontName;
+  if (typeof fontName === "symbol") return text.getStyledTextSegments(["fontName"], ...(range || []));
+  return [range ? { fontName, start: range[0], end: range[1] } : { fontName }];
 }
 
 /**
