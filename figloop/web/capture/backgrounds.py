@@ -9,7 +9,7 @@ from figloop.css.gradient_parser import is_gradient, parse_gradient
 from figloop.css.syntax import BadValue, call, split
 from figloop.design.geometry import Box, Matrix, gradient_handles, intersection
 from figloop.design.model import Color, Corners, Layer, Paint, Stop
-from figloop.web.capture.context import Context
+from figloop.web.capture.context import CaptureContext
 from figloop.web.capture.dom import Node, inset
 from figloop.web.capture.pictures import Image, svg_file
 from figloop.web.capture.style import color, length, url_in
@@ -40,7 +40,7 @@ def refitted(paint: Paint, old: Box, new: Box) -> Paint:
     return paint._replace(handles=tuple((x / (new.width or 1), y / (new.height or 1)) for x, y in points))
 
 
-def add_background(context: Context, layer: Layer, node: Node) -> None:
+def add_background(context: CaptureContext, layer: Layer, node: Node) -> None:
     style = node.style
     if style["background-clip"] == "text":
         return
@@ -83,14 +83,14 @@ def _as_image(value: str, tile: Box) -> Image:
     return Image(tile.width, tile.height, svg=svg_file(tile.width, tile.height, inside + "</foreignObject>"))
 
 
-def _add_gradient(context: Context, layer: Layer, node: Node, paint: Paint, tile: Box, area: Box) -> None:
+def _add_gradient(context: CaptureContext, layer: Layer, node: Node, paint: Paint, tile: Box, area: Box) -> None:
     if _covers(tile, area):
         layer.fills += (refitted(paint, tile, area),)
     else:
         _add_part(layer, context.layer("RECTANGLE", "Background", tile, node)).fills = (paint,)
 
 
-def add_content_image(context: Context, layer: Layer, node: Node, image: Image) -> None:
+def add_content_image(context: CaptureContext, layer: Layer, node: Node, image: Image) -> None:
     """The image of an <img> or a canvas, placed by object-fit."""
     area, fit = node.content_box, node.style["object-fit"]
     if fit == "scale-down":
@@ -101,7 +101,7 @@ def add_content_image(context: Context, layer: Layer, node: Node, image: Image) 
         _add_image(context, layer, node, image, tile, area if not any(node.style.padding) else layer.box, False)
 
 
-def add_masked_icon(context: Context, layer: Layer, node: Node) -> bool:
+def add_masked_icon(context: CaptureContext, layer: Layer, node: Node) -> bool:
     """An icon that is a colour seen through an SVG mask becomes that SVG in that colour."""
     style = node.style
     is_plain = not node.children and style["background-image"] == "none" and not any(style.border)
@@ -151,7 +151,9 @@ def _add_part(layer: Layer, part: Layer) -> Layer:
     return part
 
 
-def _add_image(context: Context, layer: Layer, node: Node, image: Image, tile: Box, area: Box, repeats: bool) -> None:
+def _add_image(
+    context: CaptureContext, layer: Layer, node: Node, image: Image, tile: Box, area: Box, repeats: bool
+) -> None:
     svg = "" if repeats else context.pictures.vectors(image)
     if svg:
         layer.clips |= any(layer.radii) and node.tag == "img"

@@ -13,7 +13,7 @@ from figloop.web.page import Page
 from figloop.web.source import is_loopback
 
 
-class Context:
+class CaptureContext:
     def __init__(self, page: Page, dom: Dom, families: dict[str, str]) -> None:
         self.capture = Capture()
         self.dom = dom

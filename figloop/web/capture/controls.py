@@ -7,7 +7,7 @@ import re
 from figloop.design.geometry import Box
 from figloop.design.model import Color, Corners, Layer, Run, Sides, Text
 from figloop.web.capture.backgrounds import solid
-from figloop.web.capture.context import Context
+from figloop.web.capture.context import CaptureContext
 from figloop.web.capture.dom import Node
 from figloop.web.capture.pictures import svg_file
 from figloop.web.capture.style import color, length
@@ -35,7 +35,7 @@ def add_native_border(layer: Layer, node: Node) -> None:
         layer.strokes, layer.stroke_weights, layer.radii = solid(_GREY), Sides(1, 1, 1, 1), Corners(2, 2, 2, 2)
 
 
-def add_control(context: Context, layer: Layer, node: Node) -> None:
+def add_control(context: CaptureContext, layer: Layer, node: Node) -> None:
     kind, is_native = input_type(node), node.style["appearance"] != "none"
     if kind in ("checkbox", "radio"):
         if is_native:
@@ -53,7 +53,7 @@ def add_control(context: Context, layer: Layer, node: Node) -> None:
     layer.children += _label(context, node, room)
 
 
-def _label(context: Context, node: Node, room: Box) -> list[Layer]:
+def _label(context: CaptureContext, node: Node, room: Box) -> list[Layer]:
     style, kind = node.style, input_type(node)
     line_height = length(style["line-height"]) or round(style.font_size * NORMAL_LINE_HEIGHT)
     font = font_of(context, node, line_height if node.tag == "textarea" else min(line_height, room.height) or 1)
@@ -85,7 +85,7 @@ def _label(context: Context, node: Node, room: Box) -> list[Layer]:
     return [label]
 
 
-def _add_tick(context: Context, layer: Layer, node: Node, kind: str) -> None:
+def _add_tick(context: CaptureContext, layer: Layer, node: Node, kind: str) -> None:
     """A checkbox or a radio button in the browser's own look."""
     accent = color(node.style["accent-color"]) if node.style["accent-color"] != "auto" else _ACCENT
     layer.radii = Corners(*[node.box.width / 2 if kind == "radio" else 2] * 4)

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from figloop.design.geometry import IDENTITY, Box, Matrix, overlap_size
 from figloop.design.model import NOTHING, Sides
-from figloop.web.capture.style import PROPERTIES, Style, length, rotation_of, url_in
+from figloop.web.capture.style import PROPERTIES, ComputedStyle, length, rotation_of, url_in
 
 SNAPSHOT_PARAMS = {"computedStyles": [*PROPERTIES, "width", "height"], "includePaintOrder": True}
 MARK = "data-figloop"  # as in in_page.js
@@ -41,7 +41,7 @@ class Node:
     attributes: Mapping[str, str] = field(default_factory=dict)
     facts: Mapping[str, Any] = field(default_factory=dict)  # from in_page.js
     position: int = 0  # for :nth-child, if a sibling has the same tag
-    style: Style = field(default_factory=Style)  # empty if the node has no box
+    style: ComputedStyle = field(default_factory=ComputedStyle)  # empty if the node has no box
     box: Box = Box(0, 0, 0, 0)  # noqa: RUF009
     parent: Node | None = None
     children: list[Node] = field(default_factory=list)
@@ -108,7 +108,7 @@ class Dom:
         self._strings: list[str] = [*snapshot["strings"], ""]  # an index of -1 stands for no string
         self._documents = snapshot["documents"]
         self._facts = {str(number): fact for number, fact in enumerate(facts)}
-        self._styles: dict[tuple[float, ...], Style] = {}
+        self._styles: dict[tuple[float, ...], ComputedStyle] = {}
         self.marked: dict[str, Node] = {}  # by the number that in_page.js gave
         self.ids: Counter[str] = Counter()
         self.is_flattened = False
@@ -120,7 +120,7 @@ class Dom:
         self._read(top, self.root, (0, 0))
 
     @property
-    def styles(self) -> list[Style]:
+    def styles(self) -> list[ComputedStyle]:
         return list(self._styles.values())
 
     def _read(self, document: dict[str, Any], holder: Node, origin: tuple[float, float]) -> None:
@@ -189,10 +189,10 @@ class Dom:
                 node.position = position if tags[node.tag] > 1 else 0
         return made
 
-    def _style(self, row: list[int], scale: float) -> Style:
+    def _style(self, row: list[int], scale: float) -> ComputedStyle:
         key = (scale, *row[:-2])
         if key not in self._styles:
-            style = Style(zip(PROPERTIES, (self._strings[at] for at in row)))
+            style = ComputedStyle(zip(PROPERTIES, (self._strings[at] for at in row)))
             self._styles[key] = style if scale == 1 else style.scaled(scale)
         return self._styles[key]
 

@@ -9,7 +9,7 @@ import re
 from figloop.design.geometry import Box, intersection, overlap_size
 from figloop.design.model import Corners, Layer, Sides
 from figloop.web.capture.backgrounds import PLACEHOLDER, add_content_image, add_masked_icon, solid
-from figloop.web.capture.context import Context
+from figloop.web.capture.context import CaptureContext
 from figloop.web.capture.controls import CONTROLS, add_control, add_native_border
 from figloop.web.capture.dom import Node, inset
 from figloop.web.capture.inline import inline_layers, is_inline, is_out_of_line
@@ -31,7 +31,7 @@ _SCROLLING = ("auto", "scroll")
 EVERYWHERE = Box(-1e7, -1e7, math.inf, math.inf)
 
 
-def convert(context: Context, node: Node, view: Box) -> list[Layer]:
+def convert(context: CaptureContext, node: Node, view: Box) -> list[Layer]:
     """No layer if nothing of the element shows. `view` is what the boxes around it do not cut off."""
     style = node.style
     is_out_of_view = min(overlap_size(node.box, view)) <= 0
@@ -66,7 +66,7 @@ def convert(context: Context, node: Node, view: Box) -> list[Layer]:
     return [layer]
 
 
-def _frame_for(context: Context, node: Node) -> Layer:
+def _frame_for(context: CaptureContext, node: Node) -> Layer:
     """A fieldset's border runs through the middle of its legend, which hides that part of the border."""
     legend = _legend_of(node)
     box = inset(node.box, Sides(top=(legend.box.height - node.style.border.top) / 2)) if legend else node.box
@@ -111,7 +111,7 @@ def _is_turned_away(node: Node) -> bool:
     return hides_back and any("3d" in one.style.get("transform", "") for one in node.owners())
 
 
-def _add_own_content(context: Context, layer: Layer, node: Node) -> None:
+def _add_own_content(context: CaptureContext, layer: Layer, node: Node) -> None:
     arrow = triangles(node)
     if arrow:
         layer.type, context.capture.svgs[layer.id] = "VECTOR", arrow
@@ -143,7 +143,7 @@ def _view_inside(node: Node, view: Box) -> Box:
     return reach if scrolls_x or scrolls_y else intersection(view, reach)
 
 
-def add_children(context: Context, layer: Layer, node: Node, view: Box) -> None:
+def add_children(context: CaptureContext, layer: Layer, node: Node, view: Box) -> None:
     if node.style.clips and node not in context.window_nodes and (node.tag == "iframe" or not node.is_replaced):
         layer.clips, view = not node.skew, _view_inside(node, view)
     if not node.turn.is_upright or node.skew:
@@ -169,7 +169,7 @@ def add_children(context: Context, layer: Layer, node: Node, view: Box) -> None:
     layer.children += _stacked(context, found)
 
 
-def _stacked(context: Context, layers: list[Layer]) -> list[Layer]:
+def _stacked(context: CaptureContext, layers: list[Layer]) -> list[Layer]:
     """Back to front. The layers in the flow keep their order, and each other one goes where it is painted."""
     if len(layers) < 2:
         return layers
@@ -189,7 +189,7 @@ def _stacked(context: Context, layers: list[Layer]) -> list[Layer]:
     return sorted(layers, key=keys.__getitem__)
 
 
-def _is_painted_over(context: Context, upper: Layer, lower: Layer, order: int) -> bool:
+def _is_painted_over(context: CaptureContext, upper: Layer, lower: Layer, order: int) -> bool:
     """Whether all that `upper` draws where `lower` lies is painted later."""
     if min(overlap_size(upper.box, lower.box)) <= 0:
         return False
@@ -200,7 +200,7 @@ def _is_painted_over(context: Context, upper: Layer, lower: Layer, order: int) -
     return first is not None and context.nodes[first].paint_order > order
 
 
-def _is_photo_of(child: Layer, frame: Layer, context: Context) -> bool:
+def _is_photo_of(child: Layer, frame: Layer, context: CaptureContext) -> bool:
     """Whether the child is an image that the frame could have as a fill."""
     is_bare = not (child.strokes or child.effects or child.children or child in context.turns) and child.opacity == 1
     is_cut_alike = child.radii == frame.radii or (frame.clips and not any(child.radii))
@@ -215,7 +215,7 @@ def _is_photo_of(child: Layer, frame: Layer, context: Context) -> bool:
     )
 
 
-def _simplified(context: Context, frame: Layer, node: Node) -> Layer:
+def _simplified(context: CaptureContext, frame: Layer, node: Node) -> Layer:
     """An element that is only its text, or only its drawing, is that one layer."""
     if len(frame.children) == 1 and _is_photo_of(frame.children[0], frame, context):
         [photo] = frame.children

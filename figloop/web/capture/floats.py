@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 
 from figloop.design.geometry import Box, overlap_size
 from figloop.web.capture.dom import Fragment, Node
-from figloop.web.capture.pieces import Piece, lines_of
+from figloop.web.capture.pieces import InlinePiece, lines_of
 from figloop.web.capture.style import length
 
 _STRIP = 256  # px; floats are looked up by the strips of the page that they reach into
@@ -27,7 +27,7 @@ class Floats:
                 for strip in range(int(taken.y // _STRIP), int(taken.bottom // _STRIP) + 1):
                     self._strips[strip].append(taken)
 
-    def divided(self, pieces: list[Piece], room: Box) -> Iterator[tuple[list[Piece], Box]]:
+    def divided(self, pieces: list[InlinePiece], room: Box) -> Iterator[tuple[list[InlinePiece], Box]]:
         """The text in stretches of lines that have the same room."""
         lines = lines_of(pieces) if self._strips else []
         groups = [(left, list(group)) for left, group in itertools.groupby(lines, lambda line: self._left(line, room))]
@@ -48,7 +48,7 @@ class Floats:
         return room._replace(x=start, width=end - start)
 
 
-def in_columns(pieces: list[Piece], block: Node) -> list[list[Piece]]:
+def in_columns(pieces: list[InlinePiece], block: Node) -> list[list[InlinePiece]]:
     """The text in each column. The snapshot places all of a block's lines as if each column were the first."""
     boxes = [fragment.box for piece in pieces if piece.kind == "text" for fragment in piece.node.fragments]
     breaks = (box.bottom <= last.y or (box[:2] == last[:2] and last.width > 1) for last, box in zip(boxes, boxes[1:]))
@@ -69,9 +69,9 @@ def in_columns(pieces: list[Piece], block: Node) -> list[list[Piece]]:
     return list(_split(pieces, lambda box: int((box.x + box.width / 2 - block.box.x) // pitch)).values())
 
 
-def _split(pieces: list[Piece], place: Callable[[Box], int]) -> dict[int, list[Piece]]:
+def _split(pieces: list[InlinePiece], place: Callable[[Box], int]) -> dict[int, list[InlinePiece]]:
     """`place` gives the number of the part that a box belongs to."""
-    parts: dict[int, list[Piece]] = defaultdict(list)
+    parts: dict[int, list[InlinePiece]] = defaultdict(list)
     at = 0
     for piece in pieces:
         node = piece.node
@@ -82,5 +82,5 @@ def _split(pieces: list[Piece], place: Callable[[Box], int]) -> dict[int, list[P
             fragments = tuple(group)
             words = " ".join(fragment.text for fragment in fragments)
             words += " " * (fragments[-1] is node.fragments[-1] and node.text[-1:].isspace())
-            parts[at].append(Piece("text", dataclasses.replace(node, fragments=fragments, text=words)))
+            parts[at].append(InlinePiece("text", dataclasses.replace(node, fragments=fragments, text=words)))
     return parts

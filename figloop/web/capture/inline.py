@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterator
 
 from figloop.design.geometry import Box, union
 from figloop.design.model import Layer
-from figloop.web.capture.context import Context
+from figloop.web.capture.context import CaptureContext
 from figloop.web.capture.dom import Node
 from figloop.web.capture.floats import in_columns
 from figloop.web.capture.names import icon_name
-from figloop.web.capture.pieces import Piece, lines_of, wraps
+from figloop.web.capture.pieces import InlinePiece, lines_of, wraps
 from figloop.web.capture.style import length
 from figloop.web.capture.surface import add_surface
 from figloop.web.capture.text import text_layer
@@ -38,35 +38,37 @@ def is_out_of_line(node: Node) -> bool:
     return node.tag != "#text" and (node.style.is_positioned or node.style["float"] != "none")
 
 
-def _is_glyph(context: Context, node: Node) -> bool:
+def _is_glyph(context: CaptureContext, node: Node) -> bool:
     words = node.text.strip()
     is_icon = _PRIVATE_USE.fullmatch(words) or _ICON_FAMILY.search(context.families[node.style["font-family"]])
     return bool(words and node.fragments and is_icon)
 
 
-def _pieces(context: Context, nodes: list[Node], marked: list[Node]) -> Iterator[Piece]:
+def _pieces(context: CaptureContext, nodes: list[Node], marked: list[Node]) -> Iterator[InlinePiece]:
     """`marked` receives the elements that stay in the text although they have a background or a border."""
     for at, node in enumerate(nodes):
         style = node.style
         if node.tag == "#text":
             if style["visibility"] == "visible" and style.font_size:
                 yield (
-                    Piece("box", node, node.fragments[0].box.width) if _is_glyph(context, node) else Piece("text", node)
+                    InlinePiece("box", node, node.fragments[0].box.width)
+                    if _is_glyph(context, node)
+                    else InlinePiece("text", node)
                 )
         elif node.tag == "br":
-            yield Piece("break", node)
+            yield InlinePiece("break", node)
         elif is_out_of_line(node):
-            yield Piece("aside", node)
+            yield InlinePiece("aside", node)
         elif style["display"] in ("inline", "ruby") and not node.is_replaced and not _stands_alone(nodes, at):
             if style.is_decorated:
                 marked.append(node)
             gaps = [style.margin.left + style.insets.left, style.margin.right + style.insets.right]
             before, after = gaps if style["direction"] == "ltr" else gaps[::-1]
-            yield from [Piece("gap", node, before)] * (before >= 1)
+            yield from [InlinePiece("gap", node, before)] * (before >= 1)
             yield from _pieces(context, node.children, marked)
-            yield from [Piece("gap", node, after)] * (after >= 1)
+            yield from [InlinePiece("gap", node, after)] * (after >= 1)
         else:
-            yield Piece("box", node, node.box.width + style.margin.left + style.margin.right)
+            yield InlinePiece("box", node, node.box.width + style.margin.left + style.margin.right)
 
 
 def _stands_alone(nodes: list[Node], at: int) -> bool:
@@ -77,11 +79,11 @@ def _stands_alone(nodes: list[Node], at: int) -> bool:
     if not node.style.is_decorated and node.style["opacity"] == "1":
         return False
     has_words = (any(map(_has_words, side)) for side in (nodes[max(0, at - 3) : at], nodes[at + 1 : at + 4]))
-    texts = [Piece("text", inner) for inner in node.walk() if inner.tag == "#text"]
+    texts = [InlinePiece("text", inner) for inner in node.walk() if inner.tag == "#text"]
     return (
         not all(has_words)
         and len(lines_of(texts)) <= 1
-        and not any(wraps([Piece("text", one)]) for one in nodes if one.tag == "#text")
+        and not any(wraps([InlinePiece("text", one)]) for one in nodes if one.tag == "#text")
     )
 
 
@@ -89,7 +91,7 @@ def _has_words(node: Node) -> bool:
     return node.tag == "#text" and bool(node.text.strip())
 
 
-def inline_layers(context: Context, block: Node, nodes: list[Node], convert: Convert) -> list[Layer]:
+def inline_layers(context: CaptureContext, block: Node, nodes: list[Node], convert: Convert) -> list[Layer]:
     marked: list[Node] = []
     pieces = list(_pieces(context, nodes, marked))
     asides = [layer for piece in pieces if piece.kind == "aside" for layer in convert(piece.node)]
@@ -98,11 +100,11 @@ def inline_layers(context: Context, block: Node, nodes: list[Node], convert: Con
     room = block.content_box if has_own_lines else None
     layers = [mark for node in marked for mark in _marks(context, node)]
 
-    def box_layers(piece: Piece) -> list[Layer]:
+    def box_layers(piece: InlinePiece) -> list[Layer]:
         return [_glyph(context, piece.node)] if piece.node.tag == "#text" else convert(piece.node)
 
     shown = sum(map(_shows, pieces))
-    stretches: list[tuple[list[Piece], Box | None]] = []
+    stretches: list[tuple[list[InlinePiece], Box | None]] = []
     for part in _parts(pieces, bool(marked)):
         has_room = sum(map(_shows, part)) == shown or wraps(part)
         columns = in_columns(part, block)
@@ -119,19 +121,19 @@ def inline_layers(context: Context, block: Node, nodes: list[Node], convert: Con
     return asides + layers
 
 
-def _shows(piece: Piece) -> bool:
+def _shows(piece: InlinePiece) -> bool:
     return piece.has_words or (piece.kind == "box" and piece.node.tag != "::marker")
 
 
-def _parts(pieces: list[Piece], has_marks: bool) -> Iterator[list[Piece]]:
+def _parts(pieces: list[InlinePiece], has_marks: bool) -> Iterator[list[InlinePiece]]:
     """Text that wraps stays one layer, and small boxes lie over spaces in it. Otherwise boxes and gaps divide it."""
     worded = [piece for piece in pieces if piece.has_words]
     line = max((length(one.node.style["line-height"]) or one.node.fragments[0].box.height for one in worded), default=0)
 
-    def is_large(piece: Piece) -> bool:
+    def is_large(piece: InlinePiece) -> bool:
         return piece.kind == "box" and (piece.node.box.height > 1.5 * line or piece.node.tag == "::marker")
 
-    def is_divider(piece: Piece) -> bool:
+    def is_divider(piece: InlinePiece) -> bool:
         return piece.kind == "box" or (piece.kind == "gap" and piece.width >= _WIDE_GAP and not has_marks)
 
     for large, group in itertools.groupby(pieces, key=is_large):
@@ -149,10 +151,10 @@ def _parts(pieces: list[Piece], has_marks: bool) -> Iterator[list[Piece]]:
                 yield from ([piece] for piece in members if piece.kind == "box") if apart else [members]
 
 
-def _marks(context: Context, node: Node) -> Iterator[Layer]:
+def _marks(context: CaptureContext, node: Node) -> Iterator[Layer]:
     """The background and border of an inline element, for each of its lines."""
     insets = node.style.insets
-    lines = lines_of([Piece("text", inner) for inner in node.walk() if inner.tag == "#text"])
+    lines = lines_of([InlinePiece("text", inner) for inner in node.walk() if inner.tag == "#text"])
     padded = [Box(line.x, line.y - insets.top, line.width, line.height + insets.top + insets.bottom) for line in lines]
     for box in padded if len(lines) > 1 else [node.box]:
         layer = context.layer("RECTANGLE", "Highlight", box, node)
@@ -162,7 +164,7 @@ def _marks(context: Context, node: Node) -> Iterator[Layer]:
         yield layer
 
 
-def _glyph(context: Context, node: Node) -> Layer:
+def _glyph(context: CaptureContext, node: Node) -> Layer:
     box = union([fragment.box for fragment in node.fragments])
     height = max(node.style.font_size, min(box.height, length(node.style["line-height"]) or box.height))
     box = Box(box.x, box.y + (box.height - height) / 2, box.width or height, height)

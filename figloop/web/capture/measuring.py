@@ -9,7 +9,7 @@ from figloop.design.geometry import IDENTITY, Box, Matrix, union
 from figloop.design.model import Layer
 from figloop.web.capture import script
 from figloop.web.capture.backgrounds import add_background, solid
-from figloop.web.capture.context import Context
+from figloop.web.capture.context import CaptureContext
 from figloop.web.capture.dom import MAX_DEPTH, SNAPSHOT_PARAMS, Dom, Node
 from figloop.web.capture.elements import EVERYWHERE, add_children, convert
 from figloop.web.capture.result import Capture
@@ -35,7 +35,7 @@ def capture(page: Page, selector: str | None = None) -> Capture:
     dom = Dom(snapshot, found["facts"])
     stacks = list({style["font-family"] for style in dom.styles})
     fonts = script.run(page, "resolveFonts", [families(stack) for stack in stacks])
-    context = Context(page, dom, dict(zip(stacks, fonts["used"])))
+    context = CaptureContext(page, dom, dict(zip(stacks, fonts["used"])))
     result = context.capture
     root = _chosen(context, selector, found["matches"]) if selector else _whole(context, page)
     context.pictures.draw_glyphs()
@@ -51,7 +51,7 @@ def capture(page: Page, selector: str | None = None) -> Capture:
     return result
 
 
-def _chosen(context: Context, selector: str, marks: list[str]) -> Layer:
+def _chosen(context: CaptureContext, selector: str, marks: list[str]) -> Layer:
     for node in (context.dom.marked[mark] for mark in marks if mark in context.dom.marked):
         layers = convert(context, node, EVERYWHERE) if node.style else []
         if layers:
@@ -66,7 +66,7 @@ def _chosen(context: Context, selector: str, marks: list[str]) -> Layer:
     )
 
 
-def _whole(context: Context, page: Page) -> Layer:
+def _whole(context: CaptureContext, page: Page) -> Layer:
     html = next(iter(context.dom.root.children), None)
     if html is None:
         raise ToolError("NOT_FOUND", "The page shows nothing.", "Check that it opens in a browser.")
@@ -90,7 +90,7 @@ def _whole(context: Context, page: Page) -> Layer:
     return root
 
 
-def _fitted(context: Context, root: Layer) -> Layer:
+def _fitted(context: CaptureContext, root: Layer) -> Layer:
     """A fragment of HTML is its only element, or else a frame that fits its elements."""
     only = root
     while len(only.children) == 1 and context.nodes[only].tag in ("html", "body"):
@@ -105,7 +105,7 @@ def _fitted(context: Context, root: Layer) -> Layer:
     return root
 
 
-def _finish(context: Context, root: Layer) -> None:
+def _finish(context: CaptureContext, root: Layer) -> None:
     """Links the layers, and turns their boxes into sizes and transforms, with the root at the origin."""
     root.is_absolute, root.max_width = False, None
     root.sizing_x = "FIXED" if root.sizing_x == "FILL" else root.sizing_x

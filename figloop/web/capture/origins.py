@@ -9,7 +9,7 @@ from figloop.design.model import Layer
 from figloop.design.rest import CORNER_FIELDS
 from figloop.web.capture.dom import Dom, Node
 from figloop.web.capture.result import Origin
-from figloop.web.capture.style import SIDES, Style, color, families, length
+from figloop.web.capture.style import SIDES, ComputedStyle, color, families, length
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w-]*")
 _LENGTH = re.compile(r"(-?\d*\.?\d+)(px|rem)")
@@ -17,7 +17,7 @@ _ALIGNMENTS = {"center": "CENTER", "end": "MAX", "flex-end": "MAX", "space-betwe
 _PAINTED = {"background": ("fills",), "border": ("strokes",), "accent": ("fills", "strokes")}
 
 
-def direction_of(style: Style) -> str | None:
+def direction_of(style: ComputedStyle) -> str | None:
     if style.is_flex:
         return "HORIZONTAL" if style["flex-direction"].startswith("row") else "VERTICAL"
     return "GRID" if style.is_grid else "HORIZONTAL" if style["display"] == "table-row" else None
@@ -118,7 +118,7 @@ class Origins:
                         yield key, name
 
 
-def _lengths(field: str, style: Style) -> Iterator[tuple[str, float]]:
+def _lengths(field: str, style: ComputedStyle) -> Iterator[tuple[str, float]]:
     """The Plugin API's fields that a CSS property may set, with their values."""
     if field.startswith("padding"):
         named = field.removeprefix("padding").replace("inline", "left right").replace("block", "top bottom")

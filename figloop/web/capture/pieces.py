@@ -13,7 +13,7 @@ from figloop.web.capture.dom import Node
 SPACES = " \t\n\r\f"
 
 
-class Piece(NamedTuple):
+class InlinePiece(NamedTuple):
     """A part of a paragraph: a "text" node, a "break", a "gap" from a margin or padding, or an inline "box"."""
 
     kind: str
@@ -25,7 +25,7 @@ class Piece(NamedTuple):
         return self.kind == "text" and any(fragment.text.strip(SPACES) for fragment in self.node.fragments)
 
 
-def lines_of(pieces: Sequence[Piece]) -> list[Box]:
+def lines_of(pieces: Sequence[InlinePiece]) -> list[Box]:
     """The ink of each line that has words, from the top."""
     boxes = [
         fragment.box
@@ -48,12 +48,12 @@ def lines_of(pieces: Sequence[Piece]) -> list[Box]:
     return inks
 
 
-def wraps(pieces: Sequence[Piece]) -> bool:
+def wraps(pieces: Sequence[InlinePiece]) -> bool:
     """Whether a line ends for lack of room."""
     stretches = (list(group) for _, group in itertools.groupby(pieces, key=lambda piece: piece.kind == "break"))
     return any(len(lines_of(stretch)) > 1 + sum(map(_kept_breaks, stretch)) for stretch in stretches)
 
 
-def _kept_breaks(piece: Piece) -> int:
+def _kept_breaks(piece: InlinePiece) -> int:
     keeps = piece.kind == "text" and piece.node.style["white-space-collapse"] != "collapse"
     return len(re.findall(r"\n\s*", piece.node.text.strip())) if keeps else 0

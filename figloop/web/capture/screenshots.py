@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from figloop.design.geometry import Box, intersection, union
 from figloop.design.model import Layer, Sides
-from figloop.web.capture.context import Context
+from figloop.web.capture.context import CaptureContext
 from figloop.web.capture.controls import needs_picture
 from figloop.web.capture.dom import Node, inset
 from figloop.web.capture.pictures import is_plain_svg
 from figloop.web.capture.surface import beyond_figma, shadows
 
 
-def picture_cause(context: Context, node: Node) -> str:
+def picture_cause(context: CaptureContext, node: Node) -> str:
     """Why only a picture can show the element; else empty."""
     if node.tag in ("video", "audio", "embed", "object", "math") or needs_picture(node):
         return f"<{node.tag}>"
@@ -35,7 +35,7 @@ def has_upright_text(node: Node) -> bool:
     )
 
 
-def add_picture(context: Context, layer: Layer, node: Node, cause: str) -> bool:
+def add_picture(context: CaptureContext, layer: Layer, node: Node, cause: str) -> bool:
     is_added = _add_screenshot(context, layer, node, with_content=True)
     context.note(
         f"Kept as a picture, for {cause}" if is_added else f"Left out, as Figma has nothing like it: {cause}", node
@@ -43,7 +43,7 @@ def add_picture(context: Context, layer: Layer, node: Node, cause: str) -> bool:
     return is_added
 
 
-def add_surface_picture(context: Context, layer: Layer, node: Node, cause: str) -> bool:
+def add_surface_picture(context: CaptureContext, layer: Layer, node: Node, cause: str) -> bool:
     """The element's background and border, to lie behind the layers of its content."""
     has_surface = node.style.is_decorated or cause == "border-image"
     is_added = has_surface and node.unturn.is_upright and _add_screenshot(context, layer, node, with_content=False)
@@ -54,7 +54,7 @@ def add_surface_picture(context: Context, layer: Layer, node: Node, cause: str) 
     return is_added
 
 
-def _add_screenshot(context: Context, layer: Layer, node: Node, with_content: bool) -> bool:
+def _add_screenshot(context: CaptureContext, layer: Layer, node: Node, with_content: bool) -> bool:
     box = _reach(context, node) if node.skew else node.screen_box
     paint = context.pictures.screenshot(node, box, with_content)
     if paint and node.skew:  # the picture is larger than the room that the element takes
@@ -67,7 +67,7 @@ def _add_screenshot(context: Context, layer: Layer, node: Node, with_content: bo
     return paint is not None
 
 
-def _reach(context: Context, node: Node) -> Box:
+def _reach(context: CaptureContext, node: Node) -> Box:
     """The part of the page that the element, its content and its shadow cover."""
     cast = (one.radius + one.spread + max(abs(one.x), abs(one.y)) for one in shadows(node.style["box-shadow"]))
     inner = union(

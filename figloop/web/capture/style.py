@@ -61,14 +61,14 @@ def url_in(value: str) -> str:
     return unescaped(found[1]) if found else ""
 
 
-class Style(dict[str, str]):
-    def scaled(self, factor: float) -> Style:
+class ComputedStyle(dict[str, str]):
+    def scaled(self, factor: float) -> ComputedStyle:
         """Figma has no scale transform, so every length takes the factor."""
 
         def scale(value: str) -> str:
             return value if '"' in value else _PIXELS.sub(lambda found: f"{float(found[1]) * factor:.3f}px", value)
 
-        return Style({name: scale(value) for name, value in self.items()})
+        return ComputedStyle({name: scale(value) for name, value in self.items()})
 
     def sides(self, name: str) -> tuple[str, str, str, str]:
         return expand_sides(split(self[name]) or ["0"])

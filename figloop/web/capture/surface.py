@@ -10,17 +10,17 @@ from figloop.css.syntax import call, split
 from figloop.design.geometry import Box, contains, overlap_size
 from figloop.design.model import Color, Corners, Effect, Layer, Sides
 from figloop.web.capture.backgrounds import add_background, solid
-from figloop.web.capture.context import Context
+from figloop.web.capture.context import CaptureContext
 from figloop.web.capture.dom import Node, inset
 from figloop.web.capture.pictures import svg_file
-from figloop.web.capture.style import Style, color, length
+from figloop.web.capture.style import ComputedStyle, color, length
 
 _WHITE, _DARK_CANVAS = Color(1, 1, 1), Color(18 / 255, 18 / 255, 18 / 255)
 _FILTERS = re.compile(r"(?:(?:blur|drop-shadow)\((?:[^()]|\([^()]*\))*\) ?)+|none")
 _BLEND_MODES = {"normal": "PASS_THROUGH", "plus-lighter": "LINEAR_DODGE", "plus-darker": "LINEAR_BURN"}
 
 
-def beyond_figma(style: Style) -> str:
+def beyond_figma(style: ComputedStyle) -> str:
     """The name of a property in this style that only a picture can show; else empty."""
     for name in ("mask-image", "clip-path", "border-image-source"):
         if style[name] != "none":
@@ -47,7 +47,7 @@ def shadows(value: str, blur_factor: float = 1) -> tuple[Effect, ...]:
     return tuple(found)
 
 
-def add_compositing(layer: Layer, style: Style) -> None:
+def add_compositing(layer: Layer, style: ComputedStyle) -> None:
     """What applies to an element together with its content. Figma's blur radius is twice that of a CSS filter."""
     layer.opacity *= float(style["opacity"])
     layer.blend_mode = _BLEND_MODES.get(style["mix-blend-mode"]) or style["mix-blend-mode"].upper().replace("-", "_")
@@ -63,7 +63,7 @@ def _add_filters(layer: Layer, value: str, blur_kind: str) -> None:
             layer.effects += shadows(inside, 2)
 
 
-def add_backdrops(context: Context, page: Layer) -> None:
+def add_backdrops(context: CaptureContext, page: Layer) -> None:
     """The veil between the page and each open dialog."""
     for dialog in [child for child in page.children if "backdrop" in context.nodes[child].facts]:
         node = context.nodes[dialog]
@@ -76,7 +76,7 @@ def add_backdrops(context: Context, page: Layer) -> None:
             page.children.insert(page.children.index(dialog), veil)
 
 
-def add_surface(context: Context, layer: Layer, node: Node) -> None:
+def add_surface(context: CaptureContext, layer: Layer, node: Node) -> None:
     style, box = node.style, layer.box
     if style["border-radius"] != "0px":
         shorter = min(box.width, box.height)
@@ -95,7 +95,7 @@ def add_surface(context: Context, layer: Layer, node: Node) -> None:
             _add_ring(context, layer, node, color(shade), length(width), reach).dashes = _dashes(kind, length(width))
 
 
-def _overlay(context: Context, layer: Layer, node: Node, name: str, reach: float = 0) -> Layer:
+def _overlay(context: CaptureContext, layer: Layer, node: Node, name: str, reach: float = 0) -> Layer:
     """A rectangle of the layer's shape, for a stroke that the layer has no room for."""
     overlay = context.layer("RECTANGLE", name, inset(layer.box, Sides(*[-reach] * 4)), node)
     overlay.radii = Corners(*(radius and max(0, radius + reach) for radius in layer.radii))
@@ -104,7 +104,7 @@ def _overlay(context: Context, layer: Layer, node: Node, name: str, reach: float
     return overlay
 
 
-def _add_borders(context: Context, layer: Layer, node: Node) -> None:
+def _add_borders(context: CaptureContext, layer: Layer, node: Node) -> None:
     style = node.style
     widths = _unshared(context, layer.box, style.border) if style.collapses else style.border
     by_color: dict[Color, list[float]] = {}
@@ -123,7 +123,7 @@ def _dashes(kind: str, width: float) -> tuple[float, ...]:
     return {"dashed": (3 * width, 2 * width), "dotted": (width, width)}.get(kind, ())
 
 
-def _unshared(context: Context, box: Box, widths: Sides) -> Sides:
+def _unshared(context: CaptureContext, box: Box, widths: Sides) -> Sides:
     """Where borders collapse, the first cell at an edge draws it."""
     left, top, right, bottom = map(round, (box.x, box.y, box.right, box.bottom))
     edges = (
@@ -137,7 +137,7 @@ def _unshared(context: Context, box: Box, widths: Sides) -> Sides:
     return kept
 
 
-def _add_ring(context: Context, layer: Layer, node: Node, shade: Color, width: float, reach: float) -> Layer:
+def _add_ring(context: CaptureContext, layer: Layer, node: Node, shade: Color, width: float, reach: float) -> Layer:
     """A stroke whose outer edge lies `reach` outside the layer. Gives the layer that has it."""
     if layer.strokes or reach not in (0, width):
         layer, reach = _overlay(context, layer, node, "Ring", reach), 0
@@ -146,7 +146,7 @@ def _add_ring(context: Context, layer: Layer, node: Node, shade: Color, width: f
     return layer
 
 
-def _add_shadows(context: Context, layer: Layer, node: Node) -> None:
+def _add_shadows(context: CaptureContext, layer: Layer, node: Node) -> None:
     found = shadows(node.style["box-shadow"])
     reach = 0.0
     # Figma does not draw a shadow that is only a spread. The topmost ring hides the inner part of the next.
@@ -170,7 +170,7 @@ def _add_shadows(context: Context, layer: Layer, node: Node) -> None:
         layer.fills = solid(backdrop(node))  # without a fill, Figma casts the shadow of the content
 
 
-def lower_stroke(context: Context, layer: Layer, node: Node) -> None:
+def lower_stroke(context: CaptureContext, layer: Layer, node: Node) -> None:
     """Figma draws a frame's stroke over its children, so it would cross a badge that sits on the edge."""
     if not layer.strokes or layer.clips:
         return
@@ -185,7 +185,7 @@ def lower_stroke(context: Context, layer: Layer, node: Node) -> None:
         layer.strokes, layer.dashes = (), ()
 
 
-def settle_spread(context: Context, layer: Layer, node: Node) -> None:
+def settle_spread(context: CaptureContext, layer: Layer, node: Node) -> None:
     """Figma spreads the shadow of a frame only if the frame has a fill and clips."""
     if layer.type != "FRAME" or not any(effect.spread for effect in layer.effects):
         return

@@ -13,10 +13,10 @@ from figloop.design.geometry import Box, union
 from figloop.design.model import Font, Layer, Run, Text
 from figloop.design.typography import style_name
 from figloop.web.capture.backgrounds import gradient, refitted, solid
-from figloop.web.capture.context import Context
+from figloop.web.capture.context import CaptureContext
 from figloop.web.capture.dom import Node
-from figloop.web.capture.pieces import SPACES, Piece, lines_of, wraps
-from figloop.web.capture.style import Style, color, families, length
+from figloop.web.capture.pieces import SPACES, InlinePiece, lines_of, wraps
+from figloop.web.capture.style import ComputedStyle, color, families, length
 from figloop.web.capture.surface import shadows
 
 _ARROWS = str.maketrans("▸▾◂", "▶▼◀")  # as large as the browser draws the markers of <summary>
@@ -30,7 +30,7 @@ _SPACE_WIDTH, _MONOSPACE_WIDTH = 0.27, 0.6  # em
 NORMAL_LINE_HEIGHT = 1.2  # em, where no line was measured
 
 
-def font_of(context: Context, node: Node, line_height: float) -> Font:
+def font_of(context: CaptureContext, node: Node, line_height: float) -> Font:
     style = node.style
     weight, italic = float(style["font-weight"]), style["font-style"] != "normal"
     family = context.families[style["font-family"]]
@@ -52,7 +52,7 @@ def font_of(context: Context, node: Node, line_height: float) -> Font:
     )
 
 
-def _run_font(context: Context, node: Node, line_height: float) -> Font:
+def _run_font(context: CaptureContext, node: Node, line_height: float) -> Font:
     font = font_of(context, node, line_height)
     for outer in node.owners():
         if outer.tag == "a" and not font.link:
@@ -65,7 +65,7 @@ def _run_font(context: Context, node: Node, line_height: float) -> Font:
     return font
 
 
-def _link(context: Context, address: str) -> str:
+def _link(context: CaptureContext, address: str) -> str:
     """Only an address that leads somewhere from Figma."""
     try:
         url = urljoin(context.base_url, address) if address[:1] not in "#" else ""
@@ -78,7 +78,7 @@ def _space_width(font: Font) -> float:
     return font.size * (_MONOSPACE_WIDTH if re.search("mono|courier|code|consol", font.family, re.I) else _SPACE_WIDTH)
 
 
-def _runs(context: Context, pieces: Sequence[Piece], line_height: float) -> tuple[Run, ...]:
+def _runs(context: CaptureContext, pieces: Sequence[InlinePiece], line_height: float) -> tuple[Run, ...]:
     """The words as the browser shows them. A box becomes a space of its width, and a gap becomes letter spacing."""
     runs: list[Run] = []
     font = _run_font(context, next(piece.node for piece in pieces if piece.has_words), line_height)
@@ -129,14 +129,14 @@ def _trimmed(runs: list[Run]) -> tuple[Run, ...]:
     return tuple(Run("".join(run.text for run in group), font) for font, group in groups)
 
 
-def alignment(style: Style) -> str:
+def alignment(style: ComputedStyle) -> str:
     word = style["text-align"].removeprefix("-webkit-")
     if word in ("start", "end"):
         return "LEFT" if (word == "start") == (style["direction"] == "ltr") else "RIGHT"
     return {"center": "CENTER", "right": "RIGHT", "justify": "JUSTIFIED"}.get(word, "LEFT")
 
 
-def text_layer(context: Context, pieces: Sequence[Piece], block: Node, room: Box | None) -> Layer | None:
+def text_layer(context: CaptureContext, pieces: Sequence[InlinePiece], block: Node, room: Box | None) -> Layer | None:
     """`room` is the block's content box, if this text has its lines to itself."""
     worded = [piece.node for piece in pieces if piece.has_words]
     lines = lines_of(pieces)
@@ -195,7 +195,7 @@ def _line_height(worded: list[Node], lines: list[Box], block: Node | None) -> tu
     return given if abs(measured - given) * (count - 1) <= 1 else measured, count
 
 
-def _ink(pieces: Sequence[Piece], lines: list[Box], font: Font) -> Box:
+def _ink(pieces: Sequence[InlinePiece], lines: list[Box], font: Font) -> Box:
     """The box around the lines, with the inline boxes in them, and without a space at either end."""
     ink = union(lines + [piece.node.box for piece in pieces if piece.kind == "box"])
     fragments = [fragment for piece in pieces if piece.has_words for fragment in piece.node.fragments]
@@ -210,7 +210,9 @@ def _ink(pieces: Sequence[Piece], lines: list[Box], font: Font) -> Box:
     )
 
 
-def _fitted(text: Text, ink: Box, room: Box | None, style: Style, is_wrapped: bool) -> tuple[Text, float, float]:
+def _fitted(
+    text: Text, ink: Box, room: Box | None, style: ComputedStyle, is_wrapped: bool
+) -> tuple[Text, float, float]:
     """The text with its way of resizing, and its left edge and width."""
     flowing = text._replace(auto_resize="HEIGHT")
     if room:

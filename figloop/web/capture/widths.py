@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from figloop.design.model import Font, Run, Text
 from figloop.design.text_metrics import likely_width
-from figloop.web.capture.context import Context
+from figloop.web.capture.context import CaptureContext
 from figloop.web.capture.style import length
 
 SANS, SERIF, MONOSPACE = "sans", "serif", "monospace"  # Inter; Times and its twins; any font of 0.6 em
@@ -38,7 +38,7 @@ def tracking_key(family: str, weight: float, kind: str) -> str:
     return f"{family}/{weight:g}/{kind}"
 
 
-def measure_tracking(context: Context) -> dict[str, float]:
+def measure_tracking(context: CaptureContext) -> dict[str, float]:
     """By `tracking_key`, the letter spacing in em at which a font of that kind runs as wide as the page's."""
     samples: dict[str, dict[float, str]] = defaultdict(lambda: defaultdict(str))
     measured: dict[tuple[str, float], float] = defaultdict(float)
