@@ -42,7 +42,7 @@ def parse_effects(text: str) -> list[Values]:
 
 
 def _completed(effect: Values) -> Values:
-    return _REQUIRED.get(effect["type"], {}) | effect
+    return _REQUIRED.get(str(effect["type"]), {}) | effect
 
 
 def _effect(item: str) -> Values:

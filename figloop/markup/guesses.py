@@ -56,7 +56,7 @@ def spelt_out(given: Mapping[str, Any], kind: str | None) -> Iterator[tuple[str,
         if name in _BARE_WORDS and value in ("true", True):
             yield _BARE_WORDS[name], name
         elif name == "rotate":  # CSS turns clockwise, and Figma the other way
-            angle = str(value).strip()
+            angle = str(value or 0).strip().removeprefix("+")
             yield "rotation", angle[1:] if angle.startswith("-") else "-" + angle
         elif name == "label" and kind in LABELLED:
             yield "text", value

@@ -304,3 +304,17 @@ def test_a_colour_of_any_css_space_works_wherever_colours_do(red):
     uses = (rect.values["fills"][0]["gradientStops"][0], rect.values["strokes"][0], rect.values["effects"][0])
     for use in uses:
         assert [use["color"][channel] for channel in "rgb"] == pytest.approx([1, 0, 0], abs=0.005)
+
+
+@pytest.mark.parametrize("attributes", ["src=a.png fill=#eee", "fill=#eee src=a.png"])
+def test_a_picture_lies_over_the_fill_beside_it(attributes):
+    [element] = parse(f"<img {attributes} fit=contain/>")
+    assert [(paint["type"], paint.get("scaleMode")) for paint in element.values["fills"]] == [
+        ("SOLID", None),
+        ("IMAGE", "FIT"),
+    ]
+
+
+def test_css_spellings_keep_their_meaning():
+    [element] = parse('<rect border="1px none red" rotate=+45/>')
+    assert (element.values["strokes"], element.values["rotation"]) == ([], -45)

@@ -354,3 +354,9 @@ def test_what_a_read_cannot_spell_is_reported_when_it_is_built(live):
         return frame.id""")
     lacking = [warning for warning in build(live, read(live, frame))["warnings"] if "left out" in warning]
     assert [warning.split()[-1] for warning in lacking] == ["underline-style.", "stroke-profile."]
+
+
+def test_a_picture_over_a_fill_keeps_its_own_size(live):
+    gif = "data:image/gif;base64,R0lGODlhAQABAIAAAP8AAAAAACwAAAAAAQABAAACAkQBADs="
+    layer = build(live, f'<img src="{gif}" fill=#eee width=30/>')["id"]
+    assert value(live, layer, "[n.height, ...n.fills.map((fill) => fill.type)]") == [30, "SOLID", "IMAGE"]

@@ -63,14 +63,16 @@ def _parse_mask(text: str) -> Values:
 
 def _border(side: str) -> Row:
     def parse(text: str) -> Values:
-        values: Values = {} if side else {"strokes": [] if text in ("none", "0") else parse_paints("#000")}
-        weight: float = 0 if text == "none" else 1
+        if text == "0" or "none" in text.split():
+            return {"strokeSides": {side: 0}} if side else {"strokes": [], "strokeWeight": 0}
+        values: Values = {} if side else {"strokes": parse_paints("#000")}
+        weight: float = 1
         for word in split(text):
             if word in _BORDER_STYLES:
                 values["dashPattern"] = list(_BORDER_STYLES[word])
             elif is_number(word):
                 weight = number(word, 0)
-            elif word != "none":
+            else:
                 values["strokes"] = parse_paints(word)
         if side and not weight:
             values.clear()  # the other sides keep their look

@@ -176,7 +176,7 @@ def parse_each(attributes: Mapping[str, str]) -> Values:
         for field, value in parsed.items():
             if field in ("properties", "references", "strokeSides") and field in values:
                 values[field].update(value)
-            elif field == "addEffects" and field in values:
+            elif (field == "addEffects" or name == "src") and field in values:
                 values[field] += value
             else:
                 values[field] = value
@@ -200,9 +200,9 @@ def _refuse_second_look(name: str, side: Values, others: Values) -> None:
 def _parsing_rank(name: str) -> int:
     """A general property such as padding is parsed first, so that padding-top can replace a part of it.
 
-    The font size comes before all, since an em depends on it.
+    The font size comes before all, since an em depends on it. The picture of src goes on top of a fill.
     """
-    return (name not in _GENERAL) - 2 * (name == "size") + name.startswith(("padding-", "row-gap"))
+    return (name not in _GENERAL) - 2 * (name == "size") + name.startswith(("padding-", "row-gap", "src"))
 
 
 def settled(parsed: Values, kind: str | None) -> Values:
