@@ -20,6 +20,7 @@ from figloop.design.queries import fill_opacity, has_effect, holds_text, is_inhe
 from figloop.design.text_metrics import TextMetrics, measure_text
 
 _BADGE_SIZE = 40
+_PLATE_MARGIN = 4  # px before a label's first letter; a shape that leaves less is a highlight
 _FALLBACK_SIZE = 100  # Figma's own for a new shape
 
 
@@ -52,7 +53,8 @@ def _faults(layers: Sequence[Layer]) -> Iterator[Finding]:
                 reported.add(layer)
                 yield _broken_word(layer, layer.text, metrics, resizer)
             else:
-                yield from _clipped(layer, metrics.ink, resizer, scrolling, reported)
+                cuts = list(_clipped(layer, metrics.ink, resizer, scrolling, reported))
+                yield from cuts or _off_plate(layer, layer.text, metrics, spills, reported)
                 if layer.absolute.is_upright:
                     inks[layer] = likely_ink(layer, layer.text, metrics)
     for layer in layers:
@@ -146,6 +148,21 @@ def _clipped(layer: Layer, ink: Box, resizer: Resizer, scrolling: Scrolling, rep
             severity = "note" if is_parked or is_decoration(layer) else "error"
             yield Finding("clipped-text", severity, layer, f"Text is cut off by {quoted(frame)}.", measured, fix)
         return
+
+
+def _off_plate(
+    layer: Layer, text: Text, metrics: TextMetrics, spills: Spills, reported: set[Layer]
+) -> Iterator[Finding]:
+    ink = metrics.ink
+    x = ink.x + ink.width * {"CENTER": 0.5, "RIGHT": 1}.get(text.align, 0)
+    plate = spills.plate_left_by(layer, Box(x - _PLATE_MARGIN, ink.y, 2 * _PLATE_MARGIN, text.font.size * 0.75))
+    if plate is None or is_decoration(layer):
+        return
+    box = transformed(ink, plate.absolute.inverse().times(layer.absolute))
+    if axes := [axis for axis in AXES if max(axis.excess(box, plate)) > TOLERANCE]:
+        reported.add(layer)
+        message = f"Text runs off {quoted(plate)}, the shape behind it."
+        yield Finding("overflow", "warning", layer, message, _past_edges(box, plate, axes), ())
 
 
 def _first_to_overflow(layer: Layer, axis: Axis) -> Layer | None:

@@ -65,6 +65,23 @@ class Spills:
             inner = outer
         return None
 
+    def plate_left_by(self, text: Layer, first_line: Box) -> Layer | None:
+        """The rectangle beside it in the tree that a text starts on and runs off, as in a hand-placed button.
+
+        `first_line` is the upright strip, in the text's coordinates, that stays in place as its words change.
+        """
+        parent, drawn, start = text.parent, self.drawn(text), transformed(first_line, text.absolute)
+        if parent is None or drawn is None or text.in_flow:
+            return None
+        near = (parent.children[at] for at in sorted(self._index(parent).neighbours(start), reverse=True))
+        under = [one for one in near if one.index < text.index and self.drawn(one) and contains(one.box, start)]
+        if not under or under[0].type != "RECTANGLE" or not any(paint.type == "SOLID" for paint in under[0].fills):
+            return None
+        plate = under[0]
+        # The label of a progress bar lies on its filled part and on its track.
+        has_track = any(abs(one.height - plate.height) <= TOLERANCE and contains(one.box, drawn) for one in under[1:])
+        return None if has_track else plate
+
 
 def _index_children(layer: Layer) -> BoxIndex:
     return BoxIndex([child.box for child in layer.children])

@@ -65,7 +65,10 @@ def _touching_axis(first: Layer, second: Layer, ink: Box, other: Box) -> Axis | 
 
 
 def _branches(first: Layer, second: Layer) -> tuple[Layer, Layer, Layer] | None:
-    """The nearest ancestor of both, and its two children that hold them. None if either is cut off on the way."""
+    """The nearest ancestor of both, and its two children that hold them.
+
+    None if either is cut off on the way, or if one scrolls past the other.
+    """
     path = [first, *first.ancestors()]
     inner = second
     for outer in second.ancestors():
@@ -74,7 +77,8 @@ def _branches(first: Layer, second: Layer) -> tuple[Layer, Layer, Layer] | None:
         if outer in path:
             frames = ((text, frame) for text in (first, second) for frame in text.ancestors() if frame.clips)
             is_seen = all(min(overlap_size(text.box, frame.box)) > 0 for text, frame in frames)
-            return (outer, path[path.index(outer) - 1], inner) if is_seen else None
+            before = path[path.index(outer) - 1]
+            return (outer, before, inner) if is_seen and before.scroll_behavior == inner.scroll_behavior else None
         inner = outer
     return None
 
