@@ -118,3 +118,36 @@ def test_generated_frames_stay_in_place_and_come_back(open_live, tmp_path):
 def test_recorded_screens_stay_in_place_and_come_back(open_live, name):
     path = recorded(f"wild-{name}") / "data.json"
     convert_and_undo(open_live(open=[path]), read_snapshot(path).root.id)
+
+
+CHILDREN = "const root = await figma.getNodeByIdAsync(%r); return root.children.map(({name}) => name)"
+
+
+@pytest.mark.parametrize(
+    ("layers", "fixed"),
+    [
+        ("<text name=Sale hidden x=20 y=250>Sale</text><rect name=Bar y=270 width=360 height=30 fill=#000/>", ["Bar"]),
+        (
+            "<rect name=Off hidden width=9 height=9/><rect name=Bar y=270 width=360 height=30 fill=#000/>",
+            ["Off", "Bar"],
+        ),
+        ("<ellipse name=Add x=290 y=150 width=40 height=40 fill=#000/>", ["Add"]),
+        (
+            "<rect y=230 width=360 height=40 fill=#f00/><rect y=210 width=360 height=30 fill=#0f0/>"
+            "<rect name=Bar y=280 width=360 height=20 fill=#000/>",
+            ["Bar"],
+        ),
+    ],
+)
+def test_the_same_layers_stay_fixed(live, layers, fixed):
+    markup = CARDS.replace("</frame>", layers + "</frame>").replace("Screen", f"Screen fixed-children={len(fixed)}")
+    root = live.call("figma_build", markup=markup).json["id"]
+    assert live.command("auto_layout", nodeId=root)["addedFrames"]
+    assert live.rig.person(CHILDREN % root)[-len(fixed) :] == fixed
+
+
+def test_a_hidden_background_stays_at_the_back(live):
+    markup = CARDS.replace("<ellipse", "<rect name=Night hidden width=360 height=300 fill=#000/><ellipse")
+    root = live.call("figma_build", markup=markup).json["id"]
+    live.command("auto_layout", nodeId=root)
+    assert live.rig.person(CHILDREN % root)[0] == "Night"

@@ -124,14 +124,32 @@ def _convert(layer: Layer, survey: Survey, slack: float, is_root: bool) -> list[
         hidden = [copied(child) for child in layer.children if not child.visible]
         for child in hidden:
             child.is_absolute = root.layer.layout is not None
-        root.layer.children += hidden
+        root.layer.children = _with_hidden(root.layer, hidden, layer.children)
         root.layer.type = "FRAME" if layer.type == "GROUP" else layer.type
         layer.__dict__.update(root.layer.__dict__)
         return placed + [(child, slack) for child in hidden]
     return None
 
 
+def _with_hidden(frame: Layer, hidden: list[Layer], old: list[Layer]) -> list[Layer]:
+    """Each hidden layer goes just above all that lay under it, so that the topmost, which may be fixed, stay so."""
+    if not hidden:
+        return frame.children
+    heights = {inner.id: height for height, child in enumerate(old) for inner in child.walk()}
+    is_reversed = bool(frame.layout and frame.layout.first_on_top)
+    pending, stacked = hidden[:], []
+    for child in frame.children if is_reversed else frame.children[::-1]:
+        lowest = min(heights.get(inner.id, len(old)) for inner in child.walk())
+        while pending and heights[pending[-1].id] > lowest:
+            stacked.append(pending.pop())
+        stacked.append(child)
+    stacked += pending[::-1]
+    return stacked if is_reversed else stacked[::-1]
+
+
 def _arrange(root: Block, survey: Survey, slack: float, pinned: set[int]) -> list[tuple[Layer, float]]:
+    # A file only counts a frame's fixed children, from the last.
+    has_fixed = survey.keep_layers and any(child.scroll_behavior == "FIXED" for child in root.layer.children)
     blocks = members(root.layer, survey)
     pairs = overlaps(blocks)
     for block in blocks:
@@ -148,7 +166,7 @@ def _arrange(root: Block, survey: Survey, slack: float, pinned: set[int]) -> lis
     if not root.flow or _is_pointless(root, survey):
         raise NoLayout
     placed = list(settle(root, slack, grids=not survey.keep_layers))
-    keep_paint_order(root, ordered, shadowed)
+    keep_paint_order(root, ordered, shadowed, can_reverse=not has_fixed)
     for block, _ in placed:
         if not block.layer.is_absolute and block.hint.sizing_y != "FIXED":
             _let_text_grow(block.layer)

@@ -27,8 +27,11 @@ def reaching_pairs(blocks: list[Block], survey: Survey, shadows: bool) -> Pairs:
     return [(owners[low], owners[high]) for low, high in overlaps(list(owners))]
 
 
-def keep_paint_order(root: Block, pairs: Pairs, wishes: Pairs) -> None:
-    """The order of `pairs` must be kept. That of `wishes` is kept in each frame where that costs no flow."""
+def keep_paint_order(root: Block, pairs: Pairs, wishes: Pairs, *, can_reverse: bool) -> None:
+    """The order of `pairs` must be kept. That of `wishes` is kept in each frame where that costs no flow.
+
+    `can_reverse` says whether the root may paint its first child on top.
+    """
     paths: dict[Block, tuple[Block, ...]] = {root: (root,)}
     frames = [root]
     for frame in frames:
@@ -38,7 +41,8 @@ def keep_paint_order(root: Block, pairs: Pairs, wishes: Pairs) -> None:
                 frames.append(child)
     (rules, causes), (wished, _) = _by_frame(pairs, paths), _by_frame(wishes, paths)
     for frame in frames:
-        order = _ordered(frame, rules[frame] + wished[frame]) or _ordered(frame, rules[frame])
+        is_free = can_reverse or frame is not root
+        order = _ordered(frame, rules[frame] + wished[frame], is_free) or _ordered(frame, rules[frame], is_free)
         if order is None:
             raise NoLayout(_culprits(frame, rules[frame], causes[frame]))
         frame.layer.children = [block.layer for block in order]
@@ -58,9 +62,10 @@ def _by_frame(pairs: Pairs, paths: dict[Block, tuple[Block, ...]]) -> tuple[dict
     return rules, causes
 
 
-def _ordered(frame: Block, rules: Pairs) -> list[Block] | None:
+def _ordered(frame: Block, rules: Pairs, can_reverse: bool) -> list[Block] | None:
     order, layout = _sorted(frame, rules, first_on_top=False), frame.layer.layout
-    if order is None and layout and layout.mode != "GRID" and not any(block.layer.mask for block in frame.over):
+    has_mask = any(block.layer.mask for block in frame.over)
+    if order is None and can_reverse and layout and layout.mode != "GRID" and not has_mask:
         order = _sorted(frame, rules, first_on_top=True)
         frame.layer.layout = layout._replace(first_on_top=order is not None)
     return order
