@@ -104,7 +104,7 @@ class Printer:
 
     def tags(self, layers: Collection[Layer]) -> list[Tag]:
         """The tags of these layers, after the descriptions of the styles and components that they use."""
-        if self.view.fields is None:
+        if self._wants("all"):
             self._describer.learn_styles(layers)
         shown, used = set(layers), set[StyleKey]()
         roots = [self._tag(root, _Nesting(), shown, used) for root in self.design.roots if root in shown]

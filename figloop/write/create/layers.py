@@ -218,6 +218,9 @@ class Creator:
         if "name" in element.values:
             where = {**where, "report": values["name"]}
         references = values.pop("references", None)
+        # A read leaves out a name that repeats the words. Without it, each instance would rename the layer.
+        if references and "characters" in values and references.get("characters") == values["characters"]:
+            values.setdefault("name", values["characters"])
         prototyping = {field: value for field in _OF_PROTOTYPE if (value := values.pop(field, None))}
         values.pop("constraints", None)  # the finisher sets them
         make = self._create_around_children if element.type in _MADE_FROM_CHILDREN else self._create_then_fill
