@@ -103,11 +103,11 @@ class _Conversion:
             if not is_added(frame):
                 self._gather(frame)
         for frame in reversed(frames):
-            sizings = zip(SIZING.values(), (frame.sizing_x, frame.sizing_y))
-            hugs = {field: "HUG" for field, sizing in sizings if sizing == "HUG"}
-            self._set(self._inner(frame), _least_height(frame) | hugs if frame.layout else {})
+            self._set(self._inner(frame), {} if _hugs_last(frame) else _hugs(frame))
         for child in children:
             self._set(self._inner(child) if child.is_absolute else self._outer(child), self._last_props(child))
+        for frame in filter(_hugs_last, reversed(frames)):
+            self._set(self._inner(frame), _hugs(frame))
         return self._plan
 
     def _is_changed(self, layer: Layer) -> bool:
@@ -186,6 +186,18 @@ def _shielded(layer: Layer) -> Layer:
     )
     layer.is_absolute, layer.transform = False, Matrix(e=-box.x, f=-box.y).times(layer.transform)
     return frame
+
+
+def _hugs(frame: Layer) -> Values:
+    sizings = zip(SIZING.values(), (frame.sizing_x, frame.sizing_y))
+    hugs = {field: "HUG" for field, sizing in sizings if sizing == "HUG"}
+    return _least_height(frame) | hugs if frame.layout else {}
+
+
+def _hugs_last(frame: Layer) -> bool:
+    """Instances grow as their component hugs. An undo must shrink them while their backgrounds still stretch."""
+    ends_fill = frame.sizing_x == "HUG" and any(child.sizing_x == "FILL" for child in frame.children)
+    return not ends_fill and any(outer.type == "COMPONENT" for outer in (frame, *frame.ancestors()))
 
 
 def _least_height(layer: Layer) -> Values:

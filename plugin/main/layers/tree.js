@@ -107,3 +107,12 @@ export function indexFinder() {
     return Number(indexes.get(node.id));
   };
 }
+
+/**
+ * @param {BaseNode} node
+ * @returns {any} the instance that fixes its place, if any. A slot frees what it holds.
+ */
+export function lockingInstance(node) {
+  const holder = ancestorsOf(node).find((outer) => outer.type === "INSTANCE" || outer.type === "SLOT");
+  return holder && holder.type === "INSTANCE" ? holder : null;
+}

@@ -5,12 +5,12 @@ import { shouldYield, yieldToEditor } from "../core/pauses.js";
 import { hasAutoLayout, isInFlow } from "../layers/auto-layout.js";
 import { layerSummary } from "../layers/nodes.js";
 import { pendingDeletesOf, remainingChildren } from "../layers/pending-deletes.js";
-import { isGone, thingLabel } from "../layers/things.js";
+import { thingLabel } from "../layers/things.js";
 import { ancestorsOf, idsOfLayers, inStackingOrder, indexFinder, outermostOf } from "../layers/tree.js";
 import { isShapedByChildren, journalOwnGeometry } from "../undo/geometry.js";
 import { journalCreated, journalDelete, journalOf, journalTouch } from "../undo/journal.js";
 import { leavePage, showPage } from "../undo/pages.js";
-import { journalPlaces, watchOverrides } from "../undo/places.js";
+import { journalInSlot, journalPlaces, watchOverrides } from "../undo/places.js";
 import { fillingOneWay } from "../set/layout.js";
 import { applyProps } from "../set/setter.js";
 import { boxesBeside } from "./build/place.js";
@@ -29,9 +29,31 @@ const CLONE_GAP = 20;
 
 /**
  * @param {Call} call
+ * @param {any} parent
+ * @param {any} node
+ * @returns {any} the layer, which gets another handle as it enters an instance's slot
+ */
+function appendLayer(call, parent, node) {
+  parent.appendChild(node);
+  return parent.id[0] === "I" ? journalInSlot(call, node, parent.children[parent.children.length - 1]) : node;
+}
+
+/**
+ * Figma keeps a fill by the parent's axes, so from a column to a row it would go from the width to the height.
+ * @param {any[]} nodes
+ * @param {any} parent their next one
+ */
+function fillsToKeep(nodes, parent) {
+  const changesAxis = (/** @type {any} */ node) => isInFlow(node) && node.parent.layoutMode !== parent.layoutMode;
+  return hasAutoLayout(parent) ? fillingOneWay(nodes.filter(changesAxis)) : [];
+}
+
+/**
+ * @param {Call} call
  * @param {any[]} nodes
  * @param {any} parent
  * @param {number | undefined} index among the other children; the end by default
+ * @returns {Promise<any[]>} the layers, by the handles that they have now
  */
 async function moveLayers(call, nodes, parent, index) {
   const ids = new Set(nodes.map((node) => node.id));
@@ -48,17 +70,19 @@ async function moveLayers(call, nodes, parent, index) {
     throw opError("BAD_ARGUMENT", message, "0 is the bottom layer, or the first in auto layout.");
   }
   const start = index === undefined || index === remaining.length ? others.length : others.indexOf(remaining[index]);
-  if (nodes.every((node, at) => children[start + at] && children[start + at].id === node.id)) return;
+  if (nodes.every((node, at) => children[start + at] && children[start + at].id === node.id)) return nodes;
   await watchOverrides(call, nodes, parent);
+  // In a slot, a layer that waits to be deleted could not be found again.
+  if (parent.id[0] === "I") applyDeletionsWithin(call, nodes);
   journalTouch(call, parent, "children");
   journalPlaces(call, nodes);
-  const changesAxis = (/** @type {any} */ node) => isInFlow(node) && node.parent.layoutMode !== parent.layoutMode;
-  const filling = hasAutoLayout(parent) ? fillingOneWay(nodes.filter(changesAxis)) : [];
+  const filling = fillsToKeep(nodes, parent);
   // Figma's index is ambiguous when a layer moves up, so the layers go to the end first and then move down.
-  for (const node of nodes) parent.appendChild(node);
-  if (start < others.length) nodes.forEach((node, at) => parent.insertChild(start + at, node));
-  // Figma keeps a fill by the parent's axes, so from a column to a row it would go from the width to the height.
-  for (const { child, sizes } of filling) if (!isGone(child)) await applyProps(child, sizes, call, false);
+  const moved = new Map(nodes.map((node) => [node, appendLayer(call, parent, node)]));
+  const layers = [...moved.values()];
+  if (start < others.length) layers.forEach((layer, at) => parent.insertChild(start + at, layer));
+  for (const { child, sizes } of filling) await applyProps(moved.get(child), sizes, call, false);
+  return layers;
 }
 
 /**
@@ -70,20 +94,14 @@ async function reparentLayers(params, call) {
   if (!params.parentId) throw opError("BAD_ARGUMENT", "This command needs parentId.", "Pass the new parent's id.");
   const parent = await commandParent(params.parentId, call);
   const transforms = nodes.map((node) => params.keepPosition && node.absoluteTransform);
-  const before = new Set(/** @type {BaseNode[]} */ (parent.children).map(({ id }) => id));
-  await moveLayers(call, nodes, parent, params.index);
-  // A layer that enters an instance's slot gets another handle.
-  const entered = parent.id.startsWith("I")
-    ? parent.children.filter((/** @type {any} */ { id }) => !before.has(id))
-    : [];
-  if (entered.length === nodes.length) return layersResult(entered);
+  const moved = await moveLayers(call, nodes, parent, params.index);
   const notes = [];
-  for (const [at, node] of nodes.entries()) {
+  for (const [at, node] of moved.entries()) {
     if (isInFlow(node) || node.type === "PAGE") continue;
     if (transforms[at]) putAtAbsolute(call, node, transforms[at]);
     if (liesOutside(node, parent)) notes.push(`${thingLabel(node)} lies outside its parent; set x and y with edit`);
   }
-  return layersResult(nodes, notes);
+  return layersResult(moved, notes);
 }
 
 /**
@@ -172,13 +190,16 @@ defineOp("clone", "write", async (params, call) => {
   const order = destination ? originals : originals.slice().sort((a, b) => indexOf(b) - indexOf(a));
   for (const original of order) {
     const above = destination ? 0 : indexOf(original) + 1;
-    const copy = cloneWhole(call, original);
+    let copy = cloneWhole(call, original);
     copies.set(original, copy);
     if (params.name !== undefined) copy.name = params.name;
     if (original.type === "PAGE") continue;
     const parent = destination || original.parent;
     journalTouch(call, parent, "children");
-    parent.appendChild(copy);
+    copy = appendLayer(call, parent, copy);
+    copies.set(original, copy);
+    for (const { sizes } of destination ? fillsToKeep([original], parent) : [])
+      await applyProps(copy, sizes, call, false);
     if (!destination) parent.insertChild(above, copy);
     // The deck places its slides.
     if (!isInFlow(copy) && copy.type !== "SLIDE") {

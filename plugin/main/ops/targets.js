@@ -5,7 +5,7 @@ import { firstOf } from "../core/plain.js";
 import { layerSummary, resolveNode, resolveNodeOrCell } from "../layers/nodes.js";
 import { pendingDeletesOf, refusePendingDelete } from "../layers/pending-deletes.js";
 import { isGone, thingLabel } from "../layers/things.js";
-import { ancestorsOf, idsOfLayers, outermostOf } from "../layers/tree.js";
+import { ancestorsOf, idsOfLayers, lockingInstance, outermostOf } from "../layers/tree.js";
 import { selectTargets } from "../select/selector.js";
 import { fontsBelow, loadFontsIfPresent } from "../lookup/fonts.js";
 import { applyDeletions } from "../undo/journal.js";
@@ -84,8 +84,8 @@ export async function movableTargets(params, call) {
   const outermost = outermostOf(await commandTargets(params, call));
   for (const node of outermost) {
     if (!node.parent) throw opError("BAD_ARGUMENT", "The document itself cannot be moved or deleted.", "Name a layer.");
-    const holder = ancestorsOf(node).find((outer) => outer.type === "INSTANCE" || outer.type === "SLOT");
-    if (holder && holder.type === "INSTANCE") {
+    const holder = lockingInstance(node);
+    if (holder) {
       const message = `${thingLabel(node)} is part of the instance ${thingLabel(holder)}, whose structure is fixed.`;
       const hint = "Hide it with figma_edit, change the main component, or detach the instance.";
       throw opError("IN_INSTANCE", message, hint);

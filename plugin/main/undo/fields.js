@@ -7,7 +7,7 @@ import { differingKeys } from "./values.js";
 
 /** A write to a layer around or inside can change these. */
 export const ARRANGED_FIELD =
-  /^(parent|children|[xy]|width|height|axes|rotation|layout(Sizing|Align|Grow|Pos).*|.*SizingMode|grid.*)$/;
+  /^(parent|children|[xy]|width|height|axes|rotation|layout(Sizing|Align|Grow|Pos).*|.*SizingMode|grid.*|scrollBehavior)$/;
 /** Only a write of the same name, or one of SWEEPING_WRITE, changes these. */
 export const PLAIN_FIELD = /^(name|visible|locked|opacity|fills|strokes|effects|characters)$/;
 /** Writes that can change any field of their layer. */

@@ -2,6 +2,7 @@
 
 import { copyOfFields, inHundredths } from "../core/plain.js";
 import { SIZE_AXES, TRACK_FIELDS, hasAutoLayout, isInFlow, sizingOf } from "../layers/auto-layout.js";
+import { enclosingComponent } from "../layers/components.js";
 import { SMALLEST_SIDE } from "../layers/properties.js";
 import { cachedType } from "../layers/things.js";
 import { isNewInCall, journalOf, journalTouch } from "./journal.js";
@@ -117,8 +118,12 @@ export async function restoreGeometry(node, old, theirs) {
   if (fields.some((name) => name in old.modes)) restoreModes();
   const present = [node.width, node.height];
   const size = [fields.includes("width") ? old.width : present[0], fields.includes("height") ? old.height : present[1]];
-  let isWritten =
-    size.some((side, axis) => Math.abs(side - present[axis]) > 0.001) && "resize" in node && !isShapedByChildren(node);
+  // An instance may keep the size that it hugged its own words with, until its component is resized.
+  const endsHug = fields.some((name) => now.fields[name] === "HUG" && old.fields[name] !== "HUG");
+  const isNudged = endsHug && "resize" in node && node.id[0] !== "I" && Boolean(enclosingComponent(node));
+  if (isNudged) node.resize(size[0] + 1, size[1] + 1);
+  const differs = isNudged || size.some((side, axis) => Math.abs(side - present[axis]) > 0.001);
+  let isWritten = differs && "resize" in node && !isShapedByChildren(node);
   if (isWritten)
     node.resize(Math.max(size[0], SMALLEST_SIDE), cachedType(node) === "LINE" ? 0 : Math.max(size[1], SMALLEST_SIDE));
   const transform = node.relativeTransform;

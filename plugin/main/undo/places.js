@@ -1,11 +1,11 @@
 // Journals moves: a layer's parent, its index and its grid cell.
 
-import { GRID_DEPENDENTS, LAYOUT_DEPENDENTS } from "../layers/auto-layout.js";
+import { GRID_DEPENDENTS, LAYOUT_DEPENDENTS, hasAutoLayout } from "../layers/auto-layout.js";
 import { enclosingComponent } from "../layers/components.js";
 import { isGone, thingLabel } from "../layers/things.js";
-import { idsOfLayers } from "../layers/tree.js";
+import { idsOfLayers, lockingInstance } from "../layers/tree.js";
 import { isShapedByChildren, journalAround, journalOwnGeometry, restoreGeometry, watchGeometry } from "./geometry.js";
-import { journalOf, journalTouch, layersInside, noteWrite, touchOf } from "./journal.js";
+import { isNewInCall, journalCreated, journalOf, journalTouch, layersInside, noteWrite, touchOf } from "./journal.js";
 import { unsteadyChildren } from "./steady.js";
 import { comparable, journalProperty, journalValue, watchValue } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
@@ -140,7 +140,21 @@ export function journalLeaving(call, parent) {
 }
 
 /**
- * Adds an irreversible entry for each move that turns out to have no opposite.
+ * Where Figma gives a layer another id in an instance's slot, it reports one layer as deleted and one as created.
+ * @param {Call} call
+ * @param {any} node as it was before it entered the slot
+ * @param {any} inSlot
+ * @returns {any} `inSlot`
+ */
+export function journalInSlot(call, node, inSlot) {
+  if (inSlot.id === node.id) return inSlot;
+  // To remove the new layer would be to delete the old one.
+  if (!isNewInCall(call, node)) journalOf(call).entries.push({ irreversible: `moved ${node.id}` });
+  return journalCreated(call, inSlot);
+}
+
+/**
+ * Adds an irreversible entry for each move or resize that turns out to have no opposite.
  * @param {Journal} journal
  * @param {number} mark the first entry to look at
  */
@@ -168,6 +182,13 @@ export async function journalLostPlaces(journal, mark) {
     const main = !isGone(home) && enclosingComponent(home);
     const instances = main && (await main.getInstancesAsync().catch(() => null));
     if (!instances || instances.length) lost.add(`moved ${thingLabel(node)}, which instances may override`);
+  }
+  // An instance lets a hand-placed layer hug, but not be resized again.
+  for (const { value } of entries.slice(mark)) {
+    if (!value || value.name !== "geometry" || value.touch.thing.id[0] !== "I" || isGone(value.touch.thing)) continue;
+    const { thing } = value.touch;
+    const hugsNow = ["width", "height"].some((side) => value.written[side] === "HUG" && value.before[side] !== "HUG");
+    if (hugsNow && !hasAutoLayout(thing.parent) && lockingInstance(thing)) lost.add(`resized ${thingLabel(thing)}`);
   }
   for (const { irreversible } of entries) lost.delete(irreversible || "");
   for (const irreversible of lost) entries.push({ irreversible });

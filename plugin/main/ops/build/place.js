@@ -5,8 +5,8 @@ import { thingLabel } from "../../layers/things.js";
 import { idsOfLayers, layersBelow } from "../../layers/tree.js";
 import { fontsBelow, loadFontsIfPresent, retryWithNamedFont } from "../../lookup/fonts.js";
 import { isShapedByChildren } from "../../undo/geometry.js";
-import { isNewInCall, journalCreated, journalIrreversible, journalTouch } from "../../undo/journal.js";
-import { journalLeaving, journalPlaces } from "../../undo/places.js";
+import { isNewInCall, journalIrreversible, journalTouch } from "../../undo/journal.js";
+import { journalInSlot, journalLeaving, journalPlaces } from "../../undo/places.js";
 import { applyProps } from "../../set/setter.js";
 /** @import { Write } from "../../set/setter.js" */
 /** @import { PlanRef, PlanRun, PlanStep } from "./build.js" */
@@ -48,7 +48,7 @@ export async function attachLayer(run, step, node) {
   // A new layer changes the size of a parent that hugs, and the bounds of a group.
   if (isOutside) journalTouch(run.call, parent, "children");
   const isSlot = parent.id[0] === "I";
-  const held = isSlot && step.create ? layersBelow(node, null) : [];
+  const held = isSlot ? [node, ...layersBelow(node, null)] : [];
   let index = takeIndex(run, step);
   if (step.after !== undefined) index = indexAfter(run, parent, node, step.after);
   else if (run.siblings && (run.siblings.parent === parent || !step.create)) run.siblings = null;
@@ -67,13 +67,12 @@ export async function attachLayer(run, step, node) {
   if (!isSlot) return node;
   const children = parent.children;
   const inSlot = children[index === undefined ? children.length - 1 : index];
-  if (!step.create || inSlot.id === node.id) return inSlot;
-  if (held.length) renewHandles(run, held, layersBelow(inSlot, null));
-  return journalCreated(run.call, inSlot);
+  if (inSlot.id !== node.id) renewHandles(run, held, [inSlot, ...layersBelow(inSlot, null)]);
+  return journalInSlot(run.call, node, inSlot);
 }
 
 /**
- * A group is built before it enters a slot, where its layers get other handles too.
+ * Later steps may name a layer that has entered a slot, or the layers inside it.
  * @param {PlanRun} run
  * @param {SceneNode[]} stale
  * @param {SceneNode[]} current in the same order
