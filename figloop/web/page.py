@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import contextlib
+import functools
 import json
 import re
 import time
@@ -28,12 +29,12 @@ MAX_ELEMENTS = 30_000
 LOAD_SECONDS = 15.0
 SETTLE_SECONDS = 4.0
 
-_SETTLE = Path(__file__).with_name("settle.js").read_text(encoding="utf-8").strip().rstrip(";")
-_READ_BLOB = """fetch(%s).then((response) => response.blob()).then((blob) => new Promise((done) => {
-  const reader = new FileReader();
-  reader.onloadend = () => done(reader.result);
-  reader.readAsDataURL(blob);
-}))"""
+
+@functools.cache
+def _in_page_source() -> str:
+    """The modules of in_page/, joined into one scope."""
+    paths = sorted(Path(__file__).with_name("in_page").glob("*.js"))
+    return re.sub(r"(?m)^import .*|^export ", "", "".join(path.read_text(encoding="utf-8") for path in paths))
 
 
 @contextlib.contextmanager
@@ -92,7 +93,7 @@ class Page:
     def send(self, method: str, params: Message | None = None) -> Message:
         return self._pipe.send(method, params, self._session)
 
-    def world(self) -> int:
+    def _world(self) -> int:
         """The id of the page's isolated world, whose built-ins the page cannot replace. Each navigation ends it."""
         navigation = self._traffic.navigations
         if navigation not in self._worlds:
@@ -101,8 +102,21 @@ class Page:
         return self._worlds[navigation]
 
     def evaluate(self, script: str) -> Any:
-        options = {"contextId": self.world(), "returnByValue": True, "awaitPromise": True}
-        answer = self.send("Runtime.evaluate", {"expression": script, **options})
+        return self._value_of("Runtime.evaluate", {"expression": script, "contextId": self._world()})
+
+    def run(self, function: str, *arguments: Any) -> Any:
+        """Calls a function of in_page/."""
+        return self.evaluate(f"(() => {{{_in_page_source()}\nreturn {function}(...{json.dumps(arguments)});}})()")
+
+    def run_on(self, backend_id: int, function: str, *arguments: Any) -> Any:
+        """The function's first argument is the element with this id, which may lie in a closed shadow root."""
+        element = self.send("DOM.resolveNode", {"backendNodeId": backend_id, "executionContextId": self._world()})
+        declaration = f"function () {{{_in_page_source()}\nreturn {function}(this, ...{json.dumps(arguments)});}}"
+        call = {"objectId": element["object"]["objectId"], "functionDeclaration": declaration}
+        return self._value_of("Runtime.callFunctionOn", call)
+
+    def _value_of(self, method: str, params: Message) -> Any:
+        answer = self.send(method, {**params, "returnByValue": True, "awaitPromise": True})
         if details := answer.get("exceptionDetails"):
             reason = details.get("exception", {}).get("description") or details["text"]
             raise ToolError("PAGE_FAILED", f"Cannot read the page: {reason[:300]}", "Try a simpler part of it.")
@@ -112,7 +126,7 @@ class Page:
         """The bytes that the page loaded from a URL. No new request leaves the browser."""
         try:
             if url.startswith("blob:"):
-                url = self.evaluate(_READ_BLOB % json.dumps(url)) or ""
+                url = self.run("readBlob", url) or ""
             if url.startswith("data:"):
                 kind, _, text = url.partition(",")
                 data = unquote_to_bytes(text)
@@ -174,7 +188,7 @@ class Page:
         while True:
             navigations, is_last = traffic.navigations, time.monotonic() > end
             try:
-                state: Message = self.evaluate(f"({_SETTLE})({MAX_ELEMENTS})")
+                state: Message = self.run("settle", MAX_ELEMENTS)
             except ToolError as error:
                 if error.code != "BROWSER_REFUSED" or is_last:
                     raise

@@ -284,3 +284,9 @@ def test_relative_links_of_a_page_on_this_machine_are_left_out(web):
     with open_page(Source.of({"url": web.site.url}), network=Network(web.resolve, web.connect)) as opened:
         texts = [layer.text for layer in capture(opened).design.walk() if layer.text]
     assert {run.font.link for text in texts for run in text.runs} == {"", "mailto:a@b.test"}
+
+
+def test_a_picture_that_a_script_made_is_read(web):
+    html = "<img><script>document.images[0].src = URL.createObjectURL(new Blob(['GIF89a']))</script>"
+    with open_page(Source.of({"html": html}), network=Network(web.resolve, web.connect)) as opened:
+        assert opened.resource(opened.evaluate("document.images[0].src")) == b"GIF89a"

@@ -17,7 +17,7 @@ from figloop.design.model import NOTHING, Sides
 from figloop.web.capture.style import PROPERTIES, ComputedStyle, length, rotation_of, url_in
 
 SNAPSHOT_PARAMS = {"computedStyles": [*PROPERTIES, "width", "height"], "includePaintOrder": True}
-MARK = "data-figloop"  # as in in_page.js
+MARK = "data-figloop"  # as in in_page/inspect.js
 MAX_DEPTH = 80  # deeper elements become siblings, which leaves the layout inference room to add frames
 _ELEMENT, _TEXT = 1, 3
 _PSEUDO_ORDER = {"::marker": -3, "::before": -2, "::first-letter": -1, "::after": 1}
@@ -39,7 +39,7 @@ class Node:
     owner: Node | None  # its parent in the DOM
     backend_id: int = 0
     attributes: Mapping[str, str] = field(default_factory=dict)
-    facts: Mapping[str, Any] = field(default_factory=dict)  # from in_page.js
+    facts: Mapping[str, Any] = field(default_factory=dict)  # from in_page/inspect.js
     position: int = 0  # for :nth-child, if a sibling has the same tag
     style: ComputedStyle = field(default_factory=ComputedStyle)  # empty if the node has no box
     box: Box = Box(0, 0, 0, 0)  # noqa: RUF009
@@ -109,7 +109,7 @@ class Dom:
         self._documents = snapshot["documents"]
         self._facts = {str(number): fact for number, fact in enumerate(facts)}
         self._styles: dict[tuple[float, ...], ComputedStyle] = {}
-        self.marked: dict[str, Node] = {}  # by the number that in_page.js gave
+        self.marked: dict[str, Node] = {}  # by the number that in_page/inspect.js gave
         self.ids: Counter[str] = Counter()
         self.is_flattened = False
         top = self._documents[0]

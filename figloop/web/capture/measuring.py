@@ -7,7 +7,6 @@ from figloop.css.syntax import shown
 from figloop.design.collector import collector_paused
 from figloop.design.geometry import IDENTITY, Box, Matrix, union
 from figloop.design.model import Layer
-from figloop.web.capture import script
 from figloop.web.capture.backgrounds import add_background, solid
 from figloop.web.capture.context import CaptureContext
 from figloop.web.capture.dom import MAX_DEPTH, SNAPSHOT_PARAMS, Dom, Node
@@ -24,7 +23,7 @@ MAX_BOXES = 80_000  # unlike MAX_ELEMENTS of page.py, this counts texts and what
 @collector_paused()
 def capture(page: Page, selector: str | None = None) -> Capture:
     """The whole page, or the first visible element that matches. The layers have no auto layout yet."""
-    found = script.run(page, "inspect", selector)
+    found = page.run("inspect", selector)
     if "badSelector" in found:
         raise ToolError(
             "BAD_ARGUMENT", f"{shown(selector or '')} is not a CSS selector.", 'Use one such as "#pricing".'
@@ -34,7 +33,7 @@ def capture(page: Page, selector: str | None = None) -> Capture:
         raise ToolError("TOO_LARGE", f"The page has over {MAX_BOXES:,} elements and texts.", "Give a shorter page.")
     dom = Dom(snapshot, found["facts"])
     stacks = list({style["font-family"] for style in dom.styles})
-    fonts = script.run(page, "resolveFonts", [families(stack) for stack in stacks])
+    fonts = page.run("resolveFonts", [families(stack) for stack in stacks])
     context = CaptureContext(page, dom, dict(zip(stacks, fonts["used"])))
     result = context.capture
     root = _chosen(context, selector, found["matches"]) if selector else _whole(context, page)

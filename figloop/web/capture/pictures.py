@@ -13,7 +13,6 @@ from figloop.core.errors import ToolError
 from figloop.core.pictures import pixel_size
 from figloop.design.geometry import Box
 from figloop.design.model import Layer, Paint
-from figloop.web.capture import script
 from figloop.web.capture.dom import Node
 from figloop.web.capture.result import Capture
 from figloop.web.page import Page
@@ -76,13 +75,13 @@ class Pictures:
         """An SVG file without its styles and scripts; empty if it cannot stay vectors."""
         if image.svg not in self._vectors:
             is_plain = is_plain_svg(image.svg)
-            self._vectors[image.svg] = script.run(self._page, "plainSvg", image.svg, image[:2]) if is_plain else ""
+            self._vectors[image.svg] = self._page.run("plainSvg", image.svg, image[:2]) if is_plain else ""
         return self._vectors[image.svg]
 
     def canvas(self, node: Node) -> Image | None:
         key = f"canvas {node.backend_id}"
         if key not in self._images:
-            self._images[key] = self._read(_decoded(script.run_on(self._page, node.backend_id, "readCanvas")))
+            self._images[key] = self._read(_decoded(self._page.run_on(node.backend_id, "readCanvas")))
         return self._images[key]
 
     def screenshot(self, node: Node, box: Box, with_content: bool = True) -> Paint | None:
@@ -95,11 +94,11 @@ class Pictures:
             return None
         pseudo = node.tag if node.tag[0] == ":" else None
         try:
-            script.run_on(self._page, node.element.backend_id, "isolate", pseudo, with_content)
+            self._page.run_on(node.element.backend_id, "isolate", pseudo, with_content)
         except ToolError:  # the page has removed the element
             return None
         data = self._page.screenshot(box, scale=min(2, (MAX_SIDE - 1) / max(box[2:])), transparent=True)
-        script.run(self._page, "release")
+        self._page.run("release")
         self._screenshots[key] = Paint("IMAGE", image=self._keep(data))
         return self._screenshots[key]
 
@@ -112,7 +111,7 @@ class Pictures:
 
     def draw_glyphs(self) -> None:
         glyphs = [dict(zip(("text", "font", "color", "width", "height"), key)) for key in self._glyphs]
-        urls = script.run(self._page, "drawGlyphs", glyphs, _GLYPH_SCALE) if glyphs else []
+        urls = self._page.run("drawGlyphs", glyphs, _GLYPH_SCALE) if glyphs else []
         for url, layers in zip(urls, self._glyphs.values()):
             for layer in layers:
                 layer.fills = (Paint("IMAGE", image=self._keep(_decoded(url)), scale_mode="FIT"),)
@@ -135,7 +134,7 @@ class Pictures:
 
     def _converted(self, data: bytes, kind: str, size: tuple[int, int] | None) -> Image | None:
         url = f"data:{kind};base64,{base64.b64encode(data).decode()}"
-        found = script.run(self._page, "convertImage", url, MAX_SIDE, size)
+        found = self._page.run("convertImage", url, MAX_SIDE, size)
         return found and Image(found["width"], found["height"], self._keep(_decoded(found["url"])))
 
 

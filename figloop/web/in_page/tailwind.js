@@ -1,5 +1,10 @@
-// The page's utility classes, such as `p-4`, if it has no styles for them. Runs in an isolated world.
-(isServed) => {
+// Finds Tailwind's classes that nothing styles, and loads its compiler.
+
+/**
+ * @param {boolean} isServed
+ * @returns {string[] | null} The page's utility classes, such as `p-4`, if it has no styles for them.
+ */
+export function unstyledClasses(isServed) {
   const utility =
     /^(-?[mp][xytrbl]?-\d|[wh]-(\d|full)|(gap|space-[xy]|grid-cols)-\d|(bg|text|border)-([a-z]+-\d+|white)$|text-(xs|sm|\d?xl|lg)$|rounded(-(sm|md|lg|\d?xl|full))?$|flex$|items-(center|start|end)$|font-(bold|semibold|medium)$)/;
   const names = new Set([...document.querySelectorAll("[class]")].flatMap((element) => [...element.classList]));
@@ -35,4 +40,17 @@
   // A page that styles other classes may have a few that only look like utilities.
   const isEnough = named.size || isPartlyRead ? !isServed && unstyled.length > 3 : true;
   return isEnough && unstyled.length > 0.75 * classes.length ? unstyled : null;
-};
+}
+
+/**
+ * @param {string} src
+ * @param {string} integrity
+ */
+export async function loadScript(src, integrity) {
+  await new Promise((done) => {
+    const settings = { src, integrity, crossOrigin: "anonymous", onload: done, onerror: done };
+    document.head.append(Object.assign(document.createElement("script"), settings));
+    setTimeout(done, 10000);
+  });
+  await new Promise((done) => setTimeout(done, 50));
+}

@@ -1,19 +1,15 @@
-// Brings a loaded page to rest: lazy content shown, fonts ready, animations at their end. Runs in an isolated world.
-async (maxElements) => {
+// Brings a loaded page to rest: lazy content shown, fonts ready, animations at their end.
+
+import { gather } from "./inspect.js";
+
+/** @param {number} maxElements */
+export async function settle(maxElements) {
   const pause = (ms) => new Promise((done) => setTimeout(done, ms));
   const nextFrame = () =>
     Promise.race([new Promise((done) => requestAnimationFrame(() => setTimeout(done))), pause(250)]);
-  const roots = [document];
-  const elements = [];
-  for (const root of roots) {
-    const found = root.querySelectorAll("*");
-    if (elements.length + found.length > maxElements) return { isTooLarge: true };
-    for (const element of found) {
-      elements.push(element);
-      const inner = element.shadowRoot || element.contentDocument;
-      if (inner?.querySelectorAll) roots.push(inner);
-    }
-  }
+  const [elements, roots] = [[], []];
+  gather(document, elements, roots);
+  if (elements.length > maxElements) return { isTooLarge: true };
 
   let changes = 0;
   const observer = new MutationObserver(() => changes++);
@@ -32,7 +28,7 @@ async (maxElements) => {
     }
     scrollTo({ top: 0, behavior: "instant" });
     await nextFrame();
-    globalThis.wasScrolled = elements.length;
+    globalThis.wasScrolled = true;
   } else scrollTo({ top: 0, behavior: "instant" });
 
   document.documentElement.getBoundingClientRect(); // layout starts the loading of fonts
@@ -56,4 +52,4 @@ async (maxElements) => {
       !document.querySelector("img,svg,canvas,video,input,iframe") &&
       roots.length === 1,
   };
-};
+}

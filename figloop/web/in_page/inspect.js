@@ -1,0 +1,125 @@
+// Reads what the browser's DOM snapshot lacks.
+
+import { TOP_LAYER, awaitCanvases } from "./pictures.js";
+import { svgFacts } from "./svg.js";
+
+const MARK = "data-figloop";
+const GENERIC_FAMILY = /^(serif|sans-serif|monospace|cursive|fantasy|math|system-ui)$/;
+const CANVAS_MILLISECONDS = 1500;
+const DECLARED = ["width", "height", "top", "right", "bottom", "left"];
+
+/**
+ * The elements below `root`, with those in open shadow roots and in frames of the same origin.
+ * @param {Document | ShadowRoot} root
+ * @param {Element[]} elements Receives the elements.
+ * @param {(Document | ShadowRoot)[]} roots Receives the documents and shadow roots.
+ */
+export function gather(root, elements, roots) {
+  roots.push(root);
+  for (const element of root.querySelectorAll("*")) {
+    elements.push(element);
+    const inner = element.shadowRoot ?? element.contentDocument;
+    if (inner?.querySelectorAll) gather(inner, elements, roots);
+  }
+}
+
+/**
+ * Numbers the elements in an attribute, by which the snapshot's nodes find what is returned here.
+ * @param {string | null} selector
+ */
+export async function inspect(selector) {
+  await awaitCanvases(CANVAS_MILLISECONDS);
+  const [elements, roots] = [[], []];
+  gather(document, elements, roots);
+  let matches = [];
+  try {
+    if (selector) matches = roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+  } catch {
+    return { badSelector: true };
+  }
+  const references = customPropertyReferences(roots);
+  const deferred = []; // the browser lays these out only near the window
+  const facts = elements.map((element) => {
+    if (element.ownerSVGElement) return {};
+    const style = element.computedStyleMap();
+    const fact = { declared: DECLARED.map((name) => String(style.get(name) ?? "auto")) };
+    if (String(style.get("content-visibility")) === "auto") deferred.push(element);
+    if (references.has(element)) {
+      fact.references = references.get(element).map(([field, name]) => [field, name, String(style.get(name) ?? "")]);
+    }
+    if (element.localName === "svg" && element.checkVisibility()) Object.assign(fact, svgFacts(element));
+    if (element.matches("input, textarea")) fact.placeholder = placeholderColor(element);
+    if (element.localName === "select") fact.label = element.selectedOptions[0]?.label ?? "";
+    if (element.matches(TOP_LAYER)) {
+      const { backgroundColor, backdropFilter, opacity } = getComputedStyle(element, "::backdrop");
+      fact.backdrop = [backgroundColor, Number(opacity), backdropFilter];
+    }
+    return fact;
+  });
+  elements.forEach((element, index) => element.setAttribute(MARK, index));
+  for (const element of deferred) element.style.setProperty("content-visibility", "visible", "important");
+  return { facts, matches: matches.map((element) => element.getAttribute(MARK)) };
+}
+
+/** @param {Element} field */
+function placeholderColor(field) {
+  const { color, opacity } = getComputedStyle(field, "::placeholder");
+  return [color, Number(opacity)];
+}
+
+/**
+ * For each element, the [CSS property, custom property] pairs of the rules that match it. The cascade is left out:
+ * the caller keeps only a custom property whose value the element really has.
+ * @param {(Document | ShadowRoot)[]} roots
+ * @returns {Map<Element, string[][]>}
+ */
+function customPropertyReferences(roots) {
+  const found = new Map();
+  const pairsIn = (text) =>
+    [
+      ...text.matchAll(
+        /(?:^|;) ?((?:background|border|color|accent|fill|stroke|font|padding|gap|row|column)[\w-]*):([^;]*)/g,
+      ),
+    ].flatMap(([, field, value]) => [...value.matchAll(/var\((--[^\s,)]+)/g)].map(([, name]) => [field, name]));
+  const add = (element, pairs) => found.set(element, [...(found.get(element) ?? []), ...pairs]);
+  const visit = (owner, root) => {
+    for (const rule of owner.cssRules ?? []) {
+      try {
+        const pairs = rule.selectorText ? pairsIn(rule.style.cssText) : [];
+        if (pairs.length) for (const element of root.querySelectorAll(rule.selectorText)) add(element, pairs);
+        visit(rule.styleSheet ?? rule, root);
+      } catch {
+        // A style sheet of another origin cannot be read.
+      }
+    }
+  };
+  for (const root of roots) {
+    visit({ cssRules: [...root.styleSheets, ...root.adoptedStyleSheets] }, root);
+    for (const element of root.querySelectorAll('[style*="var("]')) add(element, pairsIn(element.style.cssText));
+  }
+  return found;
+}
+
+/**
+ * For each list of font families, the first one that can draw; and the web fonts that failed to load.
+ * @param {string[][]} stacks
+ */
+export function resolveFonts(stacks) {
+  const faces = [...document.fonts];
+  const withStatus = (status) =>
+    faces.filter((face) => face.status === status).map((face) => face.family.replace(/^["']|["']$/g, ""));
+  const loaded = new Set(withStatus("loaded").map((family) => family.toLowerCase()));
+  const pen = new OffscreenCanvas(1, 1).getContext("2d");
+  const widthIn = (families) => {
+    pen.font = `40px ${families}`;
+    return pen.measureText("mmwwlli10 Ag").width;
+  };
+  const canDraw = (family) =>
+    GENERIC_FAMILY.test(family) ||
+    loaded.has(family.toLowerCase()) ||
+    ["monospace", "serif"].some((generic) => widthIn(`${JSON.stringify(family)}, ${generic}`) !== widthIn(generic));
+  return {
+    used: stacks.map((stack) => stack.find(canDraw) ?? "serif"),
+    failed: withStatus("error").filter((family) => !loaded.has(family.toLowerCase())),
+  };
+}

@@ -1,0 +1,232 @@
+// Turns an SVG into a file that Figma's importer draws as the browser does, with few layers.
+
+const MOST_JOINED = 200; // shapes in one path; each is compared with all before it
+const FILLED_BOXES = new WeakMap(); // for the copy of a shape that is one plain fill, its bounds
+const SVG_STYLE = {
+  fill: "",
+  "fill-opacity": "1",
+  "fill-rule": "nonzero",
+  "clip-rule": "nonzero",
+  stroke: "none",
+  "stroke-width": "1",
+  "stroke-opacity": "1",
+  "stroke-linecap": "butt",
+  "stroke-linejoin": "miter",
+  "stroke-dasharray": "none",
+  "stroke-dashoffset": "0",
+  opacity: "1",
+};
+
+/**
+ * An inline SVG as a file that stands alone: styles become attributes, and <use> becomes what it shows.
+ * Its text is left out, to become text layers.
+ * @param {SVGSVGElement} svg
+ */
+export function svgFacts(svg) {
+  const workspace = svg.cloneNode(false);
+  const uses = svg.querySelector("use");
+  // A symbol inherits from the <use> that shows it, so its copy has to stand in the page to be styled.
+  if (uses) {
+    workspace.append(...svg.cloneNode(true).childNodes);
+    for (const use of workspace.querySelectorAll("use")) expandUse(use, svg);
+    svg.after(workspace);
+  }
+  const copy = styledCopy(uses ? workspace : svg);
+  workspace.remove();
+  const { width, height } = getComputedStyle(svg);
+  for (const name of ["opacity", "transform", "x", "y"]) copy.removeAttribute(name);
+  const size = [parseFloat(width) || 1, parseFloat(height) || 1];
+  if (!copy.hasAttribute("viewBox")) copy.setAttribute("viewBox", `0 0 ${size.join(" ")}`);
+  copy.setAttribute("width", size[0]);
+  copy.setAttribute("height", size[1]);
+  const view = svg.viewBox.baseVal;
+  const zoom = view.width ? Math.min(size[0] / view.width, size[1] / view.height) : 1;
+  if (view.width && svg.getAttribute("preserveAspectRatio") === null) {
+    // The margin that centres the drawing becomes part of it, so that no importer stretches it.
+    const [across, down] = size.map((side) => side / zoom);
+    copy.setAttribute(
+      "viewBox",
+      `${view.x + (view.width - across) / 2} ${view.y + (view.height - down) / 2} ${across} ${down}`,
+    );
+  }
+  // What is left of <use> points into another file, which only the browser can draw.
+  return { svg: copy.querySelector("use") ? "" : new XMLSerializer().serializeToString(copy), zoom };
+}
+
+/**
+ * An SVG file in the form that `svgFacts` gives; empty if it does not parse.
+ * @param {string} text
+ * @param {number[]} size
+ */
+export function plainSvg(text, [width, height]) {
+  const svg = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+  if (!(svg instanceof SVGSVGElement) || svg.querySelector("parsererror")) return "";
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync([...svg.querySelectorAll("style")].map((style) => style.textContent).join("\n"));
+  // As an image the file could run no script, and it must not gain that right in the page.
+  for (const element of [svg, ...svg.querySelectorAll("*")]) {
+    if (!(element instanceof SVGElement) || element.matches("script, style, animate, set")) element.remove();
+    for (const name of element.getAttributeNames()) if (/^on/i.test(name)) element.removeAttribute(name);
+  }
+  const host = document.createElement("div");
+  host.style.cssText = "all: initial; position: fixed; top: -100000px";
+  const root = host.attachShadow({ mode: "closed" });
+  root.adoptedStyleSheets = [sheet];
+  root.append(svg);
+  Object.assign(svg.style, { width: `${width}px`, height: `${height}px` });
+  document.documentElement.append(host);
+  const facts = svgFacts(svg);
+  host.remove();
+  return facts.svg;
+}
+
+/**
+ * @param {SVGUseElement} use
+ * @param {SVGSVGElement} svg The drawing that it belongs to.
+ */
+function expandUse(use, svg) {
+  const target = use.href.baseVal.startsWith("#") && svg.getRootNode().getElementById(use.href.baseVal.slice(1));
+  if (!target) return;
+  const create = (tag) => document.createElementNS(use.namespaceURI, tag);
+  const group = create("g");
+  for (const { name, value } of use.attributes) {
+    if (!/^(x|y|width|height|(xlink:)?href)$/.test(name)) group.setAttribute(name, value);
+  }
+  let move = `translate(${use.x.baseVal.value} ${use.y.baseVal.value})`;
+  const view = target.viewBox?.baseVal;
+  if (view?.width) {
+    const room = svg.viewBox.baseVal.width ? svg.viewBox.baseVal : svg.getBoundingClientRect();
+    const [width, height] = ["width", "height"].map((side) => Number(use.getAttribute(side)) || room[side]);
+    const scale = Math.min(width / view.width, height / view.height);
+    const [x, y] = [(width - view.width * scale) / 2, (height - view.height * scale) / 2];
+    move += ` translate(${x} ${y}) scale(${scale}) translate(${-view.x} ${-view.y})`;
+  }
+  group.setAttribute("transform", `${use.getAttribute("transform") ?? ""} ${move}`);
+  let shown = target.cloneNode(true);
+  shown.removeAttribute("id");
+  if (target.matches("symbol, svg")) {
+    const children = shown.childNodes;
+    shown = create("g");
+    for (const name of Object.keys(SVG_STYLE)) {
+      if (target.hasAttribute(name)) shown.setAttribute(name, target.getAttribute(name));
+    }
+    shown.append(...children);
+  }
+  group.append(shown);
+  const isClip = use.parentElement.matches("clipPath"); // which may hold no group
+  if (isClip)
+    shown.setAttribute("transform", `${group.getAttribute("transform")} ${shown.getAttribute("transform") ?? ""}`);
+  use.replaceWith(isClip ? shown : group);
+}
+
+/**
+ * @param {SVGElement} element
+ * @returns {SVGElement} A copy with no scripts, styles, text or hidden parts.
+ */
+function styledCopy(element) {
+  const copy = element.cloneNode(false);
+  const style = getComputedStyle(element);
+  for (const name of copy.getAttributeNames()) {
+    if (/^(on|data-|aria-|class$|style$|role$)/.test(name) || name in SVG_STYLE) copy.removeAttribute(name);
+  }
+  const isShape = element instanceof element.ownerDocument.defaultView.SVGGeometryElement;
+  const names = isShape ? Object.keys(SVG_STYLE) : element.localName === "stop" ? ["stop-color", "stop-opacity"] : [];
+  for (const name of [...names, "opacity"]) {
+    const value = style.getPropertyValue(name).replace(/(?<=\d)px|"/g, "");
+    if (value === SVG_STYLE[name]) continue;
+    if (!/^(fill|stroke|stop-color)$/.test(name) || /^(none|url)/.test(value)) copy.setAttribute(name, value);
+    else {
+      const [hex, alpha] = plainColor(value);
+      copy.setAttribute(name, hex);
+      const opacity = `${name.replace("-color", "")}-opacity`;
+      if (alpha < 1) copy.setAttribute(opacity, alpha * style.getPropertyValue(opacity));
+    }
+  }
+  for (const child of element.children) {
+    const { display, visibility, fill, stroke } = getComputedStyle(child);
+    const isBlank = child.getTotalLength && (visibility !== "visible" || (fill === "none" && stroke === "none"));
+    const isUnwanted = child.matches("script, style, title, desc, text, foreignObject, symbol, animate, set");
+    if (display === "none" || isUnwanted || (isBlank && !element.matches("clipPath"))) continue;
+    const part = copy.appendChild(styledCopy(child));
+    if (child.getTotalLength && stroke === "none" && fill.startsWith("rgb")) FILLED_BOXES.set(part, child.getBBox());
+  }
+  for (const group of copy.querySelectorAll(":scope > g")) {
+    if (group.getAttributeNames().every((name) => name === "id")) group.replaceWith(...group.children);
+  }
+  joinShapes(copy);
+  return copy;
+}
+
+/**
+ * Makes one path of neighbouring shapes that look alike, as each shape would be a layer. Filled shapes must lie apart,
+ * since an overlap could become a hole.
+ * @param {SVGElement} group
+ */
+function joinShapes(group) {
+  const isGeometry = (name) => /^(id|d|points|[cr]?[xy][12]?|r|width|height)$/.test(name);
+  const lookOf = (shape) => [...shape.attributes].filter(({ name }) => !isGeometry(name));
+  const meet = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+  let [joined, joinedLook, boxes] = [null, "", []];
+  for (const shape of [...group.children]) {
+    const box = FILLED_BOXES.get(shape);
+    const data = (box || shape.getAttribute("fill") === "none") && pathData(shape);
+    const look = data
+      ? String(
+          lookOf(shape)
+            .map(({ name, value }) => `${name}=${value}`)
+            .sort(),
+        )
+      : "";
+    if (data && look === joinedLook && !(box && boxes.some((other) => meet(box, other)))) {
+      const path = document.createElementNS(shape.namespaceURI, "path");
+      for (const { name, value } of lookOf(shape)) path.setAttribute(name, value);
+      path.setAttribute("d", `${pathData(joined)} ${data}`);
+      joined.replaceWith(path);
+      shape.remove();
+      joined = path;
+    } else [joined, joinedLook, boxes] = [shape, look, []];
+    boxes.push(box);
+    if (boxes.length > MOST_JOINED) joinedLook = "";
+  }
+}
+
+/**
+ * @param {SVGElement} shape
+ * @returns {string} A path that starts at an absolute point; empty for a shape that has none here.
+ */
+function pathData(shape) {
+  const get = (name) => Number(shape.getAttribute(name) ?? 0);
+  const arc = (rx, ry, x, y) => `a${rx} ${ry} 0 0 1 ${x} ${y}`;
+  const [w, h, rx, ry] = [get("width"), get("height"), get("r") || get("rx"), get("r") || get("ry")];
+  const r = Math.min(rx || ry, w / 2, h / 2);
+  const start = /^\s*m\s*([-+]?\d*\.?\d+(?:e[-+]?\d+)?)[\s,]*([-+]?\d*\.?\d+(?:e[-+]?\d+)?)[\s,]*(?=([-+.\d])?)/;
+  const oval = `M${get("cx") - rx} ${get("cy")}${arc(rx, ry, 2 * rx, 0)}${arc(rx, ry, -2 * rx, 0)}Z`;
+  const data = {
+    path: shape.getAttribute("d")?.replace(start, (_, x, y, more) => `M${x} ${y}${more ? "l" : ""}`),
+    line: `M${get("x1")} ${get("y1")}L${get("x2")} ${get("y2")}`,
+    polyline: `M${shape.getAttribute("points")}`,
+    polygon: `M${shape.getAttribute("points")}Z`,
+    circle: oval,
+    ellipse: oval,
+    rect:
+      `M${get("x") + r} ${get("y")}h${w - 2 * r}${arc(r, r, r, r)}v${h - 2 * r}${arc(r, r, -r, r)}` +
+      `h${2 * r - w}${arc(r, r, -r, -r)}v${2 * r - h}${arc(r, r, r, -r)}Z`,
+  }[shape.localName];
+  return data && !/NaN|null/.test(data) ? data.replaceAll("a0 0 0 0 1 0 0", "") : "";
+}
+
+/**
+ * @param {string} color Any CSS colour.
+ * @returns {[string, number]} Its hex code and its alpha.
+ */
+function plainColor(color) {
+  let channels = /^rgb/.test(color) && color.match(/[\d.]+/g).map(Number);
+  if (!channels) {
+    const pen = new OffscreenCanvas(1, 1).getContext("2d");
+    pen.fillStyle = color;
+    pen.fillRect(0, 0, 1, 1);
+    channels = [...pen.getImageData(0, 0, 1, 1).data].map((value, at) => (at < 3 ? value : value / 255));
+  }
+  const digits = channels.slice(0, 3).map((value) => value.toString(16).padStart(2, "0"));
+  return [`#${digits.join("")}`, channels[3] ?? 1];
+}
