@@ -69,7 +69,15 @@ export class Claims {
   }
 
   /**
-   * Await it before asking about that layer.
+   * @param {Journal} one
+   * @param {Journal} other
+   */
+  isNewer(one, other) {
+    return this.newestFirst.indexOf(one) < this.newestFirst.indexOf(other);
+  }
+
+  /**
+   * Reads all that Figma gives only asynchronously. Await it before asking about that layer.
    * @param {any} node
    */
   async compareAround(node) {
@@ -78,15 +86,26 @@ export class Claims {
     if (id[0] !== "I" && (exported ? exported.json.type : cachedType(node)) === "INSTANCE")
       this.mains.set(id, await node.getMainComponentAsync().catch(() => null));
     const parent = exported ? exported.parent : "parent" in node && unlessUnreadable(node, () => node.parent);
-    if (parent) this.parents.set(id, parent.id);
-    for (const journal of parent ? this.writersOf(parent.id) : []) {
-      const { constrained, thing: frame } = journal.touched.get(parent.id) || {};
-      if (!constrained || this.displaced.has(parent.id)) continue;
-      if (isRelaidBy(journal, parent.id)) this.relaid.add(parent.id);
+    if (!parent) return;
+    this.parents.set(id, parent.id);
+    if (!this.displaced.has(parent.id)) await this.compareConstrained(parent.id);
+  }
+
+  /**
+   * Finds the children that are not where the newest call to resize their frame left them.
+   * @param {string} id of the frame
+   */
+  async compareConstrained(id) {
+    for (const journal of this.writersOf(id)) {
+      const { constrained, thing: frame } = journal.touched.get(id) || {};
+      if (!constrained) continue;
+      if (isRelaidBy(journal, id)) this.relaid.add(id);
       const [{ fields: left }] = constrained.slice(-1);
-      const now = await readConstrained(frame, this.relaid.has(parent.id)).catch(() => left);
+      const now = await readConstrained(frame, this.relaid.has(id)).catch(() => left);
+      // A child's key has a space, and its coordinate is rounded to hundredths.
       const isMoved = (/** @type {string} */ key) => !(key.includes(" ") && Math.abs(+left[key] - +now[key]) <= 1);
-      this.displaced.set(parent.id, differingKeys(left, now).filter(isMoved));
+      this.displaced.set(id, differingKeys(left, now).filter(isMoved));
+      return;
     }
   }
 
@@ -212,8 +231,10 @@ export class Claims {
     return this.newestFirst.find(({ touched, fingerprints, isTakenBack }) => {
       const around = id !== outer && touched.get(outer);
       if (around && around.values.has("componentProperties")) return true;
-      // An instance's layer goes with the layer that it stands for.
-      if (isTakenBack && id !== outer && id.split(";").some((source) => fingerprints.has(source))) return true;
+      // A layer in an instance goes with its original in the main component, whose id follows a semicolon in its own.
+      /** @param {string} original */
+      const isRemoved = (original) => (isTakenBack ? fingerprints.has(original) : (touched.get(original) || {}).isGone);
+      if (id.split(";").slice(1).some(isRemoved)) return true;
       const touch = touched.get(id) || around;
       if (!touch) return isTakenBack && fingerprints.has(id);
       return isTakenBack ? touch.isMade : touch.isGone || (id !== outer && touch.writes.has("*"));
@@ -292,16 +313,25 @@ export class Claims {
   }
 
   /**
-   * Whether a made text's style has changed only where it is bound to variables that calls have written.
+   * Whether a field of a made layer differs from its fingerprint only because its variable or its group has changed.
    * @param {Fingerprint} made
+   * @param {string} field
    */
-  isRestyledByVariables({ json }) {
+  onlyFollows({ json, parent }, field) {
     const now = this.exportOf(json.id);
-    const written = Object.keys(json.boundVariables || {}).filter((field) =>
-      variableIdsIn(json.boundVariables[field]).some((id) => this.writersOf(id).length),
+    if (!now) return false;
+    if (field === "x" || field === "y") {
+      // An export measures from the box of the layer's group, which changes with the other layers in it.
+      if (!/^(GROUP|BOOLEAN_OPERATION)$/.test(parent.type) || now.parent.id !== parent.id) return false;
+      return Math.abs(json.absoluteBoundingBox[field] - now.json.absoluteBoundingBox[field]) < 0.01;
+    }
+    if (field !== "style") return false;
+    const sources = Object.keys(json.boundVariables || {}).filter((name) =>
+      variableIdsIn(json.boundVariables[name]).some((id) => this.writersOf(id).length),
     );
-    const omitted = written.concat(...written.map((field) => SETTINGS_THAT_FOLLOW[field] || []));
-    return Boolean(now && String(runStylesOfExport(json, omitted)) === String(runStylesOfExport(now.json, omitted)));
+    const omitted = sources.concat(...sources.map((name) => SETTINGS_THAT_FOLLOW[name] || []));
+    const [before, after] = [json, now.json].map((each) => String(runStylesOfExport(each, omitted)));
+    return sources.length > 0 && before === after;
   }
 
   /**
@@ -310,12 +340,9 @@ export class Claims {
    * @param {string} property
    */
   hasWritten(id, property) {
-    return this.writersOf(id).some(({ touched, fingerprints }) => {
-      const touch = touched.get(id);
-      return (
-        fingerprints.has(id) || (touch && [...touch.values.values()].some((value) => isReportedAs(value, property)))
-      );
-    });
+    return this.writersOf(id).some(
+      ({ touched, fingerprints }) => fingerprints.has(id) || valuesReportedAs(touched.get(id), property).length > 0,
+    );
   }
 
   /**
@@ -324,47 +351,81 @@ export class Claims {
    * @returns {Journal | null} the call that last wrote the property, if the layer still holds that
    */
   holderOf(id, property) {
-    /** @type {Touch[]} */
+    /** @type {Touch[]} of the calls that are newer than the one in question */
     const later = [];
+    /** @param {string} field which is not as the call in question left it */
+    const isTheirs = (field) => mayShowAs(field, property) && !later.some((touch) => hasChanged(touch, field));
     for (const journal of this.writersOf(id)) {
       const touch = journal.touched.get(id);
-      const altered = this.alteredFields(journal, id);
       // To take a call back can be to write all of an instance's overrides again.
       const isRewritten = journal.isTakenBack && id[0] === "I";
-      const values = [...(touch ? touch.values.values() : [])].filter(
-        (value) => isReportedAs(value, property) && (isRewritten || !leftAlone(value, property)),
-      );
-      /** @param {string} field */
-      const isTheirs = (field) => mayShowAs(field, property) && !later.some((each) => mayHaveChanged(each, field));
+      const values = valuesReportedAs(touch, property).filter((value) => isRewritten || !leftAlone(value, property));
       if (values.some((value) => this.overwrittenIn(value).some(isTheirs))) return null;
       if (touch && values.length) {
-        const isReordered = property === "parent" && altered.includes("parent");
+        const isReordered = property === "parent" && this.alteredFields(journal, id).includes("parent");
         return isReordered && !this.hasLaterOrder(journal, touch.thing) ? null : journal;
       }
       const made = !journal.isTakenBack && journal.fingerprints.get(id);
       if (made) {
-        if (isUnexported(made.json, property) && !(touch && hasNamed(touch, property))) return null;
-        const isOption = touch && UNEXPORTED_OPTIONS.includes(property) && !later.length;
-        const option = isOption && readFields(touch.thing, [property])[property];
-        if (option && (UNSET_OPTION.test(option) ? undefined : option) !== (made.unexported || {})[property])
-          return null;
-        const [style, now] = [made, this.exportOf(id) || made].map(
-          ({ json }) => !json.styleOverrideTable && json.style,
-        );
-        // An export has all of a text's settings in one field.
-        const isSame =
-          property === "autoRename" ||
-          (style && now && property in style && style[property] === now[property]) ||
-          (altered.includes("style") && this.isRestyledByVariables(made));
-        return altered.some((field) => isTheirs(field) && !(field === "style" && isSame)) ||
-          (property === "parent" && this.wasReordered(journal, id))
-          ? null
-          : journal;
+        if (isSetUnexported(made, touch, property, later.length > 0)) return null;
+        return this.alteredAsMade(journal, made, property).some(isTheirs) ? null : journal;
       }
       if (touch) later.push(touch);
     }
     return null;
   }
+
+  /**
+   * @param {Journal} journal
+   * @param {Fingerprint} made by that call
+   * @param {string} property
+   * @returns {string[]} the fields that are not as the call left them, less those known to be no edit of the property
+   */
+  alteredAsMade(journal, made, property) {
+    const { id } = made.json;
+    // An export has all of a text's settings in one field.
+    const [old, now] = [made, this.exportOf(id) || made].map(({ json }) => !json.styleOverrideTable && json.style);
+    const isSameSetting =
+      property === "autoRename" || (old && now && property in old && old[property] === now[property]);
+    const altered = this.alteredFields(journal, id).filter(
+      (field) => !(field === "style" && isSameSetting) && !this.onlyFollows(made, field),
+    );
+    return property === "parent" && this.wasReordered(journal, id) ? [...altered, "parent"] : altered;
+  }
+}
+
+/**
+ * @param {Touch | undefined} touch
+ * @param {string} property
+ */
+function valuesReportedAs(touch, property) {
+  return touch ? [...touch.values.values()].filter((value) => isReportedAs(value, property)) : [];
+}
+
+/**
+ * Whether a call's writes to a thing, or the undo of those writes, can have changed that field.
+ * @param {Touch} touch
+ * @param {string} field
+ */
+function hasChanged(touch, field) {
+  const values = new Map();
+  for (const [name, value] of touch.values)
+    values.set(name, Object.assign({}, value, { before: value.left || value.before }));
+  return mayHaveChanged(touch, field) || mayHaveChanged(Object.assign({}, touch, { values }), field);
+}
+
+/**
+ * Whether someone else must have set a property of a made layer that its export does not show.
+ * @param {Fingerprint} made
+ * @param {Touch | undefined} touch of the call that made it
+ * @param {string} property
+ * @param {boolean} isWrittenSince by a later call
+ */
+function isSetUnexported({ json, unexported = {} }, touch, property, isWrittenSince) {
+  if (isUnexported(json, property) && !(touch && hasNamed(touch, property))) return true;
+  if (!touch || isWrittenSince || !UNEXPORTED_OPTIONS.includes(property)) return false;
+  const option = readFields(touch.thing, [property])[property];
+  return Boolean(option) && (UNSET_OPTION.test(option) ? undefined : option) !== unexported[property];
 }
 
 /**

@@ -2,18 +2,21 @@
 
 import { enclosingComponent, setOrComponent } from "../../layers/components.js";
 import { SIDE_OF, variableIdsIn } from "../../layers/properties.js";
+import { TEXT_STYLE_FIELDS } from "../../layers/text.js";
 import { cachedType } from "../../layers/things.js";
 import { ancestorsOf, layersBelow } from "../../layers/tree.js";
 import { constrainedCoordinates } from "../../undo/constraints.js";
 import { flowingGroupAround, followsLayout, isShapedByChildren } from "../../undo/geometry.js";
 import { isOverridden } from "../../undo/overrides.js";
+import { STYLE_BEHIND } from "../../undo/values.js";
+import { reportKey } from "./reports.js";
 /** @import { Claims } from "../../undo/claims.js" */
 /** @import { Report } from "./reports.js" */
 
 /** Twice as late as Figma has been seen to report an edit. */
 const LATEST_REPORT_MS = 120000;
 /** An instance has these of its own, and they are no overrides. */
-const PLACING_PROPERTY =
+export const PLACING_PROPERTY =
   /^(parent|[xy]|rotation|relativeTransform|constraints|layout(Align|Grow|Positioning)|locked|visible)$/;
 
 const WIRED_FIELDS = ["characters", "visible"];
@@ -22,8 +25,8 @@ const WIRED_FIELDS = ["characters", "visible"];
 export class KnockOn {
   /**
    * @param {Map<string, Report>} reports
-   * @param {Set<number>} rearranging
-   * @param {number} since when the first of them can have come
+   * @param {Set<number>} rearranging the deliveries in which a layer came, went or changed its parent
+   * @param {number} since the time from which the reports were collected
    * @param {Claims} claims
    */
   constructor(reports, rearranging, since, claims) {
@@ -38,7 +41,7 @@ export class KnockOn {
   /**
    * @param {Report} report
    * @param {string} name
-   * @param {number[]} [early] to ask about only these deliveries
+   * @param {number[]} [early] to ask about only these deliveries, which came before a call wrote the property
    * @returns {boolean}
    */
   explains(report, name, early) {
@@ -46,19 +49,14 @@ export class KnockOn {
     if (style) return false;
     if (this.followsProperties(node, name) || this.followsWiring(node, name)) return true;
     if (name === "name") return "autoRename" in node && node.autoRename && report.deliveries.has("characters");
-    if (name === "relativeTransform") {
-      const moves = ["x", "y", "rotation"].filter((axis) => report.deliveries.has(axis));
-      const isExplained = (/** @type {string} */ axis) =>
-        this.explains(report, axis, early) || (!early && this.claims.holderOf(node.id, axis));
-      return moves.length > 0 && moves.every(isExplained);
-    }
-    // A layer's own reports may be of the call that wrote it, and then only the latest needs another cause.
+    if (name === "relativeTransform") return this.explainsTransform(report, early);
+    // If a call wrote the property, its write can explain every delivery but the latest.
     const deliveries =
       early || (report.deliveries.get(name) || []).slice(this.claims.hasWritten(node.id, name) ? -1 : 0);
     const groups = ancestorsOf(node).filter(isShapedByChildren);
     const isTurned = groups.some((group) => this.changedAsWhole(group, "rotation", deliveries));
     if (isTurned && /^([xy]|rotation)$/.test(name)) return true;
-    if (!SIDE_OF[name]) return this.followsVariable(node, name);
+    if (!SIDE_OF[name]) return this.followsVariable(node, name) || this.followsStyle(report, name);
     const isAfterResize =
       flowingGroupAround(node.parent) || this.claims.firstWriteOf(node.parent.id, SIDE_OF[name]) < deliveries[0];
     if ((isAfterResize && this.claims.isInPlace(node, name)) || this.claims.wasDerived(node.id, name)) return true;
@@ -68,16 +66,44 @@ export class KnockOn {
   }
 
   /**
+   * Figma reports a move or a turn under its own name, and again as a new transform.
+   * @param {Report} report
+   * @param {number[]} [early] as for `explains`
+   */
+  explainsTransform(report, early) {
+    /** @param {string} axis */
+    const deliveriesOf = (axis) => (report.deliveries.get(axis) || []).filter((each) => !early || early.includes(each));
+    const moves = ["x", "y", "rotation"].filter((axis) => deliveriesOf(axis).length);
+    /** @param {string} axis */
+    const isExplained = (axis) =>
+      early
+        ? this.explains(report, axis, deliveriesOf(axis))
+        : this.explains(report, axis) || this.claims.holderOf(report.edit.id, axis);
+    return moves.length > 0 && moves.every(isExplained);
+  }
+
+  /**
+   * @param {string} id
+   * @param {Report["edit"]["kind"]} [kind]
+   * @returns {Report[]} of that layer, by the person and by collaborators
+   */
+  reportsOf(id, kind = "change") {
+    return /** @type {Report[]} */ (
+      [false, true].map((remote) => this.reports.get(reportKey(id, kind, remote))).filter(Boolean)
+    );
+  }
+
+  /**
    * Whether a layer was reported to change in one of these properties, in each of the deliveries.
    * @param {string} id
    * @param {string[]} names
    * @param {number[]} deliveries
    */
   cameWith(id, names, deliveries) {
-    const reports = [false, true].map((remote) => this.reports.get(`${id} change ${remote}`));
+    const reports = this.reportsOf(id);
     /** @param {number} delivery */
     const has = (delivery) =>
-      reports.some((report) => report && names.some((name) => (report.deliveries.get(name) || []).includes(delivery)));
+      reports.some((report) => names.some((name) => (report.deliveries.get(name) || []).includes(delivery)));
     return deliveries.every(has);
   }
 
@@ -100,6 +126,7 @@ export class KnockOn {
   }
 
   /**
+   * Whether a group's box changed only because a layer in it did.
    * @param {any} group
    * @param {string} name
    * @param {number[]} deliveries
@@ -137,9 +164,7 @@ export class KnockOn {
    * @param {string} name
    */
   followsComponent(node, name) {
-    const isReported = (/** @type {string} */ id) =>
-      [false, true].some((remote) => this.reports.has(`${id} change ${remote}`));
-    if (this.claims.hasSizeOfMain(node, name, isReported)) return true;
+    if (this.claims.hasSizeOfMain(node, name, (id) => this.reportsOf(id).length > 0)) return true;
     const outer = ancestorsOf(node).filter((layer) => /^(INSTANCE|SLOT)$/.test(cachedType(layer)));
     if (!outer.length || cachedType(outer[0]) === "SLOT") return false;
     // Nobody can move a layer inside an instance, and a size of its own is an override.
@@ -183,6 +208,25 @@ export class KnockOn {
   }
 
   /**
+   * Figma does not report a layer that follows its style. But the late report of a new layer then meets other values
+   * than its call left, and the call's export does not say which style the layer had.
+   * @param {Report} report
+   * @param {string} name
+   */
+  followsStyle({ edit: { node }, deliveries }, name) {
+    const { claims } = this;
+    const maker = claims.writersOf(node.id).find(({ fingerprints }) => fingerprints.has(node.id));
+    if (!maker) return false;
+    const creations = [node, ...ancestorsOf(node)].map(({ id }) => this.reportsOf(id, "create")[0]);
+    const isOfCreation = (/** @type {number} */ delivery) => creations.some((each) => each && each.first === delivery);
+    /** @param {string} id */
+    const isRewritten = (id) =>
+      claims.writersOf(id).some((journal) => claims.isNewer(journal, maker)) ||
+      this.reportsOf(id).some(({ edit }) => edit.properties.some((property) => !claims.holderOf(id, property)));
+    return (deliveries.get(name) || []).every(isOfCreation) && styleIdsBehind(node, name).some(isRewritten);
+  }
+
+  /**
    * @param {any} node
    * @param {string} name
    */
@@ -191,4 +235,17 @@ export class KnockOn {
     const ids = variableIdsIn((node.boundVariables || {})[name] || null);
     return ids.some((id) => this.claims.writersOf(id).some(({ endedAt }) => endedAt > this.since - LATEST_REPORT_MS));
   }
+}
+
+/**
+ * @param {any} node
+ * @param {string} name a property as Figma reports it
+ * @returns {string[]} the styles that give the layer, or a part of its text, that property
+ */
+export function styleIdsBehind(node, name) {
+  const isOfText = ["textStyleId", "fontName", "styledTextSegments", ...TEXT_STYLE_FIELDS].includes(name);
+  const field = isOfText ? "textStyleId" : (STYLE_BEHIND[name] || [name])[0];
+  if (!field.endsWith("StyleId") || !(field in node)) return [];
+  const parts = node[field] === figma.mixed ? node.getStyledTextSegments([field]) : [node];
+  return parts.map((/** @type {any} */ part) => part[field]).filter(Boolean);
 }

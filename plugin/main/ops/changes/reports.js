@@ -5,7 +5,8 @@ import { nextMoment } from "../../layers/events.js";
 import { CACHED_TYPES, isGone } from "../../layers/things.js";
 import { unlessUnreadable } from "../../layers/tree.js";
 import { Claims, writersOf } from "../../undo/claims.js";
-import { isMoveByLayout } from "../../undo/geometry.js";
+import { BOX_PROPERTY } from "../../undo/fields.js";
+import { isGrouped, isMoveByLayout } from "../../undo/geometry.js";
 import { RECENT_WRITERS } from "../../undo/history.js";
 import { journalOf } from "../../undo/journal.js";
 import { FEED_DROPPED, fieldIfPresent, nextFeedSequence, recordEdit } from "./feed.js";
@@ -20,11 +21,15 @@ import { noteJudged, wasOverwritten } from "./overwritten.js";
  * @typedef {object} Report
  * @property {Edit} edit with the properties of them all
  * @property {Map<string, number[]>} deliveries by property, the moments of the deliveries that named it
+ * @property {number} first the moment of the first delivery
  * @property {boolean} isUnclaimed no call had touched the layer when the first of them came
  */
 
 const MOST_REPORTS_WAITING = 100000;
 const MOST_DELIVERIES_KEPT = 200;
+
+/** @type {(id: string, kind: Edit["kind"], remote: boolean) => string} */
+export const reportKey = (id, kind, remote) => `${id} ${kind} ${remote}`;
 
 const noReports = () => ({
   since: Date.now(),
@@ -43,14 +48,14 @@ export function keepReports(edits) {
   const { reports, journals, rearranging } = waiting;
   for (const edit of edits) {
     const { id, kind, remote, properties } = edit;
-    const key = `${id} ${kind} ${remote}`;
+    const key = reportKey(id, kind, remote);
     if (!reports.has(key) && reports.size >= MOST_REPORTS_WAITING) {
       FEED_DROPPED.set(null, nextFeedSequence());
       continue;
     }
     const writers = writersOf(RECENT_WRITERS, id);
     const isUnclaimed = !writers.length && !OPEN_TRANSACTIONS.size;
-    const report = reports.get(key) || { edit, deliveries: new Map(), isUnclaimed };
+    const report = reports.get(key) || { edit, deliveries: new Map(), first: delivery, isUnclaimed };
     for (const name of properties) {
       const numbers = report.deliveries.get(name) || [];
       if (numbers.length < MOST_DELIVERIES_KEPT) numbers.push(delivery);
@@ -81,68 +86,92 @@ export async function judgeReports(call) {
   const examined = [];
   for (const report of [...all.filter((each) => !isDeletion(each)), ...all.filter(isDeletion)]) {
     if (shouldYield(call)) await yieldToEditor(call);
-    const { id, kind, style } = report.edit;
-    if (!claims.writersOf(id).length && isMoveByLayout(report.edit)) continue;
-    // An export that holds the layer saves asking Figma about it.
-    const exported = report.edit.node && "parent" in report.edit.node && claims.exportOf(id);
-    const node = exported ? report.edit.node : await presentSubject(report.edit);
-    const type = exported && exported.json.type.replace("REGULAR_", "").replace("CANVAS", "PAGE");
-    const read = type || fieldIfPresent(node || report.edit.node, "type");
-    if (node && read && !exported) CACHED_TYPES.set(node, read);
-    report.edit = Object.assign({}, report.edit, { node, type: style ? (node ? `${read}_STYLE` : "STYLE") : read });
-    if (node && kind === "change") await claims.compareAround(node);
-    if (!node || kind !== "delete") examined.push(report);
+    if (await examineReport(report, claims)) examined.push(report);
   }
   for (const report of examined) {
     if (shouldYield(call)) await yieldToEditor(call);
-    const { edit } = report;
-    /** @type {(journal: Journal | null | undefined, properties: string[]) => void} */
-    const record = (journal, properties) => {
+    for (const [journal, properties] of authorsOf(report, knockOn)) {
       const agent = journal ? journal.agent : null;
-      const name = agent ? undefined : fieldIfPresent(edit.node, "name");
-      recordEdit(Object.assign({}, edit, { agent, properties }), name);
-    };
-    if (!edit.node) {
-      // What went with a deleted layer has no deletion of its own, and its other reports may be of the call that made it.
-      const remover = claims.removerOf(edit.id);
-      if (remover || edit.kind === "delete" || !claims.writersOf(edit.id).length) record(remover, []);
-    } else if (edit.kind === "create") {
-      const wasDeleted = reports.has(`${edit.id} delete ${edit.remote}`);
-      record(report.isUnclaimed ? null : claims.bringerOf(edit.id, wasDeleted), []);
-    } else for (const [journal, properties] of authorsOf(report, knockOn)) record(journal, properties);
+      const name = agent ? undefined : fieldIfPresent(report.edit.node, "name");
+      recordEdit(Object.assign({}, report.edit, { agent, properties }), name);
+    }
   }
 }
 
 /**
- * @param {Report} report of a change to a layer that is there
+ * Gives the report its layer as it is now, and reads what `claims` needs to know of that layer.
+ * @param {Report} report
+ * @param {Claims} claims
+ * @returns {Promise<boolean>} false if the report is certainly of no edit
+ */
+async function examineReport(report, claims) {
+  const { edit } = report;
+  const { id, kind, style } = edit;
+  if (!claims.writersOf(id).length && isMoveByLayout(edit)) return false;
+  // An export that holds the layer saves asking Figma about it.
+  const exported = edit.node && "parent" in edit.node && claims.exportOf(id);
+  const node = exported ? edit.node : await presentSubject(edit);
+  const type = exported
+    ? exported.json.type.replace("REGULAR_", "").replace("CANVAS", "PAGE")
+    : fieldIfPresent(node || edit.node, "type");
+  if (node && type && !exported) CACHED_TYPES.set(node, type);
+  report.edit = Object.assign({}, edit, { node, type: style ? (node ? `${type}_STYLE` : "STYLE") : type });
+  if (node && kind === "change") await claims.compareAround(node);
+  return !node || kind !== "delete";
+}
+
+/**
+ * @param {Report} report
  * @param {KnockOn} knockOn
- * @returns {Map<Journal | null, string[]>} its properties by the call that wrote them, or by null for someone else
+ * @returns {Map<Journal | null, string[]>} the calls that made the edit, or null for someone else, each with its properties
  */
 function authorsOf(report, knockOn) {
   const { claims, reports } = knockOn;
-  const { id, node, remote, properties } = report.edit;
-  const collaborators = !remote && reports.get(`${id} change true`);
+  const { id, node, kind, remote, properties } = report.edit;
   /** @type {Map<Journal | null, string[]>} */
   const byAuthor = new Map();
+  if (!node) {
+    // What went with a deleted layer has no deletion of its own, and its other reports may be of the call that made it.
+    const remover = claims.removerOf(id) || null;
+    return remover || kind === "delete" || !claims.writersOf(id).length ? byAuthor.set(remover, []) : byAuthor;
+  }
+  if (kind === "create") {
+    const wasDeleted = reports.has(reportKey(id, "delete", remote));
+    return byAuthor.set((!report.isUnclaimed && claims.bringerOf(id, wasDeleted)) || null, []);
+  }
   for (const name of properties) {
     const holder = claims.holderOf(id, name);
-    const isShared = Boolean(collaborators && collaborators.deliveries.has(name));
-    // A call's write that a collaborator has replaced is no edit of the person's.
-    const isOwn = holder || (isShared && claims.hasWritten(id, name));
-    const first = isOwn ? claims.firstWriteOf(id, name) : 0;
-    const early = (report.deliveries.get(name) || []).filter((delivery) => delivery < first);
-    const isTheirs = unlessUnreadable(node, () => {
-      const isEdited = (!isOwn || early.length > 0) && !knockOn.explains(report, name, isOwn ? early : undefined);
-      if (isShared) return isEdited;
-      const wasEdited = isEdited || wasOverwritten(claims, node, name);
-      if (claims.writersOf(id).length || claims.displaced.has(String(claims.parents.get(id))))
-        noteJudged(node, name, wasEdited && !holder);
-      return wasEdited;
-    });
-    if (isTheirs === undefined ? !isOwn : isTheirs) byAuthor.set(null, [...(byAuthor.get(null) || []), name]);
+    if (isEditedByHand(report, name, Boolean(holder), knockOn))
+      byAuthor.set(null, [...(byAuthor.get(null) || []), name]);
     if (holder) byAuthor.set(holder, [...(byAuthor.get(holder) || []), name]);
   }
   return byAuthor;
+}
+
+/**
+ * @param {Report} report of a change to a layer that is there
+ * @param {string} name one of its properties
+ * @param {boolean} isHeld the layer holds a call's value of it
+ * @param {KnockOn} knockOn
+ */
+function isEditedByHand(report, name, isHeld, knockOn) {
+  const { claims, reports } = knockOn;
+  const { id, node, remote } = report.edit;
+  const collaborators = !remote && reports.get(reportKey(id, "change", true));
+  const isShared = Boolean(collaborators && collaborators.deliveries.has(name));
+  // A call's write that a collaborator has replaced is no edit of the person's.
+  const isOwn = isHeld || (isShared && claims.hasWritten(id, name));
+  const firstWrite = isOwn ? claims.firstWriteOf(id, name) : 0;
+  const early = (report.deliveries.get(name) || []).filter((delivery) => delivery < firstWrite);
+  const verdict = unlessUnreadable(node, () => {
+    const isEdited = (!isOwn || early.length > 0) && !knockOn.explains(report, name, isOwn ? early : undefined);
+    if (isShared) return isEdited;
+    const wasEdited = isEdited || wasOverwritten(knockOn, node, name);
+    if (claims.writersOf(id).length || claims.displaced.has(String(claims.parents.get(id))))
+      noteJudged(node, name, !isHeld && (wasEdited || (BOX_PROPERTY.test(name) && isGrouped(node))));
+    return wasEdited;
+  });
+  return verdict === undefined ? !isOwn : verdict;
 }
 
 /**

@@ -1,0 +1,162 @@
+"""figma_changes, where a layer follows a component, a style or a group, and reports come after several calls."""
+
+import pytest
+
+LAYERS = """
+    for (const old of figma.currentPage.children) old.remove();
+    for (const kind of ["Text", "Paint", "Effect"])
+      for (const old of await figma[`getLocal${kind}StylesAsync`]()) old.remove();
+    const named = (layer, name) => Object.assign(layer, {name});
+    const main = named(figma.createComponent(), "main");
+    main.appendChild(named(figma.createRectangle(), "original"));
+    const copy = named(main.createInstance(), "copy");
+    const [left, right] = ["left", "right"].map(name => named(figma.createEllipse(), name));
+    right.x = 300;
+    const group = named(figma.group([left, right], figma.currentPage), "group");
+    const body = Object.assign(figma.createTextStyle(), {name: "Body", fontSize: 14});
+    const styled = Object.assign(figma.createText(), {characters: "Styled", name: "styled"});
+    await styled.setTextStyleIdAsync(body.id);
+    const layers = {main, original: main.children[0], copy, inner: copy.children[0], left, right, group, styled};
+    return Object.fromEntries(Object.entries(layers).map(([name, {id}]) => [name, id]));
+"""
+PRELUDE = "const [body] = await figma.getLocalTextStylesAsync(); await figma.loadFontAsync(body.fontName);"
+
+
+class File:
+    """Reports are held back until `by_hand` is asked."""
+
+    def __init__(self, live):
+        self.live = live
+        live.rig.configure(hold_events=True)
+        self.ids = live.rig.person(LAYERS)
+        self.lookups = PRELUDE + "".join(
+            f'const {name} = figma.currentPage.findOne(({{id}}) => id === "{key}");' for name, key in self.ids.items()
+        )
+        live.rig.flush_events()
+        self.seq = live.call("figma_changes").json["seq"]
+
+    def agent(self, code):
+        return self.live.eval(self.lookups + code)
+
+    def person(self, code):
+        self.live.rig.person(self.lookups + code)
+
+    def by_hand(self):
+        self.live.rig.flush_events()
+        answer = self.live.call("figma_changes", since=self.seq).json
+        self.seq, names = answer["seq"], {key: name for name, key in self.ids.items()}
+        return {names.get(each["id"], each.get("name")): each.get("properties") for each in answer["changes"]}
+
+
+@pytest.fixture
+def file(live):
+    return File(live)
+
+
+@pytest.mark.parametrize(
+    ("layer", "name", "write"),
+    [
+        ("inner", "opacity", "opacity = {} / 10"),
+        ("inner", "fills", "fills = [figma.util.solidPaint('#00{}')]"),
+        ("copy", "opacity", "opacity = {} / 10"),
+        ("copy", "width", "resize({}0, 100)"),
+        ("copy", "rotation", "rotation = {}0"),
+        ("left", "x", "x = {}0"),
+        ("left", "width", "resize({}0, 100)"),
+        ("styled", "x", "x = {}0"),
+        ("styled", "fills", "fills = [figma.util.solidPaint('#00{}')]"),
+        ("styled", "opacity", "opacity = {} / 10"),
+    ],
+)
+def test_an_edit_between_two_writes_of_the_agents_is_listed(file, layer, name, write):
+    for number, author in enumerate([file.agent, file.person, file.agent], 1):
+        author(f"{layer}.{write.format(number)}")
+    listed = file.by_hand()
+    assert name in listed.pop(layer)
+    assert not listed
+
+
+@pytest.mark.parametrize("is_read_between", [False, True])
+@pytest.mark.parametrize("author", ["agent", "person"])
+@pytest.mark.parametrize(
+    ("layer", "first", "source", "last"),
+    [
+        (
+            "inner",
+            "inner.fills = []; inner.opacity = 0.1; copy.resetOverrides()",
+            "original.opacity = 0.2",
+            "opacity = 0.3",
+        ),
+        ("copy", "copy.x = 5", "main.resize(222, 100)", "resize(50, 100)"),
+        ("left", "left.x = 10", "group.x += 40", "x = 7"),
+        ("left", "left.x = 10", "group.resize(800, 100)", "resize(9, 100)"),
+        ("styled", "styled.characters = 'New'", "body.fontSize = 18", "fontSize = 30"),
+    ],
+)
+def test_what_followed_between_two_writes_is_no_edit(file, layer, first, source, last, author, is_read_between):
+    file.agent(first)
+    getattr(file, author)(source)
+    if is_read_between:
+        file.by_hand()
+    file.agent(f"{layer}.{last}")
+    assert layer not in file.by_hand()
+
+
+def test_an_older_calls_undo_is_no_edit_of_a_text_that_a_newer_call_styled(file, live):
+    live.call("figma_edit", nodeId=file.ids["styled"], set={"name": "styled"})
+    file.agent("await styled.setFillsAsync([])")
+    file.agent("styled.setRangeFontSize(0, 2, 38)")
+    live.call("figma_history", action="undo", count=2)
+    assert file.by_hand() == {}
+
+
+def test_a_new_layer_has_not_moved_when_its_group_grows(file):
+    clone = file.agent("const clone = group.clone(); clone.y = 500; return clone.id")
+    file.agent(f"left.x = -200; (await helpers.node('{clone}')).appendChild(left)")
+    assert file.by_hand() == {}
+
+
+def set_style(live, **properties):
+    live.command("set_style", style="Lift", set=properties)
+
+
+@pytest.mark.parametrize(
+    ("markup", "old", "new"),
+    [
+        ("<frame effect-style=Lift/>", {"effects": "0 1 2 #0002"}, {"effects": "0 4 8 #0004"}),
+        ("<frame fill-style=Lift/>", {"fill": "#f00"}, {"fill": "#00f"}),
+        ("<text text-style=Lift>Words</text>", {"size": 12}, {"size": 20, "weight": 700}),
+        ("<text>Two <span text-style=Lift>styles</span></text>", {"size": 12}, {"size": 20}),
+    ],
+)
+def test_a_new_layer_follows_a_style_that_a_call_rewrites(file, live, markup, old, new):
+    set_style(live, **old)
+    live.call("figma_build", markup=f"<row>{markup * 3}</row>")
+    set_style(live, **new)
+    assert file.by_hand() == {}
+
+
+def test_a_new_layer_follows_a_style_that_the_person_rewrites(file, live):
+    set_style(live, fill="#f00")
+    live.call("figma_build", markup="<frame fill-style=Lift/>")
+    file.person("(await figma.getLocalPaintStylesAsync())[0].paints = []")
+    assert file.by_hand() == {"Lift": ["paint"]}
+
+
+@pytest.mark.parametrize("is_rewritten", [False, True])
+def test_a_style_that_the_person_gives_a_new_layer_is_their_edit(file, live, is_rewritten):
+    set_style(live, fill="#f00")
+    live.call("figma_build", markup="<frame name=New/>")
+    if is_rewritten:
+        live.rig.flush_events()
+        set_style(live, fill="#00f")
+    file.person(
+        "await figma.currentPage.children.at(-1).setFillStyleIdAsync((await figma.getLocalPaintStylesAsync())[0].id)"
+    )
+    assert "fillStyleId" in file.by_hand()["New"]
+
+
+def test_a_layer_of_an_instance_goes_with_its_original(file):
+    file.agent("original.opacity = 0.5")
+    file.agent("original.remove()")
+    assert file.by_hand() == {}
