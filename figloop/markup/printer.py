@@ -14,7 +14,6 @@ from figloop.markup.drawings import find_drawings
 from figloop.markup.folding import fold
 from figloop.markup.idle import has_idle_name, idle_attributes, is_hidden_by_component
 from figloop.markup.paints import show_paints
-from figloop.markup.parser import Element, to_elements
 from figloop.markup.properties.table import ON_REQUEST, PROPERTIES
 from figloop.markup.richtext import escape_text
 from figloop.markup.shorthand import VariableValues, has_cut_text, supplied_by_properties
@@ -59,17 +58,6 @@ class _Line(NamedTuple):
     attributes: Attributes
     content: str | None
     styles: set[StyleKey]
-
-
-def print_design(design: Design, view: View = View()) -> str:  # noqa: B008 - a View is immutable
-    """The whole design, however long."""
-    return Printer(design, view).text(list(by_level(design, view.hidden)))
-
-
-def elements_of(design: Design) -> list[Element]:
-    """What parsing a whole read would give, hidden layers included."""
-    printer = Printer(design, View(hidden=True))
-    return to_elements(printer.tags(list(by_level(design, hidden=True))))
 
 
 def by_level(design: Design, hidden: bool, depth: int | None = None, closed: Collection[Layer] = ()) -> Iterator[Layer]:
@@ -157,16 +145,9 @@ class Printer:
         if more:
             tag.attributes["more"] = str(more)
         if self.view.is_brief and layer.type == "GROUP" and not more and not nesting.is_root:
-            # Its layers give its size, as they do for a frame that hugs.
-            for side in ("width", "height"):
-                if tag.attributes.get(side) != "fill":
-                    tag.attributes.pop(side, None)
+            _drop_size(tag)
         if tag.name in ("instance", "component", "component-set"):
-            for below in supplied_by_properties(tag):
-                name = QUOTED + below.attributes["prop"]
-                is_bound = tag.attributes.get(name, "").startswith("${")
-                if not has_cut_text(below) and not is_bound:
-                    tag.attributes.pop(name, None)
+            _drop_supplied_properties(tag)
         return tag
 
     def _line(self, layer: Layer, nesting: _Nesting) -> _Line:
@@ -263,7 +244,7 @@ class Printer:
         return [word for word, applies in reasons.items() if applies]
 
     def _ties(self, layer: Layer, nesting: _Nesting) -> Attributes:
-        """To its component, and to the properties of the component or instance around it."""
+        """The attributes that tie a layer to its component, and to the properties of the owner around it."""
         ties = {}
         if layer.component and layer.type == "INSTANCE":
             is_swapped = "mainComponent" in layer.references or "mainComponent" in layer.overridden
@@ -276,6 +257,22 @@ class Printer:
             elif field == "visible" and not nesting.in_instance:
                 ties["visible-prop"] = property_label(nesting.owner, key)
         return ties | self._describer.properties(layer) if layer.properties else ties
+
+
+def _drop_size(group: Tag) -> None:
+    """A group's layers give its size, as they do for a frame that hugs."""
+    for side in ("width", "height"):
+        if group.attributes.get(side) != "fill":
+            group.attributes.pop(side, None)
+
+
+def _drop_supplied_properties(owner: Tag) -> None:
+    """A property's value is printed once, on the layer that shows it."""
+    for below in supplied_by_properties(owner):
+        name = QUOTED + below.attributes["prop"]
+        is_bound = owner.attributes.get(name, "").startswith("${")
+        if not has_cut_text(below) and not is_bound:
+            owner.attributes.pop(name, None)
 
 
 def unspellable(layer: Layer) -> list[str]:

@@ -10,9 +10,9 @@ from figloop.core.errors import ToolError
 from figloop.design.document import read_design
 from figloop.markup.help import topics
 from figloop.markup.parser import parse
-from figloop.markup.printer import print_design
 from figloop.markup.properties.table import PROPERTIES, parse_properties
 from tests.support.made_up import RandomDesign
+from tests.support.recovery import print_design
 
 RED = {"r": 1, "g": 0, "b": 0}
 FILLED_RED = {"fills": [{"type": "SOLID", "color": RED}]}

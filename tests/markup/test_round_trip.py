@@ -8,10 +8,10 @@ import pytest
 from figloop.design.document import read_design
 from figloop.design.snapshot import read_snapshot
 from figloop.markup.parser import parse
-from figloop.markup.printer import View, elements_of, print_design
+from figloop.markup.printer import View
 from tests.support.harness import recorded
 from tests.support.made_up import AWKWARD_TEXTS, STYLES, VARIABLES, RandomDesign, alias, node, solid, text
-from tests.support.recovery import assert_recovers
+from tests.support.recovery import assert_recovers, elements_of, print_design
 
 PAGES = ["desktop-home-page", "desktop-shop", "mobile-article", "mobile-pricing", "mobile-product-detail"]
 OTHERS = ["figmagic-template.json", "figspec-file.json", "grida-vector-frame.json"]

@@ -1,14 +1,25 @@
-"""Checks that parsed markup holds every visible property of a design. The check shares no code with the printer."""
+"""Checks that parsed markup holds every visible property of a design. The check itself does not use the printer."""
 
 from pytest import approx
 
 from figloop.design.geometry import Matrix, gradient_handles
 from figloop.design.paths import locate
-from figloop.markup.parser import parse
+from figloop.markup.parser import parse, to_elements
+from figloop.markup.printer import Printer, View, by_level
 
 SIDES = ("Top", "Right", "Bottom", "Left")
 CORNERS = ("topLeftRadius", "topRightRadius", "bottomRightRadius", "bottomLeftRadius")
 BLACK = [{"type": "SOLID", "color": {"r": 0, "g": 0, "b": 0}}]
+
+
+def print_design(design, view=View()):  # noqa: B008 - a View is immutable
+    """The whole design, however long."""
+    return Printer(design, view).text(list(by_level(design, view.hidden)))
+
+
+def elements_of(design):
+    """What parsing a whole read would give, hidden layers included."""
+    return to_elements(Printer(design, View(hidden=True)).tags(list(by_level(design, hidden=True))))
 
 
 def assert_recovers(markup, design):

@@ -186,3 +186,13 @@ def test_an_instance_keeps_the_styles_of_its_words(open_live):
     root = live.call("figma_import", html=card.format("€0") + card.format("€199"), components=True).json["id"]
     runs = 'n.getStyledTextSegments(["fontSize", "fontWeight"]).map((run) => [run.fontSize, run.fontWeight])'
     assert layers(live, root, runs, 'n.id[0] === "I" && n.characters === "€199 a month"') == [[[32, 700], [16, 400]]]
+
+
+def test_an_instance_is_placed_as_its_own_element_and_not_as_its_component(live, page):
+    part = '<div style="position:absolute;width:80px;background:#eee;{}"><p>A</p><p>B</p></div>'
+    parts = part.format("right:0;transform:scaleX(-1)") + part.format("left:0")
+    html = f'<div style="position:relative;width:400px;height:200px;background:#fff">{parts}</div>'
+    shown = "[n.type, n.relativeTransform[0][0], n.constraints.horizontal]"
+    root = live.call("figma_import", html=html, components=True).json["id"]
+    found = layers(live, root, shown, 'n.type === "COMPONENT" || n.type === "INSTANCE"')
+    assert found == [["COMPONENT", -1, "MAX"], ["INSTANCE", 1, "MIN"]]

@@ -7,9 +7,10 @@ import re
 import pytest
 
 from figloop.design.snapshot import read_snapshot
-from figloop.markup.printer import View, print_design
+from figloop.markup.printer import View
 from tests.support.building import build, design_system, read, value, without_ids
 from tests.support.harness import recorded
+from tests.support.recovery import print_design
 
 PAGES = ["desktop-home-page", "desktop-shop", "mobile-article", "mobile-pricing", "mobile-product-detail"]
 MAIN_COMPONENTS = """Promise.all(n.findAll((layer) => layer.type === "INSTANCE" && layer.absoluteRenderBounds)

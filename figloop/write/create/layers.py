@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 from figloop.core.errors import note
+from figloop.core.ids import is_address
 from figloop.core.results import some_of
 from figloop.markup.parser import Element
 from figloop.markup.syntax import walk
@@ -29,7 +30,6 @@ _IMPLIED = ("DOCUMENT", "SLIDE_GRID", "SLIDE_ROW")  # Figma provides them
 # A read prints these for an instance's layers, but only the main component can set them.
 _FIXED_IN_INSTANCES = {*_PLACEMENT, "rotation", "flipped", "constraints", "vectorPaths", "references"}
 _ENDS = {"connectorStart": "from", "connectorEnd": "to"}
-_LAYER_ID = re.compile(r"I?\d+[:-]\d+(?:[;/]|$)")
 _IMAGE_HASH = re.compile(r"[\da-f]{40}")
 _OF_PROTOTYPE = ("reactions", "onClick", "transition", "flow")  # set last, once the layers are in their places
 _SECTION_MARGIN = 50
@@ -174,7 +174,7 @@ class Creator:
     def _attached_end(self, connector: Element, field: str, end: Values, links: dict[str, int]) -> Values:
         """Adds to `links` the layer that the end names, if that is in this markup."""
         whole, name = connector.attributes.get(_ENDS[field], ""), str(end["endpointNodeId"])
-        if _LAYER_ID.match(name):
+        if is_address(name):
             links.update(self._links(connector, [name]))
             return end
         # The last word of "Turn left" was taken for a side.
