@@ -12,8 +12,8 @@ from figloop.codegen.tree import (
     Child,
     CodeComponent,
     CodePage,
-    Element,
     Expression,
+    HtmlElement,
     Import,
     Prop,
     Slot,
@@ -42,7 +42,7 @@ _TEXT_ROLES = {
 }
 _MOST_SHAPES = 8  # components made from one Figma component; further variants stay plain elements
 
-Members = dict[int, Element]  # one element of a component, in each instance that has it
+Members = dict[int, HtmlElement]  # one element of a component, in each instance that has it
 Family = tuple[str, int]
 
 
@@ -56,7 +56,7 @@ def extract_components(page: CodePage, taken: Iterable[str]) -> list[CodeCompone
     return extractor.components
 
 
-def _nested(element: Element) -> Iterator[Element]:
+def _nested(element: HtmlElement) -> Iterator[HtmlElement]:
     """The instances that belong to the element's own structure. What is in a slot belongs to whoever fills it."""
     pending = [] if element.is_slot else element.elements()
     while pending:
@@ -70,7 +70,7 @@ def _nested(element: Element) -> Iterator[Element]:
 class _Extractor:
     def __init__(self, page: CodePage, taken: Iterable[str]) -> None:
         self.components: list[CodeComponent] = []
-        self.instances: dict[Family, list[Element]] = {}
+        self.instances: dict[Family, list[HtmlElement]] = {}
         self._names = UniqueNames([page.name, *taken, *_BUILT_IN, *_NO_FILE_NAMES], "")
         self._file_names: set[str] = set()
         self._is_open: dict[Family, bool] = {}
@@ -101,15 +101,15 @@ class _Extractor:
         return name
 
 
-def _key(element: Element) -> tuple[str, str, bool, bool]:
+def _key(element: HtmlElement) -> tuple[str, str, bool, bool]:
     """Elements with the same key can be one element of a component."""
     is_named = not element.is_inline and not is_picture(element)
     return element.tag, element.name if is_named else "", element.is_slot, element.is_inline
 
 
-def _shapes(instances: list[Element]) -> list[list[Element]]:
+def _shapes(instances: list[HtmlElement]) -> list[list[HtmlElement]]:
     """Variants that have nothing in common are better off as separate components."""
-    shapes: list[tuple[str, set[object], list[Element]]] = []
+    shapes: list[tuple[str, set[object], list[HtmlElement]]] = []
     for instance in instances:
         keys: set[object] = {_key(child) for child in instance.elements()} or {None}
         alike = next((known for tag, seen, known in shapes if tag == instance.tag and keys & seen), None)
@@ -146,14 +146,14 @@ def _aligned(members: Members) -> list[Members]:
 
 
 class _Merger:
-    def __init__(self, name: str, instances: list[Element]) -> None:
+    def __init__(self, name: str, instances: list[HtmlElement]) -> None:
         self._instances = instances
         self._arguments: list[dict[str, Value]] = [{} for _ in instances]
         self._slots: list[dict[str, list[Child]]] = [{} for _ in instances]
         self._nodes: list[list[str]] = [[] for _ in instances]
         self._text_count = sum(element.is_inline for element in instances[0].walk())
         self._prop_names = UniqueNames(separator="")
-        self._varying: list[tuple[Element, dict[int, Style]]] = []
+        self._varying: list[tuple[HtmlElement, dict[int, Style]]] = []
         self.component = CodeComponent(name, instances[0])
         self._placements = _take_placements(instances)
         self.component.root = self._merge(dict(enumerate(instances)))
@@ -164,9 +164,9 @@ class _Merger:
             instance.attributes, instance.slots = self._arguments[index], self._slots[index]
             instance.style, instance.nodes = placements[index], self._nodes[index]
 
-    def _merge(self, members: Members) -> Element:
+    def _merge(self, members: Members) -> HtmlElement:
         first = next(iter(members.values()))
-        merged = Element(first.tag, first.name, node=first.node, owner=self.component.name, calls=first.calls)
+        merged = HtmlElement(first.tag, first.name, node=first.node, owner=self.component.name, calls=first.calls)
         merged.is_inline, merged.node_index = first.is_inline, len(self._nodes[0])
         merged.nodes = first.nodes
         for index, nodes in enumerate(self._nodes):
@@ -191,7 +191,7 @@ class _Merger:
                 merged.children.append(child)
         return merged
 
-    def _merge_styles(self, merged: Element, first: Element, members: Members) -> None:
+    def _merge_styles(self, merged: HtmlElement, first: HtmlElement, members: Members) -> None:
         styles = [member.style for member in members.values()]
         is_icon = first.tag == "img" and all(map(_has_size_of_its_file, members.values()))
         if is_icon and len({(style["width"], style["height"]) for style in styles}) > 1:
@@ -202,7 +202,7 @@ class _Merger:
             rest = {i: {k: v for k, v in m.style.items() if k not in merged.style} for i, m in members.items()}
             self._varying.append((merged, rest))
 
-    def _merge_attributes(self, merged: Element, first: Element, members: Members) -> None:
+    def _merge_attributes(self, merged: HtmlElement, first: HtmlElement, members: Members) -> None:
         for name in dict.fromkeys(name for member in members.values() for name in member.attributes):
             values = {i: member.attributes[name] for i, member in members.items() if name in member.attributes}
             value = self._value(values, len(members), *self._attribute_prop(first, name, values))
@@ -210,7 +210,7 @@ class _Merger:
                 value = _with_fallback(value, first.calls, name, next(iter(values.values())))
             merged.attributes[name] = value
 
-    def _condition(self, element: Element, members: Members) -> str:
+    def _condition(self, element: HtmlElement, members: Members) -> str:
         """The prop that shows an optional element: its own text or picture where that differs anyway, else a flag."""
         shown = list(element.walk())[-1] if is_picture(element) else element
         for value in (*shown.children[:1], shown.attributes.get("src")):
@@ -218,7 +218,7 @@ class _Merger:
                 return value.code
         return self._prop("show " + _subject(element), Prop("boolean", True), dict.fromkeys(members, True))
 
-    def _attribute_prop(self, element: Element, name: str, values: dict[int, Value]) -> tuple[str, str]:
+    def _attribute_prop(self, element: HtmlElement, name: str, values: dict[int, Value]) -> tuple[str, str]:
         """The name and type of the prop for an attribute, should it differ."""
         kind = "boolean" if isinstance(next(iter(values.values())), bool) else "string"
         if isinstance(element.calls, CodeComponent):
@@ -242,7 +242,7 @@ class _Merger:
             self._arguments[index][name] = value
         return name
 
-    def _content(self, element: Element, contents: dict[int, list[Child]]) -> list[Child]:
+    def _content(self, element: HtmlElement, contents: dict[int, list[Child]]) -> list[Child]:
         texts: dict[int, Value] = {
             index: content[0]
             for index, content in contents.items()
@@ -315,7 +315,7 @@ def _name(key: str) -> str:
     return "" if key.startswith(AFTER) else key.rpartition(" ")[2]
 
 
-def _take_placements(instances: list[Element]) -> list[Style]:
+def _take_placements(instances: list[HtmlElement]) -> list[Style]:
     """Removes what ties each instance to its parent. `position: relative` on all only serves what is inside."""
     stays = {"position"} if all(each.style.get("position") == "relative" for each in instances) else set()
 
@@ -328,7 +328,7 @@ def _take_placements(instances: list[Element]) -> list[Style]:
     ]
 
 
-def _spell_line_breaks(texts: list[Element]) -> None:
+def _spell_line_breaks(texts: list[HtmlElement]) -> None:
     """Text with nothing but line breaks in it can be a string, where `br` would need a slot."""
     breaks = [child for text in texts for child in text.elements()]
     ends_in_break = any(text.children[-1:] == text.elements()[-1:] for text in texts)
@@ -343,7 +343,7 @@ def _spell_line_breaks(texts: list[Element]) -> None:
         text.style["white-space"] = {"nowrap": "pre", "normal": "pre-line"}.get(spaces, spaces)
 
 
-def _has_size_of_its_file(icon: Element) -> bool:
+def _has_size_of_its_file(icon: HtmlElement) -> bool:
     is_in_pixels = all(icon.style.get(name, "").endswith("px") for name in ("width", "height"))
     return is_in_pixels and "object-fit" not in icon.style and "align-self" not in icon.style
 
@@ -357,7 +357,7 @@ def _with_fallback(prop: Expression, called: CodeComponent | Import, name: str, 
     return Expression(f"{prop.code} ?? {fallback}")
 
 
-def _subject(element: Element) -> str:
+def _subject(element: HtmlElement) -> str:
     if element.tag != "img":
         return _subject(element.elements()[0]) if is_picture(element) else element.name
     return "image" if "object-fit" in element.style else "icon"
@@ -371,7 +371,7 @@ def _text_role(tag: str, texts: list[str], count: int) -> str:
     return "title" if tag[0] == "h" else "description" if max(map(len, texts)) > 40 else "label"
 
 
-def _variant_names(groups: Sequence[list[Element]]) -> list[str]:
+def _variant_names(groups: Sequence[list[HtmlElement]]) -> list[str]:
     """Figma's own variant values where they tell the groups apart, else where each is used."""
     settings = [group[0].origin.variant if group[0].origin else {} for group in groups]
     telling: list[str] = []

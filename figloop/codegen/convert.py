@@ -19,7 +19,7 @@ from figloop.codegen.semantics import Ancestry, Semantics
 from figloop.codegen.surface import box_style, compositing, effects, line_style, stroke_color, strokes_of
 from figloop.codegen.text import Typesetter
 from figloop.codegen.theme import Theme
-from figloop.codegen.tree import Asset, Child, CodePage, Element, InstanceOf, Notes, Style, is_picture
+from figloop.codegen.tree import Asset, Child, CodePage, HtmlElement, InstanceOf, Notes, Style, is_picture
 from figloop.codegen.values import pascal, words
 from figloop.core.context import Context
 from figloop.css.numbers import px
@@ -54,7 +54,7 @@ class _Converter:
         name = family(self.design, roots[0]) if len(roots) == 1 else "Design"
         elements: list[Child] = [self._element(_with_page_size(root), None, Ancestry(), "") for root in roots]
         only = elements[0] if len(elements) == 1 else None
-        root = only if isinstance(only, Element) else Element("div", name, dict(_STACK), elements)
+        root = only if isinstance(only, HtmlElement) else HtmlElement("div", name, dict(_STACK), elements)
         root.name, root.origin = re.sub(r"[^,=]*=", " ", name[:200]).strip(), None
         fit_narrow_windows(root)
         theme, typesetter = self.theme, self.typesetter
@@ -70,8 +70,8 @@ class _Converter:
             self.notes,
         )
 
-    def _element(self, layer: Layer, parent: Container | None, ancestry: Ancestry, owner: str) -> Element:
-        element = Element("div", layer.name, node=layer.id, layer=layer, owner=owner)
+    def _element(self, layer: Layer, parent: Container | None, ancestry: Ancestry, owner: str) -> HtmlElement:
+        element = HtmlElement("div", layer.name, node=layer.id, layer=layer, owner=owner)
         with self.theme.element(layer.modes if parent else inherited_modes(layer)) as own_variables:
             if self.mapped.apply(element, layer):
                 self._mapped(element, layer, parent, ancestry)
@@ -95,7 +95,7 @@ class _Converter:
     def _place(self, layer: Layer, parent: Container | None, drawn: Layer | None = None) -> Style:
         return parent.place(layer, drawn or layer) if parent else place_root(drawn or layer, self.theme)
 
-    def _mapped(self, element: Element, layer: Layer, parent: Container | None, ancestry: Ancestry) -> None:
+    def _mapped(self, element: HtmlElement, layer: Layer, parent: Container | None, ancestry: Ancestry) -> None:
         """The project's component sizes itself; only its place comes from the design."""
         placed = self._place(layer, parent)
         element.style = {name: value for name, value in placed.items() if name not in ("height", "flex-shrink")}
@@ -103,7 +103,9 @@ class _Converter:
         if slot and "children" not in element.slots:
             element.slots["children"] = self._children(slot, Container(slot, self.theme), ancestry, layer.name)
 
-    def _text(self, element: Element, layer: Layer, text: Text, parent: Container | None, ancestry: Ancestry) -> None:
+    def _text(
+        self, element: HtmlElement, layer: Layer, text: Text, parent: Container | None, ancestry: Ancestry
+    ) -> None:
         element.tag = self.semantics.text_tag(layer, text, ancestry)
         element.style = self._place(layer, parent, _anchored(layer, text))
         is_no_name = len(words(layer.name)) > 2 or not layer.name[:1].isalpha()
@@ -116,13 +118,13 @@ class _Converter:
         elif ancestry.role == "row" and element.tag == "p":
             element.attributes["role"] = self.semantics.role(layer, element.tag, ancestry)
 
-    def _field(self, element: Element, layer: Layer, text: Text, ancestry: Ancestry) -> None:
+    def _field(self, element: HtmlElement, layer: Layer, text: Text, ancestry: Ancestry) -> None:
         """The text in a field's box is the control itself."""
         box = next((outer for outer in layer.ancestors() if controls.field_kind(self.design, outer)), layer)
         kind = controls.input_type(self.design, box) if element.tag == "input" else ""
         element.attributes.update({"type": kind} if kind else {})
         if element.tag == "select":
-            element.children = [Element("option", "option", children=[text.characters], is_inline=True)]
+            element.children = [HtmlElement("option", "option", children=[text.characters], is_inline=True)]
             element.is_inline = False
         else:
             element.children = []
@@ -135,7 +137,7 @@ class _Converter:
             self.notes.add("The text of a form field has one style.", layer)
         element.style["@field"] = self.theme.shared_class("bare-field", _BARE_FIELD)
 
-    def _divider(self, element: Element, layer: Layer, parent: Container | None, ancestry: Ancestry) -> None:
+    def _divider(self, element: HtmlElement, layer: Layer, parent: Container | None, ancestry: Ancestry) -> None:
         paints, weight = strokes_of(layer), layer.stroke_weights.top
         # A line's stroke lies above it, a vector's around it.
         rise = weight if layer.type == "LINE" else weight / 2
@@ -162,7 +164,7 @@ class _Converter:
             element.style["border-top" if is_flat else "border-left"] = line
         element.style.update(effects(layer, self.theme, "content"), **compositing(layer, self.theme))
 
-    def _choice(self, element: Element, layer: Layer, parent: Container | None) -> None:
+    def _choice(self, element: HtmlElement, layer: Layer, parent: Container | None) -> None:
         is_checked, is_box = controls.is_checked(layer), layer.type in BOXES and not layer.visible_children
         drawing = None if is_box else self.pictures.drawing(layer)
         element.tag = "input"
@@ -176,7 +178,7 @@ class _Converter:
         else:
             self.notes.add("A checkbox or radio button that could not be exported has the browser's look.", layer)
 
-    def _icon(self, element: Element, layer: Layer, parent: Container | None, ancestry: Ancestry) -> bool:
+    def _icon(self, element: HtmlElement, layer: Layer, parent: Container | None, ancestry: Ancestry) -> bool:
         """False if the layer cannot be one picture, and so must become a box."""
         if self.mapped.is_used_within(layer):
             return False
@@ -203,11 +205,11 @@ class _Converter:
         element.style.update(look)
         if layer.children and not ancestry.in_control and controls.is_button(self.design, layer):
             inner: Style = {"width": "100%", "height": "100%"}
-            picture = Element("img", "icon", inner, attributes={"src": source, "alt": name}, owner=element.name)
+            picture = HtmlElement("img", "icon", inner, attributes={"src": source, "alt": name}, owner=element.name)
             element.tag, element.attributes, element.children = "button", {"type": "button"}, [picture]
         return True
 
-    def _box(self, element: Element, layer: Layer, parent: Container | None, ancestry: Ancestry) -> None:
+    def _box(self, element: HtmlElement, layer: Layer, parent: Container | None, ancestry: Ancestry) -> None:
         element.style = self._place(layer, parent)
         if layer.type not in BOXES:  # a vector without a picture only keeps its room
             element.tag = "span" if ancestry.in_control else "div"
@@ -263,7 +265,7 @@ class _Converter:
                 continue
             if child.mask and not layer.layout:
                 style = {"position": "absolute", "inset": "0", **mask_style(child, layer, self.theme, self.pictures)}
-                masked = Element(
+                masked = HtmlElement(
                     "span" if ancestry.in_control else "div", child.name, style, node=child.id, owner=owner
                 )
                 children.append(masked)

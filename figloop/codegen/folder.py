@@ -36,18 +36,12 @@ def write_files(folder: Path, files: dict[str, bytes], design: Design, overwrite
     """The first file is the entry. Nothing is written if anything is in the way."""
     _refuse_misplaced(folder, files)
     record = _read_record(folder / RECORD)
-    sources, source = record.pop(_SOURCES, {}), f"{' '.join(root.id for root in design.roots)}@{design.file_key}"
+    sources = record.pop(_SOURCES, {})
     ours = {(name, digest) for written in record.values() for name, digest in written.items()}
     found = {name: _digest_at(folder / name) for name in files}
     digests = {name: _digest(data) for name, data in files.items()}
     replaced = [name for name, seen in found.items() if seen and seen != digests[name]]
-    backup = []
-    if not overwrite:
-        _refuse_foreign(folder, [name for name in replaced if (name, found[name]) not in ours])
-        affected = [entry for entry in record if any(record[entry].get(name) == found[name] for name in replaced)]
-        for entry in affected:
-            _refuse_other_frame(folder / entry, sources.get(entry), source, design)
-        backup = [_back_up(folder, entry, record[entry]) for entry in affected if entry not in sources]
+    backup = [] if overwrite else _protect(folder, {name: found[name] for name in replaced}, record, sources, design)
 
     entry = next(iter(files))
     earlier = record.pop(entry, {})
@@ -62,26 +56,39 @@ def write_files(folder: Path, files: dict[str, bytes], design: Design, overwrite
                 written[name] = digests[name]
     finally:
         if written:
-            text = json.dumps({**record, entry: written, _SOURCES: {**sources, entry: source}}, indent=2) + "\n"
+            sources[entry] = _source(design)
+            text = json.dumps({**record, entry: written, _SOURCES: sources}, indent=2) + "\n"
             outputs.save(folder / RECORD, text.encode(), overwrite=True)
     leftovers = _untouched(folder, {name: earlier[name] for name in earlier if name not in files and name not in kept})
     return Changes(replaced, [name for name in leftovers if _remove(folder / name)], backup)
 
 
-def _refuse_foreign(folder: Path, names: list[str]) -> None:
-    if names:
-        listed = some_of(names, 10)
+def _source(design: Design) -> str:
+    return f"{' '.join(root.id for root in design.roots)}@{design.file_key}"
+
+
+def _protect(
+    folder: Path, replaced: Digests, record: dict[str, Digests], sources: dict[str, str], design: Design
+) -> list[str]:
+    """Refuses to replace a person's or another frame's files, and returns archives of those whose frame is unknown."""
+    foreign = [name for name in replaced if all(written.get(name) != replaced[name] for written in record.values())]
+    if foreign:
+        listed = some_of(foreign, 10)
         message = f"{folder} holds files that figma_code did not write, or that were changed since: {listed}."
         raise ToolError("FILE_EXISTS", message, "Nothing was written. Choose another folder, or pass overwrite: true.")
+    affected = [entry for entry, written in record.items() if written.items() & replaced.items()]
+    for entry in affected:
+        _refuse_other_frame(folder / entry, sources.get(entry), design)
+    return [_back_up(folder, entry, record[entry]) for entry in affected if entry not in sources]
 
 
-def _refuse_other_frame(entry: Path, recorded: str | None, source: str, design: Design) -> None:
+def _refuse_other_frame(entry: Path, recorded: str | None, design: Design) -> None:
     """A record of 0.1.0 names no frame. Its entry file does, if it was generated with `ids`."""
     if recorded is None:
         ids = [found.decode("utf-8", "replace") for found in _NODE_ID.findall(_read(entry) or b"")]
         other = ids[0] if ids and design.by_id.keys().isdisjoint(ids) else ""
     else:
-        other = "" if _is_same_source(recorded, source) else recorded.partition("@")[0]
+        other = "" if _is_same_source(recorded, _source(design)) else recorded.partition("@")[0]
     if other:
         hint = "Choose another folder or, for React and Vue, another name; or pass overwrite: true."
         message = f"{entry} is the code of another frame, {other[:80]}."

@@ -6,7 +6,7 @@ from html import escape
 
 from figloop.codegen.printer import INDENT, TagPrinter, given
 from figloop.codegen.stylesheet import ClassNames, shared_rules, tags_in, variable_rules
-from figloop.codegen.tree import Asset, CodePage, Element, Expression, Slot
+from figloop.codegen.tree import Asset, CodePage, Expression, HtmlElement, Slot
 
 _DOCUMENT = """\
 <!doctype html>
@@ -29,7 +29,7 @@ class _HtmlPrinter(TagPrinter):
         super().__init__(with_ids)
         self.classes = ClassNames(page)
 
-    def attributes(self, element: Element) -> list[str]:
+    def attributes(self, element: HtmlElement) -> list[str]:
         classes = self.classes.of(element, element.style)
         printed = [f'class="{" ".join(classes)}"'] if classes else []
         for name, value in given(element):

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from figloop.codegen.tree import Element, Import, Value
+from figloop.codegen.tree import HtmlElement, Import, Value
 from figloop.codegen.values import pascal
 from figloop.core.errors import ToolError, did_you_mean
 from figloop.design.model import Design, Layer
@@ -39,7 +39,7 @@ class ComponentMap:
     def names(self) -> list[str]:
         return [entry.target.name for entry in self._entries.values()]
 
-    def apply(self, element: Element, layer: Layer) -> bool:
+    def apply(self, element: HtmlElement, layer: Layer) -> bool:
         """Makes the element a use of the project's component, if the layer is an instance of a mapped one."""
         key = self._key(layer) if self._entries else None
         if key is None:

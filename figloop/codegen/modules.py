@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from figloop.codegen.printer import INDENT, WIDTH, TagPrinter
 from figloop.codegen.stylesheet import scope_of
-from figloop.codegen.tree import Asset, CodeComponent, CodePage, Element, Expression, Import, Style, Value
+from figloop.codegen.tree import Asset, CodeComponent, CodePage, Expression, HtmlElement, Import, Style, Value
 from figloop.codegen.values import camel, js_string, kebab
 from figloop.css.names import UniqueNames
 
@@ -36,17 +36,17 @@ class ModulePrinter(TagPrinter):
         self._table: dict[str, dict[str, str]] = {name: {} for name in component.variants} if component else {}
 
     @abstractmethod
-    def classes(self, element: Element, style: Style, variant: str = "") -> list[str]:
+    def classes(self, element: HtmlElement, style: Style, variant: str = "") -> list[str]:
         """The classes that give an element this style."""
 
     @abstractmethod
     def import_of(self, component: CodeComponent) -> str:
         """The statement that imports a generated component."""
 
-    def is_self_closing(self, element: Element) -> bool:
+    def is_self_closing(self, element: HtmlElement) -> bool:
         return True
 
-    def note_call(self, element: Element) -> None:
+    def note_call(self, element: HtmlElement) -> None:
         if element.calls:
             self._called[element.calls] = None
 
@@ -59,7 +59,7 @@ class ModulePrinter(TagPrinter):
             return value.code
         return js_string(value) if isinstance(value, str) else str(value).lower()
 
-    def variant_classes(self, element: Element) -> str:
+    def variant_classes(self, element: HtmlElement) -> str:
         """An expression for the classes that depend on the variant; empty if none do."""
         if not element.variants:
             return ""
@@ -68,7 +68,7 @@ class ModulePrinter(TagPrinter):
             self._table[variant][part] = " ".join(self.classes(element, style, variant))
         return f"variants[variant].{part}"
 
-    def node_attribute(self, element: Element) -> dict[str, Value]:
+    def node_attribute(self, element: HtmlElement) -> dict[str, Value]:
         """A call hands a component the ids of all the layers that it draws."""
         if not self.with_ids or not element.node:
             return {}
@@ -78,7 +78,7 @@ class ModulePrinter(TagPrinter):
             return {"nodes": Expression(f"nodes.slice({start}, {start + count})" if self.component else listed)}
         return {"data-node": Expression(f"nodes[{start}]") if self.component else element.node}
 
-    def list_of(self, first: Element, class_prop: str) -> tuple[str, Element]:
+    def list_of(self, first: HtmlElement, class_prop: str) -> tuple[str, HtmlElement]:
         """Declares the data of a run of calls. Returns its name, and a call with the placement that all share."""
         is_shared = all(item.style == first.style for item in first.items)
         name = self._identifiers.claim(camel(_plural(first.tag.rstrip("0123456789"))))

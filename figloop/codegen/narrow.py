@@ -7,7 +7,7 @@ wide padding and gaps close up, and fixed heights give way to the content. At th
 from __future__ import annotations
 
 from figloop.codegen.layout import WIDEST_KEPT
-from figloop.codegen.tree import Element, Style, below
+from figloop.codegen.tree import HtmlElement, Style, below
 from figloop.css.numbers import percent, px
 from figloop.design.layout import X_AXIS, flow_of, stacked_size
 from figloop.design.model import FRAME_TYPES, Layer, Layout
@@ -21,7 +21,7 @@ _COLUMN = 240, 400  # px; the least and the most that a column asks for before i
 _TIGHTEST_TABLE = 0.4  # of its width; a table that would have to shrink further wraps
 
 
-def fit_narrow_windows(root: Element) -> None:
+def fit_narrow_windows(root: HtmlElement) -> None:
     layer = root.layer
     if layer and layer.width > _NARROWEST and layer.type in FRAME_TYPES and holds_text(layer):
         breakpoint_ = next((width for width in BREAKPOINTS if width <= layer.width), int(layer.width))
@@ -32,10 +32,10 @@ class _Fitter:
     def __init__(self, breakpoint_: int) -> None:
         self._breakpoint = breakpoint_
 
-    def _when_narrow(self, element: Element, style: Style) -> None:
+    def _when_narrow(self, element: HtmlElement, style: Style) -> None:
         element.style.update({below(self._breakpoint, name): value for name, value in style.items()})
 
-    def fit(self, element: Element, room: float) -> None:
+    def fit(self, element: HtmlElement, room: float) -> None:
         """`room` is the least width that the element may be left with."""
         layer, style = element.layer, element.style
         if layer is None:
@@ -51,7 +51,7 @@ class _Fitter:
         elif layer.text and not layer.text.truncates and ("@hug" in style or style.get("white-space") in _UNWRAPPED):
             self._when_narrow(element, {"white-space": "pre-wrap" if style.get("white-space") == "pre" else "normal"})
 
-    def _limit_width(self, element: Element, layer: Layer, room: float) -> None:
+    def _limit_width(self, element: HtmlElement, layer: Layer, room: float) -> None:
         style = element.style
         if style.get("width") != "100%" and not (layer.in_flow and X_AXIS.fills(layer) and "width" not in style):
             limit = {"max-width": f"min({style['max-width']}, 100%)" if "max-width" in style else "100%"}
@@ -62,7 +62,7 @@ class _Fitter:
         if style.get("min-width", "0") != "0" and (layer.min_width or layer.width) > room:
             style["min-width"] = f"min({style['min-width']}, 100%)"
 
-    def _free_height(self, element: Element, layer: Layer) -> None:
+    def _free_height(self, element: HtmlElement, layer: Layer) -> None:
         """Text that wraps needs more height, and a picture that shrinks needs less."""
         style, is_truncated = element.style, layer.text and layer.text.truncates
         if "height" in style and holds_text(layer) and (layer.layout or layer.text) and not is_truncated:
@@ -73,7 +73,7 @@ class _Fitter:
                 element, {"height": "auto", "aspect-ratio": f"{style['width'][:-2]} / {style['height'][:-2]}"}
             )
 
-    def _fit_children(self, element: Element, layer: Layer, room: float) -> None:
+    def _fit_children(self, element: HtmlElement, layer: Layer, room: float) -> None:
         flow = []
         for child in _placed_children(element):
             if child.layer and child.style.get("position") in ("absolute", "fixed"):
@@ -107,7 +107,7 @@ class _Fitter:
             self._fit_row(element, layer, layout, flow, room)
 
     def _fit_row(
-        self, row: Element, layer: Layer, layout: Layout, flow: list[tuple[Element, Layer]], room: float
+        self, row: HtmlElement, layer: Layer, layout: Layout, flow: list[tuple[HtmlElement, Layer]], room: float
     ) -> None:
         widths = [inner.width for _, inner in flow]
         needed = stacked_size(layout, widths)
@@ -134,7 +134,7 @@ class _Fitter:
             else:
                 self.fit(child, room)
 
-    def _fit_grid(self, grid: Element, cells: list[tuple[Element, Layer]], room: float) -> None:
+    def _fit_grid(self, grid: HtmlElement, cells: list[tuple[HtmlElement, Layer]], room: float) -> None:
         widths = sorted(inner.width for _, inner in cells)
         usual = widths[len(widths) // 2]
         least = min(usual, _basis(usual), room)
@@ -146,7 +146,7 @@ class _Fitter:
             self._when_narrow(child, {name: "auto" for name in ("grid-column", "grid-row") if name in child.style})
             self.fit(child, least)
 
-    def _keep_inside(self, element: Element, layer: Layer, parent: Layer, room: float) -> None:
+    def _keep_inside(self, element: HtmlElement, layer: Layer, parent: Layer, room: float) -> None:
         """An absolute layer keeps its share of the room beside it."""
         style, left = element.style, layer.box.x - parent.box.x
         spare = parent.width - layer.width
@@ -170,7 +170,7 @@ def _basis(width: float) -> float:
     return min(max(0.6 * width, _COLUMN[0]), _COLUMN[1])
 
 
-def _placed_children(element: Element) -> list[Element]:
+def _placed_children(element: HtmlElement) -> list[HtmlElement]:
     """The children, looking through boxes that stand for no layer, such as `main`."""
     return [inner for child in element.elements() for inner in ([child] if child.layer else _placed_children(child))]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
-from figloop.codegen.tree import Child, Element, Expression, Slot, Value
+from figloop.codegen.tree import Child, Expression, HtmlElement, Slot, Value
 
 WIDTH = 120
 INDENT = "  "
@@ -17,21 +17,21 @@ class TagPrinter(ABC):
         self.with_ids = with_ids
 
     @abstractmethod
-    def attributes(self, element: Element) -> list[str]:
+    def attributes(self, element: HtmlElement) -> list[str]:
         """All of an element's attributes, printed: classes, layer ids and the element's own."""
 
     @abstractmethod
     def leaf(self, child: str | Expression | Slot) -> str:
         """Prints text, an expression or a slot."""
 
-    def is_self_closing(self, element: Element) -> bool:
+    def is_self_closing(self, element: HtmlElement) -> bool:
         return element.tag in VOID_TAGS
 
-    def content(self, element: Element) -> list[Child]:
+    def content(self, element: HtmlElement) -> list[Child]:
         return element.children
 
     def lines(self, child: Child, indent: str) -> Iterator[str]:
-        if not isinstance(child, Element):
+        if not isinstance(child, HtmlElement):
             yield indent + self.leaf(child)
             return
         attributes, content = self.attributes(child), self.content(child)
@@ -54,7 +54,7 @@ class TagPrinter(ABC):
 
     def inline(self, child: Child) -> str:
         """Prints a child on one line, since white space here would show."""
-        if not isinstance(child, Element):
+        if not isinstance(child, HtmlElement):
             return self.leaf(child)
         opening, content = " ".join([f"<{child.tag}", *self.attributes(child)]), self.content(child)
         if not content and self.is_self_closing(child):
@@ -62,6 +62,6 @@ class TagPrinter(ABC):
         return f"{opening}>{''.join(map(self.inline, content))}</{child.tag}>"
 
 
-def given(element: Element) -> Iterator[tuple[str, Value]]:
+def given(element: HtmlElement) -> Iterator[tuple[str, Value]]:
     """The element's attributes. A false one is left out of an HTML element, where absence means false."""
     return ((name, value) for name, value in element.attributes.items() if value is not False or element.calls)

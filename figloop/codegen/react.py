@@ -10,7 +10,7 @@ from figloop.codegen.modules import ModulePrinter, folder_of, paragraphs
 from figloop.codegen.printer import INDENT, WIDTH, given
 from figloop.codegen.stylesheet import ClassNames, scope_of, shared_classes, shared_rules, tags_in, variable_rules
 from figloop.codegen.tailwind import Tailwind, needs_rule
-from figloop.codegen.tree import Child, CodeComponent, CodePage, Element, Expression, Slot, Style
+from figloop.codegen.tree import Child, CodeComponent, CodePage, Expression, HtmlElement, Slot, Style
 from figloop.codegen.values import js_string
 
 _PLAIN_TEXT = re.compile(r"[^{}<>&\\\x00-\x1f\x85\xa0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u3000\ufeff]*")
@@ -25,20 +25,20 @@ class _ReactPrinter(ModulePrinter):
         self._page_name = page.name
         self._tailwind = Tailwind(page.token_names)
 
-    def classes(self, element: Element, style: Style, variant: str = "") -> list[str]:
+    def classes(self, element: HtmlElement, style: Style, variant: str = "") -> list[str]:
         ruled = []
         if any(needs_rule(*declaration) for declaration in style.items()):
             painted = {name: value for name, value in style.items() if re.search("background|mask", name)}
             style = {name: value for name, value in style.items() if name not in painted}
             # These classes are global and lie beside Tailwind's, so they carry the page's name.
-            named = Element(element.tag, f"{self.scope} {element.name}")
+            named = HtmlElement(element.tag, f"{self.scope} {element.name}")
             ruled = self._rules.of(named, painted, variant)
         return [*ruled, *shared_classes(style), *self._tailwind.utilities(style)]
 
     def import_of(self, component: CodeComponent) -> str:
         return f'import {{ {component.name} }} from "{self.home}/{component.name}";'
 
-    def attributes(self, element: Element) -> list[str]:
+    def attributes(self, element: HtmlElement) -> list[str]:
         self.note_call(element)
         classes = self.classes(element, element.style)
         if element is self.root and not self.component:
@@ -64,11 +64,11 @@ class _ReactPrinter(ModulePrinter):
     def _fragment(self, content: list[Child]) -> str:
         if len(content) == 1 and isinstance(content[0], Slot):
             return content[0].name
-        if not all(isinstance(child, Element) for child in content):
+        if not all(isinstance(child, HtmlElement) for child in content):
             return f"<>{''.join(map(self.inline, content))}</>"
         return "\n".join(["<>", *(line for child in content for line in self.lines(child, INDENT)), "</>"])
 
-    def content(self, element: Element) -> list[Child]:
+    def content(self, element: HtmlElement) -> list[Child]:
         return element.slots.get("children", element.children)
 
     def leaf(self, child: str | Expression | Slot) -> str:
@@ -77,12 +77,12 @@ class _ReactPrinter(ModulePrinter):
         return f"{{{child[0]}}}"
 
     def lines(self, child: Child, indent: str) -> Iterator[str]:
-        if isinstance(child, Element) and child.items:
+        if isinstance(child, HtmlElement) and child.items:
             name, call = self.list_of(child, "className")
             call.attributes = {"key": Expression("index"), "{...item}": True}
             yield from (f"{indent}{{{name}.map((item, index) => (", *self.lines(call, indent + INDENT), f"{indent}))}}")
             return
-        if not isinstance(child, Element) or not child.condition:
+        if not isinstance(child, HtmlElement) or not child.condition:
             yield from super().lines(child, indent)
             return
         inner = list(super().lines(child, indent + INDENT))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections import Counter
 
-from figloop.codegen.tree import Child, CodeComponent, Element, Expression, InstanceOf
+from figloop.codegen.tree import Child, CodeComponent, Expression, HtmlElement, InstanceOf
 from figloop.codegen.values import words
 from figloop.design.infer import is_added
 from figloop.design.roles import has_generic_name
@@ -17,11 +17,11 @@ _NAMES_BY_TAG = {"button": "Button", "a": "Link", "label": "Field", "li": "Item"
 class _Shapes:
     """Numbers the elements of a tree so that like elements have the same number."""
 
-    def __init__(self, root: Element) -> None:
-        self.exact: dict[Element, int] = {}
-        self.rough: dict[Element, int] = {}  # ignores what the parts without text consist of
-        self.sizes: dict[Element, int] = {}  # in elements
-        self.worded: set[Element] = set()  # the elements that hold text or a control
+    def __init__(self, root: HtmlElement) -> None:
+        self.exact: dict[HtmlElement, int] = {}
+        self.rough: dict[HtmlElement, int] = {}  # ignores what the parts without text consist of
+        self.sizes: dict[HtmlElement, int] = {}  # in elements
+        self.worded: set[HtmlElement] = set()  # the elements that hold text or a control
         numbers: dict[object, int] = {}
         for element in reversed(list(root.walk())):
             inner = [] if element.is_inline else element.elements()
@@ -35,7 +35,7 @@ class _Shapes:
             rough = (outline, *map(self.rough.get, inner)) if element in self.worded else (kind, bool(inner))
             self.rough[element] = numbers.setdefault(("like", rough), len(numbers))
 
-    def may_be_component(self, element: Element) -> bool:
+    def may_be_component(self, element: HtmlElement) -> bool:
         inner = element.elements()
         if element.origin or element.calls or element.is_inline or element not in self.worded or not inner:
             return False
@@ -43,11 +43,11 @@ class _Shapes:
         return not is_list and not (len(inner) == 1 and inner[0].origin)
 
 
-def mark_like_siblings(root: Element) -> None:
+def mark_like_siblings(root: HtmlElement) -> None:
     """Gives like siblings an origin, as if they were instances of one component."""
     shapes = _Shapes(root)
     instances = Counter(element.origin.family for element in root.walk() if element.origin)
-    members: dict[int, list[Element]] = {}
+    members: dict[int, list[HtmlElement]] = {}
     pending = [root]
     while pending:
         children = pending.pop().elements()
@@ -63,7 +63,7 @@ def mark_like_siblings(root: Element) -> None:
         _make_family(alike[::-1], shapes)
 
 
-def _make_family(alike: list[Element], shapes: _Shapes) -> None:
+def _make_family(alike: list[HtmlElement], shapes: _Shapes) -> None:
     """All parts take the names of the first element's parts, since a component matches its parts by name."""
     origin = InstanceOf(_family_name(alike), {}, shapes.rough[alike[0]])
     for element in alike:
@@ -78,7 +78,7 @@ def _make_family(alike: list[Element], shapes: _Shapes) -> None:
             rows += map(list, zip(*(part.elements() for part in row)))
 
 
-def _family_name(alike: list[Element]) -> str:
+def _family_name(alike: list[HtmlElement]) -> str:
     """The words that all their names have, unless Figma chose them; else what they look like."""
     first = alike[0]
     shared = [word for word in words(first.name) if word.isalpha() and all(word in words(e.name) for e in alike)]
@@ -94,7 +94,7 @@ def _family_name(alike: list[Element]) -> str:
     )
 
 
-def fold_lists(root: Element) -> None:
+def fold_lists(root: HtmlElement) -> None:
     """A run of calls to one component becomes its first call, with all of them as `items`."""
     for element in list(root.walk()):
         element.children = _folded(element.children)
@@ -105,8 +105,8 @@ def _folded(children: list[Child]) -> list[Child]:
     folded: list[Child] = []
     for component, run in itertools.groupby(children, _listable):
         calls = list(run)
-        if component and len(calls) >= _SHORTEST_LIST and isinstance(calls[0], Element):
-            calls[0].items = [call for call in calls if isinstance(call, Element)]
+        if component and len(calls) >= _SHORTEST_LIST and isinstance(calls[0], HtmlElement):
+            calls[0].items = [call for call in calls if isinstance(call, HtmlElement)]
             del calls[1:]
         folded += calls
     return folded
@@ -114,6 +114,6 @@ def _folded(children: list[Child]) -> list[Child]:
 
 def _listable(child: Child) -> CodeComponent | None:
     """The component that the child calls, if with nothing but data."""
-    if not isinstance(child, Element) or not isinstance(child.calls, CodeComponent) or child.slots:
+    if not isinstance(child, HtmlElement) or not isinstance(child.calls, CodeComponent) or child.slots:
         return None
     return None if any(isinstance(value, Expression) for value in child.attributes.values()) else child.calls

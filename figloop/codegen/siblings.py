@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from figloop.codegen.tree import Element, Style
+from figloop.codegen.tree import HtmlElement, Style
 from figloop.design.model import Layer
 
 _BESIDE_MAIN = ("header", "nav", "aside", "footer")
 
 
-def stack(element: Element, layer: Layer) -> None:
+def stack(element: HtmlElement, layer: Layer) -> None:
     """Later layers lie on top, where CSS would lift those that are positioned."""
     children = element.elements()
     is_lifted = False
@@ -24,7 +24,7 @@ def stack(element: Element, layer: Layer) -> None:
             child.style["z-index"] = str(len(children) - index)
 
 
-def hoist_color(element: Element) -> None:
+def hoist_color(element: HtmlElement) -> None:
     """A colour that all the element's text shares is set once, on the box or control that it belongs to."""
     with_text = [
         child
@@ -40,7 +40,7 @@ def hoist_color(element: Element) -> None:
         element.style["color"] = child.style.pop("color")
 
 
-def mark_main(screen: Element) -> None:
+def mark_main(screen: HtmlElement) -> None:
     """What lies between a screen's landmarks is its `main`, if a box around it changes no layout."""
     children = screen.elements()
     places = [at for at, child in enumerate(children) if child.tag not in _BESIDE_MAIN]
@@ -62,4 +62,4 @@ def mark_main(screen: Element) -> None:
         style["align-self"] = "stretch"
     if any("flex" in child.style for child in content):
         style.update({"flex": "1", "min-height": "0"})
-    screen.children[start:end] = [Element("main", "main", style, list(content))]
+    screen.children[start:end] = [HtmlElement("main", "main", style, list(content))]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import textwrap
 from collections.abc import Iterable
 
-from figloop.codegen.tree import BELOW, CodePage, Element, Style
+from figloop.codegen.tree import BELOW, CodePage, HtmlElement, Style
 from figloop.codegen.values import kebab, words
 from figloop.css.names import UniqueNames
 
@@ -70,7 +70,7 @@ def variable_rules(page: CodePage) -> list[str]:
     return [rule([":where(:root)"], dict(sorted(page.variables.items())))] if page.variables else []
 
 
-def tags_in(roots: Iterable[Element]) -> set[str]:
+def tags_in(roots: Iterable[HtmlElement]) -> set[str]:
     elements = [element for root in roots for element in root.walk()]
     return {element.tag for element in elements} | {"choice" for element in elements if "checked" in element.attributes}
 
@@ -89,7 +89,7 @@ class ClassNames:
         self._numbered = UniqueNames(self._taken)
         self._rules: dict[_Declarations, tuple[Style, dict[str, None]]] = {}
 
-    def of(self, element: Element, style: Style, variant: str = "") -> list[str]:
+    def of(self, element: HtmlElement, style: Style, variant: str = "") -> list[str]:
         own = {name: value for name, value in style.items() if name[0] != "@"}
         if not own:
             return shared_classes(style)
@@ -101,7 +101,7 @@ class ClassNames:
             self._rules.setdefault(frozenset(declarations.items()), (declarations, {}))[1][selector] = None
         return [*(name for name, _, _ in self._known[key]), *shared_classes(style)]
 
-    def _new_classes(self, element: Element, own: Style, variant: str) -> list[tuple[str, str, Style]]:
+    def _new_classes(self, element: HtmlElement, own: Style, variant: str) -> list[tuple[str, str, Style]]:
         """New classes, each with its selector and rule. An instance much like the first gets a modifier class."""
         name = kebab(element.name)
         owner = kebab(element.owner) if element.owner else ""

@@ -14,11 +14,11 @@ from figloop.codegen.semantics import Ancestry
 from figloop.codegen.stripped_text import has_unexplained_height, lacks_its_bullet
 from figloop.codegen.surface import compositing, effects, stroke_color, strokes_of
 from figloop.codegen.theme import Theme
-from figloop.codegen.tree import Child, Element, Style
+from figloop.codegen.tree import Child, HtmlElement, Style
 from figloop.codegen.values import words
 from figloop.css.numbers import px, show_number
 from figloop.design.model import Font, Layer, Run, Text
-from figloop.design.text_metrics import LIST_INDENT, likely_width, line_height
+from figloop.design.text_metrics import LINE_BREAK, LIST_INDENT, likely_width, line_height
 from figloop.design.typography import weight_named
 
 _ALIGN = {"CENTER": "center", "RIGHT": "right", "JUSTIFIED": "justify"}
@@ -33,7 +33,6 @@ _CASES = {
 _DECORATIONS = {"UNDERLINE": "underline", "STRIKETHROUGH": "line-through"}
 _RESETS = {"letter-spacing": "0", "font-style": "normal", "text-transform": "none", "font-variant-caps": "normal"}
 _MARKERS = {"ul": ("disc",), "ol": ("decimal", "lower-alpha", "lower-roman")}
-_LINE_BREAK = re.compile("\r\n|[\n\r\u2028\u2029]")
 _ODD_SPACES = re.compile(r"(?m)^ +\S|  +\S|\t")
 # Fonts that cannot be served, each with those that stand in for it on other systems.
 _SYSTEM_FONTS = (
@@ -42,7 +41,6 @@ _SYSTEM_FONTS = (
 )
 _WIDEST_LABEL = 240  # px; a wider text may have to wrap in a narrow window
 _LONGEST_LABEL = 4  # words
-_weight_named = functools.lru_cache(maxsize=256)(weight_named)
 
 # Figma rounds the width of text up to a whole pixel, which adds up along a row of labels.
 _HUG_TEXT = {
@@ -73,7 +71,7 @@ class Typesetter:
         rules = {"text-rendering": "geometricPrecision", "overflow-wrap": "break-word"}
         return {"font-family": _family(self._family), **rules} if self._family else {}
 
-    def set(self, element: Element, layer: Layer, text: Text, ancestry: Ancestry) -> None:
+    def set(self, element: HtmlElement, layer: Layer, text: Text, ancestry: Ancestry) -> None:
         """Gives a placed element its text."""
         in_link = element.tag == "a" or "a" in ancestry.within or "button" in ancestry.within
         base = _main_font(layer, text)
@@ -207,14 +205,14 @@ class Typesetter:
         for characters, font in runs:
             content: list[Child] = []
             for index, line in enumerate(characters.split("\u2028")):
-                content += [*([Element("br")] if index else []), *([line] if line else [])]
+                content += [*([HtmlElement("br")] if index else []), *([line] if line else [])]
             href = link_target(font.link, layer, self._theme.notes) if font.link and not in_link else ""
             style = {} if is_one_run else self._run_style(layer, font, base)
             if not style and not href:
                 spans += content
                 continue
             tag = "strong" if font.weight >= 600 > base.weight else "em" if font.italic > base.italic else "span"
-            span = Element("a" if href else tag, "link" if href else tag, style, content, owner=layer.name)
+            span = HtmlElement("a" if href else tag, "link" if href else tag, style, content, owner=layer.name)
             span.is_inline = True
             span.attributes.update({"href": href} if href else {})
             spans.append(span)
@@ -258,7 +256,7 @@ def _let_grow(style: Style, layer: Layer, text: Text) -> None:
 
 def _weight(font: Font) -> float:
     """Some font files give a weight that their style's name contradicts, such as 400 for Medium."""
-    named = _weight_named(font.style) or 400
+    named = weight_named(font.style) or 400
     return named if named != 400 and (font.weight == 400 or abs(named - font.weight) > 100) else font.weight
 
 
@@ -271,7 +269,7 @@ def _barely_fits(layer: Layer, text: Text) -> bool:
     if ink and (layer.sizing_y != "HUG" or layer.min_height):
         wraps = ink.height > (len(text.characters.strip().splitlines()) - 1) * pitch + 1.4 * text.font.size
     else:
-        wraps = layer.height >= (len(_LINE_BREAK.findall(text.characters)) + 1.5) * pitch
+        wraps = layer.height >= (len(LINE_BREAK.findall(text.characters)) + 1.5) * pitch
     # A label is kept whole even in a fallback font, while a sentence must be free to wrap when it grows.
     margin = 1.25 if max(len(line.split()) for line in lines) <= _LONGEST_LABEL else 1.04
     widest = max(ink.width * margin, likely_width(text)) if ink else likely_width(text) * margin
@@ -307,15 +305,15 @@ def _paragraphs(text: Text) -> list[list[Run]]:
     return paragraphs
 
 
-def _set_lines(element: Element, paragraphs: list[list[Child]]) -> None:
+def _set_lines(element: HtmlElement, paragraphs: list[list[Child]]) -> None:
     element.is_inline = True
     for index, spans in enumerate(paragraphs):
-        element.children += [Element("br"), *spans] if index else spans
+        element.children += [HtmlElement("br"), *spans] if index else spans
     if len(paragraphs) > 1 and not paragraphs[-1]:  # Figma gives an empty last line its height
-        element.children.append(Element("br"))
+        element.children.append(HtmlElement("br"))
 
 
-def _set_blocks(element: Element, paragraphs: list[list[Child]], kinds: tuple[str, ...], text: Text) -> None:
+def _set_blocks(element: HtmlElement, paragraphs: list[list[Child]], kinds: tuple[str, ...], text: Text) -> None:
     element.children = _blocks(paragraphs, kinds, text, element.tag not in ("p", "div", "li"))
     _keep_spaces_in_paragraphs(element)
     only = element.elements()[0]
@@ -326,7 +324,7 @@ def _set_blocks(element: Element, paragraphs: list[list[Child]], kinds: tuple[st
         element.tag = "div"
 
 
-def _keep_spaces_in_paragraphs(text: Element) -> None:
+def _keep_spaces_in_paragraphs(text: HtmlElement) -> None:
     """On the element around the paragraphs, `pre` would also show the indentation of the code."""
     if text.style.get("white-space", "").startswith("pre"):
         kept = text.style.pop("white-space")
@@ -336,18 +334,18 @@ def _keep_spaces_in_paragraphs(text: Element) -> None:
 
 
 def _blocks(paragraphs: list[list[Child]], kinds: tuple[str, ...], text: Text, as_spans: bool) -> list[Child]:
-    def block(tag: str, name: str, style: Style, children: list[Child]) -> Element:
+    def block(tag: str, name: str, style: Style, children: list[Child]) -> HtmlElement:
         if as_spans:
             style = {"display": "list-item" if tag == "li" else "block", **style}
-        return Element("span" if as_spans else tag, name, style, children, is_inline=tag in ("p", "li"))
+        return HtmlElement("span" if as_spans else tag, name, style, children, is_inline=tag in ("p", "li"))
 
     blocks: list[Child] = []
-    lists: list[tuple[str, Element]] = []  # the open ones, outermost first
+    lists: list[tuple[str, HtmlElement]] = []  # the open ones, outermost first
     for index, spans in enumerate(paragraphs):
         tag = {"ORDERED": "ol", "UNORDERED": "ul"}.get(kinds[index] if index < len(kinds) else "")
         spacing = text.list_spacing if tag and lists else text.paragraph_spacing
         style = {"margin-top": px(spacing)} if spacing and index else {}
-        content = spans or [Element("br")]
+        content = spans or [HtmlElement("br")]
         if not tag:
             lists.clear()
             blocks.append(block("p", "paragraph", style, content))

@@ -6,7 +6,7 @@ import contextlib
 import re
 from collections.abc import Iterator, Mapping
 
-from figloop.codegen.tree import Element, Notes, Style
+from figloop.codegen.tree import HtmlElement, Notes, Style
 from figloop.codegen.values import kebab
 from figloop.core.context import Context
 from figloop.css.names import UniqueNames, css_name, css_names, slug
@@ -86,7 +86,7 @@ class Theme(References):
             self.classes[self._class_names[key]] = style
         return self._class_names[key]
 
-    def variables_in(self, root: Element) -> Style:
+    def variables_in(self, root: HtmlElement) -> Style:
         """The custom properties that the finished code refers to."""
         styles = (*(element.style for element in root.walk()), *self.classes.values())
         values = " ".join({value for style in styles for value in style.values()})

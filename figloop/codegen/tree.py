@@ -39,7 +39,7 @@ class Slot(NamedTuple):
 
 
 Value = Union[str, bool, Asset, Expression]
-Child = Union["Element", str, Expression, Slot]
+Child = Union["HtmlElement", str, Expression, Slot]
 
 
 class InstanceOf(NamedTuple):
@@ -63,7 +63,7 @@ class Import(NamedTuple):
 
 
 @dataclass(eq=False)
-class Element:
+class HtmlElement:
     tag: str
     name: str = ""  # the layer's name
     style: Style = field(default_factory=dict)
@@ -80,19 +80,19 @@ class Element:
     calls: CodeComponent | Import | None = None
     slots: dict[str, list[Child]] = field(default_factory=dict)
     nodes: list[str] = field(default_factory=list)  # on a use of a component: the ids of the layers that it draws
-    items: list[Element] = field(default_factory=list)  # on the first of a run of uses: all of them
+    items: list[HtmlElement] = field(default_factory=list)  # on the first of a run of uses: all of them
 
     # Only inside a component.
     condition: str = ""  # the prop that decides whether the element is shown
     variants: dict[str, Style] = field(default_factory=dict)
     node_index: int = 0  # its first place in the `nodes` of a call
 
-    def elements(self) -> list[Element]:
+    def elements(self) -> list[HtmlElement]:
         """The child elements, with those that this element hands to a component."""
         given = (child for content in self.slots.values() for child in content)
-        return [child for child in (*self.children, *given) if isinstance(child, Element)]
+        return [child for child in (*self.children, *given) if isinstance(child, HtmlElement)]
 
-    def walk(self) -> Iterator[Element]:
+    def walk(self) -> Iterator[HtmlElement]:
         pending = [self]
         while pending:
             element = pending.pop()
@@ -100,7 +100,7 @@ class Element:
             pending.extend(reversed(element.elements()))
 
 
-def is_picture(element: Element) -> bool:
+def is_picture(element: HtmlElement) -> bool:
     """An image, or boxes around nothing but one."""
     inner = element.elements()
     return element.tag == "img" or (len(inner) == 1 and not element.calls and is_picture(inner[0]))
@@ -114,7 +114,7 @@ class Prop(NamedTuple):
 @dataclass(eq=False)
 class CodeComponent:
     name: str
-    root: Element
+    root: HtmlElement
     props: dict[str, Prop] = field(default_factory=dict)
     slots: list[str] = field(default_factory=list)
     variants: list[str] = field(default_factory=list)  # the first is the default
@@ -139,7 +139,7 @@ class Notes:
 @dataclass(eq=False)
 class CodePage:
     name: str
-    root: Element
+    root: HtmlElement
     inherited: Style  # what all of its text starts from
     variables: Style  # custom properties and their values
     token_names: frozenset[str]  # the CSS names of all the file's variables, used here or not

@@ -10,7 +10,7 @@ from figloop.codegen.html import quoted
 from figloop.codegen.modules import ModulePrinter, folder_of, paragraphs
 from figloop.codegen.printer import INDENT, VOID_TAGS, given
 from figloop.codegen.stylesheet import ClassNames, scope_of, shared_rules, tags_in, variable_rules
-from figloop.codegen.tree import Child, CodeComponent, CodePage, Element, Expression, Slot, Style
+from figloop.codegen.tree import Child, CodeComponent, CodePage, Expression, HtmlElement, Slot, Style
 from figloop.codegen.values import js_escape, js_string
 
 # Vue reads braces as code, and joins white space.
@@ -22,16 +22,16 @@ class _VuePrinter(ModulePrinter):
         super().__init__(page, component, with_ids)
         self._rules = rules
 
-    def classes(self, element: Element, style: Style, variant: str = "") -> list[str]:
+    def classes(self, element: HtmlElement, style: Style, variant: str = "") -> list[str]:
         return self._rules.of(element, style, variant)
 
     def import_of(self, component: CodeComponent) -> str:
         return f'import {component.name} from "{self.home}/{component.name}.vue";'
 
-    def is_self_closing(self, element: Element) -> bool:
+    def is_self_closing(self, element: HtmlElement) -> bool:
         return bool(element.calls) or element.tag in VOID_TAGS
 
-    def attributes(self, element: Element) -> list[str]:
+    def attributes(self, element: HtmlElement) -> list[str]:
         self.note_call(element)
         classes = [self.scope] * (element is self.root and not self.component) + self.classes(element, element.style)
         varying = self.variant_classes(element)
@@ -48,17 +48,17 @@ class _VuePrinter(ModulePrinter):
         return printed
 
     def lines(self, child: Child, indent: str) -> Iterator[str]:
-        if isinstance(child, Element) and child.items:
+        if isinstance(child, HtmlElement) and child.items:
             name, child = self.list_of(child, "class")
             child.attributes = {"v-for": f"(item, index) in {name}", "key": Expression("index"), "v-bind": "item"}
         return super().lines(child, indent)
 
-    def content(self, element: Element) -> list[Child]:
+    def content(self, element: HtmlElement) -> list[Child]:
         content = list(element.slots.get("children", element.children))
         for name, given_content in element.slots.items():
             if name != "children":
-                is_text = not all(isinstance(child, Element) for child in given_content)
-                content.append(Element("template", "", {}, given_content, {f"#{name}": True}, is_inline=is_text))
+                is_text = not all(isinstance(child, HtmlElement) for child in given_content)
+                content.append(HtmlElement("template", "", {}, given_content, {f"#{name}": True}, is_inline=is_text))
         return content
 
     def leaf(self, child: str | Expression | Slot) -> str:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from figloop.compare.differences import Difference, X, Y, interval
-from figloop.compare.flows import Block
+from figloop.compare.flows import PairedBlock
 from figloop.design.geometry import Box, overlap_size
 
 
-def out_of_line(block: Block) -> tuple[Block, Block] | None:
+def out_of_line(block: PairedBlock) -> tuple[PairedBlock, PairedBlock] | None:
     """The first two neighbours in the flow that do not follow each other on the page."""
     axis = block.main or X
     pairs = zip(block.flow, block.flow[1:]) if block.main is not None else ()
@@ -24,7 +24,7 @@ def _follows(one: Box, other: Box, axis: int, overlap: float) -> bool:
     return first >= end - 1 - overlap * min(end - start, last - first)
 
 
-def rearrangement(block: Block) -> Difference | None:
+def rearrangement(block: PairedBlock) -> Difference | None:
     """None also for items that merely overlap, which is a matter of distance."""
     if block.flow and block.flow[0].is_line:
         return _rewrapping(block)
@@ -37,12 +37,12 @@ def rearrangement(block: Block) -> Difference | None:
     return _order(one, other) if _follows(other.seen, one.seen, axis, 0.5) else None
 
 
-def _order(one: Block, other: Block) -> Difference:
+def _order(one: PairedBlock, other: PairedBlock) -> Difference:
     name = f'"{one.mark.layer.name[:40]}"'
     return Difference(other.mark, "order", f"after {name}", f"before {name}", 2, axes=(X, Y))
 
 
-def _rewrapping(frame: Block) -> Difference | None:
+def _rewrapping(frame: PairedBlock) -> Difference | None:
     if not any(map(out_of_line, (frame, *frame.flow))):
         return None
     items = [item for line in frame.flow for item in line.flow]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from figloop.compare.differences import TOLERANCE, Difference, X, Y, interval
-from figloop.compare.flows import END, MIDDLE, START, Block, padding_at
+from figloop.compare.flows import END, MIDDLE, START, PairedBlock, padding_at
 from figloop.compare.marks import TEXT, Mark
 from figloop.compare.texts import alignment_difference, line_height_difference, text_of
 from figloop.css.numbers import px, show_sides
@@ -26,18 +26,18 @@ def is_close(one: float, other: float) -> bool:
     return abs(one - other) <= TOLERANCE
 
 
-def _length(block: Block, name: str, design: float, change: float, axis: int, field: str = "") -> Difference:
+def _length(block: PairedBlock, name: str, design: float, change: float, axis: int, field: str = "") -> Difference:
     values = px(round(design, 1)), px(round(design + change, 1))
     variable = block.mark.layer.variables.get(field)
     return Difference(block.mark, name, *values, min(0.2 + abs(change) / 16, 2), variable, axes=(axis,))
 
 
-def _padding_length(block: Block, axis: int, side: int, design: float, change: float) -> Difference:
+def _padding_length(block: PairedBlock, axis: int, side: int, design: float, change: float) -> Difference:
     name = _SIDES[axis][side]
     return _length(block, f"padding-{name}", design, change, axis, f"padding{name.title()}")
 
 
-def size_difference(block: Block, axis: int, change: float) -> Difference:
+def size_difference(block: PairedBlock, axis: int, change: float) -> Difference:
     name = ("width", "height")[axis]
     return _length(block, name, block.box[axis + 2], change, axis, name)
 
@@ -62,7 +62,7 @@ def _insets(element: Mark, axis: int) -> Iterator[list[float]]:
         element, names = inner[0], ["margin", "padding"]
 
 
-def _padding(block: Block, axis: int, side: int, amount: float) -> Difference | None:
+def _padding(block: PairedBlock, axis: int, side: int, amount: float) -> Difference | None:
     if not block.twin or not block.mark.layer.layout:
         return None
     options = (
@@ -76,7 +76,7 @@ def _padding(block: Block, axis: int, side: int, amount: float) -> Difference | 
     return _padding_length(block, axis, at, padding_at(block.padding, axis, at), changes[at == END])
 
 
-def alignment(block: Block, axis: int) -> Difference | None:
+def alignment(block: PairedBlock, axis: int) -> Difference | None:
     other, layout = block.mark.partner, block.mark.layer.layout
     if not other or not other.origin or not layout:
         return None
@@ -95,7 +95,7 @@ def alignment(block: Block, axis: int) -> Difference | None:
     return Difference(block.mark, name, next(words), next(words), axes=(axis,))
 
 
-def inside(block: Block, axis: int, side: int, amount: float) -> Cause | None:
+def inside(block: PairedBlock, axis: int, side: int, amount: float) -> Cause | None:
     """Why the block's content lies `amount` further on than in the design, seen from one side of its box."""
     mark, twin = block.mark, block.twin
     growth = twin.box[axis + 2] - block.box[axis + 2] if twin else 0
@@ -123,7 +123,7 @@ def inside(block: Block, axis: int, side: int, amount: float) -> Cause | None:
     return Cause(_padding_length(block, axis, at, room, -amount if at == END else amount), False)
 
 
-def _from_content(block: Block, axis: int, side: int, amount: float) -> Difference | None:
+def _from_content(block: PairedBlock, axis: int, side: int, amount: float) -> Difference | None:
     """The margin or text alignment of a child at that side."""
     is_along = block.main == axis and len(block.flow) > 1
     if is_along and side == MIDDLE:
@@ -137,13 +137,13 @@ def _from_content(block: Block, axis: int, side: int, amount: float) -> Differen
     return moved[0] if len(moved) == 1 else None
 
 
-def _text_align(block: Block, axis: int) -> Difference | None:
+def _text_align(block: PairedBlock, axis: int) -> Difference | None:
     mark, twin = block.mark, block.twin
     is_other = axis == X and mark.kind == TEXT and twin and text_of(mark).align != text_of(twin).align
     return alignment_difference(mark, twin) if twin and is_other else None
 
 
-def margin(block: Block, axis: int, side: int, amount: float) -> Difference | None:
+def margin(block: PairedBlock, axis: int, side: int, amount: float) -> Difference | None:
     """The margin or wrapper that accounts for `amount`, around the block's element or its child at that side."""
     for element, name in _surroundings(block):
         assert element.origin
@@ -156,7 +156,7 @@ def margin(block: Block, axis: int, side: int, amount: float) -> Difference | No
     return margin(block.flow[-(side == END)], axis, side, amount)
 
 
-def _surroundings(block: Block) -> Iterator[tuple[Mark, str]]:
+def _surroundings(block: PairedBlock) -> Iterator[tuple[Mark, str]]:
     """The block's element with its margin, and the wrappers that only the page has around it."""
     element = block.twin
     if element:
@@ -167,21 +167,21 @@ def _surroundings(block: Block) -> Iterator[tuple[Mark, str]]:
             yield from ((outer, "padding"), (outer, "margin"))
 
 
-def offset(block: Block, axis: int, side: int, amount: float) -> Difference:
+def offset(block: PairedBlock, axis: int, side: int, amount: float) -> Difference:
     """A block that is out of place in its parent, or among its siblings."""
     assert block.parent
     place = block.box[axis] - block.parent.box[axis]
     return margin(block, axis, side, amount) or _length(block, "xy"[axis], place, amount, axis)
 
 
-def declared_gap(frame: Block, axis: int, design: float, amount: float) -> Difference | None:
+def declared_gap(frame: PairedBlock, axis: int, design: float, amount: float) -> Difference | None:
     origin = frame.mark.partner and frame.mark.partner.origin
     if not origin or not origin.display.endswith(("flex", "grid")) or not is_close(origin.gap[axis] - design, amount):
         return None
     return gap(frame, axis, design, origin.gap[axis] - design)
 
 
-def gap(frame: Block, axis: int, design: float, amount: float) -> Difference:
+def gap(frame: PairedBlock, axis: int, design: float, amount: float) -> Difference:
     is_between_lines = frame.flow[0].is_line
     name, field = ("row-gap", "counterAxisSpacing") if is_between_lines else ("gap", "itemSpacing")
     found = _length(frame, name, design, amount, axis, field)
@@ -190,7 +190,7 @@ def gap(frame: Block, axis: int, design: float, amount: float) -> Difference:
     return found._replace(mark=frame.flow[1].mark, element=frame.mark.partner) if is_named_by_item else found
 
 
-def space_between(before: Block, after: Block, axis: int, amount: float) -> Difference:
+def space_between(before: PairedBlock, after: PairedBlock, axis: int, amount: float) -> Difference:
     if found := margin(after, axis, START, amount) or margin(before, axis, END, -amount):
         return found
     design = after.box[axis] - interval(before.box, axis)[1]

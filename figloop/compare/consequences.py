@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from figloop.compare.causes import is_close
 from figloop.compare.differences import TOLERANCE, Difference, X, Y
-from figloop.compare.flows import Block
+from figloop.compare.flows import PairedBlock
 from figloop.compare.marks import TEXT, Mark
-from figloop.compare.spacing import Finding, Survey
+from figloop.compare.spacing import AxisSurvey, Deviation
 from figloop.compare.texts import absent_font, line_counts, line_height_difference, main_font
 from figloop.css.numbers import px
 from figloop.design.geometry import Box, overlap_size
@@ -16,14 +16,14 @@ from figloop.design.text_metrics import line_height
 
 
 def layout_differences(
-    root: Block, known: list[Difference], missing: list[Mark], extra: list[Mark]
+    root: PairedBlock, known: list[Difference], missing: list[Mark], extra: list[Mark]
 ) -> list[Difference]:
     """`known` are the differences of look and content, which may move things too."""
     surveys = _survey(root, X), _survey(root, Y)
     judge = _Judge(surveys)
     for difference in known:
         judge.accept(difference)
-    findings = [*surveys[X].findings, *surveys[Y].findings, *_wrapping(surveys[X])]
+    deviations = [*surveys[X].deviations, *surveys[Y].deviations, *_wrapping(surveys[X])]
     holes = [[mark.box for mark in side if not mark.side] for side in (missing, extra)]
     borders = {
         one.mark.parent if one.mark.side else one.mark
@@ -31,28 +31,28 @@ def layout_differences(
         if one.property.startswith("border") and one.axes
     }
     kept = []
-    for finding in sorted(findings, key=lambda one: _precedence(one, surveys[one.axis])):
-        if finding.strips and any(map(_is_crossed, finding.strips, holes)):
+    for deviation in sorted(deviations, key=lambda one: _precedence(one, surveys[one.axis])):
+        if deviation.strips and any(map(_is_crossed, deviation.strips, holes)):
             continue
-        if abs(finding.amount) <= TOLERANCE + _doubt(finding) and finding.amount:
+        if abs(deviation.amount) <= TOLERANCE + _doubt(deviation) and deviation.amount:
             continue
-        if finding.difference.mark in borders and finding.difference.property.startswith("padding"):
+        if deviation.difference.mark in borders and deviation.difference.property.startswith("padding"):
             continue
-        if finding.is_sure or not judge.explains(finding):
-            kept.append(_line_height_behind(finding) or finding.difference)
+        if deviation.is_sure or not judge.explains(deviation):
+            kept.append(_line_height_behind(deviation) or deviation.difference)
             judge.accept(kept[-1])
     return kept
 
 
-def _survey(root: Block, axis: int) -> Survey:
+def _survey(root: PairedBlock, axis: int) -> AxisSurvey:
     """Twice if need be: the first pass learns which wrappers differ from the design without harm."""
-    first = Survey(root, axis)
-    return Survey(root, axis, first.innocent) if first.findings and first.innocent else first
+    first = AxisSurvey(root, axis)
+    return AxisSurvey(root, axis, first.innocent) if first.deviations and first.innocent else first
 
 
-def _doubt(finding: Finding) -> float:
+def _doubt(deviation: Deviation) -> float:
     """How much the texts at hand have changed for lack of their font. An icon font's glyphs are not measured alike."""
-    scope, axis = finding.scope, finding.axis
+    scope, axis = deviation.scope, deviation.axis
     if axis == Y and scope.mark.layer.layout and scope.mark.layer.layout.align == "BASELINE":
         return TOLERANCE  # each side rounds the place of each baseline
     return max(
@@ -65,19 +65,19 @@ def _doubt(finding: Finding) -> float:
     )
 
 
-def _precedence(finding: Finding, survey: Survey) -> tuple[object, ...]:
+def _precedence(deviation: Deviation, survey: AxisSurvey) -> tuple[object, ...]:
     """Widths decide heights. Widths pass from the outside in, and heights from the inside out."""
-    mark = finding.scope.mark
-    place = (mark.order, 0) if finding.axis == X else (mark.last, -mark.order)
-    return not finding.is_sure, finding.axis, not _is_own_size(finding, survey), place
+    mark = deviation.scope.mark
+    place = (mark.order, 0) if deviation.axis == X else (mark.last, -mark.order)
+    return not deviation.is_sure, deviation.axis, not _is_own_size(deviation, survey), place
 
 
-def _line_height_behind(finding: Finding) -> Difference | None:
+def _line_height_behind(deviation: Deviation) -> Difference | None:
     """A taller line can move what lies beside it, and stay in place itself."""
-    difference, amount = finding.difference, abs(finding.amount)
-    if finding.axis == X or not difference.property.startswith(("padding", "y", "space")) or _is_in_css(difference):
+    difference, amount = deviation.difference, abs(deviation.amount)
+    if deviation.axis == X or not difference.property.startswith(("padding", "y", "space")) or _is_in_css(difference):
         return None
-    frame = difference.mark if difference.property.startswith("padding") else finding.scope.mark
+    frame = difference.mark if difference.property.startswith("padding") else deviation.scope.mark
     is_row = frame.layer.layout and frame.layer.layout.mode == "HORIZONTAL"
     growth = frame.partner.box.height - frame.box.height if frame.partner else 0
     for mark in frame.walk() if is_row or frame.last - frame.order < 16 else ():
@@ -94,16 +94,16 @@ def _is_in_css(difference: Difference) -> bool:
     return bool(origin and difference.property.startswith("padding") and difference.page in map(px, origin.padding))
 
 
-def _is_own_size(finding: Finding, survey: Survey) -> bool:
+def _is_own_size(deviation: Deviation, survey: AxisSurvey) -> bool:
     """Whether a box has another size although nothing around it gives it one."""
-    block = finding.scope
-    is_led = block.parent and block.follows_parent(finding.axis) and _has_grown(block.parent, survey)
-    is_size = finding.difference.property in ("width", "height", "lines") and not finding.strips
-    is_shared = finding.axis == X and block.sizing(X) == "FILL" and block.parent and block.parent.main == X
+    block = deviation.scope
+    is_led = block.parent and block.follows_parent(deviation.axis) and _has_grown(block.parent, survey)
+    is_size = deviation.difference.property in ("width", "height", "lines") and not deviation.strips
+    is_shared = deviation.axis == X and block.sizing(X) == "FILL" and block.parent and block.parent.main == X
     return is_size and not is_led and not is_shared
 
 
-def _has_grown(block: Block, survey: Survey) -> bool:
+def _has_grown(block: PairedBlock, survey: AxisSurvey) -> bool:
     while survey.growth[block] is None and block.parent:
         block = block.parent
     return abs(survey.growth[block] or 0) > 1
@@ -113,7 +113,7 @@ def _is_crossed(strip: Box, holes: Sequence[Box]) -> bool:
     return any(min(overlap_size(strip, hole)) > 0 for hole in holes)
 
 
-def _wrapping(survey: Survey) -> Iterator[Finding]:
+def _wrapping(survey: AxisSurvey) -> Iterator[Deviation]:
     for block in survey.growth:
         mark, other = block.mark, block.twin
         if mark.kind == TEXT and other and not absent_font(mark, other):
@@ -121,15 +121,15 @@ def _wrapping(survey: Survey) -> Iterator[Finding]:
             if ours != theirs:
                 growth = other.box.width - mark.box.width
                 found = Difference(mark, "lines", str(ours), str(theirs), axes=(Y,))
-                yield Finding(found, False, block, X, abs(growth) + survey.noise[block] + 2 * TOLERANCE)
+                yield Deviation(found, False, block, X, abs(growth) + survey.noise[block] + 2 * TOLERANCE)
 
 
 class _Judge:
-    def __init__(self, surveys: tuple[Survey, Survey]) -> None:
+    def __init__(self, surveys: tuple[AxisSurvey, AxisSurvey]) -> None:
         self._surveys = surveys
         self._blocks = {block.mark: block for block in surveys[X].growth if not block.is_line}
         # For each axis and block, the differences inside it that may have moved its content.
-        self._inside: tuple[dict[Block, dict[tuple[str, ...], Difference]], ...] = ({}, {})
+        self._inside: tuple[dict[PairedBlock, dict[tuple[str, ...], Difference]], ...] = ({}, {})
 
     def accept(self, difference: Difference) -> None:
         marks = (difference.mark, *difference.mark.ancestors())
@@ -142,19 +142,19 @@ class _Judge:
                     break
                 block = block.parent
 
-    def _keeps_size(self, block: Block, axis: int) -> bool:
+    def _keeps_size(self, block: PairedBlock, axis: int) -> bool:
         growth = self._surveys[axis].growth[block]
         return growth is not None and abs(growth) <= 1
 
-    def explains(self, finding: Finding) -> bool:
-        """Looks in the finding's scope, and further out as long as the size there comes from outside."""
-        axis, own = finding.axis, finding.difference
-        block: Block | None = finding.scope
+    def explains(self, deviation: Deviation) -> bool:
+        """Looks in the deviation's scope, and further out as long as the size there comes from outside."""
+        axis, own = deviation.axis, deviation.difference
+        block: PairedBlock | None = deviation.scope
         while block:
             if not all(_are_one(own, other) for other in self._inside[axis].get(block, {}).values()):
                 return True
-            is_pushed = block is finding.scope or block.main == axis or block.sizing(axis) == "HUG"
-            if is_pushed and abs(finding.amount) <= TOLERANCE + self._surveys[axis].noise[block]:
+            is_pushed = block is deviation.scope or block.main == axis or block.sizing(axis) == "HUG"
+            if is_pushed and abs(deviation.amount) <= TOLERANCE + self._surveys[axis].noise[block]:
                 return True
             if self._keeps_size(block, axis) or (axis == Y and not block.follows_parent(Y) and not block.is_line):
                 return False

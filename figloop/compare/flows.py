@@ -16,7 +16,7 @@ _ANCHORS = {"CENTER": MIDDLE, "MAX": END}
 
 
 @dataclass(eq=False, repr=False)
-class Block:
+class PairedBlock:
     """A mark that has a partner or holds one that has, or one line of a wrapping frame or grid."""
 
     mark: Mark
@@ -26,9 +26,9 @@ class Block:
     is_visible: bool = False  # its own edges show on both sides
     is_line: bool = False
     main: int | None = None  # the axis along which `flow` runs
-    flow: list[Block] = field(default_factory=list)
-    loose: list[Block] = field(default_factory=list)  # placed by hand, over the flow
-    parent: Block | None = None
+    flow: list[PairedBlock] = field(default_factory=list)
+    loose: list[PairedBlock] = field(default_factory=list)  # placed by hand, over the flow
+    parent: PairedBlock | None = None
 
     @property
     def twin(self) -> Mark | None:
@@ -57,7 +57,7 @@ class Block:
         is_lines = not is_along and self.flow[0].is_line
         return START if is_lines else _ANCHORS.get(layout.justify if is_along else layout.align, START)
 
-    def touches(self, child: Block, axis: int, side: int) -> bool:
+    def touches(self, child: PairedBlock, axis: int, side: int) -> bool:
         """Whether nothing but padding lies between the child and that side."""
         (start, end), (first, last) = interval(self.box, axis), interval(child.box, axis)
         room = first - start if side == START else end - last
@@ -77,16 +77,16 @@ def padding_at(sides: Sides, axis: int, side: int) -> float:
     return ((sides.left, sides.right), (sides.top, sides.bottom))[axis][side == END]
 
 
-def block_of(mark: Mark) -> Block | None:
+def block_of(mark: Mark) -> PairedBlock | None:
     other = mark.partner
     if mark.side:
         return None
     if other and mark.kind == TEXT:
-        return Block(mark, mark.box, *letter_boxes(mark, other), is_visible=True)
+        return PairedBlock(mark, mark.box, *letter_boxes(mark, other), is_visible=True)
     children = list(filter(None, map(block_of, mark.children)))
     is_visible = bool(other and ((mark.shows and other.shows) or not mark.parent))
     if other and (is_visible or (mark.kind != BOX and not children)):
-        block = Block(mark, mark.box, mark.box, other.box, is_visible=True)
+        block = PairedBlock(mark, mark.box, mark.box, other.box, is_visible=True)
     elif children:
         block = _around(mark, mark.box, children)
     else:
@@ -105,13 +105,13 @@ def block_of(mark: Mark) -> Block | None:
     return block
 
 
-def _around(mark: Mark, box: Box, children: list[Block]) -> Block:
+def _around(mark: Mark, box: Box, children: list[PairedBlock]) -> PairedBlock:
     inside = [child for child in children if not child.mark.layer.is_absolute] or children
-    return Block(mark, box, union([child.drawn for child in inside]), union([child.seen for child in inside]))
+    return PairedBlock(mark, box, union([child.drawn for child in inside]), union([child.seen for child in inside]))
 
 
-def _lines(frame: Block) -> list[Block]:
-    rows: list[list[Block]] = []
+def _lines(frame: PairedBlock) -> list[PairedBlock]:
+    rows: list[list[PairedBlock]] = []
     for child in sorted(frame.flow, key=lambda child: child.box.y):
         if rows and child.box.y < min(one.box.bottom for one in rows[-1]) - 1:
             rows[-1].append(child)

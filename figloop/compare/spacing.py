@@ -16,16 +16,18 @@ from figloop.compare import causes
 from figloop.compare.arrangement import rearrangement
 from figloop.compare.causes import Cause, is_close
 from figloop.compare.differences import TOLERANCE, Difference, X, Y, interval
-from figloop.compare.flows import END, MIDDLE, START, Block
+from figloop.compare.flows import END, MIDDLE, START, PairedBlock
 from figloop.compare.marks import LINE, TEXT
-from figloop.compare.texts import SHARES, line_counts, text_of
-from figloop.design.geometry import Box, overlap_size, union
+from figloop.compare.texts import line_counts, text_of
+from figloop.design.geometry import Box, overlap_size, share_before, union
 
 _MOST_SUSPECTS = 200
 
 
 class Suspect(NamedTuple):
-    block: Block
+    """A wrapper whose element has other room around its content than the design has."""
+
+    block: PairedBlock
     side: int
     amount: float  # how much further on its content lies, seen from that side of its element
 
@@ -44,7 +46,7 @@ class Edge(NamedTuple):
 
 
 class Span(NamedTuple):
-    block: Block
+    block: PairedBlock
     edges: tuple[Edge, Edge, Edge]  # by START, MIDDLE and END
 
     @property
@@ -58,16 +60,16 @@ class Span(NamedTuple):
         return start.is_firm and end.is_firm and is_close(middle.shift, (start.shift + end.shift) / 2)
 
 
-class Finding(NamedTuple):
+class Deviation(NamedTuple):
     difference: Difference
-    is_sure: bool  # False if it may be the consequence of another
-    scope: Block  # where such another would lie
+    is_sure: bool  # False if another difference may have caused this one
+    scope: PairedBlock  # where that other difference would lie
     axis: int
     amount: float
     strips: tuple[Box, Box] | None = None  # the stretch that was measured, in the design and on the page
 
 
-def _span(block: Block, start: Edge, end: Edge, middle: Edge | None = None) -> Span:
+def _span(block: PairedBlock, start: Edge, end: Edge, middle: Edge | None = None) -> Span:
     halves = tuple(
         Suspect(one, MIDDLE, amount / 2) for one, _, amount in start.suspects + end.suspects if abs(amount) > TOLERANCE
     )
@@ -84,17 +86,19 @@ def _soft(edge: Edge) -> Edge:
     return Edge(edge.shift, False, edge.shift)
 
 
-class Survey:
-    def __init__(self, root: Block, axis: int, innocent: Collection[Hashable] = ()) -> None:
+class AxisSurvey:
+    """Measures all blocks along one axis, and collects the distances that differ in `deviations`."""
+
+    def __init__(self, root: PairedBlock, axis: int, innocent: Collection[Hashable] = ()) -> None:
         self.axis = axis
-        self.findings: list[Finding] = []
-        self.growth: dict[Block, float | None] = {}  # of its box, where the page has one
-        self.noise: dict[Block, float] = {}  # how much its texts have grown or shrunk
+        self.deviations: list[Deviation] = []
+        self.growth: dict[PairedBlock, float | None] = {}  # of its box, where the page has one
+        self.noise: dict[PairedBlock, float] = {}  # how much its texts have grown or shrunk
         self.innocent: set[Hashable] = set(innocent)  # the likenesses of suspects in distances that are right
-        self._rearranged: dict[Block, Difference | None] = {}
+        self._rearranged: dict[PairedBlock, Difference | None] = {}
         self._measure(root)
 
-    def _measure(self, block: Block) -> Span:
+    def _measure(self, block: PairedBlock) -> Span:
         axis, twin = self.axis, block.twin
         self.growth[block] = twin.box[axis + 2] - block.box[axis + 2] if twin else None
         if block.mark.kind == TEXT:
@@ -114,12 +118,12 @@ class Survey:
             self._check_loose(child, span, flow + loose)
         return span
 
-    def _content(self, block: Block, flow: list[Span]) -> Span:
+    def _content(self, block: PairedBlock, flow: list[Span]) -> Span:
         frame = block.parent if block.is_line and block.parent else block
         if frame not in self._rearranged:
             self._rearranged[frame] = found = rearrangement(frame)
             if found and self.axis == X:
-                self.findings.append(Finding(found, found.property == "order", frame, X, math.inf))
+                self.deviations.append(Deviation(found, found.property == "order", frame, X, math.inf))
         if not self._rearranged[frame]:
             return self._along(block, flow) if block.main == self.axis else self._across(block, flow)
         start, _, end = _shifts(
@@ -127,7 +131,7 @@ class Survey:
         )
         return _span(block, Edge(start, False, start), Edge(end, False, end))
 
-    def _text(self, block: Block) -> Span:
+    def _text(self, block: PairedBlock) -> Span:
         assert block.twin
         axis, text = self.axis, text_of(block.mark)
         edges = [Edge(shift, True, shift) for shift in _shifts(block.drawn, block.seen, axis)]
@@ -137,7 +141,7 @@ class Survey:
         is_boxed = axis == X and (is_joined or text.auto_resize != "WIDTH_AND_HEIGHT" or is_wrapped)
         if not has_room and not is_boxed:
             return _span(block, edges[START], edges[END])
-        anchor = int(2 * SHARES.get((text.align, text.vertical_align)[axis], 0))
+        anchor = int(2 * share_before((text.align, text.vertical_align)[axis]))
         start, middle, end = (edges[anchor] if side == anchor else _soft(edges[anchor]) for side in range(3))
         return Span(block, (start, middle, end))
 
@@ -156,7 +160,7 @@ class Survey:
                 edges.append(edge._replace(outer=shift, suspects=(edge.suspects + suspects)[-_MOST_SUSPECTS:]))
         return Span(block, (edges[START], edges[MIDDLE], edges[END]))
 
-    def _along(self, block: Block, flow: list[Span]) -> Span:
+    def _along(self, block: PairedBlock, flow: list[Span]) -> Span:
         axis, anchor = self.axis, block.anchor(self.axis)
         first, last = flow[0], flow[-1]
         self._check_gaps(block, flow)
@@ -175,36 +179,16 @@ class Survey:
         )
         return Span(content.block, (start, middle, end))
 
-    def _check_gaps(self, block: Block, flow: list[Span]) -> None:
-        axis, layout = self.axis, block.mark.layer.layout
+    def _check_gaps(self, block: PairedBlock, flow: list[Span]) -> None:
+        axis = self.axis
         pairs = list(zip(flow, flow[1:]))
         amounts = [after.edges[START].shift - before.edges[END].shift for before, after in pairs]
         is_even = max(amounts, default=0) - min(amounts, default=0) <= TOLERANCE
         for (before, after), amount in zip(pairs, amounts):
-            end, start = before.edges[END], after.edges[START]
             if is_close(amount, 0):
-                self.innocent.update(one.likeness for one in end.suspects + start.suspects)
+                self.innocent.update(one.likeness for one in before.edges[END].suspects + after.edges[START].suspects)
                 continue
-            distance = after.block.box[axis] - interval(before.block.box, axis)[1]
-            is_slack = block.is_spread(axis) or bool(layout and distance > max(layout.gap, layout.cross_gap) + 1)
-            # In a frame or cell of a set size, a gap may only take up what something else has gained.
-            sized = [one for one in (before, after) if one.block.sizing(axis) != "FILL"]
-            gains = [one.growth / share for one in sized for share in (1, 2)]
-            is_set = block.twin and is_close(self.growth[block] or 0, 0) and not (is_even and len(pairs) > 1)
-            is_taken_up = is_set or any(is_close(gain, -amount) for gain in gains)
-            is_firm = end.is_firm and start.is_firm and not is_slack and not is_taken_up
-            suspects = [*start.suspects, *(one._replace(amount=-one.amount) for one in end.suspects)]
-            if declared := causes.declared_gap(block, axis, distance, amount):
-                found = [Cause(declared, True)]
-            elif is_slack and (declared := causes.alignment(block, axis)):
-                found = [Cause(declared, False)]
-            else:
-                found = self._blamed(suspects, amount, is_gap=True)
-            if not found:
-                odd = causes.space_between(before.block, after.block, axis, amount)
-                is_gap = is_even and not is_slack and (len(pairs) > 1 or odd.property.startswith("space"))
-                is_declared = not is_gap and not is_slack and odd.element is not None
-                found = [Cause(causes.gap(block, axis, distance, amount) if is_gap else odd, is_firm or is_declared)]
+            found = self._gap_causes(block, before, after, amount, is_even)
             strips = (
                 self._strip(
                     block, side, interval(getattr(before.block, side), axis)[1], getattr(after.block, side)[axis]
@@ -213,7 +197,31 @@ class Survey:
             )
             self._add(found, block, amount, (next(strips), next(strips)))
 
-    def _across(self, block: Block, flow: list[Span]) -> Span:
+    def _gap_causes(self, block: PairedBlock, before: Span, after: Span, amount: float, is_even: bool) -> list[Cause]:
+        """Why the gap between two neighbours differs by `amount`. `is_even` if all of the block's gaps differ alike."""
+        axis, layout, has_more_gaps = self.axis, block.mark.layer.layout, len(block.flow) > 2
+        end, start = before.edges[END], after.edges[START]
+        distance = after.block.box[axis] - interval(before.block.box, axis)[1]
+        is_slack = block.is_spread(axis) or bool(layout and distance > max(layout.gap, layout.cross_gap) + 1)
+        if declared := causes.declared_gap(block, axis, distance, amount):
+            return [Cause(declared, True)]
+        if is_slack and (declared := causes.alignment(block, axis)):
+            return [Cause(declared, False)]
+        suspects = [*start.suspects, *(one._replace(amount=-one.amount) for one in end.suspects)]
+        if blamed := self._blamed(suspects, amount, is_gap=True):
+            return blamed
+        odd = causes.space_between(before.block, after.block, axis, amount)
+        if is_slack:
+            return [Cause(odd, False)]
+        # In a frame or cell of a set size, a gap may only take up what something else has gained.
+        gains = [one.growth / share for one in (before, after) if one.block.sizing(axis) != "FILL" for share in (1, 2)]
+        is_set = block.twin and is_close(self.growth[block] or 0, 0) and not (is_even and has_more_gaps)
+        is_firm = end.is_firm and start.is_firm and not is_set and not any(is_close(gain, -amount) for gain in gains)
+        if is_even and (has_more_gaps or odd.property.startswith("space")):
+            return [Cause(causes.gap(block, axis, distance, amount), is_firm)]
+        return [Cause(odd, is_firm or odd.element is not None)]
+
+    def _across(self, block: PairedBlock, flow: list[Span]) -> Span:
         axis, anchor = self.axis, block.anchor(self.axis)
         stretched = [one for one in flow if one.block.sizing(axis) == "FILL" and one.block.spans_parent(axis)]
         is_hugging = block.sizing(axis) == "HUG" or not block.main
@@ -230,7 +238,7 @@ class Survey:
         start, middle, end = (edge or _soft(known) for edge in edges)
         return Span(block, (start, middle, end))
 
-    def _extreme(self, block: Block, flow: list[Span], side: int) -> Edge:
+    def _extreme(self, block: PairedBlock, flow: list[Span], side: int) -> Edge:
         """The edge of the child that reaches furthest on the page."""
         sign = 1 if side == END else -1
         reaches = [sign * interval(one.block.box, self.axis)[side == END] for one in flow]
@@ -239,28 +247,11 @@ class Survey:
         is_firm = edge.is_firm and any(block.touches(one.block, self.axis, side) for one in flow)
         return Edge(edge.shift - short, is_firm, edge.outer - short, edge.suspects)
 
-    def _agreed(self, block: Block, flow: list[Span], side: int) -> Edge | None:
+    def _agreed(self, block: PairedBlock, flow: list[Span], side: int) -> Edge | None:
         """The edge that the children share. Those that depart from it are reported."""
         if not flow:
             return None
-        axis = self.axis
-        holder = next(one for one in _outwards(block) if one.twin)
-        own = _shifts(holder.box, holder.twin.box, axis)[side]  # type: ignore[union-attr]
-
-        sample = flow[:30]
-
-        def support(shift: float) -> tuple[int, bool, int]:
-            """Whether the CSS accounts for each departure; then in line with the frame; then shared by most."""
-            odd = [(one, one.edges[side].shift - shift) for one in sample if not is_close(one.edges[side].shift, shift)]
-            named = sum(
-                any(cause.is_sure for cause in self._blamed(one.edges[side].suspects, amount))
-                or bool(causes.margin(one.block, axis, side, amount))
-                for one, amount in odd
-            )
-            return named == len(odd), is_close(shift, own), -len(odd)
-
-        options = list({round(one.edges[side].shift): one.edges[side] for one in sample}.values())
-        best = max(options, key=lambda edge: support(edge.shift)) if len(options) > 1 else flow[0].edges[side]
+        axis, best = self.axis, self._likeliest_edge(block, flow[:30], side)
         agreeing = [one for one in flow if is_close(one.edges[side].shift, best.shift)]
         is_anchor = side == block.anchor(axis)
         for one in flow:
@@ -276,21 +267,35 @@ class Survey:
             elif not found and not is_anchor:
                 moved = causes.margin(one.block, axis, side, amount)
                 found = [Cause(moved or causes.size_difference(one.block, axis, amount * (side - 1 or 2)), False)]
-            self._add(
-                found or [Cause(causes.offset(one.block, axis, side, amount), not is_resized)],
-                block,
-                amount,
-                self._room(block, one.block, side),
-            )
+            found = found or [Cause(causes.offset(one.block, axis, side, amount), not is_resized)]
+            self._add(found, block, amount, self._room(block, one.block, side))
         suspects = tuple(itertools.islice((s for one in agreeing for s in one.edges[side].suspects), _MOST_SUSPECTS))
         return best._replace(suspects=suspects)
 
+    def _likeliest_edge(self, block: PairedBlock, flow: list[Span], side: int) -> Edge:
+        """Prefers an edge from which the CSS explains the others, then one in line with the frame, then the usual."""
+        holder = next(one for one in _outwards(block) if one.twin)
+        assert holder.twin
+        own = _shifts(holder.box, holder.twin.box, self.axis)[side]
+
+        def support(edge: Edge) -> tuple[bool, bool, int]:
+            odd = [(one, amount) for one in flow if not is_close(amount := one.edges[side].shift - edge.shift, 0)]
+            is_explained = all(
+                any(cause.is_sure for cause in self._blamed(one.edges[side].suspects, amount))
+                or causes.margin(one.block, self.axis, side, amount)
+                for one, amount in odd
+            )
+            return is_explained, is_close(edge.shift, own), -len(odd)
+
+        options = list({round(one.edges[side].shift): one.edges[side] for one in flow}.values())
+        return max(options, key=support) if len(options) > 1 else flow[0].edges[side]
+
     def _check_box(self, span: Span, content: Span | None) -> None:
         """Compares a box that shows with its content, and its size with the design's."""
-        reported = len(self.findings)
+        reported = len(self.deviations)
         if content:
             self._check_padding(span, content)
-        if len(self.findings) == reported and not is_close(span.growth, 0):
+        if len(self.deviations) == reported and not is_close(span.growth, 0):
             self._check_size(span, content)
 
     def _check_padding(self, span: Span, content: Span) -> None:
@@ -322,8 +327,8 @@ class Survey:
         is_scaled = abs(seen.width * drawn.height - seen.height * drawn.width) <= seen.width + drawn.width
         if axis == Y and is_scaled and not content and (block.follows_parent(X) or not is_free):
             return  # a picture keeps its proportions
-        self.findings.append(
-            Finding(causes.size_difference(block, axis, span.growth), is_free, block, axis, span.growth)
+        self.deviations.append(
+            Deviation(causes.size_difference(block, axis, span.growth), is_free, block, axis, span.growth)
         )
 
     def _check_loose(self, child: Span, parent: Span, siblings: list[Span]) -> None:
@@ -357,13 +362,13 @@ class Survey:
         found = [cause for one, own in signed if (cause := causes.inside(one.block, self.axis, one.side, own))]
         return [cause for cause in found if cause.is_sure] or found
 
-    def _strip(self, block: Block, side: str, start: float, end: float) -> Box:
+    def _strip(self, block: PairedBlock, side: str, start: float, end: float) -> Box:
         holder = next((one for one in _outwards(block) if one.is_visible or one.main == 1 - self.axis), block)
         across: Box = getattr(holder if holder.is_visible else block, side)
         start, size = min(start, end), abs(end - start)
         return across._replace(x=start, width=size) if self.axis == X else across._replace(y=start, height=size)
 
-    def _room(self, block: Block, child: Block, side: int) -> tuple[Box, Box]:
+    def _room(self, block: PairedBlock, child: PairedBlock, side: int) -> tuple[Box, Box]:
         """The stretch between a child and that side of its parent."""
         strips = []
         for name in ("drawn", "seen"):
@@ -372,11 +377,11 @@ class Survey:
             strips.append(self._strip(block, name, *ends))
         return strips[0], strips[1]
 
-    def _add(self, found: list[Cause], scope: Block, amount: float, strips: tuple[Box, Box] | None) -> None:
-        self.findings += (Finding(*cause, scope, self.axis, amount, strips) for cause in found)
+    def _add(self, found: list[Cause], scope: PairedBlock, amount: float, strips: tuple[Box, Box] | None) -> None:
+        self.deviations += (Deviation(*cause, scope, self.axis, amount, strips) for cause in found)
 
 
-def _outwards(block: Block | None) -> list[Block]:
+def _outwards(block: PairedBlock | None) -> list[PairedBlock]:
     chain = []
     while block:
         chain.append(block)

@@ -12,13 +12,12 @@ from figloop.compare.differences import Difference, X, Y
 from figloop.compare.marks import Mark, letters
 from figloop.compare.surfaces import color_difference, effect_differences
 from figloop.css.numbers import px, show_number
-from figloop.design.geometry import Box
+from figloop.design.geometry import Box, share_before
 from figloop.design.model import Font, Text
 from figloop.design.queries import visible_paints
 from figloop.design.text_metrics import LIST_INDENT, cased, likely_width, line_height
 from figloop.design.typography import weight_named
 
-SHARES = {"CENTER": 0.5, "RIGHT": 1.0, "BOTTOM": 1.0}  # of the spare room that lies before the letters
 _SPACE = 0.27  # em
 _STYLES = ("normal", "italic")
 _FIELDS = ("input", "select", "textarea")
@@ -145,8 +144,8 @@ def letter_boxes(mark: Mark, other: Mark) -> tuple[Box, Box]:
             )
         if text.leading_trim == "NONE" and not (text.paragraph_spacing or text.line_types or is_joined):
             height = count * max(line_height(run.font) if one is mark else run.font.line_height_px for run in one.runs)
-        x += (one.box.width - width) * SHARES.get(text.align, 0)
-        y += (one.box.height - height) * SHARES.get(text.vertical_align, 0) if text.auto_resize == "NONE" else 0
+        x += (one.box.width - width) * share_before(text.align)
+        y += (one.box.height - height) * share_before(text.vertical_align) if text.auto_resize == "NONE" else 0
         if one is mark and max(counts) == 1:  # a capture leaves out a bullet, and spaces at the start
             start = _SPACE * text.font.size * (len(text.characters) - len(text.characters.lstrip(" ")))
             is_listed = set(text.line_types) - {"NONE"} or lacks_its_bullet(mark.layer, text)

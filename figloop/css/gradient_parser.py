@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from figloop.css.gradient_stops import Stop, blended, clipped, placed_stops, repeated
+from figloop.css.gradient_stops import CssStop, blended, clipped, placed_stops, repeated
 from figloop.css.numbers import degrees, is_number, number
 from figloop.css.syntax import BadValue, Unsupported, choose, shown, split
 from figloop.design.geometry import Point, gradient_transform
@@ -109,7 +109,7 @@ def _placement(kind: str, words: list[str], size: Point | None) -> tuple[tuple[P
     return (centre, (x + across, y), (x, y + down)), 0, math.hypot(max(x, 1 - x) / across, max(y, 1 - y) / down)
 
 
-def _for_figma(stops: list[Stop], low: float = 0, high: float = 1) -> list[dict[str, Any]]:
+def _for_figma(stops: list[CssStop], low: float = 0, high: float = 1) -> list[dict[str, Any]]:
     return [{"color": stop.color, "position": (stop.position - low) / (high - low)} for stop in stops]
 
 

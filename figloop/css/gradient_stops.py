@@ -15,12 +15,12 @@ _STEPS = 8  # straight pieces that stand for one curved blend
 _MAX_REPEATED = 256  # stops
 
 
-class Stop(NamedTuple):
+class CssStop(NamedTuple):
     position: float
     color: Any  # None for a hint, which marks where a blend is halfway
 
 
-def placed_stops(parts: list[str], read_color: Callable[[str], Any], position: Callable[[str], float]) -> list[Stop]:
+def placed_stops(parts: list[str], read_color: Callable[[str], Any], position: Callable[[str], float]) -> list[CssStop]:
     """Each stop with a position, none before the one that precedes it."""
     colors: list[Any] = []
     placed = {0: 0.0}
@@ -40,21 +40,21 @@ def placed_stops(parts: list[str], read_color: Callable[[str], Any], position: C
     for first, last in zip(placed, list(placed)[1:]):
         start, end = positions[-1], max(positions[-1], placed[last])
         positions += [start + (end - start) * step / (last - first) for step in range(1, last - first)] + [end]
-    return list(map(Stop, positions, colors))
+    return list(map(CssStop, positions, colors))
 
 
-def _is_plain(stop: Stop) -> bool:
+def _is_plain(stop: CssStop) -> bool:
     return isinstance(stop.color, dict) and "r" in stop.color
 
 
-def _between(first: Stop, second: Stop, share: float, method: str = "srgb") -> Any:
+def _between(first: CssStop, second: CssStop, share: float, method: str = "srgb") -> Any:
     if not (_is_plain(first) and _is_plain(second)):
         raise Unsupported("this gradient needs stops between its own, which cannot follow variables")
     start, end = (Color(*(stop.color.get(channel, 1) for channel in "rgba")) for stop in (first, second))
     return mix(start, end, share, method)._asdict()
 
 
-def blended(stops: list[Stop], method: str) -> list[Stop]:
+def blended(stops: list[CssStop], method: str) -> list[CssStop]:
     """Adds stops where a hint or another colour space bends the blend."""
     result, hint = stops[:1], None
     for stop in stops[1:]:
@@ -67,30 +67,30 @@ def blended(stops: list[Stop], method: str) -> list[Stop]:
             halfway = 0.5 if hint is None or not span else min(0.999, max(0.001, (hint - last.position) / span))
             for share in (step / _STEPS for step in range(1, _STEPS)):
                 at = last.position + span * share ** math.log(halfway, 0.5)
-                result.append(Stop(at, _between(last, stop, share, method)))
+                result.append(CssStop(at, _between(last, stop, share, method)))
         result.append(stop)
         hint = None
     return result
 
 
-def repeated(stops: list[Stop], reach: float) -> list[Stop]:
+def repeated(stops: list[CssStop], reach: float) -> list[CssStop]:
     """Enough copies to cover the positions from 0 to `reach`."""
     start, period = stops[0].position, stops[-1].position - stops[0].position
     if period * _MAX_REPEATED < reach * len(stops):
         raise Unsupported(f"it repeats to over {_MAX_REPEATED} stops")
     copies = range(math.floor(-start / period), math.ceil((reach - start) / period))
-    return [Stop(stop.position + copy * period, stop.color) for copy in copies for stop in stops]
+    return [CssStop(stop.position + copy * period, stop.color) for copy in copies for stop in stops]
 
 
-def clipped(stops: list[Stop], low: float, high: float) -> list[Stop]:
+def clipped(stops: list[CssStop], low: float, high: float) -> list[CssStop]:
     """Stops beyond either end give way to one with the colour at that end."""
 
-    def at(position: float) -> Stop:
+    def at(position: float) -> CssStop:
         for first, second in zip(stops, stops[1:]):
             if first.position <= position < second.position:
                 share = (position - first.position) / (second.position - first.position)
-                return Stop(position, _between(first, second, share) if share else first.color)
-        return Stop(position, stops[0 if position < stops[0].position else -1].color)
+                return CssStop(position, _between(first, second, share) if share else first.color)
+        return CssStop(position, stops[0 if position < stops[0].position else -1].color)
 
     inside = [stop for stop in stops if low <= stop.position <= high]
     before = [at(low)] if stops[0].position < low or not inside else []

@@ -35,7 +35,7 @@ _PASSED_ON = (  # all that the MCP SDKs give a server, on POSIX and on Windows
 _HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "doctor", "version": __version__}}
 
 
-class Finding(NamedTuple):
+class Diagnosis(NamedTuple):
     subject: str
     fact: str
     next_step: str = ""
@@ -45,13 +45,13 @@ class Finding(NamedTuple):
 def examine(port: int, agent: Agent) -> int:
     log.stderr_level = "error"  # its warnings are in the report
     faults, needs_set_up = 0, False
-    for finding in _findings(port, agent):
-        mark = "FAIL" if finding.is_fault else "note" if finding.next_step else "ok"
-        print(f"{mark:<5} {finding.subject:<17} {finding.fact}", flush=True)
-        if finding.next_step:
-            print(f"{'':<23} -> {finding.next_step}")
-        faults += finding.is_fault
-        needs_set_up |= "set-up" in finding.next_step
+    for diagnosis in _diagnoses(port, agent):
+        mark = "FAIL" if diagnosis.is_fault else "note" if diagnosis.next_step else "ok"
+        print(f"{mark:<5} {diagnosis.subject:<17} {diagnosis.fact}", flush=True)
+        if diagnosis.next_step:
+            print(f"{'':<23} -> {diagnosis.next_step}")
+        faults += diagnosis.is_fault
+        needs_set_up |= "set-up" in diagnosis.next_step
     print(f"\n{faults} to put right, from the top down." if faults else "\nAll is well. --selftest tries every tool.")
     if needs_set_up:
         python = [sys.executable] if sys.argv[0].endswith(".py") else []
@@ -59,13 +59,13 @@ def examine(port: int, agent: Agent) -> int:
     return int(faults > 0)
 
 
-def _fault(subject: str, fact: str, next_step: str) -> Finding:
-    return Finding(subject, fact, next_step, is_fault=True)
+def _fault(subject: str, fact: str, next_step: str) -> Diagnosis:
+    return Diagnosis(subject, fact, next_step, is_fault=True)
 
 
-def _findings(port: int, agent: Agent) -> Iterator[Finding]:
+def _diagnoses(port: int, agent: Agent) -> Iterator[Diagnosis]:
     python = f"{platform.python_version()} at {sys.executable}, running figloop {__version__} on {platform.system()}"
-    yield Finding("Python", python, _https_advice())
+    yield Diagnosis("Python", python, _https_advice())
     found = installed_plugin()
     if found.get("port", port) != port:
         # Going on would generate the plugin anew, and cut off the clients that use that port.
@@ -87,7 +87,7 @@ def _findings(port: int, agent: Agent) -> Iterator[Finding]:
         yield _fault("Port", error.message, _port_advice(error))
     build = installed_plugin().get("build")
     advice = "" if found.get("build") == build else "It is new. If the plugin is open in Figma, run it again."
-    yield Finding("Plugin", f"build {build} is in {home.manifest}", advice)
+    yield Diagnosis("Plugin", f"build {build} is in {home.manifest}", advice)
     yield from _clients(port)
     if installed_plugin().get("build") != build:
         restore_plugin(port, str(build))
@@ -107,33 +107,33 @@ def _https_advice() -> str:
     return ""
 
 
-def _folders() -> Iterator[Finding]:
+def _folders() -> Iterator[Diagnosis]:
     for subject, folder, setting in (("Home folder", home_folder(), "HOME"), ("Exports", exports_folder(), "OUT")):
         nearest = next(path for path in (folder, *folder.parents) if os.path.exists(path))
         try:
             tempfile.TemporaryFile(dir=nearest).close()
-            yield Finding(subject, str(folder))
+            yield Diagnosis(subject, str(folder))
         except OSError as error:
             advice = f"Set FIGLOOP_{setting} to a folder that you can write to, and run set-up."
             yield _fault(subject, f"Cannot write in {folder}: {cause_of(error)}.", advice)
 
 
-def _browser() -> Finding:
+def _browser() -> Diagnosis:
     """Only web pages need one, so its lack is no fault."""
     try:
-        return Finding("Browser", find_browser())
+        return Diagnosis("Browser", find_browser())
     except ToolError as error:
-        return Finding("Browser", error.message, error.hint)
+        return Diagnosis("Browser", error.message, error.hint)
 
 
-def _port(port: int, holder: dict[str, Any]) -> Finding:
+def _port(port: int, holder: dict[str, Any]) -> Diagnosis:
     if holder["pid"] == os.getpid():
-        return Finding("Port", f"{port} is free, so no client is running figloop now", "Start your MCP client.")
+        return Diagnosis("Port", f"{port} is free, so no client is running figloop now", "Start your MCP client.")
     if is_rival(holder):
         error = rivalry(holder)
         return _fault("Port", error.message, error.hint)
     fact = f"{port} is held by figloop {holder['version']}, process {holder['pid']}"
-    return Finding("Port", fact, "" if holder["version"] == __version__ else "Restart your MCP clients to update it.")
+    return Diagnosis("Port", fact, "" if holder["version"] == __version__ else "Restart your MCP clients to update it.")
 
 
 def _port_advice(error: ToolError) -> str:
@@ -144,7 +144,7 @@ def _port_advice(error: ToolError) -> str:
     return f"{first}, or run set-up with --port and a free number. Then run the plugin again."
 
 
-def _clients(port: int) -> Iterator[Finding]:
+def _clients(port: int) -> Iterator[Diagnosis]:
     entries = []
     for client, location, in_use in known_locations(None):
         try:
@@ -157,7 +157,7 @@ def _clients(port: int) -> Iterator[Finding]:
             entries.append((client.title, config))
         elif in_use:
             advice = f"To use it there, run set-up with --clients={client.name}."
-            yield Finding(client.title, f"no entry in {location.file}", advice)
+            yield Diagnosis(client.title, f"no entry in {location.file}", advice)
     if not entries:
         yield _fault("Clients", "No client that figloop knows has an entry for it.", _SET_UP)
     copy = home_folder() / "app"
@@ -168,17 +168,17 @@ def _clients(port: int) -> Iterator[Finding]:
     with ThreadPoolExecutor(4) as pool:
         starts = {key: pool.submit(_start, launch, port) for key, launch in launches.items()}
         for title, config in entries:
-            finding = starts[repr(config.launch)].result()
-            yield finding._replace(subject=title, fact=f"{config.file}: {finding.fact}")
+            diagnosis = starts[repr(config.launch)].result()
+            yield diagnosis._replace(subject=title, fact=f"{config.file}: {diagnosis.fact}")
             if path := guarded_path(config.launch):
                 # The command starts from here, because Terminal may read these folders.
                 fact = f"{config.file}: macOS may keep the client from reading {path}."
-                yield Finding(title, fact, _SET_UP, is_fault=title == "Claude Desktop")
+                yield Diagnosis(title, fact, _SET_UP, is_fault=title == "Claude Desktop")
             for obstacle in config.obstacles():
                 yield _fault(title, f"{config.file}: the client may not use the entry.", obstacle)
 
 
-def _start(launch: Launch, port: int) -> Finding:
+def _start(launch: Launch, port: int) -> Diagnosis:
     """Start an entry's command as a client would: from the root folder, with few variables."""
     if not launch.words:
         return _fault("", "the entry has no command.", _SET_UP)
@@ -215,7 +215,7 @@ def _start(launch: Launch, port: int) -> Finding:
         return _fault(
             "", f"it starts {name} {version} ({as_typed(*launch.words)}), not figloop {__version__}.", _SET_UP
         )
-    return Finding("", f"answers in {time.monotonic() - began:.1f} s")
+    return Diagnosis("", f"answers in {time.monotonic() - began:.1f} s")
 
 
 def _other_settings(launch: Launch, port: int) -> str:
@@ -237,7 +237,7 @@ def wait_for_files(agent: Agent, seconds: float) -> list[dict[str, Any]]:
     return files
 
 
-def _files(agent: Agent, home: Home) -> Iterator[Finding]:
+def _files(agent: Agent, home: Home) -> Iterator[Diagnosis]:
     files = wait_for_files(agent, FIRST_WAIT - agent.router.refresh()["age"])
     if not files:
         advice = (
@@ -249,15 +249,15 @@ def _files(agent: Agent, home: Home) -> Iterator[Finding]:
         name = json.dumps(file["name"], ensure_ascii=False)
         if file.get("reservedFor"):
             advice = "To let other agents in, set Open to in the panel to All agents."
-            yield Finding("Figma", f"{name} is connected, and reserved for {file['reservedFor']}", advice)
+            yield Diagnosis("Figma", f"{name} is connected, and reserved for {file['reservedFor']}", advice)
             continue
         result = agent.call_tool("figma_status", {"file": file["key"]})
         status = json.loads(result.text)
         if result.is_error:
             yield _fault("Figma", f"{name}: {status['error']['message']}", status["error"]["hint"])
         elif "roundTripMs" not in status:
-            yield Finding("Figma", f"{name} is busy with a call", "If it stays so, run the plugin again.")
+            yield Diagnosis("Figma", f"{name} is busy with a call", "If it stays so, run the plugin again.")
         else:
             advice = "" if file["mode"] in ("allow", "ask") else "To let agents edit it, choose Allow in the panel."
             fact = f"{name} ({file['editor']}, edits: {file['mode']}) answers in {status['roundTripMs']} ms"
-            yield Finding("Figma", fact, advice)
+            yield Diagnosis("Figma", fact, advice)

@@ -7,7 +7,7 @@ import re
 from typing import Any
 
 from figloop.install.splice import KeyPath, cut_member, indent_at, line_start, newline_of
-from figloop.install.toml_reader import BARE_KEY, Document, Header, Pair, Scalar
+from figloop.install.toml_reader import BARE_KEY, Document, Header, KeyValue, Scalar
 
 
 def loads(text: str) -> dict[str, Any]:
@@ -50,11 +50,11 @@ def put(text: str, path: KeyPath, value: Any) -> str:
 def delete(text: str, path: KeyPath) -> str:
     """Remove a key or a table, with the tables below it. Comments on lines of their own stay."""
     document = Document(text)
-    doomed = [pair for pair in document.pairs if _within(pair.path, path)]
-    for pair in doomed:
+    removed = [pair for pair in document.pairs if _within(pair.path, path)]
+    for pair in removed:
         if pair.line_end is None and not _within(pair.table, path):
             return delete(cut_member(text, pair.start, pair.end, pair.comma), path)
-    lines: list[Header | Pair] = [*doomed, *(header for header in document.headers if _within(header.path, path))]
+    lines: list[Header | KeyValue] = [*removed, *(header for header in document.headers if _within(header.path, path))]
     kept = []
     position = 0
     for line in sorted(lines, key=lambda line: line.start):

@@ -43,7 +43,7 @@ class Header(NamedTuple):
     line_end: int
 
 
-class Pair(NamedTuple):
+class KeyValue(NamedTuple):
     path: KeyPath
     table: KeyPath  # of the header or the braces that it stands under
     start: int
@@ -59,7 +59,7 @@ class Document:
     def __init__(self, text: str) -> None:
         self.data: dict[str, Any] = {}
         self.headers: list[Header] = []
-        self.pairs: list[Pair] = []
+        self.pairs: list[KeyValue] = []
         self._text = text
         self._position = 0
         self._origins: dict[int, str] = {}  # how each table or list, by its id, came to be
@@ -103,7 +103,7 @@ class Document:
         child: dict[str, Any] = table[key][-1] if isinstance(table[key], list) else table[key]
         return child
 
-    def _pair(self, table: dict[str, Any], table_path: KeyPath, depth: int) -> Pair:
+    def _pair(self, table: dict[str, Any], table_path: KeyPath, depth: int) -> KeyValue:
         start = self._position
         keys = self._key()
         if not self._skip("="):
@@ -116,7 +116,7 @@ class Document:
         self._take(_SPACE)
         value_start = self._position
         table[keys[-1]] = self._value(table_path + keys, depth)
-        return Pair(table_path + keys, table_path, start, value_start, self._position, None)
+        return KeyValue(table_path + keys, table_path, start, value_start, self._position, None)
 
     def _key(self) -> KeyPath:
         keys: list[str] = []

@@ -40,7 +40,7 @@ _PNG = base64.b64decode(
 )
 
 
-class Step(NamedTuple):
+class ToolTest(NamedTuple):
     title: str
     run: Callable[[Scratch], None]
     editors: tuple[str, ...] = _WRITABLE
@@ -235,30 +235,30 @@ def _changes(scratch: Scratch) -> None:
 
 
 STEPS = (
-    Step("figma_status", _status, _ANY, needs_frame=False),
-    Step("figma_help", _help, _ANY, needs_frame=False),
-    Step("figma_metadata reads the page", _read_page, _ANY, needs_frame=False),
-    Step("figma_build makes a frame", _build, needs_frame=False),
-    Step("figma_metadata reads it back", _read),
-    Step("figma_edit sets a property", _edit),
-    Step("figma_edit applies markup", _edit_markup),
-    Step("figma_find", _find),
-    Step("figma_check", _check),
-    Step("figma_export, in five formats", _export),
-    Step("figma_code, in three formats", _code),
-    Step("figma_compare", _compare),
-    Step("figma_batch, with a reference", _batch),
-    Step("figma_batch rolls back", _roll_back),
-    Step("figma_place_image", _place_images),
-    Step("figma_place_image scales down", _scale_image, needs="image decoding"),
-    Step("figma_tokens, with a new variable and style", _tokens, _DESIGN),
-    Step("figma_library, with a new component and instance", _components, _DESIGN),
-    Step("figma_build makes a sticky", _figjam, ("figjam",)),
-    Step("figma_build clones the items of a list", _build_list),
-    Step("figma_metadata reads back properties of each kind", _read_properties, _DESIGN),
-    Step("figma_import", _import_page, _DESIGN),
-    Step("figma_eval", _script, needs="scripts"),
-    Step("figma_history gives a late result", _late_result, needs="scripts"),
-    Step("figma_history undoes a call", _undo),
-    Step("figma_changes", _changes),
+    ToolTest("figma_status", _status, _ANY, needs_frame=False),
+    ToolTest("figma_help", _help, _ANY, needs_frame=False),
+    ToolTest("figma_metadata reads the page", _read_page, _ANY, needs_frame=False),
+    ToolTest("figma_build makes a frame", _build, needs_frame=False),
+    ToolTest("figma_metadata reads it back", _read),
+    ToolTest("figma_edit sets a property", _edit),
+    ToolTest("figma_edit applies markup", _edit_markup),
+    ToolTest("figma_find", _find),
+    ToolTest("figma_check", _check),
+    ToolTest("figma_export, in five formats", _export),
+    ToolTest("figma_code, in three formats", _code),
+    ToolTest("figma_compare", _compare),
+    ToolTest("figma_batch, with a reference", _batch),
+    ToolTest("figma_batch rolls back", _roll_back),
+    ToolTest("figma_place_image", _place_images),
+    ToolTest("figma_place_image scales down", _scale_image, needs="image decoding"),
+    ToolTest("figma_tokens, with a new variable and style", _tokens, _DESIGN),
+    ToolTest("figma_library, with a new component and instance", _components, _DESIGN),
+    ToolTest("figma_build makes a sticky", _figjam, ("figjam",)),
+    ToolTest("figma_build clones the items of a list", _build_list),
+    ToolTest("figma_metadata reads back properties of each kind", _read_properties, _DESIGN),
+    ToolTest("figma_import", _import_page, _DESIGN),
+    ToolTest("figma_eval", _script, needs="scripts"),
+    ToolTest("figma_history gives a late result", _late_result, needs="scripts"),
+    ToolTest("figma_history undoes a call", _undo),
+    ToolTest("figma_changes", _changes),
 )

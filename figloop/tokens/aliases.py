@@ -27,7 +27,7 @@ def link(matching: Matching) -> list[Match]:
     return ordered
 
 
-def style_fields(style_type: str, attributes: dict[str, str]) -> dict[str, Any]:
+def setter_fields(style_type: str, attributes: dict[str, str]) -> dict[str, Any]:
     """A style's fields for the plugin's setter. Bound fields keep the variable and lose the fallback value."""
     fields: dict[str, Any] = _without_fallbacks(parse_properties(attributes, "TEXT" if style_type == "TEXT" else None))
     return fields
@@ -76,7 +76,7 @@ class _Linker:
             return
         try:
             if match.is_style:
-                match.values = style_fields(match.type, match.token.attributes)
+                match.values = setter_fields(match.type, match.token.attributes)
                 for bound in _bound_in(match.values):
                     bound["variable"] = self._target_id(str(bound["variable"]), match)
                 self.targets[match.id] = [bound["variable"] for bound in _bound_in(match.values)]

@@ -15,7 +15,7 @@ from figloop.tokens.files import read_token_file
 from figloop.tokens.incoming import TokenFile
 from figloop.tokens.interpreting import interpret
 from figloop.tokens.matching import Matching
-from figloop.tokens.plan import Plan
+from figloop.tokens.plan import ImportPlan
 from figloop.tokens.resolver import Resolver
 
 _NAMES_IN_NOTE = 12
@@ -33,7 +33,7 @@ def planned(file: TokenFile, system: DesignSystem, params: Arguments) -> Step:
     resolver = Resolver(file, system)
     interpret(resolver)
     matching = Matching(resolver, params.get("collection", ""), stem, params.get("mode", ""))
-    plan = Plan(matching, params.get("deleteMissing", False))
+    plan = ImportPlan(matching, params.get("deleteMissing", False))
     problems = [(match.problem, match.token.label[:200]) for match in matching.matches if match.problem]
     faults = [f"{label}: {problem.reason}" for problem, label in problems if problem.is_fault]
     is_dry, skips = params.get("dryRun", False), params.get("skipInvalid", False)

@@ -45,9 +45,7 @@ class Destination:
     modes: dict[str, str] = field(default_factory=dict)  # id to name, of the modes that the file mentions
     mode_ids: dict[str, str] = field(default_factory=dict)  # by the file's name for the mode
     matches: list[Match] = field(default_factory=list)
-    is_guessed: bool = (
-        False  # neither the file nor the call names the collection, but it has variables named like tokens
-    )
+    is_guessed: bool = False  # chosen only because it has variables named like the tokens
     names_modes: bool = False  # the file says which modes there are
 
     @property
@@ -217,16 +215,12 @@ class Matching:
             destination.is_guessed = destination is not chosen
         # New tokens join the collection that has most of the others.
         usual = Counter(match.destination for match in matches if match.destination).most_common(1)
-        by_hint: dict[str, Destination] = {}
+        by_hint = {"": usual[0][0]} if usual else {}
         for match in unmatched:
-            collection_hint = match.token.collection_hint
-            if collection_hint not in by_hint:
-                by_hint[collection_hint] = chosen or (
-                    usual[0][0]
-                    if usual and not collection_hint
-                    else self._named_destination(collection_hint or fallback)
-                )
-            self._assign(match, by_hint[collection_hint])
+            hint = match.token.collection_hint
+            if not chosen and hint not in by_hint:
+                by_hint[hint] = self._named_destination(hint or fallback)
+            self._assign(match, chosen or by_hint[hint])
 
     def _match_variables(self, destination: Destination) -> None:
         claimed = {match.variable.id for match in destination.matches if match.variable}
@@ -263,6 +257,11 @@ class Matching:
             return list(dict.fromkeys([self.mode, *(mode for mode in used if mode not in declared)])), True
         if declared:
             return declared, True
+        return self._undeclared_mode_names(destination, used)
+
+    def _undeclared_mode_names(self, destination: Destination, used: list[str]) -> tuple[list[str], bool]:
+        """As `_mode_names`, for a file that only uses modes. A mode that repeats the default values is the default."""
+        given = [match.token.values for match in destination.matches]
         has_default = any(DEFAULT in values for values in given if len(values) > 1 or len(used) == 1)
         if used and not has_default and self.sheet and (len(used) > 1 or not destination.existing):
             return sorted(used, key=lambda mode: mode not in ("light", "default")), True

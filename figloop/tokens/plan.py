@@ -11,7 +11,7 @@ from figloop.core.results import some_of
 from figloop.design.model import Alias, Collection, Color, Variable
 from figloop.design.typography import is_italic, weight_named
 from figloop.design.variables import Json, plugin_value
-from figloop.tokens.aliases import link, style_fields
+from figloop.tokens.aliases import link, setter_fields
 from figloop.tokens.incoming import Problem, Token, nfc
 from figloop.tokens.listing import show_value
 from figloop.tokens.matching import MAX_MODE_NAME, Destination, Match, Matching, figma_name
@@ -50,7 +50,7 @@ def _for_plugin(value: Any) -> Any:
     return {name: _for_plugin(part) for name, part in value.items()} if isinstance(value, dict) else plugin_value(value)
 
 
-class Plan:
+class ImportPlan:
     def __init__(self, matching: Matching, delete_missing: bool) -> None:
         self.matching = matching
         self.system = matching.system
@@ -63,7 +63,7 @@ class Plan:
         self.names = {key: variable.name for key, variable in self.system.variables.items()}
         self.names.update((match.id, match.name) for match in matching.matches)
         self._units: dict[str, str] = {}  # by id, as an export would give them after the import
-        self._ids = spelling({key: key for key in self.system.variables}) if self.system.styles else spelling({})
+        self._ids = spelling({key: key for key in self.system.variables if self.system.styles})
 
         for destination in matching.destinations:
             self._check_names(destination)
@@ -151,20 +151,28 @@ class Plan:
             step["origin"] = group.key
             self._note("create", "collection", f"{group.name} ({' | '.join(mode['name'] for mode in modes)})")
         else:
-            if existing.name != group.name:
-                self._note("rename", "collection", f"{existing.name} -> {group.name}")
-            if group.hidden not in (None, existing.hidden):
-                self._note("update", "collection", f"{group.name}: hidden")
-            for mode in step["addModes"]:
-                self._note("create", "mode", f"{group.name}: {mode['name']}")
-            for mode in step["renameModes"]:
-                self._note("rename", "mode", f"{group.name}: {old_modes[mode['id']]} -> {mode['name']}")
-            for key in step["deleteModes"]:
-                self._note("delete", "mode", f"{group.name}: {old_modes[key]}")
+            self._note_collection_changes(existing, step)
         self.steps["collections"].append(step)
+        self._free_names(destination, writable)
+
+    def _note_collection_changes(self, old: Collection, step: Json) -> None:
+        title = step["name"]
+        if old.name != title:
+            self._note("rename", "collection", f"{old.name} -> {title}")
+        if step.get("hidden", old.hidden) != old.hidden:
+            self._note("update", "collection", f"{title}: hidden")
+        for mode in step["addModes"]:
+            self._note("create", "mode", f"{title}: {mode['name']}")
+        for mode in step["renameModes"]:
+            self._note("rename", "mode", f"{title}: {old.modes[mode['id']]} -> {mode['name']}")
+        for key in step["deleteModes"]:
+            self._note("delete", "mode", f"{title}: {old.modes[key]}")
+
+    def _free_names(self, destination: Destination, writable: list[Match]) -> None:
+        """Deletes the missing variables. A deleted or renamed one is set aside first if a token needs its name."""
         leaving = self._missing(destination) if self.delete_missing else []
         for variable in leaving:
-            self._note("delete", "variable", f"{group.name}::{variable.name}")
+            self._note("delete", "variable", f"{destination.group.name}::{variable.name}")
             self.steps["deleteVariables"].append(variable.id)
         leaving += [match.variable for match in writable if match.variable and match.variable.name != match.name]
         wanted = {match.name for match in writable}
@@ -183,7 +191,7 @@ class Plan:
         ]
 
     def _description(self, match: Match, scopes: list[str]) -> str:
-        """Its last line states the unit, where the variable's name, scopes and alias would suggest another."""
+        """The variable's description. Its last line states the unit, if name, scopes and alias suggest another."""
         token, old = match.token, match.variable
         text, stated = stated_unit(old.description if old else "")
         if token.description is not None:
@@ -255,7 +263,7 @@ class Plan:
             self.steps["styles"].append({**step, "origin": token.key})
             return
         attributes = style_attributes(old, self._ids)
-        present = style_fields(old.type, attributes)
+        present = setter_fields(old.type, attributes)
         if old.type == "TEXT":
             face = old.fields["fontName"]["style"]
             present = {"fontWeight": weight_named(face) or 400, "italic": is_italic(face), **present}

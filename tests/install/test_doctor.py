@@ -84,7 +84,7 @@ def test_a_server_that_has_outlived_its_token_is_to_be_restarted(box):
 def test_a_macos_python_without_certificates_is_told_where_to_get_them(monkeypatch):
     monkeypatch.setattr(doctor.platform, "system", lambda: "Darwin")
     monkeypatch.setattr(ssl, "get_default_verify_paths", lambda: ssl.DefaultVerifyPaths(*[None] * 6))
-    assert "Install Certificates" in next(doctor._findings(1, None)).next_step
+    assert "Install Certificates" in next(doctor._diagnoses(1, None)).next_step
 
 
 def test_a_check_on_another_port_leaves_the_plugin_alone(box):

@@ -9,33 +9,33 @@ _SPARE_LANES = 1  # on each side of a group, for its boxes to move into; a lane 
 
 
 @dataclass(eq=False)
-class Box:
+class GridBox:
     """One cell of the grid, or with `members` a group."""
 
-    members: list[Box] = field(default_factory=list)
-    group: Box | None = None
+    members: list[GridBox] = field(default_factory=list)
+    group: GridBox | None = None
     rank: int = 0
     lane: int = 0
     ranks: int = 1  # how many it spans
     lanes: int = 1
     breadth: float = 0  # across the lanes, in px; 0 if unknown
 
-    def descendants(self) -> Iterator[Box]:
+    def descendants(self) -> Iterator[GridBox]:
         """Each group comes before its members."""
         for member in self.members:
             yield member
             yield from member.descendants()
 
-    def cells(self) -> list[Box]:
+    def cells(self) -> list[GridBox]:
         return [box for box in self.descendants() if not box.members] if self.members else [self]
 
-    def lineage(self) -> list[Box]:
+    def lineage(self) -> list[GridBox]:
         return [*(self.group.lineage() if self.group else ()), self]
 
 
-def assign_lanes(root: Box, edges: list[tuple[Box, Box]]) -> None:
+def assign_lanes(root: GridBox, edges: list[tuple[GridBox, GridBox]]) -> None:
     """The cells that `edges` join have their ranks. The other cells get theirs here."""
-    neighbours: dict[Box, list[Box]] = {}
+    neighbours: dict[GridBox, list[GridBox]] = {}
     for source, target in edges:
         # An edge between groups joins the two that are siblings.
         for one, other in zip(source.lineage(), target.lineage()):
@@ -48,7 +48,7 @@ def assign_lanes(root: Box, edges: list[tuple[Box, Box]]) -> None:
         box.lane += box.group.lane if box.group else 0
 
 
-def _pack(group: Box, neighbours: dict[Box, list[Box]], joined: set[Box]) -> None:
+def _pack(group: GridBox, neighbours: dict[GridBox, list[GridBox]], joined: set[GridBox]) -> None:
     """Fills shelves in the order of a depth-first walk, so a chain stays in one lane and each branch gets a new one."""
     for member in group.members:
         if member.members:
@@ -60,7 +60,7 @@ def _pack(group: Box, neighbours: dict[Box, list[Box]], joined: set[Box]) -> Non
     for at, member in enumerate(loose):
         member.rank, member.lane = group.rank + at % group.ranks, at // group.ranks
     top = bottom = (loose[-1].lane + 1 if loose else 0) + _SPARE_LANES
-    shelf: set[Box] = set()
+    shelf: set[GridBox] = set()
     taken: set[int] = set()
     for member, previous in _depth_first(ranked, neighbours):
         span = range(member.rank, member.rank + member.ranks)
@@ -72,10 +72,12 @@ def _pack(group: Box, neighbours: dict[Box, list[Box]], joined: set[Box]) -> Non
     group.lanes = bottom + _SPARE_LANES
 
 
-def _depth_first(boxes: list[Box], neighbours: dict[Box, list[Box]]) -> Iterator[tuple[Box, Box | None]]:
+def _depth_first(
+    boxes: list[GridBox], neighbours: dict[GridBox, list[GridBox]]
+) -> Iterator[tuple[GridBox, GridBox | None]]:
     """Each box, and the one that it was reached from. Near boxes of a higher rank come first."""
-    seen: set[Box] = set()
-    pending: list[tuple[Box, Box | None]] = [(box, None) for box in reversed(boxes)]
+    seen: set[GridBox] = set()
+    pending: list[tuple[GridBox, GridBox | None]] = [(box, None) for box in reversed(boxes)]
     while pending:
         box, previous = pending.pop()
         if box not in seen:

@@ -10,7 +10,7 @@ from figloop.design.model import Font, Run, Text
 from figloop.design.text_metrics import likely_width, line_height
 from figloop.markup.parser import Element
 from figloop.markup.syntax import walk
-from figloop.write.diagram.lanes import Box, assign_lanes
+from figloop.write.diagram.lanes import GridBox, assign_lanes
 from figloop.write.diagram.ranks import assign_ranks
 from figloop.write.diagram.routes import Arrow, route
 from figloop.write.plan import Values
@@ -57,9 +57,9 @@ class Diagram:
         unplaced = [element for element in siblings if _is_unplaced(element)]
         self._links = _links_between(unplaced, links)
         self._ends = {end for link in self._links for end in (link.source, link.target)}
-        self._root = Box()
-        self._box_of: dict[Element, Box] = {}  # a layer inside a cell has that cell
-        self._elements: dict[Box, Element] = {}
+        self._root = GridBox()
+        self._box_of: dict[Element, GridBox] = {}  # a layer inside a cell has that cell
+        self._elements: dict[GridBox, Element] = {}
         for element in unplaced:
             if not self._ends.isdisjoint(walk([element])):
                 self._add(element, self._root)
@@ -70,8 +70,8 @@ class Diagram:
         if self._links:
             self._lay_out()
 
-    def _add(self, element: Element, group: Box) -> None:
-        box = Box(group=group)
+    def _add(self, element: Element, group: GridBox) -> None:
+        box = GridBox(group=group)
         group.members.append(box)
         self._elements[box] = element
         self._box_of.update(dict.fromkeys(walk([element]), box))
@@ -177,7 +177,7 @@ def _numbered(used: set[int]) -> dict[int, int]:
     return {track: at for at, track in enumerate(sorted(used))}
 
 
-def _depth(box: Box) -> int:
+def _depth(box: GridBox) -> int:
     return 1 + max(map(_depth, box.members)) if box.members else 0
 
 

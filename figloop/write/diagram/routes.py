@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from figloop.write.diagram.lanes import Box
+from figloop.write.diagram.lanes import GridBox
 
 Point = tuple[int, int]
 
@@ -39,8 +39,8 @@ class Route(NamedTuple):
 
 @dataclass(eq=False)
 class Arrow:
-    source: Box
-    target: Box
+    source: GridBox
+    target: GridBox
     wanted: tuple[str | None, str | None] = (None, None)  # sides that the markup gives
     has_label: bool = False
     sides: tuple[str, str] = ("AUTO", "AUTO")
@@ -48,7 +48,7 @@ class Arrow:
     penalty: float = 0
 
 
-def route(root: Box, arrows: list[Arrow]) -> None:
+def route(root: GridBox, arrows: list[Arrow]) -> None:
     """Sets the arrows' sides, and changes the lanes of boxes."""
     lattice = _Lattice(root, [arrow for arrow in arrows if arrow.source is not arrow.target])
     lattice.improve()
@@ -58,10 +58,10 @@ def route(root: Box, arrows: list[Arrow]) -> None:
 
 
 class _Lattice:
-    def __init__(self, root: Box, arrows: list[Arrow]) -> None:
+    def __init__(self, root: GridBox, arrows: list[Arrow]) -> None:
         self._boxes = {_point(box): box for box in root.cells()}
         self._lines: dict[Point, dict[Arrow, bool]] = {}
-        self._arrows: dict[Box, list[Arrow]] = {}
+        self._arrows: dict[GridBox, list[Arrow]] = {}
         self._work = 0
         for arrow in arrows:
             self._arrows.setdefault(arrow.source, []).append(arrow)
@@ -82,7 +82,7 @@ class _Lattice:
             lane = chance.choice((arrow.source, arrow.target)).lane + chance.choice(_SHIFTS)
             self._try_lane(box, lane, _TOLERANCE * max(0, 1 - 1.5 * progress) * chance.expovariate(1))
 
-    def _try_lane(self, box: Box, lane: int, tolerance: float) -> None:
+    def _try_lane(self, box: GridBox, lane: int, tolerance: float) -> None:
         """Swaps with the box that is there. Trying its own lane only routes its arrows again."""
         here, there = _point(box), (2 * box.rank, 2 * lane)
         other = self._boxes.get(there)
@@ -105,7 +105,7 @@ class _Lattice:
         for arrow, arrow.sides, arrow.steps, arrow.penalty in before:
             self._draw(arrow)
 
-    def _may_enter(self, box: Box, lane: int) -> bool:
+    def _may_enter(self, box: GridBox, lane: int) -> bool:
         """A box stays within its own group, and outside the groups beside it."""
         group = box.group
         if group is None or (group.group and not group.lane <= lane < group.lane + group.lanes):
@@ -194,7 +194,7 @@ class _Lattice:
             yield Route((side, side), corners, 2 * _SIDEWAYS + _THROUGH_BOX * hits)
 
 
-def _point(box: Box) -> Point:
+def _point(box: GridBox) -> Point:
     return 2 * box.rank, 2 * box.lane
 
 

@@ -25,7 +25,7 @@ from figloop.write.unprinted import Unprinted
 _FRAME_LIKE = {"FRAME", "INSTANCE", "SLOT", "COMPONENT"}  # a read may print any of them as a plain frame
 
 
-class Difference:
+class EditPlanner:
     """The first design is the one that was read. The others hold layers that the markup moves in.
 
     `shown` are the elements of the read. A layer with no such element gets what the markup says, and loses nothing.

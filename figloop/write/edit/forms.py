@@ -27,7 +27,7 @@ from figloop.markup.syntax import Tag, markup_error, scan, walk
 from figloop.markup.tags import STYLE_TAGS
 from figloop.write.create.repeats import with_repeats
 from figloop.write.edit.copies import parse_edited, placed
-from figloop.write.edit.diff import Difference
+from figloop.write.edit.diff import EditPlanner
 from figloop.write.edit.new_rev import with_new_rev
 from figloop.write.edit.replace import Miss, Pair, apply_pairs, excerpt, read_pairs, refusal_of
 from figloop.write.plan import Plan, Values
@@ -160,9 +160,9 @@ def _plan(
     _refuse_edits_of_cut_texts(before, after)
     shown, roots = parse_edited(before, after, plan)
     loads = [loaded, *_load_moved_in(context, loaded.design, roots, after)]
-    difference = Difference(context, plan, [each.design for each in loads], view, shown)
-    difference.run(roots)
-    written = difference.relied_on()
+    planner = EditPlanner(context, plan, [each.design for each in loads], view, shown)
+    planner.run(roots)
+    written = planner.relied_on()
     relied_on = loaded.states.keys() | written if whole_read else written
     # Styled ranges are written with the words that were read, which would undo an earlier command's.
     is_strict = bool(whole_read) or any("ranges" in step.get("props", ()) for step in plan.steps)
