@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from figloop.check.palette import rank_for_role
 from figloop.design.appearance import read_effect
-from figloop.design.model import Color, Effect, Font, Layer, Paint, Style, Variable
+from figloop.design.model import Color, Effect, Font, Layer, Paint, Stop, Style, Variable
 from figloop.design.rest import CORNER_FIELDS, PADDING_FIELDS
 from figloop.design.typography import segment_font
 from figloop.design.variables import DesignSystem
@@ -84,11 +84,13 @@ class _Binder:
             if layer.text.font.text_style:
                 layer.styles = {**layer.styles, "text": layer.text.font.text_style}
             return
-        layer.fills = self._paints(layer.fills, "fill", names.get("fills"))
-        layer.strokes = self._paints(layer.strokes, "stroke", names.get("strokes"))
+        layer.fills = self._stops(self._paints(layer.fills, "fill", names.get("fills")), names)
+        layer.strokes = self._stops(self._paints(layer.strokes, "stroke", names.get("strokes")), names)
         if layer.effects and len(styles := self._effect_styles.get(_shadows(layer.effects), [])) == 1:
             self.styles[styles[0].id] = styles[0]
             layer.styles = {**layer.styles, "effect": styles[0].id}
+        else:
+            layer.effects = tuple(self._shadow(effect, names) for effect in layer.effects)
         lengths = [(field, "radius", size) for field, size in zip(CORNER_FIELDS, layer.radii)]
         if layout := layer.layout:
             lengths += [(field, "space", size) for field, size in zip(PADDING_FIELDS, layout.padding)]
@@ -126,6 +128,16 @@ class _Binder:
             paint._replace(variable=self._variable(role, _hex(paint), name)) if paint.type == "SOLID" else paint
             for paint in paints
         )
+
+    def _stops(self, paints: tuple[Paint, ...], names: Mapping[str, str]) -> tuple[Paint, ...]:
+        def bound(stop: Stop) -> Stop:
+            return stop._replace(variable=self._variable("", stop.color.hex, names.get(f"stop {stop.color.hex}")))
+
+        return tuple(paint._replace(stops=tuple(map(bound, paint.stops))) for paint in paints)
+
+    def _shadow(self, effect: Effect, names: Mapping[str, str]) -> Effect:
+        key = self._variable("", effect.color.hex, names.get(f"shadow {effect.color.hex}"))
+        return effect._replace(variables={"color": key}) if key else effect
 
     def _find_variable(self, role: str, value: Hashable, name: str | None) -> str | None:
         """By code syntax, then by name, then the one variable of this value that suits the role best."""

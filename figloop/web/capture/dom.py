@@ -175,7 +175,9 @@ class Dom:
             node = made[index] = Node(strings[nodes["nodeName"][index]].lower(), owner, nodes["backendNodeId"][index])
             if kind == _TEXT:
                 node.text = strings[nodes["nodeValue"][index]]
-            elif node.tag[0] != ":":
+            elif node.tag[0] == ":":
+                node.facts = owner.facts.get(node.tag, NOTHING)
+            else:
                 words = [strings[at] for at in nodes["attributes"][index]]
                 node.attributes = {name: value for name, value in zip(words[::2], words[1::2]) if name != "value"}
                 mark = node.attributes.get(MARK, "")

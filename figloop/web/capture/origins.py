@@ -14,7 +14,12 @@ from figloop.web.capture.style import SIDES, ComputedStyle, color, families, len
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w-]*")
 _LENGTH = re.compile(r"(-?\d*\.?\d+)(px|rem)")
 _ALIGNMENTS = {"center": "CENTER", "end": "MAX", "flex-end": "MAX", "space-between": "SPACE_BETWEEN"}
-_PAINTED = {"background": ("fills",), "border": ("strokes",), "accent": ("fills", "strokes")}
+# By the first word of a CSS property. A box-shadow without blur becomes a stroke.
+_PAINTED = {
+    "background": ("fills",),
+    "accent": ("fills", "strokes"),
+    **dict.fromkeys(("border", "outline", "box"), ("strokes",)),
+}
 
 
 def direction_of(style: ComputedStyle) -> str | None:
@@ -84,7 +89,8 @@ class Origins:
     def _custom_properties(self, layer: Layer, node: Node) -> Iterator[tuple[str, str]]:
         """Of the custom properties that matching rules name, those whose value the layer has. The last one wins.
 
-        Each comes with its field. A drawing's field also says the colour, and a length's name comes with its pixels.
+        Each comes with its field. That of a drawing, a gradient or a shadow says the colour, and a length's name
+        comes with its pixels.
         """
         style = node.style
         inherits = layer.text or layer.type == "VECTOR" or node.tag == "input"
@@ -112,10 +118,19 @@ class Origins:
                     if abs(amount - pixels) < 0.01:
                         yield from ((found, name), (name, f"{round(pixels, 2):g}"))
             else:
-                for key in _PAINTED.get(field.partition("-")[0], ()):
-                    solids = [paint for paint in getattr(layer, key) if paint.type == "SOLID"]
-                    if any(paint.color._replace(a=paint.opacity).hex == color(value).hex for paint in solids):
-                        yield key, name
+                yield from ((found, name) for found in _colored(layer, field, color(value).hex))
+
+
+def _colored(layer: Layer, field: str, shade: str) -> Iterator[str]:
+    """The layer's fields to which a CSS property may have given this colour."""
+    for key in _PAINTED.get(field.partition("-")[0], ()):
+        paints = getattr(layer, key)
+        if any(paint.type == "SOLID" and paint.color._replace(a=paint.opacity).hex == shade for paint in paints):
+            yield key
+        if any(stop.color.hex == shade for paint in paints for stop in paint.stops):
+            yield f"stop {shade}"
+    if field == "box-shadow" and any(effect.color.hex == shade for effect in layer.effects):
+        yield f"shadow {shade}"
 
 
 def _lengths(field: str, style: ComputedStyle) -> Iterator[tuple[str, float]]:

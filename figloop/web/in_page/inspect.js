@@ -7,6 +7,9 @@ const MARK = "data-figloop";
 const GENERIC_FAMILY = /^(serif|sans-serif|monospace|cursive|fantasy|math|system-ui)$/;
 const CANVAS_MILLISECONDS = 1500;
 const DECLARED = ["width", "height", "top", "right", "bottom", "left"];
+const PSEUDO_ELEMENTS = ["::before", "::after", "::marker"];
+const BINDABLE =
+  /(?:^|;) ?((?:background|border|box-shadow|outline|color|accent|fill|stroke|font|padding|gap|row|column)[\w-]*):([^;]*)/g;
 
 /**
  * The elements below `root`, with those in open shadow roots and in frames of the same origin.
@@ -44,8 +47,9 @@ export async function inspect(selector) {
     const style = element.computedStyleMap();
     const fact = { declared: DECLARED.map((name) => String(style.get(name) ?? "auto")) };
     if (String(style.get("content-visibility")) === "auto") deferred.push(element);
-    if (references.has(element)) {
-      fact.references = references.get(element).map(([field, name]) => [field, name, String(style.get(name) ?? "")]);
+    for (const [pseudo, field, name] of references.get(element) ?? []) {
+      const holder = pseudo ? (fact[pseudo] ??= {}) : fact;
+      (holder.references ??= []).push([field, name, getComputedStyle(element, pseudo).getPropertyValue(name)]);
     }
     if (element.localName === "svg" && element.checkVisibility()) Object.assign(fact, svgFacts(element));
     if (element.matches("input, textarea")) fact.placeholder = placeholderColor(element);
@@ -68,25 +72,29 @@ function placeholderColor(field) {
 }
 
 /**
- * For each element, the [CSS property, custom property] pairs of the rules that match it. The cascade is left out:
- * the caller keeps only a custom property whose value the element really has.
+ * For each element, the [pseudo-element or "", CSS property, custom property] of the rules that match it. The cascade
+ * is left out: the caller keeps only a custom property whose value the element really has.
  * @param {(Document | ShadowRoot)[]} roots
  * @returns {Map<Element, string[][]>}
  */
 function customPropertyReferences(roots) {
   const found = new Map();
   const pairsIn = (text) =>
-    [
-      ...text.matchAll(
-        /(?:^|;) ?((?:background|border|color|accent|fill|stroke|font|padding|gap|row|column)[\w-]*):([^;]*)/g,
-      ),
-    ].flatMap(([, field, value]) => [...value.matchAll(/var\((--[^\s,)]+)/g)].map(([, name]) => [field, name]));
-  const add = (element, pairs) => found.set(element, [...(found.get(element) ?? []), ...pairs]);
+    [...text.matchAll(BINDABLE)].flatMap(([, field, value]) =>
+      [...value.matchAll(/var\((--[^\s,)]+)/g)].map(([, name]) => [field, name]),
+    );
+  const add = (element, pairs, pseudo = "") =>
+    found.set(element, [...(found.get(element) ?? []), ...pairs.map((pair) => [pseudo, ...pair])]);
   const visit = (owner, root) => {
     for (const rule of owner.cssRules ?? []) {
       try {
         const pairs = rule.selectorText ? pairsIn(rule.style.cssText) : [];
-        if (pairs.length) for (const element of root.querySelectorAll(rule.selectorText)) add(element, pairs);
+        for (const pseudo of pairs.length ? ["", ...PSEUDO_ELEMENTS] : []) {
+          if (!rule.selectorText.includes(pseudo)) continue;
+          // A pseudo-element cannot be selected, so its owner is.
+          const selector = pseudo ? rule.selectorText.replaceAll(pseudo, ":is(*)") : rule.selectorText;
+          for (const element of root.querySelectorAll(selector)) add(element, pairs, pseudo);
+        }
         visit(rule.styleSheet ?? rule, root);
       } catch {
         // A style sheet of another origin cannot be read.
