@@ -1,10 +1,11 @@
-"""Replaces the fonts that Figma lacks, so that the text takes the room that it had."""
+"""Gives text the font that the page asks for, or else a replacement that takes the room that the text had."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
 
+from figloop.core.results import some_of
 from figloop.design.model import Font, Layer, Run, Text
 from figloop.web.capture.text import with_fonts
 from figloop.web.capture.widths import MAX_TRACKING, MONOSPACE, SANS, SERIF, ems, tracking_key
@@ -31,6 +32,7 @@ def replace_missing_fonts(imported: Imported, available: Iterable[str]) -> None:
     # Of "Inter" and "Inter Variable", the plain name stands for both, unless the page asks for the other exactly.
     installed = sorted(available, key=len, reverse=True)
     known = {_bare(family): family for family in installed} | {family: family for family in installed}
+    _use_asked_fonts(imported, known)
     texts = [(layer, layer.text) for layer in imported.design.walk() if layer.text]
     families = sorted({run.font.family for _, text in texts for run in text.runs} | {t.font.family for _, t in texts})
     nearest = {family: _nearest(family, imported.font_stacks.get(family, ()), known) for family in families}
@@ -48,6 +50,25 @@ def replace_missing_fonts(imported: Imported, available: Iterable[str]) -> None:
         layer.text = with_fonts(text, change)
         if text.font.family in kinds:
             _hold_box(layer, layer.text, kinds[text.font.family])
+
+
+def _use_asked_fonts(imported: Imported, known: dict[str, str]) -> None:
+    """Figma has Google's fonts, which a browser has only if they are installed or the page loads them."""
+    used = set()
+    for layer in imported.design.walk():
+        asked = imported.asked_fonts.get(layer.id, "")
+        if layer.text and asked and _bare(asked) in known:
+            layer.text = _with_family(layer.text, asked)
+            _hold_box(layer, layer.text, _KINDS.get(asked, SANS))
+            used.add(asked)
+    if used:
+        names = some_of(sorted(used), 5)
+        imported.notes.append(f"The browser lacks {names}. Figma's is used, in boxes measured with a fallback.")
+
+
+def _with_family(text: Text, family: str) -> Text:
+    """Runs in another family than the text's own keep theirs."""
+    return with_fonts(text, lambda font: font._replace(family=family) if font.family == text.font.family else font)
 
 
 def _bare(family: str) -> str:

@@ -21,6 +21,7 @@ class Imported:
     font_stacks: dict[str, Sequence[str]] = field(default_factory=dict)  # by Font.family
     tracking: dict[str, float] = field(default_factory=dict)  # from capture/widths.py
     scheme: str = "light"
+    asked_fonts: dict[str, str] = field(default_factory=dict)  # by layer id: the CSS's first family, if another drew
     notes: list[str] = field(default_factory=list)
 
     def add(self, capture: Capture) -> None:
@@ -38,6 +39,8 @@ class Imported:
                 self.svgs[layer.id] = svg
             if origin and origin.custom_properties:
                 self.custom_properties[layer.id] = origin.custom_properties
+            if layer.text and origin and origin.font_stack and origin.font_stack[0] != layer.text.font.family:
+                self.asked_fonts[layer.id] = origin.font_stack[0]
         self.images.update(capture.images)
         self.font_stacks.update(capture.font_stacks)
         self.tracking.update(capture.tracking)

@@ -31,6 +31,7 @@ def save_import(imported: Imported, path: Path, overwrite: bool) -> None:
         "fontStacks": imported.font_stacks,
         "tracking": imported.tracking,
         "scheme": imported.scheme,
+        "askedFonts": imported.asked_fonts,
     }
     layers = {"nodes": nodes} if len(nodes) > 1 else nodes[imported.design.root.id]
     export = {**layers, "pictures": {"images": images, "vectors": vectors}, "page": page}
@@ -53,6 +54,7 @@ def read_import(path: Path) -> Imported:
             {family: list(map(str, stack)) for family, stack in page["fontStacks"].items()},
             {key: float(em) for key, em in page["tracking"].items()},
             str(page["scheme"]),
+            {key: str(family) for key, family in page.get("askedFonts", {}).items()},
         )
     except (KeyError, TypeError, AttributeError, ValueError, OSError):
         hint = "Give a file that figma_import saved with out, beside its images and vectors folders."

@@ -44,7 +44,7 @@ def capture(page: Page, selector: str | None = None) -> Capture:
     result.tracking = measure_tracking(context)
     result.missing_fonts = sorted(set(fonts["failed"]))
     for family in result.missing_fonts:
-        result.note("A font did not load, so its text is in the page's fallback", family)
+        result.note("A font did not load, so its text was measured in the page's fallback", family)
     if dom.is_flattened:
         result.note("Elements became siblings", f"those nested over {MAX_DEPTH} deep")
     return result

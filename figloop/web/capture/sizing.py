@@ -17,7 +17,9 @@ def add_sizing(layer: Layer, node: Node) -> None:
     has_content = (
         any(not child.is_absolute for child in layer.children) and not node.is_replaced and node.tag not in CONTROLS
     )
-    natural = "HUG" if has_content else "FIXED"
+    # The browser does not tell a pseudo-element's declared size, but content alone seldom makes a square.
+    is_square_decoration = node.tag in ("::before", "::after") and node.box.width == node.box.height
+    natural = "HUG" if has_content and not is_square_decoration else "FIXED"
     if style.is_positioned:
         layer.is_absolute = True
         layer.scroll_behavior = "FIXED" if style["position"] == "fixed" else "SCROLLS"
