@@ -53,6 +53,8 @@ def _survey(root: PairedBlock, axis: int) -> AxisSurvey:
 def _doubt(deviation: Deviation) -> float:
     """How much the texts at hand have changed for lack of their font. An icon font's glyphs are not measured alike."""
     scope, axis = deviation.scope, deviation.axis
+    if deviation.difference.property == "gap" and _is_in_css(deviation.difference):
+        return 0
     if axis == Y and scope.mark.layer.layout and scope.mark.layer.layout.align == "BASELINE":
         return TOLERANCE  # each side rounds the place of each baseline
     return max(
@@ -91,6 +93,8 @@ def _line_height_behind(deviation: Deviation) -> Difference | None:
 
 def _is_in_css(difference: Difference) -> bool:
     origin = difference.mark.partner and difference.mark.partner.origin
+    if origin and difference.property == "gap":
+        return difference.page in map(px, filter(None, origin.gap))
     return bool(origin and difference.property.startswith("padding") and difference.page in map(px, origin.padding))
 
 

@@ -168,7 +168,9 @@ def _if_alike(one: Mark, other: Mark) -> float:
     if TEXT in (one.kind, other.kind):
         return abs(one.runs[0].font.size - other.runs[0].font.size) / 4 if one.key == other.key else math.inf
     is_like = one.kind == other.kind or (one.kind == DRAWING and other.image)
-    return _unlikeness(one, other) if is_like and _least_size_gap(one, other) <= 3 else math.inf
+    # A line often takes the room that words leave, so its length varies with theirs.
+    slack = max(3, one.box.width / 8) if one.kind == LINE else 3
+    return _unlikeness(one, other) if is_like and _least_size_gap(one, other) <= slack else math.inf
 
 
 def _if_same_box(one: Mark, other: Mark) -> float:
@@ -276,11 +278,17 @@ def _holders(root: Mark, is_design: bool) -> dict[Hashable, list[tuple[Mark, Box
         held = [content[child] for child in mark.children if child in content]
         if held:
             content[mark] = sum(key for key, _ in held), union([box for _, box in held])
-            if not mark.partner:
+            if not mark.partner and not _is_background_of_drawing(mark):
                 chains[content[mark][0]].append((mark, content[mark][1]))
         elif mark.partner and not mark.side:
             content[mark] = hash((0.5, (mark if is_design else mark.partner).order)) ** 2, mark.box
     return {key: chain[::-1] for key, chain in chains.items()}
+
+
+def _is_background_of_drawing(mark: Mark) -> bool:
+    """Whether the other side has this box and the drawing in it as one filled drawing."""
+    whole = mark.children[0].partner if len(mark.children) == 1 and mark.shows else None
+    return bool(whole and whole.kind == DRAWING and whole.layer.fills and _size_gap(whole.box, mark.box) <= 2)
 
 
 def _pair_holders(design: Mark, page: Mark, may_pair: Callable[[Mark, Mark], bool]) -> None:

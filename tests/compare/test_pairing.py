@@ -147,3 +147,24 @@ def test_a_colour_out_of_range_in_a_pages_svg_is_read_as_a_browser_reads_it():
     page = Capture(Design([theirs]), origins={one.id: Origin(f"#{one.id}", "div") for one in theirs.walk()})
     page.svgs["icon"] = '<path fill="rgb(300, 0, 0)" stroke="rgb(1, 2)"/>'
     assert [(one.property, one.page) for (one,) in compare(ours, page).groups] == [("color", "#ff0000")]
+
+
+def test_a_line_pairs_with_the_one_in_its_place_although_another_has_its_length():
+    def steps(*lengths):
+        labels = [label(f"step {at}", words, 300 * at, 0) for at, words in enumerate(("Service", "Doctor"))]
+        lines = [
+            layer(f"line {at}", "RECTANGLE", 300 * at + 70, 9, length, 2, fills=INK)
+            for at, length in enumerate(lengths)
+        ]
+        return layer("steps", "FRAME", 0, 0, 600, 20, labels[0], lines[0], labels[1], lines[1])
+
+    found = {one["property"] for one in differences(steps(210, 220), steps(220, 230))}
+    assert not found & {"missing", "extra", "order"}
+
+
+def test_the_box_of_a_drawing_does_not_pair_with_a_wrapper():
+    def checkbox():
+        return layer("checkbox", "FRAME", 10, 40, 13, 13, layer("tick", "VECTOR", 10, 40, 13, 13), fills=INK)
+
+    wrapper = layer("wrapper", "FRAME", 10, 40, 13, 36, checkbox(), layout=Layout("VERTICAL", Sides(0, 0, 23, 0)))
+    assert differences(framed(wrapper), framed(checkbox())) == []
