@@ -41,7 +41,7 @@ def _keep_one(other: Message) -> str:
 
 
 def matching_run(router: Router, port: int, file: Message) -> tuple[Message, str]:
-    """For a file whose plugin is of another build: the file once it runs this build, and the roster's version."""
+    """Has a file with another build's plugin run this build. Returns its new entry and the roster's version."""
     roster, found = router.refresh(), home.installed_plugin()
     message = f'The plugin running in "{file["name"]}" is of another build than {_described(PROCESS)}.'
     hint = "Run the figloop plugin again in Figma."
@@ -80,7 +80,7 @@ def roster_for_first_release(roster: Message) -> Message:
 
 
 def take_over_plugin(relay: Relay) -> None:
-    """For a new owner. Writing the plugin restarts it, so this waits for the calls that were under way."""
+    """Installs a new owner's plugin. That restarts it in Figma, so the calls under way must end first."""
     time.sleep(SETTLE_WAIT)
     while _is_busy(relay.ask({})[0]):
         time.sleep(HOLD)

@@ -12,7 +12,7 @@ _FARTHEST = 3  # font sizes between one part and the next
 
 
 def join_texts(side: Mark, other: Mark) -> None:
-    """Those that are a single text on the other side, such as two paragraphs, or "$" and "50"."""
+    """Joins texts that are a single text on the other side, such as two paragraphs, or "$" and "50"."""
     texts = [mark for mark in side.walk() if mark.kind == TEXT and not mark.is_optional]
     wanted = Counter(mark.key for mark in other.walk() if mark.kind == TEXT)
     wanted.subtract(mark.key for mark in texts)

@@ -70,7 +70,7 @@ def _opacity(mark: Mark, other: Mark) -> Iterator[Difference]:
 
 
 def _are_alike(ours: list[Paint], theirs: list[Paint]) -> bool:
-    """For pictures and gradients. A picture may stand for any paint that CSS lacks."""
+    """Whether two lists of pictures or gradients look alike. A picture may stand for any paint that CSS lacks."""
     if any(paint.type == "IMAGE" for paint in ours + theirs):
         return any(paint.type == "IMAGE" for paint in theirs) and flat_color(ours) is None
     tops = [next((paint for paint in reversed(side) if paint.stops), None) for side in (ours, theirs)]
@@ -155,7 +155,7 @@ def _has_corners(mark: Mark) -> bool:
 
 
 def _radii(mark: Mark) -> list[float]:
-    """As drawn: by the box itself, by one in the same place, or by a box around it that clips."""
+    """The corner radii that show: the box's own, those of a box in the same place, or of one that clips it."""
     half = min(mark.layer.width, mark.layer.height) / 2
     parts = [part.layer for part in (mark, *mark.stack) if math.dist(part.box, mark.box) < 6]
     corners = [[half] * 4 if part.type == "ELLIPSE" else list(part.radii) for part in parts]

@@ -62,7 +62,7 @@ class _Effect:
 
 
 class Summary:
-    """It is made twice: first to learn the questions for the file, and then with the answers."""
+    """What a call will do. It is made twice: first to learn the questions for the file, then with the answers."""
 
     def __init__(self, answers: Json) -> None:
         self.questions: dict[str, Json] = {}

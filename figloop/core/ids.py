@@ -9,7 +9,7 @@ from urllib.parse import parse_qs, unquote
 from figloop.core.errors import ToolError, note
 
 _LINK = re.compile(r"(?:https?://)?(?:[\w-]+\.)*figma\.com/\w+/(\w+)(?:/branch/(\w+))?", re.IGNORECASE)
-_ADDRESS = re.compile(r"[IT]?\d+[:-]\d+(;[^/\s]+)?(/|$)")  # as LAYER_ADDRESS in plugin/main/set/writers.js
+_ADDRESS = re.compile(r"[IT]?\d+[:-]\d+(;[^/\s]+)?(/|$)")  # as LAYER_ADDRESS in the plugin's destinations.js
 _TARGET = re.compile(r"((node|layer|target)_?)?ids?|(node|layer|target)s?|selector", re.IGNORECASE)
 _NEVER_ON_SELECTION = ("figma_find", "figma_place_image")
 # A name in a path may hold commas, as a variant's does.
@@ -22,7 +22,7 @@ def is_address(text: str) -> bool:
 
 
 def layer_id_or_name(text: str) -> str:
-    """As `layer_id`, but a name stays as it is."""
+    """Figma's spelling of an id or a link. A layer's name is returned as it is."""
     address = layer_id(text)
     return address if linked_file(text) or is_address(address) else text
 

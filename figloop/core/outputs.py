@@ -27,7 +27,7 @@ def replace_file(path: Path, data: bytes, mode: int = 0o666) -> None:
 
 
 def is_file_name(out: Path) -> bool:
-    """For an `out` that may be a file or a folder. A new name with no suffix is a folder."""
+    """Whether `out` means a file and not a folder. A new name with no suffix is a folder."""
     return os.path.isfile(out) or (bool(out.suffix) and not os.path.isdir(out))
 
 

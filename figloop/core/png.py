@@ -74,7 +74,7 @@ def _predicted(method: int, differences: bytearray, ups: bytearray) -> list[int]
 
 
 def encode(rows: list[bytearray]) -> bytes:
-    """From rows of RGB pixels."""
+    """A PNG file of these rows of RGB pixels."""
     header = struct.pack(">IIBBBBB", len(rows[0]) // 3, len(rows), 8, 2, 0, 0, 0)
     chunks = (b"IHDR" + header, b"IDAT" + zlib.compress(b"".join(b"\0" + row for row in rows)), b"IEND")
     return _SIGNATURE + b"".join(

@@ -160,7 +160,7 @@ def _centre(words: list[str], size: Point | None) -> Point:
 
 
 def _radii(words: list[str], centre: Point, size: Point | None) -> Point:
-    """As fractions of the width and the height."""
+    """A radial gradient's radii, as fractions of the box's width and height."""
     width, height = _box(size)
     given = [word for word in words if word not in ("circle", "ellipse")] or ["farthest-corner"]
     if given[0] in _EXTENTS:

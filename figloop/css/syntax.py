@@ -69,7 +69,7 @@ def choose(word: str, choices: Mapping[str, Any]) -> Any:
 
 
 def css_string(text: str) -> str:
-    """Also escapes "<", so that the text cannot end a style element."""
+    """A quoted CSS string. "<" is escaped too, so that the text cannot end a style element."""
     return '"' + re.sub(r'["\\<\x00-\x1f\x7f]', lambda found: f"\\{ord(found[0]):x} ", text) + '"'
 
 

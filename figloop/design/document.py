@@ -15,7 +15,7 @@ FORMAT_VERSION = 1  # the `figloop` member of an export; plugin/main/read/read.j
 
 
 def read_design(export: Any) -> Design:
-    """Also takes a list of exports, which is what the plugin's `readLayers` returns."""
+    """The design in one export, or in the list of exports that the plugin's `readLayers` returns."""
     design = Design([])
     for entry in _entries(export):
         if int(entry.get("figloop", 0)) > FORMAT_VERSION:

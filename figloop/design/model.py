@@ -218,7 +218,6 @@ class Property(NamedTuple):
     key: str  # with the #id suffix that Figma adds
     type: str  # VARIANT, TEXT, BOOLEAN, INSTANCE_SWAP (the value is a component's id) or SLOT
     value: str | bool
-    options: tuple[str, ...] = ()
     variable: str | None = None
 
     @property

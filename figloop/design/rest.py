@@ -215,10 +215,9 @@ def _variables(node: Json) -> dict[str, str]:
 
 def _property(key: str, raw: Json) -> Property:
     value: Any = raw.get("value", raw.get("defaultValue"))
-    options = tuple(map(str, raw.get("variantOptions", ())))
     bound = bound_variables(raw)
     variable = bound.get("value") or bound.get("defaultValue")
-    return Property(key, str(raw["type"]), value if isinstance(value, (str, bool)) else "", options, variable)
+    return Property(key, str(raw["type"]), value if isinstance(value, (str, bool)) else "", variable)
 
 
 def _annotation(raw: Json) -> str:

@@ -98,7 +98,7 @@ def likely_width(text: Text) -> float:
 
 
 def _unknown_advance(letter: str) -> float:
-    """In em. Chinese, Japanese and Korean letters are square."""
+    """The width in em of a letter outside the table. Chinese, Japanese and Korean letters are square."""
     return 1 if unicodedata.east_asian_width(letter) in "WF" else 0.6
 
 

@@ -207,7 +207,7 @@ CLIENTS = (
 
 
 def client_named(name: str) -> Client:
-    """By its name or title, whatever the case and punctuation."""
+    """Finds a client by its name or title, whatever the case and punctuation."""
 
     def letters(text: str) -> str:
         return "".join(filter(str.isalnum, text.lower()))

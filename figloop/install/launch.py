@@ -116,7 +116,7 @@ def _lasting_python() -> str:
 
 
 def _is_throwaway(folder: Path) -> bool:
-    """In a temporary folder or a cache, which is where uvx and `pipx run` put their environments."""
+    """Whether the folder is temporary or in a cache, which is where uvx and `pipx run` put their environments."""
     home = Path.home()
     caches = [tempfile.gettempdir(), str(home / ".cache"), str(home / "Library" / "Caches")]
     caches += [os.environ[name] for name in ("XDG_CACHE_HOME", "UV_CACHE_DIR") if os.environ.get(name)]

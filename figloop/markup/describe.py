@@ -185,7 +185,7 @@ def property_label(owner: Layer | None, key: str) -> str:
 
 
 def _pieces(text: Text) -> Iterator[tuple[str, Font, Attributes]]:
-    """Its runs, cut where paragraphs end, each with its place in a list."""
+    """The text's runs, cut where paragraphs end, each with its place in a list."""
     paragraph = 0
     for run in text.runs:
         for part in re.findall(r"[^\n]*\n|[^\n]+", run.text) if text.line_types else [run.text]:

@@ -84,5 +84,5 @@ def _without_effect(layer: Layer) -> Iterator[tuple[str, str]]:
 
 
 def is_hidden_by_component(layer: Layer) -> bool:
-    """For a hidden layer of an instance: whether a copy would hide it unasked, or by a property."""
+    """Whether an instance's hidden layer is hidden by its main component or a property, and not by an override."""
     return "visible" in layer.references or "visible" not in layer.overridden

@@ -74,7 +74,7 @@ class Printout(NamedTuple):
 
 
 def print_read(design: Design, options: Options, renderer: Renderer | None = None) -> Printout:
-    """As many upper layers as fit, in markup unless `renderer` is given."""
+    """Prints as many upper layers as fit, in markup unless `renderer` is given."""
     renderer = renderer or (lambda view: Printer(design, view).text)
     view = options.view
     layers = list(by_level(design, view.hidden, options.depth, find_drawings(design) if view.is_brief else ()))
@@ -93,7 +93,7 @@ def print_read(design: Design, options: Options, renderer: Renderer | None = Non
 
 
 def revs_of(printout: Printout, design: Design, options: Options) -> dict[str, str]:
-    """By the id of each top layer."""
+    """The rev of each top layer, by its id."""
     text, revs, roots = printout.text, {}, {root.id: root for root in design.roots}
     tops = list(_TOP_TAG.finditer(text))
     is_narrow = printout.is_cut or options.view.fields is not None or " drawing=" in text
@@ -109,7 +109,7 @@ def revs_of(printout: Printout, design: Design, options: Options) -> dict[str, s
 
 
 def with_revs(printout: Printout, design: Design, options: Options, agent_id: str) -> str:
-    """For a text that the agent is about to get."""
+    """The printed text with its revs, which are recorded as seen by this agent."""
     revs = revs_of(printout, design, options)
     note_seen(revs.values(), agent_id)
     if " drawing=" in printout.text:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from figloop.design.model import FRAME_TYPES
+
 TYPE_OF_TAG = {
     "frame": "FRAME",
     "group": "GROUP",
@@ -42,7 +44,7 @@ STYLE_TAGS = {"text-style": "TEXT", "paint-style": "FILL", "effect-style": "EFFE
 # What stands between these tags is text, not layers.
 TEXT_TAGS = frozenset({"text", "cell", "sticky", "shape", "connector", "code", "about"})
 
-FRAMES = frozenset({"FRAME", "COMPONENT", "COMPONENT_SET", "INSTANCE", "SLOT", "SLIDE"})
+FRAMES = FRAME_TYPES
 SHAPES = frozenset({"RECTANGLE", "ELLIPSE", "POLYGON", "STAR", "LINE", "VECTOR", "BOOLEAN_OPERATION"})
 LABELLED = frozenset({"STICKY", "SHAPE_WITH_TEXT", "CONNECTOR", "TABLE_CELL"})  # their text is a sublayer
 TEXTS = LABELLED | {"TEXT"}

@@ -32,7 +32,7 @@ def answer(question: bytes) -> bytes:
 
 
 def _changes(given: dict[str, Any]) -> dict[str, Any]:
-    """As for figma_edit. A name that the table lacks is left to the plugin, since scripts may set any of Figma's."""
+    """Parses a script's properties. A name that the table lacks passes on, since it may be any of Figma's fields."""
     fields = {name: value for name, value in given.items() if not _is_in_table(name, value)}
     changes = parse_changes({name: value for name, value in given.items() if name not in fields})
     if any("src" in paint for field in PAINT_FIELDS for paint in changes.get(field, ())):

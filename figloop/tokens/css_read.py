@@ -99,7 +99,7 @@ def read_css(sheets: Mapping[str, bytes]) -> TokenFile:
 
 
 def _root_font_size(rules: list[_Rule], tokens: Mapping[str, Token]) -> float:
-    """In px. Many stylesheets make a rem 10 px, with `html { font-size: 62.5% }`."""
+    """The size of a rem in px. Many stylesheets make it 10, with `html { font-size: 62.5% }`."""
     plain = [rule for rule in rules if rule.font_size and not (rule.condition or rule.scheme)]
     sizes = [rule.font_size for rule in plain if {"html", ":root"} & set(re.split(r"\s*,\s*", rule.selectors))]
     text = sizes[-1] if sizes else ""

@@ -73,7 +73,7 @@ class _Resolver:
                 raise bad_file(f"The resolver has over {MAX_MODES} contexts.")
 
     def tokens(self, modifier: str = "", context: str = "") -> TokenFile:
-        """With this context of one modifier, and the default of each other."""
+        """The tokens that apply in this context of one modifier, with every other modifier at its default."""
         whole: Json = {}
         for item in self.order:
             contexts = self.modifiers[item] if isinstance(item, str) else {"": item}

@@ -97,7 +97,7 @@ def bad_file(message: str, hint: str = "Correct the file and import it again.") 
 
 
 def nfc(text: str) -> str:
-    """In Unicode's composed form, since editors differ in how they store accents."""
+    """The text in Unicode's composed form, since editors differ in how they store accents."""
     return unicodedata.normalize("NFC", text)
 
 

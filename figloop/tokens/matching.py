@@ -179,7 +179,7 @@ class Matching:
         return known or self._destination(DeclaredCollection(existing.name if existing else name, {}), existing)
 
     def _variables_by_name(self) -> dict[str, list[Variable]]:
-        """By CSS name for a CSS file, and by name in Figma otherwise."""
+        """The file's variables by their CSS names if the tokens are CSS, and otherwise by their names in Figma."""
         if self.sheet:
             return {name: [self.system.variables[key]] for key, name in self.sheet.names.items()}
         known: dict[str, list[Variable]] = {}
@@ -260,7 +260,7 @@ class Matching:
         return self._undeclared_mode_names(destination, used)
 
     def _undeclared_mode_names(self, destination: Destination, used: list[str]) -> tuple[list[str], bool]:
-        """As `_mode_names`, for a file that only uses modes. A mode that repeats the default values is the default."""
+        """The modes of a token file that declares none. A mode that repeats the default values is the default."""
         given = [match.token.values for match in destination.matches]
         has_default = any(DEFAULT in values for values in given if len(values) > 1 or len(used) == 1)
         if used and not has_default and self.sheet and (len(used) > 1 or not destination.existing):

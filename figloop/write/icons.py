@@ -71,7 +71,7 @@ def _of_set(prefix: str, names: list[str], folder: Path | None) -> Iterator[tupl
 
 
 def _package(prefix: str, folder: Path | None) -> Path | None:
-    """As Node finds a package: in the nearest node_modules that has it."""
+    """The icon set's file in the nearest node_modules that has it, which is how Node finds a package."""
     for start in filter(None, (folder, Path(os.path.abspath("")))):
         for place in (start, *start.parents):
             for inside in (f"@iconify-json/{prefix}/icons.json", f"@iconify/json/json/{prefix}.json"):
@@ -124,7 +124,7 @@ def _ask(query: str, prefix: str) -> IconSet | None:
 
 
 def _listing(query: str, prefix: str) -> IconSet:
-    """It serves only for suggestions, so its failure must not hide the mistake."""
+    """A list of names from the API, for suggestions. Failing to get it must not hide the agent's mistake."""
     with contextlib.suppress(ToolError):
         return _ask(query, prefix) or {}
     return {}

@@ -10,17 +10,16 @@ import re
 
 from figloop.design.model import Layer, property_name
 from figloop.markup.parser import Element
+from figloop.markup.properties.table import CONTENT_FIELDS
 from figloop.write.plan import Values
-
-# These tags stand only for their own type, with the field that `prop` drives. Others may name any layer but a text.
-_EXACT = {"TEXT": "characters", "INSTANCE": "mainComponent", "SLOT": "slotContentId"}
 
 
 def lookup(element: Element, position: int) -> Values:
     """Lookup in plugin/main/layers/nodes.js describes the result. `position` is the element's among its siblings."""
     said, searches = _searches(element, position)
     kinds: list[Values] = [{"type": element.type}]
-    if said and element.type not in _EXACT:
+    # A text, instance or slot tag stands only for its own type. Any other tag may name any layer but a text.
+    if said and element.type not in CONTENT_FIELDS:
         kinds.append({"notType": "TEXT"})
     return {
         "element": f"<{element.tag} {said}>" if said else f"<{element.tag}>",
@@ -54,7 +53,7 @@ def _searches(element: Element, position: int) -> tuple[str, list[Values]]:
 
 def lookup_by_property(layer: Layer, instance: Layer) -> Values | None:
     """Finds the layer again in another variant of the instance, if a property supplies it alone."""
-    field = _EXACT.get(layer.type, "")
+    field = CONTENT_FIELDS.get(layer.type, "")
     key = layer.references.get(field)
     owner = next((above for above in layer.ancestors() if above.type == "INSTANCE"), None)
     if not key or owner is not instance or sum(below.references.get(field) == key for below in instance.walk()) > 1:
@@ -67,7 +66,7 @@ def lookup_by_property(layer: Layer, instance: Layer) -> Values | None:
 
 def _by_name(name: str, kind: str) -> list[Values]:
     """A read shows the name of a layer's property in place of its own."""
-    by_property = [{"prop": [_EXACT[kind], name]}] if kind in _EXACT else []
+    by_property = [{"prop": [CONTENT_FIELDS[kind], name]}] if kind in CONTENT_FIELDS else []
     return [{"name": name, "isChild": True}, {"name": name}, *by_property]
 
 

@@ -234,7 +234,7 @@ def _near_misses(unmatched: list[str], strings: set[str], untranslated: Iterable
 
 
 def _address(layer: Layer) -> Values:
-    """By id, the plugin would search the whole instance for each of its layers."""
+    """A step's target. A layer in an instance goes by its path, since its id would cost a search of the instance."""
     path = []
     while layer.parent and (layer.id.startswith("I") or layer.type == "TABLE_CELL"):
         path.append(str(layer.index))

@@ -35,7 +35,7 @@ def tagged(runs: Sequence[Run], pieces: Sequence[Piece] | None = None) -> str:
 
 
 def restyled(runs: Sequence[Run], new: str, translations: Mapping[str, str]) -> list[Piece] | None:
-    """By the tags in `new`; else by finding each marked part, or its translation; else by sentences. Never a guess."""
+    """Splits `new` by its tags, else by the marked parts' words, else by sentences. None where that takes a guess."""
     marked = _marked(runs)
     plain = next(at for at in range(len(runs)) if at not in marked)
     if _TAG.search(new):

@@ -1,7 +1,7 @@
 // Opens the panel and runs the calls that the panel lets through. This file comes last.
 
 import { OPS, START_HOOKS, UI_QUESTIONS, reportOf, runOp } from "./core/ops.js";
-import { resolveNode } from "./layers/nodes.js";
+import { pageOf, resolveNode } from "./layers/nodes.js";
 import { forgetLookups } from "./lookup/names.js";
 import { usePage } from "./undo/figma-undo.js";
 import { callsToUndo } from "./undo/history.js";
@@ -41,7 +41,7 @@ async function runCall(message) {
   let facts;
   try {
     const params = JSON.parse(message.params);
-    // These can show the agent a rename that the lookups of earlier calls have not seen.
+    // A script or the change feed can show the agent a rename that earlier lookups have not seen.
     if (access === "script" || op === "changes") forgetLookups();
     if (params.needs) await refuseUnmetNeeds(params.needs, op, call);
     const work = () => runOp(op, params, call);
@@ -119,9 +119,8 @@ const PANEL_REQUESTS = {
   resize: (message) => figma.ui.resize(Math.round(message.width), Math.round(message.height)),
   async show(message) {
     const node = await resolveNode(message.layer);
-    let page = node;
-    while (page.type !== "PAGE" && page.parent) page = page.parent;
-    if (page.type !== "PAGE") return;
+    const page = pageOf(node);
+    if (!page) return;
     usePage(page);
     await figma.setCurrentPageAsync(page);
     if (node !== page) figma.viewport.scrollAndZoomIntoView([node]);

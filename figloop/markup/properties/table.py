@@ -41,7 +41,7 @@ _LISTED_WITH_COMMAS = {"fill", "stroke", "color", "effects", "add-effects", "lay
 _OWN_EMS = ("line-height", "letter-spacing", "props")  # Figma keeps the first two relative, and props is text
 _EMS = re.compile(r"(?<![^\s(,])(-?(?:\d{1,9}(?:\.\d{0,9})?|\.\d{1,9}))em(?![^\s),])")
 _GENERAL = ("display", "border")
-_CONTENT_FIELDS = {"TEXT": "characters", "INSTANCE": "mainComponent", "SLOT": "slotContentId"}
+CONTENT_FIELDS = {"TEXT": "characters", "INSTANCE": "mainComponent", "SLOT": "slotContentId"}  # what `prop` drives
 SIDES = {side: f"stroke{side}Weight" for side in ("Top", "Right", "Bottom", "Left")}
 BACKGROUNDS = ("background", "backgroundcolor", "bg")
 _HELP = 'See figma_help topic "properties".'
@@ -152,7 +152,7 @@ def _with_variables_spelt(value: Any) -> Any:
 
 
 def parse_attributes(attributes: Mapping[str, str], kind: str | None) -> Values:
-    """As parse_properties, for names that are canonical already."""
+    """The Plugin API values of properties whose names are canonical already."""
     return settled(parse_each(attributes), kind)
 
 
@@ -240,7 +240,7 @@ def _settle_for_type(values: Values, kind: str | None) -> None:
         values.pop("gridRowSizes", None)
     references = values.get("references", {})
     if "content" in references and kind:
-        references[_CONTENT_FIELDS[kind]] = references.pop("content")
+        references[CONTENT_FIELDS[kind]] = references.pop("content")
     if kind in ("COMPONENT", "COMPONENT_SET") and "properties" in values:
         values["propertyDefinitions"] = {name: _definition(value) for name, value in values.pop("properties").items()}
 

@@ -67,5 +67,5 @@ class Drawings:
 
 
 def _icon_name(element: Element) -> str:
-    """With src, name is free to name the layer."""
+    """The icon is named by `src` if that is given, which leaves `name` for the layer."""
     return element.attributes.get("src", element.attributes.get("name", ""))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from figloop.design.rest import PADDING_FIELDS
 from figloop.markup.parser import Element
 from figloop.markup.properties.gaps import GAPS, gap_fields
 from figloop.write.create.grid import ANCHOR
@@ -10,7 +11,7 @@ from figloop.write.plan import SIZING, Values
 _SPACE = 16
 _OF_OWN_LAYOUT = ("layoutWrap", "gridColumnCount", "gridRowCount", "primaryAxisAlignItems", "counterAxisAlignItems")
 _HUGGING = dict.fromkeys(SIZING.values(), "HUG")
-_PADDING = dict.fromkeys(("paddingTop", "paddingRight", "paddingBottom", "paddingLeft"), _SPACE)
+_PADDING = dict.fromkeys(PADDING_FIELDS, _SPACE)
 
 
 def with_default_layout(family: Element, values: Values) -> Values:

@@ -41,7 +41,7 @@ class Link(NamedTuple):
 def connections(
     connectors: list[Element], end_of: Callable[[Element, str], tuple[Element, str] | None]
 ) -> dict[Element, list[Link]]:
-    """By source. `end_of` gives the new layer at an end of a connector, and the magnet."""
+    """The links that leave each layer. `end_of` gives the new layer at an end of a connector, and the magnet."""
     links: dict[Element, list[Link]] = {}
     for connector in connectors:
         start, end = end_of(connector, "connectorStart"), end_of(connector, "connectorEnd")
@@ -111,7 +111,7 @@ class Diagram:
                 self.sides[link.connector] = start, end
 
     def _turned(self, side: str) -> str | None:
-        """From the canvas to the lattice, or back. None for a magnet that is no side."""
+        """Turns a side from the canvas to the lattice, or back. None for a magnet that is no side."""
         return _TURNED.get(side) if self._runs_down or side not in _TURNED else side
 
     def grid(self, steps: Mapping[Element, int]) -> Values:
@@ -141,7 +141,7 @@ class Diagram:
         return {"members": members, "gaps": self._by_axis(gaps)}
 
     def _by_axis(self, pair: list[list[int]]) -> list[list[int]]:
-        """From ranks and lanes to x and y."""
+        """Reorders a pair of ranks and lanes as x and y."""
         return pair[::-1] if self._runs_down else pair
 
 

@@ -196,7 +196,7 @@ export async function retryWithNamedFont(thrown, step) {
 }
 
 /**
- * For changes that may or may not touch text, where Figma itself refuses if a missing font matters.
+ * Loads the fonts that can be loaded. If the change that follows needs a missing one, Figma itself refuses it.
  * @param {ReadonlyArray<FontName>} fonts
  */
 export async function loadFontsIfPresent(fonts) {

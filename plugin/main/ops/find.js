@@ -98,7 +98,7 @@ function searchPattern(given) {
 }
 
 /**
- * As a person would type it: Figma curls quotes by itself, and a line may break between any two words.
+ * The text as a person would type it: Figma curls quotes by itself, and a line may break at any space.
  * @param {string} text
  */
 function looseText(text) {

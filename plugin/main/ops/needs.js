@@ -15,7 +15,7 @@ import { findPage } from "../lookup/pages.js";
 import { chosenPropertyValue, missingVariantOf, onePropertyKey } from "../set/instance.js";
 import { matchedFont } from "../set/text.js";
 import { resolveModes, resolveProps, resolveStyle, variableOrFallback } from "../set/values.js";
-import { screenNamed } from "../set/writers.js";
+import { screenNamed } from "../lookup/destinations.js";
 import { isOfFamily, requireEditorOf } from "./build/makers.js";
 import { importByKey } from "./library.js";
 /** @import { Call, ErrorReport } from "../core/ops.js" */
@@ -83,7 +83,7 @@ async function unmetNeeds(needs, call) {
 }
 
 /**
- * For the questions that travel with a write. A selector is matched only if the call fails anyway, since that is slow.
+ * Checks the needs that travel with a write. Matching a selector is slow, so it is done only if the call fails anyway.
  * @param {Need[]} needs
  * @param {string} op
  * @param {Call} call

@@ -3,8 +3,8 @@
 import { defineOp, opError } from "../core/ops.js";
 import { writableReactions } from "../layers/properties.js";
 import { thingLabel } from "../layers/things.js";
+import { withDestinationIds } from "../lookup/destinations.js";
 import { journalReversal } from "../undo/values.js";
-import { withDestinationIds } from "../set/writers.js";
 import { commandTargets, layersResult } from "./targets.js";
 
 defineOp("set_reactions", "write", async (params, call) => {

@@ -214,7 +214,7 @@ async function resolveSizelessPaints(paints, call) {
 }
 
 /**
- * For a style, which has no size.
+ * Resolves the paints of a style, which has no size, so a gradient's angle is taken in a square.
  * @param {any} paints
  * @param {Call} call
  * @returns {Promise<Paint[]>}

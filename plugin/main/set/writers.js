@@ -2,9 +2,9 @@
 
 import { opError } from "../core/ops.js";
 import { capitalised } from "../core/plain.js";
-import { pageOf, resolveNode } from "../layers/nodes.js";
 import { STYLE_SLOTS, writableReactions } from "../layers/properties.js";
 import { TEXT_BINDINGS, textPartOf } from "../layers/text.js";
+import { withDestinationIds } from "../lookup/destinations.js";
 import { fontsBelow, fontsOfText, loadFontsIfPresent } from "../lookup/fonts.js";
 import { MIXED_PARTS, journalProperty, journalReversal, journalSet } from "../undo/values.js";
 import { lacksProperty } from "./setter.js";
@@ -92,42 +92,6 @@ export async function writeThroughMethod({ node, props, call, isNew }, name) {
   const old = name === "reactions" ? writableReactions(node) : node[name];
   if (!isNew) journalReversal(call, node, () => node[method](old), method);
   await node[method](name === "reactions" ? await withDestinationIds(node, props[name]) : props[name]);
-}
-
-/** An id, perhaps with a path after it. A name such as "1-2 Login" is none. */
-export const LAYER_ADDRESS = /^[IT]?\d+[:-]\d+(;[^/\s]+)?(\/|$)/;
-
-/**
- * A destination may be a path, or the name of a frame on the layer's page or in a section there.
- * @param {BaseNode} node
- * @param {Reaction[]} reactions
- * @returns {Promise<Reaction[]>}
- */
-export async function withDestinationIds(node, reactions) {
-  const resolved = JSON.parse(JSON.stringify(reactions));
-  for (const action of [].concat(...resolved.map((/** @type {Reaction} */ { actions }) => actions || []))) {
-    const link = /** @type {{destinationId?: string}} */ (action || {});
-    const given = link.destinationId || "";
-    if (given && !LAYER_ADDRESS.test(given)) link.destinationId = screenNamed(node, given).id;
-    else if (given.includes("/")) link.destinationId = (await resolveNode(given)).id;
-  }
-  return resolved;
-}
-
-/**
- * @param {BaseNode} node
- * @param {string} name
- */
-export function screenNamed(node, name) {
-  /** @type {(holder: any) => SceneNode[]} */
-  const screensIn = (holder) =>
-    [].concat(
-      ...holder.children.map((/** @type {any} */ child) => (child.type === "SECTION" ? screensIn(child) : child)),
-    );
-  const found = screensIn(pageOf(node)).filter((screen) => screen.name === name && "clipsContent" in screen);
-  if (found.length === 1) return found[0];
-  const message = `The page has ${found.length || "no"} top frames named "${name.slice(0, 200)}".`;
-  throw opError(found.length ? "BAD_ARGUMENT" : "NOT_FOUND", message, "Give the frame's id; figma_find looks it up.");
 }
 
 /** @type {AsyncWriter} */

@@ -12,7 +12,7 @@ import { settleWrite, writeWarnings } from "../../set/check.js";
 import { applyProps } from "../../set/setter.js";
 import { fontsWrittenBy } from "../../set/text.js";
 import { resolveProps } from "../../set/values.js";
-import { LAYER_ADDRESS } from "../../set/writers.js";
+import { LAYER_ADDRESS } from "../../lookup/destinations.js";
 import { placeDiagram } from "./diagram.js";
 import { cloneItem, dropModelItems, modelItemFor } from "./items.js";
 import {

@@ -203,7 +203,7 @@ export function placeInFreeSpace(run, node) {
 }
 
 /**
- * To the right of what a page or a section holds, or below it where the section has a neighbour in the way.
+ * Puts a layer to the right of what a page or section holds, or below that if a neighbour of the section is in the way.
  * @param {Pick<PlanRun, "call" | "freeSpace">} run
  * @param {any} parent
  * @param {SceneNode[]} nodes that will go there
