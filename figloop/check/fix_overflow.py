@@ -14,6 +14,7 @@ from figloop.design.model import FRAME_TYPES, GROUP_TYPES, Layer
 from figloop.design.queries import holds_text, is_inherited
 from figloop.design.text_metrics import measure_text
 
+_LEAST_MARGIN, _WIDEST_MARGIN = 4, 48  # px
 _LEAST_COLUMN = 64  # px; narrower text would break its words
 
 
@@ -92,8 +93,11 @@ class Resizer:
                 (Y_AXIS, box.y, frame.height - box.height),
             )
         )
-        place = box._replace(x=x, y=y)
         boxes, index = self._siblings(frame)
+        if x != box.x and holds_text(child):
+            margin = side_margin(Box(0, 0, frame.width, frame.height), boxes[:MAX_NEIGHBOURS], box.width)
+            x += math.copysign(margin, x - box.x)
+        place = box._replace(x=x, y=y)
         met = (boxes[at] for at in index.neighbours(place))
         taken = self._taken.setdefault(frame, [])
         if any(
@@ -135,6 +139,12 @@ class Resizer:
         if has_room or len(flow) < 3 or widest.width > inner or not X_AXIS.is_main(row):
             return widening
         return (Change(row, {"wrap": True, "height": "hug"}), *self.allow_growth(row, Y_AXIS, row.height))
+
+
+def side_margin(bounds: Box, contents: list[Box], width: float) -> float:
+    """The margin that the contents keep at the left, as far as something of this width leaves room for it."""
+    margins = [box.x - bounds.x for box in contents if TOLERANCE < box.x - bounds.x <= _WIDEST_MARGIN]
+    return min(min(margins, default=_LEAST_MARGIN), (bounds.width - width) / 2)
 
 
 def _index_children(frame: Layer) -> tuple[list[Box], BoxIndex]:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
+from itertools import takewhile
 
 from figloop.check.findings import LEAST_FONT_SIZE, Change
-from figloop.check.fix_overflow import Resizer
-from figloop.design.geometry import Box
+from figloop.check.fix_overflow import Resizer, side_margin
+from figloop.check.spill import Spills, box_within
+from figloop.design.geometry import Box, contains
 from figloop.design.layout import X_AXIS, Axis
 from figloop.design.model import Layer, Text
 from figloop.design.queries import is_inherited
@@ -27,7 +29,7 @@ def unbroken(layer: Layer, text: Text, metrics: TextMetrics, resizer: Resizer) -
     return Change(layer, {"width": width}), *resizer.allow_growth(layer, X_AXIS, needed - layer.width)
 
 
-def uncut(layer: Layer, frame: Layer, ink: Box, axis: Axis, resizer: Resizer) -> tuple[Change, ...]:
+def uncut(layer: Layer, frame: Layer, ink: Box, axis: Axis, resizer: Resizer, spills: Spills) -> tuple[Change, ...]:
     """For text that cannot be given room where it overflows. `ink` is in the coordinates of the frame that cuts it."""
     before, after = axis.excess(ink, frame)
     if before <= 0 and axis.constraint(layer) == "MIN":
@@ -38,6 +40,8 @@ def uncut(layer: Layer, frame: Layer, ink: Box, axis: Axis, resizer: Resizer) ->
     shift = before + _MARGIN if before > 0 else -after - _MARGIN
     movable = [one for one in (layer, *layer.ancestors()) if one.parent is frame and not one.in_flow]
     if movable and not is_inherited(movable[0]) and axis.size(ink) + 2 * _MARGIN <= axis.size(frame):
+        if movable[0].type == "GROUP" and axis.size(movable[0].box) + _MARGIN > axis.size(frame):
+            return moved_onto(layer, frame, spills) if axis is X_AXIS else ()
         return (Change(movable[0], {axis.position: round(getattr(movable[0], axis.position) + shift)}),)
     if axis is X_AXIS and movable == [layer] and not is_inherited(layer):
         width = math.floor(frame.width - 2 * _MARGIN)
@@ -45,6 +49,22 @@ def uncut(layer: Layer, frame: Layer, ink: Box, axis: Axis, resizer: Resizer) ->
     share = 1 - (max(before, 0) + max(after, 0) + _MARGIN) / (axis.size(ink) or 1)
     smaller = _smaller(layer, share) if axis is X_AXIS else ()
     return smaller or (Change(frame, {"clip": False}),)
+
+
+def moved_onto(layer: Layer, surface: Layer, spills: Spills) -> tuple[Change, ...]:
+    """Moves a hand-placed text sideways until it lies within the surface, if that place is free."""
+    box, bounds = layer.box, surface.box
+    frame = next((outer for outer in layer.ancestors() if outer.type != "GROUP"), None)
+    is_loose = not any(one.in_flow for one in takewhile(lambda one: one is not frame, (layer, *layer.ancestors())))
+    if not (frame and is_loose and layer.absolute.is_upright and frame.absolute.is_upright) or is_inherited(layer):
+        return ()
+    others = [one.box for one in spills.beside(layer, bounds) if one is not layer and not contains(one.box, bounds)]
+    margin = side_margin(bounds, others, box.width)
+    place = box._replace(x=bounds.x + margin if box.x < bounds.x else bounds.right - margin - box.width)
+    met = (one for one in spills.beside(layer, place) if one is not layer)
+    if box.width + 2 * _MARGIN > bounds.width or not all(contains(one.box, bounds) for one in met):
+        return ()
+    return (Change(layer, {"x": round(box_within(frame, place).x)}),)
 
 
 def _through_instance(layer: Layer, axis: Axis, growth: float, resizer: Resizer) -> tuple[Change, ...]:

@@ -8,12 +8,12 @@ from figloop.check.backdrop import Backdrops
 from figloop.check.boxes import TOLERANCE, straddles
 from figloop.check.findings import Change, Finding, is_decoration, is_watermark, pixels, quoted, shows_picture
 from figloop.check.fix_overflow import Resizer
-from figloop.check.fix_text import unbroken, uncut
+from figloop.check.fix_text import moved_onto, unbroken, uncut
 from figloop.check.overlap import LABEL_HEIGHT, overlaps
 from figloop.check.scrolling import Scrolling
 from figloop.check.spill import Spills, box_within, has_edges
 from figloop.check.touching import likely_ink, touching_labels
-from figloop.design.geometry import Box, overlap_size, transformed
+from figloop.design.geometry import Box, contains, overlap_size, transformed
 from figloop.design.layout import AXES, X_AXIS, Y_AXIS, Axis, box_in_parent, flow_of
 from figloop.design.model import FRAME_TYPES, Layer, Text
 from figloop.design.queries import fill_opacity, has_effect, holds_text, is_inherited, is_painted
@@ -53,8 +53,9 @@ def _faults(layers: Sequence[Layer]) -> Iterator[Finding]:
                 reported.add(layer)
                 yield _broken_word(layer, layer.text, metrics, resizer)
             else:
-                cuts = list(_clipped(layer, metrics.ink, resizer, scrolling, reported))
-                yield from cuts or _off_plate(layer, layer.text, metrics, spills, reported)
+                plate = spills.plate_under(layer, _start_of(layer.text, metrics.ink))
+                cuts = list(_clipped(layer, metrics.ink, plate, resizer, spills, scrolling, reported))
+                yield from cuts or _off_plate(layer, metrics.ink, plate, spills, reported)
                 if layer.absolute.is_upright:
                     inks[layer] = likely_ink(layer, layer.text, metrics)
     for layer in layers:
@@ -121,7 +122,15 @@ def _broken_word(layer: Layer, text: Text, metrics: TextMetrics, resizer: Resize
     return Finding("overflow", "warning", layer, "A word is broken across lines.", measured, fix)
 
 
-def _clipped(layer: Layer, ink: Box, resizer: Resizer, scrolling: Scrolling, reported: set[Layer]) -> Iterator[Finding]:
+def _clipped(
+    layer: Layer,
+    ink: Box,
+    plate: Layer | None,
+    resizer: Resizer,
+    spills: Spills,
+    scrolling: Scrolling,
+    reported: set[Layer],
+) -> Iterator[Finding]:
     axes = list(AXES)
     for frame in layer.ancestors():
         axes = [axis for axis in axes if not axis.scrolls(frame)]
@@ -139,8 +148,18 @@ def _clipped(layer: Layer, ink: Box, resizer: Resizer, scrolling: Scrolling, rep
         elif not is_watermark(layer):
             fix: tuple[Change, ...] = ()
             for axis, culprit in culprits.items():
+                # A group that holds the text's card sticks out only by the text, so the group must stay.
+                if (
+                    axis is X_AXIS
+                    and plate
+                    and culprit
+                    and culprit in plate.ancestors()
+                    and contains(frame.box, plate.box)
+                ):
+                    fix += moved_onto(layer, plate, spills)
+                    continue
                 fitting = resizer.fit(culprit, culprit.parent, axis) if culprit and culprit.parent else ()
-                fix += fitting or uncut(layer, frame, box, axis, resizer)
+                fix += fitting or uncut(layer, frame, box, axis, resizer, spills)
             is_gone = min(overlap_size(box, Box(0, 0, frame.width, frame.height))) <= 0
             measured = "wholly out of sight" if is_gone else _past_edges(box, frame, cut)
             # What lies wholly outside a frame, where no auto layout pushed it, was put away there.
@@ -150,19 +169,21 @@ def _clipped(layer: Layer, ink: Box, resizer: Resizer, scrolling: Scrolling, rep
         return
 
 
-def _off_plate(
-    layer: Layer, text: Text, metrics: TextMetrics, spills: Spills, reported: set[Layer]
-) -> Iterator[Finding]:
-    ink = metrics.ink
+def _start_of(text: Text, ink: Box) -> Box:
+    """The strip of the first line that stays in place as the words change."""
     x = ink.x + ink.width * {"CENTER": 0.5, "RIGHT": 1}.get(text.align, 0)
-    plate = spills.plate_left_by(layer, Box(x - _PLATE_MARGIN, ink.y, 2 * _PLATE_MARGIN, text.font.size * 0.75))
+    return Box(x - _PLATE_MARGIN, ink.y, 2 * _PLATE_MARGIN, text.font.size * 0.75)
+
+
+def _off_plate(layer: Layer, ink: Box, plate: Layer | None, spills: Spills, reported: set[Layer]) -> Iterator[Finding]:
     if plate is None or is_decoration(layer):
         return
     box = transformed(ink, plate.absolute.inverse().times(layer.absolute))
     if axes := [axis for axis in AXES if max(axis.excess(box, plate)) > TOLERANCE]:
         reported.add(layer)
         message = f"Text runs off {quoted(plate)}, the shape behind it."
-        yield Finding("overflow", "warning", layer, message, _past_edges(box, plate, axes), ())
+        fix = moved_onto(layer, plate, spills) if axes == [X_AXIS] else ()
+        yield Finding("overflow", "warning", layer, message, _past_edges(box, plate, axes), fix)
 
 
 def _first_to_overflow(layer: Layer, axis: Axis) -> Layer | None:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import functools
+import itertools
+from collections.abc import Iterator
 
 from figloop.check.boxes import TOLERANCE, BoxIndex
 from figloop.design.geometry import Box, contains, intersection, overlap_size, transformed, union
@@ -65,22 +67,36 @@ class Spills:
             inner = outer
         return None
 
-    def plate_left_by(self, text: Layer, first_line: Box) -> Layer | None:
-        """The rectangle beside it in the tree that a text starts on and runs off, as in a hand-placed button.
+    def plate_under(self, text: Layer, first_line: Box) -> Layer | None:
+        """The rectangle of the same frame that a text starts on, as in a hand-placed button or card.
 
         `first_line` is the upright strip, in the text's coordinates, that stays in place as its words change.
         """
-        parent, drawn, start = text.parent, self.drawn(text), transformed(first_line, text.absolute)
-        if parent is None or drawn is None or text.in_flow:
+        drawn, start = self.drawn(text), transformed(first_line, text.absolute)
+        if drawn is None or text.in_flow:
             return None
-        near = (parent.children[at] for at in sorted(self._index(parent).neighbours(start), reverse=True))
-        under = [one for one in near if one.index < text.index and self.drawn(one) and contains(one.box, start)]
+        near = itertools.takewhile(lambda one: one is not text, self.beside(text, start))
+        under = [one for one in near if contains(one.box, start)][::-1]
         if not under or under[0].type != "RECTANGLE" or not any(paint.type == "SOLID" for paint in under[0].fills):
             return None
         plate = under[0]
         # The label of a progress bar lies on its filled part and on its track.
         has_track = any(abs(one.height - plate.height) <= TOLERANCE and contains(one.box, drawn) for one in under[1:])
         return None if has_track else plate
+
+    def beside(self, layer: Layer, box: Box) -> Iterator[Layer]:
+        """What shows in a box on the page, of all that the layer's frame holds, back to front. Groups are opened."""
+        holders = list(layer.ancestors())
+        frame = next((outer for outer in holders if outer.type != "GROUP"), holders[-1] if holders else None)
+
+        def within(holder: Layer) -> Iterator[Layer]:
+            own = {one for one in (layer, *holders) if one.parent is holder}
+            near = own.union(holder.children[at] for at in self._index(holder).neighbours(box))
+            for child in sorted(near, key=lambda child: child.index):
+                if self.drawn(child):
+                    yield from within(child) if child.type == "GROUP" else [child]
+
+        return within(frame) if frame else iter(())
 
 
 def _index_children(layer: Layer) -> BoxIndex:

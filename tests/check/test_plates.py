@@ -6,8 +6,8 @@ BADGE = "<group rotation=12><rect x=50 y=50 width=76 height=22 fill=#b00/><text 
 BUTTON = "<rect x=20 y=20 width=132 height=44 fill=#25e/><text x=30 y=33 width=112 size=15 text-align=center>%s</text>"
 
 
-def screen(live, layers):
-    return live.call("figma_build", markup=f"<frame width=390 height=300 fill=#fff>{layers}</frame>").json["id"]
+def screen(live, layers, more=""):
+    return live.call("figma_build", markup=f"<frame width=390 height=300 fill=#fff{more}>{layers}</frame>").json["id"]
 
 
 @pytest.mark.parametrize(
@@ -43,3 +43,54 @@ def test_what_scrolls_past_a_fixed_bar_does_not_touch_it(live):
     assert "Labels touch" in live.call("figma_check", nodeId=root).text
     live.call("figma_edit", nodeId=root, set={"overflow": "vertical", "fixed-children": 1})
     assert "Labels touch" not in live.call("figma_check", nodeId=root).text
+
+
+CARD = """<group><rect name=Card x=20 y=20 width=350 height=200 fill=#eee/><text x=40 y=40>From</text>
+<group><text x=320 y=20>To</text><text name=City x=310 y=80 size=14>Bonn</text></group>%s</group>"""
+
+
+def fix_all(live, root):
+    findings = live.call("figma_check", nodeId=root, rules="layout").json["findings"]
+    fixes = [command for finding in findings for command in finding.get("fix", ())]
+    if fixes:
+        live.call("figma_batch", commands=fixes)
+    return findings
+
+
+def span(live, root, name):
+    layer = f"(await figma.getNodeByIdAsync({root!r})).findOne((node) => node.name === {name!r})"
+    return live.rig.person(f"const layer = {layer}; return [layer.x, layer.x + layer.width]")
+
+
+@pytest.mark.parametrize("city", ["Düsseldorf", "Köln Messe/Deutz"], ids=["off the card", "off the screen"])
+def test_text_in_a_group_that_runs_off_its_card_is_moved_back_alone(live, city):
+    root = screen(live, CARD % "", " clip")
+    assert live.command("replace_text", nodeId=root, map={"Bonn": city})["overflows"]
+    assert fix_all(live, root)
+    assert span(live, root, "Card") == [20, 370]
+    assert span(live, root, "City")[1] == pytest.approx(350, abs=1)
+    assert not fix_all(live, root)
+
+
+def test_text_is_not_moved_onto_a_neighbour_and_its_card_stays(live):
+    root = screen(live, CARD % "<text x=200 y=80>Munich Central</text>", " clip")
+    live.command("replace_text", nodeId=root, map={"Bonn": "Köln Messe/Deutz"})
+    assert fix_all(live, root)
+    assert (span(live, root, "Card")[0], span(live, root, "City")[0]) == (20, 310)
+
+
+def test_a_fix_pushes_no_group_off_the_other_edge(live):
+    layers = "<group><text name=From x=10 y=80>Munich</text><text x=330 y=80 size=14>Köln Messe/Deutz</text></group>"
+    root = screen(live, layers + "<rect y=200 width=20 height=20 fill=#000 constraints=scale/>", " clip")
+    assert fix_all(live, root)
+    assert span(live, root, "From")[0] == 10
+    assert not fix_all(live, root)
+
+
+def test_a_button_that_is_moved_back_gets_the_margin_of_its_neighbours(live):
+    button = (
+        "<frame name=Buy x=280 y=20 row padding=12 fill=#25e><text color=#fff>Jetzt verbindlich buchen</text></frame>"
+    )
+    root = screen(live, "<text x=20 y=30>Total</text>" + button)
+    assert fix_all(live, root)
+    assert span(live, root, "Buy")[1] == 370
