@@ -282,3 +282,45 @@ def test_a_fixed_box_that_japanese_words_overfill_does_not_start_to_grow():
         return named(inferred(frame(200, 100, box, label(10, 50))), "box").sizing_y
 
     assert (sizing("Welcome"), sizing("ようこそいらっしゃいませ")) == ("HUG", "FIXED")
+
+
+@pytest.mark.parametrize("keep_layers", [False, True])
+def test_the_columns_of_a_table_stay_aligned_when_its_last_word_grows(keep_layers):
+    widths = ((40, 90, 60, 50), (100, 30, 75, 35), (70, 50, 20, 64))
+    rows = [[label(x, 40 * y, w) for x, w in zip((0, 200, 340, 560 - row[-1]), row)] for y, row in enumerate(widths)]
+    root = inferred(frame(560, 100, *(group(*row) for row in rows)), keep_layers=keep_layers)
+    next(layer for layer in root.walk() if layer.id == rows[0][-1]["id"]).width += 50
+    boxes = laid_out(root)
+    assert [[boxes[cell["id"]].x for cell in row[:-1]] for row in rows] == [[0, 200, 340]] * 3
+    assert [boxes[row[-1]["id"]].right for row in rows] == [560] * 3
+
+
+def test_an_icon_between_two_blocks_leaves_them_a_row_and_stays_in_its_middle():
+    top = [label(0, 4, 122, 16, name="train"), label(246, 0, 64, 24, size=12, name="badge")]
+    trip = [label(0, 42, 100, 54, size=28), shape(143, 50, 24, 24, name="arrow"), label(232, 42, 78, 54, size=28)]
+    root = inferred(frame(310, 96, *top, *trip))
+    assert outline(root)[0] == ["train", "badge"]
+    root.width += 100
+    assert laid_out(root)[named(root, "arrow").id].x == 193
+
+
+@pytest.mark.parametrize("excess", [1, 3])
+def test_a_divider_stretches_although_a_neighbour_is_a_little_wider(excess):
+    row = [label(20, 10), label(270 + excess, 10)]
+    root = inferred(frame(350, 60, *row, shape(20, 44, 310, 1, name="divider")))
+    root.width -= 70
+    assert laid_out(root)[named(root, "divider").id].width == 240
+
+
+@pytest.mark.parametrize(("left", "width"), [(240, 1200), (40, 1360)])
+def test_a_fixed_bar_across_most_of_a_screen_keeps_both_its_margins(left, width):
+    bar = group(shape(left, 0, width, 72), label(left + 40, 26), name="bar", scrollBehavior="FIXED")
+    root = inferred(frame(1440, 900, label(24, 100), label(280, 100), bar))
+    assert (named(root, "bar").constraint_x, named(root, "bar").sizing_x) == ("STRETCH", "FIXED")
+
+
+def test_content_that_grows_ends_above_a_fixed_bar():
+    bar = frame(390, 84, label(20, 780), at=(0, 760), scrollBehavior="FIXED")
+    root = inferred(frame(390, 844, label(20, 0), label(20, 680), bar))
+    assert (root.min_height, root.sizing_y) == (844, "HUG")
+    assert root.layout.padding.bottom >= 84

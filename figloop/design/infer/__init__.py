@@ -17,7 +17,7 @@ from types import MappingProxyType
 
 from figloop.design.collector import collector_paused
 from figloop.design.geometry import Box, contains
-from figloop.design.infer.blocks import ADDED, PATHS, Block, Hint, NoLayout, Survey, copied, overlaps
+from figloop.design.infer.blocks import ADDED, ICON, PATHS, Block, Hint, NoLayout, Survey, copied, overlaps
 from figloop.design.infer.order import keep_paint_order, reaching_pairs
 from figloop.design.infer.regrouping import members
 from figloop.design.infer.spacing import settle
@@ -30,7 +30,6 @@ __all__ = ["Hint", "infer_layout", "is_added", "left_absolute"]
 _SLACK = 0.75  # px that a layer may move in all, which leaves room for rounding below one pixel
 _ATTEMPTS = 8
 _ADDED_LEVELS = 30  # of nesting, kept free for the frames that one container may need
-_ICON = 48  # px
 
 
 @collector_paused()
@@ -99,7 +98,7 @@ def _is_drawing(layer: Layer, survey: Survey) -> bool:
     if survey.texts[layer.id] or layer.id in survey.hints or layer.type not in ("GROUP", *FRAME_TYPES):
         return False
     shown = layer.visible_children
-    if max(layer.width, layer.height) <= _ICON or any(child.type in PATHS or child.mask for child in shown):
+    if max(layer.width, layer.height) <= ICON or any(child.type in PATHS or child.mask for child in shown):
         return True
     return layer.type == "GROUP" and any(child.type == "GROUP" for child in shown)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from figloop.design.geometry import union
-from figloop.design.infer.blocks import EXACT, MOST_OVERLAP, Block, NoLayout, added, weight
+from figloop.design.infer.blocks import EXACT, ICON, MOST_OVERLAP, Block, NoLayout, added, weight
 from figloop.design.layout import X_AXIS, Y_AXIS, Axis
 
 Bands = list[list[Block]]
@@ -131,13 +131,19 @@ def _are_link_lists(rows: Bands) -> bool:
     return is_plain and all(b[0].box.y - a[0].box.bottom < a[0].box.height for a, b in zip(rows[1:], rows[2:]))
 
 
+def _is_icon(block: Block) -> bool:
+    return not block.texts and max(block.box.width, block.box.height) <= ICON
+
+
 def _are_ragged(rows: Bands) -> bool:
-    """Whether what stands side by side mostly shares no top, middle or bottom."""
+    """Whether what stands side by side mostly shares no top, middle or bottom. Icons between are placed by eye."""
     if len(rows) < 2:
         return False
     votes = []
     for row in rows:
-        boxes = [union([block.box for block in column]) for column in bands(row, X_AXIS)]
+        columns = bands(row, X_AXIS)
+        columns[1:-1] = [column for column in columns[1:-1] if not all(map(_is_icon, column))]
+        boxes = [union([block.box for block in column]) for column in columns]
         if len(boxes) > 1:
             tallest = max(boxes, key=lambda box: box.height)
             offsets = (

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from figloop.design.infer.blocks import Block, added, are_alike
+from figloop.design.infer.blocks import Block, Hint, added, are_alike
 from figloop.design.layout import X_AXIS, Y_AXIS, Axis
 
 _MAX_NESTING = 5  # of groups made for uneven gaps; deeper ones become padding
@@ -86,9 +86,10 @@ def _tabs(row: Block, slack: float) -> list[Block] | None:
 
 
 def _centred_title(row: Block, slack: float) -> list[Block] | None:
-    """Words in the middle of a bar, with a control on one side or both."""
+    """Words in the middle of a bar, with a control on one side or both; or an icon midway between two blocks."""
     flow, mirror = row.flow, row.box.x + row.box.right
-    titles = [at for at, block in enumerate(flow) if block.texts and abs(_centre(block) - mirror / 2) <= 2]
+    centred = (at for at, block in enumerate(flow) if abs(_centre(block) - mirror / 2) <= 2)
+    titles = [at for at in centred if flow[at].texts or 0 < at < len(flow) - 1]
     if len(titles) != 1 or min(gaps(flow, X_AXIS)) < 24:
         return None
     before, title, after = flow[: titles[0]], flow[titles[0]], flow[titles[0] + 1 :]
@@ -106,11 +107,15 @@ def _columns(row: Block) -> list[Block] | None:
         return None
     if _is_spread(flow, X_AXIS) and not flow[0].layer.text:
         return None
-    cells = [added([block], Y_AXIS, "Cell") for block in flow[:-1]]
+    cells = [added([block], Y_AXIS, "Cell") for block in flow[:-2]]
     for cell, after in zip(cells, flow[1:]):
-        cell.is_tile = cell.elastic = True
         cell.stretch(X_AXIS, cell.box.x, after.box.x)
-    return [*cells, flow[-1]]
+    # The last column often ends at the right, so where it starts differs by row. It shares a cell with its neighbour.
+    cells.append(added(flow[-2:], X_AXIS, "Cell"))
+    cells[-1].hint = Hint(justify="SPACE_BETWEEN")
+    for cell in cells:
+        cell.is_tile = cell.elastic = True
+    return cells
 
 
 def _cell(block: Block, start: float, end: float) -> Block:

@@ -13,6 +13,8 @@ from figloop.design.model import Cell, Layout, Sides, Track
 from figloop.design.queries import is_painted
 
 _MARGIN = 0.13  # of a frame's size: more room than this beside its content is not padding
+_BY_EYE = 4  # px by which two margins that are meant to be equal may differ
+_BAR_SHARE = 2 / 3  # of a frame's width; a narrower fixed layer is a button or a panel
 _ROUNDING = 0.04  # px that a frame may be off even when no slack is left
 
 
@@ -86,10 +88,12 @@ def _anchor(child: Block, frame: Block) -> None:
     _place(child, frame)
     layer = child.layer
     layer.is_absolute = bool(frame.flow)
+    is_bar = layer.scroll_behavior == "FIXED" and child.elastic and child.box.width >= frame.box.width * _BAR_SHARE
     for axis in AXES:
         if axis.constraint(layer) in ("MIN", "SCALE"):
             lead, trail = child.start(axis) - frame.start(axis), frame.end(axis) - child.end(axis)
-            if max(lead, trail) <= 1 and layer.transform.is_upright and not is_label(layer):
+            spans = max(lead, trail) <= 1 or (is_bar and axis is X_AXIS)
+            if spans and layer.transform.is_upright and not is_label(layer):
                 constraint = "STRETCH"
             elif abs(lead - trail) <= 1:
                 constraint = "CENTER"
@@ -121,12 +125,14 @@ def _hugs_width(frame: Block, has_shape: bool) -> bool:
     layer, (lead, trail) = frame.layer, _margins(frame, X_AXIS)
     if frame.is_tile and (has_shape or layer.type != "GROUP"):
         return False
+    if layer.is_absolute and layer.constraint_x == "STRETCH":
+        return False
     if any(block.elastic or block.is_cell for block in frame.flow) or (frame.elastic and frame.loose):
         return False
     is_spread = frame.axis is X_AXIS and max(gaps(frame.flow, X_AXIS), default=0) > 48
     if frame.elastic and (has_shape or is_spread):
         return False
-    return frame.loose or (abs(lead - trail) <= 4 and lead <= 40)
+    return frame.loose or (abs(lead - trail) <= _BY_EYE and lead <= 40)
 
 
 def _is_snug(frame: Block, axis: Axis) -> bool:
@@ -197,9 +203,10 @@ def _line(frame: Block, slack: float, depth: int) -> None:
     """Gives the frame the layout of one row or column."""
     main, cross = frame.axis, across(frame.axis)
     hugs = {axis: _hugs(frame, axis) for axis in AXES}
-    if main is X_AXIS and not hugs[main] and not frame.hint.direction:
-        frame.flow = as_cells(frame, slack) or frame.flow
-    frame.flow = with_lists(frame.flow, main) if not frame.hint.direction or _is_uneven(frame, slack) else frame.flow
+    if main is X_AXIS and not hugs[main] and not frame.hint.direction and (cells := as_cells(frame, slack)):
+        frame.flow = cells
+    elif not frame.hint.direction or _is_uneven(frame, slack):
+        frame.flow = with_lists(frame.flow, main)
     fit = _group(frame, hugs[cross], slack, depth)
     stretches = cross is X_AXIS and not hugs[cross]
     if len(frame.flow) > 1 or frame.flow[0].loose:
@@ -261,7 +268,8 @@ def _group(frame: Block, hugs: bool, slack: float, depth: int) -> Fit:
 def _is_misfit(block: Block, axis: Axis, fit: Fit, stretches: bool, slack: float) -> bool:
     """Whether the block needs padding of its own: it is off the alignment, or should stretch between even margins."""
     lead, trail = block.start(axis) - fit.start, fit.end - block.end(axis)
-    is_inset = abs(lead - trail) <= 1 and 2 < lead <= (fit.end - fit.start) * _MARGIN
+    is_even = abs(lead - trail) <= _BY_EYE and min(lead, trail) >= -EXACT
+    is_inset = is_even and 0.5 < max(lead, trail) <= (fit.end - fit.start) * _MARGIN
     return fit.miss(block, axis) > slack + EXACT or (stretches and is_inset and block.elastic and _can_fill(block))
 
 
@@ -337,12 +345,13 @@ def _share_row(frame: Block, fit: Fit, gap: float) -> str:
 
 
 def _with_least_height(frame: Block, fit: Fit) -> Fit:
-    """Spare room under a column's content is for the content to grow into, and is not padding."""
+    """Spare room under a column's content, down to any fixed bar, is for the content to grow into. It is no padding."""
     lead, trail = _margins(frame, Y_AXIS)
     if frame.loose or trail <= lead + 32 or frame.hint.sizing_y == "HUG":
         return fit
     frame.layer.min_height = frame.box.height
-    return Fit(fit.start, frame.box.bottom - lead, "MIN")
+    bars = (block.box.y for block in frame.over if block.layer.scroll_behavior == "FIXED")
+    return Fit(fit.start, min([frame.box.bottom - lead, *(top for top in bars if top >= fit.end)]), "MIN")
 
 
 def _tidy(length: float) -> float:
