@@ -385,3 +385,43 @@ def test_a_background_repeats_only_the_way_that_its_css_says(arranged, repeat, s
     look = f"width:200px;height:100px;background:linear-gradient(red,blue) 0 0/10px 10px {repeat}"
     layers = arranged(f'<div style="{look}"></div>').design.walk()
     assert [(one.width, one.height) for one in layers if one.fills and one.fills[-1].scale_mode == "TILE"] == [size]
+
+
+def test_an_svg_keeps_the_clips_masks_and_transforms_of_its_style_sheet(arranged):
+    result = arranged(
+        "<style>.cut{clip-path:url(#c)} .veiled{mask:url(#m)} .turned{rotate:90deg;transform-origin:20px 20px}</style>"
+        "<svg width=40 height=40><clipPath id=c><circle r=9 /></clipPath><mask id=m><circle r=9 fill=#fff /></mask>"
+        "<rect class=cut width=40 height=40 /><g class=veiled><rect width=9 height=9 /></g>"
+        "<rect class=turned width=30 height=5 fill=red /></svg>"
+    )
+    [svg] = result.svgs.values()
+    assert 'clip-path="url(#c)"' in svg and '<g mask="url(#m)"' in svg and 'transform="matrix(0 1 -1 0 40 0)"' in svg
+
+
+def test_an_svg_with_a_filter_is_a_picture(arranged):
+    result = arranged(
+        "<svg id=glow width=40 height=40><filter id=f><feTurbulence baseFrequency=.1 /></filter>"
+        "<rect width=40 height=40 style='filter:url(#f)' /></svg>"
+    )
+    assert (result.svgs, layer_of(result, "#glow").fills[0].type) == ({}, "IMAGE")
+
+
+def test_a_group_that_only_moves_its_shapes_leaves_no_layer(arranged):
+    shapes = "<rect width=9 height=9 transform='scale(2)' /><clipPath id=c /><circle r=5 fill=red />"
+    html = f"<svg width=50 height=50><g transform='translate(5 5)'>{shapes}</g><g opacity=.5><circle r=5 /></g></svg>"
+    [svg] = arranged(html).svgs.values()
+    assert (svg.count("<g"), svg.count("transform="), '<clipPath id="c"/>' in svg) == (1, 2, True)
+    assert 'transform="matrix(1 0 0 1 5 5) matrix(2 0 0 2 0 0)"' in svg
+
+
+def test_no_break_spaces_around_a_label_become_the_gap(arranged):
+    dot = "<i style='display:inline-block;width:9px;height:9px;background:red'></i>"
+    row = arranged(f"<p>{dot}&nbsp;&nbsp;Inbox &nbsp;{dot}</p>", "p").design.root
+    assert (words_in(row), row.layout.gap) == (["Inbox"], pytest.approx(8.9, abs=1.5))
+
+
+def test_a_padded_word_keeps_its_padding_at_the_start_of_a_line(arranged):
+    code = "<code style='padding:0 10px;background:#eee'>%s</code>"
+    result = arranged(f"<p style='width:200px'>{code % 'make'} runs all of {code % 'Makefile.inc'} in its own turn</p>")
+    text = text_of(result, "make").text
+    assert (text.paragraph_indent, "of \xa0Makefile" in text.characters) == (10, True)

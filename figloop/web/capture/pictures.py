@@ -25,7 +25,7 @@ _GLYPH_SCALE = 4
 _SVG_TAG = re.compile(rb"<svg\b[^>]*>")
 SVG_SHAPE = re.compile(r"<(?:path|rect|circle|ellipse|line|poly)")
 # What Figma's import of SVG drops or draws otherwise.
-_SVG_BEYOND_FIGMA = re.compile(r"<(?:image|pattern|foreignObject|marker|text)\b")
+_SVG_BEYOND_FIGMA = re.compile(r"<(?:image|pattern|foreignObject|marker|text|filter)\b| filter=| clip-path=.(?!url)")
 
 
 class Image(NamedTuple):

@@ -83,8 +83,10 @@ def _runs(context: CaptureContext, pieces: Sequence[InlinePiece], line_height: f
     runs: list[Run] = []
     font = _run_font(context, next(piece.node for piece in pieces if piece.has_words), line_height)
     last_shown = max(at for at, piece in enumerate(pieces) if piece.has_words or piece.kind == "box")
+    line_bottom = math.inf  # of the latest words
     for piece in pieces[: last_shown + 1]:
         if piece.kind == "text":
+            line_bottom = piece.node.fragments[-1].box.bottom if piece.has_words else line_bottom
             font = _run_font(context, piece.node, line_height)
             if piece.node.element.tag in ("sub", "sup"):
                 context.note("Raised or lowered text sits on the baseline", piece.node)
@@ -94,7 +96,7 @@ def _runs(context: CaptureContext, pieces: Sequence[InlinePiece], line_height: f
                 last = runs.pop()
                 runs += [last._replace(text=last.text[:-1])] * (len(last.text) > 1)
             run = Run("\n", font)
-        elif piece.kind == "gap":
+        elif piece.kind == "gap" and not _starts_below(piece.node, line_bottom):
             if not runs or runs[-1].text[-1] == "\n":
                 continue
             words, spaced = runs.pop()
@@ -106,6 +108,12 @@ def _runs(context: CaptureContext, pieces: Sequence[InlinePiece], line_height: f
         if run.text:
             runs.append(run)
     return _trimmed(runs)
+
+
+def _starts_below(node: Node, line_bottom: float) -> bool:
+    """Whether an inline element opens a line, where spacing after the previous letter would stay on the line above."""
+    first = next((inner.fragments[0].box for inner in node.walk() if inner.fragments), None)
+    return first is not None and first.y + first.height / 2 > line_bottom
 
 
 def _drawn_words(node: Node, after_space: bool) -> str:
@@ -156,11 +164,14 @@ def text_layer(context: CaptureContext, pieces: Sequence[InlinePiece], block: No
     pitch = math.floor(line_height * 64 + 0.01) / 64
     text = Text(characters, font, runs, alignment(block.style), auto_resize="WIDTH_AND_HEIGHT")
     text, left, width = _fitted(text, ink, room, block.style, wraps(pieces))
-    if text.auto_resize == "HEIGHT" and text.align in ("LEFT", "JUSTIFIED") and pieces[0].kind == "text":
+    if text.auto_resize == "HEIGHT" and text.align in ("LEFT", "JUSTIFIED") and pieces[0].kind in ("text", "gap"):
         indent = lines[0].x - left
         text = text._replace(paragraph_indent=round(indent, 2) if indent > 2 and "\n" not in characters else 0)
     if main.owner and main.owner.tag == "::marker" and (len(characters) == 1 or main.style["display"] != "inline"):
         text, left, width = _as_marker(text, main, ink)
+    elif count == 1 and text.auto_resize == "WIDTH_AND_HEIGHT" and "\xa0" in characters:
+        text, before, after = _without_spacers(text)
+        left, width = left + (before if block.style["direction"] == "ltr" else after), max(width - before - after, 1)
     clamp = block.style["-webkit-line-clamp"]
     if clamp.isdigit() and count > int(clamp):
         text, count = text._replace(truncates=True, max_lines=int(clamp)), int(clamp)
@@ -228,6 +239,15 @@ def _fitted(
     if is_wrapped:
         return flowing, ink.x - {"CENTER": 0.5, "RIGHT": 1}.get(text.align, 0), ink.width + 1
     return text, ink.x, ink.width
+
+
+def _without_spacers(text: Text) -> tuple[Text, float, float]:
+    """Pages space a label from its icon with no-break spaces. Gives the text, and the room cut from each end."""
+    letters = [Run(letter, run.font) for run in text.runs for letter in run.text]
+    start, end = len(letters) - len(text.characters.lstrip(" \xa0")), len(text.characters.rstrip(" \xa0"))
+    cut = letters[:start], letters[end:]
+    before, after = (sum(_space_width(font) + font.letter_spacing for _, font in spaces) for spaces in cut)
+    return text._replace(characters=text.characters[start:end], runs=_trimmed(letters[start:end])), before, after
 
 
 def _as_marker(text: Text, node: Node, ink: Box) -> tuple[Text, float, float]:

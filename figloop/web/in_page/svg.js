@@ -2,6 +2,7 @@
 
 const MOST_JOINED = 200; // shapes in one path; each is compared with all before it
 const FILLED_BOXES = new WeakMap(); // for the copy of a shape that is one plain fill, its bounds
+const SVG_EFFECTS = ["clip-path", "mask", "filter"];
 const SVG_STYLE = {
   fill: "",
   "fill-opacity": "1",
@@ -34,7 +35,9 @@ export function svgFacts(svg) {
   const copy = styledCopy(uses ? workspace : svg);
   workspace.remove();
   const { width, height } = getComputedStyle(svg);
-  for (const name of ["opacity", "transform", "x", "y"]) copy.removeAttribute(name);
+  for (const name of ["opacity", "transform", "x", "y", ...SVG_EFFECTS]) copy.removeAttribute(name);
+  const onlyShape = copy.children.length === 1 && asPath(copy.firstElementChild);
+  if (onlyShape) copy.replaceChildren(onlyShape);
   const size = [parseFloat(width) || 1, parseFloat(height) || 1];
   if (!copy.hasAttribute("viewBox")) copy.setAttribute("viewBox", `0 0 ${size.join(" ")}`);
   copy.setAttribute("width", size[0]);
@@ -142,6 +145,13 @@ function styledCopy(element) {
       if (alpha < 1) copy.setAttribute(opacity, alpha * style.getPropertyValue(opacity));
     }
   }
+  for (const name of SVG_EFFECTS) {
+    const value = style.getPropertyValue(name === "mask" ? "mask-image" : name);
+    if (value && value !== "none") copy.setAttribute(name, value.replaceAll('"', ""));
+  }
+  const transform = ownTransform(element, style);
+  if (transform) copy.setAttribute("transform", transform);
+  copy.removeAttribute("transform-origin");
   for (const child of element.children) {
     const { display, visibility, fill, stroke } = getComputedStyle(child);
     const isBlank = child.getTotalLength && (visibility !== "visible" || (fill === "none" && stroke === "none"));
@@ -150,11 +160,56 @@ function styledCopy(element) {
     const part = copy.appendChild(styledCopy(child));
     if (child.getTotalLength && stroke === "none" && fill.startsWith("rgb")) FILLED_BOXES.set(part, child.getBBox());
   }
-  for (const group of copy.querySelectorAll(":scope > g")) {
-    if (group.getAttributeNames().every((name) => name === "id")) group.replaceWith(...group.children);
-  }
+  for (const group of copy.querySelectorAll(":scope > g")) ungroup(group);
   joinShapes(copy);
   return copy;
+}
+
+/**
+ * @param {SVGElement} element
+ * @param {CSSStyleDeclaration} style
+ * @returns {string} The matrix that the element's CSS and attributes give it together; empty if it has none.
+ */
+function ownTransform(element, style) {
+  const isMoved = ["transform", "translate", "rotate", "scale"].some((name) => style[name] !== "none");
+  if (!isMoved || element.matches("svg") || element.closest("defs, clipPath, mask")) return "";
+  const [outer, own] = [element.parentElement, element].map((one) => one.getScreenCTM?.());
+  if (!outer || !own) return "";
+  const { a, b, c, d, e, f } = DOMMatrix.fromMatrix(outer).inverse().multiply(own);
+  return Number.isNaN(a) ? "" : `matrix(${[a, b, c, d, e, f].map((one) => Number(one.toFixed(5))).join(" ")})`;
+}
+
+/**
+ * Takes out a group that does nothing but move its shapes.
+ * @param {SVGGElement} group
+ */
+function ungroup(group) {
+  if (group.getAttributeNames().some((name) => name !== "id" && name !== "transform")) return;
+  const move = group.getAttribute("transform");
+  if (move && group.querySelector(":scope > svg")) return; // which cannot take a transform
+  for (const child of group.children) {
+    if (move && child.getBBox)
+      child.setAttribute("transform", `${move} ${child.getAttribute("transform") ?? ""}`.trim());
+  }
+  group.replaceWith(...group.children);
+}
+
+/** @param {SVGElement} shape */
+function lookOf(shape) {
+  return [...shape.attributes].filter(({ name }) => !/^(id|d|points|[cr]?[xy][12]?|r|width|height)$/.test(name));
+}
+
+/**
+ * @param {SVGElement} shape
+ * @param {string} data
+ * @returns {SVGPathElement | null} A path with the shape's look, unless there is no data.
+ */
+function asPath(shape, data = pathData(shape)) {
+  if (!data) return null;
+  const path = document.createElementNS(shape.namespaceURI, "path");
+  for (const { name, value } of lookOf(shape)) path.setAttribute(name, value);
+  path.setAttribute("d", data);
+  return path;
 }
 
 /**
@@ -163,8 +218,6 @@ function styledCopy(element) {
  * @param {SVGElement} group
  */
 function joinShapes(group) {
-  const isGeometry = (name) => /^(id|d|points|[cr]?[xy][12]?|r|width|height)$/.test(name);
-  const lookOf = (shape) => [...shape.attributes].filter(({ name }) => !isGeometry(name));
   const meet = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
   let [joined, joinedLook, boxes] = [null, "", []];
   for (const shape of [...group.children]) {
@@ -178,9 +231,7 @@ function joinShapes(group) {
         )
       : "";
     if (data && look === joinedLook && !(box && boxes.some((other) => meet(box, other)))) {
-      const path = document.createElementNS(shape.namespaceURI, "path");
-      for (const { name, value } of lookOf(shape)) path.setAttribute(name, value);
-      path.setAttribute("d", `${pathData(joined)} ${data}`);
+      const path = asPath(shape, `${pathData(joined)} ${data}`);
       joined.replaceWith(path);
       shape.remove();
       joined = path;
@@ -200,7 +251,7 @@ function pathData(shape) {
   const [w, h, rx, ry] = [get("width"), get("height"), get("r") || get("rx"), get("r") || get("ry")];
   const r = Math.min(rx || ry, w / 2, h / 2);
   const start = /^\s*m\s*([-+]?\d*\.?\d+(?:e[-+]?\d+)?)[\s,]*([-+]?\d*\.?\d+(?:e[-+]?\d+)?)[\s,]*(?=([-+.\d])?)/;
-  const oval = `M${get("cx") - rx} ${get("cy")}${arc(rx, ry, 2 * rx, 0)}${arc(rx, ry, -2 * rx, 0)}Z`;
+  const oval = `M${get("cx") + rx} ${get("cy")}${arc(rx, ry, -2 * rx, 0)}${arc(rx, ry, 2 * rx, 0)}Z`;
   const data = {
     path: shape.getAttribute("d")?.replace(start, (_, x, y, more) => `M${x} ${y}${more ? "l" : ""}`),
     line: `M${get("x1")} ${get("y1")}L${get("x2")} ${get("y2")}`,
