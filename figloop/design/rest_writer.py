@@ -43,6 +43,8 @@ def write_tree(layer: Layer) -> Node:
         "individualStrokeWeights": layer.stroke_weights._asdict() if len(set(layer.stroke_weights)) > 1 else None,
         "strokeAlign": layer.stroke_align,
         "strokeCap": layer.stroke_cap,
+        "strokeJoin": layer.stroke_join if layer.paths else None,
+        "vectorPaths": [{"data": data, "windingRule": winding} for data, winding in layer.paths] or None,
         "strokeDashes": layer.dashes or None,
         "rectangleCornerRadii": layer.radii if any(layer.radii) else None,
         "effects": list(map(_effect, layer.effects)),

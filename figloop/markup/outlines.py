@@ -24,7 +24,7 @@ def parse_outlines(text: str) -> list[Values]:
     outlines = []
     for part in filter(None, map(str.strip, text.split(";"))):
         first, _, rest = part.partition(" ")
-        segments = _segments(rest.strip() if first in _WINDINGS else part)
+        segments = path_segments(rest.strip() if first in _WINDINGS else part)
         data = " ".join(
             " ".join([command, *(show_numbers((point.real, point.imag), 4) for point in points)])
             for command, points in segments
@@ -60,7 +60,7 @@ def _commands(data: str) -> Iterator[tuple[str, list[float]]]:
         command = {"M": "L", "m": "l"}.get(command, command)
 
 
-def _segments(data: str) -> Iterator[tuple[str, list[complex]]]:
+def path_segments(data: str) -> Iterator[tuple[str, list[complex]]]:
     if not data.startswith(("M", "m")):
         raise BadValue("a path starts with M")
     here = start = control = 0j

@@ -416,8 +416,11 @@ def test_a_group_that_only_moves_its_shapes_leaves_no_layer(arranged):
 
 def test_no_break_spaces_around_a_label_become_the_gap(arranged):
     dot = "<i style='display:inline-block;width:9px;height:9px;background:red'></i>"
-    row = arranged(f"<p>{dot}&nbsp;&nbsp;Inbox &nbsp;{dot}</p>", "p").design.root
-    assert (words_in(row), row.layout.gap) == (["Inbox"], pytest.approx(8.9, abs=1.5))
+    row = arranged(f"<p style='font-family:serif'>{dot}&nbsp;&nbsp;Inbox &nbsp;{dot}</p>", "p").design.root
+    two_spaces = arranged(
+        "<b style='float:left;font:16px serif;background:red'>&nbsp;&nbsp;</b>", "b"
+    ).design.root.width
+    assert (words_in(row), row.layout.gap) == (["Inbox"], pytest.approx(two_spaces, abs=0.3))
 
 
 def test_a_padded_word_keeps_its_padding_at_the_start_of_a_line(arranged):
@@ -425,3 +428,76 @@ def test_a_padded_word_keeps_its_padding_at_the_start_of_a_line(arranged):
     result = arranged(f"<p style='width:200px'>{code % 'make'} runs all of {code % 'Makefile.inc'} in its own turn</p>")
     text = text_of(result, "make").text
     assert (text.paragraph_indent, "of \xa0Makefile" in text.characters) == (10, True)
+
+
+def test_code_at_either_end_of_a_sentence_or_in_a_link_stays_in_the_paragraph(arranged):
+    result = arranged(
+        "<style>code,b{padding:0 4px;background:#eee}</style>"
+        "<p><code>make</code> reads <a><code>Makefile</code></a> and <code>.env</code></p><p>Inbox <b>3</b></p>"
+    )
+    assert words_in(result.design.root) == ["make reads Makefile and .env", "Inbox", "3"]
+
+
+def test_a_colour_that_repeats_the_one_behind_it_leaves_no_layer(arranged):
+    result = arranged(
+        "<style>html,body,pre,code{background:#eee}pre{border:1px solid}</style>"
+        "<pre><code>one\ntwo</code></pre><p>Run <code>it</code> now</p>"
+    )
+    shown = [layer.name for layer in result.design.root.walk() if layer.fills and not layer.text]
+    assert shown[1:] == ["Code block", "Highlight"]
+
+
+def test_a_lone_shape_is_a_vector_unless_its_frame_spaces_it_in_a_row(arranged):
+    icon = "<svg id=%s width=20 height=20 viewBox='0 0 10 10' fill=none stroke=red stroke-linecap=round>%s</svg>"
+    tick = "<path d='m2 5 2 2 4-4'/>"
+    result = arranged(
+        f"<div style='width:40px;height:40px;display:grid;place-items:center;background:#eee'>{icon % ('boxed', tick)}"
+        f"</div><p>{icon % ('spaced', tick)} Done</p><p>{icon % ('full', '<circle cx=5 cy=5 r=5 />')} Round</p>"
+    )
+    boxed, full = layer_of(result, "#boxed"), layer_of(result, "#full")
+    assert list(result.svgs) == [layer_of(result, "#spaced").id]
+    assert (boxed.box, boxed.paths) == ((14, 16, 12, 8), (("M0 4L4 8L12 0", "NONE"),))
+    assert (boxed.stroke_weights.top, boxed.stroke_cap, boxed.strokes[0].color.hex) == (2, "ROUND", "#ff0000")
+    assert (full.width, full.height) == pytest.approx((20, 20))
+
+
+def test_a_separator_joins_its_words_and_a_label_takes_the_place_of_its_cell(arranged):
+    result = arranged(
+        "<style>li+li::before{content:'/';float:left;padding-right:12px;color:red}</style>"
+        "<ul style='display:flex;gap:12px;list-style:none'><li>Home<li>Shop</ul>"
+        "<div id=row style='display:flex;background:#eee'><b>Sum</b>"
+        "<div style='display:flex;flex:1;justify-content:end'><span>12</span></div></div>"
+    )
+    sign, words = text_of(result, "/").text.runs
+    assert (sign.font.letter_spacing, sign.font.fills[0].color.hex, words.text) == (12, "#ff0000", "Shop")
+    total = layer_of(result, "#row").children[1]
+    assert (total.text.align, total.sizing_x, total.x + total.width) == ("RIGHT", "FILL", 800)
+
+
+def test_cells_with_one_gutter_and_pinned_boxes_of_one_layer_leave_no_frames(arranged):
+    result = arranged(
+        "<div id=row style='display:flex;position:relative;align-items:center;background:#eee'>"
+        "<p style='padding:16px 24px'>One</p><p style='padding:8px 24px'>Two</p>"
+        "<div style='position:absolute;right:0;width:60px;height:60px;display:grid;place-items:center'><b>?</b></div>",
+        "#row",
+    )
+    row = result.design.root
+    assert [child.type for child in row.children] == ["TEXT"] * 3
+    assert (row.layout.gap, row.children[2].constraint_x) == (48, "MAX")
+
+
+def test_a_plain_item_of_an_uneven_list_is_one_text_with_a_bullet(arranged):
+    result = arranged("<ul><li>Flour<li style='margin-top:20px'>Salt<li>Oil</ul>")
+    texts = [layer.text for layer in result.design.walk() if layer.text]
+    assert [(text.characters, *text.line_types) for text in texts] == [
+        (one, "UNORDERED") for one in ("Flour", "Salt", "Oil")
+    ]
+
+
+def test_a_row_that_the_page_gave_no_name_merges_like_an_added_one(arranged):
+    row = "display:flex;gap:8px;align-items:center"
+    result = arranged(
+        f"<div id=row style='{row};justify-content:space-between;background:#eee'><span style='{row}'>"
+        "<i style='width:16px;height:16px;background:red'></i>Inbox</span><b>3</b></div>"
+    )
+    assert [child.sizing_x for child in layer_of(result, "#row").children] == ["FIXED", "FILL", "HUG"]

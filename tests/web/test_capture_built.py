@@ -69,3 +69,16 @@ def test_a_design_sent_through_code_and_back_matches_its_original(live, tmp_path
     live.call("figma_export", nodeId=root_id, scale=2, out=str(tmp_path / "back.png"), returnImage=False)
     original = recorded(name) / f"screenshot-{round(root.width)}.png"
     assert pixels.share_off(pixels.opened(tmp_path / "back.png"), pixels.opened(original)) < 0.02
+
+
+def test_a_lone_shape_is_built_as_one_vector_also_from_a_saved_import(live, tmp_path):
+    html = (
+        "<div style='width:40px;height:40px;padding:4px;background:#eee'><svg width=20 height=20 viewBox='5 5 10 10'>"
+        "<path fill=teal fill-rule=evenodd d='M6 7h8v6H6zM8 9h2q2 1 0 2H8'/></svg></div>"
+    )
+    saved = live.call("figma_import", html=html, out=str(tmp_path / "icon.json")).json["path"]
+    root_id = live.call("figma_import", path=saved).json["id"]
+    _, vector = web_pages.layers_in_rig(live, root_id)
+    assert (vector["type"], vector["box"]) == ("VECTOR", [6, 8, 16, 12])
+    read = live.call("figma_metadata", nodeId=root_id, full=True).text
+    assert "#008080" in read and "evenodd M0 0L16 0L16 12L0 12ZM4 4L8 4Q12 6 8 8L4 8Z" in read

@@ -13,6 +13,7 @@ from figloop.web.capture.lists import join_lists
 from figloop.web.capture.merging import merge_frames
 from figloop.web.capture.names import name_by_content
 from figloop.web.capture.result import Capture, Origin
+from figloop.web.capture.shapes import unframe_shapes
 from figloop.web.capture.text import with_fonts
 from figloop.web.capture.wrappers import drop_wrappers
 
@@ -40,6 +41,7 @@ def arrange(capture: Capture) -> None:
     root, origins = capture.design.root, capture.origins
     join_lists(root, origins)
     drop_wrappers(root, origins)
+    unframe_shapes(capture)
     meant = {layer.id: _take_sizing(layer) for layer in root.walk()}
     root = infer_layout(root, {layer.id: _hint(layer, meant, origins[layer.id]) for layer in root.walk()}, slack=_SLACK)
     for layer in reversed(list(root.walk())):

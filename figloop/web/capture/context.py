@@ -21,6 +21,7 @@ class CaptureContext:
         self.floats = Floats(dom.root)
         self.origins = Origins(dom)
         self.families = families  # for each value of font-family, the family that draws
+        self.spaces: dict[tuple[str, float], float] = {}  # the width of a space in em, by family and weight
         self.nodes: dict[Layer, Node] = {}
         self.lines: dict[Layer, int] = {}  # of text layers
         self.runs: dict[Layer, list[Node]] = {}  # the text nodes of each

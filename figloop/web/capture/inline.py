@@ -19,6 +19,7 @@ from figloop.web.capture.text import text_layer
 
 _PRIVATE_USE = re.compile("[\ue000-\uf8ff\U000f0000-\U0010fffd\ufe0e\ufe0f]+")
 _ICON_FAMILY = re.compile(r"\bicons?\b|material symbols|awesome|glyph|icomoon|[a-z]icons$", re.IGNORECASE)
+_PHRASES = ("code", "samp", "mark")  # part of a sentence even at its start or end
 _WIDE_GAP = 6  # px; a narrower margin between words does not divide a text
 
 Convert = Callable[[Node], list[Layer]]
@@ -44,7 +45,7 @@ def _is_glyph(context: CaptureContext, node: Node) -> bool:
     return bool(words and node.fragments and is_icon)
 
 
-def _pieces(context: CaptureContext, nodes: list[Node], marked: list[Node]) -> Iterator[InlinePiece]:
+def _pieces(context: CaptureContext, nodes: list[Node], marked: list[Node], is_prose: bool) -> Iterator[InlinePiece]:
     """`marked` receives the elements that stay in the text although they have a background or a border."""
     for at, node in enumerate(nodes):
         style = node.style
@@ -59,24 +60,34 @@ def _pieces(context: CaptureContext, nodes: list[Node], marked: list[Node]) -> I
             yield InlinePiece("break", node)
         elif is_out_of_line(node):
             yield InlinePiece("aside", node)
-        elif style["display"] in ("inline", "ruby") and not node.is_replaced and not _stands_alone(nodes, at):
-            if style.is_decorated:
+        elif style["display"] in ("inline", "ruby") and not node.is_replaced and not _stands_alone(nodes, at, is_prose):
+            if _is_marked(node):
                 marked.append(node)
             gaps = [style.margin.left + style.insets.left, style.margin.right + style.insets.right]
             before, after = gaps if style["direction"] == "ltr" else gaps[::-1]
             yield from [InlinePiece("gap", node, before)] * (before >= 1)
-            yield from _pieces(context, node.children, marked)
+            yield from _pieces(context, node.children, marked, is_prose)
             yield from [InlinePiece("gap", node, after)] * (after >= 1)
         else:
             yield InlinePiece("box", node, node.box.width + style.margin.left + style.margin.right)
 
 
-def _stands_alone(nodes: list[Node], at: int) -> bool:
+def _is_marked(node: Node) -> bool:
+    """Whether an inline element has a look of its own. Code in <pre> often has only the colour of its block."""
+    style, block = node.style, node.parent
+    if not style.is_decorated or not block or block.style.background != style.background or style.background.a < 1:
+        return style.is_decorated
+    has_image = any(one.style["background-image"] != "none" for one in (node, block))
+    is_covered = any(is_out_of_line(child) for child in block.children)
+    return has_image or is_covered or any(style.border) or style["box-shadow"] != "none"
+
+
+def _stands_alone(nodes: list[Node], at: int, is_prose: bool) -> bool:
     """Whether an inline element is a thing of its own, such as a badge, and not a mark within a sentence."""
     node = nodes[at]
     if node.tag == "::marker" or (node.style["opacity"] == "0"):
         return True
-    if not node.style.is_decorated and node.style["opacity"] == "1":
+    if node.style["opacity"] == "1" and ((is_prose and node.tag in _PHRASES) or not _is_marked(node)):
         return False
     has_words = (any(map(_has_words, side)) for side in (nodes[max(0, at - 3) : at], nodes[at + 1 : at + 4]))
     texts = [InlinePiece("text", inner) for inner in node.walk() if inner.tag == "#text"]
@@ -93,7 +104,8 @@ def _has_words(node: Node) -> bool:
 
 def inline_layers(context: CaptureContext, block: Node, nodes: list[Node], convert: Convert) -> list[Layer]:
     marked: list[Node] = []
-    pieces = list(_pieces(context, nodes, marked))
+    is_prose = sum(_has_words(inner) for node in nodes for inner in node.walk()) > 1
+    pieces = list(_pieces(context, nodes, marked, is_prose))
     asides = [layer for piece in pieces if piece.kind == "aside" for layer in convert(piece.node)]
     pieces = [piece for piece in pieces if piece.kind != "aside"]
     has_own_lines = not (block.style.is_flex or block.style.is_grid or block.style["display"] == "inline")

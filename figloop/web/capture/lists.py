@@ -15,8 +15,13 @@ _NUDGE = 1.5  # px that the words may move, so that the indent fits into the lis
 def join_lists(root: Layer, origins: dict[str, Origin]) -> None:
     """Only where the list then looks the same. Other lists keep a layer for each marker."""
     for frame in [layer for layer in root.walk() if layer.children and origins[layer.id].tag in ("ul", "ol")]:
-        if all(_is_plain_item(item, origins) for item in frame.children):
-            _join(frame)
+        items = [item for item in frame.children if _is_plain_item(item, origins)]
+        whole = _joined(items, frame) if items == frame.children else None
+        if whole:
+            frame.children = [whole]
+        else:  # a bullet can also stand alone, whereas a number would start again at 1
+            texts = {item: _joined([item], frame) for item in items if item.children[0].name == "•"}
+            frame.children = [texts.get(item) or item for item in frame.children]
 
 
 def _is_plain_item(item: Layer, origins: dict[str, Origin]) -> bool:
@@ -40,10 +45,10 @@ def _kind(markers: list[str]) -> str:
     return "ORDERED" if markers == [f"{number}." for number in range(1, _MOST_NUMBERS + 1)][: len(markers)] else ""
 
 
-def _join(frame: Layer) -> None:
-    layers = [item.children[1] for item in frame.children]
+def _joined(items: list[Layer], frame: Layer) -> Layer | None:
+    layers = [item.children[1] for item in items]
     texts: list[Text] = [layer.text for layer in layers if layer.text]
-    kind = _kind([item.children[0].name for item in frame.children])
+    kind = _kind([item.children[0].name for item in items])
     first, font = layers[0], texts[0].font
     gaps = [below.box.y - above.box.bottom for above, below in zip(layers, layers[1:])] or [0]
     is_even = (
@@ -57,7 +62,7 @@ def _join(frame: Layer) -> None:
     )
     left = first.box.x - frame.box.x - LIST_INDENT * font.size
     if not (kind and is_even and is_aligned and is_one_size and frame.absolute.is_upright) or left < -_NUDGE:
-        return
+        return None
     runs = [run for text in texts for run in (*text.runs, Run("\n", text.runs[-1].font._replace(link="")))][:-1]
     first.text = texts[0]._replace(
         characters="".join(run.text for run in runs),
@@ -70,4 +75,5 @@ def _join(frame: Layer) -> None:
     first.transform = Matrix(e=max(left, 0), f=first.box.y - frame.box.y)
     first.absolute = frame.absolute.times(first.transform)
     first.box = first.absolute.bounds(first.width, first.height)
-    first.parent, frame.children = frame, [first]
+    first.parent = frame
+    return first

@@ -35,6 +35,9 @@ def capture(page: Page, selector: str | None = None) -> Capture:
     stacks = list({style["font-family"] for style in dom.styles})
     fonts = page.run("resolveFonts", [families(stack) for stack in stacks])
     context = CaptureContext(page, dom, dict(zip(stacks, fonts["used"])))
+    faces = list({(style["font-weight"], style["font-family"]) for style in dom.styles})
+    for (weight, stack), ems in zip(faces, page.run("spaceWidths", faces)):
+        context.spaces[context.families[stack], float(weight)] = ems
     result = context.capture
     root = _chosen(context, selector, found["matches"]) if selector else _whole(context, page)
     context.pictures.draw_glyphs()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from figloop.design.infer import is_added
 from figloop.design.layout import AXES, X_AXIS, Y_AXIS, Axis, flow_of
-from figloop.design.model import Layer, Sides
+from figloop.design.model import Layer, Run, Sides
 from figloop.web.capture.names import UNNAMED
 from figloop.web.capture.result import Origin
 from figloop.web.capture.wrappers import is_wrapper, move
@@ -17,14 +17,16 @@ _SHORT_LINE = 24  # children; a longer row or column is not padded, since each t
 
 def merge_frames(root: Layer, origins: dict[str, Origin]) -> None:
     for frame in reversed(list(root.walk())):
-        _unspread(frame)
+        _unspread(frame, origins)
+        frame.children = [_as_text(child, frame, origins) or child for child in frame.children]
         children = []
         for child in frame.children:
             continues = _is_nested_line(child, frame, origins.get(child.id)) and _has_same_gaps(child, frame)
             children += _spliced(child) if continues else [child]
         frame.children = children
         for child in children[:] if len(children) <= _SHORT_LINE else ():
-            if is_added(child) and _is_nested_line(child, frame, None):
+            is_spare = _is_anonymous(child) or len(child.children) == 1
+            if is_spare and _is_nested_line(child, frame, origins.get(child.id)):
                 _pad_in_place_of(child, frame)
         _absorb(frame)
         for index, child in enumerate(frame.children):
@@ -35,6 +37,66 @@ def _is_plain(layer: Layer) -> bool:
     """Whether the frame does nothing but lay out its children."""
     has_limit = layer.max_width or layer.min_height
     return is_wrapper(layer) and not has_limit and len(flow_of(layer)) == len(layer.children)
+
+
+def _is_anonymous(frame: Layer) -> bool:
+    """Whether the page gave the frame no name, so that a designer would not look for it."""
+    return is_added(frame) or frame.name == UNNAMED
+
+
+def _as_text(box: Layer, frame: Layer, origins: dict[str, Origin]) -> Layer | None:
+    """The text that can stand for a frame which holds nothing but a line of words."""
+    layout, origin = box.layout, origins.get(box.id)
+    if not layout or not box.in_flow or not _is_plain(box) or (origin and origin.node):
+        return None
+    align = layout.justify if layout.mode == "HORIZONTAL" else layout.align
+    is_spare = box.sizing_x == "FIXED" and align == "MIN" and not (origin and origin.padding.right)
+    if any(layout.padding._replace(right=0) if is_spare else layout.padding):
+        return None
+    is_one_line = all(_is_label(child) and abs(child.height - box.height) < 0.1 for child in box.children)
+    if not is_one_line or len(box.children) > 2 or layout.wraps or layout.is_spread or layout.mode == "GRID":
+        return None
+    label = box.children[-1]
+    if len(box.children) == 2:
+        is_joined = (
+            box.sizing_x == "HUG" and layout.mode == "HORIZONTAL" and _join_sign(box.children[0], label, origins)
+        )
+        if not is_joined:
+            return None
+    elif label.text and box.sizing_x != "HUG" and _has_room(label, box.width):
+        label.text = label.text._replace(auto_resize="HEIGHT", align={"MIN": "LEFT", "MAX": "RIGHT"}.get(align, align))
+        label.sizing_x = box.sizing_x
+    else:
+        return None
+    label.width, label.transform, label.cell, label.parent = box.width, box.transform, box.cell, frame
+    return label
+
+
+def _is_label(layer: Layer) -> bool:
+    is_plain = layer.sizing_x == "HUG" and layer.transform.is_upright
+    return layer.text is not None and is_plain and "\n" not in layer.text.characters
+
+
+def _has_room(label: Layer, width: float) -> bool:
+    """Whether the label would stay on one line where Figma measures it wider."""
+    return width >= 1.1 * label.width + 8
+
+
+def _join_sign(sign: Layer, label: Layer, origins: dict[str, Origin]) -> bool:
+    """Puts a separator that the CSS made, such as the slash of a breadcrumb, before the label's words."""
+    if not sign.text or not label.text or not origins[sign.id].selector.endswith("::before"):
+        return False
+    font, looks = sign.text.font, [(one.opacity, one.effects, one.blend_mode) for one in (sign, label)]
+    if len(sign.text.characters) > 1 or font.line_height != label.text.font.line_height or looks[0] != looks[1]:
+        return False
+    spacing = round(font.letter_spacing + label.x - sign.x - sign.width, 2)
+    run = Run(sign.text.characters, font._replace(letter_spacing=spacing))
+    label.text = label.text._replace(characters=run.text + label.text.characters, runs=(run, *label.text.runs))
+    name, origin = origins[sign.id].custom_properties.get("color"), origins[label.id]
+    if name and font.fills != label.text.font.fills:
+        names = {f"color {paint.color._replace(a=paint.opacity).hex}": name for paint in font.fills}
+        origins[label.id] = origin._replace(custom_properties={**names, **origin.custom_properties})
+    return True
 
 
 def _absorb(frame: Layer) -> None:
@@ -56,21 +118,20 @@ def _absorb(frame: Layer) -> None:
         frame.name = inner.name
 
 
-def _unspread(frame: Layer) -> None:
+def _unspread(frame: Layer, origins: dict[str, Origin]) -> None:
     """A row of an icon and a label, with something at its far end, needs no inner row if the label fills."""
     outer, flow = frame.layout, flow_of(frame)
     if not outer or not outer.is_spread or outer.mode != "HORIZONTAL" or len(flow) != 2 or frame.sizing_x == "HUG":
         return
     line, end = flow
-    if not line.layout or any(line.layout.padding) or not is_added(line):
+    if not line.layout or any(line.layout.padding) or not _is_anonymous(line):
         return
     label, gap = line.children[-1], line.layout.gap
     room = end.x - gap - line.x - label.x
-    # The label must not wrap where Figma measures it wider.
-    if not label.text or label.sizing_x != "HUG" or "\n" in label.text.characters or room < 1.1 * label.width + 8:
+    if not label.text or not _is_label(label) or not _has_room(label, room):
         return
     frame.layout = outer._replace(justify="MIN", gap=gap)
-    if _is_nested_line(line, frame, None):
+    if _is_nested_line(line, frame, origins.get(line.id)):
         label.text = label.text._replace(auto_resize="HEIGHT", align="LEFT")
         label.sizing_x, label.width = "FILL", room
     else:

@@ -26,7 +26,6 @@ _CASES = {"uppercase": "UPPER", "lowercase": "LOWER", "capitalize": "TITLE"}
 _DECORATIONS = {"underline": "UNDERLINE", "line-through": "STRIKETHROUGH"}
 _COLLAPSIBLE = {"collapse": re.compile(f"[{SPACES}]+"), "preserve-breaks": re.compile(r"[ \t]+")}
 _UNDRAWN = re.compile("[\x00-\x08\x0b-\x1f\xad\u200b\ufeff\ud800-\udfff]")
-_SPACE_WIDTH, _MONOSPACE_WIDTH = 0.27, 0.6  # em
 NORMAL_LINE_HEIGHT = 1.2  # em, where no line was measured
 
 
@@ -74,8 +73,8 @@ def _link(context: CaptureContext, address: str) -> str:
     return url if url.startswith(("http://", "https://", "mailto:", "tel:")) else ""
 
 
-def _space_width(font: Font) -> float:
-    return font.size * (_MONOSPACE_WIDTH if re.search("mono|courier|code|consol", font.family, re.I) else _SPACE_WIDTH)
+def _space_width(context: CaptureContext, font: Font) -> float:
+    return font.size * context.spaces[font.family, font.weight]
 
 
 def _runs(context: CaptureContext, pieces: Sequence[InlinePiece], line_height: float) -> tuple[Run, ...]:
@@ -103,7 +102,7 @@ def _runs(context: CaptureContext, pieces: Sequence[InlinePiece], line_height: f
             runs += [Run(words[:-1], spaced)] * (len(words) > 1)
             run = Run(words[-1], spaced._replace(letter_spacing=round(spaced.letter_spacing + piece.width, 2)))
         else:
-            spacing = round(piece.width - _space_width(font), 2)
+            spacing = round(piece.width - _space_width(context, font), 2)
             run = Run("\xa0", font._replace(letter_spacing=spacing, decoration="NONE", link=""))
         if run.text:
             runs.append(run)
@@ -157,7 +156,7 @@ def text_layer(context: CaptureContext, pieces: Sequence[InlinePiece], block: No
     if not any(run.font.fills and run.text.strip() for run in runs):
         return None
     font = max(runs, key=lambda run: len(run.text)).font
-    ink = _ink(pieces, lines, font)
+    ink = _ink(pieces, lines, _space_width(context, font))
     # The browser puts whole pixels above the letters, and gives a line a multiple of 1/64 px.
     top = lines[0].y - math.floor((line_height - lines[0].height) / 2 + 0.01)
     top = room.y if room and abs(top - room.y) <= 1 else top
@@ -170,7 +169,7 @@ def text_layer(context: CaptureContext, pieces: Sequence[InlinePiece], block: No
     if main.owner and main.owner.tag == "::marker" and (len(characters) == 1 or main.style["display"] != "inline"):
         text, left, width = _as_marker(text, main, ink)
     elif count == 1 and text.auto_resize == "WIDTH_AND_HEIGHT" and "\xa0" in characters:
-        text, before, after = _without_spacers(text)
+        text, before, after = _without_spacers(context, text)
         left, width = left + (before if block.style["direction"] == "ltr" else after), max(width - before - after, 1)
     clamp = block.style["-webkit-line-clamp"]
     if clamp.isdigit() and count > int(clamp):
@@ -206,7 +205,7 @@ def _line_height(worded: list[Node], lines: list[Box], block: Node | None) -> tu
     return given if abs(measured - given) * (count - 1) <= 1 else measured, count
 
 
-def _ink(pieces: Sequence[InlinePiece], lines: list[Box], font: Font) -> Box:
+def _ink(pieces: Sequence[InlinePiece], lines: list[Box], space: float) -> Box:
     """The box around the lines, with the inline boxes in them, and without a space at either end."""
     ink = union(lines + [piece.node.box for piece in pieces if piece.kind == "box"])
     fragments = [fragment for piece in pieces if piece.has_words for fragment in piece.node.fragments]
@@ -214,7 +213,7 @@ def _ink(pieces: Sequence[InlinePiece], lines: list[Box], font: Font) -> Box:
     style = pieces[0].node.style
     if len(lines) > 1:
         return ink
-    start, end = (_space_width(font) * (edge in SPACES) for edge in (fragments[0].text[:1], fragments[-1].text[-1:]))
+    start, end = (space * (edge in SPACES) for edge in (fragments[0].text[:1], fragments[-1].text[-1:]))
     start *= style["white-space-collapse"] == "collapse"
     return Box(
         ink.x + (start if style["direction"] == "ltr" else end), ink.y, max(ink.width - start - end, 1), ink.height
@@ -241,12 +240,12 @@ def _fitted(
     return text, ink.x, ink.width
 
 
-def _without_spacers(text: Text) -> tuple[Text, float, float]:
+def _without_spacers(context: CaptureContext, text: Text) -> tuple[Text, float, float]:
     """Pages space a label from its icon with no-break spaces. Gives the text, and the room cut from each end."""
     letters = [Run(letter, run.font) for run in text.runs for letter in run.text]
     start, end = len(letters) - len(text.characters.lstrip(" \xa0")), len(text.characters.rstrip(" \xa0"))
     cut = letters[:start], letters[end:]
-    before, after = (sum(_space_width(font) + font.letter_spacing for _, font in spaces) for spaces in cut)
+    before, after = (sum(_space_width(context, font) + font.letter_spacing for _, font in spaces) for spaces in cut)
     return text._replace(characters=text.characters[start:end], runs=_trimmed(letters[start:end])), before, after
 
 

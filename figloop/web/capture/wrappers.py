@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from figloop.design.geometry import Box, Matrix, overlap_size, union
+from figloop.design.geometry import Box, Matrix, contains, overlap_size, union
 from figloop.design.layout import X_AXIS, Y_AXIS, Axis, box_in_parent
 from figloop.design.model import Layer, Sides
+from figloop.web.capture.dom import inset
 from figloop.web.capture.names import UNNAMED
 from figloop.web.capture.result import Origin
 
@@ -37,11 +38,13 @@ def _tidy(frame: Layer, origins: dict[str, Origin]) -> None:
         [cover] = frame.children
         cover.is_absolute, cover.sizing_x = False, cover.sizing_x if cover.type in ("TEXT", "VECTOR") else "FILL"
     flow = _flow(frame)
+    _drop_hidden_fills(frame, flow)
     is_row = _are_side_by_side(flow)
     if is_row and len(flow) == len(frame.children):
         _lift_paint(frame, flow)
     # Columns of a grid, cells and links make their gaps from equal paddings.
-    paddings = {origins[child.id].padding if is_wrapper(child) else None for child in flow}
+    unshared = {"top": 0, "bottom": 0} if is_row else {}
+    paddings = {origins[child.id].padding._replace(**unshared) if is_wrapper(child) else None for child in flow}
     is_gutter = len(paddings) == 1 and len(flow) > 1 and (is_row or all(len(one.children) == 1 for one in flow))
     has_floats = any(origins[child.id].floats for child in flow)
     for child in flow:
@@ -55,6 +58,18 @@ def _tidy(frame: Layer, origins: dict[str, Origin]) -> None:
     _level(_flow(frame))
     if frame.clips and not any(frame.radii) and frame.sizing_y == "HUG" and frame.parent and _holds_all(frame):
         frame.clips = any(effect.spread for effect in frame.effects)
+
+
+def _drop_hidden_fills(frame: Layer, flow: list[Layer]) -> None:
+    """An only child that repeats the frame's colour, as a body does the page's, shows nothing of its own."""
+    is_plain = len(frame.fills) == 1 and frame.fills[0].type == "SOLID" and frame.fills[0].opacity == 1
+    if not is_plain or len(flow) != 1 or flow[0] is not frame.children[0]:
+        return
+    [child] = flow
+    is_inside = contains(inset(frame.box, frame.stroke_weights) if frame.strokes else frame.box, child.box, 0.1)
+    is_bare = child.children and not (child.strokes or child.effects or any(child.radii) or any(frame.radii))
+    if child.fills == frame.fills and is_inside and is_bare and child.blend_mode == "PASS_THROUGH":
+        child.fills = ()
 
 
 def _lift_paint(row: Layer, cells: list[Layer]) -> None:
@@ -147,7 +162,10 @@ def _is_needless(wrapper: Layer, parent: Layer, is_alone: bool, is_row: bool, or
     if not flow:
         return not min(wrapper.width, wrapper.height) or (wrapper.is_absolute and len(wrapper.children) == 1)
     if wrapper.is_absolute:
-        return len(wrapper.children) == 1 and (wrapper.sizing_x == "HUG" or _spans(flow[0], wrapper, X_AXIS))
+        is_rigid = wrapper.constraint_x != "STRETCH" and flow[0].sizing_x != "FILL"
+        return len(wrapper.children) == 1 and (
+            is_rigid or wrapper.sizing_x == "HUG" or _spans(flow[0], wrapper, X_AXIS)
+        )
     has_own_width = wrapper.sizing_x == "FIXED" or wrapper.max_width or _is_share(wrapper, parent)
     if is_alone and (not has_own_width or parent.sizing_x != "FILL" or _spans(wrapper, parent, X_AXIS)):
         return len(wrapper.children) == len(flow) or _spans(wrapper, parent, Y_AXIS) or len(flow) == 1
@@ -170,7 +188,8 @@ def _is_fitted_picture(layer: Layer, wrapper: Layer) -> bool:
     """Whether the layer would look the same at its wrapper's width, as an icon in a box of fixed width does."""
     is_centred = abs(2 * layer.x + layer.width - wrapper.width) < 1 and layer.transform.is_upright
     is_bare = not (layer.strokes or layer.effects or layer.children) and wrapper.sizing_x == "FIXED"
-    return is_centred and is_bare and [paint.scale_mode for paint in layer.fills] == ["FIT"]
+    is_fitted = [paint.scale_mode for paint in layer.fills] == ["FIT"]
+    return is_centred and is_bare and is_fitted and not wrapper.is_absolute
 
 
 def _dissolved(wrapper: Layer, parent: Layer, is_alone: bool, origins: dict[str, Origin]) -> list[Layer]:

@@ -109,6 +109,18 @@ function customPropertyReferences(roots) {
 }
 
 /**
+ * The width of a space in each font, in em.
+ * @param {[string, string][]} fonts Values of font-weight and font-family.
+ */
+export function spaceWidths(fonts) {
+  const pen = new OffscreenCanvas(1, 1).getContext("2d");
+  return fonts.map(([weight, families]) => {
+    pen.font = `${weight} 500px ${families}`;
+    return pen.measureText(" ").width / 500;
+  });
+}
+
+/**
  * For each list of font families, the first one that can draw; and the web fonts that failed to load.
  * @param {string[][]} stacks
  */
