@@ -60,10 +60,20 @@ def _use_asked_fonts(imported: Imported, known: dict[str, str]) -> None:
         if layer.text and asked and _bare(asked) in known:
             layer.text = _with_family(layer.text, asked)
             _hold_box(layer, layer.text, _KINDS.get(asked, SANS))
+            _hold_room(layer)
             used.add(asked)
     if used:
         names = some_of(sorted(used), 5)
         imported.notes.append(f"The browser lacks {names}. Figma's is used, in boxes measured with a fallback.")
+
+
+def _hold_room(layer: Layer) -> None:
+    """A text that fills a hugging frame would wrap if the frame's other texts became narrower."""
+    holder = layer
+    while holder.sizing_x == "FILL" and holder.parent:
+        holder = holder.parent
+    if holder is not layer and holder.sizing_x == "HUG":
+        holder.min_width = round(holder.width, 2)
 
 
 def _with_family(text: Text, family: str) -> Text:

@@ -53,3 +53,13 @@ def test_a_round_counter_keeps_its_size_in_another_font(live):
     root = live.call("figma_import", html=html).json["id"]
     circle = f'(await figma.getNodeByIdAsync("{root}")).findOne((n) => n.cornerRadius > 0)'
     assert live.eval(f"const circle = {circle}; return [circle.width, circle.height]") == [28, 28]
+
+
+def test_a_column_that_hugs_a_heading_leaves_its_other_text_room_in_a_narrower_font(live):
+    require_browser()
+    html = """<style>@font-face { font-family: Poppins; src: url(data:,) }</style>
+    <div style="display:flex;gap:20px;width:600px;background:#eee;font:20px/20px Poppins,monospace">
+    <div><div>Little Illinois</div><div style="font-size:16px">Mon to Wed<br>Woodmow Meadow</div></div>
+    <div>Hours</div>"""
+    root = live.call("figma_import", html=html).json["id"]
+    assert live.eval(f'return (await figma.getNodeByIdAsync("{root}")).height') == 60
