@@ -258,6 +258,7 @@ class _Merger:
         name = element.text_property or element.name
         # A text layer is named by its content until someone renames it, and that is no name for a prop.
         is_unnamed = name in texts.values() and name.lower() not in ("title", "label", "description")
+        is_unnamed = is_unnamed or any(pattern.fullmatch(name) for pattern in _TEXT_ROLES.values())
         if not element.text_property and (is_unnamed or name in ("text", "heading") or len(words(name)) > 3):
             name = _text_role(element.tag, list(map(str, texts.values())), self._text_count)
         if element.text_property or self._text_count == 1:  # meant to differ, even if it does not here

@@ -236,7 +236,8 @@ class _Converter:
         element.children = self._children(layer, container, inner, owner)
         # A bare box around an icon is that icon, whichever component it comes from.
         is_icon = bool(file) or (is_picture(element) and look.keys() <= {"overflow"} and element.tag in ("div", "span"))
-        if layer.type == "INSTANCE" and not is_icon:
+        is_main = layer.type == "COMPONENT" and layer.parent and layer.parent.type in ("FRAME", "GROUP")
+        if (layer.type == "INSTANCE" or is_main) and not is_icon:
             variant = {held.name: _variant_label(held) for held in layer.properties if held.type == "VARIANT"}
             element.origin = InstanceOf(family(self.design, layer), variant)
         siblings.stack(element, layer)
