@@ -19,6 +19,7 @@ from figloop.tokens.incoming import MAX_BYTES, MAX_DEPTH, TokenFile, bad_file
 from figloop.tokens.token_sets import MAX_SETS, read_document, read_sets
 
 _OPENS_AS_JSON = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|//[^\n]*\n|/\*(?:[^*]|\*(?!/))*\*/)*\{")
+_STYLE_OR_OTHER = re.compile(rb"(?is)<!--.*?(?:-->|\Z)|<style\b[^<>]*>(.*?)(?:</style\s*>|\Z)|.[^<]*")
 _JSON_SUFFIXES = (".json", ".json5", ".jsonc")
 
 
@@ -31,12 +32,19 @@ def read_token_file(params: Arguments) -> TokenFile:
         file = _read_folder(path)
     else:
         data = _read(path, MAX_BYTES) if path else _within(_encoded(params["text"]), MAX_BYTES)
+        if path and path.suffix.lower() in (".html", ".htm"):
+            data = _style_elements(data)
         is_json = _OPENS_AS_JSON.match(data[:100_000]) or (path and path.suffix.lower() in _JSON_SUFFIXES)
         is_dtcg = params.get("format", "dtcg" if is_json else "css") == "dtcg"
         file = _read_json(parse(data), path) if is_dtcg else read_css(_with_imports(data, path))
     if not file.tokens and not file.groups:
         raise bad_file("The file holds no tokens.", 'DTCG tokens have a "$value"; CSS ones look like --name: value.')
     return file
+
+
+def _style_elements(page: bytes) -> bytes:
+    """The CSS in a page. The rest leaves only its line breaks, so that errors name the page's lines."""
+    return _STYLE_OR_OTHER.sub(lambda found: found[1] or b"\n" * found[0].count(b"\n"), page)
 
 
 def _with_imports(data: bytes, path: Path | None) -> dict[str, bytes]:

@@ -18,6 +18,8 @@ from figloop.web.imported import Imported
 
 
 def bind(imported: Imported, system: DesignSystem) -> None:
+    if imported.custom_properties and not system.variables:
+        imported.notes.append("To bind the page's custom properties, run import_tokens on its CSS before importing.")
     if not system.variables and not system.styles:
         return
     binder, design = _Binder(system, imported.scheme), imported.design

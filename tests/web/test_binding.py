@@ -33,3 +33,14 @@ def test_decorations_are_bound(branded, css, bound):
     root = branded.call("figma_import", html=html).json["id"]
     markup = branded.call("figma_metadata", nodeId=root).text
     assert bound in markup and "#0f766e" not in markup.replace("(#0f766e)", "")
+
+
+def test_a_page_gives_its_own_tokens_and_an_import_says_how(open_live, tmp_path):
+    require_browser()
+    live, page = open_live(), tmp_path / "page.html"
+    page.write_text(f"<title>Don't</title><STYLE>{TOKENS}</STYLE><p style='color:var(--ok)'>It's {{ booked")
+    assert "import_tokens" in " ".join(live.call("figma_import", path=str(page)).json["notes"])
+    assert live.command("import_tokens", path=str(page))["variables created"] == 4
+    answer = live.call("figma_import", path=str(page)).json
+    assert "import_tokens" not in " ".join(answer["notes"])
+    assert "color=$ok" in live.call("figma_metadata", nodeId=answer["id"]).text
