@@ -18,6 +18,8 @@ BREAKPOINTS = {1536: "2xl", 1280: "xl", 1024: "lg"}  # Tailwind's
 _UNWRAPPED = ("nowrap", "pre")
 _MARGIN = 24  # px, in place of wider padding and gaps
 _COLUMN = 240, 400  # px; the least and the most that a column asks for before it takes a line of its own
+_HIGHEST_ROW = 120  # px, in a table
+_ROWS_COMPARED = 12
 _TIGHTEST_TABLE = 0.4  # of its width; a table that would have to shrink further wraps
 
 
@@ -25,12 +27,12 @@ def fit_narrow_windows(root: HtmlElement) -> None:
     layer = root.layer
     if layer and layer.width > _NARROWEST and layer.type in FRAME_TYPES and holds_text(layer):
         breakpoint_ = next((width for width in BREAKPOINTS if width <= layer.width), int(layer.width))
-        _Fitter(breakpoint_).fit(root, _NARROWEST)
+        _Fitter(breakpoint_, _table_rows(layer)).fit(root, _NARROWEST)
 
 
 class _Fitter:
-    def __init__(self, breakpoint_: int) -> None:
-        self._breakpoint = breakpoint_
+    def __init__(self, breakpoint_: int, table_rows: set[Layer]) -> None:
+        self._breakpoint, self._table_rows = breakpoint_, table_rows
 
     def _when_narrow(self, element: HtmlElement, style: Style) -> None:
         element.style.update({below(self._breakpoint, name): value for name, value in style.items()})
@@ -115,8 +117,8 @@ class _Fitter:
             return
         overflows = needed > layer.width - X_AXIS.insets(layer) + 1
         share = (room - needed + sum(widths)) / (sum(widths) or 1)
-        is_table_row = share >= _TIGHTEST_TABLE and not overflows and _is_table_row(layer)
-        if not is_table_row:
+        is_table_row = not overflows and layer in self._table_rows
+        if not is_table_row or share < _TIGHTEST_TABLE:
             self._when_narrow(row, {} if layout.wraps else {"flex-wrap": "wrap"})
             if layout.is_spread and not row.style.keys() & {"gap", "row-gap"}:
                 self._when_narrow(row, {"gap": px(_MARGIN)})
@@ -126,13 +128,21 @@ class _Fitter:
                 child.style.pop("flex-shrink", None)
                 child.style.setdefault("min-width", "0")
             if is_table_row:
-                self.fit(child, inner.width * share if holds_text(inner) else room)
+                self._fit_cell(child, inner, max(share, _TIGHTEST_TABLE), room)
             elif is_column or (X_AXIS.fills(inner) and holds_text(inner)):
                 basis = min(inner.width, _basis(inner.width))
                 self._when_narrow(child, {"flex": f"1 1 {px(round(basis))}"})
                 self.fit(child, min(max(basis, inner.min_width or 0), room))
             else:
                 self.fit(child, room)
+
+    def _fit_cell(self, cell: HtmlElement, layer: Layer, share: float, room: float) -> None:
+        """Columns of text keep their proportions, down to `share` of their width."""
+        if holds_text(layer):
+            room = layer.width * share
+            if layer.sizing_x != "HUG":
+                self._when_narrow(cell, {"flex": f"{round(layer.width)} 1 {px(round(room))}"})
+        self.fit(cell, room)
 
     def _fit_grid(self, grid: HtmlElement, cells: list[tuple[HtmlElement, Layer]], room: float) -> None:
         widths = sorted(inner.width for _, inner in cells)
@@ -184,13 +194,15 @@ def _juts_out(layer: Layer) -> bool:
     return layer.width > room + 0.5
 
 
-def _is_table_row(row: Layer) -> bool:
-    """Low rows whose cells line up with those of a neighbour must not wrap apart."""
-    cells = flow_of(row)
-    if len(cells) < 3 or row.height > 120 or not row.parent:
-        return False
-    near = row.parent.children[max(row.index - 2, 0) : row.index + 3]
-    return any(
-        len(theirs) == len(cells) and all(abs(one.box.x - two.box.x) < 2 for one, two in zip(cells, theirs))
-        for theirs in (flow_of(other) for other in near if other is not row)
-    )
+def _table_rows(root: Layer) -> set[Layer]:
+    """Low rows whose cells line up with those of a row nearby, however each is wrapped. They must not wrap apart."""
+    low = (layer for layer in root.walk(hidden=False) if X_AXIS.is_main(layer) and layer.height <= _HIGHEST_ROW)
+    rows = sorted((layer for layer in low if len(flow_of(layer)) >= 3), key=lambda row: row.box.y)
+    found: set[Layer] = set()
+    for at, row in enumerate(rows):
+        cells = flow_of(row)
+        for other in rows[at + 1 : at + _ROWS_COMPARED]:
+            theirs, is_next = flow_of(other), -1 <= other.box.y - row.box.bottom <= _HIGHEST_ROW
+            if is_next and len(theirs) == len(cells) and all(abs(a.box.x - b.box.x) < 2 for a, b in zip(cells, theirs)):
+                found.update((row, other))
+    return found

@@ -11,7 +11,7 @@ from figloop.codegen.scrolling import arrange_scrolling
 from figloop.design.collector import collector_paused
 from figloop.design.infer import infer_layout
 from figloop.design.infer.blocks import ADDED, SURFACE, copied
-from figloop.design.layout import X_AXIS, flow_of
+from figloop.design.layout import AXES, X_AXIS, flow_of
 from figloop.design.model import FRAME_TYPES, Corners, Design, Layer
 from figloop.design.queries import fill_opacity, image_paints, is_arc, is_painted, visible_paints
 from figloop.design.roles import has_generic_name
@@ -52,7 +52,17 @@ def _with_icons_closed(layer: Layer, is_icon: Callable[[Layer], bool]) -> Layer:
     closed.children = [_with_icons_closed(child, is_icon) for child in closed.children]
     for child in closed.children:
         child.parent = closed
+    if closed.type == "GROUP":
+        _take_constraints(closed)
     return closed
+
+
+def _take_constraints(group: Layer) -> None:
+    """In Figma a group has no constraints: it follows its layers, which are held by the nearest frame."""
+    for axis in AXES:
+        held = {axis.constraint(child) for child in group.visible_children}
+        if axis.constraint(group) == "MIN" and held in ({"MAX"}, {"CENTER"}, {"STRETCH"}):
+            setattr(group, f"constraint_{axis.position}", held.pop())
 
 
 def _is_bare(frame: Layer) -> bool:

@@ -7,7 +7,7 @@ import pytest
 from figloop.codegen.generate import generate
 from figloop.design.document import read_design
 from figloop.design.snapshot import read_snapshot
-from tests.support import render
+from tests.support import placing, render
 from tests.support.harness import recorded
 from tests.support.made_up import node, solid, text
 from tests.support.render import files_of, flow
@@ -288,3 +288,30 @@ def test_a_recorded_screen_has_no_absolute_text_and_is_left_as_it_was(name):
     files = generate(design, {"format": "react"}).files
     assert not any(re.search(rb'<(p|h\d) className="[^"]*absolute', code) for code in files.values())
     assert [vars(layer) for layer in design.walk()] == before
+
+
+@each_target
+def test_a_hand_placed_table_beside_a_sidebar_keeps_its_columns_in_a_narrower_window(target, tmp_path):
+    render.require_renderer()
+    widths = ((60, 90, 60, 40, 50), (64, 170, 45, 70, 35), (62, 75, 52, 56, 64))
+    rows = [
+        [label("Ab", x, 116 + 56 * y, width) for x, width in zip((304, 460, 820, 1010, 1376 - row[-1]), row)]
+        for y, row in enumerate(widths)
+    ]
+    lines = [rect((280, 156 + 56 * y, 1120, 1), GREY) for y in range(2)]
+    table = placing.group(rect((280, 100, 1120, 168), GREY), *lines, *(placing.group(*row) for row in rows))
+    sidebar = placing.group(rect((0, 0, 240, 900), BLUE), label("Logo", 24, 26))
+    design = read_design(placing.frame(1440, 900, sidebar, table))
+    [[result]] = render.measure({target: (render.write(design, target, tmp_path), [render.view(1000)])}).values()
+    boxes = [[result["layers"][cell["id"]]["box"] for cell in row] for row in rows]
+    assert [len({round(box[1]) for box in row}) for row in boxes] == [1, 1, 1]
+    assert all([box[0] for box in row[:-1]] == pytest.approx([box[0] for box in boxes[0][:-1]], abs=1) for row in boxes)
+    assert boxes[0][3][0] + 70 < boxes[0][4][0] < 960
+
+
+def test_an_absolute_group_is_held_by_the_constraints_of_its_layers():
+    held = {"horizontal": "LEFT_RIGHT", "vertical": "TOP"}
+    bar = auto("HORIZONTAL", label("Search", 240, 0), box=(240, 0, 1200, 72), constraints=held)
+    group = placing.group(bar, name="Top bar", layoutPositioning="ABSOLUTE")
+    css = files_of(auto("VERTICAL", label("Logo", 0, 0), group, box=(0, 0, 1440, 900)))["styles.css"]
+    assert "left: 240px;\n  right: 0;" in css
