@@ -12,22 +12,36 @@ from figloop.design.geometry import Box, share_before
 from figloop.design.model import Font, Layer, Run, Text
 
 LIST_INDENT = 1.5  # em, for each level
-# Inter's advances from the space to the tilde, in hundredths of an em.
+_LETTERS = "".join(map(chr, range(ord(" "), ord("~") + 1))) + (
+    "АБВГДЕЖЗИЙКЛМНОПРСТУФХЦЧШЩЪЫЬЭЮЯабвгдежзийклмнопрстуфхцчшщъыьэюя"
+    "ΑΒΓΔΕΖΗΘΙΚΛΜΝΞΟΠΡΣΤΥΦΧΨΩαβγδεζηθικλμνξοπρςστυφχψω"
+    "ЄІєіЈјЉљЊњЋћЂђЏџҐґßÆæØøŒœŁłĐđı–—…‘’“”„«»€£¥•×°©®→"
+)
+# Inter's advances for those letters, in hundredths of an em.
 _REGULAR = (
-    "28 28 40 63 64 81 64 22 36 36 50 66 28 46 28 36 62 46 61 64 64 61 62 57 62 62 28 28 66 66 66 51 94 "
-    "68 65 73 72 60 59 74 74 26 54 65 56 89 75 76 63 76 64 64 64 74 68 95 64 66 62 36 36 36 47 45 50 56 "
-    "62 56 62 58 36 61 59 24 24 54 24 87 59 60 61 61 37 52 36 58 56 81 54 56 54 36 33 36 66 "
+    "28 28 40 63 64 81 64 22 36 36 50 66 28 46 28 36 62 46 61 64 64 61 62 57 62 62 28 28 66 66 66 51 94 68 65 73 72 "
+    "60 59 74 74 26 54 65 56 89 75 76 63 76 64 64 64 74 68 95 64 66 62 36 36 36 47 45 50 56 62 56 62 58 36 61 59 24 "
+    "24 54 24 87 59 60 61 61 37 52 36 58 56 81 54 56 54 36 33 36 66 68 66 65 58 75 60 95 64 75 75 65 71 89 74 76 72 "
+    "63 73 64 62 79 64 75 71 95 98 81 85 65 67 101 67 56 59 56 46 62 58 83 49 60 60 54 59 75 58 60 58 61 56 53 56 68 "
+    "54 63 57 82 87 65 75 55 54 81 56 68 65 58 68 60 63 74 76 26 65 68 89 75 54 76 72 63 63 64 66 75 64 78 76 64 59 "
+    "53 54 54 52 59 54 27 63 59 62 58 54 60 63 57 54 63 47 59 73 60 75 81 66 26 54 24 54 24 108 92 113 90 90 59 81 59 "
+    "72 58 58 46 61 99 92 76 60 95 99 56 24 72 62 24 50 100 82 20 18 38 38 38 54 54 66 63 55 56 66 45 91 67 95 "
 )
 _BOLD = (
-    "23 32 39 65 65 86 67 21 41 41 56 68 30 47 30 39 69 49 63 66 68 64 66 59 66 66 30 30 68 68 68 56 103 "
-    "75 66 75 73 61 58 76 75 28 57 69 57 91 74 78 65 78 66 65 67 73 75 104 71 72 67 41 39 41 49 48 50 58 "
-    "64 59 64 60 39 63 62 27 27 58 27 91 62 61 63 63 41 56 39 62 59 85 57 59 57 41 37 41 68 "
+    "23 32 39 65 65 86 67 21 41 41 56 68 30 47 30 39 69 49 63 66 68 64 66 59 66 66 30 30 68 68 68 56 103 75 66 75 73 "
+    "61 58 76 75 28 57 69 57 91 74 78 65 78 66 65 67 73 75 104 71 72 67 41 39 41 49 48 50 58 64 59 64 60 39 63 62 27 "
+    "27 58 27 91 62 61 63 63 41 56 39 62 59 85 57 59 57 41 37 41 68 75 65 66 58 79 61 109 66 74 74 71 73 91 75 78 76 "
+    "65 75 67 67 86 71 79 76 105 107 82 89 68 70 106 69 58 61 58 47 67 60 88 53 61 61 59 60 77 59 61 60 63 59 56 59 "
+    "79 57 66 59 86 95 71 82 59 55 83 58 75 66 58 75 61 67 75 78 28 69 75 91 74 65 78 76 65 67 67 72 85 71 83 78 65 "
+    "61 55 65 57 55 62 66 32 67 61 67 63 57 61 75 59 57 67 56 59 84 62 80 94 70 28 58 27 57 27 113 95 112 92 91 62 85 "
+    "63 73 60 58 48 66 103 91 78 61 102 98 59 27 73 64 27 50 100 80 24 23 42 42 42 63 63 69 67 57 46 68 46 91 66 95 "
 )
 _ADVANCES = {
-    chr(code): (int(regular) / 100, int(bold) / 100)
-    for code, (regular, bold) in enumerate(zip(_REGULAR.split(), _BOLD.split()), ord(" "))
+    letter: (int(regular) / 100, int(bold) / 100)
+    for letter, regular, bold in zip(_LETTERS, _REGULAR.split(), _BOLD.split())
 }
-_KERNING = {**dict.fromkeys("ATVWYL17", 0.06), **dict.fromkeys("FKP,.", 0.03)}  # em that neighbours may move in
+# How far a letter's neighbours may move in, in em.
+_KERNING = {**dict.fromkeys("ATVWYL17АГТУΑΓΔΛΤΥ", 0.06), **dict.fromkeys("FKP,.КРгтΚΡ’”", 0.03)}
 
 _INTER_SHARE = 0.985
 _LEAST_MARGIN = 1.15
@@ -44,7 +58,7 @@ _WIDENING_PER_WEIGHT = 0.05 / 300
 
 LINE_BREAK = re.compile("\r\n|[\n\r\u2028\u2029]")
 _WORD = re.compile(r"[^\s/\u2010-\u2014\u2e80-\ud7ff-]+[\s/\u2010-\u2014-]*|.\s*")
-_PLAIN_WORD = re.compile(r"(?<!\S)[A-Za-zÀ-ɏ]{2,24}(?=[,.:;!?]?(?!\S))")
+_PLAIN_WORD = re.compile(r"(?<!\S)[A-Za-zÀ-ɏΆ-ԯ]{2,24}(?=[,.:;!?]?(?!\S))")
 _SLACK = 1  # px: the estimate knows no kerning, and a label is often exactly as wide as its letters
 
 _Word = tuple[float, float]  # its width with and without the spaces after it, which may hang over the edge
@@ -92,14 +106,27 @@ def likely_width(text: Text) -> float:
         for index, line in enumerate(cased(run).replace("\u2028", "\n").split("\n")):
             if index:
                 lines.append(0)
-            advances = (_ADVANCES[letter][0] if letter in _ADVANCES else _unknown_advance(letter) for letter in line)
-            lines[-1] += em * sum(advances) + font.letter_spacing * len(line)
+            lines[-1] += em * sum(map(_likely_advance, line)) + font.letter_spacing * len(line)
     return max(lines)
 
 
-def _unknown_advance(letter: str) -> float:
-    """The width in em of a letter outside the table. Chinese, Japanese and Korean letters are square."""
-    return 1 if unicodedata.east_asian_width(letter) in "WF" else 0.6
+@functools.lru_cache(maxsize=4096)
+def _likely_advance(character: str) -> float:
+    known = _known_advances(character)
+    return known[0] if known else 0.6
+
+
+def _known_advances(character: str) -> tuple[float, float] | None:
+    """A character's width in em, regular and bold. Chinese, Japanese and Korean letters are square."""
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0, 0
+    if unicodedata.east_asian_width(character) in "WF":
+        return 1, 1
+    return _ADVANCES.get(character) or _ADVANCES.get(_without_accent(character))
+
+
+def _without_accent(character: str) -> str:
+    return unicodedata.normalize("NFKD", character)[0]
 
 
 def measure_text(layer: Layer, text: Text, width: float | None = None) -> TextMetrics:
@@ -196,10 +223,5 @@ def _width_in_ems(word: str, weight: float) -> float:
 
 @functools.lru_cache(maxsize=4096)
 def _advance(character: str, weight: float) -> float:
-    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
-        return 0
-    if unicodedata.east_asian_width(character) in "WF":
-        return 1
-    letter = unicodedata.normalize("NFKD", character)[0]
-    regular, bold = _ADVANCES.get(letter) or ((0.45, 0.45) if letter.isalpha() else (0.2, 0.2))
-    return regular + (bold - regular) * (weight - 400) / 300 - _KERNING.get(letter, 0)
+    regular, bold = _known_advances(character) or ((0.45, 0.45) if character.isalpha() else (0.2, 0.2))
+    return regular + (bold - regular) * (weight - 400) / 300 - _KERNING.get(_without_accent(character), 0)
