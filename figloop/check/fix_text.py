@@ -30,7 +30,7 @@ def unbroken(layer: Layer, text: Text, metrics: TextMetrics, resizer: Resizer) -
 
 
 def uncut(layer: Layer, frame: Layer, ink: Box, axis: Axis, resizer: Resizer, spills: Spills) -> tuple[Change, ...]:
-    """For text that cannot be given room where it overflows. `ink` is in the coordinates of the frame that cuts it."""
+    """A fix for cut text that cannot be given room. `ink` is in the coordinates of the frame that cuts it."""
     before, after = axis.excess(ink, frame)
     if before <= 0 and axis.constraint(layer) == "MIN":
         growth = after + max(_MARGIN, min(axis.span(ink)[0], 4 * _MARGIN))

@@ -11,7 +11,7 @@ from figloop.check.boxes import BoxIndex
 from figloop.check.findings import Change, Finding, is_decoration, label, quoted
 from figloop.check.fix_overflow import Resizer
 from figloop.check.overlap import LEAST_OVERLAP
-from figloop.design.geometry import Box, overlap_size, transformed
+from figloop.design.geometry import Box, overlap_size, share_before, transformed
 from figloop.design.layout import X_AXIS, Y_AXIS, Axis, flow_of
 from figloop.design.model import Layer, Text
 from figloop.design.queries import is_inherited
@@ -28,7 +28,7 @@ def likely_ink(layer: Layer, text: Text, metrics: TextMetrics) -> Box:
     ink = metrics.ink
     if metrics.lines == 1 and text.font.family == "Inter" and text.auto_resize != "WIDTH_AND_HEIGHT":
         extra = max(0, min(likely_width(text), layer.width) - metrics.natural_width)
-        ink = ink._replace(x=ink.x - extra * {"CENTER": 0.5, "RIGHT": 1}.get(text.align, 0), width=ink.width + extra)
+        ink = ink._replace(x=ink.x - extra * share_before(text.align), width=ink.width + extra)
     return transformed(ink, layer.absolute)
 
 

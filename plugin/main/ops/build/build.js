@@ -138,6 +138,7 @@ async function runPlan(steps, params, call) {
     await runSteps(run, steps, isPauseDue);
     await settlePlan(run, steps.length, isPauseDue);
   } catch (thrown) {
+    if (!run.line) throw thrown; // the plan comes from no markup
     const report = reportOf(thrown);
     throw opError(report.code, `Line ${run.line}: ${report.message}`, report.hint, { line: run.line });
   }
