@@ -13,7 +13,7 @@ from figloop.check.overlap import LABEL_HEIGHT, overlaps
 from figloop.check.scrolling import Scrolling
 from figloop.check.spill import Spills, box_within, has_edges
 from figloop.check.touching import likely_ink, touching_labels
-from figloop.design.geometry import Box, contains, overlap_size, transformed
+from figloop.design.geometry import Box, contains, overlap_size, share_before, transformed
 from figloop.design.layout import AXES, X_AXIS, Y_AXIS, Axis, box_in_parent, flow_of
 from figloop.design.model import FRAME_TYPES, Layer, Text
 from figloop.design.queries import fill_opacity, has_effect, holds_text, is_inherited, is_painted
@@ -171,7 +171,7 @@ def _clipped(
 
 def _start_of(text: Text, ink: Box) -> Box:
     """The strip of the first line that stays in place as the words change."""
-    x = ink.x + ink.width * {"CENTER": 0.5, "RIGHT": 1}.get(text.align, 0)
+    x = ink.x + ink.width * share_before(text.align)
     return Box(x - _PLATE_MARGIN, ink.y, 2 * _PLATE_MARGIN, text.font.size * 0.75)
 
 
