@@ -1,18 +1,20 @@
 """What people do while a very large call pauses."""
 
-
 import pytest
 
 from tests.support.harness import DEADLINE
-from tests.support.scene import MISSING, PAUSE, entry, held_once, look, paused
+from tests.support.scene import MISSING, PAUSE, counted_clock, entry, held_once, look, outcome_of, paused
 
-LARGE_TREE = f"<column name=Large><row def=Row><text>Words</text>{'<rect size=9/>' * 98}</row>{'<Row/>' * 44}</column>"
+LARGE_TREE = f"<column name=Large><row def=Row><text>Words</text>{'<rect size=9/>' * 43}</row>{'<Row/>' * 99}</column>"
 FIRST_TEXT = "figma.currentPage.findOne((layer) => layer.type === 'TEXT')"
 
 
 @pytest.fixture
 def live(open_live):
-    return open_live()
+    live = open_live()
+    # By the real clock, a busy machine pauses within every row, and so no row is ever cloned.
+    with counted_clock(live, 0.5):
+        yield live
 
 
 def old_layers(live, count):
@@ -25,24 +27,25 @@ def test_a_very_large_build_lets_the_editor_run_and_reports_progress(live):
     with held_once(live, FIRST_TEXT, "figma_batch", commands=[entry("build", markup=LARGE_TREE)]) as request:
         assert 0 < live.rig.plugin("return figma.currentPage.findAll().length") < 4500
         assert live.notifications.get(timeout=DEADLINE)["params"]["progressToken"] == "long"
-    assert not live.answer(request).is_error
+    assert not outcome_of(live, request).is_error
     assert live.rig.person("return figma.currentPage.findAll().length") == 4501
-    live.call("figma_history", action="undo")
+    assert not outcome_of(live, live.begin("figma_history", action="undo")).is_error
     assert live.rig.person("return figma.currentPage.children.length") == 0
 
 
 def test_a_very_large_build_that_fails_leaves_nothing(live):
     before = live.rig.dump()
-    assert live.error("figma_batch", commands=[entry("build", markup=LARGE_TREE), MISSING])["rolledBack"]
+    request = live.begin("figma_batch", commands=[entry("build", markup=LARGE_TREE), MISSING])
+    assert outcome_of(live, request).json["error"]["rolledBack"]
     assert live.rig.dump() == before
 
 
 @pytest.mark.parametrize("remote", [False, True])
-def test_its_rollback_spares_a_new_text_that_someone_retyped(open_live, remote):
-    live = open_live(options={"drop_events": True})
+def test_its_rollback_spares_a_new_text_that_someone_retyped(live, remote):
+    live.rig.configure(drop_events=True)
     with held_once(live, FIRST_TEXT, "figma_batch", commands=[entry("build", markup=LARGE_TREE), MISSING]) as request:
         live.rig.person(f"{FIRST_TEXT}.characters = 'Mine'", remote=remote)
-    error = live.answer(request).json["error"]
+    error = outcome_of(live, request).json["error"]
     assert live.rig.person("return figma.currentPage.findAll().map((layer) => layer.name)") == [
         "Large",
         "Frame",

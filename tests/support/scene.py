@@ -105,6 +105,24 @@ def child_names(live, layer_id):
 
 
 @contextlib.contextmanager
+def counted_clock(live, step):
+    """The plugin's clock gains `step` ms at each reading, so that a call pauses at the same places under any load."""
+    live.rig.plugin(f"let time = (globalThis.realNow = Date.now)(); Date.now = () => (time += {step})")
+    try:
+        yield
+    finally:
+        live.rig.plugin("Date.now = realNow")
+
+
+def outcome_of(live, request):
+    """The answer to a large call, which on a busy machine outlasts its time-out and is fetched by its handle."""
+    answer = live.answer(request)
+    while answer.is_error and "handle" in answer.json["error"]:
+        answer = live.attempt("figma_history", action="result", handle=answer.json["error"]["handle"])
+    return answer
+
+
+@contextlib.contextmanager
 def held_once(live, condition, tool, **arguments):
     """Holds a call at the first of its pauses where a JavaScript condition is true."""
     live.rig.plugin(f"""const answer = figma.ui.onmessage;

@@ -17,6 +17,7 @@ from tests.support.building import (
     runs,
     value,
 )
+from tests.support.scene import counted_clock
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -286,7 +287,9 @@ def test_a_vector_read_without_its_path_takes_the_original_s(live):
 
 def test_undo_and_the_layout_check_share_one_export(live):
     live.rig.stats(reset=True)
-    made = build(live, "<row width=20 height=20 clip><text>Far too long</text></row>")
+    # A build that runs long pauses, and exports its layers before the pause too.
+    with counted_clock(live, 0):
+        made = build(live, "<row width=20 height=20 clip><text>Far too long</text></row>")
     assert "cut off" in made["warnings"][0] and live.rig.stats()["members"]["exportAsync"] == 1
 
 

@@ -12,6 +12,7 @@ from tests.support.scene import (
     child_names,
     entry,
     look,
+    outcome_of,
     paused,
 )
 from tests.support.scene_calls import SCRIPTS, interrupted, mixed_batch, script
@@ -269,7 +270,7 @@ def test_the_rollback_of_thousands_of_layers_spares_a_text_that_a_collaborator_r
         assert live.rig.person("return figma.currentPage.findAll().length") == 4601
         retype = "const text = figma.currentPage.children[0].children[30].children[0]; text.characters = 'Mine';"
         text = live.rig.person(retype + "return text.id", remote=True)
-    error = live.answer(request).json["error"]
+    error = outcome_of(live, request).json["error"]
     assert look(live, text, "node.characters") == "Mine"
     assert error["remains"]
 
