@@ -28,6 +28,8 @@ def _undo(context: Context, arguments: Arguments) -> Result:
         raise ToolError("UNDO_UNCERTAIN", message, hint, undone=undone, remains=report["remains"])
     if "refusal" in report:
         message = f"{progress}: undoing {report['tool']} could remove other work, because {report['refusal']}."
+        if "first" in report:
+            hint = f"Undo in steps: count {report['first']} first, then the rest, which is checked again."
         named = {"layers": report["layers"]} if "layers" in report else {}
         raise ToolError("UNDO_REFUSED", message, hint, undone=undone, **named)
     if "known" in report:
@@ -36,6 +38,8 @@ def _undo(context: Context, arguments: Arguments) -> Result:
     if all(call["changed"] == "nothing" for call in undone):
         note = "That changed nothing, so the file is as it was. Undo again to reach the call before."
         return Result({"undone": undone, "note": note})
+    if any("spared" in call for call in undone):
+        return Result({"undone": undone, "note": 'Someone changed what is in "spared" during the undo, so that stays.'})
     if any("overridden" in call for call in undone):
         note = 'In "overridden", old values are back as overrides, so they will not follow the main component.'
         return Result({"undone": undone, "note": note})

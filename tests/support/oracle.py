@@ -14,6 +14,9 @@ def state_of(dump):
 
     def add(layer, parent):
         state[layer["id"]] = {**layer, "parent": parent, "children": [c["id"] for c in layer.get("children", ())]}
+        # Each property of a component comes and goes by itself.
+        definitions = state[layer["id"]].pop("definitions", {})
+        state[layer["id"]].update({f"definitions {name}": value for name, value in definitions.items()})
         for child in layer.get("children", ()):
             add(child, layer["id"])
 

@@ -7,6 +7,7 @@ and an edit that has nothing to do with a call is no reason to refuse.
 import collections
 import json
 import random
+import re
 
 from tests.rig import RigError
 from tests.support.harness import wait_until
@@ -249,11 +250,18 @@ class Sequence:
         arguments = {"count": len(calls)}
         if self.chance.random() < 0.2:
             calls, arguments = calls[:1], {"call": len(calls)}
+        self.undo_calls(calls, arguments)
+
+    def undo_calls(self, calls, arguments):
         window = Window(self.steps, calls, self.state)
         answer = self.hear(self.ask("figma_history", action="undo", **arguments))
         before = self.look()
         if answer.is_error:
             self.check_unchanged(before, "A refusal changed the file")
+            if first := re.search(r"count (\d+) first", answer.json["error"]["hint"]):
+                self.counts["undos split into steps"] += 1
+                self.undo_in_steps(calls, int(first[1]))
+                return
             is_hard = self.has_no_opposite(window.own)
             self.check(window.is_unrelated and not is_hard, "An undo was refused for no reason")
             self.counts["undos refused"] += 1
@@ -264,3 +272,9 @@ class Sequence:
         self.disown(window, calls, before)
         self.counts["calls undone"] += len(calls)
         self.counts["of those, past other edits"] += len(calls) * bool(window.others)
+
+    def undo_in_steps(self, calls, first):
+        """Follows a refusal's advice, which has to lead to the same result as one undo."""
+        self.undo_calls(calls[-first:], {"count": first})
+        if not set(calls[-first:]) & set(self.calls):
+            self.undo_calls(calls[:-first], {"count": len(calls) - first})

@@ -6,8 +6,9 @@ import { ancestorsOf, unlessUnreadable } from "../layers/tree.js";
 import { constrainedCoordinates, isRelaidBy, readConstrained } from "./constraints.js";
 import { BOX_PROPERTY, isReportedAs, isUnexported, mayHaveChanged, mayShowAs } from "./fields.js";
 import { flowingGroupAround } from "./geometry.js";
-import { MadeComparison, UNEXPORTED_OPTIONS, UNSET_OPTION, compareMade, runStylesOfExport } from "./made.js";
+import { MadeComparison, compareMade, runStylesOfExport } from "./made.js";
 import { isOverridden } from "./overrides.js";
+import { UNEXPORTED_OPTIONS, UNSET_OPTION } from "./unexported.js";
 import { differingKeys, presentValue, readFields } from "./values.js";
 /** @import { Props } from "../layers/properties.js" */
 /** @import { Entry, Journal, Touch } from "./journal.js" */

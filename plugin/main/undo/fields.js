@@ -143,11 +143,10 @@ export function changedFields({ before, written }) {
 /**
  * @param {Touch} touch
  * @param {string} field of an earlier call's fingerprint or written value
- * @param {WrittenValue[]} [values] to ask about only some of the touch's values
  * @returns {boolean} whether this call's writes to a thing can have changed that field of it
  */
-export function mayHaveChanged(touch, field, values) {
-  if (!values && touch.writes.has("*")) return mayHaveWritten([...touch.writes.keys()], field);
+export function mayHaveChanged(touch, field) {
+  if (touch.writes.has("*")) return mayHaveWritten([...touch.writes.keys()], field);
   /** @type {(name: string, value: WrittenValue) => boolean} */
   const isAlike = (name, { before, written }) => {
     const [property, bound] = name === "axes" ? ["rotation"] : name.split(" ");
@@ -162,7 +161,5 @@ export function mayHaveChanged(touch, field, values) {
     if (property === "boundVariables" && bound && mayShowAs(field, bound)) return true;
     return name === field || mayShowAs(field, property) || (name in REPORTS_OF_FIELD && mayShowAs(name, field));
   };
-  return (values || [...touch.values.values()]).some((value) =>
-    changedFields(value).some((name) => isAlike(name, value)),
-  );
+  return [...touch.values.values()].some((value) => changedFields(value).some((name) => isAlike(name, value)));
 }

@@ -17,13 +17,14 @@ import { COMPARED_FIELDS } from "./made.js";
 import { differingKeys, presentValue, readFields } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Edit } from "../layers/events.js" */
-/** @import { Journal } from "./journal.js" */
+/** @import { Journal, Touch } from "./journal.js" */
 /** @import { Fields } from "./values.js" */
 
 export const NOT_THE_NEWEST = "it has a step with no opposite, such as a deletion, and is not the newest edit";
 const REPORTS_ARE_LATE = "Figma has not reported the latest edits, as happens while it is in the background";
 const UNDO_RESPONSE_MS = 5000;
 const PROGRESS_INTERVAL_MS = 1000;
+const BRIEF_PAUSE_MS = 1000;
 const MOST_SELECTION_STEPS = 50;
 const MOST_SELECTED_READ = 5;
 const MOST_VARIABLES_READ_IN_WAIT = 300;
@@ -35,6 +36,8 @@ const MOST_VARIABLES_READ_IN_WAIT = 300;
  * @property {string} doubt why something else may lie above or within its step
  * @property {Map<string, Edit>} reports of this person's edits since its first write, by kind and id
  * @property {Promise<{variables: Fields, clock: number}>} [beforeWait] as a script began its first wait
+ * @property {{began: number, selected?: Set<string>}} [pause] its latest, with the ids that were selected at the end
+ * @property {boolean} [hasWaitedLong]
  * @property {Fields} unreported what Figma raises no event for, as the call left it
  * @property {Map<string, Fields>} [selected] by id, the layers that were selected, as the call found them
  */
@@ -54,6 +57,30 @@ export function noteWriter(journal) {
   );
   const doubt = isShared || (journal && journal.clock > 0) ? "another call wrote while it ran" : "";
   stackTop = { journal, doubt, reports: new Map(), unreported: {} };
+}
+
+/**
+ * If the person edits a thing while a call waits, and the call then writes to it or deletes it, Figma's reports of the
+ * two edits look like one. In a brief pause of any call but a script, they can have edited only what is selected.
+ * @param {Journal} journal which has paused, and is about to write
+ * @param {Touch} touch
+ */
+export function noteWriteAfterPause(journal, { thing, isMade, values }) {
+  const { pause, beforeWait, doubt } = stackTop;
+  if (pause && !pause.selected) {
+    pause.selected = new Set(idsOfLayers(figma.currentPage.selection));
+    stackTop.hasWaitedLong = stackTop.hasWaitedLong || Date.now() - pause.began >= BRIEF_PAUSE_MS;
+  }
+  if (doubt || (isMade && !journal.fingerprints.has(thing.id))) return;
+  const isSelected = pause && pause.selected && pause.selected.has(thing.id);
+  if (beforeWait || stackTop.hasWaitedLong || isSelected || [...values.values()].some((value) => value.isOverruled))
+    stackTop.doubt = `it waited, and then changed ${thingLabel(thing)}, which the person may have edited meanwhile`;
+}
+
+/** @param {Journal} journal which is about to let the person edit */
+export function notePause(journal) {
+  const { pause } = stackTop;
+  if (stackTop.journal === journal && (!pause || pause.selected)) stackTop.pause = { began: Date.now() };
 }
 
 /** @param {PageNode} page */
@@ -158,15 +185,7 @@ export async function recordUnreportedState(call) {
   top.unreported = await unreportedFields(call).catch(() => ({}));
   if (!top.beforeWait) return;
   const { variables, clock } = await top.beforeWait;
-  const isOwn = (/** @type {string} */ id) => {
-    const touch = journal.touched.get(id);
-    if (!touch || touch.at <= clock) return false;
-    // The script's write to one field does not explain a change of another.
-    const [old, own] = [variables[id] && JSON.parse(variables[id]), touch.writes];
-    if (!old || touch.isMade || touch.isGone || old.length < 3) return true;
-    const { name, description } = touch.thing;
-    return (name === old[0] || own.has("name")) && (description === old[1] || own.has("description"));
-  };
+  const isOwn = (/** @type {string} */ id) => (journal.touched.get(id) || { at: 0 }).at > clock;
   if (!differingKeys(variables, JSON.parse(top.unreported.variables || "{}")).every(isOwn)) {
     top.doubt = "someone may have changed variables while the script waited";
   }
@@ -223,26 +242,11 @@ async function unexplainedReport(reports) {
       await claims.compareAround(node);
       /** @param {string} name */
       const isExplained = (name) =>
-        unlessUnreadable(node, () => isDerived(node, name, claims)) ||
-        (claims.holderOf(id, name) && !isResizedInPause(id, name));
+        unlessUnreadable(node, () => isDerived(node, name, claims)) || claims.holderOf(id, name);
       if (!properties.every(isExplained)) return report;
     }
   }
   return undefined;
-}
-
-/**
- * A script that moves a layer within its parent does not explain a new size that came while it waited.
- * @param {string} id
- * @param {string} property
- */
-function isResizedInPause(id, property) {
-  const { journal } = stackTop;
-  const hasWaited = journal && journal.hasPaused && journal.call.access === "script";
-  const touch = hasWaited && /^(width|height)$/.test(property) && journal.touched.get(id);
-  const value = touch && touch.values.get("geometry");
-  const fields = value ? changedFields(value) : [];
-  return fields.length > 0 && !fields.some((field) => /^(width|height|parent)$/.test(field));
 }
 
 /**

@@ -11,17 +11,23 @@ import { NOT_THE_NEWEST, noteWriter, popCall } from "./figma-undo.js";
 import { journalOf } from "./journal.js";
 import { recordOrders } from "./made.js";
 import { MOST_REMAINS_LISTED, rollBackTo, takeBack, valuesIn } from "./rollback.js";
-import { swapHidesOverrides, takeBackOnTrial, touchesOfMade } from "./trial.js";
+import { takeBackOnTrial } from "./trial.js";
 import { mayHaveUsed } from "./uses.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Journal } from "./journal.js" */
 
+/**
+ * @typedef {object} Refusal
+ * @property {string} tool of the call that stands in the way
+ * @property {string} [refusal] the reason
+ * @property {string[]} [layers]
+ * @property {number} [first] how many newer calls can be undone, after which that call can be checked for certain
+ * @property {string[]} [remains]
+ */
+
 const MOST_REMEMBERED_CALLS = 100;
 const MOST_CONFLICTS_NAMED = 10;
-const UNDO_IT_ALONE =
-  "it has a step with no opposite, such as a deletion, beneath which the older calls cannot be checked. Undo it alone first";
-const UNDO_SWAP_FIRST =
-  "it swapped an instance with edits inside, beneath which the older calls cannot be checked. Undo as far as that call first";
+const UNDO_IT_ALONE = "it has a step with no opposite, such as a deletion, which hides what the older calls left";
 
 /** @type {Journal[]} the writing calls that can be named for undo, oldest first */
 const UNDOABLE_CALLS = [];
@@ -68,6 +74,7 @@ function callSummary(journal) {
 /**
  * @param {Journal} journal
  * @param {Map<string, string[]>} conflicts
+ * @returns {Refusal}
  */
 function conflictRefusal({ tool, touched, fingerprints }, conflicts) {
   const named = [...conflicts].slice(0, MOST_CONFLICTS_NAMED).map(([id, fields]) => {
@@ -86,10 +93,13 @@ function conflictRefusal({ tool, touched, fingerprints }, conflicts) {
  * @param {Journal[]} journals newest first
  */
 function hidesOlderWork(journals) {
-  const [newest, ...older] = journals;
-  const deleted = [...newest.touched.values()].filter(({ isGone, isMade }) => isGone && !isMade);
+  const [{ touched }, ...older] = journals;
+  const deleted = [...touched.values()].filter(({ isGone, isMade }) => isGone && !isMade);
+  /** @type {(journal: Journal, at: number) => boolean} */
+  const editsOlder = (journal, at) =>
+    journals.slice(at + 1).some(({ fingerprints }) => [...journal.touched.keys()].some((id) => fingerprints.has(id)));
   return (
-    journals.some((journal, at) => touchesOfMade(journal, journals.slice(at + 1)).length) ||
+    journals.some(editsOlder) ||
     deleted.some((touch) => older.some((journal) => journal.touched.has(touch.thing.id))) ||
     (deleted.length > 0 && older.some((journal) => mayHaveUsed(deleted, journal)))
   );
@@ -97,35 +107,40 @@ function hidesOlderWork(journals) {
 
 /**
  * @param {Call} call the one that is running
- * @param {Journal[]} journals newest first
- * @returns {Promise<{tool: string, refusal?: string, layers?: string[], remains?: string[]} | null>} why not all can be undone
+ * @param {Journal[]} chosen newest first
+ * @returns {Promise<Refusal | null>} why not all of them are sure to be undone
  */
-async function refusalOfSeveral(call, journals) {
-  const older = journals.slice(1).find(hasNoOpposite);
-  if (older) return { tool: older.tool, refusal: NOT_THE_NEWEST };
-  if (hasNoOpposite(journals[0]) && hidesOlderWork(journals)) return { tool: journals[0].tool, refusal: UNDO_IT_ALONE };
-  const swap = journals.find((journal, at) => swapHidesOverrides(journal, journals.slice(at + 1)));
-  if (swap) return { tool: swap.tool, refusal: UNDO_SWAP_FIRST };
+async function refusalOfSeveral(call, chosen) {
+  const journals = chosen.filter((journal) => !changesNothing(journal));
+  const [newest, ...older] = journals;
+  const buried = older.find(hasNoOpposite);
+  if (buried) return { tool: buried.tool, refusal: NOT_THE_NEWEST };
+  if (hasNoOpposite(newest) && hidesOlderWork(journals))
+    return { tool: newest.tool, refusal: UNDO_IT_ALONE, first: chosen.indexOf(older[0]) };
   const tried = new Set();
-  let [refusal, remains] = [/** @type {ReturnType<typeof conflictRefusal> | null} */ (null), [""]];
+  /** @type {Refusal | null} */
+  let refusal = null;
   try {
     for (const [at, journal] of journals.entries()) {
       const conflicts = await conflictsOfUndo(call, journal, journals.slice(0, at).reverse(), tried);
-      if (conflicts.size) refusal = conflictRefusal(journal, conflicts);
-      if (refusal) break;
+      if (conflicts.size) {
+        refusal = Object.assign(conflictRefusal(journal, conflicts), at > 0 && { first: chosen.indexOf(journal) });
+        break;
+      }
       await takeBackOnTrial(call, journal, journals.slice(at + 1), tried);
     }
   } finally {
-    ({ remains } = await rollBackTo(call, 0));
+    const { remains } = await rollBackTo(call, 0);
+    if (remains.length) refusal = { tool: newest.tool, remains };
   }
-  return remains.length ? { tool: journals[0].tool, remains } : refusal;
+  return refusal;
 }
 
 /**
  * Undo calls, all of which are checked before anything is changed.
  * @param {Call} call the one that is running
  * @param {Journal[]} journals newest first
- * @returns {Promise<{undone: object[], tool?: string, refusal?: string, layers?: string[], remains?: string[]}>}
+ * @returns {Promise<{undone: object[]} & Partial<Refusal>>}
  */
 async function undoJournals(call, journals) {
   /** @type {object[]} */
@@ -133,7 +148,7 @@ async function undoJournals(call, journals) {
   /** @type {object[]} */
   const summaries = journals.map(callSummary);
   const active = journals.filter((journal) => !changesNothing(journal));
-  const refused = active.length > 1 && (await refusalOfSeveral(call, active));
+  const refused = active.length > 1 && (await refusalOfSeveral(call, journals));
   if (refused) return Object.assign({ undone }, refused);
   /** @param {number} end the calls before this one are dealt with, those that changed nothing among them */
   const finishUpTo = (end) => {
@@ -144,7 +159,7 @@ async function undoJournals(call, journals) {
   };
   for (const journal of active) {
     const { tool, touched } = journal;
-    const conflicts = await conflictsOfUndo(call, journal, []);
+    const conflicts = await conflictsOfUndo(call, journal);
     if (conflicts.size) return Object.assign({ undone }, conflictRefusal(journal, conflicts));
     for (const [id, { thing }] of touched) announceWrite(id, thing, null);
     /** @type {string[]} */
@@ -154,8 +169,9 @@ async function undoJournals(call, journals) {
       if (refusal) return { undone, tool, refusal };
     } else {
       noteWriter(journalOf(call));
-      const { overridden = [], remains: left } = await takeBack(call, journal, 0, new Map());
-      if (overridden.length) Object.assign(summaries[journals.indexOf(journal)], { overridden });
+      const { overridden = [], spared, remains: left } = await takeBack(call, journal, 0, new Map());
+      const summary = summaries[journals.indexOf(journal)];
+      Object.assign(summary, overridden.length > 0 && { overridden }, spared.length > 0 && { spared });
       remains = left;
       journal.isTakenBack = true;
       await rememberWrites(journal);

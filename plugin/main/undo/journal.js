@@ -9,10 +9,11 @@ import { announceWrite } from "../layers/events.js";
 import { pendingDeletesOf } from "../layers/pending-deletes.js";
 import { CACHED_TYPES, isGone, thingLabel } from "../layers/things.js";
 import { idsOfLayers, layersBelow, unlessUnreadable } from "../layers/tree.js";
-import { noteWriter } from "./figma-undo.js";
+import { noteWriteAfterPause, noteWriter } from "./figma-undo.js";
 import { journalGridRows, journalIdleHug, watchGeometry } from "./geometry.js";
 import { COMPARED_FIELDS, recordAtNextPause } from "./made.js";
 import { journalLeaving } from "./places.js";
+import { learnBlankSettings } from "./unexported.js";
 import { linksOf } from "./uses.js";
 import { readFields, reopenValue, watchValue, watchWiredLayers } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
@@ -26,6 +27,7 @@ import { readFields, reopenValue, watchValue, watchWiredLayers } from "./values.
  * @property {any} thing
  * @property {boolean} isMade by this call, or inside a layer that was
  * @property {boolean} isNew made since the last `journalMark`, so that writes to it need no entries
+ * @property {boolean} [isBlank] it was created empty, and is no copy of an older layer
  * @property {Map<string, number>} writes each property or method used, with the clock of its last use; "*" for any
  * @property {string[]} [firstWrites] the properties that a layer was given as it was made, which `writes` has as "*"
  * @property {Map<string, WrittenValue>} values by name
@@ -44,7 +46,8 @@ import { readFields, reopenValue, watchValue, watchWiredLayers } from "./values.
  * @property {WrittenValue} [value] without `isPartial`, the entry is skipped if someone has changed this value
  * @property {boolean} [isPartial] `reverse` itself spares the changed fields
  * @property {WrittenValue[]} [places] the geometry of layers that `reverse` returns to `home`
- * @property {any} [home]
+ * @property {any} [home] the parent that they had
+ * @property {any[]} [siblings] all its children at that time
  * @property {{owner: string, read: () => Promise<string>, left?: string}} [contents] what `reverse` would remove along
  * with a part that the call added, as the values of a mode
  * @property {Thing} [created]
@@ -99,6 +102,10 @@ export class Journal {
     this.irreversibleAt = Infinity;
     /** While its new layers have none of `UNEXPORTED_OPTIONS`, a fingerprint need not read them. */
     this.mayHaveOptions = call.access === "script";
+    /** Someone may have edited its new layers, so a fingerprint must read every setting. */
+    this.mayBeEdited = false;
+    /** @type {Set<string>} the properties and methods that it has used on any thing */
+    this.writeNames = new Set();
     this.isTimerSet = false;
     this.hasPaused = false;
     this.isClosed = false;
@@ -186,6 +193,8 @@ function addTouch(journal, thing, { isMade, isNew }) {
 export function noteWrite(call, touch, write) {
   const journal = journalOf(call);
   noteWriter(journal);
+  if (journal.hasPaused && write !== "children") noteWriteAfterPause(journal, touch);
+  journal.writeNames.add(write);
   touch.writes.set(write, (touch.at = ++journal.clock));
   // A fingerprint of a growing list would be taken again at every pause, and its children have their own.
   if (touch.isMade && write !== "children") journal.unrecorded.add(touch);
@@ -238,15 +247,18 @@ export function journalMark(call) {
  * @template {Thing} T
  * @param {Call} call
  * @param {T} thing
- * @param {string} [type] if it is known, which spares asking Figma
+ * @param {string} [type] only of a layer that was created empty, or copied from one that this call created so
  * @returns {T}
  */
 export function journalCreated(call, thing, type) {
   const journal = journalOf(call);
-  noteWrite(call, addTouch(journal, thing, { isMade: true, isNew: true }), "*");
+  const touch = Object.assign(addTouch(journal, thing, { isMade: true, isNew: true }), { isBlank: Boolean(type) });
+  noteWrite(call, touch, "*");
   journal.entries.push({ created: thing });
-  if (type) CACHED_TYPES.set(thing, type);
-  else journal.mayHaveOptions = true; // it may be a copy of a layer that has them
+  if (type) {
+    CACHED_TYPES.set(thing, type);
+    learnBlankSettings(thing, type);
+  } else journal.mayHaveOptions = true; // it may be a copy of a layer that has them
   return thing;
 }
 

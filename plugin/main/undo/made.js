@@ -4,16 +4,17 @@
 import { blankFields, copyOfFields } from "../core/plain.js";
 import { SIZE_AXES } from "../layers/auto-layout.js";
 import { enclosingComponent } from "../layers/components.js";
-import { COSMETIC_PROPS, slideTransitionOf } from "../layers/properties.js";
+import { COSMETIC_PROPS } from "../layers/properties.js";
 import { textPartOf } from "../layers/text.js";
 import { cachedType, isGone } from "../layers/things.js";
 import { ancestorsOf, idsOfLayers, unlessUnreadable } from "../layers/tree.js";
 import { recordConstrained } from "./constraints.js";
 import { ARRANGED_FIELD, PLAIN_FIELD, mayHaveWritten } from "./fields.js";
-import { recordVariablesBeforeWait } from "./figma-undo.js";
+import { notePause, recordVariablesBeforeWait } from "./figma-undo.js";
 import { constrainedSpan, followsLayout } from "./geometry.js";
 import { isVariableId, journalOf } from "./journal.js";
 import { fieldsOfRuns, runsOfText } from "./text.js";
+import { UnexportedReader, overriddenSettingsOf, typeSettingsOf } from "./unexported.js";
 import { comparable, differingKeys, readFields } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Journal, Touch } from "./journal.js" */
@@ -37,25 +38,14 @@ export const COMPARED_FIELDS =
   counterAxisAlignItems itemSpacing paddingTop paddingRight paddingBottom paddingLeft exportSettings reactions
   boundVariables explicitVariableModes componentProperties componentPropertyDefinitions overrides characters fontName
   fontSize lineHeight letterSpacing textCase textDecoration textAlignHorizontal vectorPaths shapeType connectorStart
-  connectorEnd code valuesByMode scopes codeSyntax modes hiddenFromPublishing numRows numColumns`.split(/\s+/);
-const COMPARED_VARIABLE_FIELDS = ["name", "description", "valuesByMode", "scopes", "codeSyntax", "modes"];
-/** What an export leaves out, by type. @type {Record<string, string[]>} */
-const UNEXPORTED_FIELDS = {
-  VECTOR: ["vectorPaths"],
-  COMPONENT: ["description"],
-  COMPONENT_SET: ["description"],
-  STAR: ["pointCount", "innerRadius"],
-  REGULAR_POLYGON: ["pointCount"],
-  SLIDE: ["isSkippedSlide"],
-};
-/** It may also leave these out. A new layer has none until someone sets it. */
-export const UNEXPORTED_OPTIONS =
-  "explicitVariableModes boundVariables minWidth maxWidth minHeight maxHeight textTruncation".split(" ");
-/** The setter's names for writes that can set one. */
-export const OPTION_WRITE = /^(m(in|ax)[WHL]|modes|boundVariables|textTruncation)/;
+  connectorEnd code valuesByMode scopes codeSyntax modes hiddenFromPublishing numRows numColumns
+  paragraphIndent paragraphSpacing listSpacing hangingPunctuation hangingList leadingTrim textWrapStyle documentationLinks`.split(
+    /\s+/,
+  );
+const COMPARED_VARIABLE_FIELDS = "name description valuesByMode scopes codeSyntax modes hiddenFromPublishing".split(
+  " ",
+);
 const FEW_MOVES = 50;
-export const UNSET_OPTION = /^(null|undefined|"DISABLED")$/;
-const EXPORTED_BINDING = /^boundVariables (?!padding|m(in|ax)|\w+(Spacing|Gap)$)/;
 const DERIVED_FIELD =
   /^(absolute\w+|characterStyleOverrides|styleOverrideTable|relativeTransform|size|\w+Geometry|background|backgroundColor|overrides)$/;
 const WITHOUT_PLACE = blankFields(["absoluteBoundingBox", "absoluteRenderBounds", "background", "backgroundColor"]);
@@ -66,6 +56,7 @@ const WITHOUT_PLACE = blankFields(["absoluteBoundingBox", "absoluteRenderBounds"
  */
 export function recordBeforePause(journal) {
   journal.hasPaused = true;
+  notePause(journal);
   const resized = [...journal.resized];
   journal.resized.clear();
   return Promise.all([recordConstrained(journal, resized), recordMade(journal, journal.unrecorded)]);
@@ -188,7 +179,8 @@ export class MadeComparison {
     /** @type {Map<any, number>} by a layer's JSON, the clock of the last write that can have arranged it or its content */
     this.writtenWithin = new Map();
     this.sourceWrittenAt = -1;
-    /** To take the options as unchanged spares seven calls into Figma for each layer. */
+    this.reader = new UnexportedReader(journal);
+    /** To take what an export lacks as unchanged spares many calls into Figma for each layer. */
     this.skipsOptions = false;
     /** @type {Map<string, any>} by id, the layers inside made ones that the call did not touch, as in a copy */
     this.untouched = new Map();
@@ -198,20 +190,22 @@ export class MadeComparison {
 
   /**
    * @param {any} json
-   * @param {any} layer
-   * @returns {Fields} the options that are set on it. An export lists an instance's overrides, so those need none.
+   * @param {string[]} overridden its properties that an instance around it overrides
+   * @returns {Fields} what the export lacks of a layer
    */
-  optionsOf(json, layer) {
-    const { mayHaveOptions, isClosed, touched } = this.journal;
-    if (this.skipsOptions) return Object.assign({}, (this.journal.fingerprints.get(json.id) || {}).unexported);
-    if (!(mayHaveOptions || isClosed) || !layer || json.id[0] === "I" || !("parent" in layer)) return {};
+  unexportedOf(json, overridden) {
+    const { touched, fingerprints } = this.journal;
+    const touch = touched.get(json.id);
+    const layer = touch ? touch.thing : this.untouched.get(json.id);
+    if (json.id[0] === "I") return overriddenSettingsOf(json, overridden);
+    if (!layer || this.skipsOptions)
+      return Object.assign({}, (fingerprints.get(json.id) || {}).unexported, layer && typeSettingsOf(json, layer));
+    if (!(touch && touch.isBlank) && !("parent" in layer)) return {};
     const children = json.type === "INSTANCE" ? [] : json.children || [];
     if (children.some((/** @type {any} */ { id }) => !touched.has(id))) {
       for (const child of layer.children) this.untouched.set(child.id, child);
     }
-    const fields = Object.entries(readFields(layer, UNEXPORTED_OPTIONS));
-    const set = fields.filter(([name, value]) => !UNSET_OPTION.test(value) && !EXPORTED_BINDING.test(name));
-    return Object.assign({}, ...set.map(([name, value]) => ({ [name]: value })));
+    return this.reader.read(json, layer);
   }
 
   /** @param {any} root */
@@ -278,18 +272,14 @@ export class MadeComparison {
   /**
    * @param {Fingerprint} now
    * @param {number} arrangedAt the clock of the last write around it that can have moved or resized it
-   * @param {Set<string> | null} overridden the ids of such layers, within an instance
+   * @param {Map<string, string[]> | null} overridden within an instance, the overridden properties of each layer
    */
   addLayer(now, arrangedAt, overridden) {
     const { json, parent, at } = now;
     const { touched, fingerprints } = this.journal;
     const [touch, old] = [touched.get(json.id), fingerprints.get(json.id)];
     if (touch && !touch.isMade) return;
-    const layer = touch ? touch.thing : this.untouched.get(json.id);
-    now.unexported = this.optionsOf(json, layer);
-    if (touch && UNEXPORTED_FIELDS[json.type])
-      Object.assign(now.unexported, readFields(layer, UNEXPORTED_FIELDS[json.type]));
-    if (touch && json.type === "SLIDE") now.unexported.slideTransition = comparable(slideTransitionOf(layer));
+    now.unexported = this.unexportedOf(json, (overridden && overridden.get(json.id)) || []);
     if (/^(GROUP|BOOLEAN_OPERATION)$/.test(parent.type) || parent.layoutMode === "GRID") {
       arrangedAt = Math.max(arrangedAt, Number(this.writtenWithin.get(parent)));
     }
@@ -314,8 +304,10 @@ export class MadeComparison {
       if (write !== "children" && !PLAIN_FIELD.test(write)) arrangedAt = Math.max(arrangedAt, time);
     }
     if (json.type === "SLOT") overridden = null;
-    else if (json.overrides)
-      overridden = new Set([...(overridden || []), ...json.overrides.map((/** @type {any} */ { id }) => id)]);
+    else if (json.overrides) {
+      overridden = new Map(overridden || []);
+      for (const { id, overriddenFields } of json.overrides) overridden.set(id, overriddenFields);
+    }
     for (const child of json.children || []) {
       const isInherited = Boolean(overridden && !overridden.has(child.id)) && child.type !== "SLOT";
       this.addLayer({ json: child, parent: json, at, isInherited }, arrangedAt, overridden);
@@ -330,7 +322,7 @@ export class MadeComparison {
    */
   follows({ json, at }, field, isNewlyOverridden) {
     const { touched } = this.journal;
-    const owner = touched.get(json.collection || json.id.replace(/^I([^;]+);.*/, "$1"));
+    const owner = touched.get(json.collection || outermostInstanceId(json.id));
     const isPart = Boolean(json.collection) || json.id[0] === "I";
     if (isPart && owner && owner.at > at) return true;
     if (json.collection || isNewlyOverridden || !followsSource(json, field)) return false;
@@ -350,13 +342,29 @@ export class MadeComparison {
       movedAt = Math.max(movedAt, Number(/** @type {Touch} */ (touched.get(id)).writes.get("parent")));
     for (const [parent, { ids, at }] of orders) {
       if (movedAt > at || isGone(parent)) continue;
-      const [then, now] = [new Set(ids), new Set(idsOfLayers(parent.children))];
-      const present = [...now].filter((id) => then.has(id));
-      ids
-        .filter((id) => now.has(id))
-        .forEach((id, index) => present[index] !== id && moved.has(id) && this.altered.set(id, ["parent"]));
+      for (const id of displacedIn(ids, idsOfLayers(parent.children)))
+        if (moved.has(id)) this.altered.set(id, ["parent"]);
     }
   }
+}
+
+/**
+ * @param {string[]} old ids in order
+ * @param {string[]} present
+ * @returns {string[]} those that have another index among the ids that are in both lists
+ */
+export function displacedIn(old, present) {
+  const [then, now] = [new Set(old), new Set(present)];
+  const staying = present.filter((id) => then.has(id));
+  return old.filter((id) => now.has(id)).filter((id, index) => staying[index] !== id);
+}
+
+/**
+ * @param {string} id
+ * @returns {string} that of the outermost instance around the layer, or else its own
+ */
+export function outermostInstanceId(id) {
+  return id.replace(/^I([^;]+);.*/, "$1");
 }
 
 /**

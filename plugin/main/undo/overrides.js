@@ -2,7 +2,7 @@
 // Figma can only remove all of an instance's overrides. So they are all removed, and the others are written again.
 
 import { cachedType } from "../layers/things.js";
-import { ancestorsOf } from "../layers/tree.js";
+import { ancestorsOf, unlessUnreadable } from "../layers/tree.js";
 import { fontsBelow, loadFontsIfPresent } from "../lookup/fonts.js";
 import { ARRANGED_FIELD, TEXT_FIELD, isReportedAs, mayShowAs } from "./fields.js";
 import { SIZING_PROPERTIES, journalOwnGeometry } from "./geometry.js";
@@ -96,7 +96,8 @@ export async function removeOwnOverrides(journal, instance, attempt, older) {
     if (id === instance.id && property === "componentProperties") return true;
     // The layers in a swapped instance are made anew, so a write to one of the old ones may fail.
     const isRemade = [...swaps.keys()].some((swapped) => id.startsWith(swapped + ";"));
-    return layers.has(id) && !isRemade && journalOverride(call, layers.get(id), property);
+    const layer = layers.get(id);
+    return layer && !isRemade && unlessUnreadable(layer, () => journalOverride(call, layer, property));
   });
   const kept = entries.splice(mark);
   if (!canKeepAll || kept.some(({ irreversible }) => irreversible)) return false;

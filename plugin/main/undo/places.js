@@ -57,7 +57,7 @@ export function journalPlaces(call, nodes) {
         siblings,
         places.filter(({ node, value }) => !node.removed && !value.theirs.includes("parent")),
       );
-    journal.entries.push({ reverse, home, places: places.map(({ value }) => value) });
+    journal.entries.push({ reverse, home, siblings, places: places.map(({ value }) => value) });
   }
 }
 

@@ -5,9 +5,11 @@ import { copyOfFields, firstOf } from "../core/plain.js";
 import { cachedType, isGone, thingLabel } from "../layers/things.js";
 import { outermostOf } from "../layers/tree.js";
 import { retryWithNamedFont } from "../lookup/fonts.js";
+import { addConflict } from "./conflicts.js";
 import { changedFields } from "./fields.js";
 import { holdsOlderLayers, journalOf, touchAround } from "./journal.js";
 import { recordMade } from "./made.js";
+import { watchTakingBack } from "./meanwhile.js";
 import { removeOwnOverrides } from "./overrides.js";
 import { leavePage } from "./pages.js";
 import { journalLostPlaces } from "./places.js";
@@ -52,9 +54,10 @@ function overwrittenFields({ before, written, theirs }, now) {
  * @param {Journal} journal
  * @param {Entry[]} entries
  * @param {Map<string, string[]>} altered by id, the made things that differ or are in use, and the moved layers that differ
+ * @param {(value: WrittenValue, present: Fields) => Fields} [foresee] a value as it will be when its turn comes
  * @returns {Promise<Map<string, string[]>>} by id, what someone has changed of all that the entries would take back
  */
-export async function findConflicts(journal, entries, altered) {
+export async function findConflicts(journal, entries, altered, foresee = (_value, present) => present) {
   const conflicts = new Map(altered);
   for (const { home, contents } of entries) {
     if (contents && contents.left && contents.left !== (await contents.read()))
@@ -64,14 +67,12 @@ export async function findConflicts(journal, entries, altered) {
   // Nothing is awaited from here on, so these values still hold when the first of them goes back.
   for (const value of valuesIn(entries)) {
     const { thing, values, writes, isGone: wasDeleted } = value.touch;
-    const now = presentValue(value);
-    value.theirs = differingKeys(value.written, now);
+    value.theirs = differingKeys(value.written, foresee(value, presentValue(value)));
     if (values.get(value.name) !== value || wasDeleted) continue;
     const fields = overwrittenFields(value);
     const isMoved = value.name === "geometry" && writes.has("parent");
     if (isMoved && value.theirs.includes("parent")) fields.push("parent");
-    if (fields.length)
-      conflicts.set(thing.id, isGone(thing) ? ["deleted"] : fields.concat(conflicts.get(thing.id) || []));
+    addConflict(conflicts, thing.id, fields.length && isGone(thing) ? ["deleted"] : fields);
   }
   return conflicts;
 }
@@ -121,10 +122,18 @@ export async function takeBack(call, journal, mark, conflicts) {
     return Boolean(parent && (mark ? parent.isNew : parent.isMade) && !kept.has(parent.thing.id));
   };
   const values = new Set();
+  const watch = watchTakingBack(journal);
+  /** @param {Thing} made */
+  const mustStay = async (made) => {
+    if (kept.has(made.id) || holdsOlderLayers(journal, made)) return true;
+    for (const id of keptThings(journal, await watch.editsOfMade(made))) kept.add(id);
+    return kept.has(made.id);
+  };
   /** @type {Thing[]} */
   const holders = [];
   for (const entry of entries) {
     const { reverse, value, created, isPartial } = entry;
+    watch.compareValues(entry);
     for (const each of valuesIn([entry])) {
       if (values.has(each)) continue;
       values.add(each);
@@ -133,7 +142,7 @@ export async function takeBack(call, journal, mark, conflicts) {
     }
     if (created && goesWithParent(created)) continue;
     if (created && !isGone(created)) {
-      if (kept.has(created.id) || holdsOlderLayers(journal, created)) holders.push(created);
+      if (await mustStay(created)) holders.push(created);
       else await attempt(() => remove(created));
     } else if (reverse && !(value && (isGone(value.touch.thing) || (!isPartial && isSpared(value))))) {
       await attempt(() => reverse(value ? value.theirs : []));
@@ -143,7 +152,7 @@ export async function takeBack(call, journal, mark, conflicts) {
   const staying = [];
   for (const holder of holders) {
     if (isGone(holder)) continue;
-    if (kept.has(holder.id) || holdsOlderLayers(journal, holder)) staying.unshift(holder);
+    if (await mustStay(holder)) staying.unshift(holder);
     else await attempt(() => remove(holder));
   }
   for (const thing of outermostOf(staying)) remains.add(`created ${thingLabel(thing)}`);
@@ -212,7 +221,7 @@ function keptThings({ fingerprints }, conflicts) {
 export async function rollBackTo(call, mark) {
   const journal = journalOf(call);
   const uses = await findUses(call, journal, journal.entries.slice(mark));
-  if (journal.hasPaused) journal.mayHaveOptions = true; // the person may have set one
+  journal.mayBeEdited = journal.hasPaused;
   await recordMade(journal);
   await journalLostPlaces(journal, mark);
   const entries = journal.entries.slice(mark);

@@ -207,6 +207,7 @@ export async function journalWriting(call, thing, work, names, isFresh) {
   const touch = touchOf(journal, thing);
   noteWrite(call, touch, writes[0] || "name");
   if (isFresh) touch.firstWrites = names;
+  for (const name of names) journal.writeNames.add(name);
   const children = olderChildrenLaidOut(call, touch, writes);
   for (const child of children) noteWrite(call, child, "resize");
   return whileHeld(journal, [touch, ...children], work, () => writes.forEach((write) => noteWrite(call, touch, write)));

@@ -239,7 +239,7 @@ def test_a_deletion_that_hides_what_an_older_call_left_is_undone_alone_first(liv
     by_hand(live, names["Picture"], RED)
     live.rig.flush_events()
     live.command("delete", nodeId=names["Picture"])
-    assert "alone first" in refused_undo(live, count=2)
+    assert "count 1 first" in refused_undo(live, count=2)
     undo(live)
     assert names["Picture"] in refused_undo(live)
 
@@ -324,7 +324,9 @@ def test_an_edit_of_a_new_instance_beneath_a_swap_is_found_too(live, scene, thei
     instance = live.call("figma_build", markup=f'<instance of="{first}"/>').json["id"]
     by_hand(live, instance, theirs)
     edit(live, instance, of=second)
-    (refused_undo if theirs else undo)(live, count=2)
+    assert "count 1 first" in refused_undo(live, count=2)
+    undo(live)
+    (refused_undo if theirs else undo)(live)
 
 
 @pytest.mark.parametrize("theirs", ["", "node.rotation = 9", "node.resize(7, 7)", "node.layoutAlign = 'STRETCH'"])

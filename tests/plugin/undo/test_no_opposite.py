@@ -123,7 +123,7 @@ def test_an_edit_of_a_variable_is_noticed_though_the_call_then_writes_variables_
     live.rig.person(f"{find}.description = 'mine'")
     live.rig.plugin("goOn()")
     assert not live.answer(request).is_error
-    assert "variables" in refused_undo(live)
+    assert "waited" in refused_undo(live)
 
 
 @pytest.mark.parametrize("events", ["on time", "a minute late", "shuffled"])
@@ -285,4 +285,47 @@ def test_the_wait_for_late_reports_shows_progress(live, scene):
 def test_a_later_change_of_layout_does_not_cover_for_a_resize_during_the_call(live, scene):
     ending = "label.remove(); board.layoutMode = 'VERTICAL'"
     assert not interrupted(live, scene, "board.name = 'agent';", "a.resize(33, 33)", ending).is_error
-    assert scene.a in refused_undo(live)
+    assert "may have edited meanwhile" in refused_undo(live)
+
+
+@pytest.mark.parametrize("person_edit", ["split", "merge"])
+@pytest.mark.parametrize(
+    ("theirs", "ending"),
+    [
+        ("a.name = 'mine'", "a.name = 'later'; label.remove()"),
+        ("a.opacity = 0.5", "a.opacity = 0.25; label.remove()"),
+        ("label.opacity = 0.5", "label.remove()"),
+    ],
+    ids=["its own value", "another value", "the deleted layer"],
+)
+def test_a_script_that_waits_then_overwrites_and_deletes_is_not_undone(live, scene, person_edit, theirs, ending):
+    live.rig.configure(person_edit=person_edit)
+    with events_in_one_batch(live):
+        assert not interrupted(live, scene, "a.name = 'agent';", theirs, ending).is_error
+    live.rig.stats(reset=True)
+    assert "may have edited meanwhile" in refused_undo(live)
+    assert "triggerUndo" not in live.rig.stats()["members"]
+
+
+@pytest.mark.parametrize("person_edit", ["split", "merge"])
+def test_nor_is_it_rolled_back(live, scene, person_edit):
+    live.rig.configure(person_edit=person_edit, hold_events=True)
+    answer = interrupted(live, scene, "a.name = 'agent';", "label.opacity = 0.5", "label.remove(); throw 'stop'")
+    error = answer.json["error"]
+    assert error["rolledBack"] is False and "may have edited meanwhile" in error["message"]
+    assert f'deleted "label" ({scene.label})' in error["remains"] and look(live, scene.a, "node.name") == "agent"
+
+
+@pytest.mark.parametrize("person_edit", ["split", "merge"])
+def test_nor_is_a_batch_that_waits_for_a_font(live, scene, person_edit):
+    live.rig.configure(person_edit=person_edit, font_delay=1500, hold_events=True)
+    live.rig.restart_plugin()
+    commands = [entry("edit", nodeId=scene.b, set={"name": "agent"})]
+    commands += [entry("edit", nodeId=scene.label, set={"weight": 900})]
+    commands += [entry("edit", nodeId=scene.a, set={"opacity": 0.25}), entry("delete", nodeId=scene.d)]
+    request = live.begin("figma_batch", commands=commands)
+    wait_until(lambda: look(live, scene.b, "node.name") == "agent")
+    by_hand(live, scene.a, "node.opacity = 0.5")
+    assert not live.answer(request).is_error
+    live.rig.configure(hold_events=False)
+    assert "may have edited meanwhile" in refused_undo(live)
