@@ -1,5 +1,7 @@
 """figma_changes, where a layer follows a component, a style or a group, and reports come after several calls."""
 
+import re
+
 import pytest
 
 LAYERS = """
@@ -16,7 +18,14 @@ LAYERS = """
     const body = Object.assign(figma.createTextStyle(), {name: "Body", fontSize: 14});
     const styled = Object.assign(figma.createText(), {characters: "Styled", name: "styled"});
     await styled.setTextStyleIdAsync(body.id);
-    const layers = {main, original: main.children[0], copy, inner: copy.children[0], left, right, group, styled};
+    const board = named(figma.createFrame(), "board");
+    const [pinned, free] = ["pinned", "free"].map(name => named(figma.createRectangle(), name));
+    for (const layer of [pinned, free]) board.appendChild(layer);
+    pinned.constraints = {horizontal: "MAX", vertical: "MIN"};
+    const words = Object.assign(figma.createText(), {characters: "Plain and large", name: "words"});
+    words.setRangeFontSize(10, 15, 30);
+    const [original, inner] = [main.children[0], copy.children[0]];
+    const layers = {main, original, copy, inner, left, right, group, styled, board, pinned, free, words};
     return Object.fromEntries(Object.entries(layers).map(([name, {id}]) => [name, id]));
 """
 PRELUDE = "const [body] = await figma.getLocalTextStylesAsync(); await figma.loadFontAsync(body.fontName);"
@@ -40,6 +49,9 @@ class File:
 
     def person(self, code):
         self.live.rig.person(self.lookups + code)
+
+    def read(self):
+        self.live.call("figma_metadata", nodeId="0:1")
 
     def by_hand(self):
         self.live.rig.flush_events()
@@ -148,7 +160,6 @@ def test_a_style_that_the_person_gives_a_new_layer_is_their_edit(file, live, is_
     set_style(live, fill="#f00")
     live.call("figma_build", markup="<frame name=New/>")
     if is_rewritten:
-        live.rig.flush_events()
         set_style(live, fill="#00f")
     file.person(
         "await figma.currentPage.children.at(-1).setFillStyleIdAsync((await figma.getLocalPaintStylesAsync())[0].id)"
@@ -159,4 +170,111 @@ def test_a_style_that_the_person_gives_a_new_layer_is_their_edit(file, live, is_
 def test_a_layer_of_an_instance_goes_with_its_original(file):
     file.agent("original.opacity = 0.5")
     file.agent("original.remove()")
+    assert file.by_hand() == {}
+
+
+@pytest.mark.parametrize(
+    ("layer", "name", "write"),
+    [
+        ("free", "opacity", "free.opacity = {} / 10"),
+        ("free", "fills", "free.fills = [figma.util.solidPaint('#00{}')]"),
+        ("free", "x", "free.x = {}0"),
+        ("free", "rotation", "free.rotation = {}0"),
+        ("free", "parent", "[null, main, figma.currentPage][{}].appendChild(free)"),
+        ("left", "x", "left.x = {}0"),
+        ("inner", "opacity", "inner.opacity = {} / 10"),
+        ("styled", "characters", "styled.characters = 'Take {}'"),
+        ("styled", "textStyleId", "styled.fontSize = {}0"),
+    ],
+)
+def test_an_edit_between_a_read_and_a_write_is_listed(file, layer, name, write):
+    file.read()
+    file.person(write.format(1))
+    file.agent(write.format(2))
+    listed = file.by_hand()
+    assert name in listed.pop(layer)
+    assert not listed
+
+
+def test_an_overwritten_edit_is_known_from_the_value_that_was_last_listed(file):
+    file.person("free.opacity = 0.1")
+    file.by_hand()
+    file.person("free.opacity = 0.2")
+    file.agent("free.opacity = 0.3")
+    assert file.by_hand() == {"free": ["opacity"]}
+
+
+@pytest.mark.parametrize(("move", "expected"), [("", {"board"}), ("pinned.x -= 7", {"board", "pinned"})])
+def test_a_move_that_comes_with_a_resize_of_the_frame_is_known_from_a_read(file, move, expected):
+    file.read()
+    file.person(f"board.resize(300, 100); {move}")
+    assert set(file.by_hand()) == expected
+
+
+@pytest.mark.parametrize("is_listed_between", [False, True])
+@pytest.mark.parametrize(
+    "first",
+    ["board.resizeWithoutConstraints(200, 100)", "pinned.constraints = {horizontal: 'CENTER', vertical: 'MIN'}"],
+)
+def test_a_layer_that_is_pinned_anew_has_not_moved(file, live, first, is_listed_between):
+    file.read()
+    file.person(first)
+    live.rig.flush_events()
+    if is_listed_between:
+        file.by_hand()
+    file.person("board.resize(300, 100)")
+    assert "x" not in file.by_hand().get("pinned", [])
+
+
+def test_a_read_from_before_an_undo_shows_no_edit(file, live):
+    file.agent("words.characters = 'Short'")
+    file.read()
+    live.call("figma_history", action="undo")
+    file.read()
+    assert file.by_hand() == {}
+
+
+def test_a_layer_that_a_call_moved_is_not_moved_again_by_one_that_passes_it(file):
+    file.agent("board.appendChild(words)")
+    file.person("board.appendChild(pinned)")
+    assert file.by_hand() == {"pinned": ["parent"]}
+
+
+SETTINGS = [
+    "rotation = 50",
+    "letterSpacing = {unit: 'PERCENT', value: 9}",
+    "lineHeight = {unit: 'PIXELS', value: 40}",
+    "fontSize = 31",
+    "paragraphSpacing = 3",
+    "textAlignHorizontal = 'RIGHT'",
+    "cornerRadius = 7",
+    "strokeWeight = 6",
+    "strokeAlign = 'CENTER'",
+    "itemSpacing = 13",
+    "paddingLeft = 11",
+    "primaryAxisAlignItems = 'MAX'",
+    "clipsContent = true",
+    "fills = []",
+    "strokes = []",
+    "x = 77",
+    "resize(55, 66)",
+]
+
+
+@pytest.mark.parametrize("is_read", [False, True])
+@pytest.mark.parametrize("setting", SETTINGS)
+def test_an_export_that_spells_a_value_its_own_way_shows_no_edit(file, live, setting, is_read):
+    markup = """<frame name=New width=400 height=400>
+        <row gap=auto width=200 padding=4 radius='1 2 3 4' stroke=#f008><rect rotation=20/><ellipse/><star/></row>
+        <frame layout=grid columns=2 gap=5 fill='linear-gradient(red, blue)'><text letter-spacing=2>One</text></frame>
+        <group x=30 y=40><rect x=5 rotation=30/><text x=200>Two <b>runs</b></text></group>
+    </frame>"""
+    live.call("figma_build", markup=markup)
+    if is_read:
+        file.by_hand()
+        file.read()
+    name = re.split("[ (]", setting)[0]
+    file.agent(f"""await helpers.loadFonts({{family: 'Inter', style: 'Bold'}});
+        for (const layer of figma.currentPage.children.at(-1).findAll())
+          if ("{name}" in layer) try {{ layer.{setting} }} catch (refused) {{}}""")
     assert file.by_hand() == {}

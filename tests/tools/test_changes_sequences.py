@@ -14,7 +14,15 @@ FRAME = """
     for (const [name, layer] of Object.entries(layers)) board.appendChild(Object.assign(layer, {name}));
     layers.words.characters = "Hello";
     layers.pinned.constraints = {horizontal: "MAX", vertical: "CENTER"};
-    return [board, ...board.children].map(({name, id}) => [name, id]);
+    const main = Object.assign(figma.createComponent(), {name: "main"});
+    main.appendChild(Object.assign(figma.createRectangle(), {name: "original"}));
+    const copy = Object.assign(main.createInstance(), {name: "copy"});
+    const pair = ["left", "right"].map((name, at) => Object.assign(figma.createEllipse(), {name, x: 300 * at}));
+    const group = Object.assign(figma.group(pair, figma.currentPage), {name: "group"});
+    const styled = Object.assign(figma.createText(), {characters: "Styled", name: "styled"});
+    await styled.setTextStyleIdAsync(figma.createTextStyle().id);
+    const all = [board, ...board.children, main, ...main.children, copy, ...pair, group, styled];
+    return [...all.map(({name, id}) => [name, id]), ["inner", copy.children[0].id]];
 """
 BUILT = '<frame name="card" layout="row" padding="4" width="300" height="90"><text name="title">Hi</text></frame>'
 WRITES = {
@@ -27,12 +35,18 @@ WRITES = {
     "fontSize": "node.fontSize = 20 + {n}",
     "paddingLeft": "node.paddingLeft = 4 + {n}",
 }
+# Figma reports a move under two names, and a new size also detaches a text style.
+SECOND_NAMES = {"relativeTransform": "x", "textStyleId": "fontSize"}
 TARGETS = [
     *[("board", name) for name in ("width", "width", "width", "x", "opacity")],
     *[("pinned", name) for name in ("x", "x", "x", "fills", "width")],
     *[("free", name) for name in ("x", "name")],
     *[(text, name) for text in ("words", "title") for name in ("characters", "fontSize")],
     *[("card", name) for name in ("paddingLeft", "fills", "opacity", "width", "x", "name")],
+    *[(layer, name) for layer in ("main", "copy") for name in ("width", "opacity", "x")],
+    *[(layer, name) for layer in ("original", "inner") for name in ("fills", "opacity")],
+    *[("left", name) for name in ("x", "width", "opacity")],
+    *[("styled", name) for name in ("characters", "fontSize", "fills", "x")],
 ]
 
 
@@ -51,16 +65,16 @@ class Turns:
         )
         self.seq, self.calls = 0, 0
         self.log = []
-        self.known = {target for target in TARGETS if target[0] in ("card", "title")}  # a call has left its value
+        self.known = {target for target in TARGETS if target[0] in ("card", "title")}  # an agent has seen its value
         self.edited = set()  # by the person, since the feed was read
         self.unreported = set()
-        self.unknowable = set()  # overwritten before any report, where no call had left a value to compare
+        self.unknowable = set()  # overwritten before any report, with no earlier value to compare
 
     def write(self, author):
         target = layer, name = self.chance.choice(self.targets)
         code = WRITES[name].format(n=len(self.log) + 1)
         self.log.append(f"{author}: {layer} {code}")
-        return target, f"{{ const node = await figma.getNodeByIdAsync('{self.ids[layer]}'); {code} }}"
+        return target, f"{{ const node = figma.currentPage.findOne(({{id}}) => id === '{self.ids[layer]}'); {code} }}"
 
     def agents_write(self):
         target, code = self.write("agent")
@@ -110,6 +124,11 @@ class Turns:
         self.note_agents(last)
         self.arrive()
 
+    def look(self):
+        self.log.append("the agent reads the page")
+        self.live.call("figma_metadata", nodeId="0:1")
+        self.known |= set(TARGETS) - self.unreported
+
     def arrive(self):
         if self.events == "on time":
             self.deliver()
@@ -127,16 +146,16 @@ class Turns:
         story = "\n".join(self.log)
         hidden = self.edited - self.unknowable - listed
         assert not hidden, f"{hidden} is hidden after:\n{story}"
-        # Figma reports a move under two names.
-        listed = {(layer, "x" if name == "relativeTransform" else name) for layer, name in listed}
+        listed = {(layer, SECOND_NAMES.get(name, name)) for layer, name in listed}
         assert not listed - self.edited, f"{listed - self.edited} is invented after:\n{story}"
         self.log.append("the feed is read")
+        self.known |= self.edited
         self.edited.clear()
         self.unknowable.clear()
 
     def play(self, length=10):
         kinds = [self.call, self.edit] * 4 + [self.edit_during_call] * 2
-        kinds += [self.failing_call, self.undo, self.deliver, self.read]
+        kinds += [self.failing_call, self.undo, self.deliver, self.read, self.look, self.look]
         for move in [*self.chance.choices(kinds, k=length), self.read]:
             move()
 

@@ -18,6 +18,7 @@ import {
 import { localByName, oncePerCall, referenceTo, rememberLibraryItem } from "../lookup/names.js";
 import { COMPONENT_FIELDS, GRID_CHILD_FIELDS, addMissingFields, describeLayer } from "./fields.js";
 import { readLeanTree } from "./lean.js";
+import { keepingRead } from "./recent.js";
 import { COLLECTION_FIELDS, VARIABLE_FIELDS } from "./variables.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Props } from "../layers/properties.js" */
@@ -331,7 +332,7 @@ async function describeVariable(id, call) {
 defineOp("read", "read", async (params, call) => {
   const usePage = params.orPage && !params.nodeId && !figma.currentPage.selection.length;
   const roots = usePage ? [figma.currentPage] : await resolveTargetsOrCells(params.nodeId);
-  const entries = await readLayers(roots, call, params);
+  const entries = await keepingRead(() => readLayers(roots, call, params));
   const deleted = pendingDeletesOf(call);
   /** @type {(json: Props) => void} */
   const dropDeleted = (json) => {

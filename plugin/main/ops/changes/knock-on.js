@@ -4,7 +4,7 @@ import { enclosingComponent, setOrComponent } from "../../layers/components.js";
 import { SIDE_OF, variableIdsIn } from "../../layers/properties.js";
 import { TEXT_STYLE_FIELDS } from "../../layers/text.js";
 import { cachedType } from "../../layers/things.js";
-import { ancestorsOf, layersBelow } from "../../layers/tree.js";
+import { ancestorsOf, idsOfLayers, layersBelow } from "../../layers/tree.js";
 import { constrainedCoordinates } from "../../undo/constraints.js";
 import { flowingGroupAround, followsLayout, isShapedByChildren } from "../../undo/geometry.js";
 import { isOverridden } from "../../undo/overrides.js";
@@ -49,6 +49,7 @@ export class KnockOn {
     if (style) return false;
     if (this.followsProperties(node, name) || this.followsWiring(node, name)) return true;
     if (name === "name") return "autoRename" in node && node.autoRename && report.deliveries.has("characters");
+    if (name === "parent") return !early && this.followsSiblings(node);
     if (name === "relativeTransform") return this.explainsTransform(report, early);
     // If a call wrote the property, its write can explain every delivery but the latest.
     const deliveries =
@@ -160,6 +161,24 @@ export class KnockOn {
   }
 
   /**
+   * Whether a layer that a call moved has another index only because someone has moved its siblings since.
+   * @param {any} node
+   */
+  followsSiblings(node) {
+    const mover = this.claims.writersOf(node.id).find(({ moved }) => moved.has(node.id));
+    const order = mover && mover.orders.get(node.parent);
+    if (!mover || !order) return false;
+    const isReported = (/** @type {string} */ id) =>
+      this.reportsOf(id).some(({ deliveries }) => deliveries.has("parent"));
+    const present = idsOfLayers(node.parent.children);
+    const [known, staying] = [new Set(order.ids), new Set(present)];
+    const [then, now] = [order.ids.filter((id) => staying.has(id)), present.filter((id) => known.has(id))];
+    /** @param {string[]} ids */
+    const indexAmongUnmoved = (ids) => ids.filter((id) => mover.moved.has(id) || !isReported(id)).indexOf(node.id);
+    return then.indexOf(node.id) !== now.indexOf(node.id) && indexAmongUnmoved(then) === indexAmongUnmoved(now);
+  }
+
+  /**
    * @param {any} node
    * @param {string} name
    */
@@ -216,7 +235,8 @@ export class KnockOn {
   followsStyle({ edit: { node }, deliveries }, name) {
     const { claims } = this;
     const maker = claims.writersOf(node.id).find(({ fingerprints }) => fingerprints.has(node.id));
-    if (!maker) return false;
+    const touch = maker && maker.touched.get(node.id);
+    if (!maker || !touch || !/style|ranges/i.test([...touch.writes.keys(), touch.firstWrites].join())) return false;
     const creations = [node, ...ancestorsOf(node)].map(({ id }) => this.reportsOf(id, "create")[0]);
     const isOfCreation = (/** @type {number} */ delivery) => creations.some((each) => each && each.first === delivery);
     /** @param {string} id */
@@ -242,7 +262,7 @@ export class KnockOn {
  * @param {string} name a property as Figma reports it
  * @returns {string[]} the styles that give the layer, or a part of its text, that property
  */
-export function styleIdsBehind(node, name) {
+function styleIdsBehind(node, name) {
   const isOfText = ["textStyleId", "fontName", "styledTextSegments", ...TEXT_STYLE_FIELDS].includes(name);
   const field = isOfText ? "textStyleId" : (STYLE_BEHIND[name] || [name])[0];
   if (!field.endsWith("StyleId") || !(field in node)) return [];

@@ -4,14 +4,15 @@ import { OPEN_TRANSACTIONS, shouldYield, yieldToEditor } from "../../core/pauses
 import { nextMoment } from "../../layers/events.js";
 import { CACHED_TYPES, isGone } from "../../layers/things.js";
 import { unlessUnreadable } from "../../layers/tree.js";
+import { readsOf } from "../../read/recent.js";
 import { Claims, writersOf } from "../../undo/claims.js";
-import { BOX_PROPERTY } from "../../undo/fields.js";
-import { isGrouped, isMoveByLayout } from "../../undo/geometry.js";
+import { isMoveByLayout } from "../../undo/geometry.js";
 import { RECENT_WRITERS } from "../../undo/history.js";
 import { journalOf } from "../../undo/journal.js";
 import { FEED_DROPPED, fieldIfPresent, nextFeedSequence, recordEdit } from "./feed.js";
 import { KnockOn } from "./knock-on.js";
-import { noteJudged, wasOverwritten } from "./overwritten.js";
+import { wasOverwritten } from "./overwritten.js";
+import { judgedAt, noteJudged, noteReshaped } from "./sightings.js";
 /** @import { Call } from "../../core/ops.js" */
 /** @import { Edit } from "../../layers/events.js" */
 /** @import { Journal } from "../../undo/journal.js" */
@@ -96,6 +97,7 @@ export async function judgeReports(call) {
       recordEdit(Object.assign({}, report.edit, { agent, properties }), name);
     }
   }
+  noteReshaped(examined);
 }
 
 /**
@@ -167,8 +169,9 @@ function isEditedByHand(report, name, isHeld, knockOn) {
     const isEdited = (!isOwn || early.length > 0) && !knockOn.explains(report, name, isOwn ? early : undefined);
     if (isShared) return isEdited;
     const wasEdited = isEdited || wasOverwritten(knockOn, node, name);
-    if (claims.writersOf(id).length || claims.displaced.has(String(claims.parents.get(id))))
-      noteJudged(node, name, !isHeld && (wasEdited || (BOX_PROPERTY.test(name) && isGrouped(node))));
+    const isFollowed = claims.writersOf(id).length || readsOf(id).length || judgedAt(id, name);
+    if (wasEdited || isFollowed || claims.displaced.has(String(claims.parents.get(id))))
+      noteJudged(node, name, !isHeld);
     return wasEdited;
   });
   return verdict === undefined ? !isOwn : verdict;
