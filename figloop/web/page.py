@@ -152,6 +152,8 @@ class Page:
         """A PNG of a box of the page: x, y, width and height."""
         clip = dict(zip(("x", "y", "width", "height"), box), scale=scale)
         is_beyond = box[0] + box[2] > self.width or box[1] + box[3] > self.height
+        if is_beyond:
+            self.run("stopTransitions")
         backdrop = {"color": {"r": 0, "g": 0, "b": 0, "a": 0}} if transparent else {}
         self.send("Emulation.setDefaultBackgroundColorOverride", backdrop)
         options = {"clip": clip, "captureBeyondViewport": is_beyond, "optimizeForSpeed": True}

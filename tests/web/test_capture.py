@@ -2,6 +2,7 @@
 
 import base64
 import functools
+import io
 import struct
 
 import pytest
@@ -12,8 +13,8 @@ from figloop.web.fonts import replace_missing_fonts
 from figloop.web.imported import Imported
 from figloop.web.page import open_page
 from figloop.web.source import Source
-from tests.support.harness import require_browser
-from tests.support.web_pages import OWN
+from tests.support.harness import require_browser, require_module
+from tests.support.web_pages import INTER, OWN
 
 require_browser()
 
@@ -501,3 +502,58 @@ def test_a_row_that_the_page_gave_no_name_merges_like_an_added_one(arranged):
         "<i style='width:16px;height:16px;background:red'></i>Inbox</span><b>3</b></div>"
     )
     assert [child.sizing_x for child in layer_of(result, "#row").children] == ["FIXED", "FILL", "HUG"]
+
+
+def ink_of(result, layer):
+    """The alpha channel of a layer's picture."""
+    require_module("PIL")
+    from PIL import Image
+
+    with Image.open(io.BytesIO(result.images[layer.fills[0].image])) as picture:
+        return picture.convert("RGBA").getchannel("A")
+
+
+def test_a_glyph_that_shows_a_gradient_is_not_blank(arranged):
+    look = "background:linear-gradient(red,blue);background-clip:text;color:transparent;font-size:40px"
+    result = arranged(f"<style>i::before{{content:'\\f007'}}</style><i class='fa fa-user' style='{look}'></i> Account")
+    icon = next(layer for layer in result.design.walk() if layer.name == "Icon/user")
+    assert ink_of(result, icon).getbbox()
+
+
+def test_a_glyph_that_fills_its_box_is_not_shrunk(arranged):
+    font = base64.b64encode((INTER / "Inter_400Regular.ttf").read_bytes()).decode()
+    result = arranged(
+        f"<style>@font-face{{font-family:Icons;src:url(data:font/ttf;base64,{font})}}</style>"
+        "<p style='font:10px Icons'>_</p>"
+    )
+    icon = next(layer for layer in result.design.walk() if layer.name.startswith("Icon"))
+    left, _, right, _ = ink_of(result, icon).getbbox()
+    assert (right - left) / 4 == pytest.approx(icon.width, abs=0.4)
+
+
+def test_an_svg_takes_along_the_gradient_that_another_defines(arranged):
+    result = arranged(
+        "<svg width=0 height=0><linearGradient id=stops><stop stop-color=red /></linearGradient>"
+        "<linearGradient id=sky href=#stops x2=0 /></svg>"
+        "<svg width=9 height=9><rect width=9 height=9 fill='url(#sky)' /></svg>"
+    )
+    [svg] = result.svgs.values()
+    assert 'id="sky"' in svg and 'stop-color="#ff0000"' in svg
+
+
+def test_a_photo_does_not_show_through_its_translucent_border(arranged):
+    dot = "data:image/gif;base64,R0lGODlhAQABAIAAAP8AAAAAACwAAAAAAQABAAACAkQBADs="
+    result = arranged(f"<img src={dot} width=40 height=40 style='border:8px solid #fff3'>")
+    assert [one.width for one in result.design.walk() if one.fills and one.fills[0].image] == [40]
+
+
+def test_a_screenshot_below_the_window_starts_no_transition():
+    html = (
+        "<body><style>p{height:3000px;transition:margin 999s steps(1,start)}"
+        "@media (width < 800px),(height > 1000px){p{margin-left:99px}}</style><p>Tall"
+        "<script>addEventListener('transitionrun', () => (document.title = 'Moved'))</script>"
+    )
+    with open_page(Source.of({"html": html}), 800) as page:
+        for _ in range(2):
+            page.screenshot((0, 0, 800, 3000), scale=0.1)
+        assert page.evaluate("document.title") == ""

@@ -98,7 +98,9 @@ def add_content_image(context: CaptureContext, layer: Layer, node: Node, image: 
     size = {"fill": "contain" if image.svg else "100% 100%", "none": "auto"}.get(fit, fit)
     tile = _tile(area, size, node.style["object-position"], image)
     if min(tile.width, tile.height) >= 0.5:
-        _add_image(context, layer, node, image, tile, area if not any(node.style.padding) else layer.box, False)
+        sides = zip(node.style.border, node.style.sides("border-color"))
+        has_rim = any(node.style.padding) or any(width > 1 and color(shade).a < 1 for width, shade in sides)
+        _add_image(context, layer, node, image, tile, layer.box if has_rim else area, False)
 
 
 def add_masked_icon(context: CaptureContext, layer: Layer, node: Node) -> bool:

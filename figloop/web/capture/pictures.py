@@ -87,7 +87,7 @@ class Pictures:
     def screenshot(self, node: Node, box: Box, with_content: bool = True) -> Paint | None:
         """The element as the browser draws it in this box of the page, with nothing before or behind it."""
         is_only_style = not (node.children or node.is_replaced or node.tag in ("input", "progress", "meter"))
-        key = (id(node.style), *box[2:]) if is_only_style and not node.skew else (node.backend_id,)
+        key = (id(node.style), *box[2:]) if is_only_style and not node.skew else (node.backend_id, *box)
         if key in self._screenshots:
             return self._screenshots[key]
         if len(self._screenshots) >= MAX_SCREENSHOTS or time.monotonic() > self._end or min(box.width, box.height) < 1:

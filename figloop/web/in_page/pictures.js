@@ -1,6 +1,7 @@
 // Draws and reads the pictures that only a browser can.
 
 export const TOP_LAYER = "dialog:modal, [popover]:is(:popover-open)"; // :is() forgives a selector that a browser lacks
+const GLYPH_ZOOM = 10;
 
 /**
  * @param {number} width
@@ -19,13 +20,16 @@ function newCanvas(width, height) {
 export function drawGlyphs(glyphs, scale) {
   return glyphs.map(({ text, font, color, width, height }) => {
     const canvas = newCanvas(width * scale, height * scale);
-    const pen = Object.assign(canvas.getContext("2d", { willReadFrequently: true }), { font, fillStyle: color });
+    const pen = Object.assign(canvas.getContext("2d", { willReadFrequently: true }), { fillStyle: color });
+    // The browser rounds a glyph's bounds out to whole pixels, so they are measured enlarged.
+    pen.font = font.replace(/[\d.]+(?=px)/, (size) => size * GLYPH_ZOOM);
     const ink = pen.measureText(text);
-    const baseline = (height + ink.fontBoundingBoxAscent - ink.fontBoundingBoxDescent) / 2;
-    const left = Math.min(0, -ink.actualBoundingBoxLeft);
-    const top = Math.min(0, baseline - ink.actualBoundingBoxAscent);
-    const right = Math.max(width, ink.actualBoundingBoxRight);
-    const bottom = Math.max(height, baseline + ink.actualBoundingBoxDescent);
+    pen.font = font;
+    const baseline = (height + (ink.fontBoundingBoxAscent - ink.fontBoundingBoxDescent) / GLYPH_ZOOM) / 2;
+    const left = Math.min(0, -ink.actualBoundingBoxLeft / GLYPH_ZOOM);
+    const top = Math.min(0, baseline - ink.actualBoundingBoxAscent / GLYPH_ZOOM);
+    const right = Math.max(width, ink.actualBoundingBoxRight / GLYPH_ZOOM);
+    const bottom = Math.max(height, baseline + ink.actualBoundingBoxDescent / GLYPH_ZOOM);
     const fit = scale * Math.min(width / (right - left), height / (bottom - top));
     pen.translate(canvas.width / 2, canvas.height / 2);
     pen.scale(fit, fit);
@@ -118,6 +122,14 @@ export function isolate(element, pseudoElement, withContent) {
   }
   for (let outer = element; outer; outer = outer.parentElement) held.push(hold(outer, { opacity: 1 }));
   globalThis.figloopHeld = held;
+}
+
+/** For a screenshot beyond the window, the browser resizes the page and back, and a transition would lag behind. */
+export function stopTransitions() {
+  const sheet = (globalThis.figloopStill ??= new CSSStyleSheet());
+  if (document.adoptedStyleSheets.includes(sheet)) return;
+  sheet.replaceSync("@layer { *, ::before, ::after { transition: none !important } }");
+  document.adoptedStyleSheets = [...document.adoptedStyleSheets, sheet];
 }
 
 /** Ends `isolate`. */

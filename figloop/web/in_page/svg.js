@@ -34,6 +34,7 @@ export function svgFacts(svg) {
   }
   const copy = styledCopy(uses ? workspace : svg);
   workspace.remove();
+  addForeignParts(copy, svg.getRootNode());
   const { width, height } = getComputedStyle(svg);
   for (const name of ["opacity", "transform", "x", "y", ...SVG_EFFECTS]) copy.removeAttribute(name);
   const onlyShape = copy.children.length === 1 && asPath(copy.firstElementChild);
@@ -81,6 +82,23 @@ export function plainSvg(text, [width, height]) {
   const facts = svgFacts(svg);
   host.remove();
   return facts.svg;
+}
+
+/**
+ * Copies in the gradients, clips and masks that a drawing takes from another SVG of the page.
+ * @param {SVGSVGElement} copy
+ * @param {Document | ShadowRoot} page
+ */
+function addForeignParts(copy, page) {
+  const idsIn = (part) => [...part.outerHTML.matchAll(/(?:url\(|href=")#([^)"]+)/g)].map((found) => found[1]);
+  const wanted = new Set(idsIn(copy));
+  for (const id of wanted) {
+    const part = page.getElementById(id);
+    const isPaint = part?.matches("linearGradient, radialGradient, clipPath, mask, pattern, marker");
+    if (!isPaint || copy.getElementById(id)) continue;
+    const defs = copy.appendChild(document.createElementNS(copy.namespaceURI, "defs"));
+    for (const next of idsIn(defs.appendChild(styledCopy(part)))) wanted.add(next);
+  }
 }
 
 /**
