@@ -202,3 +202,14 @@ def test_an_override_that_a_swap_dropped_comes_back(live, scene, change, how):
     if how == "undo":
         undo(live)
     assert live.rig.dump() == before
+
+
+def test_resizing_a_main_component_that_has_an_instance_is_undone_and_is_nobodys_edit(live, scene):
+    main = live.rig.person("const main = figma.createComponent(); main.createInstance(); return main.id")
+    live.rig.flush_events()
+    before, since = live.rig.dump(), live.call("figma_changes").json["seq"]
+    live.call("figma_edit", nodeId=main, set={"width": 222})
+    live.rig.flush_events()
+    undo(live)
+    live.rig.flush_events()
+    assert live.rig.dump() == before and not live.call("figma_changes", since=since).json["changes"]

@@ -35,6 +35,21 @@ def test_an_edit_of_a_value_stays_and_is_named(live, scene, restyle, values, fie
     assert look(live, scene.a, f"[node.name, node.{field}]") == ["a", 0.5]
 
 
+@pytest.mark.parametrize("field", ["opacity", "x", "cornerSmoothing"])
+def test_so_does_an_edit_of_the_layer_that_it_waits_for(live, scene, restyle, field):
+    live.eval(f"const node = await helpers.node('{scene.d}'); node.{field} = 0.75; node.fills = []; node.name = 'x'")
+    assert undo_during(live, scene.d, f"node.{field} = 0.5").json["undone"][0]["spared"]
+    assert look(live, scene.d, f"[node.name, node.{field}, Boolean(node.fillStyleId)]") == ["d", 0.5, True]
+
+
+def test_and_an_edit_inside_an_instance(live, scene, restyle):
+    main = live.call("figma_build", markup="<component><rect/></component>").json["id"]
+    inner = look(live, main, "node.createInstance().children[0].id")
+    live.call("figma_batch", commands=[entry("edit", nodeId=inner, set={"opacity": 0.75}), restyle])
+    assert undo_during(live, inner, "node.opacity = 0.5").json["undone"][0]["spared"]
+    assert look(live, inner, "node.opacity") == 0.5
+
+
 @pytest.mark.parametrize("theirs", ["node.children[0].characters = 'Mine'", "node.appendChild(figma.createStar())"])
 def test_an_edit_of_a_new_layer_keeps_it_and_is_named(live, scene, restyle, theirs):
     card = live.call("figma_batch", commands=[entry("build", markup=CARD), restyle]).json["results"][0]["id"]

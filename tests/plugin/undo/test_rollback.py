@@ -330,3 +330,11 @@ def test_a_moved_layer_that_someone_deletes_during_the_call_stays_deleted(live, 
         by_hand(live, scene.a, "node.remove()", remote)
     assert answer_skipping_waits(live, request).json["error"]["rolledBack"]
     assert child_names(live, scene.board) == ["b", "c", "d"]
+
+
+@any_events
+def test_a_scripts_padding_goes_back_whenever_events_come(live, scene, events):
+    live.rig.configure(**events)
+    before = live.rig.dump()
+    error = live.error("figma_eval", code=script(scene, "label.parent.paddingLeft = 40; throw new Error('stop')"))
+    assert error["rolledBack"] and live.rig.dump() == before
