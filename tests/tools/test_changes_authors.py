@@ -278,3 +278,12 @@ def test_an_export_that_spells_a_value_its_own_way_shows_no_edit(file, live, set
         for (const layer of figma.currentPage.children.at(-1).findAll())
           if ("{name}" in layer) try {{ layer.{setting} }} catch (refused) {{}}""")
     assert file.by_hand() == {}
+
+
+@pytest.mark.parametrize("is_read", [False, True])
+def test_a_style_that_a_call_applies_is_its_own(file, live, is_read):
+    set_style(live, fill="#f00")
+    if is_read:
+        file.read()
+    live.call("figma_edit", nodeId=file.ids["free"], set={"fill-style": "Lift"})
+    assert file.by_hand() == {}

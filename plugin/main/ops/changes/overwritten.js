@@ -33,6 +33,9 @@ export function wasOverwritten(knockOn, node, property) {
     const last = sightings[index - 1];
     const known = last && last.left.length && last.parent === parent ? restored.concat(last.left) : [undefined];
     restored.push(...left.slice(1));
+    // One write can be kept as two values, such as a style and its paints, which were both read before it.
+    const [old, now] = [last && last.value, sighting.value];
+    if (old && now && old.touch === now.touch && old.name !== now.name) return false;
     const isOther = at > since && known.every((value) => isSurelyOther(value, found, property));
     if (!isOther || (property === "parent" && known.some((id) => isReplaced(knockOn, String(id))))) return false;
     return !mayHaveFollowed(knockOn, node, property, sighting);
