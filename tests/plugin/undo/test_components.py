@@ -213,3 +213,25 @@ def test_resizing_a_main_component_that_has_an_instance_is_undone_and_is_nobodys
     undo(live)
     live.rig.flush_events()
     assert live.rig.dump() == before and not live.call("figma_changes", since=since).json["changes"]
+
+
+@pytest.mark.parametrize("command", ["group", "union"])
+def test_an_edit_of_an_instance_is_undone_after_its_components_layers_were_regrouped(live, scene, command):
+    made = live.call("figma_build", markup="<component><text name=Label>Hi</text><rect name=Dot/></component>").json
+    instance = look(live, made["id"], "node.createInstance().id")
+    live.command(command, nodeId=list(made["names"].values()))
+    before = live.rig.dump()
+    live.call("figma_edit", nodeId=look(live, instance, "node.children[0].id"), set={"opacity": 0.5})
+    undo(live)
+    assert live.rig.dump() == before
+    assert look(live, instance, "node.findAll().map((layer) => layer.removed)") == [False] * 3
+
+
+def test_a_layer_of_the_instance_that_cannot_be_read_does_not_break_the_undo(open_live):
+    live = open_live()
+    main = live.call("figma_build", markup="<component><rect/><text>Hi</text></component>").json["id"]
+    dot, label = look(live, main, "node.createInstance().children.map((layer) => layer.id)")
+    live.call("figma_edit", nodeId=dot, set={"opacity": 0.5})
+    live.rig.configure(stale_layers=[label])
+    undo(live)
+    assert look(live, dot, "node.opacity") == 1

@@ -25,7 +25,8 @@ export function attach(parent, layer, index) {
 export function discard(layer) {
   takeFrom(layer.parent.children, layer);
   walk(layer, (gone) => {
-    put(file.layers, gone.id, undefined);
+    // When a layer moves within a component, an instance's new copy of it has already taken the id.
+    if (!gone.removed) put(file.layers, gone.id, undefined);
     // Undo brings it back as it was at the last commit, when nothing was dirty.
     gone.dirty = false;
   });
