@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from tests.support.scene import PAUSE, paused
+
 LAYERS = """
     for (const old of figma.currentPage.children) old.remove();
     for (const kind of ["Text", "Paint", "Effect"])
@@ -36,7 +38,7 @@ class File:
 
     def __init__(self, live):
         self.live = live
-        live.rig.configure(hold_events=True)
+        live.rig.configure(hold_events=True, same_value_step=False)
         self.ids = live.rig.person(LAYERS)
         self.lookups = PRELUDE + "".join(
             f'const {name} = figma.currentPage.findOne(({{id}}) => id === "{key}");' for name, key in self.ids.items()
@@ -286,4 +288,45 @@ def test_a_style_that_a_call_applies_is_its_own(file, live, is_read):
     if is_read:
         file.read()
     live.call("figma_edit", nodeId=file.ids["free"], set={"fill-style": "Lift"})
+    assert file.by_hand() == {}
+
+
+def test_a_layer_that_its_frame_squeezes_to_nothing_is_not_edited(file):
+    file.person("free.constraints = {horizontal: 'MIN', vertical: 'STRETCH'}; free.resize(9, 20)")
+    file.by_hand()
+    file.read()
+    file.person("board.resize(100, 10)")
+    assert file.by_hand() == {"board": ["height"]}
+
+
+@pytest.mark.parametrize("is_delivered_between", [False, True])
+def test_a_group_has_moved_as_a_whole_although_a_layer_joined_it_later(file, live, is_delivered_between):
+    file.person("group.x += 40")
+    if is_delivered_between:
+        live.rig.flush_events()
+    file.agent("group.appendChild(words)")
+    assert set(file.by_hand()) == {"group"}
+
+
+def test_what_a_partial_rollback_removed_is_not_the_persons_deletion(file, live):
+    script = f"figma.createFrame().name = 'Kept'; board.appendChild(figma.createStar()); {PAUSE} throw 1"
+    with paused(live, file.lookups + script) as request:
+        file.person("figma.currentPage.children.at(-1).opacity = 0.5")
+    assert live.answer(request).json["error"]["rolledBack"] is False
+    assert set(file.by_hand()) == {"Kept"}
+
+
+def test_an_instance_takes_a_new_property_of_its_component(file, live):
+    live.rig.configure(same_value_step=True)
+    live.call("figma_edit", nodeId=file.ids["copy"], set={"fill": "#f00"})
+    live.call("figma_history", action="undo")
+    live.command("set_component_property", component=file.ids["main"], name="Shown", default=True)
+    assert file.by_hand() == {}
+
+
+def test_a_position_that_auto_layout_ignores_is_no_turn(file, live):
+    live.rig.configure(same_value_step=True)
+    file.person("board.layoutMode = 'HORIZONTAL'; board.appendChild(styled)")
+    file.by_hand()
+    file.agent("styled.characters = 'Longer words'; styled.x += 20")
     assert file.by_hand() == {}

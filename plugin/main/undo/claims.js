@@ -460,7 +460,8 @@ function leftAlone(value, property) {
     return property !== "textStyleId" && property in before && before[property] === written[property];
   }
   // These can change a size or a place and change it back.
-  const isRoundabout = [...touch.writes.keys()].some((write) => write === property || /^(layout|parent)/.test(write));
+  const roundabout = SIDE_OF[property] === property ? /^(layout|parent)/ : /^(layout|parent|[xy]$)/;
+  const isRoundabout = [...touch.writes.keys()].some((write) => write === property || roundabout.test(write));
   if (name !== "geometry" || isRoundabout || !BOX_PROPERTY.test(property)) return false;
   // Figma may report both sides of a size, or all of a transform, when one has changed.
   const fields = SIDE_OF[property] === property ? ["width", "height"] : ["x", "y", "axes"];

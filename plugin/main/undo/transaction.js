@@ -70,14 +70,15 @@ function refuseIfUndone({ hasPaused, entries, touched, fingerprints }) {
  * End the undo step, and note how the call has left things.
  * @param {Call} call
  * @param {boolean} countsForUndo
+ * @param {boolean} [hasFailed]
  */
-async function closeTransaction(call, countsForUndo) {
+async function closeTransaction(call, countsForUndo, hasFailed = false) {
   const journal = journalOf(call);
   Object.assign(journal, { isClosed: true, endedAt: Date.now() });
   OPEN_TRANSACTIONS.delete(call);
   // A stalled call must not split the step of the one that overtook it.
   if ([...OPEN_TRANSACTIONS].every((other) => other.overtaken)) figma.commitUndo();
-  readFinalState(journal);
+  readFinalState(journal, hasFailed);
   if (journal.touched.size) usePage(figma.currentPage);
   // Nothing is awaited before this, or a report of the call's edits could come while no call explains it.
   if (countsForUndo) await rememberCall(journal);
@@ -88,8 +89,9 @@ async function closeTransaction(call, countsForUndo) {
 /**
  * Finds which things the call left deleted, and reads again the values that its later writes to other things can change.
  * @param {Journal} journal
+ * @param {boolean} hasFailed so that a rollback may have removed any of the things that it made
  */
-function readFinalState(journal) {
+function readFinalState(journal, hasFailed) {
   const { touched, fingerprints, clock, isTakenBack, entries } = journal;
   const mayHaveDeleted = hasNoOpposite(journal);
   let [arrangedAt, sweptAt] = [0, 0];
@@ -99,7 +101,7 @@ function readFinalState(journal) {
   }
   for (const [id, touch] of touched) {
     const fingerprint = fingerprints.get(id);
-    const isThere = fingerprint ? fingerprint.at === clock && !isTakenBack : !mayHaveDeleted && !touch.isMade;
+    const isThere = fingerprint ? fingerprint.at === clock && !hasFailed : !mayHaveDeleted && !touch.isMade;
     touch.isGone = !isThere && isGone(touch.thing);
     for (const value of touch.isGone ? [] : touch.values.values()) {
       // Groups and their layers move each other, and an instance's properties change its layers.
@@ -124,7 +126,7 @@ async function rollBack(call, thrown) {
   const journal = journalOf(call);
   const { spared, remains, isRefused, overridden = [] } = await rollBackTo(call, 0);
   journal.isTakenBack = !remains.length;
-  await closeTransaction(call, true);
+  await closeTransaction(call, true, true);
   if (!journal.touched.size) return thrown;
   let refusal = remains.length ? "someone has edited or used what it made" : "";
   if (isRefused)

@@ -121,7 +121,12 @@ export class KnockOn {
       /** @param {BaseNode} child */
       const follows = ({ id }) =>
         this.cameWith(id, [name], deliveries) && (isByCall || !this.claims.holderOf(id, name));
-      this.movedWhole.set(key, this.cameWith(group.id, [name], deliveries) && group.children.every(follows));
+      const last = Math.max(...deliveries);
+      /** @param {BaseNode} child */
+      const wasInside = ({ id }) =>
+        this.reportsOf(id).every((report) => (report.deliveries.get("parent") || []).every((each) => each < last));
+      const isWhole = this.cameWith(group.id, [name], deliveries) && group.children.filter(wasInside).every(follows);
+      this.movedWhole.set(key, isWhole);
     }
     return Boolean(this.movedWhole.get(key));
   }
@@ -133,7 +138,7 @@ export class KnockOn {
    * @param {number[]} deliveries
    */
   followsChildren(group, name, deliveries) {
-    if (this.changedAsWhole(group, name, deliveries)) return false;
+    if (deliveries.some((delivery) => this.changedAsWhole(group, name, [delivery]))) return false;
     /** @param {number} delivery */
     const isCaused = (delivery) =>
       this.rearranging.has(delivery) ||
@@ -208,7 +213,7 @@ export class KnockOn {
   }
 
   /**
-   * A property's default and the layers that are wired to it change each other.
+   * A property's default and the layers that are wired to it change each other, and instances take the default.
    * @param {any} node
    * @param {string} name
    */
@@ -220,6 +225,13 @@ export class KnockOn {
       const isSetByCall = (/** @type {any} */ layer) =>
         WIRED_FIELDS.some((field) => this.claims.holderOf(layer.id, field) && isWired(layer, field));
       return !this.claims.hasWritten(node.id, name) && layersBelow(node, null).some(isSetByCall);
+    }
+    if (name === "componentProperties") {
+      const main = this.claims.hasWritten(node.id, name) && this.claims.mains.get(node.id);
+      return (
+        Boolean(main && this.claims.hasWritten(setOrComponent(main).id, definitions)) &&
+        !isOverridden(node, name, [node])
+      );
     }
     const main =
       WIRED_FIELDS.includes(name) && node.id[0] !== "I" && isWired(node, name) && enclosingComponent(node.parent);

@@ -1,8 +1,8 @@
 // Finds someone's edit that a call has since written over. The layer no longer shows it, and Figma may report both
 // writes as one. But the call found a value there other than the one that was last seen.
 
-import { inHundredths } from "../../core/plain.js";
-import { SIDE_OF } from "../../layers/properties.js";
+import { capitalised, inHundredths } from "../../core/plain.js";
+import { SIDE_OF, SMALLEST_SIDE } from "../../layers/properties.js";
 import { TEXT_STYLE_FIELDS } from "../../layers/text.js";
 import { cachedType } from "../../layers/things.js";
 import { ancestorsOf } from "../../layers/tree.js";
@@ -64,6 +64,7 @@ function mayHaveFollowed(knockOn, node, property, { at, value }) {
   const { claims } = knockOn;
   const type = cachedType(node);
   if (SIDE_OF[property] && claims.valuesNamed(node.id, "constraints").length) return true;
+  if (SIDE_OF[property] && !value && isAtLimit(node, SIDE_OF[property])) return true;
   if (BOX_PROPERTY.test(property) && isGrouped(node) && mayFollowGroup(knockOn, node, property)) return true;
   if (wasWired(claims, node, property, at) || (type === "TEXT" && property === "name")) return true;
   // To edit what a text style sets is to detach the style.
@@ -71,6 +72,16 @@ function mayHaveFollowed(knockOn, node, property, { at, value }) {
     return true;
   const isInheritable = node.id[0] === "I" || (type === "INSTANCE" && !PLACING_PROPERTY.test(property));
   return isInheritable && !(value && wasOverridden(claims, value, property));
+}
+
+/**
+ * A constraint cannot make a layer smaller or larger than this.
+ * @param {any} node
+ * @param {string} side
+ */
+function isAtLimit(node, side) {
+  const limits = ["min", "max"].map((end) => end + capitalised(side)).map((name) => name in node && node[name]);
+  return [SMALLEST_SIDE, ...limits].some((limit) => limit && Math.abs(node[side] - limit) < SMALLEST_SIDE);
 }
 
 /**
