@@ -14,9 +14,9 @@ def state_of(dump):
 
     def add(layer, parent):
         state[layer["id"]] = {**layer, "parent": parent, "children": [c["id"] for c in layer.get("children", ())]}
-        # Each property of a component comes and goes by itself.
-        definitions = state[layer["id"]].pop("definitions", {})
-        state[layer["id"]].update({f"definitions {name}": value for name, value in definitions.items()})
+        # A turn and its opposite leave a rounding error in the seventeenth place.
+        if [round(part, 9) for part in layer.get("axes", ())] == [1, 0, 0, 1]:
+            del state[layer["id"]]["axes"]
         for child in layer.get("children", ()):
             add(child, layer["id"])
 
@@ -24,6 +24,10 @@ def state_of(dump):
     for kind in ("collections", "variables", "styles"):
         for asset in dump[kind]:
             state[asset["id"]] = {**asset, "type": kind, "parent": asset.get("variableCollectionId"), "children": []}
+    # Each property of a component, and a variable's value in each mode, comes and goes by itself.
+    for item in state.values():
+        for key in ("definitions", "valuesByMode"):
+            item.update({f"{key} {name}": value for name, value in item.pop(key, {}).items()})
     return state
 
 

@@ -12,6 +12,9 @@ export const ARRANGED_FIELD =
 export const PLAIN_FIELD = /^(name|visible|locked|opacity|fills|strokes|effects|characters)$/;
 /** Writes that can change any field of their layer. */
 const SWEEPING_WRITE = /\*|style|bound|modes|ModeFor|range|propert|component|overrides|references|Characters|Fills/i;
+/** A field of one of these kinds is changed only by a write of its kind, or one of SWEEPING_WRITE or RESHAPING_WRITE. */
+const FIELD_KINDS = [/radi/i, /stroke|dash/i, /blend/i, /clips/i, /padding/i];
+const RESHAPING_WRITE = /parent|scale|vector|layoutMode/i;
 /** The fields that hold a text's words or their styles. */
 export const TEXT_FIELD =
   /^(runs|character|style|font|text(Case|Dec|Style)|letterSp|line[HTI]|list|paragraph|hyperlink|fill)/;
@@ -122,6 +125,8 @@ export function isReportedAs({ name, touch }, property) {
  * @param {string} field of that layer's fingerprint
  */
 export function mayHaveWritten(writes, field) {
+  const kind = !PLAIN_FIELD.test(field) && FIELD_KINDS.find((each) => each.test(field));
+  if (kind) return writes.some((write) => [kind, SWEEPING_WRITE, RESHAPING_WRITE].some((each) => each.test(write)));
   if (!PLAIN_FIELD.test(field))
     return writes.some((write) => write === "characters" || !(write === "children" || PLAIN_FIELD.test(write)));
   return writes.some(

@@ -4,7 +4,7 @@
 import { blankFields, copyOfFields } from "../core/plain.js";
 import { SIZE_AXES } from "../layers/auto-layout.js";
 import { enclosingComponent } from "../layers/components.js";
-import { COSMETIC_PROPS } from "../layers/properties.js";
+import { COSMETIC_PROPS, STYLE_SLOTS } from "../layers/properties.js";
 import { textPartOf } from "../layers/text.js";
 import { cachedType, isGone } from "../layers/things.js";
 import { ancestorsOf, idsOfLayers, unlessUnreadable } from "../layers/tree.js";
@@ -25,6 +25,7 @@ import { comparable, differingKeys, readFields } from "./values.js";
  * @property {Record<string, any>} json the thing as an export has it
  * @property {Record<string, any>} parent likewise
  * @property {Fields} [unexported]
+ * @property {string[]} [overrides] its properties that an instance overrides
  * @property {any[]} [neighbours] of the root of a new tree: the siblings just below and above it
  * @property {number} at the journal's clock when it was taken
  * @property {boolean} isInherited it is an instance's layer with no overrides, which only follows its component
@@ -279,7 +280,12 @@ export class MadeComparison {
     const { touched, fingerprints } = this.journal;
     const [touch, old] = [touched.get(json.id), fingerprints.get(json.id)];
     if (touch && !touch.isMade) return;
-    now.unexported = this.unexportedOf(json, (overridden && overridden.get(json.id)) || []);
+    if (json.overrides) {
+      overridden = new Map(overridden || []);
+      for (const { id, overriddenFields } of json.overrides) overridden.set(id, overriddenFields);
+    }
+    now.overrides = (overridden && overridden.get(json.id)) || [];
+    now.unexported = this.unexportedOf(json, now.overrides);
     if (/^(GROUP|BOOLEAN_OPERATION)$/.test(parent.type) || parent.layoutMode === "GRID") {
       arrangedAt = Math.max(arrangedAt, Number(this.writtenWithin.get(parent)));
     }
@@ -291,12 +297,13 @@ export class MadeComparison {
       const isArranged = Math.max(arrangedAt, Number(this.writtenWithin.get(json))) > old.at;
       const writes = touch ? [...touch.writes].filter(([, time]) => time > old.at).map(([write]) => write) : [];
       const isNewlyOverridden = old.isInherited && !touch;
+      const isOwn = (/** @type {string} */ field) => isNewlyOverridden || holdsOverrideOf(now, field);
       const fields = differingKeys(fingerprintFields(old), fingerprintFields(now)).filter(
         (field) =>
           !(isArranged && ARRANGED_FIELD.test(field)) &&
           !(field === "name" && old.json.name === json.name) &&
           !mayHaveWritten(writes, field) &&
-          !this.follows(old, field, isNewlyOverridden),
+          !this.follows(old, field, isOwn(field)),
       );
       if (fields.length) this.altered.set(json.id, fields);
     }
@@ -304,10 +311,6 @@ export class MadeComparison {
       if (write !== "children" && !PLAIN_FIELD.test(write)) arrangedAt = Math.max(arrangedAt, time);
     }
     if (json.type === "SLOT") overridden = null;
-    else if (json.overrides) {
-      overridden = new Map(overridden || []);
-      for (const { id, overriddenFields } of json.overrides) overridden.set(id, overriddenFields);
-    }
     for (const child of json.children || []) {
       const isInherited = Boolean(overridden && !overridden.has(child.id)) && child.type !== "SLOT";
       this.addLayer({ json: child, parent: json, at, isInherited }, arrangedAt, overridden);
@@ -318,14 +321,21 @@ export class MadeComparison {
    * Whether the field can have changed by a later write of the call to a component, style or variable, or an instance.
    * @param {Fingerprint} old
    * @param {string} field
-   * @param {boolean} isNewlyOverridden which no write to a component, style or variable explains
+   * @param {boolean} isOverride which no write to a component, style or variable explains
    */
-  follows({ json, at }, field, isNewlyOverridden) {
+  follows({ json, at }, field, isOverride) {
     const { touched } = this.journal;
     const owner = touched.get(json.collection || outermostInstanceId(json.id));
     const isPart = Boolean(json.collection) || json.id[0] === "I";
     if (isPart && owner && owner.at > at) return true;
-    if (json.collection || isNewlyOverridden || !followsSource(json, field)) return false;
+    // An export may not name a layer's styles.
+    const layer = (touched.get(json.id) || {}).thing || this.untouched.get(json.id);
+    for (const slot of layer ? Object.values(STYLE_SLOTS) : []) {
+      const isItsField = slot.type === "TEXT" ? field === "style" : field === slot.values;
+      const style = isItsField && slot.field in layer && touched.get(layer[slot.field]);
+      if (style && style.at > at) return true;
+    }
+    if (json.collection || isOverride || !followsSource(json, field)) return false;
     if (this.sourceWrittenAt < 0) {
       const newestFirst = [...touched.values()].filter((touch) => touch.at > 0).sort((a, b) => b.at - a.at);
       const source = newestFirst.find(({ thing }) => !isGone(thing) && unlessUnreadable(thing, () => isSource(thing)));
@@ -346,6 +356,16 @@ export class MadeComparison {
         if (moved.has(id)) this.altered.set(id, ["parent"]);
     }
   }
+}
+
+/**
+ * @param {Fingerprint} fingerprint
+ * @param {string} field
+ * @returns {boolean} whether an instance has a value of its own there, which comes from no property, style or variable
+ */
+function holdsOverrideOf({ json, overrides = [] }, field) {
+  const isTied = json.componentPropertyReferences || followsBinding(json, field);
+  return !isTied && overrides.some((name) => name === field || (/Radi/.test(name) && /Radi/.test(field)));
 }
 
 /**
@@ -383,7 +403,17 @@ export function isSource(thing) {
 export function followsSource(json, field) {
   if (/^(locked|parent|[xy]|constraints)$/.test(field)) return json.id[0] === "I";
   if (json.id[0] === "I" || json.collection || json.componentPropertyReferences) return true;
-  if (/^(INSTANCE|COMPONENT)/.test(json.type)) return true;
+  // The variants of a set name each other and define its properties.
+  if (json.type === "INSTANCE" || (/^COMPONENT/.test(json.type) && /^(name|component)/.test(field))) return true;
+  return followsBinding(json, field);
+}
+
+/**
+ * @param {Record<string, any>} json
+ * @param {string} field
+ * @returns {boolean} whether a change of a style or variable that the layer uses can show in that field
+ */
+function followsBinding(json, field) {
   // A bound colour is not compared.
   const bound = Object.keys(json.boundVariables || {}).filter((name) => name !== "fills" && name !== "strokes");
   if (!PLAIN_FIELD.test(field)) return bound.length > 0 || Boolean(json.styles);

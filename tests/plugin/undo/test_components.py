@@ -9,6 +9,7 @@ from tests.support.scene import (
     entry,
     look,
 )
+from tests.support.scene_calls import interrupted
 from tests.support.sequences import answer_skipping_waits
 from tests.support.undoing import (
     RED,
@@ -235,3 +236,24 @@ def test_a_layer_of_the_instance_that_cannot_be_read_does_not_break_the_undo(ope
     live.rig.configure(stale_layers=[label])
     undo(live)
     assert look(live, dot, "node.opacity") == 1
+
+
+@pytest.mark.parametrize(
+    ("made", "theirs"),
+    [
+        ("main.createInstance()", "node.opacity = 0.5"),
+        ("main.createInstance()", "node.cornerRadius = 5"),
+        ("Object.assign(main.createInstance(), {opacity: 0.75})", "node.opacity = 0.5"),
+        ("main.createInstance()", "node.children[0].opacity = 0.5"),
+        ("figma.createComponent()", "node.opacity = 0.5"),
+        ("figma.createComponent()", "node.cornerRadius = 5"),
+    ],
+)
+@pytest.mark.parametrize("is_edited", [True, False])
+def test_a_later_write_to_a_component_does_not_cover_for_an_edit_during_the_call(live, scene, made, theirs, is_edited):
+    main = live.call("figma_build", markup="<component><rect/></component>").json["id"]
+    body = f"const main = await figma.getNodeByIdAsync('{main}'); board.appendChild({made});"
+    ending = "main.fills = []; main.opacity = 0.25; main.children[0].cornerRadius = 3"
+    by_person = f"const node = board.children[4]; {theirs}" * is_edited
+    assert not interrupted(live, scene, body, by_person, ending).is_error
+    (refused_undo if is_edited else undo)(live)

@@ -232,3 +232,20 @@ def test_a_new_layer_stays_once_someone_has_reordered_it_among_older_ones(live, 
     live.eval(script(scene, f"board.insertChild({index}, figma.createStar())"))
     live.rig.person(script(scene, f"board.appendChild(board.children[{index}])"))
     assert "parent" in refused_undo(live)
+
+
+@pytest.mark.parametrize("theirs", ["cornerRadius = 5", "strokeWeight = 5", "clipsContent = false", "paddingTop = 5"])
+def test_a_later_move_of_a_new_layer_does_not_cover_for_an_edit_during_the_call(live, scene, theirs):
+    body = "const box = figma.createFrame(); board.appendChild(box); box.layoutMode = 'VERTICAL';"
+    assert not interrupted(live, scene, body, f"board.children[4].{theirs}", "box.x = 9; box.resize(9, 90)").is_error
+    assert theirs.split()[0] in refused_undo(live)
+
+
+@pytest.mark.parametrize("theirs", ["", "board.children[4].fills = []"])
+def test_a_new_layer_that_only_follows_the_calls_style_is_rolled_back(live, scene, theirs):
+    style = by_hand(
+        live, scene.a, "await node.setFillStyleIdAsync(figma.createPaintStyle().id); return node.fillStyleId"
+    )
+    ending = f"(await figma.getStyleByIdAsync('{style}')).paints = [figma.util.solidPaint('#123')]; throw 'stop'"
+    error = interrupted(live, scene, "board.appendChild(a.clone());", theirs, ending).json["error"]
+    assert error["rolledBack"] is not bool(theirs)
