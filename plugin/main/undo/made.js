@@ -328,13 +328,8 @@ export class MadeComparison {
     const owner = touched.get(json.collection || outermostInstanceId(json.id));
     const isPart = Boolean(json.collection) || json.id[0] === "I";
     if (isPart && owner && owner.at > at) return true;
-    // An export may not name a layer's styles.
-    const layer = (touched.get(json.id) || {}).thing || this.untouched.get(json.id);
-    for (const slot of layer ? Object.values(STYLE_SLOTS) : []) {
-      const isItsField = slot.type === "TEXT" ? field === "style" : field === slot.values;
-      const style = isItsField && slot.field in layer && touched.get(layer[slot.field]);
-      if (style && style.at > at) return true;
-    }
+    const style = this.writtenStyleOf(json.id, field);
+    if (style && style.at > at) return true;
     if (json.collection || isOverride || !followsSource(json, field)) return false;
     if (this.sourceWrittenAt < 0) {
       const newestFirst = [...touched.values()].filter((touch) => touch.at > 0).sort((a, b) => b.at - a.at);
@@ -342,6 +337,19 @@ export class MadeComparison {
       this.sourceWrittenAt = source ? source.at : 0;
     }
     return this.sourceWrittenAt > at;
+  }
+
+  /**
+   * An export may not name a layer's styles, so the layer is asked.
+   * @param {string} id of a layer that has been compared
+   * @param {string} field
+   * @returns {Touch | undefined} of the style that gives the field its value, if the call wrote to that style
+   */
+  writtenStyleOf(id, field) {
+    const { touched } = this.journal;
+    const layer = (touched.get(id) || {}).thing || this.untouched.get(id);
+    const slot = Object.values(STYLE_SLOTS).find(({ values }) => field === (values || "style"));
+    return layer && slot && !isGone(layer) && slot.field in layer ? touched.get(layer[slot.field]) : undefined;
   }
 
   /** Finds the moved layers that someone has since given another place among their siblings. */

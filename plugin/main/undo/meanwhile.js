@@ -56,11 +56,16 @@ export function watchTakingBack(journal) {
     const edits = new Map();
     const { touched, fingerprints } = journal;
     const touch = mayHaveWaited && touched.get(made.id);
-    for (const [id, fields] of touch ? (await compareMade(journal, new Set([touch]), false)).altered : []) {
+    if (!touch) return edits;
+    const comparison = await compareMade(journal, new Set([touch]), false);
+    for (const [id, fields] of comparison.altered) {
       const [left, own] = [fingerprints.get(id), touched.get(id)];
       if (id[0] === "I" || (own && reached.has(own))) continue;
       const theirs = fields.filter(
-        (field) => !ARRANGED_FIELD.test(field) && !(left && followsSource(left.json, field)),
+        (field) =>
+          !ARRANGED_FIELD.test(field) &&
+          !(left && followsSource(left.json, field)) &&
+          !comparison.writtenStyleOf(id, field),
       );
       // A layer that someone has added has no fingerprint, so the whole tree is named.
       addConflict(edits, left ? id : made.id, theirs);
