@@ -300,7 +300,7 @@ export class MadeComparison {
       const isOwn = (/** @type {string} */ field) => isNewlyOverridden || holdsOverrideOf(now, field);
       const fields = differingKeys(fingerprintFields(old), fingerprintFields(now)).filter(
         (field) =>
-          !(isArranged && ARRANGED_FIELD.test(field)) &&
+          !(isArranged && ARRANGED_FIELD.test(field) && (field !== "parent" || fingerprints.has(old.parent.id))) &&
           !(field === "name" && old.json.name === json.name) &&
           !mayHaveWritten(writes, field) &&
           !this.follows(old, field, isOwn(field)),

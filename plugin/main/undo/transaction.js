@@ -107,7 +107,7 @@ function readFinalState(journal, hasFailed) {
       // Groups and their layers move each other, and an instance's properties change its layers.
       const follows =
         /^(contents|offsets)$/.test(value.name) ||
-        (value.name === "geometry" && arrangedAt > value.at && isGrouped(touch.thing)) ||
+        (value.name === "geometry" && arrangedAt > value.at && !isGone(touch.thing) && isGrouped(touch.thing)) ||
         (id[0] === "I" && sweptAt > value.at);
       const { parent } = value.written;
       if (follows) value.written = Object.assign(presentValue(value), parent && { parent });

@@ -11,7 +11,7 @@ from tests.support.scene import (
     look,
     paused,
 )
-from tests.support.scene_calls import script
+from tests.support.scene_calls import interrupted, script
 from tests.support.undoing import (
     CARD,
     by_hand,
@@ -147,3 +147,16 @@ def test_a_new_group_that_a_later_command_empties_is_taken_back(live, scene, fai
         live.call("figma_batch", commands=commands)
         undo(live)
     assert live.rig.dump() == before
+
+
+def test_a_call_ends_well_though_someone_deleted_a_layer_of_the_group_that_it_resized(live, scene):
+    live.rig.person(script(scene, "figma.group(board.children.slice(0, 3), board, 0)"))
+    theirs, ending = "a.parent.children[1].remove()", "label.parent.appendChild(figma.createStar())"
+    assert not interrupted(live, scene, "a.parent.resize(45, 40);", theirs, ending).is_error
+
+
+def test_a_new_layer_stays_once_someone_has_moved_it_into_a_group_during_the_call(live, scene):
+    live.rig.person(script(scene, "figma.group([a], board)"))
+    theirs = "a.parent.appendChild(figma.currentPage.findChild((layer) => layer.type === 'STAR'))"
+    assert not interrupted(live, scene, "figma.createStar();", theirs, "label.name = 'later'").is_error
+    assert "parent" in refused_undo(live)
