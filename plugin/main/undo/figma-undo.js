@@ -373,6 +373,9 @@ export async function popCall(call, journal) {
     ({ thing, writes, isMade }) =>
       writes.has("addComponentProperty") || (isMade && !isGone(thing) && /^COMPONENT/.test(cachedType(thing))),
   );
+  // A rollback that Figma rejected half-way has used up the entries, so nothing shows how many steps to undo.
+  if (maySpanSteps && journal.entries.every(({ irreversible }) => irreversible))
+    return "Figma rejected a part of that, and the call may be several of its undo steps";
   // Pending edits would make Figma undo one step more.
   figma.commitUndo();
   for (let { left } = before, selections = 0; left;) {

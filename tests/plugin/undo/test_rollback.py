@@ -338,3 +338,15 @@ def test_a_scripts_padding_goes_back_whenever_events_come(live, scene, events):
     before = live.rig.dump()
     error = live.error("figma_eval", code=script(scene, "label.parent.paddingLeft = 40; throw new Error('stop')"))
     assert error["rolledBack"] and live.rig.dump() == before
+
+
+@pytest.mark.parametrize("nth", range(4, 10))
+def test_a_rollback_that_figma_rejects_half_way_never_claims_success(live, scene, nth):
+    main = live.call("figma_build", markup="<component layout=row padding=4><rect/></component>").json["id"]
+    before = live.rig.dump()
+    commands = [entry("insert", nodeId=scene.loose, parentId=main, index=0, keepPosition=True)]
+    commands += [entry("set_component_property", component=main, name="Shown", default=True), MISSING]
+    live.rig.fail_at(nth)
+    error = live.error("figma_batch", commands=commands)
+    live.rig.fail_at(None)
+    assert live.rig.dump() == before if error["rolledBack"] else error["remains"]
