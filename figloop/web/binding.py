@@ -40,6 +40,8 @@ def bind(imported: Imported, system: DesignSystem) -> None:
         imported.notes.append(f"Bound to {len(binder.variables)} variables and {len(binder.styles)} styles.")
     if unlike := sorted(binder.unlike):
         imported.notes.append(f"Not bound, since the file's variable has another value: {', '.join(unlike[:10])}.")
+    if mixed := sorted(binder.mixed):
+        imported.notes.append(f"Colours mixed from these are plain, and will not follow them: {', '.join(mixed[:10])}.")
 
 
 class _Binder:
@@ -47,6 +49,7 @@ class _Binder:
         self.variables: dict[str, Variable] = {}  # those that were used
         self.styles: dict[str, Style] = {}
         self.unlike: set[str] = set()
+        self.mixed: set[str] = set()
         self.modes = {
             collection.id: mode
             for collection in system.collections.values()
@@ -61,8 +64,8 @@ class _Binder:
         for variable in system.variables.values():
             value = system.resolve(variable, self.modes)
             value = system.flatten(value) if isinstance(value, dict) else value
-            if isinstance(value, (Color, int, float)) and not isinstance(value, bool):
-                plain = self._values[variable.id] = value.hex if isinstance(value, Color) else round(value, 2)
+            if isinstance(value, (Color, int, float, str)) and not isinstance(value, bool):
+                plain = self._values[variable.id] = _plain(value)
                 self._by_value.setdefault(plain, []).append(variable)
                 for name in re.findall(r"--[\w-]+", variable.code_syntax.get("WEB", ""))[:1]:
                     self._by_syntax.setdefault(name, []).append(variable)
@@ -80,6 +83,7 @@ class _Binder:
         self._variable = functools.cache(self._find_variable)
 
     def bind(self, layer: Layer, names: Mapping[str, str]) -> None:
+        self.mixed.update(name for field, name in names.items() if field.startswith("mixed ") and self._named(name))
         if text := layer.text:
             layer.text = with_fonts(text, lambda font: self._font(font, text.paragraph_spacing, names))
             layer.fills = layer.fills and layer.text.font.fills
@@ -122,8 +126,11 @@ class _Binder:
             self.styles[styles[0].id] = styles[0]
             return font._replace(text_style=styles[0].id)
         name = names.get(f"fontSize {font.size:g}") or _name_of_length(names, "fontSize", font.size)
-        size = self._variable("", round(font.size, 2), name)
-        return font._replace(variables={"fontSize": size}) if size else font
+        found = {
+            "fontSize": self._variable("", round(font.size, 2), name),
+            "fontFamily": self._variable("", _plain(font.family), names.get("fontFamily")),
+        }
+        return font._replace(variables={field: key for field, key in found.items() if key})
 
     def _paints(self, paints: tuple[Paint, ...], role: str, name: str | None) -> tuple[Paint, ...]:
         return tuple(
@@ -141,9 +148,12 @@ class _Binder:
         key = self._variable("", effect.color.hex, names.get(f"shadow {effect.color.hex}"))
         return effect._replace(variables={"color": key}) if key else effect
 
+    def _named(self, name: str) -> list[Variable]:
+        return [*self._by_syntax.get(name, ()), *self._by_name.get(_bare(name), ())]
+
     def _find_variable(self, role: str, value: Hashable, name: str | None) -> str | None:
         """By code syntax, then by name, then the one variable of this value that suits the role best."""
-        named = [*self._by_syntax.get(name, ()), *self._by_name.get(_bare(name), ())] if name else []
+        named = self._named(name) if name else []
         found: list[Variable] = [variable for variable in named if self._values[variable.id] == value][:1]
         if name and named and not found and role != "text":  # a text's runs have colours of their own
             self.unlike.add(name)
@@ -161,6 +171,11 @@ def _name_of_length(names: Mapping[str, str], field: str, size: float) -> str | 
     """None if the layer's length is no longer the custom property's, as when a border has joined its padding."""
     name, pixels = names.get(re.sub("grid.*|counter.*", "itemSpacing", field)), f"{round(size, 2):g}"
     return name if name and names.get(name, pixels) == pixels else None
+
+
+def _plain(value: Color | float | str) -> Hashable:
+    """Words are quoted, so that they cannot pass for a colour."""
+    return value.hex if isinstance(value, Color) else repr(value) if isinstance(value, str) else round(value, 2)
 
 
 def _hex(paint: Paint) -> str:

@@ -5,7 +5,7 @@ import pytest
 from tests.support.harness import require_browser
 
 # Two tokens have the brand's value, so only the name in the CSS can tell which one is meant.
-TOKENS = ":root { --brand: #0f766e; --ok: #0f766e; --deep: #115e59; --round: 6px }"
+TOKENS = ":root { --brand: #0f766e; --ok: #0f766e; --deep: #115e59; --round: 6px; --face: Inter, serif }"
 
 
 @pytest.fixture(scope="module")
@@ -26,6 +26,10 @@ def branded(live):
         ("p { background: white; box-shadow: 0 2px 8px var(--brand) }", "0 2 8 $brand"),
         ("p { background: white; box-shadow: 0 0 0 3px var(--brand) }", "stroke=$brand"),
         ("p { background: white; outline: 2px solid var(--brand) }", "stroke=$brand"),
+        ("p { font-family: var(--face); font-weight: 600 }", "font=$face"),
+        ("body { p { &:first-of-type { background: var(--brand) } } }", "fill=$brand"),
+        ("p { @media (width > 1px) { background: var(--ok) } }", "fill=$ok"),
+        ("p { &::before { content: ''; width: 40px; background: var(--brand) } }", "fill=$brand"),
     ],
 )
 def test_decorations_are_bound(branded, css, bound):
@@ -35,12 +39,25 @@ def test_decorations_are_bound(branded, css, bound):
     assert bound in markup and "#0f766e" not in markup.replace("(#0f766e)", "")
 
 
+def test_paint_that_passes_from_cells_to_their_row_stays_bound(branded):
+    cells = "th { background: var(--brand) } td { border-top: 1px solid var(--ok) }"
+    html = f"<style>{TOKENS} {cells}</style><table cellspacing=0><tr><th>Day<th>Fee<tr><td>Monday<td>45</table>"
+    markup = branded.call("figma_metadata", nodeId=branded.call("figma_import", html=html).json["id"]).text
+    assert "fill=$brand" in markup and "stroke=$ok" in markup
+
+
+@pytest.mark.parametrize("shade", ["color-mix(in srgb, var(--ok) 25%, white)", "rgb(from var(--ok) r g b / 50%)"])
+def test_a_colour_that_is_computed_from_a_variable_is_reported(branded, shade):
+    html = f"<style>{TOKENS}</style><p style='color:var(--brand);box-shadow:0 0 0 3px {shade}'>Book"
+    assert "will not follow them: --ok." in " ".join(branded.call("figma_import", html=html).json["notes"])
+
+
 def test_a_page_gives_its_own_tokens_and_an_import_says_how(open_live, tmp_path):
     require_browser()
     live, page = open_live(), tmp_path / "page.html"
     page.write_text(f"<title>Don't</title><STYLE>{TOKENS}</STYLE><p style='color:var(--ok)'>It's {{ booked")
     assert "import_tokens" in " ".join(live.call("figma_import", path=str(page)).json["notes"])
-    assert live.command("import_tokens", path=str(page))["variables created"] == 4
+    assert live.command("import_tokens", path=str(page))["variables created"] == 5
     answer = live.call("figma_import", path=str(page)).json
     assert "import_tokens" not in " ".join(answer["notes"])
     assert "color=$ok" in live.call("figma_metadata", nodeId=answer["id"]).text

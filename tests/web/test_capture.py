@@ -288,6 +288,45 @@ def test_a_box_that_scrolls_does_not_stretch_the_page_and_an_auto_margin_stays_e
     assert (result.design.root.sizing_y, side.sizing_y, side.layout.justify) == ("FIXED", "FILL", "SPACE_BETWEEN")
 
 
+@pytest.mark.parametrize(
+    "css", ["", "a{margin-top:auto}", "p{flex:1}", "p{margin-bottom:auto}", "li{justify-content:space-between}"]
+)
+@pytest.mark.parametrize("rows", [1, 2])
+def test_the_spare_room_of_a_stretched_card_is_no_gap_or_padding(arranged, css, rows):
+    cards = "<li><b>Short</b><p>One</p><a>More</a><li><b>Tall</b><p>One<br>Two</p><a>More</a>" * rows
+    result = arranged(
+        "<style>ul{display:grid;grid-template-columns:1fr 1fr;gap:16px}p{margin:0}"
+        f"li{{display:flex;flex-direction:column;gap:8px;padding:20px;background:#eee}}{css}</style><ul>{cards}</ul>",
+        "ul",
+    )
+    cards = result.design.root.children
+    assert [card.sizing_y for card in cards] == ["FILL", "HUG"] * rows
+    lengths = {
+        size for card in cards for one in card.walk() if one.layout for size in (*one.layout.padding, one.layout.gap)
+    }
+    assert lengths <= {0, 8, 20}
+    for card in cards[::2] if css else ():
+        assert card.layout.is_spread or card.children[0].sizing_y == "FILL"
+
+
+def test_an_empty_spacer_stays_elastic(arranged):
+    items = "<a>Home</a><a>Inbox</a><i style=flex:1></i><a>Help</a>"
+    result = arranged(f"<nav style='display:flex;flex-direction:column;height:400px'>{items}</nav>", "nav")
+    assert [child.sizing_y for child in result.design.root.children] == ["FILL", "HUG"]
+
+
+@pytest.mark.parametrize("indent", [0, 20])
+def test_markers_that_hang_out_of_a_list_leave_the_padding_around_it_alone(arranged, indent):
+    result = arranged(
+        f"<style>::marker{{color:red}}ol{{padding-left:{indent}px}}</style>"
+        "<aside style='width:300px;padding:24px;background:#eee'><h2>Bring</h2><ol><li>ID<li>Card</ol><hr></aside>",
+        "aside",
+    )
+    panel = result.design.root
+    assert (panel.layout.padding.left, panel.layout.align) == (24, "MIN")
+    assert {child.sizing_x for child in panel.children} == {"FILL"}
+
+
 def test_a_modal_dialog_lies_over_its_backdrop_wherever_it_is_declared(arranged):
     result = arranged(
         '<style>::backdrop{background:#00000080}</style><div style="overflow:hidden;scale:1;height:30px">Page'

@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from typing import NamedTuple
 
 from figloop.design.collector import collector_paused
-from figloop.design.infer import Hint, infer_layout, is_added
-from figloop.design.layout import X_AXIS, Y_AXIS, content_size, flow_of
+from figloop.design.infer import Hint, infer_layout
+from figloop.design.layout import X_AXIS, Y_AXIS, Axis, content_size, flow_of
 from figloop.design.model import Design, Font, Layer, Layout, Sides
 from figloop.web.capture.lists import join_lists
 from figloop.web.capture.merging import merge_frames
 from figloop.web.capture.names import name_by_content
 from figloop.web.capture.result import Capture, Origin
 from figloop.web.capture.shapes import unframe_shapes
+from figloop.web.capture.spare_room import frame_room, free_room, has_room, note_room
 from figloop.web.capture.text import with_fonts
 from figloop.web.capture.wrappers import drop_wrappers
 
 _SLACK = 1.1  # px that inference may move a layer, to save a frame
-_SPARE = 48  # px by which a gap must pass the CSS gap to count as spare room
 _DRIFT = 1.2  # px that a row's last layer may move before the gap makes up for it
 
 
@@ -40,8 +41,10 @@ def arrange(capture: Capture) -> None:
     """Replaces `capture.design`. The frames that are added have no origin."""
     root, origins = capture.design.root, capture.origins
     join_lists(root, origins)
+    note_room(root, origins)
     drop_wrappers(root, origins)
     unframe_shapes(capture)
+    roomy = frame_room(root, origins)
     meant = {layer.id: _take_sizing(layer) for layer in root.walk()}
     root = infer_layout(root, {layer.id: _hint(layer, meant, origins[layer.id]) for layer in root.walk()}, slack=_SLACK)
     for layer in reversed(list(root.walk())):
@@ -50,12 +53,11 @@ def arrange(capture: Capture) -> None:
         if layer.layout:
             _keep_min_height(layer, meant.get(layer.id, _UNKNOWN))
             flow = {child: meant.get(child.id, _UNKNOWN) for child in flow_of(layer)}
-            _stretch(layer, flow)
+            _stretch(layer, flow, roomy)
             for child, sizing in flow.items():
                 if sizing.max_width:
                     _cap(child, layer, sizing.max_width, origins.get(layer.id))
-    for layer in root.walk():
-        _free_spare_height(layer, origins.get(layer.id))
+    free_room(root, origins, roomy)
     merge_frames(root, origins)
     excess: dict[Layer, float] = {}
     for layer in reversed(list(root.walk())):
@@ -115,18 +117,32 @@ def _hold_height(layer: Layer) -> None:
         layer.min_height = round(layer.height, 2)
 
 
-def _stretch(frame: Layer, flow: dict[Layer, _Sizing]) -> None:
+def _stretch(frame: Layer, flow: dict[Layer, _Sizing], roomy: set[str]) -> None:
     """The children that CSS stretches across the frame fill it. If the frame hugs, the fullest one gives its size."""
-    if not frame.layout or frame.layout.wraps or frame.layout.mode == "GRID":
+    if not frame.layout or frame.layout.wraps:
         return
-    axis = Y_AXIS if X_AXIS.is_main(frame) else X_AXIS
-    inner = axis.size(frame) - axis.insets(frame)
+    if frame.layout.mode == "GRID":
+        for _, cells in itertools.groupby(flow, lambda child: round(child.y)):
+            row = list(cells)
+            _stretch_line(frame, {child: flow[child] for child in row}, Y_AXIS, max(one.height for one in row), roomy)
+    else:
+        axis = Y_AXIS if X_AXIS.is_main(frame) else X_AXIS
+        _stretch_line(frame, flow, axis, axis.size(frame) - axis.insets(frame), roomy)
+
+
+def _stretch_line(frame: Layer, flow: dict[Layer, _Sizing], axis: Axis, inner: float, roomy: set[str]) -> None:
     full = [child for child in flow if abs(axis.size(child) - inner) < 0.1 and child.transform.is_upright]
     meant = {child: (flow[child].across if axis is X_AXIS else flow[child].down) == "FILL" for child in full}
-    full.sort(key=lambda one: (meant[one], axis.sizing(one) != "HUG", one.min_height is not None, axis.padding(one)))
+
+    def emptiness(one: Layer) -> tuple[bool, bool, bool, bool, float]:
+        is_roomy = axis is Y_AXIS and has_room(one, roomy)
+        return meant[one], axis.sizing(one) != "HUG", is_roomy, one.min_height is not None, axis.padding(one)
+
+    full.sort(key=emptiness)
     if axis is Y_AXIS and frame.sizing_y == "HUG" and any(meant[child] and _scrolls(child) for child in full):
         frame.sizing_y, frame.min_height = "FIXED", None  # or it would grow to what the child cuts off
-    for child in full[axis.sizing(frame) == "HUG" :]:
+    hugs = axis.sizing(frame) == "HUG" or (frame.layout is not None and frame.layout.mode == "GRID")
+    for child in full[hugs:]:
         if meant[child] and axis is X_AXIS:
             child.sizing_x = "FILL"
         elif meant[child] and not child.text:
@@ -138,26 +154,6 @@ def _scrolls(layer: Layer) -> bool:
     if layer.clips and layer.layout and content_size(layer, Y_AXIS) > layer.height + 1:
         return True
     return any(child.sizing_y == "FILL" and _scrolls(child) for child in layer.children)
-
-
-def _free_spare_height(frame: Layer, origin: Origin | None) -> None:
-    """In a flex column with a height of its own, a large gap is spare room, as `margin-top: auto` makes it."""
-    layout, flow = frame.layout, flow_of(frame)
-    if not layout or not origin or "flex" not in origin.display or layout.mode != "VERTICAL":
-        return
-    if frame.sizing_y == "HUG" or any(child.sizing_y == "FILL" for child in flow):
-        return
-    if abs(content_size(frame, Y_AXIS) - frame.height) > 1:
-        return
-    if len(flow) == 2 and layout.gap > origin.gap[1] + _SPARE:
-        frame.layout = layout._replace(gap=0, justify="SPACE_BETWEEN")
-        return
-    for child in flow:
-        inner = child.layout
-        if inner and is_added(child) and inner.mode == "VERTICAL" and inner.padding.bottom > _SPARE:
-            child.sizing_y = "FILL"
-            child.layout = inner._replace(padding=inner.padding._replace(bottom=0), justify="MIN")
-            return
 
 
 def _cap(child: Layer, frame: Layer, max_width: float, origin: Origin | None) -> None:

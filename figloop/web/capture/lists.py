@@ -22,6 +22,16 @@ def join_lists(root: Layer, origins: dict[str, Origin]) -> None:
         else:  # a bullet can also stand alone, whereas a number would start again at 1
             texts = {item: _joined([item], frame) for item in items if item.children[0].name == "•"}
             frame.children = [texts.get(item) or item for item in frame.children]
+            _hang_markers(frame, origins)
+
+
+def _hang_markers(frame: Layer, origins: dict[str, Origin]) -> None:
+    """Markers that stick out of the list are absolute, or they would eat into the padding of the frames around it."""
+    inner = (child for item in frame.children for child in item.children)
+    markers = [child for child in inner if origins[child.id].selector.endswith("::marker")]
+    if any(one.box.x < frame.box.x - 0.1 or one.box.right > frame.box.right + 0.1 for one in markers):
+        for marker in markers:
+            marker.is_absolute = True
 
 
 def _is_plain_item(item: Layer, origins: dict[str, Origin]) -> bool:

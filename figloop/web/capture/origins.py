@@ -79,6 +79,8 @@ class Origins:
             floats=style["float"] != "none",
             padding=style.padding,
             margin=style.margin,
+            takes_room_above=style.margin.top > 0 and own.tag[0] != ":" and own.declared("margin-top") == "auto",
+            takes_room_below=style.margin.bottom > 0 and own.tag[0] != ":" and own.declared("margin-bottom") == "auto",
             gap=(length(style["column-gap"]), length(style["row-gap"])) if is_container else (0, 0),
             direction=direction_of(style),
             wraps=style.is_flex and style["flex-wrap"] != "nowrap",
@@ -101,7 +103,10 @@ class Origins:
             pixels = float(size[1]) * (self._rem if size[2] == "rem" else 1) if size else None
             if name.startswith("--tw-"):  # Tailwind's plumbing
                 continue
-            if layer.text:
+            if field == "mixed":
+                if holder is node.element and color(value).a:
+                    yield f"mixed {name}", name
+            elif layer.text:
                 if field == "color" and color(value).hex == color(style["-webkit-text-fill-color"]).hex:
                     yield "color", name
                 elif field in ("font", "font-size") and pixels == style.font_size:

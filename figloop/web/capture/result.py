@@ -21,6 +21,9 @@ class Origin(NamedTuple):
     custom_properties: Mapping[str, str] = NOTHING
     padding: Sides = Sides()
     margin: Sides = Sides()
+    takes_room_above: bool = False  # by an auto margin
+    takes_room_below: bool = False
+    room_end: float | None = None  # of a flex column: the y on the page at which its spare room ends
     gap: tuple[float, float] = (0, 0)  # between columns, and between rows
     display: str = ""
     floats: bool = False

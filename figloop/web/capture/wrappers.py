@@ -41,7 +41,7 @@ def _tidy(frame: Layer, origins: dict[str, Origin]) -> None:
     _drop_hidden_fills(frame, flow)
     is_row = _are_side_by_side(flow)
     if is_row and len(flow) == len(frame.children):
-        _lift_paint(frame, flow)
+        _lift_paint(frame, flow, origins)
     # Columns of a grid, cells and links make their gaps from equal paddings.
     unshared = {"top": 0, "bottom": 0} if is_row else {}
     paddings = {origins[child.id].padding._replace(**unshared) if is_wrapper(child) else None for child in flow}
@@ -72,7 +72,7 @@ def _drop_hidden_fills(frame: Layer, flow: list[Layer]) -> None:
         child.fills = ()
 
 
-def _lift_paint(row: Layer, cells: list[Layer]) -> None:
+def _lift_paint(row: Layer, cells: list[Layer], origins: dict[str, Origin]) -> None:
     """The background and the rules that all cells of a row share become the row's, so the cells may be wrappers."""
     first = cells[0]
     look = (first.fills, first.strokes, first.stroke_weights, first.dashes)
@@ -83,6 +83,9 @@ def _lift_paint(row: Layer, cells: list[Layer]) -> None:
     is_plain = all(cell.children and cell.opacity == 1 and not any(cell.radii) and not cell.effects for cell in cells)
     if is_tiled and is_plain and all((one.fills, one.strokes, one.stroke_weights, one.dashes) == look for one in cells):
         row.fills, row.strokes, row.stroke_weights, row.dashes = row.fills + first.fills, *look[1:]
+        origin, theirs = origins[row.id], origins[first.id].custom_properties
+        names = {field: theirs[field] for field in ("fills", "strokes") if field in theirs}
+        origins[row.id] = origin._replace(custom_properties={**origin.custom_properties, **names})
         for cell in cells:
             cell.fills = cell.strokes = ()
 

@@ -6,8 +6,9 @@ import { svgFacts } from "./svg.js";
 const MARK = "data-figloop";
 const GENERIC_FAMILY = /^(serif|sans-serif|monospace|cursive|fantasy|math|system-ui)$/;
 const CANVAS_MILLISECONDS = 1500;
-const DECLARED = ["width", "height", "top", "right", "bottom", "left"];
+const DECLARED = ["width", "height", "top", "right", "bottom", "left", "margin-top", "margin-bottom"];
 const PSEUDO_ELEMENTS = ["::before", "::after", "::marker"];
+const MIXED_COLOR = /color-mix\(|\(from /;
 const BINDABLE =
   /(?:^|;) ?((?:background|border|box-shadow|outline|color|accent|fill|stroke|font|padding|gap|row|column)[\w-]*):([^;]*)/g;
 
@@ -74,6 +75,7 @@ function placeholderColor(field) {
 /**
  * For each element, the [pseudo-element or "", CSS property, custom property] of the rules that match it. The cascade
  * is left out: the caller keeps only a custom property whose value the element really has.
+ * One that another colour is computed from is also listed under the property "mixed".
  * @param {(Document | ShadowRoot)[]} roots
  * @returns {Map<Element, string[][]>}
  */
@@ -81,21 +83,25 @@ function customPropertyReferences(roots) {
   const found = new Map();
   const pairsIn = (text) =>
     [...text.matchAll(BINDABLE)].flatMap(([, field, value]) =>
-      [...value.matchAll(/var\((--[^\s,)]+)/g)].map(([, name]) => [field, name]),
+      [...value.matchAll(/var\((--[^\s,)]+)/g)].flatMap(([, name]) => [
+        [field, name],
+        ...(MIXED_COLOR.test(value) ? [["mixed", name]] : []),
+      ]),
     );
   const add = (element, pairs, pseudo = "") =>
     found.set(element, [...(found.get(element) ?? []), ...pairs.map((pair) => [pseudo, ...pair])]);
-  const visit = (owner, root) => {
+  const visit = (owner, root, outer = "") => {
     for (const rule of owner.cssRules ?? []) {
       try {
-        const pairs = rule.selectorText ? pairsIn(rule.style.cssText) : [];
+        const whole = rule.selectorText ? unnested(rule.selectorText, outer) : outer;
+        const pairs = whole && rule.style ? pairsIn(rule.style.cssText) : [];
         for (const pseudo of pairs.length ? ["", ...PSEUDO_ELEMENTS] : []) {
-          if (!rule.selectorText.includes(pseudo)) continue;
+          if (!whole.includes(pseudo)) continue;
           // A pseudo-element cannot be selected, so its owner is.
-          const selector = pseudo ? rule.selectorText.replaceAll(pseudo, ":is(*)") : rule.selectorText;
+          const selector = pseudo ? whole.replaceAll(pseudo, ":is(*)") : whole;
           for (const element of root.querySelectorAll(selector)) add(element, pairs, pseudo);
         }
-        visit(rule.styleSheet ?? rule, root);
+        visit(rule.styleSheet ?? rule, root, whole);
       } catch {
         // A style sheet of another origin cannot be read.
       }
@@ -106,6 +112,14 @@ function customPropertyReferences(roots) {
     for (const element of root.querySelectorAll('[style*="var("]')) add(element, pairsIn(element.style.cssText));
   }
   return found;
+}
+
+/**
+ * @param {string} selector
+ * @param {string} outer The selector of the rule around it, if there is one.
+ */
+function unnested(selector, outer) {
+  return selector.replace(/\\.|"[^"]*"|&/g, (part) => (part === "&" && outer ? `:is(${outer})` : part));
 }
 
 /**
