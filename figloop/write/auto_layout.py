@@ -167,7 +167,7 @@ class _Conversion:
         if child.is_absolute:
             constraints = {"horizontal": child.constraint_x, "vertical": child.constraint_y}
             return {"constraints": constraints} if child.visible and child.type not in GROUP_TYPES else {}
-        props: Values = {SIZING["width"]: "FILL"} if child.sizing_x == "FILL" else {}
+        props: Values = {field: "FILL" for field, sizing in _sizings(child) if sizing == "FILL"}
         if child.text and child.text != self._old[child.id].text:
             props |= {SIZING["height"]: "HUG", **_least_height(child)}
         return props
@@ -188,9 +188,12 @@ def _shielded(layer: Layer) -> Layer:
     return frame
 
 
+def _sizings(layer: Layer) -> Iterator[tuple[str, str]]:
+    return zip(SIZING.values(), (layer.sizing_x, layer.sizing_y))
+
+
 def _hugs(frame: Layer) -> Values:
-    sizings = zip(SIZING.values(), (frame.sizing_x, frame.sizing_y))
-    hugs = {field: "HUG" for field, sizing in sizings if sizing == "HUG"}
+    hugs = {field: "HUG" for field, sizing in _sizings(frame) if sizing == "HUG"}
     return _least_height(frame) | hugs if frame.layout else {}
 
 

@@ -1,5 +1,7 @@
 """Layout inference, on small cases, on generated trees, and on recorded pages without their auto layout."""
 
+from itertools import chain
+
 import pytest
 
 from figloop.design.infer import Hint, infer_layout, is_added, left_absolute
@@ -262,7 +264,7 @@ def test_a_page_gets_back_the_layout_that_was_taken_from_it(name):
     found = [(layer.layout, truth[layer.id].layout) for layer in after.walk(False) if len(flow_of(layer)) > 1
              and not is_added(layer)]  # fmt: skip
     assert sum(bool(own) and layout.mode == own.mode for layout, own in found) >= 0.9 * len(found) > 0
-    assert not any(placed_texts(after)) and sum(map(is_added, after.walk())) <= 2
+    assert not any(placed_texts(after)) and sum(map(is_added, after.walk())) <= 1
     assert largest_move(before, after) <= 1
 
 
@@ -324,3 +326,66 @@ def test_content_that_grows_ends_above_a_fixed_bar():
     root = inferred(frame(390, 844, label(20, 0), label(20, 680), bar))
     assert (root.min_height, root.sizing_y) == (844, "HUG")
     assert root.layout.padding.bottom >= 84
+
+
+def table_rows(edges, widths, has_icons):
+    """`edges` gives each column's x, and the share of a label that lies before it."""
+    return [
+        [
+            *[shape(12, 40 * y, 20, 20)] * has_icons,
+            *(label(x - w * share, 40 * y, w) for (x, share), w in zip(edges, row)),
+        ]
+        for y, row in enumerate(widths)
+    ]
+
+
+@pytest.mark.parametrize("keep_layers", [False, True])
+@pytest.mark.parametrize("is_grouped", [False, True])
+@pytest.mark.parametrize("has_icons", [False, True])
+@pytest.mark.parametrize("shares", [(0, 1, 1, 1), (0, 0.5, 1, 0), (0, 1, 0, 1), (0, 0, 0.5, 1), (0, 1, 1), (0, 0, 0)])
+def test_each_column_of_a_table_keeps_its_own_edge_as_words_grow(shares, has_icons, is_grouped, keep_layers):
+    edges = list(zip((40, 330, 520, 760), shares))
+    widths = ((40, 20, 26, 44), (110, 8, 56, 66), (96, 18, 48, 60), (70, 30, 36, 52))
+    rows = table_rows(edges, widths, has_icons)
+    layers = [group(shape(0, 40 * y - 8, 860, 36), *row) for y, row in enumerate(rows)] if is_grouped else chain(*rows)
+    root = inferred(frame(860, 156, *layers, at=(0, -8)), keep_layers=keep_layers)
+    for at, layer in enumerate(layer for layer in root.walk() if layer.text):
+        layer.width += at * 7 % 23
+    boxes = laid_out(root)
+    for row in rows:
+        found = [boxes[cell["id"]] for cell in row[has_icons:]]
+        assert [box.x + box.width * share for box, share in zip(found, shares)] == [x for x, _ in edges]
+
+
+def test_a_bold_total_is_a_row_like_those_above_it():
+    rows = [[label(0, 32 * y, 50 + y, size=size), label(200, 32 * y, size=size)] for y, size in enumerate((14, 14, 16))]
+    assert outline(inferred(frame(260, 84, *chain(*rows)))) == (["Hi", "Hi"],) * 3
+
+
+def test_a_gap_that_is_a_pixel_wider_does_not_split_a_list():
+    rows = [group(shape(0, y, 300, 40), label(16, y + 10)) for y in (0, 48, 97, 145, 193, 241, 289, 337, 385, 433)]
+    assert len(inferred(frame(300, 473, *rows)).children) == len(rows)
+
+
+@pytest.mark.parametrize("keep_layers", [False, True])
+@pytest.mark.parametrize("is_grouped", [False, True])
+@pytest.mark.parametrize("bottom", [0, 36, 300])
+def test_content_grows_down_beside_a_sidebar_that_keeps_the_height_of_the_page(bottom, is_grouped, keep_layers):
+    side = [shape(0, 0, 220, 800), label(24, 28, name="logo"), label(24, 96)]
+    content = [label(260, 36, name="title"), shape(260, 90, 700, 710 - bottom), label(280, 110)]
+    layers = [group(*side), group(*content)] if is_grouped else side + content
+    root = inferred(frame(1000, 800, *layers), keep_layers=keep_layers)
+    named(root, "title").height += 400
+    boxes = laid_out(root)
+    assert [boxes[named(root, name).id].y for name in ("logo", "title")] == [28, 36]
+    assert root.height >= 1200 - bottom
+    assert flow_of(root)[0].sizing_y == "FILL"
+
+
+def test_captioned_figures_at_even_steps_stay_there_as_captions_grow():
+    places = ((0, 48), (118, 36), (237, 25))
+    figures = [one for x, w in places for one in (label(x, 0, w, size=12, name=str(x)), label(x, 24, 20))]
+    root = inferred(frame(326, 70, *figures, shape(0, 69, 326, 1)))
+    named(root, "0").width += 30
+    boxes = laid_out(root)
+    assert [boxes[named(root, str(x)).id].x for x, _ in places] == pytest.approx([0, 118, 237], abs=0.5)

@@ -151,3 +151,18 @@ def test_a_hidden_background_stays_at_the_back(live):
     root = live.call("figma_build", markup=markup).json["id"]
     live.command("auto_layout", nodeId=root)
     assert live.rig.person(CHILDREN % root)[0] == "Night"
+
+
+@pytest.mark.parametrize("holder", ["%s", "<group>%s</group>", "<frame width=220 height=800>%s</frame>"])
+def test_a_sidebar_follows_the_content_down(live, holder):
+    side = "<rect name=Side width=220 height=800 fill=#123/><text x=24 y=28>Logo</text><text x=24 y=96>Home</text>"
+    content = "<text name=Title x=260 y=36>Invoice</text><rect x=260 y=90 width=700 height=710 fill=#eee/>"
+    markup = f"<frame name=Page width=1000 height=800>{holder % side}{content}</frame>"
+    names = live.call("figma_build", markup=markup).json["names"]
+    root = names["Page"]
+    convert_and_undo(live, root)
+    live.command("auto_layout", nodeId=root)
+    live.call("figma_edit", nodeId=names["Title"], set={"text": "Invoice\nOverdue"})
+    page, side, title = (boxes(live, root)[names[name]] for name in ("Page", "Side", "Title"))
+    assert side["height"] == page["height"] > 800
+    assert (side["y"], title["y"]) == (page["y"], page["y"] + 36)

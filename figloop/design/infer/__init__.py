@@ -4,7 +4,7 @@ Each container goes through these steps, outermost first:
 
 1. `regrouping` finds the blocks that it holds, and `stacking` decides what lies on what, and what stays absolute.
 2. `cuts` divides the rest into rows and columns.
-3. `spacing`, with `grouping`, finds gaps, padding, alignment and sizing, lays the result out, and compares.
+3. `spacing`, with `grouping` and `columns`, finds gaps, padding, alignment and sizing, and checks the result.
 4. `order` restores the paint order. Where it cannot, the layers in the way go absolute and the steps run again.
 """
 
@@ -63,6 +63,8 @@ def infer_layout(
         if placed is None:
             if layer.type == "GROUP" and len(layer.children) > 1 and layer.id not in survey.filling:
                 layer.sizing_x = "FIXED"  # Filling would scale what it holds.
+            if layer.type == "GROUP" and layer.id not in survey.filling_down:
+                layer.sizing_y = "FIXED"
             layer.children = [copied(child) for child in layer.children]
             placed = [(child, slack) for child in layer.children]
         depths = _link(layer, {child for child, _ in placed})

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from figloop.design.geometry import Box, Matrix, contains, overlap_size, transformed, union
+from figloop.design.infer.columns import Column, find_columns
 from figloop.design.layout import AXES, X_AXIS, Y_AXIS, Axis, box_in_parent
 from figloop.design.model import FRAME_TYPES, Layer
 from figloop.design.queries import has_effect
@@ -59,6 +60,8 @@ class Block:
     hint: Hint = NO_HINT
     is_tile: bool = False  # a sibling with other words has the same width, so the width is not that of the words
     is_cell: bool = False  # an added frame that keeps its content centred where it is
+    side: str | None = None  # MIN or MAX, for a cell of a table that keeps its content to that side
+    column: Column | None = None  # of a label in a table
     z: int = 0  # its place in the paint order
     loose: bool = False  # an added frame that shows nothing, so it may grow to take up an offset as padding
     axis: Axis = Y_AXIS
@@ -99,7 +102,9 @@ class Survey:
         self.levels: dict[str, int] = {}  # of nesting below each layer
         self.tiles: set[str] = set()
         self.filling = {layer.id for layer in root.walk() if layer.sizing_x == "FILL"}
+        self.filling_down = {layer.id for layer in root.walk() if layer.sizing_y == "FILL"}
         self.reach: dict[str, Box] = {}  # of a layer whose children stick out: all of it, in its own coordinates
+        self.columns = find_columns(list(filter(is_label, root.walk(hidden=False))))
         for layer in reversed(list(root.walk())):
             self.note(layer)
 
@@ -128,6 +133,8 @@ class Survey:
             return sizing == "FILL"
         if layer.type == "GROUP" and (not self.texts[layer.id] or len(shown) == 1):
             return self.texts[layer.id] > 0 and self.elastic[shown[0].id]
+        if len(shown) == 1 and is_label(shown[0]) and layer.width - shown[0].width <= EXACT:
+            return False
         if layer.type == "GROUP" or layer.type in FRAME_TYPES:
             is_drawing = not self.texts[layer.id] and shown and not any(self.elastic[child.id] for child in shown)
             return layer.width >= _WIDE and not (is_drawing and layer.height * 3 > layer.width)
@@ -140,7 +147,8 @@ class Survey:
         font = layer.text.font if layer.text else None
         kind = (font.size, font.weight) if font else "box" if texts else "graphic"
         hint = self.hints.get(layer.id, NO_HINT)
-        return Block(copied(layer), box, texts, self.elastic[layer.id], kind, hint, layer.id in self.tiles)
+        is_tile, column = layer.id in self.tiles, self.columns.get(layer.id)
+        return Block(copied(layer), box, texts, self.elastic[layer.id], kind, hint, is_tile, column=column)
 
 
 def tiles(siblings: Iterable[tuple[T, float, int]]) -> list[T]:

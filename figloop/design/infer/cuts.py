@@ -95,6 +95,8 @@ def _kind(row: list[Block]) -> object:
 def _end_of_like_columns(rows: Bands, first: int) -> int:
     """A row of pictures above a row of captions is a row of cards. Rows that repeat are a table's."""
     kinds, blocks, end = [_kind(rows[first])], rows[first], first + 1
+    if first and _kind(rows[first - 1]) == kinds[0]:
+        return end
     while kinds[0] and end < len(rows) and len(rows[end]) == len(rows[first]):
         kind = _kind(rows[end])
         repeats = kind in kinds or (end + 1 < len(rows) and _kind(rows[end + 1]) == kind)

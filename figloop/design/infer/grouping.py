@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from figloop.design.infer.blocks import Block, Hint, added, are_alike
+from figloop.design.infer.blocks import EXACT, Block, Hint, added, are_alike
+from figloop.design.infer.columns import Column
 from figloop.design.layout import X_AXIS, Y_AXIS, Axis
 
 _MAX_NESTING = 5  # of groups made for uneven gaps; deeper ones become padding
+_LEAST_LANE = 16  # px between the columns of a table
 
 
 def gaps(blocks: list[Block], axis: Axis) -> list[float]:
@@ -30,6 +32,12 @@ def _is_spread(blocks: list[Block], axis: Axis) -> bool:
     found = gaps(blocks, axis)
     is_plain = len(blocks) > 2 and all(block.kind == blocks[0].kind for block in blocks)
     return axis is X_AXIS and is_plain and min(found) > 16 and max(found) < 1.4 * min(found)
+
+
+def _has_slips(blocks: list[Block], axis: Axis) -> bool:
+    """Whether a few gaps are wider than the rest by a slip of the hand, which marks no groups."""
+    found = sorted(gaps(blocks, axis))
+    return found[-1] - found[0] <= min(2, found[0] / 4) and found[len(found) * 2 // 3] - found[0] <= EXACT
 
 
 def runs(blocks: list[Block], continues: Callable[[list[Block], Block], bool]) -> Iterator[list[Block]]:
@@ -60,7 +68,7 @@ def as_cells(row: Block, slack: float) -> list[Block] | None:
     """Stretching cells for a row whose blocks are placed by their centres or by columns, and not by gaps."""
     if len(row.flow) < 2 or any(block.elastic and not block.layer.text for block in row.flow):
         return None
-    return _tabs(row, slack) or _centred_title(row, slack) or _columns(row)
+    return _tabs(row, slack) or _centred_title(row, slack) or _columns(row) or _pitched(row, slack)
 
 
 def _centre(block: Block) -> float:
@@ -101,21 +109,68 @@ def _centred_title(row: Block, slack: float) -> list[Block] | None:
 
 
 def _columns(row: Block) -> list[Block] | None:
-    """In a table's row each gap is what the words leave of their column, so no two are alike."""
-    flow, found = row.flow, gaps(row.flow, X_AXIS)
-    if len(flow) < 4 or min(found) < 16 or len({round(gap / 2) for gap in found}) < len(found) - len(found) // 4:
+    """The cells of a table's row. They part only at edges that all rows share, so each row gets the same."""
+    close = list(runs(row.flow, lambda run, block: block.box.x - run[-1].box.right < _LEAST_LANE))
+    in_columns = sum(any(map(_is_in_column, part)) for part in close)
+    if in_columns < max(3, len(close) / 2) and not _has_ragged_gaps(row.flow):
         return None
-    if _is_spread(flow, X_AXIS) and not flow[0].layer.text:
-        return None
-    cells = [added([block], Y_AXIS, "Cell") for block in flow[:-2]]
-    for cell, after in zip(cells, flow[1:]):
-        cell.stretch(X_AXIS, cell.box.x, after.box.x)
-    # The last column often ends at the right, so where it starts differs by row. It shares a cell with its neighbour.
-    cells.append(added(flow[-2:], X_AXIS, "Cell"))
-    cells[-1].hint = Hint(justify="SPACE_BETWEEN")
-    for cell in cells:
-        cell.is_tile = cell.elastic = True
+    blocks = _framed(close, X_AXIS)
+    # The last column often ends at the right.
+    columns = [block.column or Column("MAX" if block is blocks[-1] else "MIN") for block in blocks]
+    cells: list[Block] = []
+    start, held = max(blocks[0].box.x - columns[0].before * (columns[0].align != "MIN"), row.box.x), []
+    for at, (block, column) in enumerate(zip(blocks, columns)):
+        held.append(block)
+        end = block.box.right + column.after * (column.align != "MAX")
+        if block is blocks[-1]:
+            end = min(end, row.box.right)
+        elif columns[at + 1].align == "MIN":
+            end = blocks[at + 1].box.x
+        elif column.align != "MIN":
+            end = min(end, blocks[at + 1].box.x)
+        elif columns[at + 1].align == "CENTER":
+            end = max(blocks[at + 1].box.x - columns[at + 1].before, block.box.right)
+        else:
+            continue  # No edge lies between words that start at the left and words that end at the right.
+        cells.append(_table_cell(held, column.align, start, end))
+        start, held = end, []
     return cells
+
+
+def _pitched(row: Block, slack: float) -> list[Block] | None:
+    """Like blocks of different widths that start at even steps, as a row of captioned figures does."""
+    flow, left = row.flow, row.flow[0].box.x
+    pitch = (flow[-1].box.x - left) / (len(flow) - 1)
+    if len(flow) < 3 or min(gaps(flow, X_AXIS)) < _LEAST_LANE or even_gap(flow, X_AXIS, slack) is not None:
+        return None
+    if any(block.kind != flow[0].kind or abs(left + pitch * at - block.box.x) > slack for at, block in enumerate(flow)):
+        return None
+    edges = [left + pitch * at for at in range(len(flow))]
+    edges.append(max(min(edges[-1] + pitch, row.box.right), flow[-1].box.right))
+    return [_table_cell([block], "MIN", start, end) for block, start, end in zip(flow, edges, edges[1:])]
+
+
+def _is_in_column(block: Block) -> bool:
+    return block.column is not None or (block.loose and block.texts <= 2 and any(map(_is_in_column, block.flow)))
+
+
+def _has_ragged_gaps(blocks: list[Block]) -> bool:
+    """In a table's row each gap is what the words leave of their column, so no two are alike."""
+    found = gaps(blocks, X_AXIS)
+    are_unlike = len({round(gap / 2) for gap in found}) >= len(found) - len(found) // 4
+    is_spread = _is_spread(blocks, X_AXIS) and not blocks[0].layer.text
+    return len(blocks) >= 4 and min(found) >= _LEAST_LANE and are_unlike and not is_spread
+
+
+def _table_cell(blocks: list[Block], align: str, start: float, end: float) -> Block:
+    if align == "CENTER":
+        return _cell(blocks[0], start, end)
+    cell = added(blocks, X_AXIS if len(blocks) > 1 else Y_AXIS, "Cell")
+    cell.is_tile = cell.elastic = True
+    cell.side = align
+    cell.hint = Hint(justify="SPACE_BETWEEN") if len(blocks) > 1 else cell.hint
+    cell.stretch(X_AXIS, start, end)
+    return cell
 
 
 def _cell(block: Block, start: float, end: float) -> Block:
@@ -127,7 +182,8 @@ def _cell(block: Block, start: float, end: float) -> Block:
 
 def grouped(blocks: list[Block], axis: Axis, misfits: set[Block], slack: float, depth: int) -> list[Block]:
     """Fewer blocks, if nesting suits the line better than padding. `misfits` are off the line's alignment."""
-    if even_gap(blocks, axis, slack) is None and depth < _MAX_NESTING and not _is_spread(blocks, axis):
+    is_even = even_gap(blocks, axis, slack) is not None or _is_spread(blocks, axis) or _has_slips(blocks, axis)
+    if not is_even and depth < _MAX_NESTING:
         widest = max(gaps(blocks, axis))
         parts = list(runs(blocks, lambda run, block: block.start(axis) - run[-1].end(axis) < widest - min(slack, 0.5)))
         is_pattern = all(len(part) > 1 for part in parts)

@@ -15,6 +15,7 @@ from figloop.design.queries import is_painted
 _MARGIN = 0.13  # of a frame's size: more room than this beside its content is not padding
 _BY_EYE = 4  # px by which two margins that are meant to be equal may differ
 _BAR_SHARE = 2 / 3  # of a frame's width; a narrower fixed layer is a button or a panel
+_LEAST_PAGE = 400  # px; a lower row has no sidebar
 _ROUNDING = 0.04  # px that a frame may be off even when no slack is left
 
 
@@ -148,8 +149,11 @@ def _is_snug(frame: Block, axis: Axis) -> bool:
 def _whole(frame: Block, axis: Axis, hugs: bool, slack: float) -> Fit:
     """How the flow, as one piece, sits in the frame."""
     (start, end), (lead, trail) = axis.span(frame.box), _margins(frame, axis)
-    is_off_centre = frame.is_cell and axis is X_AXIS and abs(lead - trail) > 2 * slack
-    if is_off_centre or (lead < -EXACT and trail < 0):
+    if frame.side and axis is X_AXIS:
+        is_pair = len(frame.flow) > 1
+        return Fit(start + lead * (is_pair or frame.side == "MIN"), end - trail * (frame.side == "MAX"), frame.side)
+    needs_centring = frame.is_cell and axis is X_AXIS and (abs(lead - trail) > 2 * slack or lead <= EXACT)
+    if needs_centring or (lead < -EXACT and trail < 0):
         return Fit(start + max(lead - trail, 0), end - max(trail - lead, 0), "CENTER")
     if lead < -EXACT:
         return Fit(start, end - trail, "MAX")
@@ -203,7 +207,10 @@ def _line(frame: Block, slack: float, depth: int) -> None:
     """Gives the frame the layout of one row or column."""
     main, cross = frame.axis, across(frame.axis)
     hugs = {axis: _hugs(frame, axis) for axis in AXES}
-    if main is X_AXIS and not hugs[main] and not frame.hint.direction and (cells := as_cells(frame, slack)):
+    sidebars = _sidebars(frame) if main is X_AXIS and hugs[cross] and not frame.hint.direction else []
+    if sidebars:
+        _stand_beside(frame, sidebars)
+    elif main is X_AXIS and not hugs[main] and not frame.hint.direction and (cells := as_cells(frame, slack)):
         frame.flow = cells
     elif not frame.hint.direction or _is_uneven(frame, slack):
         frame.flow = with_lists(frame.flow, main)
@@ -230,6 +237,30 @@ def _line(frame: Block, slack: float, depth: int) -> None:
     x, y = (along, fit) if main is X_AXIS else (fit, along)
     gap = 0 if justify == "SPACE_BETWEEN" else _tidy(gap)
     frame.layer.layout = Layout(main.direction, _padding(frame.box, x, y), gap, 0, justify, fit.align)
+
+
+def _sidebars(row: Block) -> list[Block]:
+    """The narrow panels as tall as the row, beside content that starts near its top."""
+    content, height = max(row.flow, key=lambda block: block.box.width), row.box.height
+    if height < _LEAST_PAGE or not content.texts or content.box.y - row.box.y > height * _MARGIN:
+        return []
+    narrow = (block for block in row.flow if block.texts and block.box.width * 2 <= content.box.width)
+    return [
+        block for block in narrow if not block.loose and not block.layer.text and block.box.height >= height - EXACT
+    ]
+
+
+def _stand_beside(row: Block, sidebars: list[Block]) -> None:
+    """The content hangs from the top, with its margins as padding, and the sidebars follow it down as it grows."""
+    row.layer.min_height = row.box.height
+    row.hint = row.hint._replace(align="MIN")
+    for at, block in enumerate(row.flow):
+        lead, trail = block.box.y - row.box.y, row.box.bottom - block.box.bottom
+        if lead > EXACT:
+            block = row.flow[at] = _loosened(block)
+            block.stretch(Y_AXIS, row.box.y, block.box.bottom + min(lead, trail))
+        elif block in sidebars and block.layer.sizing_y == "FIXED" and block.layer.transform.is_upright:
+            block.layer.sizing_y = "FILL"
 
 
 def _fill_width(column: Block, fit: Fit) -> None:

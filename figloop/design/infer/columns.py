@@ -1,0 +1,56 @@
+"""Finds the columns of tables. Only the rows around it show whether a label keeps its left, middle or right."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from figloop.design.geometry import share_before, union
+from figloop.design.model import Layer
+
+_LEAST_ROWS = 3
+_FURTHEST_ROW = 80  # px between two labels of a column
+_ALIGNS = {"LEFT": "MIN", "CENTER": "CENTER", "RIGHT": "MAX"}
+
+
+class Column(NamedTuple):
+    """How a label sits in its column, and how far the column reaches beyond it."""
+
+    align: str
+    before: float = 0
+    after: float = 0
+
+
+def find_columns(labels: list[Layer]) -> dict[str, Column]:
+    """The column of each label that has one, by id: the longest, or else that of the text's own alignment."""
+    found: dict[str, Column] = {}
+    best: dict[str, tuple[int, bool]] = {}
+    for align in _ALIGNS.values():
+        for column in _lined_up(labels, share_before(align)):
+            bounds = union([label.box for label in column])
+            for label in column:
+                rank = len(column), label.text is not None and _ALIGNS.get(label.text.align) == align
+                if rank > best.get(label.id, (_LEAST_ROWS - 1, True)):
+                    best[label.id] = rank
+                    found[label.id] = Column(align, label.box.x - bounds.x, bounds.right - label.box.right)
+    return found
+
+
+def _lined_up(labels: list[Layer], share: float) -> Iterator[list[Layer]]:
+    """The runs of labels, one under another, that have this share of their width before the same x."""
+
+    def edge(label: Layer) -> float:
+        return label.box.x + label.box.width * share
+
+    for line in _parted(sorted(labels, key=edge), lambda a, b: edge(b) - edge(a) > 1):
+        line.sort(key=lambda label: label.box.y)
+        yield from _parted(line, lambda a, b: b.box.y - a.box.bottom > _FURTHEST_ROW)
+
+
+def _parted(labels: list[Layer], are_apart: Callable[[Layer, Layer], bool]) -> list[list[Layer]]:
+    parts: list[list[Layer]] = []
+    for label in labels:
+        if not parts or are_apart(parts[-1][-1], label):
+            parts.append([])
+        parts[-1].append(label)
+    return parts
