@@ -133,6 +133,9 @@ class Resizer:
         left = widest.width - (needed - row.width)
         if widest.text and left >= 4 * widest.text.font.size:
             return self.narrow(widest, "fill", left)
+        # A hugging frame, such as that of an icon and its label, narrows only if the label wraps.
+        if widest.sizing_x == "HUG" and any(self._narrow_content(widest, left)):
+            return self.narrow(widest, "fill", left)
         widening = self.enlarge(row, X_AXIS, needed)
         inner = row.width - X_AXIS.padding(row)
         has_room = len(widening) == 1 and row.sizing_x == "FIXED" and row.in_flow

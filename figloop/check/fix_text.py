@@ -8,7 +8,7 @@ from itertools import takewhile
 from figloop.check.findings import LEAST_FONT_SIZE, Change
 from figloop.check.fix_overflow import Resizer, side_margin
 from figloop.check.spill import Spills, box_within
-from figloop.design.geometry import Box, contains
+from figloop.design.geometry import Box, contains, overlap_size
 from figloop.design.layout import X_AXIS, Axis
 from figloop.design.model import Layer, Text
 from figloop.design.queries import is_inherited
@@ -54,9 +54,7 @@ def uncut(layer: Layer, frame: Layer, ink: Box, axis: Axis, resizer: Resizer, sp
 def moved_onto(layer: Layer, surface: Layer, spills: Spills) -> tuple[Change, ...]:
     """Moves a hand-placed text sideways until it lies within the surface, if that place is free."""
     box, bounds = layer.box, surface.box
-    frame = next((outer for outer in layer.ancestors() if outer.type != "GROUP"), None)
-    is_loose = not any(one.in_flow for one in takewhile(lambda one: one is not frame, (layer, *layer.ancestors())))
-    if not (frame and is_loose and layer.absolute.is_upright and frame.absolute.is_upright) or is_inherited(layer):
+    if not (frame := _placing_frame(layer)):
         return ()
     others = [one.box for one in spills.beside(layer, bounds) if one is not layer and not contains(one.box, bounds)]
     margin = side_margin(bounds, others, box.width)
@@ -65,6 +63,36 @@ def moved_onto(layer: Layer, surface: Layer, spills: Spills) -> tuple[Change, ..
     if box.width + 2 * _MARGIN > bounds.width or not all(contains(one.box, bounds) for one in met):
         return ()
     return (Change(layer, {"x": round(box_within(frame, place).x)}),)
+
+
+def wider_plate(label: Layer, plate: Layer, spills: Spills) -> tuple[Change, ...]:
+    """Widens the shape of a hand-placed button to a side that is free."""
+    box, old, frame = label.box, plate.box, _placing_frame(label)
+
+    def is_free(place: Box) -> bool:
+        met = (one for one in spills.beside(label, place) if one not in (label, plate))
+        return all(contains(one.box, place) or min(overlap_size(one.box, place)) <= 0 for one in met)
+
+    if not (frame and _placing_frame(plate) and label.sizing_x == "HUG" and old.height <= 4 * box.height):
+        return ()
+    if not is_free(old):
+        return ()
+    margin = min(max(box.x - old.x, 2 * _MARGIN), 4 * _MARGIN)
+    width = math.ceil(box.width + 2 * margin)
+    for x in (old.x, old.right - width):
+        place = old._replace(x=x, width=width)
+        if contains(frame.box, place) and is_free(place._replace(x=x - _MARGIN, width=width + 2 * _MARGIN)):
+            left = round(box_within(frame, place).x, 2)
+            return Change(plate, {"x": left, "width": width}), Change(label, {"x": round(left + margin, 2)})
+    return ()
+
+
+def _placing_frame(layer: Layer) -> Layer | None:
+    """The frame in which the layer's x counts, if the layer can be moved by it."""
+    frame = next((outer for outer in layer.ancestors() if outer.type != "GROUP"), None)
+    is_loose = not any(one.in_flow for one in takewhile(lambda one: one is not frame, (layer, *layer.ancestors())))
+    is_upright = frame is not None and frame.absolute.is_upright and layer.absolute.is_upright
+    return frame if is_loose and is_upright and not is_inherited(layer) else None
 
 
 def _through_instance(layer: Layer, axis: Axis, growth: float, resizer: Resizer) -> tuple[Change, ...]:

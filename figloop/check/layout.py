@@ -8,7 +8,7 @@ from figloop.check.backdrop import Backdrops
 from figloop.check.boxes import TOLERANCE, straddles
 from figloop.check.findings import Change, Finding, is_decoration, is_watermark, pixels, quoted, shows_picture
 from figloop.check.fix_overflow import Resizer
-from figloop.check.fix_text import moved_onto, unbroken, uncut
+from figloop.check.fix_text import moved_onto, unbroken, uncut, wider_plate
 from figloop.check.overlap import LABEL_HEIGHT, overlaps
 from figloop.check.scrolling import Scrolling
 from figloop.check.spill import Spills, box_within, has_edges
@@ -182,7 +182,7 @@ def _off_plate(layer: Layer, ink: Box, plate: Layer | None, spills: Spills, repo
     if axes := [axis for axis in AXES if max(axis.excess(box, plate)) > TOLERANCE]:
         reported.add(layer)
         message = f"Text runs off {quoted(plate)}, the shape behind it."
-        fix = moved_onto(layer, plate, spills) if axes == [X_AXIS] else ()
+        fix = (moved_onto(layer, plate, spills) or wider_plate(layer, plate, spills)) if axes == [X_AXIS] else ()
         yield Finding("overflow", "warning", layer, message, _past_edges(box, plate, axes), fix)
 
 

@@ -94,3 +94,39 @@ def test_a_button_that_is_moved_back_gets_the_margin_of_its_neighbours(live):
     root = screen(live, "<text x=20 y=30>Total</text>" + button)
     assert fix_all(live, root)
     assert span(live, root, "Buy")[1] == 370
+
+
+LABELLED = """<group><rect name=Plate x=150 y=20 width=80 height=36 fill=#ddd/>
+<text name=Label x=166 y=30>Download</text></group>"""
+NEIGHBOUR = "<rect x=%d y=20 width=80 height=36 fill=#25e/>"
+
+
+@pytest.mark.parametrize(("neighbour", "kept"), [(58, 150), (242, 230)])
+def test_a_hand_placed_button_grows_with_its_label_away_from_its_neighbour(live, neighbour, kept):
+    root = screen(live, LABELLED + NEIGHBOUR % neighbour)
+    live.command("replace_text", nodeId=root, map={"Download": "Herunterladen"})
+    assert fix_all(live, root)
+    plate, label = span(live, root, "Plate"), span(live, root, "Label")
+    assert kept in plate
+    assert [label[0] - plate[0], plate[1] - label[1]] == pytest.approx([16, 16], abs=1)
+    assert not fix_all(live, root)
+
+
+def test_a_button_between_two_neighbours_is_not_widened_over_them(live):
+    root = screen(live, LABELLED + NEIGHBOUR % 58 + NEIGHBOUR % 242)
+    live.command("replace_text", nodeId=root, map={"Download": "Herunterladen"})
+    assert fix_all(live, root)
+    assert span(live, root, "Plate") == [150, 230]
+
+
+def test_a_long_label_beside_its_icon_wraps_and_its_converted_row_keeps_its_width(live):
+    row = """<group><rect name=Plate x=16 y=20 width=358 height=52 fill=#eee/><rect x=28 y=34 size=24 fill=#000/>
+    <text x=64 y=37 size=15>Change seat</text><text x=326 y=37 size=15>Free</text></group>"""
+    root = screen(live, row + "<text x=16 y=90>Extras</text>")
+    live.command("auto_layout", nodeId=root)
+    live.command(
+        "replace_text", nodeId=root, map={"Change seat": "Изменить место в вагоне поезда", "Free": "Бесплатно"}
+    )
+    assert fix_all(live, root)
+    assert span(live, root, "Plate") == [0, 358]
+    assert not fix_all(live, root)
