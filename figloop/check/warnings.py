@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from figloop.check.findings import label
 from figloop.check.layout import layout_findings
@@ -20,10 +20,13 @@ _LAYERS_CHECKED = 50
 _SHOWN = 5
 
 
-def layout_warnings(context: Context, outcomes: Iterable[Arguments]) -> list[str]:
-    """Checks the layers in the ops' outcomes. Never raises: the write has landed, and must not seem to have failed."""
+def layout_warnings(context: Context, outcomes: Iterable[Arguments], told: Container[str] = ()) -> list[str]:
+    """Checks the layers in the ops' outcomes. Never raises: the write has landed, and must not seem to have failed.
+
+    `told` are the layers whose faults the reply lists elsewhere.
+    """
     node_ids = list(dict.fromkeys(layer for outcome in outcomes for layer in _reshaped(outcome)))
-    lines = _faults_around(context, node_ids[:_LAYERS_CHECKED]) if node_ids else []
+    lines = _faults_around(context, node_ids[:_LAYERS_CHECKED], told) if node_ids else []
     if len(node_ids) > _LAYERS_CHECKED:
         lines.append(f"The layout of the first {_LAYERS_CHECKED} layers was checked; figma_check does the rest.")
     return lines
@@ -39,14 +42,15 @@ def _reshaped(outcome: Arguments) -> list[str]:
 
 
 @collector_paused()
-def _faults_around(context: Context, node_ids: list[str]) -> list[str]:
+def _faults_around(context: Context, node_ids: list[str], told: Container[str]) -> list[str]:
     try:
         design, targets = read_scope(context, node_ids, around=_SURROUNDINGS, limit=_LARGEST, skipGone=True, lean=True)
     except ToolError as error:
         return [f"The layout was not checked: {error.message}"]
     affected = _affected_by(targets)
     layers = [layer for root in design.roots for layer in shown_layers(root)]
-    groups = grouped(layout_findings([layer for layer in layers if layer in affected]))
+    faults = layout_findings([layer for layer in layers if layer in affected])
+    groups = grouped(fault for fault in faults if fault.layer.id not in told)
     lines = []
     for first, *others in groups[:_SHOWN]:
         alike = f" Also {len(others)} more." if others else ""

@@ -22,7 +22,9 @@ def test_one_batch_clones_and_translates_twice(live):
         ("replace_text", {"nodeId": "$0.id", "map": german}),
         ("replace_text", {"nodeId": "$1.id/1", "map": {"Sale": "Soldes"}}),
     )
-    first, second, report, _ = live.call("figma_batch", commands=batch).json["results"]
+    reply = live.call("figma_batch", commands=batch).json
+    first, second, report, _ = reply["results"]
+    assert report["overflows"][0]["id"] not in str(reply.get("warnings"))
     assert list(live.command("list_text", nodeId=first["id"])["strings"]) == list(german.values())
     assert list(live.command("list_text", nodeId=second["id"])["strings"]) == ["Buy <1>now</1>", "Soldes", "New"]
     assert report["id"] == first["id"]

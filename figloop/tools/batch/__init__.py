@@ -79,7 +79,6 @@ def _run(
     )
     results, errors = reply.value["results"], reply.value["errors"]
     placed = [result for entry, result in zip(entries, results) if result and entry and entry.command.name in _PLACING]
-    warnings = load("figloop.check.warnings:layout_warnings")(context, placed) if placed else []
     for index, entry in enumerate(entries):
         if entry is None or results[index] is None:
             continue
@@ -91,6 +90,9 @@ def _run(
             except ToolError as error:  # too late to roll back, as when a file cannot be saved
                 results[index] = None
                 errors.append(at_command(error, index, entry.command.name).as_json())
+    reports = (result for entry, result in zip(entries, results) if entry and entry.command.name == "replace_text")
+    told = {fault["id"] for report in reports if report for fault in report.get("overflows", ())}
+    warnings = load("figloop.check.warnings:layout_warnings")(context, placed, told) if placed else []
     return [_shortened(result) for result in results], errors, warnings
 
 
