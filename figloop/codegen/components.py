@@ -71,7 +71,7 @@ class _Extractor:
     def __init__(self, page: CodePage, taken: Iterable[str]) -> None:
         self.components: list[CodeComponent] = []
         self.instances: dict[Family, list[HtmlElement]] = {}
-        self._names = UniqueNames([page.name, *taken, *_BUILT_IN, *_NO_FILE_NAMES], "")
+        self._names = UniqueNames([page.name, *taken], "")
         self._file_names: set[str] = set()
         self._is_open: dict[Family, bool] = {}
         for element in page.root.walk():
@@ -94,9 +94,10 @@ class _Extractor:
                 self.components.append(_Merger(self._name(family[0]), alike).component)
 
     def _name(self, family: str) -> str:
-        name = self._names.claim(pascal(family))
+        wanted = pascal(family) + "View" * (pascal(family) in _BUILT_IN + _NO_FILE_NAMES)
+        name = self._names.claim(wanted)
         while name.lower() in self._file_names:  # most disks ignore case
-            name = self._names.claim(pascal(family))
+            name = self._names.claim(wanted)
         self._file_names.add(name.lower())
         return name
 

@@ -14,6 +14,7 @@ from figloop.design.model import FRAME_TYPES, Layer, Layout
 from figloop.design.queries import holds_text
 
 _NARROWEST = 768
+_PHONE = 320  # px, between the margins of a phone's page
 BREAKPOINTS = {1536: "2xl", 1280: "xl", 1024: "lg"}  # Tailwind's
 _UNWRAPPED = ("nowrap", "pre")
 _MARGIN = 24  # px, in place of wider padding and gaps
@@ -27,7 +28,10 @@ def fit_narrow_windows(root: HtmlElement) -> None:
     layer = root.layer
     if layer and layer.width > _NARROWEST and layer.type in FRAME_TYPES and holds_text(layer):
         breakpoint_ = next((width for width in BREAKPOINTS if width <= layer.width), int(layer.width))
-        _Fitter(breakpoint_, _table_rows(layer)).fit(root, _NARROWEST)
+        fitter = _Fitter(breakpoint_, _table_rows(layer))
+        fitter.fit(root, _NARROWEST)
+        for element in root.walk():
+            fitter.let_bar_wrap(element)
 
 
 class _Fitter:
@@ -52,6 +56,24 @@ class _Fitter:
             self._fit_children(element, layer, room)
         elif layer.text and not layer.text.truncates and ("@hug" in style or style.get("white-space") in _UNWRAPPED):
             self._when_narrow(element, {"white-space": "pre-wrap" if style.get("white-space") == "pre" else "normal"})
+
+    def let_bar_wrap(self, element: HtmlElement) -> None:
+        """A row of labels, such as a header's, has nothing that can shrink. In a phone's window it has to wrap."""
+        layer = element.layer
+        if not layer or not layer.layout or not X_AXIS.is_main(layer) or layer.layout.wraps or element.calls:
+            return
+        flow = flow_of(layer)
+        needed = stacked_size(layer.layout, [child.width for child in flow]) + X_AXIS.insets(layer)
+        is_rigid = sum(map(holds_text, flow)) > 1 and not any(map(X_AXIS.fills, flow))
+        if is_rigid and _PHONE < needed <= layer.width + 1 and layer not in self._table_rows:
+            self._wrap(element, layer.layout)
+            self._when_narrow(element, {} if "max-width" in element.style else {"max-width": "100%"})
+            self._free_height(element, layer)
+
+    def _wrap(self, row: HtmlElement, layout: Layout) -> None:
+        self._when_narrow(row, {} if layout.wraps else {"flex-wrap": "wrap"})
+        if layout.is_spread and not row.style.keys() & {"gap", "row-gap"}:
+            self._when_narrow(row, {"gap": px(_MARGIN)})
 
     def _limit_width(self, element: HtmlElement, layer: Layer, room: float) -> None:
         style = element.style
@@ -119,9 +141,7 @@ class _Fitter:
         share = (room - needed + sum(widths)) / (sum(widths) or 1)
         is_table_row = not overflows and layer in self._table_rows
         if not is_table_row or share < _TIGHTEST_TABLE:
-            self._when_narrow(row, {} if layout.wraps else {"flex-wrap": "wrap"})
-            if layout.is_spread and not row.style.keys() & {"gap", "row-gap"}:
-                self._when_narrow(row, {"gap": px(_MARGIN)})
+            self._wrap(row, layout)
         for child, inner in flow:
             is_column = inner.width > _COLUMN[0] and inner.sizing_x != "HUG"
             if (is_column or (is_table_row and holds_text(inner))) and not overflows:
@@ -142,6 +162,8 @@ class _Fitter:
             room = layer.width * share
             if layer.sizing_x != "HUG":
                 self._when_narrow(cell, {"flex": f"{round(layer.width)} 1 {px(round(room))}"})
+                if cell.style.get("min-width", "0") != "0" and not layer.min_width:  # a label's width
+                    self._when_narrow(cell, {"min-width": "0"})
         self.fit(cell, room)
 
     def _fit_grid(self, grid: HtmlElement, cells: list[tuple[HtmlElement, Layer]], room: float) -> None:

@@ -209,6 +209,10 @@ def merged_padding(sides: list[Difference]) -> Difference:
     layout = sides[0].mark.layer.layout
     design = dict(zip(Sides._fields, map(px, layout.padding if layout else Sides())))
     design.update((one.property.removeprefix("padding-"), one.design) for one in sides)
-    page = {**design, **{one.property.removeprefix("padding-"): one.page for one in sides}}
+    seen = {one.property.removeprefix("padding-"): one.page for one in sides}
+    # A side with spare room beside it shows no difference, so the CSS says what it is, if it explains the others.
+    origin = sides[0].mark.partner and sides[0].mark.partner.origin
+    declared = dict(zip(Sides._fields, map(px, origin.padding))) if origin else {}
+    page = declared if seen.items() <= declared.items() else {**design, **seen}
     values = (show_sides(list(one.values())) for one in (design, page))
     return max(sides, key=lambda one: one.strength)._replace(property="padding", design=next(values), page=next(values))

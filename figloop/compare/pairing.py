@@ -13,7 +13,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 
-from figloop.compare.joining import join_lines, join_texts
+from figloop.compare.joining import join_fills, join_lines, join_texts
 from figloop.compare.marks import BOX, DRAWING, LINE, TEXT, Mark, flat_color, is_same_color, number
 from figloop.design.geometry import Box, union
 from figloop.design.queries import visible_paints
@@ -50,6 +50,8 @@ def counterpart(design: Mark, page: Mark) -> Mark:
 def pair(design: Mark, page: Mark) -> None:
     join_texts(design, page)
     join_texts(page, design)
+    join_fills(design, page)
+    join_fills(page, design)
     join_lines(design)
     join_lines(page)
     ours, theirs = number(design)[1:], number(page)[1:]

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from figloop.compare.differences import Difference, X, Y
-from figloop.compare.marks import BOX, DRAWING, LINE, Mark, border_of, flat_color, is_same_color
+from figloop.compare.marks import BOX, COLOR_TOLERANCE, DRAWING, LINE, Mark, border_of, flat_color, is_same_color
 from figloop.css.colors import css_color
 from figloop.css.numbers import px, show_number, show_sides
 from figloop.design.model import Color, Effect, Layer, Paint
@@ -76,10 +76,25 @@ def _are_alike(ours: list[Paint], theirs: list[Paint]) -> bool:
     tops = [next((paint for paint in reversed(side) if paint.stops), None) for side in (ours, theirs)]
     if not tops[0] or not tops[1]:
         return any(paint.type != "SOLID" and not paint.stops for paint in ours)
+    is_recolored = _is_recolored(tops[0], tops[1])
     if tops[0].type != "GRADIENT_LINEAR" or tops[1].type != "GRADIENT_LINEAR":
-        return tops[0].type in (tops[1].type, "GRADIENT_DIAMOND")
+        return tops[0].type in (tops[1].type, "GRADIENT_DIAMOND") and not is_recolored
+    # The same colours may run at a slightly different angle. Other colours must come to the same picture.
+    tolerance = 2 * COLOR_TOLERANCE if is_recolored else 0.12
     points = ((0.5, 0.15), (0.5, 0.85), (0.15, 0.5), (0.85, 0.5))
-    return all(math.dist(_sampled(tops[0], at), _sampled(tops[1], at)) < 0.12 for at in points)
+    return all(math.dist(_sampled(tops[0], at), _sampled(tops[1], at)) < tolerance for at in points)
+
+
+def _is_recolored(ours: Paint, theirs: Paint) -> bool:
+    """Whether the gradients have as many stops, but not the same colours in either direction."""
+    one, other = (
+        [
+            stop.color._replace(a=stop.color.a * paint.opacity)
+            for stop in sorted(paint.stops, key=lambda at: at.position)
+        ]
+        for paint in (ours, theirs)
+    )
+    return len(one) == len(other) and not any(all(map(is_same_color, one, order)) for order in (other, other[::-1]))
 
 
 def _sampled(paint: Paint, point: tuple[float, float]) -> list[float]:

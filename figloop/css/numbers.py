@@ -54,7 +54,8 @@ def fraction(word: str) -> float:
 
 @lru_cache(maxsize=4096)
 def show_number(value: float, places: int = 2) -> str:
-    text = f"{value:.{places}f}".rstrip("0").rstrip(".")
+    text = f"{value:.{places}f}"
+    text = text.rstrip("0").rstrip(".") if places else text
     return "0" if text == "-0" else text
 
 

@@ -309,6 +309,33 @@ def test_a_hand_placed_table_beside_a_sidebar_keeps_its_columns_in_a_narrower_wi
     assert boxes[0][3][0] + 70 < boxes[0][4][0] < 960
 
 
+@each_target
+def test_an_imported_bar_and_table_can_be_read_in_a_phone_s_window(live, target, tmp_path):
+    render.require_renderer()
+    links = "".join(f"<a>{word}</a>" for word in ("Services", "Appointments", "Contact", "Patient portal"))
+    html = (
+        "<body style='margin:0;font:16px/24px Inter'><style>td{padding:12px;border-top:1px solid}</style>"
+        "<header style='display:flex;justify-content:space-between;padding:24px;background:#eee'><b>Alder Clinic</b>"
+        f"<nav style='display:flex;gap:24px'>{links}</nav></header><table width=100% cellspacing=0>"
+        + "<tr><td>12 Jan 2027<td>Dr Ines Laurent<td>Confirmed<td>45.00"
+        * 3
+    )
+    root = live.call("figma_import", html=html).json["id"]
+    entry = live.call("figma_code", nodeId=root, format=target, out=str(tmp_path / "src")).json["files"][0]
+    boxes = """[...document.querySelectorAll("body *")].filter((one) => !one.children.length && one.innerText)
+        .map((one) => one.getBoundingClientRect()).map((box) => [box.right, box.height])"""
+    [[result]] = render.measure({target: (entry, [render.view(390, evaluate=boxes)])}).values()
+    assert len(result["value"]) >= 17
+    assert [box for box in result["value"] if box[0] > 390 or box[1] > 100] == []
+
+
+def test_a_component_with_a_reserved_name_gets_a_word_and_no_number(live):
+    live.call("figma_build", markup="<component name=Slot padding=8 fill=#eee><text>9:00</text></component>")
+    slots = "<instance of=Slot /><instance of=Slot />"
+    root = live.call("figma_build", markup=f"<column name=Day>{slots}</column>").json["id"]
+    assert "function SlotView(" in "".join(live.call("figma_code", nodeId=root, format="react").texts)
+
+
 def test_an_absolute_group_is_held_by_the_constraints_of_its_layers():
     held = {"horizontal": "LEFT_RIGHT", "vertical": "TOP"}
     bar = auto("HORIZONTAL", label("Search", 240, 0), box=(240, 0, 1200, 72), constraints=held)

@@ -77,6 +77,45 @@ def test_a_moved_badge_is_not_hidden_by_a_difference_beside_it(live):
     assert {one["property"] for one in found} == {"gap", "x"}
 
 
+def differences_after(live, html, old, new):
+    """Imports the HTML's first div, which must then match, and compares it with an edited page."""
+    require_browser()
+    html = "<style>div{font:16px/24px Inter}</style>" + html
+    root = live.call("figma_import", html=html, selector="div").json["id"]
+    pages = (html, html.replace(old, new))
+    same, found = (
+        live.call("figma_compare", nodeId=root, html=one, selector="div").json["differences"] for one in pages
+    )
+    assert same == []
+    return [(one["property"], one["design"], one["page"]) for one in found]
+
+
+@pytest.mark.parametrize("kind", ["linear", "radial"])
+def test_a_slightly_wrong_colour_in_a_gradient_is_found(live, kind):
+    html = f"<div style='width:300px;padding:40px;background:{kind}-gradient(#f7ecfa, #fff)'>Visit</div>"
+    shown = (f"{kind}-gradient({shade}, #ffffff)" for shade in ("#f7ecfa", "#e9f7f5"))
+    assert differences_after(live, html, "#f7ecfa", "#e9f7f5") == [("background", *shown)]
+
+
+def test_cells_of_one_colour_are_a_row_of_that_colour(live):
+    html = """<style>th{background:#cdeeee}th,td{padding:12px;text-align:left}</style><div style=width:600px>
+    <table cellspacing=0 width=600><tr><th>Day<th>Doctor<th>Fee<tr><td>Monday<td>Berg<td>45</table></div>"""
+    assert differences_after(live, html, "#cdeeee", "#eecdee") == [("background", "#cdeeee", "#eecdee")]
+
+
+def test_an_extra_box_is_given_with_its_size(live):
+    html = "<div style='position:relative;width:400px;height:200px;background:#eee'>Visit<!----></div>"
+    box = "<p style='position:absolute;top:50px;width:270px;height:40px;background:red'></p>"
+    assert differences_after(live, html, "<!---->", box) == [("extra", "nothing", "box 270x40")]
+
+
+def test_a_padding_is_given_as_the_page_has_it(live):
+    html = """<style>p{margin:0}</style><div style='width:400px;background:#eee;padding:8px'>
+    <section style='padding:32px;background:#fff;display:flex;flex-direction:column;align-items:start'>
+    <b>Plan</b><p>Free</p></section></div>"""
+    assert differences_after(live, html, "32px", "24px") == [("padding", "32px", "24px")]
+
+
 @pytest.mark.parametrize("target", ["html", "react"])
 def test_generated_text_of_two_sizes_is_as_tall_as_its_lines(live, tmp_path, target):
     render.require_renderer()
