@@ -526,3 +526,22 @@ def test_the_persons_words_are_listed_although_a_call_has_since_wired_them(scene
     scene.live.command("set_component_property", component=main, name="Label", type="text", default="Mine")
     scene.live.call("figma_edit", nodeId=names["Label"], set={"prop": "Label"})
     assert scene.summary() == [("Label", "changed", "person")]
+
+
+def test_a_built_tree_is_listed_at_its_root_and_the_persons_edit_in_it_apart(scene):
+    names = late_card(scene, "<text name=Label>Hi</text>")
+    scene.person(f'figma.getNodeById("{names["Dot"]}").opacity = 0.5')
+    listed = {(c["name"], c["change"], c["by"], c.get("inside")) for c in scene.read(includeOwn=True)["changes"]}
+    assert listed == {("Card", "created", "you", 3), ("Dot", "changed", "person", None)}
+
+
+def test_the_persons_new_tree_hides_no_later_edit_and_no_older_layer(scene):
+    star = scene.person("""const frame = Object.assign(figma.createFrame(), {name: "Drawn"});
+        for (let n = 0; n < 70; n++) frame.appendChild(Object.assign(figma.createStar(), {x: n}));
+        frame.appendChild(top);
+        return frame.children[0].id""")
+    scene.live.rig.flush_events()
+    scene.person(f'figma.getNodeById("{star}").opacity = 0.5')
+    listed = {change["name"]: change for change in scene.read()["changes"]}
+    assert set(listed) == {"Drawn", "top", "Star"}
+    assert (listed["Drawn"]["inside"], listed["Star"]["properties"]) == (70, ["opacity"])

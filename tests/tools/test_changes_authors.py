@@ -10,6 +10,7 @@ LAYERS = """
     for (const old of figma.currentPage.children) old.remove();
     for (const kind of ["Text", "Paint", "Effect"])
       for (const old of await figma[`getLocal${kind}StylesAsync`]()) old.remove();
+    for (const old of await figma.variables.getLocalVariableCollectionsAsync()) old.remove();
     const named = (layer, name) => Object.assign(layer, {name});
     const main = named(figma.createComponent(), "main");
     main.appendChild(named(figma.createRectangle(), "original"));
@@ -329,4 +330,127 @@ def test_a_position_that_auto_layout_ignores_is_no_turn(file, live):
     file.person("board.layoutMode = 'HORIZONTAL'; board.appendChild(styled)")
     file.by_hand()
     file.agent("styled.characters = 'Longer words'; styled.x += 20")
+    assert file.by_hand() == {}
+
+
+def test_a_group_that_a_call_leaves_with_one_layer_is_not_edited(file, live):
+    file.agent("left.remove()")
+    live.error("figma_eval", code=file.lookups + "board.appendChild(right); throw 1")
+    assert file.by_hand() == {}
+
+
+def test_a_new_layer_is_not_moved_by_a_later_call_that_reorders_its_siblings(file, live):
+    built = live.call("figma_build", markup="<row name=New><rect name=a/><rect name=b/></row>").json["id"]
+    live.command("reorder", nodeId=f"{built}/b", to="back")
+    assert file.by_hand() == {}
+    file.person("const row = figma.currentPage.children.at(-1); row.insertChild(0, row.children[1])")
+    assert file.by_hand() == {"a": ["parent"]}
+
+
+def test_an_instance_follows_its_component_once_a_calls_override_is_undone(file, live):
+    file.agent("copy.opacity = 0.5; copy.cornerRadius = 3")
+    live.call("figma_history", action="undo")
+    file.person("main.opacity = 0.2")
+    assert file.by_hand() == {"main": ["opacity"]}
+
+
+def test_an_undo_that_resizes_an_empty_row_is_the_agents(file, live):
+    file.person("original.remove(); main.layoutMode = 'HORIZONTAL'; main.primaryAxisSizingMode = 'AUTO'")
+    file.by_hand()
+    live.command("append", nodeId=file.ids["words"], parentId=file.ids["main"])
+    live.call("figma_history", action="undo")
+    assert file.by_hand() == {}
+
+
+@pytest.mark.parametrize(
+    "agents",
+    [
+        "board.appendChild(free)",
+        "board.layoutMode = 'VERTICAL'; board.layoutMode = 'NONE'",
+        "figma.group([free], board)",
+    ],
+)
+def test_a_call_that_moves_a_layer_does_not_hide_its_new_size(file, agents):
+    file.person("free.resize(20, 30)")
+    file.agent(agents)
+    assert file.by_hand() == {"free": ["width", "height"]}
+
+
+@pytest.mark.parametrize("step", ["delete", "create_component", "layout"])
+def test_a_later_call_that_leaves_a_new_layers_value_alone_does_not_hide_the_persons(file, live, step):
+    names = live.call("figma_build", markup="<row name=New><row name=Inner><rect/></row></row>").json["names"]
+    file.person(f"Object.assign(figma.getNodeById('{names['Inner']}'), {{opacity: 0.5, paddingLeft: 7}})")
+    file.live.rig.flush_events()
+    live.rig.configure(hold_events=False)
+    if step == "layout":
+        live.call("figma_edit", nodeId=names["Inner"], set={"layout": "none"})
+    else:
+        live.command(step, nodeId=names["New"])
+    if step != "create_component":
+        live.call("figma_history", action="undo")
+    assert file.by_hand() == {"Inner": ["opacity", "paddingLeft"]}
+
+
+def test_an_edit_of_a_layer_that_a_call_is_still_making_is_listed(file, live):
+    with paused(
+        live, file.lookups + f"board.clone().name = 'New'; {PAUSE} figma.currentPage.children.at(-1).x = 9"
+    ) as request:
+        file.person("figma.currentPage.children.at(-1).children[1].opacity = 0.5")
+    live.answer(request)
+    assert file.by_hand() == {"free": ["opacity"]}
+
+
+def test_an_override_that_an_undo_writes_again_is_listed_once(file, live):
+    file.agent("copy.opacity = 0.5")
+    file.person("inner.fills = []")
+    live.call("figma_history", action="undo")
+    assert file.by_hand() == {"inner": ["fills"]}
+    file.agent("copy.opacity = 0.5")
+    file.person("inner.opacity = 0.2")
+    assert file.by_hand() == {"inner": ["opacity"]}
+    live.call("figma_history", action="undo")
+    assert file.by_hand() == {}
+
+
+BIND = """const ink = (await figma.variables.getLocalVariablesAsync()).find(({name}) => name === "ink");
+    %s.fills = [figma.variables.setBoundVariableForPaint(figma.util.solidPaint("#000"), "color", ink)];"""
+
+
+@pytest.mark.parametrize("when", ["new", "later", "after a read"])
+def test_the_persons_use_of_a_variable_that_a_call_wrote_is_listed(file, live, when):
+    live.command("import_tokens", text=":root { --ink: #f00 }")
+    if when == "after a read":
+        file.read()
+        live.command("set_variable", variable="ink", value="#00f")
+    file.person(BIND % "free")
+    live.rig.flush_events()
+    if when == "later":
+        live.command("set_variable", variable="ink", value="#00f")
+    assert file.by_hand() == {"free": ["fills"]}
+
+
+@pytest.mark.parametrize("tie", ["variable", "style"])
+def test_a_variable_or_style_on_a_new_frame_is_no_edit_of_its_other_properties(file, live, tie):
+    live.command("import_tokens", text=":root { --ink: #f00 }")
+    set_style(live, fill="#f00")
+    live.call("figma_build", markup="<row name=New padding=4><rect/></row>")
+    made, style = "figma.currentPage.children.at(-1)", "(await figma.getLocalPaintStylesAsync())[0].id"
+    file.person(BIND % made if tie == "variable" else f"await {made}.setFillStyleIdAsync({style})")
+    assert set(file.by_hand()["New"]) <= {"fills", "fillStyleId"}
+
+
+def test_the_undo_of_an_older_call_leaves_a_newer_calls_property_the_agents(file, live):
+    for name in ("First", "Second"):
+        live.command("set_component_property", component=file.ids["main"], name=name, default=True)
+    live.call("figma_history", action="undo", call=2)
+    assert file.by_hand() == {}
+
+
+def test_a_variable_that_an_undo_binds_again_is_the_agents(file, live):
+    live.command("import_tokens", text=":root { --round: 8px }")
+    live.call("figma_edit", nodeId=file.ids["board"], set={"radius": "$round"})
+    file.by_hand()
+    live.call("figma_edit", nodeId=file.ids["board"], set={"radius": 24})
+    file.agent("words.opacity = 0.5")
+    live.call("figma_history", action="undo", call=2)
     assert file.by_hand() == {}

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from tests.support.feed_sequences import FeedSequence
 from tests.support.scene import PAUSE, USUAL_FIGMA, paused
 from tests.support.sequences import EVENTS
 
@@ -164,3 +165,10 @@ class Turns:
 def test_the_feed_hides_no_edit_of_the_persons_and_invents_none(live, first, events):
     for seed in range(first, 24, 3):
         Turns(live, seed, events).play()
+
+
+@pytest.mark.parametrize("seed", [400047, 400049, 400071, 400097, 400103, 400134, 400142, 400217, 400262])
+def test_the_feed_is_right_after_any_calls_and_edits(live, seed):
+    sequence = FeedSequence(live, seed, [None, "on time", "a minute late", "shuffled"][seed % 4])
+    sequence.play()
+    sequence.judge_feed()

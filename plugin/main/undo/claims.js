@@ -2,7 +2,7 @@
 
 import { SIDE_OF, variableIdsIn } from "../layers/properties.js";
 import { cachedType, isGone } from "../layers/things.js";
-import { ancestorsOf, unlessUnreadable } from "../layers/tree.js";
+import { ancestorsOf, idsOfLayers, unlessUnreadable } from "../layers/tree.js";
 import { constrainedCoordinates, isRelaidBy, readConstrained } from "./constraints.js";
 import { BOX_PROPERTY, isReportedAs, isUnexported, mayHaveChanged, mayShowAs } from "./fields.js";
 import { flowingGroupAround } from "./geometry.js";
@@ -55,6 +55,8 @@ export class Claims {
     this.relaid = new Set();
     /** @type {Map<string, any>} by the id of an instance */
     this.mains = new Map();
+    /** @type {Map<string, Map<string, boolean>>} by the id of a parent, from `movedIn` */
+    this.reordered = new Map();
   }
 
   /** @param {WrittenValue} value */
@@ -214,16 +216,6 @@ export class Claims {
   }
 
   /**
-   * Whether a later call has moved layers among the siblings of this one.
-   * @param {Journal} journal
-   * @param {any} node
-   */
-  hasLaterOrder(journal, node) {
-    const later = this.newestFirst.slice(0, this.newestFirst.indexOf(journal));
-    return !isGone(node) && later.some(({ orders }) => orders.has(node.parent));
-  }
-
-  /**
    * The call that explains why a layer is gone.
    * @param {string} id
    */
@@ -292,25 +284,22 @@ export class Claims {
   }
 
   /**
-   * Whether a made layer has another place among its siblings than the call gave it.
-   * @param {Journal} journal
    * @param {string} id
+   * @returns {boolean | undefined} whether it has left the place among its siblings that calls last left it in
    */
-  wasReordered(journal, id) {
-    const comparison = this.comparisons.get(journal);
-    const [old, now] = [journal.fingerprints.get(id), comparison && comparison.taken.get(id)];
-    if (!old || !now || !this.alteredFields(journal, old.parent.id).includes("children")) return false;
-    /** @type {string[][]} */
-    const [before, after] = [old, now].map(({ parent }) =>
-      (parent.children || []).map((/** @type {any} */ child) => child.id),
-    );
-    const [then, present] = [
-      before.filter((each) => after.includes(each)),
-      after.filter((each) => before.includes(each)),
-    ];
-    // A move shifts the layers that it passes by one. Where two have swapped, either can be the one.
-    const shifts = then.map((each, index) => Math.abs(present.indexOf(each) - index));
-    return shifts[then.indexOf(id)] > (Math.max(...shifts) > 1 ? 1 : 0);
+  wasReordered(id) {
+    const parentId = this.parents.get(id) || "";
+    for (const { orders, fingerprints, isTakenBack } of this.reordered.has(parentId) ? [] : this.newestFirst) {
+      const [parent, order] = [...orders].find(([each]) => each.id === parentId) || [];
+      const [made, now] = [!isTakenBack && fingerprints.get(parentId), this.exportOf(id)];
+      const present = order ? parent.children : made && now && now.parent.children;
+      if (!present) continue;
+      const before = order ? order.ids : idsOfLayers(made ? made.json.children : []);
+      this.reordered.set(parentId, movedIn(before, idsOfLayers(present)));
+      break;
+    }
+    const moved = this.reordered.get(parentId);
+    return moved && moved.get(id);
   }
 
   /**
@@ -352,26 +341,29 @@ export class Claims {
    * @returns {Journal | null} the call that last wrote the property, if the layer still holds that
    */
   holderOf(id, property) {
-    /** @type {Touch[]} of the calls that are newer than the one in question */
+    /** @type {Journal[]} the calls that have touched it since the one in question */
     const later = [];
-    /** @param {string} field which is not as the call in question left it */
-    const isTheirs = (field) => mayShowAs(field, property) && !later.some((touch) => hasChanged(touch, field));
     for (const journal of this.writersOf(id)) {
+      /** @param {string} field which is not as the call left it */
+      const isTheirs = (field) =>
+        mayShowAs(field, property) && !later.some((other) => hasChanged(other, id, field, journal));
       const touch = journal.touched.get(id);
       // To take a call back can be to write all of an instance's overrides again.
       const isRewritten = journal.isTakenBack && id[0] === "I";
       const values = valuesReportedAs(touch, property).filter((value) => isRewritten || !leftAlone(value, property));
-      if (values.some((value) => this.overwrittenIn(value).some(isTheirs))) return null;
-      if (touch && values.length) {
-        const isReordered = property === "parent" && this.alteredFields(journal, id).includes("parent");
-        return isReordered && !this.hasLaterOrder(journal, touch.thing) ? null : journal;
-      }
+      const theirs = /** @type {string[]} */ ([])
+        .concat(...values.map((value) => this.overwrittenIn(value)))
+        .filter(isTheirs);
+      // An undo spares what the calls after its own have changed, so those decide.
+      const between = this.writersOf(id).filter((other) => other.touched.has(id) && other.endedAt > journal.endedAt);
+      if (theirs.some((field) => !between.some((other) => hasChanged(other, id, field, journal)))) return null;
+      if (values.length && !theirs.length) return property === "parent" && this.wasReordered(id) ? null : journal;
       const made = !journal.isTakenBack && journal.fingerprints.get(id);
       if (made) {
         if (isSetUnexported(made, touch, property, later.length > 0)) return null;
         return this.alteredAsMade(journal, made, property).some(isTheirs) ? null : journal;
       }
-      if (touch) later.push(touch);
+      if (touch) later.push(journal);
     }
     return null;
   }
@@ -384,15 +376,46 @@ export class Claims {
    */
   alteredAsMade(journal, made, property) {
     const { id } = made.json;
-    // An export has all of a text's settings in one field.
-    const [old, now] = [made, this.exportOf(id) || made].map(({ json }) => !json.styleOverrideTable && json.style);
-    const isSameSetting =
-      property === "autoRename" || (old && now && property in old && old[property] === now[property]);
+    const now = this.exportOf(id);
     const altered = this.alteredFields(journal, id).filter(
-      (field) => !(field === "style" && isSameSetting) && !this.onlyFollows(made, field),
+      (field) => !(now && hasSamePart(made.json, now.json, field, property)) && !this.onlyFollows(made, field),
     );
-    return property === "parent" && this.wasReordered(journal, id) ? [...altered, "parent"] : altered;
+    if (this.parents.get(id) !== made.parent.id) return altered;
+    const known = property === "parent" && this.wasReordered(id);
+    const isReordered = known === undefined ? altered.includes("parent") : known;
+    return altered.filter((field) => field !== "parent").concat(isReordered ? "parent" : []);
   }
+}
+
+/**
+ * An export has all of a text's settings in one field, all of a layer's styles in another, and its variables in a third.
+ * @param {Props} old
+ * @param {Props} now
+ * @param {string} field
+ * @param {string} property
+ * @returns {boolean} whether the field is one of these, and its part for the property is the same in both exports
+ */
+function hasSamePart(old, now, field, property) {
+  const keys = field === "styles" ? ["", "s"].map((end) => property.replace(/(StyleId|s)$/, "") + end) : [property];
+  const [before, after] = [old, now].map((json) => JSON.stringify(keys.map((key) => (json[field] || {})[key])));
+  if (field !== "style") return /^(styles|boundVariables)$/.test(field) && before === after;
+  const isPlain = !old.styleOverrideTable && !now.styleOverrideTable;
+  return property === "autoRename" || (isPlain && property in old.style && before === after);
+}
+
+/**
+ * A move shifts the layers that it passes by one. Where two have swapped, either can be the one.
+ * @param {string[]} before ids in order
+ * @param {string[]} after
+ * @returns {Map<string, boolean>} for each id that is in both, whether it has moved
+ */
+function movedIn(before, after) {
+  const staying = new Set(after);
+  const indexes = new Map(before.filter((id) => staying.has(id)).map((id, index) => [id, index]));
+  const known = after.filter((id) => indexes.has(id));
+  const shifts = known.map((id, index) => Math.abs(Number(indexes.get(id)) - index));
+  const passed = shifts.some((shift) => shift > 1) ? 1 : 0;
+  return new Map(known.map((id, index) => [id, shifts[index] > passed]));
 }
 
 /**
@@ -404,15 +427,23 @@ function valuesReportedAs(touch, property) {
 }
 
 /**
- * Whether a call's writes to a thing, or the undo of those writes, can have changed that field.
- * @param {Touch} touch
+ * Whether a call's writes to a thing, or the undo of those writes, can have changed a field since an earlier call.
+ * @param {Journal} journal
+ * @param {string} id
  * @param {string} field
+ * @param {Journal} earlier
  */
-function hasChanged(touch, field) {
-  const values = new Map();
-  for (const [name, value] of touch.values)
-    values.set(name, Object.assign({}, value, { before: value.left || value.before }));
-  return mayHaveChanged(touch, field) || mayHaveChanged(Object.assign({}, touch, { values }), field);
+function hasChanged({ touched, isTakenBack, endedAt }, id, field, earlier) {
+  const touch = /** @type {Touch} */ (touched.get(id));
+  // A step of unknown effect has a value of this name. Other layers are touched with it, but are not changed.
+  const writes = !isTakenBack && touch.values.has("*") ? touch.writes : new Map();
+  const values = new Map(touch.values);
+  // A call that both came and went since then has changed nothing.
+  if (earlier.isTakenBack || endedAt <= earlier.endedAt) {
+    for (const [name, value] of touch.values)
+      values.set(`${name} undone`, Object.assign({}, value, { before: value.left || value.before }));
+  }
+  return mayHaveChanged(Object.assign({}, touch, { writes, values }), field);
 }
 
 /**
@@ -460,10 +491,10 @@ function leftAlone(value, property) {
     return property !== "textStyleId" && property in before && before[property] === written[property];
   }
   // These can change a size or a place and change it back.
-  const roundabout = SIDE_OF[property] === property ? /^(layout|parent)/ : /^(layout|parent|[xy]$)/;
+  const roundabout = SIDE_OF[property] === property ? /^layout/ : /^(layout|[xy]$)/;
   const isRoundabout = [...touch.writes.keys()].some((write) => write === property || roundabout.test(write));
   if (name !== "geometry" || isRoundabout || !BOX_PROPERTY.test(property)) return false;
   // Figma may report both sides of a size, or all of a transform, when one has changed.
-  const fields = SIDE_OF[property] === property ? ["width", "height"] : ["x", "y", "axes"];
+  const fields = SIDE_OF[property] === property ? ["width", "height"] : ["x", "y", "axes", "parent"];
   return fields.every((field) => before[field] === written[field]);
 }

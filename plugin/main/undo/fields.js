@@ -37,6 +37,7 @@ const REPORTS_OF_VALUE = {
   vectorPaths: /^vectorNetwork$/,
   paints: /^paint$/,
   rows: /^gridRow/,
+  sizing: /SizingMode$/,
   componentProperties: /^componentPropertyDefinitions$/,
 };
 

@@ -19,6 +19,7 @@ import { SELECTION_SHOWN } from "../inspect.js";
  * @typedef {object} FeedRecord
  * @property {Edit} edit the latest
  * @property {string | undefined} name
+ * @property {number} [inside] how many layers were created in it, with it
  * @property {number} created
  * @property {number} deleted
  * @property {number} latest
@@ -98,12 +99,15 @@ export function fieldIfPresent(thing, field) {
 /**
  * @param {Edit} edit
  * @param {string | undefined} name
+ * @param {number} [inside] as in FeedRecord
  */
-export function recordEdit(edit, name) {
+export function recordEdit(edit, name, inside) {
   const records = edit.agent ? FEED.agents : FEED.humans;
   const key = `${edit.id} ${edit.agent || edit.remote}`;
+  /** @type {FeedRecord} */
   const record = records.get(key) || { edit, name, created: 0, deleted: 0, latest: 0, properties: new Map() };
   record.edit = edit;
+  if (edit.kind === "create") record.inside = inside;
   record.latest = nextFeedSequence();
   if (name !== undefined) record.name = name;
   else if (record.name === undefined) record.name = SELECTED_NAMES.get(edit.id);
@@ -119,8 +123,8 @@ export function recordEdit(edit, name) {
 
 defineOp("changes", "read", async ({ since, includeOwn, limit }, call) => {
   watchAllPages();
-  await judgeReports(call);
   const variablesUnread = await compareUnreported(call);
+  await judgeReports(call);
   const isForeign = since > 0 && (since < FEED_START || since > feedSequence);
   const from = isForeign || !since ? FEED_START : since;
   const isShown = (/** @type {string | null} */ agent) => includeOwn || agent !== call.agent;
@@ -154,7 +158,7 @@ defineOp("changes", "read", async ({ since, includeOwn, limit }, call) => {
  * @param {number} from
  * @param {Call} call
  */
-function changeSummary({ edit, name, created, deleted, properties }, from, call) {
+function changeSummary({ edit, name, inside, created, deleted, properties }, from, call) {
   const isReadable = () => edit.style || layerAndAncestors(edit.node).length > 0;
   const node = edit.node && !isGone(edit.node) && unlessUnreadable(edit.node, isReadable) ? edit.node : null;
   const change = deleted > Math.max(created, from) ? "deleted" : created > from ? "created" : "changed";
@@ -168,6 +172,7 @@ function changeSummary({ edit, name, created, deleted, properties }, from, call)
     name: known && excerptOf(known, EXCERPT_LENGTH),
     path: node && !edit.style ? layerPath(node) : undefined,
     change,
+    inside: change === "created" ? inside : undefined,
     by: edit.agent ? (edit.agent === call.agent ? "you" : "another agent") : edit.remote ? "collaborator" : "person",
     properties: changed.length ? changed : undefined,
     now: now.some((entry) => Object.values(entry)[0] !== undefined) ? Object.assign({}, ...now) : undefined,

@@ -5,16 +5,17 @@ import { SIDE_OF, variableIdsIn } from "../../layers/properties.js";
 import { TEXT_STYLE_FIELDS } from "../../layers/text.js";
 import { cachedType } from "../../layers/things.js";
 import { ancestorsOf, idsOfLayers, layersBelow } from "../../layers/tree.js";
+import { readsOf } from "../../read/recent.js";
 import { constrainedCoordinates } from "../../undo/constraints.js";
 import { flowingGroupAround, followsLayout, isShapedByChildren } from "../../undo/geometry.js";
 import { isOverridden } from "../../undo/overrides.js";
 import { STYLE_BEHIND } from "../../undo/values.js";
 import { reportKey } from "./reports.js";
+import { judgedAt } from "./sightings.js";
+import { wasRevalued } from "./unreported.js";
 /** @import { Claims } from "../../undo/claims.js" */
 /** @import { Report } from "./reports.js" */
 
-/** Twice as late as Figma has been seen to report an edit. */
-const LATEST_REPORT_MS = 120000;
 /** An instance has these of its own, and they are no overrides. */
 export const PLACING_PROPERTY =
   /^(parent|[xy]|rotation|relativeTransform|constraints|layout(Align|Grow|Positioning)|locked|visible)$/;
@@ -48,6 +49,7 @@ export class KnockOn {
     const { node, style } = report.edit;
     if (style) return false;
     if (this.followsProperties(node, name) || this.followsWiring(node, name)) return true;
+    if (!early && this.followsMain(node, name)) return true;
     if (name === "name") return "autoRename" in node && node.autoRename && report.deliveries.has("characters");
     if (name === "parent") return !early && this.followsSiblings(node);
     if (name === "relativeTransform") return this.explainsTransform(report, early);
@@ -57,11 +59,12 @@ export class KnockOn {
     const groups = ancestorsOf(node).filter(isShapedByChildren);
     const isTurned = groups.some((group) => this.changedAsWhole(group, "rotation", deliveries));
     if (isTurned && /^([xy]|rotation)$/.test(name)) return true;
-    if (!SIDE_OF[name]) return this.followsVariable(node, name) || this.followsStyle(report, name);
+    if (!SIDE_OF[name]) return this.followsVariable(node, name, deliveries) || this.followsStyle(report, name);
     const isAfterResize =
       flowingGroupAround(node.parent) || this.claims.firstWriteOf(node.parent.id, SIDE_OF[name]) < deliveries[0];
     if ((isAfterResize && this.claims.isInPlace(node, name)) || this.claims.wasDerived(node.id, name)) return true;
-    if (cachedType(node) === "CONNECTOR" || followsLayout(node, name) || this.followsVariable(node, name)) return true;
+    if (cachedType(node) === "CONNECTOR" || followsLayout(node, name) || this.followsVariable(node, name, deliveries))
+      return true;
     if (isShapedByChildren(node) && this.followsChildren(node, name, deliveries)) return true;
     return this.followsParent(node, name, deliveries, Boolean(early)) || this.followsComponent(node, name);
   }
@@ -125,8 +128,8 @@ export class KnockOn {
       /** @param {BaseNode} child */
       const wasInside = ({ id }) =>
         this.reportsOf(id).every((report) => (report.deliveries.get("parent") || []).every((each) => each < last));
-      const isWhole = this.cameWith(group.id, [name], deliveries) && group.children.filter(wasInside).every(follows);
-      this.movedWhole.set(key, isWhole);
+      const members = this.cameWith(group.id, [name], deliveries) && group.children.filter(wasInside);
+      this.movedWhole.set(key, members && (members.length ? members : group.children).every(follows));
     }
     return Boolean(this.movedWhole.get(key));
   }
@@ -158,6 +161,9 @@ export class KnockOn {
     const side = SIDE_OF[name];
     let { parent } = node;
     for (; isShapedByChildren(parent); parent = parent.parent) {
+      // A new group takes its box from its layers. What else its call did to them is in the journal.
+      const maker = this.claims.holderOf(parent.id, name);
+      if (maker && maker.fingerprints.has(parent.id) && maker.moved.has(node.id)) continue;
       if (this.changedAsWhole(parent, name, deliveries) || this.changedAsWhole(parent, side, deliveries)) return true;
     }
     if (!this.cameWith(parent.id, [side], deliveries)) return false;
@@ -197,6 +203,21 @@ export class KnockOn {
   }
 
   /**
+   * Figma does not report an instance that follows its component. But the late report of a call whose override is
+   * gone again then meets the component's new value.
+   * @param {any} node
+   * @param {string} name
+   */
+  followsMain(node, name) {
+    const { claims } = this;
+    const main = claims.mains.get(node.id);
+    if (!main || PLACING_PROPERTY.test(name) || SIDE_OF[name]) return false;
+    const isEdited = (/** @type {BaseNode} */ { id }) => claims.writersOf(id).length || this.reportsOf(id).length;
+    const isTakenBack = claims.writersOf(node.id).some((journal) => journal.isTakenBack);
+    return isTakenBack && [main, setOrComponent(main)].some(isEdited) && !isOverridden(node, name, [node]);
+  }
+
+  /**
    * A call that swaps an instance, or sets its properties, changes all in it that is not overridden.
    * @param {any} node
    * @param {string} name
@@ -213,7 +234,7 @@ export class KnockOn {
   }
 
   /**
-   * A property's default and the layers that are wired to it change each other, and instances take the default.
+   * A property's default and the layers that are wired to it change each other.
    * @param {any} node
    * @param {string} name
    */
@@ -225,13 +246,6 @@ export class KnockOn {
       const isSetByCall = (/** @type {any} */ layer) =>
         WIRED_FIELDS.some((field) => this.claims.holderOf(layer.id, field) && isWired(layer, field));
       return !this.claims.hasWritten(node.id, name) && layersBelow(node, null).some(isSetByCall);
-    }
-    if (name === "componentProperties") {
-      const main = this.claims.hasWritten(node.id, name) && this.claims.mains.get(node.id);
-      return (
-        Boolean(main && this.claims.hasWritten(setOrComponent(main).id, definitions)) &&
-        !isOverridden(node, name, [node])
-      );
     }
     const main =
       WIRED_FIELDS.includes(name) && node.id[0] !== "I" && isWired(node, name) && enclosingComponent(node.parent);
@@ -261,11 +275,22 @@ export class KnockOn {
   /**
    * @param {any} node
    * @param {string} name
+   * @param {number[]} deliveries
    */
-  followsVariable(node, name) {
-    if (!("boundVariables" in node)) return false;
-    const ids = variableIdsIn((node.boundVariables || {})[name] || null);
-    return ids.some((id) => this.claims.writersOf(id).some(({ endedAt }) => endedAt > this.since - LATEST_REPORT_MS));
+  followsVariable(node, name, deliveries) {
+    const bound = ("boundVariables" in node && node.boundVariables) || {};
+    const ids = variableIdsIn(bound[name === "cornerRadius" ? "topLeftRadius" : name] || null);
+    // Someone has bound it since a read that shows no such variable.
+    const [read] = readsOf(node.id)
+      .filter(({ at }) => at > judgedAt(node.id, name))
+      .slice(-1);
+    const known =
+      read && !this.claims.hasWritten(node.id, name) ? variableIdsIn(read.json.boundVariables || null) : ids;
+    return (
+      ids.length > 0 &&
+      ids.every((id) => known.includes(id)) &&
+      deliveries.every((each) => wasRevalued(ids, each, this.since))
+    );
   }
 }
 

@@ -7,8 +7,9 @@ import { TEXT_STYLE_FIELDS } from "../../layers/text.js";
 import { cachedType } from "../../layers/things.js";
 import { ancestorsOf } from "../../layers/tree.js";
 import { constrainedCoordinates } from "../../undo/constraints.js";
-import { BOX_PROPERTY } from "../../undo/fields.js";
+import { BOX_PROPERTY, isReportedAs } from "../../undo/fields.js";
 import { isGrouped, isShapedByChildren } from "../../undo/geometry.js";
+import { isOverridden } from "../../undo/overrides.js";
 import { PLACING_PROPERTY } from "./knock-on.js";
 import { judgedAt, sightingsOf } from "./sightings.js";
 /** @import { Claims } from "../../undo/claims.js" */
@@ -23,8 +24,9 @@ import { judgedAt, sightingsOf } from "./sightings.js";
  * @returns {boolean} whether a call has written over someone's edit of it since `noteJudged`
  */
 export function wasOverwritten(knockOn, node, property) {
-  const sightings = sightingsOf(knockOn, node, property);
   const since = judgedAt(node.id, property);
+  if (!since && wasMetByCall(knockOn.claims, node, property)) return true;
+  const sightings = sightingsOf(knockOn, node, property);
   // An undo puts back the value from before its call, at a moment that no sighting has.
   /** @type {Array<string | undefined>} */
   const restored = [];
@@ -40,6 +42,24 @@ export function wasOverwritten(knockOn, node, property) {
     if (!isOther || (property === "parent" && known.some((id) => isReplaced(knockOn, String(id))))) return false;
     return !mayHaveFollowed(knockOn, node, property, sighting);
   });
+}
+
+/**
+ * Whether a call has found someone's edit: in a layer that it was making, or among the overrides that its undo wrote again.
+ * @param {Claims} claims
+ * @param {any} node
+ * @param {string} property
+ */
+function wasMetByCall(claims, node, property) {
+  const { id } = node;
+  const altered = /** @type {string[]} */ ([]).concat(
+    ...claims.writersOf(id).map((each) => each.alterations.get(id) || []),
+  );
+  if (altered.includes(property) && property !== "parent") return true;
+  const values = claims.valuesOf(id).filter((value) => isReportedAs(value, property));
+  const isRewritten = id[0] === "I" && values.length > 0 && values.every(({ left }) => !left);
+  const isNew = (/** @type {WrittenValue} */ value) => !wasOverridden(claims, value, property);
+  return isRewritten && property !== "name" && values.some(isNew) && isOverridden(node, property, ancestorsOf(node));
 }
 
 /**

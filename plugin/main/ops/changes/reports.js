@@ -11,11 +11,13 @@ import { RECENT_WRITERS } from "../../undo/history.js";
 import { journalOf } from "../../undo/journal.js";
 import { FEED_DROPPED, fieldIfPresent, nextFeedSequence, recordEdit } from "./feed.js";
 import { KnockOn } from "./knock-on.js";
+import { foldNewTrees } from "./new-trees.js";
 import { wasOverwritten } from "./overwritten.js";
 import { judgedAt, noteJudged, noteReshaped } from "./sightings.js";
 /** @import { Call } from "../../core/ops.js" */
 /** @import { Edit } from "../../layers/events.js" */
 /** @import { Journal } from "../../undo/journal.js" */
+/** @import { Verdict } from "./new-trees.js" */
 
 /**
  * All reports of one kind and origin about one layer, since the feed was last read.
@@ -89,15 +91,34 @@ export async function judgeReports(call) {
     if (shouldYield(call)) await yieldToEditor(call);
     if (await examineReport(report, claims)) examined.push(report);
   }
+  /** @type {Verdict[]} */
+  const verdicts = [];
   for (const report of examined) {
     if (shouldYield(call)) await yieldToEditor(call);
+    const { id, kind, node, remote } = report.edit;
+    // A layer from another page is also reported as created.
+    const isNew = node && kind === "create" && !reports.has(reportKey(id, "delete", remote));
+    const parent = isNew ? parentIdOf(node, claims) : undefined;
     for (const [journal, properties] of authorsOf(report, knockOn)) {
-      const agent = journal ? journal.agent : null;
-      const name = agent ? undefined : fieldIfPresent(report.edit.node, "name");
-      recordEdit(Object.assign({}, report.edit, { agent, properties }), name);
+      const name = journal ? undefined : fieldIfPresent(node, "name");
+      verdicts.push({ report, journal, properties, parent, name });
     }
   }
+  for (const { report, journal, properties, name, inside } of foldNewTrees(verdicts))
+    recordEdit(Object.assign({}, report.edit, { agent: journal && journal.agent, properties }), name, inside);
   noteReshaped(examined);
+}
+
+/**
+ * @param {any} node
+ * @param {Claims} claims
+ * @returns {string | undefined}
+ */
+function parentIdOf(node, claims) {
+  const { parent } = claims.exportOf(node.id) || {
+    parent: "parent" in node && unlessUnreadable(node, () => node.parent),
+  };
+  return parent ? parent.id : undefined;
 }
 
 /**

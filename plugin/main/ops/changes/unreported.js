@@ -4,7 +4,8 @@
 import { onStart } from "../../core/ops.js";
 import { shouldYield, yieldToEditor } from "../../core/pauses.js";
 import { copyOfFields } from "../../core/plain.js";
-import { WRITE_LISTENERS } from "../../layers/events.js";
+import { WRITE_LISTENERS, nextMoment } from "../../layers/events.js";
+import { variableIdsIn } from "../../layers/properties.js";
 import { CACHED_TYPES, isGone } from "../../layers/things.js";
 import { COLLECTION_CATALOGUE, VARIABLE_CATALOGUE } from "../../lookup/catalogues.js";
 import { localWhereSupported } from "../../read/variables.js";
@@ -17,8 +18,12 @@ import { fieldIfPresent, recordEdit } from "./feed.js";
  * @property {string} type
  * @property {string} [collection] a variable's
  * @property {Record<string, any> | null} fields null for a variable that is only known to exist
+ * @property {number} [seenAt] from `nextMoment`
+ * @property {{after: number, time: number}} [revalued] a moment before its values' recent changes, and the time of the last
  */
 
+/** Twice as late as Figma has been seen to report an edit. */
+const LATEST_REPORT_MS = 120000;
 /** Each variable costs five calls into Figma, so more than these wait for the first read of the feed. */
 const VARIABLES_READ_AT_START = 200;
 
@@ -109,9 +114,31 @@ function recordUnreported(id, now, agent) {
   if (!state || (!now && state.collection && !LAST_SEEN.has(state.collection))) return;
   const kind = old && now ? "change" : now ? "create" : "delete";
   const properties = old && old.fields && now && now.fields ? differingFields(old.fields, now.fields) : [];
+  if (old && now) now.revalued = old.revalued;
+  if (now) now.seenAt = nextMoment();
+  if (old && now && properties.includes("valuesByMode")) {
+    const isRecent = old.revalued && old.revalued.time > Date.now() - LATEST_REPORT_MS;
+    now.revalued = { after: old.revalued && isRecent ? old.revalued.after : old.seenAt || 0, time: Date.now() };
+  }
   if (kind === "change" && !properties.length) return;
   const edit = { id, type: state.type, properties, remote: false, style: false, node: null, agent };
   recordEdit(Object.assign(edit, { kind: /** @type {Edit["kind"]} */ (kind) }), (state.fields || {}).name);
+}
+
+/**
+ * @param {string[]} ids of variables
+ * @param {number} delivery
+ * @param {number} since the time from which reports were collected
+ * @returns {boolean} whether a new value of one of them, or of one that it is an alias of, can be in that delivery
+ */
+export function wasRevalued(ids, delivery, since) {
+  const sources = new Set(ids);
+  for (const id of sources) {
+    const { fields, revalued } = LAST_SEEN.get(id) || {};
+    if (revalued && revalued.after < delivery && revalued.time > since - LATEST_REPORT_MS) return true;
+    for (const alias of fields ? variableIdsIn(fields.valuesByMode) : []) sources.add(alias);
+  }
+  return false;
 }
 
 /**
