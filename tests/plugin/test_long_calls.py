@@ -54,6 +54,14 @@ def test_its_rollback_spares_a_new_text_that_someone_retyped(live, remote):
     assert error["rolledBack"] is False and [line.split()[:2] for line in error["remains"]] == [["created", '"Large"']]
 
 
+@pytest.mark.parametrize("theirs", ["root.resize(77, 77)", "root.appendChild(root.children[0])"])
+def test_and_a_new_frame_that_someone_rearranged_while_it_was_being_filled(live, theirs):
+    is_begun = "figma.currentPage.findAll().length > 200"
+    with held_once(live, is_begun, "figma_batch", commands=[entry("build", markup=LARGE_TREE), MISSING]) as request:
+        live.rig.person(f"const [root] = figma.currentPage.children; {theirs}", remote=True)
+    assert outcome_of(live, request).json["error"]["remains"]
+
+
 def test_the_rollback_of_a_large_edit_keeps_a_value_that_the_person_changed(live):
     ids = old_layers(live, 450)
     code = f"await helpers.command('edit', {{nodeId: {ids}, set: {{cornerRadius: 8}}}}); {PAUSE} throw 'stop'"

@@ -14,6 +14,7 @@
  * @property {boolean} overtaken this call stalled, and a later call has started beside it
  * @property {number} lastYieldAt when the editor last had time to draw
  * @property {() => Promise<unknown>} [beforeYield] runs before the person can edit again
+ * @property {(onlyAdds?: boolean) => Promise<unknown> | undefined} [afterYield] runs before the call goes on
  * @property {number} deadline the time by which the call should give up waiting, to answer before its time-out
  */
 

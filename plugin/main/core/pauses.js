@@ -21,21 +21,27 @@ export function shouldYield(call) {
  * @param {Call} call
  * @param {number} [done]
  * @param {number} [total]
+ * @param {boolean} [onlyAdds] the loop makes things, and seldom goes back to one
  */
-export async function yieldToEditor(call, done, total) {
+export async function yieldToEditor(call, done, total, onlyAdds) {
   if (call.beforeYield) await call.beforeYield();
   await askUi("progress", { id: call.id, done, total });
+  if (call.afterYield) await call.afterYield(onlyAdds);
   call.lastYieldAt = Date.now();
 }
 
 /**
  * Awaits something slow, such as a font, in code that has no call at hand. The person can edit meanwhile, so every
- * writing call prepares as it does before `yieldToEditor`.
+ * writing call does what it does around `yieldToEditor`.
  * @template T
  * @param {Promise<T>} waiting
  * @returns {Promise<T>}
  */
 export async function pauseFor(waiting) {
-  const recordings = [...OPEN_TRANSACTIONS].map((call) => call.beforeYield && call.beforeYield());
-  return (await Promise.all([waiting, Promise.all(recordings)]))[0];
+  const calls = [...OPEN_TRANSACTIONS];
+  try {
+    return (await Promise.all([waiting, Promise.all(calls.map((call) => call.beforeYield && call.beforeYield()))]))[0];
+  } finally {
+    await Promise.all(calls.map((call) => call.afterYield && call.afterYield()));
+  }
 }

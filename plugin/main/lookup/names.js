@@ -2,7 +2,7 @@
 // A name means this file's own item; failing that, a library item that the file uses.
 
 import { opError, reportOf } from "../core/ops.js";
-import { shouldYield, yieldToEditor } from "../core/pauses.js";
+import { pauseFor, shouldYield, yieldToEditor } from "../core/pauses.js";
 import { firstOf } from "../core/plain.js";
 import { setOrComponent } from "../layers/components.js";
 import { WRITE_LISTENERS } from "../layers/events.js";
@@ -69,7 +69,7 @@ WRITE_LISTENERS.push((id) => id.startsWith("Variable") && RECENT_LISTINGS.clear(
  * @returns {Promise<T>}
  */
 export function askLibrary(request, what) {
-  return new Promise((resolve, reject) => {
+  const answer = new Promise((resolve, reject) => {
     const message = `Figma did not deliver ${what} in ${LIBRARY_TIMEOUT_MS / 1000} s.`;
     const timer = setTimeout(() => reject(opError("LIBRARY_TIMEOUT", message, "Try again later.")), LIBRARY_TIMEOUT_MS);
     const hint = "It must be published, in a library that the person can use.";
@@ -77,6 +77,7 @@ export function askLibrary(request, what) {
       .then(resolve, (thrown) => reject(opError("NOT_FOUND", `Cannot get ${what}: ${reportOf(thrown).message}`, hint)))
       .then(() => clearTimeout(timer));
   });
+  return pauseFor(answer);
 }
 
 /**

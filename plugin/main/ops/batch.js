@@ -7,7 +7,7 @@ import { layerSummary, nodeWithId, resolveTargets } from "../layers/nodes.js";
 import { pendingDeletesOf, refusePendingDelete, remainingChildren } from "../layers/pending-deletes.js";
 import { takeSelectorWarnings } from "../select/selector.js";
 import { applyDeletions, journalMark } from "../undo/journal.js";
-import { asCommand } from "../undo/made.js";
+import { asCommand, catchUp } from "../undo/pausing.js";
 import { rollBackTo } from "../undo/rollback.js";
 import { compareBeforeBatch } from "./edit-guard.js";
 import { idsAlongPath, withTargetsChecked } from "./targets.js";
@@ -38,6 +38,7 @@ async function runBatch({ steps, stopOnError }, call) {
     results.push(null);
     if (!step.op) continue;
     try {
+      await catchUp(call);
       call.assets = assets.slice(...step.assets);
       const value = await runCommand(step.op, await withReferences(step, results, call), call);
       if (!stopOnError) applyDeletions(call);

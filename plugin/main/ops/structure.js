@@ -210,7 +210,7 @@ defineOp("clone", "write", async (params, call) => {
         moveClearOf(copy, /** @type {Rect[]} */ (taken.get(parent.id)), CLONE_GAP);
       }
     } else if (hasOffset) notes.push(`the offset of ${thingLabel(copy)} was ignored, since auto layout places it`);
-    if (shouldYield(call)) await yieldToEditor(call, copies.size, originals.length);
+    if (shouldYield(call)) await yieldToEditor(call, copies.size, originals.length, true);
   }
   if (hasSlides) arrangeDeck();
   return layersResult(

@@ -164,7 +164,7 @@ async function writeSteps(run, steps, kind, write) {
     } catch (thrown) {
       skipOrThrow(run, step.token || step.name, thrown, [`${kind} ${"origin" in step ? "created" : "updated"}`]);
     }
-    if (shouldYield(run.call)) await yieldToEditor(run.call, done, steps.length);
+    if (shouldYield(run.call)) await yieldToEditor(run.call, done, steps.length, true);
   }
   forgetLookups();
 }

@@ -8,6 +8,7 @@ import { cachedType, thingLabel } from "../layers/things.js";
 import { fontsOfText, loadFontsIfPresent, retryWithNamedFont } from "../lookup/fonts.js";
 import { isGrouped, journalOwnGeometry } from "../undo/geometry.js";
 import { isNewInCall, journalOf } from "../undo/journal.js";
+import { compareBeforeWrite } from "../undo/pausing.js";
 import { findSteadyChildren, withSteadyChildren } from "../undo/steady.js";
 import { journalText } from "../undo/text.js";
 import { OPTION_WRITE } from "../undo/unexported.js";
@@ -168,6 +169,7 @@ export async function applyProps(node, props, call, isFresh) {
   write.props = propsForLayer(write);
   const order = writeOrder(write);
   if (order.names.some((name) => OPTION_WRITE.test(name))) journalOf(call).mayHaveOptions = true;
+  if (!isFresh && order.names.length) await compareBeforeWrite(call, node);
   const steady = write.isNew ? undefined : await findSteadyChildren(node, write.props);
   await journalWriting(call, node, () => writeInOrder(write, order, steady), order.names, isFresh);
   return write;

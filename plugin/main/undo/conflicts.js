@@ -47,7 +47,7 @@ async function compareWithLeft(journal) {
  */
 export async function conflictsOfCall(journal) {
   const { altered } = await compareWithLeft(journal);
-  return findConflicts(journal, journal.entries, new Map([...altered, ...journal.alterations]));
+  return findConflicts(journal, journal.entries, new Map([...journal.doubts, ...altered, ...journal.alterations]));
 }
 
 /**
@@ -89,6 +89,7 @@ export async function conflictsOfUndo(call, journal, newer = [], tried = new Set
     }
     for (const id of reorderedBefore(entry, journal)) addConflict(conflicts, id, ["parent"]);
   }
+  for (const [id, fields] of journal.doubts) addConflict(conflicts, id, fields);
   for (const [id, fields] of journal.alterations) addConflict(altered, id, fields);
   for (const [id, fields] of await withoutInherited(journal, altered)) addConflict(conflicts, id, fields);
   return findConflicts(journal, journal.entries, conflicts, foresee);
@@ -164,7 +165,7 @@ function reorderedBefore({ home, siblings }, { orders, moved, fingerprints }) {
  * @param {Conflicts} conflicts
  * @returns {Promise<Conflicts>}
  */
-async function withoutInherited({ fingerprints, touched }, conflicts) {
+export async function withoutInherited({ fingerprints, touched }, conflicts) {
   /** @type {Map<string, (id: string, field: string) => boolean>} */
   const inheritances = new Map();
   for (const [id, fields] of conflicts) {

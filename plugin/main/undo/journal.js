@@ -11,7 +11,8 @@ import { CACHED_TYPES, isGone, thingLabel } from "../layers/things.js";
 import { idsOfLayers, layersBelow, unlessUnreadable } from "../layers/tree.js";
 import { noteWriteAfterPause, noteWriter } from "./figma-undo.js";
 import { journalGridRows, journalIdleHug, watchGeometry } from "./geometry.js";
-import { COMPARED_FIELDS, recordAtNextPause } from "./made.js";
+import { COMPARED_FIELDS } from "./made.js";
+import { compareAsset, recordAtNextPause } from "./pausing.js";
 import { journalLeaving } from "./places.js";
 import { learnBlankSettings } from "./unexported.js";
 import { linksOf } from "./uses.js";
@@ -94,6 +95,8 @@ export class Journal {
     this.unrecorded = new Set();
     /** @type {Map<string, string[]>} by id, what someone changed in a made thing or a layer's order while the call ran */
     this.alterations = new Map();
+    /** @type {Map<string, string[]>} likewise, where the call's own writes may be the cause */
+    this.doubts = new Map();
     /** @type {Promise<void>} */
     this.recording = Promise.resolve();
     /** How many commands are running within a script. */
@@ -108,6 +111,14 @@ export class Journal {
     this.writeNames = new Set();
     this.isTimerSet = false;
     this.hasPaused = false;
+    /** How many pauses have ended, and how many fingerprints were taken for that reason. */
+    this.pauses = 0;
+    this.comparedAfterPauses = 0;
+    /** @type {Touch[]} the made things that it wrote to just before its latest pause, and so may write to next */
+    this.recent = [];
+    /** It has paused, and not yet looked at what it made. */
+    this.isBehind = false;
+    this.isTakingBack = false;
     this.isClosed = false;
     this.endedAt = 0;
     /** It was rolled back or undone. */
@@ -194,6 +205,7 @@ export function noteWrite(call, touch, write) {
   const journal = journalOf(call);
   noteWriter(journal);
   if (journal.hasPaused && write !== "children") noteWriteAfterPause(journal, touch);
+  if (journal.pauses && touch.isMade) compareAsset(journal, touch);
   journal.writeNames.add(write);
   touch.writes.set(write, (touch.at = ++journal.clock));
   // A fingerprint of a growing list would be taken again at every pause, and its children have their own.

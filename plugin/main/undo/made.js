@@ -8,15 +8,13 @@ import { COSMETIC_PROPS, STYLE_SLOTS } from "../layers/properties.js";
 import { textPartOf } from "../layers/text.js";
 import { cachedType, isGone } from "../layers/things.js";
 import { ancestorsOf, idsOfLayers, unlessUnreadable } from "../layers/tree.js";
-import { recordConstrained } from "./constraints.js";
 import { ARRANGED_FIELD, PLAIN_FIELD, mayHaveWritten } from "./fields.js";
-import { notePause, recordVariablesBeforeWait } from "./figma-undo.js";
 import { constrainedSpan, followsLayout } from "./geometry.js";
-import { isVariableId, journalOf } from "./journal.js";
+import { isVariableId } from "./journal.js";
+import { replaces } from "./pausing.js";
 import { fieldsOfRuns, runsOfText } from "./text.js";
 import { UnexportedReader, overriddenSettingsOf, typeSettingsOf } from "./unexported.js";
 import { comparable, differingKeys, readFields } from "./values.js";
-/** @import { Call } from "../core/ops.js" */
 /** @import { Journal, Touch } from "./journal.js" */
 /** @import { Fields } from "./values.js" */
 
@@ -28,6 +26,7 @@ import { comparable, differingKeys, readFields } from "./values.js";
  * @property {string[]} [overrides] its properties that an instance overrides
  * @property {any[]} [neighbours] of the root of a new tree: the siblings just below and above it
  * @property {number} at the journal's clock when it was taken
+ * @property {number} [pauses] the journal's then; after a further pause it is in doubt
  * @property {boolean} isInherited it is an instance's layer with no overrides, which only follows its component
  */
 
@@ -46,68 +45,29 @@ export const COMPARED_FIELDS =
 const COMPARED_VARIABLE_FIELDS = "name description valuesByMode scopes codeSyntax modes hiddenFromPublishing".split(
   " ",
 );
+const PAINT_SETTER = /(Fill|Stroke|Effect).*Async$/;
 const FEW_MOVES = 50;
 const DERIVED_FIELD =
   /^(absolute\w+|characterStyleOverrides|styleOverrideTable|relativeTransform|size|\w+Geometry|background|backgroundColor|overrides)$/;
 const WITHOUT_PLACE = blankFields(["absoluteBoundingBox", "absoluteRenderBounds", "background", "backgroundColor"]);
 
 /**
- * Call it before anything that lets people edit.
- * @param {Journal} journal
- */
-export function recordBeforePause(journal) {
-  journal.hasPaused = true;
-  notePause(journal);
-  const resized = [...journal.resized];
-  journal.resized.clear();
-  return Promise.all([recordConstrained(journal, resized), recordMade(journal, journal.unrecorded)]);
-}
-
-/**
- * Runs a command within a script. A command takes its own fingerprints when it pauses, so the script's timer must not.
- * @param {Call} call
- * @param {() => Promise<any>} run
- */
-export async function asCommand(call, run) {
-  const journal = journalOf(call);
-  journal.commands++;
-  try {
-    return await run();
-  } finally {
-    journal.commands--;
-    recordAtNextPause(call);
-  }
-}
-
-/**
- * Takes fingerprints when a script next waits, which is when a timer can fire.
- * @param {Call} call
- */
-export function recordAtNextPause(call) {
-  const journal = journalOf(call);
-  if (journal.isTimerSet || call.access !== "script") return;
-  journal.isTimerSet = true;
-  setTimeout(() => {
-    journal.isTimerSet = false;
-    if (journal.commands || journal.isClosed) return;
-    recordBeforePause(journal);
-    recordVariablesBeforeWait(journal);
-  }, 0);
-}
-
-/**
  * Takes fingerprints, and notes in `journal.alterations` what someone has changed since the earlier ones.
  * @param {Journal} journal
  * @param {Set<Touch>} [touches] all made things without it
+ * @param {boolean} [endsPause]
  */
-export function recordMade(journal, touches) {
+export function recordMade(journal, touches, endsPause) {
   const record = async () => {
     const { fingerprints, alterations, unrecorded, touched } = journal;
-    const withOrders = !touches || areOrdersDue(journal);
-    const { taken, altered } = await compareMade(journal, touches, withOrders);
+    const withOrders = (!touches && !endsPause) || areOrdersDue(journal);
+    const { taken, altered, doubted } = await compareMade(journal, touches, withOrders);
+    if (endsPause) journal.pauses++;
     for (const [id, fields] of altered) alterations.set(id, fields);
+    for (const [id, [field]] of doubted) journal.doubts.set(id, [`perhaps ${field}, while the call ran`]);
     for (const [id, fingerprint] of taken) {
       const touch = touched.get(id);
+      fingerprint.pauses = journal.pauses;
       fingerprints.set(id, fingerprint);
       if (touch && touch.at <= fingerprint.at) unrecorded.delete(touch);
     }
@@ -148,6 +108,7 @@ export function recordOrders(journal) {
 export async function compareMade(journal, touches, withOrders = true, comparison = new MadeComparison(journal)) {
   const { touched } = journal;
   const wanted = new Set(touches || [...touched.values()].filter(({ isMade }) => isMade));
+  const roots = new Set();
   for (const touch of wanted) {
     if (comparison.taken.has(touch.thing.id)) continue;
     if (isGone(touch.thing)) {
@@ -162,8 +123,10 @@ export async function compareMade(journal, touches, withOrders = true, compariso
       if (outer && !outer.isMade) break;
       if (outer && wanted.has(outer)) root = layer;
     }
-    if (around) await comparison.addTree(root);
+    if (around) roots.add(root);
   }
+  // Together, so that nobody can edit between them.
+  await Promise.all([...roots].map((root) => comparison.addTree(root)));
   if (withOrders) comparison.compareOrders();
   return comparison;
 }
@@ -177,6 +140,8 @@ export class MadeComparison {
     this.taken = new Map();
     /** @type {Map<string, string[]>} */
     this.altered = new Map();
+    /** @type {Map<string, string[]>} of fingerprints in doubt, the fields that may hold an edit */
+    this.doubted = new Map();
     /** @type {Map<any, number>} by a layer's JSON, the clock of the last write that can have arranged it or its content */
     this.writtenWithin = new Map();
     this.sourceWrittenAt = -1;
@@ -264,7 +229,8 @@ export class MadeComparison {
   noteWrites(json) {
     const touch = this.journal.touched.get(json.id);
     let at = 0;
-    for (const [write, time] of touch ? touch.writes : []) if (!COSMETIC_PROPS.includes(write)) at = Math.max(at, time);
+    for (const [write, time] of touch ? touch.writes : [])
+      if (!COSMETIC_PROPS.includes(write) && !PAINT_SETTER.test(write)) at = Math.max(at, time);
     for (const child of json.children || []) at = Math.max(at, this.noteWrites(child));
     this.writtenWithin.set(json, at);
     return at;
@@ -298,23 +264,59 @@ export class MadeComparison {
       const writes = touch ? [...touch.writes].filter(([, time]) => time > old.at).map(([write]) => write) : [];
       const isNewlyOverridden = old.isInherited && !touch;
       const isOwn = (/** @type {string} */ field) => isNewlyOverridden || holdsOverrideOf(now, field);
-      const fields = differingKeys(fingerprintFields(old), fingerprintFields(now)).filter(
+      // An async write lands during a pause, where it must not explain an edit.
+      const direct = writes.filter((write) => !write.endsWith("Async"));
+      const changed = differingKeys(fingerprintFields(old), fingerprintFields(now)).filter(
+        (field) =>
+          !(field === "name" && old.json.name === json.name) && !writes.some((write) => replaces(write, field)),
+      );
+      const fields = changed.filter(
         (field) =>
           !(isArranged && ARRANGED_FIELD.test(field) && (field !== "parent" || fingerprints.has(old.parent.id))) &&
-          !(field === "name" && old.json.name === json.name) &&
-          !mayHaveWritten(writes, field) &&
+          !mayHaveWritten(direct, field) &&
           !this.follows(old, field, isOwn(field)),
       );
       if (fields.length) this.altered.set(json.id, fields);
+      const isInDoubt = old.pauses !== this.journal.pauses;
+      const doubts = isInDoubt ? changed.filter((field) => !this.hidesNoEdit(old, json, field, isOwn(field))) : [];
+      if (doubts.length) this.doubted.set(json.id, doubts);
     }
     for (const [write, time] of touch ? touch.writes : []) {
-      if (write !== "children" && !PLAIN_FIELD.test(write)) arrangedAt = Math.max(arrangedAt, time);
+      if (write !== "children" && !PLAIN_FIELD.test(write) && !PAINT_SETTER.test(write))
+        arrangedAt = Math.max(arrangedAt, time);
     }
     if (json.type === "SLOT") overridden = null;
     for (const child of json.children || []) {
       const isInherited = Boolean(overridden && !overridden.has(child.id)) && child.type !== "SLOT";
       this.addLayer({ json: child, parent: json, at, isInherited }, arrangedAt, overridden);
     }
+  }
+
+  /**
+   * Whether a field differs only by what has been added to it, or by what it inherits.
+   * @param {Fingerprint} old
+   * @param {Record<string, any>} json
+   * @param {string} field
+   * @param {boolean} isOverride
+   */
+  hidesNoEdit(old, json, field, isOverride) {
+    if (field === "componentPropertyDefinitions")
+      return Object.entries(old.json[field] || {}).every(
+        ([key, was]) => comparable((json[field] || {})[key]) === comparable(was),
+      );
+    if (json.id[0] === "I") return !isOverride;
+    if (field !== "children")
+      return (
+        Boolean(this.writtenStyleOf(json.id, field)) ||
+        (Boolean(json.collection) && !(field in json && field in old.json))
+      );
+    const { moved, touched } = this.journal;
+    const isMoved = (/** @type {string} */ id) =>
+      moved.has(id) || Number(touched.has(id) && /** @type {Touch} */ (touched.get(id)).writes.get("parent")) > old.at;
+    return !displacedIn(
+      idsOfLayers(old.json.children || []).filter((id) => !isMoved(id)),
+      idsOfLayers(json.children || []),
+    ).length;
   }
 
   /**
@@ -436,7 +438,7 @@ function followsBinding(json, field) {
  * @param {any} thing
  * @returns {Record<string, any>}
  */
-function readAsExport(thing) {
+export function readAsExport(thing) {
   const { id } = thing;
   if (isVariableId(id)) {
     const collection = "variableCollectionId" in thing ? thing.variableCollectionId : undefined;

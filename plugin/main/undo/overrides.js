@@ -6,9 +6,10 @@ import { ancestorsOf, unlessUnreadable } from "../layers/tree.js";
 import { fontsBelow, loadFontsIfPresent } from "../lookup/fonts.js";
 import { ARRANGED_FIELD, TEXT_FIELD, isReportedAs, mayShowAs } from "./fields.js";
 import { SIZING_PROPERTIES, journalOwnGeometry } from "./geometry.js";
-import { layersInside } from "./journal.js";
+import { Journal, layersInside } from "./journal.js";
 import { keeperOf } from "./keepers.js";
 import { fingerprintFields } from "./made.js";
+import { watchTakingBack } from "./meanwhile.js";
 import { valuesIn } from "./rollback.js";
 import { journalRuns } from "./text.js";
 import {
@@ -21,7 +22,7 @@ import {
   readFields,
 } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
-/** @import { Entry, Journal } from "./journal.js" */
+/** @import { Entry } from "./journal.js" */
 
 /** An instance and its main component differ in these with no override. */
 const OWN_TO_INSTANCE =
@@ -112,7 +113,13 @@ export async function removeOwnOverrides(journal, instance, attempt, older) {
   const rank = (/** @type {Entry} */ { value }) =>
     ["name", "text", "componentProperties"].indexOf(value ? value.name : "");
   const rest = kept.slice(1).sort((a, b) => rank(b) - rank(a));
-  for (const { reverse } of [kept[0], { reverse: swapAgain }, ...rest]) if (reverse) await attempt(() => reverse([]));
+  for (const { reverse } of [kept[0], { reverse: swapAgain }]) if (reverse) await attempt(() => reverse([]));
+  const watch = watchTakingBack(call, new Journal(call), rest, Infinity);
+  for (const entry of rest) {
+    const { reverse, isPartial } = entry;
+    const [{ theirs = [] } = {}] = watch.reach(entry, new Map());
+    if (reverse && (isPartial || !theirs.length)) await attempt(() => watch.across((async () => reverse(theirs))()));
+  }
   for (const value of valuesIn(kept)) value.written = presentValue(value);
   return true;
 }

@@ -99,11 +99,13 @@ export async function takeBack(call, journal, mark, conflicts) {
   const kept = keptThings(journal, conflicts);
   const [spared, remains] = [new Set(), new Set()];
   let isRefused = false;
+  const watch = watchTakingBack(call, journal, entries);
+  journal.isTakingBack = true;
   /** @param {() => any} write */
   const attempt = async (write) => {
     try {
       // The opposite of a write may need a font that the write did not, as a text that hugs again does.
-      await (async () => write())().catch((thrown) => retryWithNamedFont(thrown, write));
+      await watch.across((async () => write())().catch((thrown) => retryWithNamedFont(thrown, write)));
     } catch (thrown) {
       isRefused = true;
       remains.add(`a change that Figma would not take back: ${reportOf(thrown).message}`);
@@ -122,7 +124,6 @@ export async function takeBack(call, journal, mark, conflicts) {
     return Boolean(parent && (mark ? parent.isNew : parent.isMade) && !kept.has(parent.thing.id));
   };
   const values = new Set();
-  const watch = watchTakingBack(journal);
   /** @param {Thing} made */
   const mustStay = async (made) => {
     if (kept.has(made.id) || holdsOlderLayers(journal, made)) return true;
@@ -133,9 +134,9 @@ export async function takeBack(call, journal, mark, conflicts) {
   const holders = [];
   for (const entry of entries) {
     const { reverse, value, created, isPartial } = entry;
-    watch.compareValues(entry);
+    const edited = watch.reach(entry, conflicts);
     for (const each of valuesIn([entry])) {
-      if (values.has(each)) continue;
+      if (values.has(each) && !edited.includes(each)) continue;
       values.add(each);
       const fields = fieldsToSpare(each, conflicts, kept);
       if (fields.length) spared.add(`${fields.join(", ")} of ${thingLabel(each.touch.thing)}`);
@@ -163,6 +164,7 @@ export async function takeBack(call, journal, mark, conflicts) {
     await attempt(
       async () => (await removeOwnOverrides(journal, instance, attempt)) || overridden.add(thingLabel(instance)),
     );
+  journal.isTakingBack = false;
   return { spared: shortList(spared), remains: shortList(remains), overridden: shortList(overridden), isRefused };
 }
 
@@ -221,6 +223,8 @@ function keptThings({ fingerprints }, conflicts) {
 export async function rollBackTo(call, mark) {
   const journal = journalOf(call);
   const uses = await findUses(call, journal, journal.entries.slice(mark));
+  // Its latest writes must not explain the settings that only a full reading shows.
+  if (journal.hasPaused) await recordMade(journal, journal.unrecorded);
   journal.mayBeEdited = journal.hasPaused;
   await recordMade(journal);
   await journalLostPlaces(journal, mark);
@@ -231,7 +235,7 @@ export async function rollBackTo(call, mark) {
     call,
     journal,
     mark,
-    await findConflicts(journal, entries, new Map([...uses, ...journal.alterations])),
+    await findConflicts(journal, entries, new Map([...uses, ...journal.doubts, ...journal.alterations])),
   );
   for (const irreversible of outcome.remains) journal.entries.push({ irreversible });
   // These writes can have changed anything that an earlier part of the call left.

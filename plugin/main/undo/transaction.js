@@ -8,7 +8,8 @@ import { popCall, recordSelection, recordUnreportedState, usePage } from "./figm
 import { isGrouped } from "./geometry.js";
 import { hasNoOpposite, rememberCall } from "./history.js";
 import { applyDeletions, journalOf } from "./journal.js";
-import { recordBeforePause, recordMade } from "./made.js";
+import { recordMade } from "./made.js";
+import { compareAfterPause, recordBeforePause } from "./pausing.js";
 import { journalLostPlaces } from "./places.js";
 import { rollBackTo, valuesIn } from "./rollback.js";
 import { differingKeys, presentValue } from "./values.js";
@@ -29,6 +30,7 @@ export async function runInTransaction(call, work) {
     if (call.access !== "script") recordSelection(journal);
     await recordBeforePause(journal);
   };
+  call.afterYield = (onlyAdds) => compareAfterPause(call, onlyAdds);
   usePage(figma.currentPage);
   let value;
   try {

@@ -39,7 +39,7 @@ function idsIn(fields) {
  * @param {Entry[]} entries
  * @returns {any[]} the components, styles, variables and collections that they made
  */
-function sourcesMade(entries) {
+export function sourcesMade(entries) {
   /** @param {any} thing */
   const isSource = (thing) => isVariableId(thing.id) || isStyleId(thing.id) || cachedType(thing) === "COMPONENT";
   return entries

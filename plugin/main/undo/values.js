@@ -205,7 +205,7 @@ export async function journalWriting(call, thing, work, names, isFresh) {
   const writes = isFresh ? ["*"] : names;
   const journal = journalOf(call);
   const touch = touchOf(journal, thing);
-  noteWrite(call, touch, writes[0] || "name");
+  noteWrite(call, touch, writes[0] || (touch.isMade ? "children" : "name"));
   if (isFresh) touch.firstWrites = names;
   for (const name of names) journal.writeNames.add(name);
   const children = olderChildrenLaidOut(call, touch, writes);

@@ -8,6 +8,7 @@ import { textPartOf } from "../../layers/text.js";
 import { findComponent } from "../../lookup/catalogues.js";
 import { DEFAULT_FONT, fontsBelow, fontsOfText, loadFontsIfPresent } from "../../lookup/fonts.js";
 import { journalDelete, journalOf, journalTouch } from "../../undo/journal.js";
+import { catchUp, compareBeforeWrite } from "../../undo/pausing.js";
 import { settleWrite, writeWarnings } from "../../set/check.js";
 import { applyProps } from "../../set/setter.js";
 import { fontsWrittenBy } from "../../set/text.js";
@@ -195,7 +196,7 @@ async function runSteps(run, steps, isPauseDue) {
     }
     if (!isPauseDue(at)) continue;
     dropModelItems(run);
-    await yieldToEditor(run.call, at, steps.length);
+    await yieldToEditor(run.call, at, steps.length, true);
   }
   dropModelItems(run);
 }
@@ -217,8 +218,9 @@ async function settlePlan(run, count, isPauseDue) {
     run.line = step.line;
     if (step.parent === null && run.placed.has(write.node.id))
       Object.assign(write.props, { x: undefined, y: undefined });
+    if (write.props.ratioLocked || write.props.numberOfFixedChildren) await compareBeforeWrite(run.call, write.node);
     settleWrite(write, proven);
-    if (isPauseDue(count)) await yieldToEditor(run.call, count, count);
+    if (isPauseDue(count)) await yieldToEditor(run.call, count, count, true);
   }
 }
 
@@ -340,11 +342,13 @@ async function runStep(run, step, at) {
   const props = /** @type {Props} */ (step.props);
   run.notes = [];
   if (step.diagram) {
+    await catchUp(call);
     placeDiagram(run, step.diagram);
     return null;
   }
   if (step.ratio) {
     const picture = run.pictures.get(step.target);
+    if (picture) await compareBeforeWrite(call, picture.node);
     if (picture && journalTouch(call, picture.node, "resize")) keepPictureRatio(picture);
     return null;
   }
@@ -352,6 +356,7 @@ async function runStep(run, step, at) {
   if (step.links) await resolveLinks(run, props, step.links);
   const isReused = run.reused.has(step.parent);
   const isMade = Boolean(step.create) && !isReused;
+  if (step.source && step.source.holder !== undefined) await compareBeforeWrite(call, layers.get(step.source.holder));
   let node = layerOfStep(run, step, isReused);
   if (step.remove) {
     journalDelete(call, node);
@@ -371,6 +376,7 @@ async function runStep(run, step, at) {
   if (isMade && step.create === "VECTOR" && !props.vectorPaths) {
     write.notes.push("it has no path, so it draws nothing; figma_export gives the original as SVG");
   }
+  if (step.fit) await compareBeforeWrite(call, node);
   fitAndPlace(run, step, node);
   write.notes.push(...run.notes);
   return write;
@@ -397,7 +403,7 @@ function layerOfStep(run, step, isReused) {
  * @param {SceneNode} node
  */
 function fitAndPlace(run, { fit, place }, node) {
-  if (fit) fitAroundChildren(node, fit);
+  if (fit && journalTouch(run.call, node, "resize")) fitAroundChildren(node, fit);
   if (place === "always" || (place && run.isOnCanvas && coversSibling(node))) {
     placeInFreeSpace(run, node);
     run.placed.add(node.id);

@@ -38,7 +38,7 @@ export function placeDiagram(run, { members, gaps }) {
   nodes.forEach((node, at) => {
     const origin = origins.get(node.parent.id) || { x: -spot.x, y: -spot.y };
     const [x, y] = [across[at].start, down[at].start];
-    journalTouch(run.call, node, "x");
+    for (const write of ["x", "y", ...(members[at].margin ? ["resize"] : [])]) journalTouch(run.call, node, write);
     Object.assign(node, { x: x - origin.x, y: y - origin.y });
     if (members[at].margin) node.resizeWithoutConstraints(across[at].size, down[at].size);
     origins.set(node.id, { x, y });

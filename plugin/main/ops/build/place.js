@@ -198,7 +198,7 @@ export async function enlargeSections({ node, call, notes }) {
 export function placeInFreeSpace(run, node) {
   const spot = takeFreeSpace(run, node.parent, [node], node.width);
   if (!spot) return;
-  journalTouch(run.call, node, "x");
+  for (const axis of ["x", "y"]) journalTouch(run.call, node, axis);
   Object.assign(node, spot);
 }
 

@@ -2,6 +2,7 @@
 
 import { opError } from "../../core/ops.js";
 import { yieldToEditor } from "../../core/pauses.js";
+import { catchUp } from "../../undo/pausing.js";
 import { warnScript } from "./script.js";
 import { BEHIND_STAND_IN, STAND_IN_TRAPS, forScript } from "./stand-ins.js";
 /** @import { Call } from "../../core/ops.js" */
@@ -91,7 +92,8 @@ export class ScriptRun {
     this.pending[kind]++;
     const followed = new Promise((resolve, reject) => {
       /** @param {(value: any) => void} pass */
-      const settle = (pass) => (/** @type {any} */ value) => {
+      const settle = (pass) => async (/** @type {any} */ value) => {
+        await catchUp(this.call);
         this.pending[kind]--;
         if (!this.isStopped) pass(value);
         this.wake();
@@ -156,7 +158,9 @@ export function asyncGlobals(owner) {
     (callback, delay, ...args) => {
       const run = owner.current();
       if (run.isStopped) return 0;
-      const timer = (repeats ? setInterval : setTimeout)(() => {
+      const timer = (repeats ? setInterval : setTimeout)(async () => {
+        await catchUp(run.call, true);
+        if (run.isStopped || !run.timers.has(timer)) return;
         if (!repeats) run.timers.delete(timer);
         run.watch(new Promise((resolve) => resolve(void callback(...args))));
       }, delay);
