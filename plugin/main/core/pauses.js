@@ -45,3 +45,16 @@ export async function pauseFor(waiting) {
     await Promise.all(calls.map((call) => call.afterYield && call.afterYield()));
   }
 }
+
+/** @type {Set<string>} */
+const LOADED_PAGES = new Set();
+
+/**
+ * The first loading of a page can take seconds.
+ * @param {PageNode} page
+ */
+export async function loadPage(page) {
+  const isSlow = OPEN_TRANSACTIONS.size > 0 && !LOADED_PAGES.has(page.id) && page.id !== figma.currentPage.id;
+  await (isSlow ? pauseFor(page.loadAsync()) : page.loadAsync());
+  LOADED_PAGES.add(page.id);
+}

@@ -1,6 +1,7 @@
 // Finds layers by id or path, with their pages loaded. figloop/design/paths.py does the same in a snapshot.
 
 import { defineHelper, onStart, opError } from "../core/ops.js";
+import { loadPage } from "../core/pauses.js";
 import { propertyKeysNamed, propertyName } from "./components.js";
 import { cachedType, isGone } from "./things.js";
 import { layerAndAncestors, layersBelow, unlessUnreadable } from "./tree.js";
@@ -44,7 +45,7 @@ export async function resolveNodeOrCell(address) {
   }
   let node = found;
   for (;;) {
-    if (node.type === "PAGE") await node.loadAsync();
+    if (node.type === "PAGE") await loadPage(node);
     if (!steps.length) return node;
     node = followStep(node, steps.splice(0, stepsInName(node, steps)).join("/"), address);
   }

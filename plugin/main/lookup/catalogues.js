@@ -1,7 +1,7 @@
 // Where variables, collections, styles and components are found.
 
 import { onStart, opError } from "../core/ops.js";
-import { shouldYield, yieldToEditor } from "../core/pauses.js";
+import { loadPage, shouldYield, yieldToEditor } from "../core/pauses.js";
 import { componentsOn, mainComponentIfReadable, setOrComponent } from "../layers/components.js";
 import { pageOf } from "../layers/nodes.js";
 import { STYLE_SLOTS, variableIdsIn } from "../layers/properties.js";
@@ -117,7 +117,7 @@ async function localComponents(call) {
   /** @type {Array<ComponentNode | ComponentSetNode>} */
   let found = [];
   for (const page of figma.root.children) {
-    await page.loadAsync();
+    await loadPage(page);
     found = found.concat(componentsOn(page));
     if (shouldYield(call)) await yieldToEditor(call);
   }
@@ -129,7 +129,7 @@ async function localComponents(call) {
  * across a namesake elsewhere, so a name that is found here loads no other page.
  */
 async function componentsInView() {
-  for (const page of figma.root.children) if (PAGES_IN_VIEW.has(page.id)) await page.loadAsync();
+  for (const page of figma.root.children) if (PAGES_IN_VIEW.has(page.id)) await loadPage(page);
   const found = [];
   const variants = new Set();
   for (const page of figma.root.children) {

@@ -27,7 +27,7 @@ const FONT_LOADS = new Map();
 export function availableFonts() {
   fontListing =
     fontListing ||
-    figma.listAvailableFontsAsync().catch((thrown) => {
+    pauseFor(figma.listAvailableFontsAsync()).catch((thrown) => {
       fontListing = null;
       throw thrown;
     });

@@ -1,6 +1,7 @@
 // Finds a page by its id or name.
 
 import { defineHelper, opError } from "../core/ops.js";
+import { loadPage } from "../core/pauses.js";
 import { comparableText } from "../select/pattern.js";
 
 /**
@@ -18,7 +19,7 @@ export async function findPage(reference) {
     pages.filter((page) => loose(page.name) === loose(wanted)),
   ].find((candidates) => candidates.length);
   if (found && found.length === 1) {
-    await found[0].loadAsync();
+    await loadPage(found[0]);
     return found[0];
   }
   const choices = (found || pages).map((page) => `"${page.name}" (${page.id})`).join(", ");

@@ -1,7 +1,7 @@
 // Runs the commands of a batch in order, each seeing the results of those before it.
 
 import { OPS, defineHelper, defineOp, opError, reportOf, runOp } from "../core/ops.js";
-import { shouldYield, yieldToEditor } from "../core/pauses.js";
+import { loadPage, shouldYield, yieldToEditor } from "../core/pauses.js";
 import { isInFlow } from "../layers/auto-layout.js";
 import { layerSummary, nodeWithId, resolveTargets } from "../layers/nodes.js";
 import { pendingDeletesOf, refusePendingDelete, remainingChildren } from "../layers/pending-deletes.js";
@@ -152,7 +152,7 @@ async function fieldOfLayer(result, field, call) {
   const isOffered = ["children", "parent", "name", "type", "x", "y", "width", "height"].includes(field);
   const node = /** @type {any} */ (isOffered && typeof result.id === "string" && (await nodeWithId(result.id)));
   if (!node || !(field in node)) return undefined;
-  if (node.type === "PAGE") await node.loadAsync();
+  if (node.type === "PAGE") await loadPage(node);
   if (field === "children") return remainingChildren(call, node).map(layerSummary);
   return field === "parent" ? node.parent && layerSummary(node.parent) : node[field];
 }

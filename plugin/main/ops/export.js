@@ -1,7 +1,7 @@
 // Renders layers to PNG, JPG, SVG or PDF.
 
 import { attachBlob, defineOp, opError, reportOf } from "../core/ops.js";
-import { shouldYield, yieldToEditor } from "../core/pauses.js";
+import { loadPage, shouldYield, yieldToEditor } from "../core/pauses.js";
 import { resolveTargets } from "../layers/nodes.js";
 /** @import { Call } from "../core/ops.js" */
 
@@ -85,7 +85,7 @@ defineOp("exportPictures", "read", exportPictures);
 async function screensOf(node) {
   const entry = (/** @type {any} */ { id, absoluteBoundingBox }) => Object.assign({ id }, absoluteBoundingBox);
   if (!HOLDS_SCREENS.test(node.type)) return node.absoluteBoundingBox ? [[entry(node)]] : [];
-  if (node.type === "PAGE") await node.loadAsync();
+  if (node.type === "PAGE") await loadPage(node);
   /** @type {any[]} */
   const children = node.children.filter((/** @type {any} */ child) => child.visible !== false);
   const lists = [children.filter(({ type }) => SCREEN.test(type)).map(entry)];

@@ -1,7 +1,7 @@
 // Lists local components and the team library, and fetches library items by key.
 
 import { defineHelper, defineOp, opError, reportOf } from "../core/ops.js";
-import { shouldYield, yieldToEditor } from "../core/pauses.js";
+import { loadPage, shouldYield, yieldToEditor } from "../core/pauses.js";
 import { copyOfFields } from "../core/plain.js";
 import { componentsOn, setOrComponent } from "../layers/components.js";
 import {
@@ -37,7 +37,7 @@ function describeComponent(component) {
 defineOp("listComponents", "read", async (_params, call) => {
   const components = [];
   for (const page of figma.root.children) {
-    await page.loadAsync();
+    await loadPage(page);
     for (const component of componentsOn(page)) {
       if (setOrComponent(component).id === component.id)
         components.push(Object.assign(describeComponent(component), { page: page.name }));

@@ -1,7 +1,7 @@
 // Reads layers as Figma's REST-shaped export, plus what that lacks. figloop/design/ makes the model from it.
 
 import { defineOp } from "../core/ops.js";
-import { shouldYield, yieldToEditor } from "../core/pauses.js";
+import { loadPage, shouldYield, yieldToEditor } from "../core/pauses.js";
 import { copyOfFields } from "../core/plain.js";
 import { mainComponentIfReadable, setOrComponent } from "../layers/components.js";
 import { resolveTargetsOrCells } from "../layers/nodes.js";
@@ -123,7 +123,7 @@ async function surveyTree(root, limit, { call, options }) {
   let kept = Infinity;
   for (const visit of visits) {
     if (visit.order >= kept) break;
-    if (visit.level < 2 && visit.node.type === "PAGE") await visit.node.loadAsync();
+    if (visit.level < 2 && visit.node.type === "PAGE") await loadPage(visit.node);
     const { node } = visit;
     // A table's cells are read with it. An unreadable layer keeps the children that its export has.
     const children =

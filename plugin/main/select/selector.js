@@ -1,7 +1,7 @@
 // The one selector engine, behind figma_find, figma_edit, the batch commands and `helpers.query`.
 
 import { opError } from "../core/ops.js";
-import { shouldYield, yieldToEditor } from "../core/pauses.js";
+import { loadPage, shouldYield, yieldToEditor } from "../core/pauses.js";
 import { mainComponentIfReadable, setOrComponent } from "../layers/components.js";
 import { resolveTargets } from "../layers/nodes.js";
 import { isPendingDelete } from "../layers/pending-deletes.js";
@@ -115,7 +115,7 @@ export async function loadedRoots(roots) {
   const loaded = [];
   for (const root of roots) {
     for (const part of root.type === "DOCUMENT" ? root.children : [root]) {
-      if (part.type === "PAGE") await part.loadAsync();
+      if (part.type === "PAGE") await loadPage(part);
       loaded.push(part);
     }
   }

@@ -109,7 +109,8 @@ export class Journal {
     this.mayBeEdited = false;
     /** @type {Set<string>} the properties and methods that it has used on any thing */
     this.writeNames = new Set();
-    this.isTimerSet = false;
+    /** @type {Set<string>} what is set to tell of a script's next wait */
+    this.alarms = new Set();
     this.hasPaused = false;
     /** How many pauses have ended, and how many fingerprints were taken for that reason. */
     this.pauses = 0;

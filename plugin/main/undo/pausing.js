@@ -2,6 +2,7 @@
 // So fingerprints are taken before a pause and compared after it. To compare thousands after every pause would take
 // quadratic time. One that is left out is in doubt, and then a write explains no more than it replaces.
 
+import { askUi } from "../core/ops.js";
 import { recordConstrained } from "./constraints.js";
 import { PLAIN_FIELD } from "./fields.js";
 import { notePause, recordVariablesBeforeWait } from "./figma-undo.js";
@@ -59,15 +60,20 @@ export async function asCommand(call, run) {
  */
 export function recordAtNextPause(call) {
   const journal = journalOf(call);
-  if (journal.isTimerSet || call.access !== "script") return;
-  journal.isTimerSet = true;
-  setTimeout(() => {
-    journal.isTimerSet = false;
+  const { alarms, unrecorded } = journal;
+  if (call.access !== "script") return;
+  /** @param {string} alarm */
+  const ring = (alarm) => {
+    alarms.delete(alarm);
     if (journal.commands || journal.isClosed) return;
     journal.isBehind = true;
     recordBeforePause(journal);
     recordVariablesBeforeWait(journal);
-  }, 0);
+  };
+  if (!alarms.has("timer") && alarms.add("timer")) setTimeout(() => ring("timer"), 0);
+  // In the background a timer can be a minute late, and a round trip is not.
+  if (unrecorded.size && !alarms.has("panel") && alarms.add("panel"))
+    askUi("progress", { id: call.id }).then(() => (unrecorded.size ? ring("panel") : alarms.delete("panel")));
 }
 
 /**

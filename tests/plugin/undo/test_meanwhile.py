@@ -165,8 +165,8 @@ PAUSING_BUILDS = {
     "a grid": f"<frame grid columns=3>{MANY}<column>{MANY}<rect width=fill/></column></frame>",
     "a section": f"<section><frame>{MANY * 2}<rect x=5 constraints='right bottom'/></frame></section>",
     "components": f"<component name=Kit row>{MANY * 2}<text prop=Label>a</text></component><instance of=Kit Label=b/>",
-    "variants": f"<component-set name=Kit><component name='A=1'>{MANY * 2}</component><component name='A=2'>{MANY}</component></component-set>",
-    "late settings": f"<column height=50 fixed-children=1><row fill='linear-gradient(45deg, red, blue)'>{MANY * 2}</row></column>",
+    "variants": f"<component-set name=Kit><component A=1>{MANY * 2}</component><component A=2/></component-set>",
+    "late settings": f"<column height=50 fixed-children=1><row>{MANY * 2}</row></column>",
 }
 
 
@@ -205,3 +205,24 @@ def test_where_a_call_has_made_too_much_to_compare_after_each_pause_undo_refuses
     )
     assert not outcome_of(live, request).is_error
     assert "perhaps" in refused_undo(live)
+
+
+def test_an_edit_of_a_new_layer_is_seen_while_figma_holds_timers_back(open_live):
+    live = open_live(options={"background": True, "background_timers": 600_000, "delay": {"loadAllPagesAsync": 1500}})
+    live.rig.stats(reset=True)
+    request = live.begin("figma_eval", code="figma.createFrame(); await figma.loadAllPagesAsync(); throw 'stop'")
+    wait_until(lambda: "exportAsync" in live.rig.stats()["members"])
+    live.rig.person("figma.currentPage.children[0].name = 'mine'", remote=True)
+    assert live.answer(request).json["error"]["remains"]
+
+
+def test_and_while_a_batch_waits_for_a_page(open_live):
+    live = open_live()
+    live.rig.person("figma.createPage().appendChild(figma.createStar())")
+    live.rig.configure(delay={"loadAsync": 1500})
+    live.rig.stats(reset=True)
+    commands = [entry("build", markup="<frame/>"), entry("delete", nodeId="0:0/1/None")]
+    request = live.begin("figma_batch", commands=commands)
+    wait_until(lambda: "exportAsync" in live.rig.stats()["members"])
+    live.rig.person("figma.currentPage.children[0].name = 'mine'")
+    assert live.answer(request).json["error"]["remains"]
