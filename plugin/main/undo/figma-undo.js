@@ -295,17 +295,22 @@ async function stackRefusal(journal) {
  */
 async function tryUndo(probe, journal) {
   // Adding a property ends a step by itself. So if `commitUndo` ends none, an undo takes only throwaway steps.
-  const buffer = figma.editorType === "figma" ? figma.createComponent() : null;
-  if (buffer) PROBES.set(buffer.id, () => {});
-  const lastX = buffer ? 3 : 1;
-  for (let x = 0; x <= lastX; x++) {
-    probe.x = x;
-    if (buffer && x < 2) buffer.addComponentProperty(`Step ${x}`, "BOOLEAN", true);
-    figma.commitUndo();
+  const lastX = figma.editorType === "figma" ? 3 : 1;
+  /** @type {ComponentNode | undefined} */
+  let buffer;
+  let [refusal, undoTime] = ["", 0];
+  try {
+    if (lastX > 1) PROBES.set((buffer = figma.createComponent()).id, () => {});
+    for (let x = 0; x <= lastX; x++) {
+      probe.x = x;
+      if (buffer && x < 2) buffer.addComponentProperty(`Step ${x}`, "BOOLEAN", true);
+      figma.commitUndo();
+    }
+  } catch (_rejected) {
+    refusal = "Figma rejected a trial of its undo";
   }
   const properties = () => (buffer && !isGone(buffer) ? Object.keys(buffer.componentPropertyDefinitions) : []);
   const state = () => (probe.removed ? "gone" : `${probe.x} ${properties()}`);
-  let [refusal, undoTime] = ["", 0];
   for (let isFirst = true; !refusal && !probe.removed; isFirst = false) {
     const [before, began] = [state(), Date.now()];
     figma.triggerUndo();

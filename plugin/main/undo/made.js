@@ -410,7 +410,7 @@ export function isSource(thing) {
  * @param {string} field
  * @returns {boolean} whether a change of a component, style or variable can show in that field
  */
-export function followsSource(json, field) {
+function followsSource(json, field) {
   if (/^(locked|parent|[xy]|constraints)$/.test(field)) return json.id[0] === "I";
   if (json.id[0] === "I" || json.collection || json.componentPropertyReferences) return true;
   // The variants of a set name each other and define its properties.

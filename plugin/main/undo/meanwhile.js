@@ -13,15 +13,21 @@ import { differingKeys, presentValue } from "./values.js";
 /** @import { Thing } from "../layers/things.js" */
 /** @import { Conflicts } from "./conflicts.js" */
 /** @import { Entry, Journal, Touch } from "./journal.js" */
+/** @import { Fingerprint } from "./made.js" */
 /** @import { Fields, WrittenValue } from "./values.js" */
 
 /** A write that does not wait for Figma has ended after this many microtasks. */
 const MICROTASKS_OF_WRITE = 40;
 const MOST_READ_IN_WAITS = 3000;
-/** A style, a paint and a text's runs can each change the others. */
-const PAINTED = /fill|stroke|effect|grid(Style|s$)|background|text|style|b(ou|i)nd|runs|line[TI]|font/i;
-/** These can change any value of their layer. */
-const SWEEPING_VALUE = /^(bound|explicit|component|contents)/;
+/** By a value's name, the fields of its layer that Figma may write after a wait. @type {Array<[RegExp, RegExp]>} */
+const WRITTEN_LATE = [
+  [/^fill/, /^(fill|background|runs|style|boundVariables)/],
+  [/^stroke(s|StyleId)/, /^(stroke(s|StyleId)$|styles|boundVariables)/],
+  [/^effect/, /^(effect|styles|boundVariables)/],
+  [/^(layoutGrids|gridStyleId)/, /^(layoutGrids|gridStyleId|styles|boundVariables)/],
+  [/^text/, /^(runs|style|font|text|letter|line|list|indent|paragraph|hyperlink|fill|openType|boundVariables)/],
+  [/^(bound|explicit|component|contents)/, /./],
+];
 
 /**
  * @param {Call} call the one that is running
@@ -45,36 +51,31 @@ export function watchTakingBack(call, journal, entries, mostRead = MOST_READ_IN_
 
   /** @param {Iterable<WrittenValue>} values */
   const remember = (values) => [...values].forEach((value) => known.set(value, presentValue(value)));
-  /** @param {Iterable<WrittenValue>} values */
-  const compareValues = (values) => {
+  /**
+   * @param {WrittenValue[]} values
+   * @param {WrittenValue[]} writing those that Figma has written during the wait
+   */
+  const compareValues = (values, writing) => {
     for (const value of values) {
-      const fields = differingKeys(known.get(value) || value.written, presentValue(value));
-      if (!fields.length || isGone(value.touch.thing)) continue;
+      const { thing } = value.touch;
+      const changed = differingKeys(known.get(value) || value.written, presentValue(value));
+      const fields = changed.filter((field) => !isWrittenLate(writing, thing.id, field));
+      if (!fields.length || isGone(thing)) continue;
       value.theirs = [...new Set(value.theirs.concat(fields))];
       edited.add(value);
     }
   };
-  /**
-   * @param {Set<Touch> | undefined} touches
-   * @param {WrittenValue[]} writing the values that Figma has written during the wait
-   */
+  /** @type {(touches: Set<Touch> | undefined, writing: WrittenValue[]) => Promise<void>} */
   const compareThings = async (touches, writing) => {
     const comparison = await compareMade(left, touches, false);
-    const { altered, doubted } = comparison;
-    for (const [id, fields] of altered)
-      addConflict(
-        doubted,
-        id,
-        fields.filter((field) => field !== "children"),
-      );
+    const { altered, doubted, taken } = comparison;
+    // A layer that someone has added has no fingerprint, so its parent is named.
+    for (const [id, [field]] of altered)
+      if (field === "created") addConflict(edits, /** @type {Fingerprint} */ (taken.get(id)).parent.id, [field]);
+      else if (field === "parent") addConflict(edits, id, [field]);
     for (const [id, fields] of await withoutInherited(left, doubted)) {
-      const own = writing.filter(({ touch }) => touch.thing.id === id);
-      const theirs = fields.filter(
-        (field) => !own.some((value) => mayChange(value, field)) && !comparison.writtenStyleOf(id, field),
-      );
-      // A layer that someone has added has no fingerprint, so its parent is named.
-      const { parent } = comparison.taken.get(id) || {};
-      addConflict(edits, left.fingerprints.has(id) || !parent ? id : parent.id, theirs);
+      const theirs = fields.filter((field) => !isWrittenLate(writing, id, field));
+      addConflict(edits, id, theirs);
     }
   };
   const valuesOfTurn = () => [...valuesIn(entries.slice(turn, turn + 1))];
@@ -82,67 +83,66 @@ export function watchTakingBack(call, journal, entries, mostRead = MOST_READ_IN_
   const valuesAround = () =>
     valuesOfTurn().reduce((all, { touch }) => all.concat(...touch.values.values()), /** @type {any} */ ([]));
 
-  return {
-    /**
-     * Call it for each entry in turn.
-     * @param {Entry} entry
-     * @param {Conflicts} conflicts gets the layers that someone has reordered
-     * @returns {WrittenValue[]} its values that someone has edited meanwhile, which have those fields in `theirs`
-     */
-    reach(entry, conflicts) {
-      turn++;
-      if (hasSkipped) compareValues(valuesAround());
-      for (const { touch } of entry.places || [])
-        if (reordered.has(touch.thing.id)) addConflict(conflicts, touch.thing.id, ["parent"]);
-      return valuesOfTurn().filter((value) => edited.delete(value));
-    },
-
-    /** @param {Promise<any>} write just begun */
-    async across(write) {
-      let hasEnded = false;
-      const end = () => (hasEnded = true);
-      const ended = write.then(end, end);
-      for (let count = 0; count < MICROTASKS_OF_WRITE && !hasEnded; count++) await null;
-      if (!hasEnded) {
-        mayBeUsed = true;
-        read += entries.length - turn + journal.fingerprints.size;
-        hasSkipped = hasSkipped || read > mostRead;
-        const writing = valuesOfTurn();
-        const isWritten = (/** @type {WrittenValue} */ { touch, name }) =>
-          writing.some((value) => value.touch === touch && mayChange(value, name));
-        const values = hasSkipped ? valuesAround() : [...valuesIn(entries.slice(turn + 1))];
-        remember(values);
-        const orders = readOrders();
-        if (!hasSkipped) left.fingerprints = (await compareMade(left, undefined, false)).taken;
-        await ended;
-        if (!hasSkipped) await compareThings(undefined, writing);
-        readOrders().forEach((ids, at) => displacedIn(orders[at], ids).forEach((id) => reordered.add(id)));
-        compareValues(values.filter((value) => !isWritten(value)));
-      }
-      if (hasSkipped) remember(valuesAround());
-      return write;
-    },
-
-    /**
-     * @param {Thing} made about to be removed
-     * @returns {Promise<Conflicts>} all that was found so far
-     */
-    async editsOfMade(made) {
-      const touch = journal.touched.get(made.id);
-      if (mayBeUsed && sourcesMade(entries).length)
-        for (const [id, fields] of await findUses(call, journal, entries)) addConflict(edits, id, fields);
-      mayBeUsed = false;
-      if (hasSkipped && touch) await compareThings(new Set([touch]), []);
-      return edits;
-    },
+  /**
+   * Call it for each entry in turn.
+   * @param {Entry} entry
+   * @param {Conflicts} conflicts gets the layers that someone has reordered
+   * @returns {WrittenValue[]} its values that someone has edited meanwhile, which have those fields in `theirs`
+   */
+  const reach = (entry, conflicts) => {
+    turn++;
+    if (hasSkipped) compareValues(valuesAround(), []);
+    for (const { touch } of entry.places || [])
+      if (reordered.has(touch.thing.id)) addConflict(conflicts, touch.thing.id, ["parent"]);
+    return valuesOfTurn().filter((value) => edited.delete(value));
   };
+
+  /** @param {Promise<any>} work just begun */
+  const across = async (work) => {
+    let hasEnded = false;
+    const end = () => (hasEnded = true);
+    const ended = work.then(end, end);
+    for (let count = 0; count < MICROTASKS_OF_WRITE && !hasEnded; count++) await null;
+    if (!hasEnded) {
+      mayBeUsed = true;
+      read += entries.length - turn + journal.fingerprints.size;
+      hasSkipped = hasSkipped || read > mostRead;
+      const values = hasSkipped ? valuesAround() : [...valuesIn(entries.slice(turn + 1))];
+      remember(values);
+      const orders = readOrders();
+      if (!hasSkipped) left.fingerprints = (await compareMade(left, undefined, false)).taken;
+      await ended;
+      if (!hasSkipped) await compareThings(undefined, valuesOfTurn());
+      readOrders().forEach((ids, at) => displacedIn(orders[at], ids).forEach((id) => reordered.add(id)));
+      compareValues(values, valuesOfTurn());
+    }
+    if (hasSkipped) remember(valuesAround());
+    return work;
+  };
+
+  /**
+   * @param {Thing} made about to be removed
+   * @returns {Promise<Conflicts>} all that was found so far
+   */
+  const editsOfMade = async (made) => {
+    const touch = journal.touched.get(made.id);
+    if (mayBeUsed && sourcesMade(entries).length)
+      for (const [id, fields] of await across(findUses(call, journal, entries))) addConflict(edits, id, fields);
+    mayBeUsed = false;
+    if (hasSkipped && touch) await compareThings(new Set([touch]), []);
+    return edits;
+  };
+  return { reach, across, editsOfMade };
 }
 
 /**
- * @param {WrittenValue} value which is going back
- * @param {string} name of a value or a field of the same thing
+ * @param {WrittenValue[]} writing
+ * @param {string} id
+ * @param {string} field of a value or a fingerprint
  */
-function mayChange(value, name) {
-  if (value.name === name || SWEEPING_VALUE.test(value.name)) return true;
-  return PAINTED.test(value.name) && PAINTED.test(name) && !/Weight|Align|Auto/.test(name);
+function isWrittenLate(writing, id, field) {
+  return writing.some(({ touch, name, written }) => {
+    const [, fields] = WRITTEN_LATE.find(([names]) => names.test(name)) || [];
+    return touch.thing.id === id && (fields ? fields.test(field) : field in written);
+  });
 }

@@ -126,6 +126,7 @@ function readFinalState(journal, hasFailed) {
  */
 async function rollBack(call, thrown) {
   const journal = journalOf(call);
+  for (const value of valuesIn(journal.entries)) value.left = value.written;
   const { spared, remains, isRefused, overridden = [] } = await rollBackTo(call, 0);
   journal.isTakenBack = !remains.length;
   await closeTransaction(call, true, true);

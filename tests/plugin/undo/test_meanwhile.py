@@ -36,7 +36,7 @@ def test_an_edit_of_a_value_stays_and_is_named(live, scene, restyle, values, fie
     assert look(live, scene.a, f"[node.name, node.{field}]") == ["a", 0.5]
 
 
-@pytest.mark.parametrize("field", ["opacity", "x", "cornerSmoothing"])
+@pytest.mark.parametrize("field", ["opacity", "x", "cornerSmoothing", "strokeWeight"])
 def test_so_does_an_edit_of_the_layer_that_it_waits_for(live, scene, restyle, field):
     live.eval(f"const node = await helpers.node('{scene.d}'); node.{field} = 0.75; node.fills = []; node.name = 'x'")
     assert undo_during(live, scene.d, f"node.{field} = 0.5").json["undone"][0]["spared"]

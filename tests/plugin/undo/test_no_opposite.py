@@ -329,3 +329,12 @@ def test_nor_is_a_batch_that_waits_for_a_font(live, scene, person_edit):
     assert not live.answer(request).is_error
     live.rig.configure(hold_events=False)
     assert "may have edited meanwhile" in refused_undo(live)
+
+
+@pytest.mark.parametrize("nth", range(2, 6))
+def test_a_rejected_trial_of_figmas_undo_leaves_no_throwaway_layer(live, scene, nth):
+    live.command("delete", nodeId=scene.a)
+    before = live.rig.dump()
+    live.rig.fail_at(nth)
+    assert "Ctrl+Z" in live.error("figma_history", action="undo")["hint"]
+    assert live.rig.dump() == before
