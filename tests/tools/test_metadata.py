@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from types import SimpleNamespace
 
 import pytest
 
@@ -92,7 +93,9 @@ def test_a_bad_snapshot_is_refused_with_the_cause(offline, tmp_path, content, sa
     assert said in offline.error("figma_metadata", snapshot=str(tmp_path / "bad.json"))["message"]
 
 
-def test_a_damaged_snapshot_reads_or_is_refused(tmp_path):
+def test_a_damaged_snapshot_reads_or_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setenv("FIGLOOP_HOME", str(tmp_path))
+
     def places(value):
         members = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()
         for key, member in members:
@@ -107,7 +110,7 @@ def test_a_damaged_snapshot_reads_or_is_refused(tmp_path):
         holder[key] = chance.choice([None, "", "x", -1, 1e308, [], {}, [1], {"a": 1}, True])
         path.write_text(json.dumps(export), encoding="utf-8")
         try:
-            outcomes.add(bool(metadata(None, {"snapshot": path}).text))
+            outcomes.add(bool(metadata(SimpleNamespace(agent_id="a"), {"snapshot": path}).text))
         except ToolError as error:
             outcomes.add(error.code)
     assert outcomes == {True, "BAD_SNAPSHOT"}

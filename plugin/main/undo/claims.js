@@ -494,6 +494,8 @@ function leftAlone(value, property) {
   const roundabout = SIDE_OF[property] === property ? /^layout/ : /^(layout|[xy]$)/;
   const isRoundabout = [...touch.writes.keys()].some((write) => write === property || roundabout.test(write));
   if (name !== "geometry" || isRoundabout || !BOX_PROPERTY.test(property)) return false;
+  // The journal measures it against the parent, so the same figure in another parent can be another size.
+  if (touch.writes.has("parent") && constrainedCoordinates(touch.thing).includes(property)) return false;
   // Figma may report both sides of a size, or all of a transform, when one has changed.
   const fields = SIDE_OF[property] === property ? ["width", "height"] : ["x", "y", "axes", "parent"];
   return fields.every((field) => before[field] === written[field]);
