@@ -44,13 +44,22 @@ class Plant(NamedTuple):
     call: str  # the script that plants it
 
 
+def _inter_faces(folder):
+    """Copies Inter into the folder, since a fresh machine has none. Gives the CSS that loads it."""
+    faces = ""
+    for font in _INTER.glob("Inter_[1-9]00*.ttf"):
+        shutil.copyfile(font, folder / font.name)
+        faces += f"@font-face{{font-family:Inter;font-weight:{font.name[6:9]};src:url({font.name})}}"
+    return faces
+
+
 def generated(design, folder, target="html"):
     """figloop's code for a design as a page, with the fonts that the tests have. Gives its path."""
     path = render.write(design, target, folder)
     if target != "html":
         render.measure({target: (path, [])})
         path = folder.with_name(f"{folder.name}-site") / "index.html"
-    faces = ""
+    faces = _inter_faces(path.parent)
     for sheet in (sheet for family in flow.families_of(design.root) for sheet in font_sheets(family)):
         for face in re.findall(r"@font-face \{[^}]*\}", sheet.read_text(encoding="utf-8")):
             name = re.search(r"files/([^)]*woff2)", face)[1]
@@ -202,8 +211,6 @@ def hand_written(name, folder, *edits):
     for old, new in edits:
         assert old in html, old
         html = html.replace(old, new, 1)
-    for font in _INTER.glob("Inter_[4-7]00*.ttf"):
-        shutil.copyfile(font, folder / font.name)
-        html += f"<style>@font-face{{font-family:Inter;font-weight:{font.name[6:9]};src:url({font.name})}}</style>"
+    html += f"<style>{_inter_faces(folder)}</style>"
     (folder / f"{name}.html").write_text(html, encoding="utf-8")
     return folder / f"{name}.html"
