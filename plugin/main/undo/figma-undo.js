@@ -218,7 +218,8 @@ function countChanges({ touched, irreversibleAt }) {
     for (const value of touch.isMade || touch.isGone ? [] : touch.values.values()) {
       const counts = value.since <= irreversibleAt ? sure : unsure;
       const now = presentValue(value);
-      for (const name of changedFields(value)) counts[now[name] === value.written[name] ? "left" : "undone"]++;
+      const visible = changedFields(value).filter((name) => name !== "overrides");
+      for (const name of visible) counts[now[name] === value.written[name] ? "left" : "undone"]++;
     }
   }
   return sure.left + sure.undone ? sure : unsure;

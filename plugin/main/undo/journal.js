@@ -348,12 +348,30 @@ export function journalIrreversible(call, description, things) {
  */
 export function journalAttempt(call, description, things, step) {
   for (const thing of things) {
-    watchValue(call, journalTouch(call, thing), "*", () => readFields(thing, COMPARED_FIELDS));
+    const overrides = "overrides" in thing ? /** @type {InstanceNode} */ (thing).overrides : [];
+    const read = () => Object.assign(readFields(thing, COMPARED_FIELDS), readOverridden(thing, overrides));
+    watchValue(call, journalTouch(call, thing), "*", read);
     watchWiredLayers(call, thing);
   }
   const value = step();
   addIrreversible(journalOf(call), description);
   return value;
+}
+
+/**
+ * An instance's list of overrides can change while all its values stay the same.
+ * @param {any} instance
+ * @param {InstanceNode["overrides"]} overrides
+ * @returns {Record<string, string>} the present values of those layers, as one field
+ */
+function readOverridden(instance, overrides) {
+  if (!overrides.length) return {};
+  const layers = new Map([instance, ...layersInside(instance)].map((layer) => [layer.id, layer]));
+  const shown = COMPARED_FIELDS.filter((name) => name !== "overrides");
+  const values = overrides.map(({ id, overriddenFields }) =>
+    readFields(layers.get(id), [...shown, ...overriddenFields]),
+  );
+  return { "overridden values": JSON.stringify(values) };
 }
 
 /**

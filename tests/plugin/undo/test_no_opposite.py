@@ -213,6 +213,36 @@ def test_a_step_with_nothing_visible_does_not_take_the_persons_edit_with_it(live
     live.rig.person("figma.root.setPluginData('a', '')")
 
 
+def overridden_instance(live, override):
+    code = """const main = figma.createComponent();
+        main.appendChild(Object.assign(figma.createText(), {characters: "Label"}));
+        const copy = main.createInstance(); const [label] = copy.children;"""
+    return live.rig.person(f"{code} {override}; return copy.id")
+
+
+@pytest.mark.parametrize("override", ["copy.name = 'Kept'", "label.opacity = 0.5; label.opacity = 1"])
+def test_nor_does_a_reset_that_only_shortens_the_list_of_overrides(live, scene, override):
+    instance = overridden_instance(live, override)
+    by_hand(live, scene.a, "node.name = 'mine'")
+    live.rig.flush_events()
+    live.command("reset_instance", nodeId=instance)
+    assert "nothing that Figma's undo is sure to see" in refused_undo(live)
+
+
+@pytest.mark.parametrize(
+    "override",
+    ["copy.opacity = 0.5", "label.characters = 'Mine'", "label.fills = []", "label.setRangeFontSize(0, 2, 30)"],
+)
+def test_a_reset_that_shows_is_undone(live, scene, override):
+    instance = overridden_instance(live, override)
+    live.rig.flush_events()
+    before = live.rig.dump()
+    live.command("reset_instance", nodeId=instance)
+    assert live.rig.dump() != before
+    undo(live)
+    assert live.rig.dump() == before
+
+
 def test_a_binding_by_a_deleting_call_does_not_hide_the_persons_later_edit(live, scene):
     live.command("set_collection", collection="Sizes")
     live.command("set_variable", collection="Sizes", variable="round", value=4)
