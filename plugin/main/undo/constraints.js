@@ -1,7 +1,7 @@
 // Keeps where constraints have put the children of a frame that a call resized, or where an undone layout has left them.
 // Figma reports those children as changed, and only this lets the feed tell that from someone's move.
 
-import { SIZE_AXES } from "../layers/auto-layout.js";
+import { SIZE_AXES, hasAutoLayout, isInFlow } from "../layers/auto-layout.js";
 import { nextMoment } from "../layers/events.js";
 import { SIDE_OF } from "../layers/properties.js";
 import { constrainedSpan } from "./geometry.js";
@@ -34,14 +34,17 @@ export async function readConstrained(frame, isRelaid) {
   const fields = { width: String(width), height: String(height) };
   if (isWorthExporting(frame, children.length, 1)) {
     const { document } = await frame.exportAsync({ format: "JSON_REST_V1" });
-    for (const child of document.children)
+    const isLaidOut = !isRelaid && hasAutoLayout(frame);
+    for (const child of document.children) {
+      if (isLaidOut && child.layoutPositioning !== "ABSOLUTE") continue;
       for (const [name, length] of Object.entries(boxOfExport(child, document))) fields[`${child.id} ${name}`] = length;
+    }
   } else {
     for (const child of children) {
       const constraints = "constraints" in child ? child.constraints : {};
       SIZE_AXES.forEach(([side], axis) => {
         const [at, constraint = "MIN"] = axis ? ["y", constraints.vertical] : ["x", constraints.horizontal];
-        if (constraint === "MIN" && !isRelaid) return;
+        if (!isRelaid && (constraint === "MIN" || isInFlow(child))) return;
         const span = constrainedSpan(constraint, child[at], child[side], () => (axis ? height : width));
         [at, side].forEach((name, index) => (fields[`${child.id} ${name}`] = String(span[index])));
       });

@@ -121,9 +121,11 @@ export class KnockOn {
     const key = `${group.id} ${name} ${deliveries}`;
     if (!this.movedWhole.has(key)) {
       const isByCall = this.claims.holderOf(group.id, name);
-      /** @param {BaseNode} child */
-      const follows = ({ id }) =>
-        this.cameWith(id, [name], deliveries) && (isByCall || !this.claims.holderOf(id, name));
+      /** @type {(child: any) => any} an inner group's box also changes when it only loses or gains a layer */
+      const follows = (child) =>
+        this.cameWith(child.id, [name], deliveries) &&
+        (isByCall || !this.claims.holderOf(child.id, name)) &&
+        (!isShapedByChildren(child) || child.children.some(follows));
       const last = Math.max(...deliveries);
       /** @param {BaseNode} child */
       const wasInside = ({ id }) =>
