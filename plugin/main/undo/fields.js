@@ -53,6 +53,7 @@ const REPORTS_OF_FIELD = {
   rotation: /^(rotation|relativeTransform)$/,
   parent: /^(parent|[xy]|relativeTransform)$/,
   children: /^$/,
+  "inner layers": /^$/,
   component: /./,
   name: /^(name|autoRename)$/,
   fills: /^(fills|fillStyleId|background)/,

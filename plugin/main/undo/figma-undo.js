@@ -14,6 +14,7 @@ import { followsLayout, isMoveByLayout, isShapedByChildren } from "./geometry.js
 import { RECENT_WRITERS, hasNoOpposite, rememberWrites } from "./history.js";
 import { journalOf } from "./journal.js";
 import { COMPARED_FIELDS } from "./made.js";
+import { isLeftGone } from "./rollback.js";
 import { differingKeys, presentValue, readFields } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Edit } from "../layers/events.js" */
@@ -269,6 +270,22 @@ function isDerived(node, property, claims) {
 }
 
 /**
+ * The report of someone's deletion while a call waits looks like that of the call's own.
+ * @param {Journal} journal
+ * @returns {string | undefined} the id of a thing that is gone, although the call did not remove it
+ */
+function deletedByOthers(journal) {
+  const { touched, fingerprints, hasPaused } = journal;
+  for (const [id, { isGone: wasGone, isUsedUp, isMade, at }] of hasPaused ? touched : []) {
+    // A layer in an instance goes with its original.
+    if (!wasGone || isUsedUp || id[0] === "I") continue;
+    const made = fingerprints.get(id);
+    if (!isMade || (made && at <= made.at && !isLeftGone(journal, made.parent.id))) return id;
+  }
+  return undefined;
+}
+
+/**
  * @param {Journal} journal
  * @returns {Promise<string>} why its step may not be alone on top of the stack; empty if nothing says so
  */
@@ -276,6 +293,8 @@ async function stackRefusal(journal) {
   const top = stackTop;
   if (top.journal !== journal) return NOT_THE_NEWEST;
   if (top.doubt) return top.doubt;
+  const deleted = deletedByOthers(journal);
+  if (deleted) return `someone has deleted ${deleted}`;
   const { left, undone } = countChanges(journal);
   if (undone) return "someone has used undo, or changed what it wrote";
   // Figma's undo passes over such a step, and would take the one beneath.

@@ -174,8 +174,12 @@ export function journalGeometry(call, node, mayShrink = true) {
   // A stretched child that is squeezed to nothing comes back too large, so it is restored after its parent.
   const end = entries.length;
   for (const child of unsteadyChildren(node)) {
-    const stretches = "constraints" in child && Object.values(child.constraints).includes("STRETCH");
-    if (stretches && !isInFlow(child)) journalGeometry(call, child);
+    // A group has no constraints of its own, but its layers do.
+    const layers = !("constraints" in child) && isShapedByChildren(child) ? membersOf(child) : [child];
+    const stretching = layers.filter(
+      (layer) => "constraints" in layer && Object.values(layer.constraints).includes("STRETCH"),
+    );
+    if (stretching.length && !isInFlow(child)) for (const layer of stretching) journalGeometry(call, layer);
   }
   let own = end - 1;
   while (own > 0 && entries[own].value !== touch.values.get("geometry")) own--;

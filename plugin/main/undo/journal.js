@@ -34,7 +34,8 @@ import { readFields, reopenValue, watchValue, watchWiredLayers } from "./values.
  * @property {Map<string, WrittenValue>} values by name
  * @property {number} at the clock of its last write
  * @property {number} holds how many `journalWriting` are at work on it
- * @property {boolean} [isGone] the call left it deleted
+ * @property {boolean} [isGone] it was gone when the call ended
+ * @property {boolean} [isUsedUp] the call itself removed it
  * @property {Fields} [links] of a layer that the call used up, from `linksOf`
  * @property {Array<{moment: number, clock: number, fields: Fields}>} [constrained] of a frame that the call resized,
  * from `readConstrained` at each pause and at the end
@@ -362,16 +363,17 @@ export function journalAttempt(call, description, things, step) {
  * An instance's list of overrides can change while all its values stay the same.
  * @param {any} instance
  * @param {InstanceNode["overrides"]} overrides
- * @returns {Record<string, string>} the present values of those layers, as one field
+ * @returns {Fields} the present values of its own overrides, and those of its layers as `inner layers`
  */
-function readOverridden(instance, overrides) {
+export function readOverridden(instance, overrides) {
   if (!overrides.length) return {};
-  const layers = new Map([instance, ...layersInside(instance)].map((layer) => [layer.id, layer]));
+  const layers = new Map(layersInside(instance).map((layer) => [layer.id, layer]));
   const shown = COMPARED_FIELDS.filter((name) => name !== "overrides");
-  const values = overrides.map(({ id, overriddenFields }) =>
-    readFields(layers.get(id), [...shown, ...overriddenFields]),
-  );
-  return { "overridden values": JSON.stringify(values) };
+  const inner = overrides.map(({ id, overriddenFields }) => readFields(layers.get(id), shown.concat(overriddenFields)));
+  const own = overrides.find(({ id }) => id === instance.id);
+  return Object.assign(readFields(instance, own ? own.overriddenFields : []), {
+    "inner layers": JSON.stringify(inner),
+  });
 }
 
 /**
@@ -435,9 +437,9 @@ export function journalUngrouping(call, group, ungroup) {
  * @param {any} thing
  */
 function touchWithin(call, thing) {
-  if (!("parent" in thing)) return void journalTouch(call, thing);
+  if (!("parent" in thing)) return void (journalTouch(call, thing).isUsedUp = true);
   for (const layer of [thing, ...(thing.type === "PAGE" ? [] : layersInside(thing))])
-    unlessUnreadable(layer, () => (journalTouch(call, layer).links = linksOf(layer)));
+    unlessUnreadable(layer, () => Object.assign(journalTouch(call, layer), { isUsedUp: true, links: linksOf(layer) }));
   journalLeaving(call, thing.parent);
 }
 

@@ -1,13 +1,15 @@
 // Journals moves: a layer's parent, its index and its grid cell.
 
-import { GRID_DEPENDENTS, LAYOUT_DEPENDENTS, hasAutoLayout } from "../layers/auto-layout.js";
+import { GRID_DEPENDENTS, LAYOUT_DEPENDENTS, SIZE_AXES, hasAutoLayout } from "../layers/auto-layout.js";
 import { enclosingComponent } from "../layers/components.js";
-import { isGone, thingLabel } from "../layers/things.js";
+import { cachedType, isGone, thingLabel } from "../layers/things.js";
 import { idsOfLayers, lockingInstance } from "../layers/tree.js";
 import { isShapedByChildren, journalAround, journalOwnGeometry, restoreGeometry, watchGeometry } from "./geometry.js";
-import { isNewInCall, journalCreated, journalOf, journalTouch, layersInside, noteWrite, touchOf } from "./journal.js";
+import { isNewInCall, journalCreated, journalOf, journalTouch, noteWrite, readOverridden, touchOf } from "./journal.js";
+import { isOverridden } from "./overrides.js";
+import { valuesIn } from "./rollback.js";
 import { unsteadyChildren } from "./steady.js";
-import { comparable, journalProperty, journalValue, watchValue } from "./values.js";
+import { journalProperty, journalValue, readFields, watchValue } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { geometryOf } from "./geometry.js" */
 /** @import { Journal, Touch } from "./journal.js" */
@@ -135,8 +137,13 @@ async function restorePlaces(home, siblings, places) {
  * @param {any} parent of a layer that is about to leave
  */
 export function journalLeaving(call, parent) {
-  for (let at = parent; at; at = isShapedByChildren(at) && at.parent)
-    noteWrite(call, touchOf(journalOf(call), at), "children");
+  for (let at = parent; at; at = isShapedByChildren(at) && at.parent) {
+    const touch = touchOf(journalOf(call), at);
+    noteWrite(call, touch, "children");
+    // People cannot edit before a microtask has run.
+    if (isShapedByChildren(at) || cachedType(at) === "COMPONENT_SET")
+      Promise.resolve().then(() => (touch.isUsedUp = touch.isUsedUp || isGone(touch.thing)));
+  }
 }
 
 /**
@@ -148,6 +155,7 @@ export function journalLeaving(call, parent) {
  */
 export function journalInSlot(call, node, inSlot) {
   if (inSlot.id === node.id) return inSlot;
+  touchOf(journalOf(call), node).isUsedUp = true;
   // To remove the new layer would be to delete the old one.
   if (!isNewInCall(call, node)) journalOf(call).entries.push({ irreversible: `moved ${node.id}` });
   return journalCreated(call, inSlot);
@@ -183,15 +191,29 @@ export async function journalLostPlaces(journal, mark) {
     const instances = main && (await main.getInstancesAsync().catch(() => null));
     if (!instances || instances.length) lost.add(`moved ${thingLabel(node)}, which instances may override`);
   }
-  // An instance lets a hand-placed layer hug, but not be resized again.
-  for (const { value } of entries.slice(mark)) {
-    if (!value || value.name !== "geometry" || value.touch.thing.id[0] !== "I" || isGone(value.touch.thing)) continue;
-    const { thing } = value.touch;
-    const hugsNow = ["width", "height"].some((side) => value.written[side] === "HUG" && value.before[side] !== "HUG");
-    if (hugsNow && !hasAutoLayout(thing.parent) && lockingInstance(thing)) lost.add(`resized ${thingLabel(thing)}`);
+  for (const value of valuesIn(entries.slice(mark))) {
+    const { name, before, written, touch } = value;
+    const hugged = ["width", "height"].filter((side) => written[side] === "HUG" && before[side] !== "HUG");
+    if (name === "geometry" && hugged.length && !isGone(touch.thing) && (await losesSize(touch.thing, hugged)))
+      lost.add(`resized ${thingLabel(touch.thing)}`);
   }
   for (const { irreversible } of entries) lost.delete(irreversible || "");
   for (const irreversible of lost) entries.push({ irreversible });
+}
+
+/**
+ * An instance lets a hand-placed layer hug, but not be resized again. And a resized instance may hug along with its
+ * component, and then forget its own size.
+ * @param {any} node
+ * @param {string[]} sides along which it has begun to hug
+ */
+async function losesSize(node, sides) {
+  if (node.id[0] === "I") return !hasAutoLayout(node.parent) && Boolean(lockingInstance(node));
+  const instances = cachedType(node) === "COMPONENT" ? await node.getInstancesAsync().catch(() => []) : [];
+  const axes = SIZE_AXES.filter(([side]) => sides.includes(side));
+  return instances.some((/** @type {any} */ each) =>
+    axes.some(([side, field]) => each[field] === "HUG" && isOverridden(each, side, [each])),
+  );
 }
 
 /**
@@ -206,9 +228,8 @@ export async function watchOverrides(call, nodes, parent) {
     const isOverridden = (/** @type {any} */ instance) => instance.overrides.length > 0;
     const instance = main && (await main.getInstancesAsync().catch(() => [])).find(isOverridden);
     if (!instance) continue;
-    const read = () => ({
-      overrides: comparable([instance.overrides, layersInside(instance).map(({ name }) => name)]),
-    });
+    const { overrides } = instance;
+    const read = () => Object.assign(readFields(instance, ["overrides"]), readOverridden(instance, overrides));
     watchValue(call, journalTouch(call, instance, "overrides"), "contents", read);
   }
 }

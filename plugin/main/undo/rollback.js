@@ -7,7 +7,7 @@ import { outermostOf } from "../layers/tree.js";
 import { retryWithNamedFont } from "../lookup/fonts.js";
 import { addConflict } from "./conflicts.js";
 import { changedFields } from "./fields.js";
-import { holdsOlderLayers, journalOf, touchAround } from "./journal.js";
+import { holdsOlderLayers, journalOf, touchAround, touchOf } from "./journal.js";
 import { recordMade } from "./made.js";
 import { watchTakingBack } from "./meanwhile.js";
 import { removeOwnOverrides } from "./overrides.js";
@@ -115,6 +115,7 @@ export async function takeBack(call, journal, mark, conflicts) {
   const remove = async (thing) => {
     await leavePage(call, thing);
     thing.remove();
+    touchOf(journal, thing).isUsedUp = true;
   };
   const hasMoves = entries.some(({ home }) => home);
   /** @param {Thing} thing */

@@ -56,6 +56,8 @@ export function isWorthExporting(frame, count, questions) {
  */
 function isSteady(child, isLaidOut) {
   const { constraints, layoutPositioning, layoutAlign, layoutGrow, visible } = child;
+  if (!isLaidOut && /^(GROUP|BOOLEAN_OPERATION)$/.test(child.type))
+    return (child.children || []).every((/** @type {any} */ layer) => isSteady(layer, false));
   if (!isLaidOut) return Boolean(constraints) && !/_|STRETCH/.test(Object.values(constraints).join());
   const fills =
     layoutGrow || layoutAlign === "STRETCH" || SIZE_AXES.some(([, field]) => !/FIXED|HUG/.test(child[field]));

@@ -6,6 +6,7 @@ import { KEPT_SEGMENT_FIELDS, RANGE_ONLY_FIELDS, RUN_FIELDS, TEXT_BINDINGS, UNDE
 import { cachedType, thingLabel } from "../layers/things.js";
 import { ancestorsOf } from "../layers/tree.js";
 import { fontRequestIn, fontsOfText, loadFontsIfPresent } from "../lookup/fonts.js";
+import { hasBoundColor, refreshColors } from "./colors.js";
 import { isNewInCall, journalIrreversible, journalOf, journalTouch } from "./journal.js";
 import { journalInstanceProperties } from "./overrides.js";
 import { comparable, journalProperty, readFields, watchValue } from "./values.js";
@@ -28,7 +29,9 @@ export function runsOfText(text) {
  * @returns {Fields} field by field if the text has one style, so that an edit of another field is no obstacle
  */
 export function fieldsOfRuns(runs) {
-  if (runs.length > 1) return { runs: comparable(runs) };
+  // A style's paints can change with no edit of the text.
+  const own = (/** @type {Props} */ run) => (run.fillStyleId ? Object.assign({}, run, { fills: [] }) : run);
+  if (runs.length > 1) return { runs: comparable(runs.map(own)) };
   const [run] = runs;
   return readFields(
     run,
@@ -95,6 +98,8 @@ export async function restoreRun(text, run, isWhole) {
   const { start, end } = run;
   const read = (/** @type {string} */ field) =>
     isWhole && field in text ? text[field] : text["getRange" + capitalised(field)](start, end);
+  const write = (/** @type {string} */ field, /** @type {any} */ value) =>
+    isWhole && field in text ? (text[field] = value) : text["setRange" + capitalised(field)](start, end, value);
   const differs = (/** @type {string} */ field) =>
     field in run && JSON.stringify(read(field)) !== JSON.stringify(run[field]);
   const restoreStyle = async (/** @type {string} */ field) => {
@@ -111,13 +116,17 @@ export async function restoreRun(text, run, isWhole) {
   for (const field of rebind) text.setRangeBoundVariable(start, end, field, null);
   await restoreStyle("textStyleId");
   const underline = UNDERLINE_FIELDS.filter((field) => run[field]);
-  for (const field of ["fontName", "fills"].concat(RUN_FIELDS, RANGE_ONLY_FIELDS, underline)) {
-    if (!differs(field)) continue;
-    if (isWhole && field in text) text[field] = run[field];
-    else text["setRange" + capitalised(field)](start, end, run[field]);
-  }
+  const mayBeStale = !run.fillStyleId && hasBoundColor(run.fills) && differs("fills");
+  for (const field of ["fontName", "fills"].concat(RUN_FIELDS, RANGE_ONLY_FIELDS, underline))
+    if (differs(field)) write(field, run[field]);
   await restoreStyle("fillStyleId");
   for (const field of TEXT_BINDINGS.filter((name) => bound[name] && !text.getRangeBoundVariable(start, end, name))) {
     text.setRangeBoundVariable(start, end, field, await figma.variables.getVariableByIdAsync(bound[field].id));
   }
+  if (mayBeStale)
+    await refreshColors(
+      text,
+      () => read("fills"),
+      (paints) => write("fills", paints),
+    );
 }

@@ -5,6 +5,7 @@
 import { plainField } from "../layers/auto-layout.js";
 import { nextMoment } from "../layers/events.js";
 import { cachedType, thingLabel } from "../layers/things.js";
+import { hasBoundColor, refreshColors } from "./colors.js";
 import { journalGeometry, journalOwnGeometry } from "./geometry.js";
 import {
   journalIrreversible,
@@ -325,6 +326,12 @@ export function journalProperty(call, thing, name) {
     if (JSON.stringify(plainField(thing, name)) !== JSON.stringify(own)) thing[name] = own;
     if (style && thing[styleField] !== style) await thing[applyStyle](style);
     if (variable) thing.setBoundVariable(name, await figma.variables.getVariableByIdAsync(variable));
+    if (!style && hasBoundColor(own))
+      await refreshColors(
+        thing,
+        () => thing[name],
+        (paints) => (thing[name] = paints),
+      );
   };
   const value = watchValue(call, touch, name, () => stateOf().fields, fields);
   value.keep = (other) => journalProperty(other, thing, name);

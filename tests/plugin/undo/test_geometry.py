@@ -160,3 +160,12 @@ def test_a_new_layer_stays_once_someone_has_moved_it_into_a_group_during_the_cal
     theirs = "a.parent.appendChild(figma.currentPage.findChild((layer) => layer.type === 'STAR'))"
     assert not interrupted(live, scene, "figma.createStar();", theirs, "label.name = 'later'").is_error
     assert "parent" in refused_undo(live)
+
+
+def test_a_stretched_layer_in_a_group_comes_back_from_being_squeezed_to_nothing(live, scene):
+    by_hand(live, scene.d, "node.constraints = {horizontal: 'MAX', vertical: 'STRETCH'}")
+    by_hand(live, scene.d, "figma.group([node.parent.children[0], node], node.parent)")
+    before = live.rig.dump()
+    edit(live, scene.board, height=40)
+    undo(live)
+    assert live.rig.dump() == before

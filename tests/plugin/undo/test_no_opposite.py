@@ -4,8 +4,10 @@ import pytest
 
 from tests.support.harness import DEADLINE, wait_until
 from tests.support.scene import (
+    PAUSE,
     entry,
     look,
+    paused,
 )
 from tests.support.scene_calls import interrupted
 from tests.support.sequences import EVENTS, answer_skipping_waits
@@ -44,6 +46,37 @@ def test_nor_after_an_edit_during_the_call(live, scene, person_edit, persons_edi
     with events_in_one_batch(live):
         assert not interrupted(live, scene, "a.name = 'agent';", persons_edit, "board.children[3].remove()").is_error
     refused_undo(live)
+
+
+@pytest.mark.parametrize(
+    ("body", "theirs"),
+    [
+        ("row.appendChild(a);", "board.remove()"),
+        ("loose.remove(); a.opacity = 0.5;", "a.remove()"),
+        (
+            "const made = figma.createFrame(); loose.remove(); made.name = 'made';",
+            "figma.currentPage.findOne(({name}) => name === 'made').remove()",
+        ),
+        ("const pair = figma.group([a, b], board); loose.remove(); row.appendChild(a);", "b.parent.remove()"),
+    ],
+)
+def test_the_persons_deletion_during_a_call_is_not_taken_for_the_calls_own(live, scene, body, theirs):
+    layers = "".join(f"const {name} = await figma.getNodeByIdAsync('{id}');" for name, id in vars(scene).items())
+    with paused(live, layers + body + PAUSE + "throw 'stop'") as request:
+        live.rig.person(layers + theirs)
+        left = live.rig.person("return figma.currentPage.findAll().map(({id}) => id)")
+    assert live.answer(request).json["error"]["rolledBack"] is False
+    assert live.rig.person("return figma.currentPage.findAll().map(({id}) => id)") == left
+
+
+def test_a_resized_instance_gets_its_size_back_when_its_component_no_longer_hugs(live, scene):
+    main = live.rig.person("""const main = figma.createComponent(); main.appendChild(figma.createRectangle());
+        main.createInstance().resize(160, 40); return main.id""")
+    live.rig.flush_events()
+    before = live.rig.dump()
+    edit(live, main, layout="row", width="hug", height="hug")
+    undo(live)
+    assert live.rig.dump() == before
 
 
 def test_a_deletion_is_undone_only_as_the_newest_call(live, scene):
