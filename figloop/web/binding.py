@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Container, Hashable, Iterable, Mapping
 from dataclasses import replace
 
 from figloop.check.palette import rank_for_role
 from figloop.design.appearance import read_effect
 from figloop.design.model import Color, Effect, Font, Layer, Paint, Stop, Style, Variable
-from figloop.design.rest import CORNER_FIELDS, PADDING_FIELDS
+from figloop.design.rest import CORNER_FIELDS
 from figloop.design.typography import segment_font
 from figloop.design.variables import DesignSystem
+from figloop.web.capture.lengths import lengths_of
 from figloop.web.capture.text import with_fonts
 from figloop.web.imported import Imported
 
@@ -25,7 +26,7 @@ def bind(imported: Imported, system: DesignSystem) -> None:
     binder, design = _Binder(system, imported.scheme), imported.design
     for layer in design.walk():
         names = imported.custom_properties.get(layer.id, {})
-        binder.bind(layer, names)
+        binder.bind(layer, names, imported.computed.get(layer.id, ()))
         if names and layer.id in imported.svgs:
             imported.svgs[layer.id] = binder.drawing(imported.svgs[layer.id], names)
     for key, variable in binder.variables.items():
@@ -82,7 +83,7 @@ class _Binder:
                 self._effect_styles.setdefault(_shadows(map(read_effect, style.fields["effects"])), []).append(style)
         self._variable = functools.cache(self._find_variable)
 
-    def bind(self, layer: Layer, names: Mapping[str, str]) -> None:
+    def bind(self, layer: Layer, names: Mapping[str, str], computed: Container[str]) -> None:
         self.mixed.update(name for field, name in names.items() if field.startswith("mixed ") and self._named(name))
         if text := layer.text:
             layer.text = with_fonts(text, lambda font: self._font(font, text.paragraph_spacing, names))
@@ -97,16 +98,11 @@ class _Binder:
             layer.styles = {**layer.styles, "effect": styles[0].id}
         else:
             layer.effects = tuple(self._shadow(effect, names) for effect in layer.effects)
-        lengths = [(field, "radius", size) for field, size in zip(CORNER_FIELDS, layer.radii)]
-        if layout := layer.layout:
-            lengths += [(field, "space", size) for field, size in zip(PADDING_FIELDS, layout.padding)]
-            gaps = ("gridColumnGap", "gridRowGap") if layout.mode == "GRID" else ("itemSpacing", "counterAxisSpacing")
-            lengths += [(field, "space", size) for field, size in zip(gaps, (layout.gap, layout.cross_gap))]
-        found = {
-            field: self._variable(role, round(size, 2), _name_of_length(names, field, size))
-            for field, role, size in lengths
-            if size
-        }
+        found = {}
+        for field, size in lengths_of(layer):
+            role = "" if field in computed else "radius" if field in CORNER_FIELDS else "space"
+            if size:
+                found[field] = self._variable(role, round(size, 2), _name_of_length(names, field, size))
         layer.variables = {field: key for field, key in found.items() if key}
 
     def drawing(self, svg: str, names: Mapping[str, str]) -> str:
@@ -152,7 +148,7 @@ class _Binder:
         return [*self._by_syntax.get(name, ()), *self._by_name.get(_bare(name), ())]
 
     def _find_variable(self, role: str, value: Hashable, name: str | None) -> str | None:
-        """By code syntax, then by name, then the one variable of this value that suits the role best."""
+        """By code syntax, then by name, then the one variable of this value that suits the role, if any, best."""
         named = self._named(name) if name else []
         found: list[Variable] = [variable for variable in named if self._values[variable.id] == value][:1]
         if name and named and not found and role != "text":  # a text's runs have colours of their own

@@ -22,6 +22,7 @@ class Imported:
     tracking: dict[str, float] = field(default_factory=dict)  # from capture/widths.py
     scheme: str = "light"
     asked_fonts: dict[str, str] = field(default_factory=dict)  # by layer id: the CSS's first family, if another drew
+    computed: dict[str, list[str]] = field(default_factory=dict)  # by layer id: the lengths that no CSS declares
     notes: list[str] = field(default_factory=list)
 
     def add(self, capture: Capture) -> None:
@@ -32,9 +33,11 @@ class Imported:
         root.transform = shift.times(root.transform)
         for number, layer in enumerate(root.walk(), 1):
             origin, svg = capture.origins.get(layer.id), capture.svgs.get(layer.id)
-            layer.id = f"{len(roots)}:{number}"
+            computed, layer.id = capture.computed.get(layer.id), f"{len(roots)}:{number}"
             layer.absolute = layer.parent.absolute.times(layer.transform) if layer.parent else layer.transform
             layer.box = layer.absolute.bounds(layer.width, layer.height)
+            if computed:
+                self.computed[layer.id] = computed
             if svg:
                 self.svgs[layer.id] = svg
             if origin and origin.custom_properties:

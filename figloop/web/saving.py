@@ -32,6 +32,7 @@ def save_import(imported: Imported, path: Path, overwrite: bool) -> None:
         "tracking": imported.tracking,
         "scheme": imported.scheme,
         "askedFonts": imported.asked_fonts,
+        "computedLengths": imported.computed,
     }
     layers = {"nodes": nodes} if len(nodes) > 1 else nodes[imported.design.root.id]
     export = {**layers, "pictures": {"images": images, "vectors": vectors}, "page": page}
@@ -55,6 +56,7 @@ def read_import(path: Path) -> Imported:
             {key: float(em) for key, em in page["tracking"].items()},
             str(page["scheme"]),
             {key: str(family) for key, family in page.get("askedFonts", {}).items()},
+            {key: list(map(str, fields)) for key, fields in page.get("computedLengths", {}).items()},
         )
     except (KeyError, TypeError, AttributeError, ValueError, OSError):
         hint = "Give a file that figma_import saved with out, beside its images and vectors folders."

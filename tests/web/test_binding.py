@@ -1,5 +1,7 @@
 """An imported page follows the variables that its CSS names, in every part that Figma can bind."""
 
+import re
+
 import pytest
 
 from tests.support.harness import require_browser
@@ -61,3 +63,69 @@ def test_a_page_gives_its_own_tokens_and_an_import_says_how(open_live, tmp_path)
     answer = live.call("figma_import", path=str(page)).json
     assert "import_tokens" not in " ".join(answer["notes"])
     assert "color=$ok" in live.call("figma_metadata", nodeId=answer["id"]).text
+
+
+LENGTHS = ":root { --gap: 24px; --radius: 12px }"
+TILES = "<b></b><b></b><b></b>"
+
+
+@pytest.fixture
+def spaced(open_live):
+    """Gives the markup of an imported page, in a file with one variable for space and one for corners."""
+    require_browser()
+    live = open_live()
+    live.command("import_tokens", text=LENGTHS)
+
+    def run(body, **more):
+        tile = "b { display: block; width: 40px; height: 24px; background: red }"
+        html = f"<style>{LENGTHS} {tile} main {{ background: #eee; font: 16px Inter }}</style>{body}"
+        answer = live.call("figma_import", html=html, **more).json
+        answer = live.call("figma_import", path=answer["path"]).json if more else answer
+        return live.call("figma_metadata", nodeId=answer["id"]).text
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"<main style='padding:20px;border:1px solid;border-left:4px solid teal'>{TILES}</main>",
+        f"<main style='padding:12px'><div style='padding:12px'>{TILES}</div></main>",
+        f"<style>b + b {{ margin-top: 24px }}</style><main>{TILES}</main>",
+        f"<style>b {{ margin: 0 4px }}</style><main style='display:flex;gap:16px'>{TILES}</main>",
+        f"<style>b {{ border-radius: 999px }}</style><main>{TILES}</main>",
+    ],
+)
+def test_a_computed_length_is_not_bound_for_its_value(spaced, body):
+    assert "$" not in spaced(body)
+
+
+def test_a_saved_import_knows_which_lengths_were_computed(spaced, tmp_path):
+    markup = spaced("<main style='padding:24px'><b style='margin-bottom:24px'></b><b></b></main>", out=str(tmp_path))
+    assert "gap=24" in markup and "padding=$gap" in markup
+
+
+@pytest.mark.parametrize(
+    "body, bound",
+    [
+        (f"<main style='padding:24px;border:4px solid'>{TILES}</main>", "padding=$gap"),
+        (f"<main><div style='padding:24px'>{TILES}</div></main>", "padding=$gap"),
+        (f"<main style='border-radius:12px'>{TILES}</main>", "radius=$radius"),
+        (f"<main style='padding:5px'><div style='display:flex;gap:24px'>{TILES}</div></main>", "gap=$gap"),
+        (f"<main style='display:grid;grid-template-columns:40px 90px;gap:7px 24px'>{TILES * 2}</main>", "$gap"),
+        (
+            "<main style='display:flex'><p style='display:flex;gap:24px;margin:0'><b></b><a>Inbox</a></p>"
+            "<b style='margin-left:auto'></b></main>",
+            "gap=$gap",
+        ),
+    ],
+)
+def test_a_declared_length_is_bound_for_its_value(spaced, body, bound):
+    assert bound in spaced(body)
+
+
+def test_a_gap_from_a_variable_does_not_make_up_for_rounded_text(spaced):
+    links = "".join(f"<a>{word}</a>" for word in ("Appointments", "Doctors", "Hours", "Fees", "News", "Contact"))
+    row = "display:flex;gap:var(--gap)"
+    markup = spaced(f"<main style='{row}'><b></b><nav style='{row};margin-left:auto'>{links}</nav><b></b></main>")
+    assert set(re.findall(r"gap=([$\w.]+)", markup)) - {"auto"} == {"$gap"}

@@ -10,10 +10,11 @@ from figloop.design.collector import collector_paused
 from figloop.design.infer import Hint, infer_layout
 from figloop.design.layout import X_AXIS, Y_AXIS, Axis, content_size, flow_of
 from figloop.design.model import Design, Font, Layer, Layout, Sides
+from figloop.web.capture.lengths import VARIABLE_GAP, computed_fields, declared_by_layer
 from figloop.web.capture.lists import join_lists
 from figloop.web.capture.merging import merge_frames
 from figloop.web.capture.names import name_by_content
-from figloop.web.capture.result import Capture, Origin
+from figloop.web.capture.result import Capture, Length, Origin
 from figloop.web.capture.shapes import unframe_shapes
 from figloop.web.capture.spare_room import frame_room, free_room, has_room, note_room
 from figloop.web.capture.text import with_fonts
@@ -58,11 +59,13 @@ def arrange(capture: Capture) -> None:
                 if sizing.max_width:
                     _cap(child, layer, sizing.max_width, origins.get(layer.id))
     free_room(root, origins, roomy)
-    merge_frames(root, origins)
+    declared = declared_by_layer(root, origins)
+    merge_frames(root, origins, declared)
     excess: dict[Layer, float] = {}
     for layer in reversed(list(root.walk())):
         layer.layout = layer.layout and _with_plain_lengths(layer, layer.layout)
-        excess[layer] = _absorb_rounding(layer, excess)
+        excess[layer] = _absorb_rounding(layer, excess, declared[layer])
+        capture.computed[layer.id] = computed_fields(layer, declared[layer])
     name_by_content(root)
     capture.design = Design([root])
 
@@ -187,7 +190,7 @@ def _with_plain_lengths(frame: Layer, layout: Layout) -> Layout:
     return layout._replace(padding=Sides(*map(plain, layout.padding)), gap=plain(layout.gap))
 
 
-def _absorb_rounding(layer: Layer, excess: dict[Layer, float]) -> float:
+def _absorb_rounding(layer: Layer, excess: dict[Layer, float], declared: set[Length]) -> float:
     """Figma rounds the width of hugging text up. Returns by how much the layer will be wider than it was measured."""
     if layer.text:
         return math.ceil(layer.width - 0.01) - layer.width if layer.sizing_x == "HUG" else 0
@@ -196,9 +199,10 @@ def _absorb_rounding(layer: Layer, excess: dict[Layer, float]) -> float:
         return 0
     extra = [excess[child] for child in flow]
     total = sum(extra) if layout.mode == "HORIZONTAL" else max(extra)
+    drifts = layout.mode == "HORIZONTAL" and total - extra[-1] > _DRIFT and layout.justify != "SPACE_BETWEEN"
     if layout.wraps:
         _keep_lines(layer, layout, excess)
-    elif layout.mode == "HORIZONTAL" and total - extra[-1] > _DRIFT and layout.justify != "SPACE_BETWEEN":
+    elif drifts and (VARIABLE_GAP, layout.gap) not in declared:  # any other value could not be bound
         layer.layout, total = layout._replace(gap=round(layout.gap - total / len(flow), 2)), total / len(flow)
     return total if layer.sizing_x == "HUG" else 0
 

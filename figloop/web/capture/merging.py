@@ -6,7 +6,7 @@ from figloop.design.infer import is_added
 from figloop.design.layout import AXES, X_AXIS, Y_AXIS, Axis, flow_of
 from figloop.design.model import Layer, Run, Sides
 from figloop.web.capture.names import UNNAMED
-from figloop.web.capture.result import Origin
+from figloop.web.capture.result import Length, Origin
 from figloop.web.capture.wrappers import is_wrapper, move
 
 _LANDMARKS = frozenset({"header", "nav", "main", "section", "article", "aside", "footer", "form", "li", "tr"})
@@ -15,8 +15,10 @@ _MOST_PADDED = 2  # neighbours that get padding to save one frame; more would tu
 _SHORT_LINE = 24  # children; a longer row or column is not padded, since each try goes through all its children
 
 
-def merge_frames(root: Layer, origins: dict[str, Origin]) -> None:
+def merge_frames(root: Layer, origins: dict[str, Origin], declared: dict[Layer, set[Length]]) -> None:
+    """A frame takes the `declared` lengths of those that merge into it."""
     for frame in reversed(list(root.walk())):
+        before = set(frame.children)
         _unspread(frame, origins)
         frame.children = [_as_text(child, frame, origins) or child for child in frame.children]
         children = []
@@ -29,6 +31,7 @@ def merge_frames(root: Layer, origins: dict[str, Origin]) -> None:
             if is_spare and _is_nested_line(child, frame, origins.get(child.id)):
                 _pad_in_place_of(child, frame)
         _absorb(frame)
+        declared[frame].update(*(declared[gone] for gone in before.difference(frame.children)))
         for index, child in enumerate(frame.children):
             child.parent, child.index = frame, index
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from figloop.design.model import Layer
 from figloop.design.rest import CORNER_FIELDS
 from figloop.web.capture.dom import Dom, Node
+from figloop.web.capture.lengths import declared_in
 from figloop.web.capture.result import Origin
 from figloop.web.capture.style import SIDES, ComputedStyle, color, families, length
 
@@ -77,6 +78,7 @@ class Origins:
         return origin._replace(
             display=style["display"],
             floats=style["float"] != "none",
+            declared=declared_in(style, "itemSpacing" in names) if own.scale == 1 else frozenset(),
             padding=style.padding,
             margin=style.margin,
             takes_room_above=style.margin.top > 0 and own.tag[0] != ":" and own.declared("margin-top") == "auto",

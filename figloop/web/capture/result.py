@@ -10,6 +10,8 @@ from typing import NamedTuple
 from figloop.design.geometry import Box
 from figloop.design.model import NOTHING, Design, Sides
 
+Length = tuple[str, float]  # what it is for, and its pixels
+
 
 class Origin(NamedTuple):
     """The element that a layer was made from. A text layer has the element that holds its words."""
@@ -19,6 +21,7 @@ class Origin(NamedTuple):
     node: str = ""  # its data-node attribute
     # By field: fills, strokes, color (of text), paddingTop..., itemSpacing, topLeftRadius..., fontSize, fontFamily.
     custom_properties: Mapping[str, str] = NOTHING
+    declared: frozenset[Length] = frozenset()  # the radii, padding and gaps that the CSS gives
     padding: Sides = Sides()
     margin: Sides = Sides()
     takes_room_above: bool = False  # by an auto margin
@@ -42,6 +45,7 @@ class Capture:
     images: dict[str, bytes] = field(default_factory=dict)  # PNG, JPEG or GIF, by Paint.image
     svgs: dict[str, str] = field(default_factory=dict)  # by the id of a VECTOR layer, which gives the size
     origins: dict[str, Origin] = field(default_factory=dict)  # by layer id
+    computed: dict[str, list[str]] = field(default_factory=dict)  # by layer id: the lengths that no CSS declares
     font_stacks: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by Font.family
     tracking: dict[str, float] = field(default_factory=dict)  # letter spacing in em, by `tracking_key` of widths.py
     missing_fonts: list[str] = field(default_factory=list)  # web fonts that did not load

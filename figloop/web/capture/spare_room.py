@@ -71,7 +71,7 @@ def _frame_around(upper: list[Layer], column: Layer, end: float, origins: dict[s
     at = column.children.index(upper[0])
     column.children[at : at + len(upper)] = [frame]
     names = {"custom_properties": origin.custom_properties, "gap": origin.gap, "align": origin.align}
-    origins[frame.id] = Origin(origin.selector, "div", direction="VERTICAL", **names)  # type: ignore[arg-type]
+    origins[frame.id] = Origin(origin.selector, "div", direction="VERTICAL", declared=origin.declared, **names)  # type: ignore[arg-type]
     return frame
 
 

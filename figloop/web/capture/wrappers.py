@@ -223,6 +223,7 @@ def _dissolved(wrapper: Layer, parent: Layer, is_alone: bool, origins: dict[str,
             tag=outer.tag,
             node=outer.node,
             margin=outer.margin,
+            declared=outer.declared | origin.declared,
             padding=Sides(*(a + b for a, b in zip(outer.padding, origin.padding))),
             custom_properties={**origin.custom_properties, **outer.custom_properties},
         )
