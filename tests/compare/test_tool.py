@@ -135,3 +135,14 @@ def test_mistakes_are_named_before_a_browser_starts(offline):
     snapshot = str(ROOT / "docs" / "example.json")
     assert "url, path and html" in offline.error("figma_compare", snapshot=snapshot)["hint"]
     assert offline.error("figma_compare", snapshot=snapshot, html="<p>a", ignore="colour")["code"] == "BAD_ARGUMENT"
+
+
+@pytest.mark.parametrize("side", ["top", "bottom"])
+def test_a_table_with_a_caption_is_like_its_import(live, side):
+    require_browser()
+    html = (
+        "<body style='background:#000;font:16px Inter'><table style='width:300px;background:#fff;border:2px solid red'>"
+        f"<caption style='color:#fff;padding:8px;caption-side:{side}'>Hours</caption><tr><td>Mon<td>8-18</table>"
+    )
+    root = live.call("figma_import", html=html, width="400").json["id"]
+    assert live.call("figma_compare", nodeId=root, html=html).json["differences"] == []

@@ -596,3 +596,17 @@ def test_a_screenshot_below_the_window_starts_no_transition():
         for _ in range(2):
             page.screenshot((0, 0, 800, 3000), scale=0.1)
         assert page.evaluate("document.title") == ""
+
+
+@pytest.mark.parametrize("display", ["table", "inline-table"])
+@pytest.mark.parametrize("side, top, words_top", [("top", 34, 4), ("bottom", 0, 64)])
+def test_a_caption_lies_outside_the_paint_of_its_table(arranged, display, side, top, words_top):
+    result = arranged(
+        f"<table style='display:{display};width:300px;height:60px;background:red;border:2px solid;opacity:.5'>"
+        f"<caption style='caption-side:{side};margin:4px 0 6px'>Hours</caption><tr><td>Mon<td>8-18</table>",
+        "table",
+    )
+    [painted] = [one for one in result.design.walk() if not one.text and (one.fills or one.strokes)]
+    assert (painted.box, words_in(painted)) == ((0, top, 300, 60), ["Mon", "8-18"])
+    assert painted.fills and painted.strokes and (result.design.root.opacity, painted.opacity) == (0.5, 1)
+    assert text_of(result, "Hours").box.y == words_top

@@ -19,7 +19,7 @@ from figloop.web.capture.style import PROPERTIES, ComputedStyle, length, rotatio
 SNAPSHOT_PARAMS = {"computedStyles": [*PROPERTIES, "width", "height"], "includePaintOrder": True}
 MARK = "data-figloop"  # as in in_page/inspect.js
 MAX_DEPTH = 80  # deeper elements become siblings, which leaves the layout inference room to add frames
-_DECLARED = ("width", "height", "top", "right", "bottom", "left", "margin-top", "margin-bottom")  # as there too
+DECLARED = ("width", "height", "top", "right", "bottom", "left", "margin-top", "margin-bottom")  # as there too
 _ELEMENT, _TEXT = 1, 3
 _PSEUDO_ORDER = {"::marker": -3, "::before": -2, "::first-letter": -1, "::after": 1}
 _REPLACED = frozenset({"img", "svg", "canvas", "video", "audio", "iframe", "embed", "object", "math"})
@@ -82,7 +82,7 @@ class Node:
     def declared(self, name: str) -> str:
         """A size, offset or margin as the CSS gives it, such as "auto" or "50%"."""
         values = self.facts.get("declared")
-        return values[_DECLARED.index(name)] if values else "auto"
+        return values[DECLARED.index(name)] if values else "auto"
 
     def owners(self) -> Iterator[Node]:
         """This node and its ancestors in the DOM."""
