@@ -610,3 +610,8 @@ def test_a_caption_lies_outside_the_paint_of_its_table(arranged, display, side, 
     assert (painted.box, words_in(painted)) == ((0, top, 300, 60), ["Mon", "8-18"])
     assert painted.fills and painted.strokes and (result.design.root.opacity, painted.opacity) == (0.5, 1)
     assert text_of(result, "Hours").box.y == words_top
+
+
+@pytest.mark.parametrize("kind, is_noted", [("date", True), ("time", True), ("month", True), ("text", False)])
+def test_the_icon_of_a_picker_is_noted_as_left_out(arranged, kind, is_noted):
+    assert any("icon" in note for note in arranged(f"<input type={kind}>").notes) == is_noted

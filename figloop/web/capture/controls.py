@@ -16,6 +16,7 @@ from figloop.web.capture.text import NORMAL_LINE_HEIGHT, alignment, font_of
 CONTROLS = frozenset({"input", "textarea", "select"})
 _BUTTONS = {"submit": "Submit", "reset": "Reset", "button": ""}
 _BLANK_DATES = {"date": "mm/dd/yyyy", "time": "--:-- --", "datetime-local": "mm/dd/yyyy, --:-- --"}
+_PICKERS = (*_BLANK_DATES, "month", "week")
 _ACCENT, _GREY, _WHITE = Color(0, 0.46, 1), Color(0.46, 0.46, 0.46), Color(1, 1, 1)
 _ARROW_ROOM = 16
 
@@ -41,6 +42,8 @@ def add_control(context: CaptureContext, layer: Layer, node: Node) -> None:
         if is_native:
             _add_tick(context, layer, node, kind)
         return
+    if kind in _PICKERS:
+        context.note("The browser's icon in a date or time field is left out", node)
     room = node.content_box
     if node.tag == "select" and is_native:
         room = room._replace(x=room.x + 4, width=max(room.width - 4 - _ARROW_ROOM, 1))
