@@ -12,13 +12,20 @@ from figloop.web.capture.style import ComputedStyle
 # Each of the two boxes has the initial values of the properties that apply to the other.
 _OF_WHOLE = {
     **dict.fromkeys(("float", "filter", "clip-path", "mask-image", "transform", "rotate", "scale"), "none"),
-    "display": "table", "position": "static", "margin": "0px", "opacity": "1", "mix-blend-mode": "normal",
-    "max-width": "none", "outline": "transparent none 0px",
+    "display": "table",
+    "position": "static",
+    "margin": "0px",
+    "opacity": "1",
+    "mix-blend-mode": "normal",
+    "max-width": "none",
+    "outline": "transparent none 0px",
 }
 _OF_ROWS = {
     **dict.fromkeys(("background-image", "border-image-source", "box-shadow", "backdrop-filter"), "none"),
     **dict.fromkeys(("padding", "border-width", "border-radius"), "0px"),
-    "background-color": "transparent", "overflow-x": "visible", "overflow-y": "visible",
+    "background-color": "transparent",
+    "overflow-x": "visible",
+    "overflow-y": "visible",
 }
 _FULL_WIDTH = ["100%" if name == "width" else "auto" for name in DECLARED]
 
