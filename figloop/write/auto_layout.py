@@ -18,16 +18,20 @@ from figloop.design.source import load
 from figloop.write.plan import NO_LINE, SIZING, Plan, Ref, Values
 
 _LISTED = 30
+_MAINS = ("COMPONENT", "COMPONENT_SET")
 _ADDED = "added"  # the name under which the plugin reports the new frames
 
 
 def prepare(context: Context, arguments: Arguments) -> Step:
-    read = {"nodeId": [arguments["nodeId"]]}
+    read = {"nodeId": [arguments["nodeId"]], "instances": True}
     value = context.run("readWithStates", read).value
     root = read_design(value["entries"]).root
     _refuse_unfit(root)
     stretched = set(_stretched(value["entries"][0]["document"]))
     plan = _Conversion(root, stretched).plan(infer_layout(root, keep_layers=True))
+    is_new_component = root.type == "COMPONENT" and "isCopy" in arguments
+    if plan.steps and not is_new_component:
+        _refuse_unlike_instance(root, value["states"][f"/{root.id}"])
     expected = [{"read": read, "states": value["states"], "isStrict": True}] if plan.steps else []
     return plan.as_step("build", plan.steps, {"edited": [root.id], "expected": expected})
 
@@ -45,6 +49,14 @@ def _refuse_unfit(root: Layer) -> None:
         )
 
 
+def _refuse_unlike_instance(root: Layer, difference: str) -> None:
+    if difference:
+        which = "is" if root.type == "COMPONENT" else "is in"
+        message = f"{root.id} {which} a main component whose instances auto layout could change: {difference}."
+        hint = "Convert a clone of the component and swap instances to it, or set its layout with figma_edit."
+        raise ToolError("IN_USE", message, hint)
+
+
 def present(context: Context, _params: Arguments, value: Values, _blobs: list[bytes]) -> Values:
     """Reads the frame again, so that the report tells what is there."""
     root = load(context, {"nodeId": value["id"]}).root
@@ -53,9 +65,20 @@ def present(context: Context, _params: Arguments, value: Values, _blobs: list[by
     for key, layers in (("absolute", left_absolute(root)), ("handPlaced", list(_hand_placed(root)))):
         layers.sort(key=lambda layer: not holds_text(layer))
         if layers or key == "absolute":
-            report |= capped(key, [{"id": layer.id, "name": layer.name[:40]} for layer in layers], _LISTED)
+            report |= capped(
+                key, [_listed(layer, key == "handPlaced" and layer is not root) for layer in layers], _LISTED
+            )
+    if root.type == "FRAME" and root.sizing_y == "HUG" and root.parent and root.parent.type in ("PAGE", "SECTION"):
+        report["note"] = f"Its height follows its content. To keep it as it is, set height: {root.height:g}."
     warnings = value["warnings"][:_LISTED]
     return report | ({"warnings": warnings} if warnings else {})
+
+
+def _listed(layer: Layer, is_skipped: bool) -> Values:
+    entry = {"id": layer.id, "name": layer.name[:40]}
+    if is_skipped and layer.type in _MAINS:
+        entry["hint"] = "Instances follow a main component, so convert each by itself."
+    return entry
 
 
 def _hand_placed(layer: Layer) -> Iterator[Layer]:
@@ -167,6 +190,8 @@ class _Conversion:
         if child.is_absolute:
             constraints = {"horizontal": child.constraint_x, "vertical": child.constraint_y}
             return {"constraints": constraints} if child.visible and child.type not in GROUP_TYPES else {}
+        if child.type in _MAINS:
+            return {}  # If it followed the frame's size, so would all its instances.
         props: Values = {field: "FILL" for field, sizing in _sizings(child) if sizing == "FILL"}
         if child.text and child.text != self._old[child.id].text:
             props |= {SIZING["height"]: "HUG", **_least_height(child)}

@@ -7,6 +7,7 @@ import pytest
 from figloop.design.snapshot import read_snapshot
 from tests.support.harness import recorded
 from tests.support.placing import frame, heap, label, screen, shape
+from tests.support.scene import look
 
 BOXES = """
 const root = await figma.getNodeByIdAsync(%r);
@@ -166,3 +167,120 @@ def test_a_sidebar_follows_the_content_down(live, holder):
     page, side, title = (boxes(live, root)[names[name]] for name in ("Page", "Side", "Title"))
     assert side["height"] == page["height"] > 800
     assert (side["y"], title["y"]) == (page["y"], page["y"] + 36)
+
+
+BADGE = """
+<component name=Badge width=120 height=60>
+  <frame name=Inner width=120 height=60>
+    <rect name=Back width=120 height=60 fill=#eee/>
+    <text name=Label prop=Label x=8 y=4 width=100 height=20 size=11>On time</text>
+    <instance name=Icon of=Dot x=8 y=30/><text name=Time x=30 y=30 size=11>9:41</text>
+  </frame>
+</component>
+<component name=Dot width=12 height=12><ellipse width=12 height=12 fill=#000/></component>
+<component name=Dash width=20 height=4><rect width=20 height=4 fill=#000/></component>
+<component name=Ticket width=200 height=100><instance of=Badge/></component>
+<frame name=Uses width=400 height=400><instance name=Use of=Badge/><instance name=Outer of=Ticket y=200/></frame>"""
+CHANGES = {
+    "resized": "use.resize(160, 80)",
+    "text": "part(use, 'Time').characters = 'Few\\nleft'",
+    "property": "use.setProperties({[Object.keys(use.componentProperties)[0]]: 'Few\\nseats\\nleft'})",
+    "font size": "part(use, 'Label').fontSize = 30",
+    "paint": "part(use, 'Time').fills = []",
+    "hidden": "part(use, 'Icon').visible = false",
+    "swapped": "part(use, 'Icon').swapComponent(dash)",
+    "nested": "part(outer, 'Time').characters = 'Few\\nleft'",
+    "other page": "use.resize(160, 80); figma.createPage().appendChild(use)",
+}
+
+
+def badge(client, change):
+    names = client.call("figma_build", markup=BADGE).json["names"]
+    client.rig.person(
+        "const part = (node, name) => node.findOne((inner) => inner.name === name);"
+        f"const ids = {[names[name] for name in ('Use', 'Outer', 'Dash')]};"
+        f"const [use, outer, dash] = await Promise.all(ids.map((id) => figma.getNodeByIdAsync(id))); {change}"
+    )
+    return names
+
+
+def converting(layer):
+    return {"command": "auto_layout", "params": {"nodeId": layer}}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_component_is_left_alone_if_an_instance_differs(live, change):
+    names = badge(live, CHANGES[change])
+    dump = live.rig.dump()
+    for target in (names["Badge"], names["Badge"] + "/Inner"):
+        error = live.error("figma_batch", commands=[converting(target)])
+        assert error["code"] == "IN_USE"
+        assert names["Outer" if change == "nested" else "Use"] in error["message"]
+        assert live.rig.dump() == dump
+
+
+def test_a_component_converts_if_its_instances_hold_the_same(live):
+    names = badge(live, "part(use, 'Time').characters = '9:41'; use.rotation = 30; use.x = 50; use.opacity = 0.5")
+    before = boxes(live, names["Uses"])
+    live.command("auto_layout", nodeId=names["Badge"])
+    after = boxes(live, names["Uses"])
+    assert len(after) > len(before)
+    assert {layer: after[layer] for layer in before} == {
+        layer: pytest.approx(box, abs=1) for layer, box in before.items()
+    }
+    assert look(live, names["Use"], "node.opacity") == 0.5
+
+
+def test_an_instance_that_changes_after_the_plan_stops_it(live):
+    names = badge(live, "")
+    dump = live.rig.dump()
+    resize = {"command": "edit", "params": {"nodeId": names["Use"], "set": {"height": 80}}}
+    assert live.error("figma_batch", commands=[resize, converting(names["Badge"])])["code"] == "CHANGED"
+    assert live.rig.dump() == dump
+
+
+def test_a_copy_of_a_component_has_no_instances_to_move(live):
+    names = badge(live, CHANGES["resized"])
+    before = boxes(live, names["Uses"])
+    clone = {"command": "clone", "params": {"nodeId": names["Badge"]}}
+    assert live.call("figma_batch", commands=[clone, converting("$0.id")]).json["results"][1]["addedFrames"]
+    assert boxes(live, names["Uses"]) == before
+
+
+def test_a_component_with_nothing_left_to_convert_is_not_refused(live):
+    names = badge(live, "")
+    live.command("auto_layout", nodeId=names["Badge"])
+    live.call("figma_edit", nodeId=names["Use"], set={"height": 80})
+    assert live.command("auto_layout", nodeId=names["Badge"])["addedFrames"] == 0
+
+
+@pytest.mark.parametrize(
+    "main",
+    [
+        "width=220 height=800><text name=Word prop=Word x=9 y=9>Home</text>",
+        "column width=220 min-height=800><text name=Word prop=Word>Home</text>",
+        "column width=220 padding=20><text name=Word prop=Word>Home</text><rect width=9 height=745/>",
+    ],
+    ids=["placed", "least height", "hugging"],
+)
+def test_a_main_component_in_the_frame_keeps_its_instances_still(live, main):
+    words = "&#10;".join("a" * 70)
+    markup = f"""<frame name=Page width=1000 height=800><component name=Side fill=#123 {main}</component>
+      <text name=Title x=260 y=36>Invoice</text>
+      <rect x=260 y=90 width=700 height=710 fill=#eee/>
+    </frame><frame name=Uses width=900 height=900><instance of=Side Word="{words}"/><instance of=Side/></frame>"""
+    names = live.call("figma_build", markup=markup).json["names"]
+    before = boxes(live, names["Uses"])
+    report = live.command("auto_layout", nodeId=names["Page"])
+    assert boxes(live, names["Uses"]) == before
+    live.call("figma_edit", nodeId=names["Title"], set={"text": "Invoice\nOverdue"})
+    assert boxes(live, names["Uses"]) == before
+    if "column" not in main:
+        assert "main component" in report["handPlaced"][0]["hint"]
+
+
+def test_a_screen_that_now_hugs_says_so(live):
+    names = live.call("figma_build", markup=CARDS).json["names"]
+    assert "height: 300" in live.command("auto_layout", nodeId=names["Screen"])["note"]
+    live.call("figma_edit", nodeId=names["Screen"], set={"height": 300})
+    assert "note" not in live.command("auto_layout", nodeId=names["Screen"])

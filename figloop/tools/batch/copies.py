@@ -21,7 +21,7 @@ def planned_on_originals(
     originals = [_original(name, address, clones) for address in copies]
     if len(set(originals)) < len(originals):
         raise ToolError("BAD_REFERENCE", "Two of these layers are copies of one.", f"Give each its own {name}.")
-    step = prepare({**params, "nodeId": originals if is_list else originals[0]})
+    step = prepare({**params, "nodeId": originals if is_list else originals[0], "isCopy": True})
     return step._replace(params={**step.params, "originals": originals, "edited": copies})
 
 

@@ -78,7 +78,7 @@ COMMANDS: tuple[Command, ...] = (
     Command(
         "auto_layout",
         "Convert a hand-placed frame, and those in it, to auto layout in place. Nothing moves by more than a pixel, "
-        "and every layer keeps its id. Lists what it left absolute.",
+        "and every layer keeps its id. Lists what it left absolute. Refuses a component whose instances differ.",
         (Param("nodeId", "id", required=True, aliases=("id",)),),
         prepare="figloop.write.auto_layout:prepare",
         present="figloop.write.auto_layout:present",

@@ -5,6 +5,7 @@ import { defineOp, opError, reportOf } from "../core/ops.js";
 import { blankFields } from "../core/plain.js";
 import { innerLayer, resolveNode, resolveTargetsOrCells } from "../layers/nodes.js";
 import { journalOf } from "../undo/journal.js";
+import { unlikeInstance } from "../read/instances.js";
 import { readLayers } from "../read/read.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Lookup } from "../layers/nodes.js" */
@@ -25,7 +26,7 @@ const BEYOND_OWN_STATE = blankFields([
 
 /**
  * @typedef {object} Expectation
- * @property {ReadOptions & {nodeId: string[]}} read
+ * @property {ReadOptions & {nodeId: string[], instances?: boolean}} read
  * @property {Record<string, string>} states the states from that read on which the plan relies
  * @property {boolean} isStrict even the changes of a batch's earlier commands spoil the plan
  * @property {boolean} [heldAtStart] the states still held when the batch began
@@ -34,12 +35,14 @@ const BEYOND_OWN_STATE = blankFields([
 /**
  * @param {Expectation["read"]} read
  * @param {Call} call
- * @returns the states are under each layer's id, and under its id and a slash for the list of its children
+ * @returns the states are under each layer's id, and under its id and a slash for the list of its children.
+ *   With `instances`, a slash and the first layer's id gives its `unlikeInstance`.
  */
 async function readWithStates(read, call) {
-  const entries = await readLayers(await resolveTargetsOrCells(read.nodeId), call, read);
+  const nodes = await resolveTargetsOrCells(read.nodeId);
   /** @type {Record<string, string>} */
-  const states = {};
+  const states = read.instances ? { [`/${nodes[0].id}`]: await unlikeInstance(nodes[0], call) } : {};
+  const entries = await readLayers(nodes, call, read);
   /** @type {(json: Props, parent: Props) => void} */
   const note = (json, parent) => {
     const children = json.children || [];

@@ -43,7 +43,13 @@ def test_or_the_undo_changes_nothing(open_live):
 
 def test_instances_shrink_again_when_their_component_stops_hugging(open_live):
     client, names, before = drawn(open_live, BUTTON)
+    # auto_layout refuses a component with such an instance, so the words come after it.
+    client.call("figma_edit", nodeId=names["Use"], set={"Label": "Label"})
     client.command("auto_layout", nodeId=names["Button"])
+    client.rig.person(
+        f"const use = await figma.getNodeByIdAsync('{names['Use']}');"
+        "use.setProperties({[Object.keys(use.componentProperties)[0]]: 'Jetzt verbindlich buchen'})"
+    )
     assert look(client, names["Use"], "node.height") > 44
     client.call("figma_history", action="undo")
     assert client.rig.dump() == before
