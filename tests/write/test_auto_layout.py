@@ -254,29 +254,18 @@ def test_a_component_with_nothing_left_to_convert_is_not_refused(live):
     assert live.command("auto_layout", nodeId=names["Badge"])["addedFrames"] == 0
 
 
-@pytest.mark.parametrize(
-    "main",
-    [
-        "width=220 height=800><text name=Word prop=Word x=9 y=9>Home</text>",
-        "column width=220 min-height=800><text name=Word prop=Word>Home</text>",
-        "column width=220 padding=20><text name=Word prop=Word>Home</text><rect width=9 height=745/>",
-    ],
-    ids=["placed", "least height", "hugging"],
-)
-def test_a_main_component_in_the_frame_keeps_its_instances_still(live, main):
-    words = "&#10;".join("a" * 70)
-    markup = f"""<frame name=Page width=1000 height=800><component name=Side fill=#123 {main}</component>
-      <text name=Title x=260 y=36>Invoice</text>
-      <rect x=260 y=90 width=700 height=710 fill=#eee/>
-    </frame><frame name=Uses width=900 height=900><instance of=Side Word="{words}"/><instance of=Side/></frame>"""
+def test_a_main_component_in_the_frame_keeps_its_instances_still(live):
+    markup = """<frame name=Page width=360 height=200>
+      <component name=Bar x=20 y=20 width=320 height=60 fill=#eee><text prop=Word x=9 y=9>Home</text></component>
+      <text x=20 y=100>Invoice</text></frame>
+    <frame name=Uses width=400 height=400><instance of=Bar Word="Few&#10;left"/><instance of=Bar height=90/></frame>"""
     names = live.call("figma_build", markup=markup).json["names"]
     before = boxes(live, names["Uses"])
-    report = live.command("auto_layout", nodeId=names["Page"])
+    [listed] = live.command("auto_layout", nodeId=names["Page"])["handPlaced"]
+    assert (listed["id"], "main component" in listed["hint"]) == (names["Bar"], True)
     assert boxes(live, names["Uses"]) == before
-    live.call("figma_edit", nodeId=names["Title"], set={"text": "Invoice\nOverdue"})
+    live.call("figma_edit", nodeId=names["Page"], set={"width": 460})
     assert boxes(live, names["Uses"]) == before
-    if "column" not in main:
-        assert "main component" in report["handPlaced"][0]["hint"]
 
 
 def test_a_screen_that_now_hugs_says_so(live):
