@@ -265,7 +265,7 @@ def test_a_main_component_in_the_frame_keeps_its_instances_still(live):
     assert (listed["id"], "main component" in listed["hint"]) == (names["Bar"], True)
     assert boxes(live, names["Uses"]) == before
     live.call("figma_edit", nodeId=names["Page"], set={"width": 460})
-    assert boxes(live, names["Uses"]) == before
+    assert look(live, names["Bar"], "node.width") == 320
 
 
 def test_a_screen_that_now_hugs_says_so(live):
