@@ -454,3 +454,15 @@ def test_a_variable_that_an_undo_binds_again_is_the_agents(file, live):
     file.agent("words.opacity = 0.5")
     live.call("figma_history", action="undo", call=2)
     assert file.by_hand() == {}
+
+
+def test_the_persons_words_in_a_text_of_several_styles_show_under_a_later_edit_by_a_call(file):
+    file.read()
+    file.person("words.insertCharacters(0, 'Mine ')")
+    file.agent("words.insertCharacters(words.characters.length, '!')")
+    assert "characters" in file.by_hand()["words"]
+
+
+def test_an_empty_answer_says_that_reports_can_be_late(file):
+    file.person("free.opacity = 0.5")
+    assert "late" in file.live.call("figma_changes", since=file.seq).json["note"]

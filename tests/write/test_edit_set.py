@@ -295,3 +295,13 @@ def test_new_words_keep_the_style_of_an_underline(live):
     value(live, text, "n.setRangeTextDecorationStyle(5, 10, 'WAVY')")
     assert_all_or_nothing(live, "figma_edit", nodeId=text, set={"text": "Other words", "size": 20})
     assert runs(live, text, "textDecorationStyle") == [["Other ", "SOLID"], ["words", "WAVY"]]
+
+
+def test_a_group_that_cannot_fill_names_the_layer_that_hugs_in_it(live):
+    made = live.call("figma_build", markup="<row height=300><column name=Card><rect/></column></row>").json
+    card = made["names"]["Card"]
+    group = live.command("group", nodeId=card)["id"]
+    assert f'its height follows "Card" ({card})' in edit(live, group, {"height": "fill"})["warnings"][0]
+    live.command("ungroup", nodeId=group)
+    edit(live, card, {"height": "fill"})
+    assert live.eval(f"return (await figma.getNodeByIdAsync('{card}')).height") == 300

@@ -1,7 +1,7 @@
 // Reads a write back, because Figma ignores or bends some values silently.
 
 import { capitalised, inHundredths } from "../core/plain.js";
-import { hasAutoLayout, isInFlow, sizingOf } from "../layers/auto-layout.js";
+import { SIZE_AXES, hasAutoLayout, isInFlow, sizingOf } from "../layers/auto-layout.js";
 import { STYLE_SLOTS } from "../layers/properties.js";
 import { textPartOf } from "../layers/text.js";
 import { thingLabel } from "../layers/things.js";
@@ -41,11 +41,24 @@ export function settleWrite(write, proven) {
   }
   if (write.hadTextStyle && !("textStyle" in props) && !(/** @type {TextNode} */ (textPartOf(node)).textStyleId))
     write.notes.push(STYLE_DETACHED);
+  noteIfGroupCannotFill(write);
   for (const name in props) {
     let wanted = props[name];
     if (wanted === undefined || UNREAD_PROPS.has(name)) continue;
     if ((name === "fills" || name === "strokes") && wanted.some(hasAngle)) wanted = refitGradients(write, name);
     if (wanted !== undefined) noteIfNotHeld(write, name, wanted, proven);
+  }
+}
+
+/**
+ * Figma accepts the setting, but a group is only as large as its layers.
+ * @param {Write} write
+ */
+function noteIfGroupCannotFill({ node, props, notes, type }) {
+  for (const [side, field] of type === "GROUP" ? SIZE_AXES : []) {
+    const hugs = (/** @type {any} */ child) => sizingOf(child, field) === "HUG" && child[side] >= node[side] - 1;
+    const inner = props[field] === "FILL" && node.children.find(hugs);
+    if (inner) notes.push(`its ${side} follows ${thingLabel(inner)}, which hugs: ungroup it, and let that layer fill`);
   }
 }
 

@@ -8,12 +8,13 @@ import { BOX_PROPERTY, isReportedAs, isUnexported, mayHaveChanged, mayShowAs } f
 import { flowingGroupAround } from "./geometry.js";
 import { MadeComparison, compareMade, runStylesOfExport } from "./made.js";
 import { isOverridden } from "./overrides.js";
+import { wordsOf } from "./text.js";
 import { UNEXPORTED_OPTIONS, UNSET_OPTION } from "./unexported.js";
 import { differingKeys, presentValue, readFields } from "./values.js";
 /** @import { Props } from "../layers/properties.js" */
 /** @import { Entry, Journal, Touch } from "./journal.js" */
 /** @import { Fingerprint } from "./made.js" */
-/** @import { Fields, WrittenValue } from "./values.js" */
+/** @import { WrittenValue } from "./values.js" */
 
 const MOST_PARTS_EXPORTED = 8;
 /** By a text's bound field, the other settings of its export that change with it. @type {Record<string, string[]>} */
@@ -354,8 +355,13 @@ export class Claims {
       const theirs = /** @type {string[]} */ ([])
         .concat(...values.map((value) => this.overwrittenIn(value)))
         .filter(isTheirs);
-      // An undo spares what the calls after its own have changed, so those decide.
-      const between = this.writersOf(id).filter((other) => other.touched.has(id) && other.endedAt > journal.endedAt);
+      // An undo spares what other calls and their undos have changed since its own call, so those decide.
+      const between = this.writersOf(id).filter(
+        (other) =>
+          other.touched.has(id) &&
+          (other.endedAt > journal.endedAt ||
+            (journal.isTakenBack && other.isTakenBack && this.isNewer(journal, other))),
+      );
       if (theirs.some((field) => !between.some((other) => hasChanged(other, id, field, journal)))) return null;
       if (values.length && !theirs.length) return property === "parent" && this.wasReordered(id) ? null : journal;
       const made = !journal.isTakenBack && journal.fingerprints.get(id);
@@ -479,13 +485,6 @@ function leftAlone(value, property) {
   const { name, before, touch, left: written } = value;
   if (!written) return false;
   if (name === "text") {
-    /** @type {(fields: Fields) => string} */
-    const wordsOf = ({ runs, characters }) =>
-      runs
-        ? JSON.parse(runs)
-            .map((/** @type {Props} */ run) => run.characters)
-            .join("")
-        : JSON.parse(characters || '""');
     if (property === "characters") return wordsOf(before) === wordsOf(written);
     // Writing a font detaches the text style.
     return property !== "textStyleId" && property in before && before[property] === written[property];

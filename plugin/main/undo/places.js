@@ -194,7 +194,7 @@ export async function journalLostPlaces(journal, mark) {
   for (const value of valuesIn(entries.slice(mark))) {
     const { name, before, written, touch } = value;
     const hugged = ["width", "height"].filter((side) => written[side] === "HUG" && before[side] !== "HUG");
-    if (name === "geometry" && hugged.length && !isGone(touch.thing) && (await losesSize(touch.thing, hugged)))
+    if (name === "geometry" && hugged.length && !isGone(touch.thing) && (await losesSize(journal, touch.thing, hugged)))
       lost.add(`resized ${thingLabel(touch.thing)}`);
   }
   for (const { irreversible } of entries) lost.delete(irreversible || "");
@@ -204,15 +204,16 @@ export async function journalLostPlaces(journal, mark) {
 /**
  * An instance lets a hand-placed layer hug, but not be resized again. And a resized instance may hug along with its
  * component, and then forget its own size.
+ * @param {Journal} journal
  * @param {any} node
  * @param {string[]} sides along which it has begun to hug
  */
-async function losesSize(node, sides) {
+async function losesSize({ touched }, node, sides) {
   if (node.id[0] === "I") return !hasAutoLayout(node.parent) && Boolean(lockingInstance(node));
   const instances = cachedType(node) === "COMPONENT" ? await node.getInstancesAsync().catch(() => []) : [];
   const axes = SIZE_AXES.filter(([side]) => sides.includes(side));
   return instances.some((/** @type {any} */ each) =>
-    axes.some(([side, field]) => each[field] === "HUG" && isOverridden(each, side, [each])),
+    axes.some(([side, field]) => (each[field] === "HUG" || touched.has(each.id)) && isOverridden(each, side, [each])),
   );
 }
 

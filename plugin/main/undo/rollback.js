@@ -186,7 +186,13 @@ function fieldsToSpare(value, conflicts, kept) {
   if (value.name !== "geometry" || !value.touch.writes.has("parent") || isGone(thing)) return fields;
   // A new group would go with its last layer.
   const holdsGroup = kept.has(value.written.parent) && /GROUP|BOOLEAN|_SET/.test(cachedType(thing.parent));
-  if (!holdsGroup && !(conflicts.get(thing.id) || []).some((name) => name === "parent" || name === "in use"))
+  // Auto layout would undo the place that someone has given the layer outside it.
+  const isPlaced = value.before.x === "" && fields.some((name) => name === "x" || name === "y");
+  if (
+    !holdsGroup &&
+    !isPlaced &&
+    !(conflicts.get(thing.id) || []).some((name) => name === "parent" || name === "in use")
+  )
     return fields;
   value.theirs.push("parent");
   return [...new Set([...fields, "parent"])];

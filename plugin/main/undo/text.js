@@ -42,6 +42,19 @@ export function fieldsOfRuns(runs) {
 }
 
 /**
+ * @param {Fields} fields from `fieldsOfRuns`
+ * @returns {string} the text's characters, as JSON
+ */
+export function wordsOf({ runs, characters = '""' }) {
+  if (!runs) return characters;
+  return JSON.stringify(
+    JSON.parse(runs)
+      .map((/** @type {Props} */ run) => run.characters)
+      .join(""),
+  );
+}
+
+/**
  * @param {{node: any, call: Call, props: Props}} write
  * @param {any} text
  */

@@ -169,3 +169,9 @@ def test_a_stretched_layer_in_a_group_comes_back_from_being_squeezed_to_nothing(
     edit(live, scene.board, height=40)
     undo(live)
     assert live.rig.dump() == before
+
+
+def test_a_layer_that_the_person_places_outside_its_auto_layout_stays_there(live, scene):
+    taken_out = "figma.currentPage.appendChild(label);"
+    assert "spared" in interrupted(live, scene, taken_out, "label.x = 325").json["error"]
+    assert look(live, scene.label, "[node.parent.type, node.x]") == ["PAGE", 325]

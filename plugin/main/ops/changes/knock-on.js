@@ -121,11 +121,11 @@ export class KnockOn {
     const key = `${group.id} ${name} ${deliveries}`;
     if (!this.movedWhole.has(key)) {
       const isByCall = this.claims.holderOf(group.id, name);
-      /** @type {(child: any) => any} an inner group's box also changes when it only loses or gains a layer */
+      /** @type {(child: any) => any} a layer that hugs, or an inner group, can change with its content */
       const follows = (child) =>
         this.cameWith(child.id, [name], deliveries) &&
         (isByCall || !this.claims.holderOf(child.id, name)) &&
-        (!isShapedByChildren(child) || child.children.some(follows));
+        (isShapedByChildren(child) ? child.children.some(follows) : !followsLayout(child, name));
       const last = Math.max(...deliveries);
       /** @param {BaseNode} child */
       const wasInside = ({ id }) =>
@@ -228,7 +228,10 @@ export class KnockOn {
     const isInner = node.id.startsWith("I");
     if (!isInner && (cachedType(node) !== "INSTANCE" || PLACING_PROPERTY.test(name))) return false;
     const instances = [node, ...ancestorsOf(node)].filter((layer) => cachedType(layer) === "INSTANCE");
-    if (!instances.some(({ id }) => this.claims.holderOf(id, "componentProperties"))) return false;
+    /** @param {BaseNode} instance */
+    const isSwept = ({ id }) =>
+      this.claims.holderOf(id, "componentProperties") || (isInner && this.claims.valuesNamed(id, "*").length > 0);
+    if (!instances.some(isSwept)) return false;
     const contents = instances.map(({ id }) => this.claims.valuesNamed(id, "contents")[0]).filter(Boolean);
     const key = `${node.id} ${name}`;
     if (contents.some((value) => key in value.written && !this.claims.overwrittenIn(value).includes(key))) return true;

@@ -9,6 +9,7 @@ import { constrainedCoordinates, isRelaidBy } from "../../undo/constraints.js";
 import { BOX_PROPERTY, isReportedAs } from "../../undo/fields.js";
 import { SIZING_PROPERTIES, geometryOf } from "../../undo/geometry.js";
 import { boxOfExport } from "../../undo/made.js";
+import { wordsOf } from "../../undo/text.js";
 import { STYLE_BEHIND, comparable, readFields } from "../../undo/values.js";
 /** @import { Props } from "../../layers/properties.js" */
 /** @import { LayerRead } from "../../read/recent.js" */
@@ -163,6 +164,8 @@ function sightingOfValue(value, property) {
   const after = written === left ? [written] : [left || written, written];
   if (property === "parent")
     return { at: moment, found: before.parent, left: after.map(({ parent }) => parent), value };
+  if (property === "characters" && value.name === "text")
+    return { at: moment, found: wordsOf(before), left: after.map(wordsOf), value };
   // A value that spans several properties does not have each as a field.
   const isKnown = field in before && before.parent === written.parent;
   const values = isKnown ? after.map((each) => each[field]) : [];
