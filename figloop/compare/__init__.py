@@ -14,7 +14,7 @@ from figloop.compare.consequences import layout_differences
 from figloop.compare.content import absorb, content_differences, unpaired
 from figloop.compare.differences import Difference
 from figloop.compare.flows import block_of
-from figloop.compare.marks import TEXT, Mark, marks_of
+from figloop.compare.marks import TEXT, Mark, add_inks, marks_of
 from figloop.compare.pairing import counterpart, pair
 from figloop.compare.surfaces import surface_differences
 from figloop.compare.texts import absent_font, text_differences
@@ -36,6 +36,7 @@ def compare(root: Layer, page: Capture) -> Comparison:
     pictures = {(round(one.width), round(one.height)) for one in page.design.walk() if one.type == "VECTOR"}
     ours = marks_of(infer_layout(root, inside_instances=True), {}, pictures)
     theirs = counterpart(ours, marks_of(page.design.root, page.origins))
+    add_inks(theirs, page.svgs)
     pair(ours, theirs)
     absorb(ours)
     absorb(theirs)

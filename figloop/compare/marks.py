@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from figloop.design.geometry import Box, grown, intersection, overlap_size, union
+from figloop.design.geometry import Box, Matrix, grown, intersection, overlap_size, union
 from figloop.design.model import SIDES, WHITE, Color, Layer, Paint, Run
 from figloop.design.queries import (
     BOXES,
@@ -20,6 +20,7 @@ from figloop.design.queries import (
     visible_paints,
 )
 from figloop.web.capture.result import Origin
+from figloop.web.capture.shapes import lone_shape
 
 TEXT, DRAWING, LINE, BOX = "text", "drawing", "line", "box"
 COLOR_TOLERANCE = 2.5 / 255
@@ -48,6 +49,7 @@ class Mark:
     backdrop: Color | None = WHITE  # None over a picture or a gradient
     side: str = ""  # of a line that is one side of its parent's border
     bounds: tuple[Box, ...] = ()  # other boxes that a picture of a drawing may have
+    ink: Box | None = None  # of a drawing that is one shape, without the margin that its frame or SVG has
     runs: tuple[Run, ...] = ()
     key: str = ""  # a text's letters, without case and spaces
     is_joined: bool = False  # a text made of several
@@ -120,6 +122,14 @@ def marks_of(root: Layer, origins: Mapping[str, Origin], pictures: Collection[tu
         return mark.parent
     mark.shows = True
     return mark
+
+
+def add_inks(page: Mark, svgs: Mapping[str, str]) -> None:
+    for mark in page.walk():
+        layer = mark.layer
+        if shape := lone_shape(layer, svgs.get(layer.id, "")):
+            ink = layer.absolute.times(Matrix(e=shape.ink.x, f=shape.ink.y)).bounds(*shape.ink[2:])
+            mark.ink = ink._replace(x=ink.x + mark.box.x - layer.box.x, y=ink.y + mark.box.y - layer.box.y)
 
 
 def number(root: Mark) -> list[Mark]:
@@ -209,6 +219,7 @@ class _MarkReader:
         parts = [part for part in layer.walk(hidden=False) if _is_inked(part)]
         if not parts:
             return None
+        mark.ink = self.placed(parts[0].box) if len(parts) == 1 and not mark.origin else None
         masks = [part.box for part in layer.children if part.mask]
         inks = [_with_stroke(part) for part in parts]
         boxes = [union(inks), union([layer.box, *inks]), *masks, *filter(None, [layer.render_box])]

@@ -90,6 +90,10 @@ def _finish_pair(mark: Mark, partner: Mark) -> None:
         mark.bounds = (mark.box, _letterboxed(mark.box, partner.box))
     if mark.bounds:
         mark.box = min(mark.bounds, key=lambda box: round(_size_gap(box, partner.box)))
+    if mark.ink and partner.ink and _size_gap(mark.box, partner.box) > 1:
+        is_bare = mark.layer.type == "VECTOR"  # so it has no frame to compare with the SVG's box
+        if _size_gap(mark.ink, partner.ink) < (_size_gap(mark.box, partner.box) if is_bare else 1):
+            mark.box, partner.box = mark.ink, partner.ink
 
 
 def _is_landmark(mark: Mark) -> bool:
@@ -163,7 +167,8 @@ def _size_gap(one: Box, other: Box) -> float:
 
 
 def _least_size_gap(one: Mark, other: Mark) -> float:
-    return min(_size_gap(box, other.box) for box in one.bounds) if one.bounds else _size_gap(one.box, other.box)
+    gap = min(_size_gap(box, other.box) for box in one.bounds) if one.bounds else _size_gap(one.box, other.box)
+    return min(gap, _size_gap(one.ink, other.ink)) if one.ink and other.ink else gap
 
 
 def _if_alike(one: Mark, other: Mark) -> float:

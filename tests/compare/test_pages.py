@@ -128,3 +128,11 @@ def test_generated_text_of_two_sizes_is_as_tall_as_its_lines(live, tmp_path, tar
     heights = '[...document.querySelectorAll("p")].map((text) => text.offsetHeight)'
     [seen] = render.measure({target: (entry, [render.view(200, evaluate=heights)])})[target]
     assert seen["value"] == [48, 96]
+
+
+@pytest.mark.parametrize("place", ["position:absolute;left:9px;top:9px", ""])
+def test_a_bare_vector_is_compared_with_the_shape_in_its_svg(live, place):
+    html = f"""<div style='position:relative;width:200px;background:#eee'>
+    <p style='display:grid;place-items:center;width:34px;height:34px'><svg style='{place}' width=16 height=16
+    viewBox='0 0 24 24' fill=none stroke=teal stroke-width=2><path d='M4 6h14M4 12h14M4 16h14'/></svg></p>Menu</div>"""
+    assert "width" in [one[0] for one in differences_after(live, html, "width=16 height=16", "width=30 height=30")]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from figloop.css.numbers import show_numbers
 from figloop.css.syntax import BadValue
@@ -22,27 +23,38 @@ _MARGIN = 0.5  # px around a shape that count as none
 Segments = Sequence[tuple[str, list[complex]]]
 
 
+class Shape(NamedTuple):
+    segments: Segments  # in the layer's pixels
+    ink: Box  # without the stroke
+    look: dict[str, str]  # the path's attributes
+    pen: float | None  # the width of its stroke; None if it is filled
+
+
+def lone_shape(layer: Layer, svg: str) -> Shape | None:
+    found = _ONE_PATH.fullmatch(svg)
+    look = dict(re.findall(r'(\S+)="([^"]*)"', found[2])) if found else {}
+    paints = [role for role in ("fill", "stroke") if look.get(role, "none") != "none"]
+    if not found or len(paints) != 1 or look[paints[0]][0] != "#" or not all(map(_PLAIN.fullmatch, look)):
+        return None
+    try:
+        x, y, width, height = map(float, found[1].split())
+        scale, segments = layer.width / width, list(path_segments(look["d"].strip()))
+        pen = scale * float(look.get("stroke-width", 1)) if paints == ["stroke"] else None
+    except (BadValue, ValueError, ZeroDivisionError):  # Figma's importer may make more of it
+        return None
+    segments = [(command, [(one - complex(x, y)) * scale for one in points]) for command, points in segments]
+    return Shape(segments, _bounds(segments), look, pen) if abs(height * scale - layer.height) < 0.1 else None
+
+
 def unframe_shapes(capture: Capture) -> None:
     for layer in capture.design.root.walk():
-        found = _ONE_PATH.fullmatch(capture.svgs.get(layer.id, ""))
-        look = dict(re.findall(r'(\S+)="([^"]*)"', found[2])) if found else {}
-        paints = [role for role in ("fill", "stroke") if look.get(role, "none") != "none"]
-        if not found or len(paints) != 1 or look[paints[0]][0] != "#" or not all(map(_PLAIN.fullmatch, look)):
-            continue
-        try:
-            x, y, width, height = map(float, found[1].split())
-            scale, segments = layer.width / width, list(path_segments(look["d"].strip()))
-            pen = scale * float(look.get("stroke-width", 1)) if paints == ["stroke"] else None
-        except (BadValue, ValueError, ZeroDivisionError):  # Figma's importer may make more of it
-            continue
-        segments = [(command, [(one - complex(x, y)) * scale for one in points]) for command, points in segments]
-        ink = _bounds(segments)
-        if abs(height * scale - layer.height) < 0.1 and _needs_no_frame(layer, ink):
-            _draw(layer, segments, ink, look, pen)
+        shape = lone_shape(layer, capture.svgs.get(layer.id, ""))
+        if shape and _needs_no_frame(layer, shape.ink):
+            _draw(layer, *shape)
             del capture.svgs[layer.id]
-            origin = capture.origins[layer.id]
-            name = origin.custom_properties.get(f"color {look[paints[0]]}")
-            capture.origins[layer.id] = origin._replace(custom_properties={f"{paints[0]}s": name} if name else {})
+            origin, role = capture.origins[layer.id], "fill" if shape.pen is None else "stroke"
+            name = origin.custom_properties.get(f"color {shape.look[role]}")
+            capture.origins[layer.id] = origin._replace(custom_properties={f"{role}s": name} if name else {})
 
 
 def _needs_no_frame(layer: Layer, ink: Box) -> bool:
