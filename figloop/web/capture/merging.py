@@ -72,6 +72,7 @@ def _as_text(box: Layer, frame: Layer, origins: dict[str, Origin]) -> Layer | No
     else:
         return None
     label.width, label.transform, label.cell, label.parent = box.width, box.transform, box.cell, frame
+    label.absolute, label.box = box.absolute, box.box
     return label
 
 
