@@ -615,3 +615,88 @@ def test_a_caption_lies_outside_the_paint_of_its_table(arranged, display, side, 
 @pytest.mark.parametrize("kind, is_noted", [("date", True), ("time", True), ("month", True), ("text", False)])
 def test_the_icon_of_a_picker_is_noted_as_left_out(arranged, kind, is_noted):
     assert any("icon" in note for note in arranged(f"<input type={kind}>").notes) == is_noted
+
+
+LONG = "Bring a name and a date; our archivists will show you where to look next, and how to order copies."
+
+
+@pytest.mark.parametrize("lines", [1, 2])
+@pytest.mark.parametrize(
+    ("css", "content"),
+    [
+        ("", LONG),
+        ("padding:8px;background:#eee", LONG),
+        ("", f"<b>New</b> {LONG} <a href=#>More</a>"),
+        ("", f"<p style=margin:0>{LONG}</p><p>{LONG}</p>"),
+    ],
+)
+def test_a_clamped_text_is_truncated_at_its_height(arranged, css, content, lines):
+    clamp = f"display:-webkit-box;-webkit-box-orient:vertical;-webkit-line-clamp:{lines};overflow:hidden"
+    result = arranged(f"<div style='width:240px;{clamp};{css}'>{content}</div>")
+    [layer] = (one for one in result.design.walk() if one.text)
+    assert (layer.text.truncates, layer.text.max_lines, layer.text.auto_resize) == (True, lines, "HEIGHT")
+    assert (layer.width, layer.height) == (240, 24 * lines) and LONG in layer.text.characters
+
+
+def test_a_clamp_that_the_browser_ignores_cuts_nothing(arranged):
+    assert not text_of(arranged(f"<p style='width:240px;-webkit-line-clamp:2'>{LONG}"), "Bring").text.truncates
+
+
+@pytest.mark.parametrize(
+    ("css", "name"),
+    [
+        ("p{columns:2;column-rule:2px solid red}", "column-rule"),
+        ("p{backdrop-filter:blur(4px) grayscale(1)}", "backdrop-filter"),
+        ("p{border:6px double}", "border-style"),
+        ("p{background:linear-gradient(red,blue),teal;background-blend-mode:screen}", "background-blend-mode"),
+        ("p{background:teal content-box;padding:9px}", "background-clip"),
+        ("p{background:teal;border-radius:50%/20%}", "border-radius"),
+        ("p{-webkit-box-reflect:below}", "box-reflect"),
+        ("p{text-indent:-20px;margin-left:20px}", "text-indent"),
+        ("p{text-align-last:center}", "text-align-last"),
+        ("p{word-spacing:9px}", "word-spacing"),
+        ("p{word-break:break-all}", "word-break"),
+        ("p{hyphens:auto}", "hyphens"),
+        ("p{text-decoration:underline wavy}", "text-decoration"),
+        ("p{text-decoration:underline red}", "text-decoration"),
+        ("p{text-decoration:overline}", "text-decoration"),
+        ("p{font-variant:tabular-nums}", "font-variant-numeric"),
+        ("p::first-line{color:red}", "::first-line"),
+        ("p::first-letter{initial-letter:2}", "initial-letter"),
+        ("b{text-emphasis:dot}", "text-emphasis"),
+        ("b{text-shadow:1px 1px red}", "text-shadow"),
+        ("b{-webkit-text-stroke:1px red}", "text-stroke"),
+        ("b{filter:blur(3px)}", "filter"),
+    ],
+)
+def test_css_that_the_layers_do_not_show_is_noted(arranged, css, name):
+    [note] = arranged(f"<style>{css}</style><p style=width:240px>{LONG} <b>12</b> more").notes
+    assert name in note
+
+
+def test_ordinary_css_is_not_noted(arranged):
+    html = "<p><a href=#>Link <b style=color:red>on</b></a><hr><button>Go</button>"
+    assert arranged(html).notes == []
+
+
+def test_hollow_faint_and_small_capital_letters_keep_their_look(arranged):
+    result = arranged(
+        "<h1 style='color:transparent;-webkit-text-stroke:2px red'>Hollow</h1><p style=font-variant:small-caps>Caps"
+        "<p style=opacity:.8>Some <span style=opacity:.5>faint</span> words"
+    )
+    hollow = text_of(result, "Hollow")
+    assert (hollow.fills, hollow.strokes[0].color.hex, hollow.stroke_weights.top) == ((), "#ff0000", 2)
+    assert text_of(result, "Caps").text.font.case == "SMALL_CAPS"
+    assert [run.font.fills[0].opacity for run in text_of(result, "Some").text.runs] == [1, 0.5, 1]
+
+
+def test_a_label_that_fits_its_clamp_exactly_goes_on_hugging(arranged):
+    clamp = "display:-webkit-box;-webkit-box-orient:vertical;-webkit-line-clamp:1;overflow:hidden"
+    label = text_of(arranged(f"<div style=display:flex><p style='{clamp}'>Short label</p><p>Next</div>"), "Short")
+    assert label.text.auto_resize == "WIDTH_AND_HEIGHT"
+
+
+def test_words_that_a_separator_joined_have_the_box_of_both(arranged):
+    css = "li{display:inline-block;margin-right:8px}li+li::before{content:'/';margin-right:12px}"
+    label = text_of(arranged(f"<style>{css}</style><ul><li><a>Guide</a></li> <li><a>Source</a></li></ul>"), "/")
+    assert label.box.width == pytest.approx(label.width)

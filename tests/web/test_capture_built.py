@@ -82,3 +82,15 @@ def test_a_lone_shape_is_built_as_one_vector_also_from_a_saved_import(live, tmp_
     assert (vector["type"], vector["box"]) == ("VECTOR", [6, 8, 16, 12])
     read = live.call("figma_metadata", nodeId=root_id, full=True).text
     assert "#008080" in read and "evenodd M0 0L16 0L16 12L0 12ZM4 4L8 4Q12 6 8 8L4 8Z" in read
+
+
+def test_what_the_rig_does_not_draw_still_reaches_the_layers(live):
+    html = """<div style='width:200px;box-shadow:inset 0 4px 8px red;border-bottom:3px dashed'>
+    <p style='text-indent:30px;text-align:justify;font-variant:small-caps;color:#0000;-webkit-text-stroke:2px red'>
+    Bring a name and a date, and we will show you where to look.</p></div>"""
+    root_id = live.call("figma_import", html=html).json["id"]
+    assert live.rig.person(f"""const box = await figma.getNodeByIdAsync("{root_id}");
+    const text = box.findOne((one) => one.type === "TEXT");
+    return [box.effects[0].type, box.dashPattern, text.paragraphIndent, text.textAlignHorizontal, text.textCase,
+      text.fills.length, text.strokes.length, text.strokeWeight];
+    """) == ["INNER_SHADOW", [9, 6], 30, "JUSTIFIED", "SMALL_CAPS", 0, 1, 2]

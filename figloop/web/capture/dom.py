@@ -6,6 +6,7 @@ placed in, which need not be its parent in the DOM.
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -90,6 +91,11 @@ class Node:
         while node:
             yield node
             node = node.owner
+
+    def inline_owners(self, block: Node) -> Iterator[Node]:
+        """The elements around a text node that lie in the lines of `block`."""
+        outer = itertools.takewhile(lambda one: one is not block, self.owners())
+        return (one for one in outer if one.tag != "#text" and one.style.get("display") == "inline")
 
     def walk(self) -> Iterator[Node]:
         pending = [self]

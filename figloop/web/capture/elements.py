@@ -13,6 +13,7 @@ from figloop.web.capture.context import CaptureContext
 from figloop.web.capture.controls import CONTROLS, add_control, add_native_border
 from figloop.web.capture.dom import Node, inset
 from figloop.web.capture.inline import inline_layers, is_inline, is_out_of_line
+from figloop.web.capture.losses import note_box_losses
 from figloop.web.capture.names import UNNAMED, name_of
 from figloop.web.capture.pictures import SVG_SHAPE
 from figloop.web.capture.screenshots import add_picture, add_surface_picture, has_upright_text, picture_cause
@@ -116,6 +117,7 @@ def _add_own_content(context: CaptureContext, layer: Layer, node: Node) -> None:
     if arrow:
         layer.type, context.capture.svgs[layer.id] = "VECTOR", arrow
         return
+    note_box_losses(context, node)
     if node not in context.canvas_nodes:
         add_surface(context, layer, node)
         add_native_border(layer, node)

@@ -24,7 +24,10 @@ PROPERTIES = """
     filter backdrop-filter mix-blend-mode mask-image object-fit object-position appearance accent-color color-scheme
     font-family font-size font-weight font-style line-height letter-spacing text-align text-transform text-shadow
     -webkit-text-fill-color -webkit-text-decorations-in-effect -webkit-text-security -webkit-line-clamp fill
-    white-space-collapse text-wrap-mode text-wrap-style text-overflow caption-side
+    white-space-collapse text-wrap-mode text-wrap-style text-overflow caption-side text-indent text-align-last
+    word-spacing word-break hyphens font-variant-caps font-variant-numeric text-emphasis-style initial-letter
+    text-decoration-line text-decoration-style text-decoration-color -webkit-text-stroke-width
+    -webkit-text-stroke-color column-rule-style background-blend-mode -webkit-box-reflect
 """.split()  # noqa: SIM905
 CLEAR = Color(0, 0, 0, 0)
 _TERM = re.compile(rf"(- )?({NUMBER})(px|%)")

@@ -10,19 +10,22 @@ from urllib.parse import urljoin
 
 from figloop.css.syntax import split
 from figloop.design.geometry import Box, union
-from figloop.design.model import Font, Layer, Run, Text
+from figloop.design.model import Font, Layer, Run, Sides, Text
 from figloop.design.typography import style_name
 from figloop.web.capture.backgrounds import gradient, refitted, solid
 from figloop.web.capture.context import CaptureContext
 from figloop.web.capture.dom import Node
+from figloop.web.capture.losses import note_text_losses
 from figloop.web.capture.pieces import SPACES, InlinePiece, lines_of, wraps
 from figloop.web.capture.style import ComputedStyle, color, families, length
 from figloop.web.capture.surface import shadows
 
 _ARROWS = str.maketrans("▸▾◂", "▶▼◀")  # as large as the browser draws the markers of <summary>
 _PAGE = Box(0, 0, 1, 1)  # a gradient's handles are in page coordinates until the text has its box
+_CLAMPING = ("-webkit-box", "-webkit-inline-box", "flow-root", "inline-block")  # as `display` computes with a clamp
 _SVG_TEXT = ("text", "tspan")
 _CASES = {"uppercase": "UPPER", "lowercase": "LOWER", "capitalize": "TITLE"}
+_SMALL_CAPS = {"small-caps": "SMALL_CAPS", "all-small-caps": "SMALL_CAPS_FORCED"}
 _DECORATIONS = {"underline": "UNDERLINE", "line-through": "STRIKETHROUGH"}
 _COLLAPSIBLE = {"collapse": re.compile(f"[{SPACES}]+"), "preserve-breaks": re.compile(r"[ \t]+")}
 _UNDRAWN = re.compile("[\x00-\x08\x0b-\x1f\xad\u200b\ufeff\ud800-\udfff]")
@@ -45,13 +48,13 @@ def font_of(context: CaptureContext, node: Node, line_height: float) -> Font:
         line_height=round(line_height, 2),
         line_height_px=round(line_height, 2),
         letter_spacing=length(style["letter-spacing"], style.font_size),
-        case=_CASES.get(style["text-transform"], "ORIGINAL"),
+        case=_CASES.get(style["text-transform"]) or _SMALL_CAPS.get(style["font-variant-caps"], "ORIGINAL"),
         decoration=next((_DECORATIONS[line] for line in lines if line in _DECORATIONS), "NONE"),
         fills=solid(color(style["-webkit-text-fill-color"])),
     )
 
 
-def _run_font(context: CaptureContext, node: Node, line_height: float) -> Font:
+def _run_font(context: CaptureContext, node: Node, block: Node, line_height: float) -> Font:
     font = font_of(context, node, line_height)
     for outer in node.owners():
         if outer.tag == "a" and not font.link:
@@ -61,7 +64,8 @@ def _run_font(context: CaptureContext, node: Node, line_height: float) -> Font:
         elif not font.fills and outer.tag != "#text" and outer.style.get("background-clip") == "text":
             paint = gradient(split(outer.style["background-image"], at_commas=True)[0], outer.box)
             font = font._replace(fills=(refitted(paint, outer.box, _PAGE),) if paint else solid(outer.style.background))
-    return font
+    opacity = math.prod(float(one.style["opacity"]) for one in node.inline_owners(block))
+    return font._replace(fills=tuple(paint._replace(opacity=paint.opacity * opacity) for paint in font.fills))
 
 
 def _link(context: CaptureContext, address: str) -> str:
@@ -77,16 +81,16 @@ def _space_width(context: CaptureContext, font: Font) -> float:
     return font.size * context.spaces[font.family, font.weight]
 
 
-def _runs(context: CaptureContext, pieces: Sequence[InlinePiece], line_height: float) -> tuple[Run, ...]:
+def _runs(context: CaptureContext, pieces: Sequence[InlinePiece], block: Node, line_height: float) -> tuple[Run, ...]:
     """The words as the browser shows them. A box becomes a space of its width, and a gap becomes letter spacing."""
     runs: list[Run] = []
-    font = _run_font(context, next(piece.node for piece in pieces if piece.has_words), line_height)
+    font = _run_font(context, next(piece.node for piece in pieces if piece.has_words), block, line_height)
     last_shown = max(at for at, piece in enumerate(pieces) if piece.has_words or piece.kind == "box")
     line_bottom = math.inf  # of the latest words
     for piece in pieces[: last_shown + 1]:
         if piece.kind == "text":
             line_bottom = piece.node.fragments[-1].box.bottom if piece.has_words else line_bottom
-            font = _run_font(context, piece.node, line_height)
+            font = _run_font(context, piece.node, block, line_height)
             if piece.node.element.tag in ("sub", "sup"):
                 context.note("Raised or lowered text sits on the baseline", piece.node)
             run = Run(_drawn_words(piece.node, after_space=not runs or runs[-1].text[-1] in " \n"), font)
@@ -151,10 +155,13 @@ def text_layer(context: CaptureContext, pieces: Sequence[InlinePiece], block: No
         return None
     main = max(worded, key=lambda node: len(node.text.strip()))
     line_height, count = _line_height(worded, lines, block if room else None)
-    runs = _runs(context, pieces, line_height)
+    runs = _runs(context, pieces, block, line_height)
     characters = "".join(run.text for run in runs)
-    if not any(run.font.fills and run.text.strip() for run in runs):
+    pen = length(main.style["-webkit-text-stroke-width"])
+    strokes = solid(color(main.style["-webkit-text-stroke-color"])) if pen else ()
+    if not any((run.font.fills or strokes) and run.text.strip() for run in runs):
         return None
+    note_text_losses(context, worded, block, wraps(pieces))
     font = max(runs, key=lambda run: len(run.text)).font
     ink = _ink(pieces, lines, _space_width(context, font))
     # The browser puts whole pixels above the letters, and gives a line a multiple of 1/64 px.
@@ -171,18 +178,39 @@ def text_layer(context: CaptureContext, pieces: Sequence[InlinePiece], block: No
     elif count == 1 and text.auto_resize == "WIDTH_AND_HEIGHT" and "\xa0" in characters:
         text, before, after = _without_spacers(context, text)
         left, width = left + (before if block.style["direction"] == "ltr" else after), max(width - before - after, 1)
-    clamp = block.style["-webkit-line-clamp"]
-    if clamp.isdigit() and count > int(clamp):
-        text, count = text._replace(truncates=True, max_lines=int(clamp)), int(clamp)
+    # A label that fits exactly must go on hugging, or Figma's wider letters would be cut off.
+    is_label = text.auto_resize != "HEIGHT" and count == 1 and all(map(_is_drawn_whole, worded))
+    if room and not is_label and (shown := _clamped_lines(block, Box(left, top, width, count * pitch), count)):
+        text, count = text._replace(truncates=True, max_lines=shown, auto_resize="HEIGHT"), shown
+        left, width = room.x, room.width
     box = Box(left, top, width, count * pitch)
     if any(paint.handles for run in runs for paint in run.font.fills):
         text = with_fonts(text, lambda old: old._replace(fills=tuple(refitted(one, _PAGE, box) for one in old.fills)))
     name = " ".join(characters.split())[:60]
     layer = context.layer("TEXT", name, box, main)
     layer.text, layer.fills, layer.effects = text, text.font.fills, shadows(main.style["text-shadow"])
+    if strokes:
+        layer.strokes, layer.stroke_weights, layer.stroke_align = strokes, Sides(pen, pen, pen, pen), "CENTER"
     layer.sizing_x, layer.sizing_y = "HUG" if text.auto_resize == "WIDTH_AND_HEIGHT" else "FILL", "HUG"
     context.lines[layer], context.runs[layer] = count, worded
     return layer
+
+
+def _is_drawn_whole(node: Node) -> bool:
+    return sum(len(fragment.text.split()) for fragment in node.fragments) >= len(node.text.split())
+
+
+def _clamped_lines(block: Node, box: Box, count: int) -> int:
+    """The lines that a line-clamp leaves, if the text reaches it. The snapshot may lack those that it hides."""
+    holder = next((one for one in block.owners() if one.style.get("-webkit-line-clamp", "").isdigit()), None)
+    if not holder or holder.style["display"] not in _CLAMPING:
+        return 0
+    shown = min(count, round((holder.content_box.bottom - box.y) * count / (box.height or 1)))
+    limit = int(holder.style["-webkit-line-clamp"])
+    # The lines of several paragraphs count together, so the one that reaches the end has what is left.
+    is_last = holder.content_box.bottom - box.bottom < box.height / count / 2
+    is_later = box.y - holder.content_box.y > box.height / count / 2
+    return max(min(shown, limit), 0) if count >= limit or (is_last and is_later) else 0
 
 
 def with_fonts(text: Text, change: Callable[[Font], Font]) -> Text:

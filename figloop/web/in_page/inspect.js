@@ -54,6 +54,7 @@ export async function inspect(selector) {
     }
     if (element.localName === "svg" && element.checkVisibility()) Object.assign(fact, svgFacts(element));
     if (element.matches("input, textarea")) fact.placeholder = placeholderColor(element);
+    if (element.localName === "p" && hasOwnFirstLine(element)) fact.firstLine = true;
     if (element.localName === "select") fact.label = element.selectedOptions[0]?.label ?? "";
     if (element.matches(TOP_LAYER)) {
       const { backgroundColor, backdropFilter, opacity } = getComputedStyle(element, "::backdrop");
@@ -64,6 +65,12 @@ export async function inspect(selector) {
   elements.forEach((element, index) => element.setAttribute(MARK, index));
   for (const element of deferred) element.style.setProperty("content-visibility", "visible", "important");
   return { facts, matches: matches.map((element) => element.getAttribute(MARK)) };
+}
+
+/** @param {Element} paragraph */
+function hasOwnFirstLine(paragraph) {
+  const [all, first] = [getComputedStyle(paragraph), getComputedStyle(paragraph, "::first-line")];
+  return ["color", "fontSize", "fontWeight", "fontStyle", "fontVariantCaps"].some((name) => all[name] !== first[name]);
 }
 
 /** @param {Element} field */
