@@ -70,7 +70,7 @@ class Container:
         self._main, self._cross = AXES if self._is_row else AXES[::-1]
         self._all_stretch = bool(self._flow) and all(self._stretches(child) for child in self._flow)
         self._basis = self._common_basis()
-        self._lines = _lines(self._flow) if layer.layout and layer.layout.wraps and self._is_row else []
+        self._lines = lines_of(self._flow) if layer.layout and layer.layout.wraps and self._is_row else []
         self._line_bases = self._bases_that_wrap()
         self._overlap = self._overlap_of_neighbours()
         self._held_open = self._stretched_by_nothing()
@@ -288,7 +288,7 @@ class Container:
         return style
 
 
-def _lines(flow: list[Layer]) -> list[list[Layer]]:
+def lines_of(flow: list[Layer]) -> list[list[Layer]]:
     lines: list[list[Layer]] = []
     for child in flow:
         if not lines or child.x <= lines[-1][-1].x:
@@ -303,7 +303,7 @@ def _has_a_full_line(row: Layer) -> bool:
     if not layout or not layout.wraps or layout.justify != "MIN" or row.sizing_x == "HUG" or is_painted(row):
         return False
     end = row.box.right - layout.padding.right
-    full = (line for line in _lines(flow_of(row)) if len(line) > 1 and abs(end - line[-1].box.right) < 1.5)
+    full = (line for line in lines_of(flow_of(row)) if len(line) > 1 and abs(end - line[-1].box.right) < 1.5)
     return any(all(child.sizing_x == "HUG" for child in line) for line in full)
 
 

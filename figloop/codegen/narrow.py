@@ -1,15 +1,15 @@
 """Makes a desktop design fit a narrow window. Figma has only the one width, so all of this is our own choice.
 
 Whatever is wider than its room in a 768 px window may shrink. Below a breakpoint, rows and grids also wrap,
-wide padding and gaps close up, and fixed heights give way to the content. At the design's own width nothing moves.
+wide padding and gaps close up, and fixed heights give way to the content. At and near the design's width nothing moves.
 """
 
 from __future__ import annotations
 
-from figloop.codegen.layout import WIDEST_KEPT
+from figloop.codegen.layout import WIDEST_KEPT, lines_of
 from figloop.codegen.tree import HtmlElement, Style, below
 from figloop.css.numbers import percent, px
-from figloop.design.layout import X_AXIS, flow_of, stacked_size
+from figloop.design.layout import X_AXIS, Y_AXIS, flow_of, stacked_size
 from figloop.design.model import FRAME_TYPES, Layer, Layout
 from figloop.design.queries import holds_text
 
@@ -18,6 +18,7 @@ _PHONE = 320  # px, between the margins of a phone's page
 BREAKPOINTS = {1536: "2xl", 1280: "xl", 1024: "lg"}  # Tailwind's
 _UNWRAPPED = ("nowrap", "pre")
 _MARGIN = 24  # px, in place of wider padding and gaps
+_SLACK = 24  # px; a window that is so little narrower than the design keeps its layout
 _COLUMN = 240, 400  # px; the least and the most that a column asks for before it takes a line of its own
 _HIGHEST_ROW = 120  # px, in a table
 _ROWS_COMPARED = 12
@@ -27,19 +28,21 @@ _TIGHTEST_TABLE = 0.4  # of its width; a table that would have to shrink further
 def fit_narrow_windows(root: HtmlElement) -> None:
     layer = root.layer
     if layer and layer.width > _NARROWEST and layer.type in FRAME_TYPES and holds_text(layer):
-        breakpoint_ = next((width for width in BREAKPOINTS if width <= layer.width), int(layer.width))
-        fitter = _Fitter(breakpoint_, _table_rows(layer))
+        fitter = _Fitter(int(layer.width), _table_rows(layer))
         fitter.fit(root, _NARROWEST)
         for element in root.walk():
             fitter.let_bar_wrap(element)
 
 
 class _Fitter:
-    def __init__(self, breakpoint_: int, table_rows: set[Layer]) -> None:
-        self._breakpoint, self._table_rows = breakpoint_, table_rows
+    def __init__(self, width: int, table_rows: set[Layer]) -> None:
+        self._width, self._table_rows = width, table_rows
+        self._breakpoint = min(next((step for step in BREAKPOINTS if step <= width), width), width - _SLACK)
 
-    def _when_narrow(self, element: HtmlElement, style: Style) -> None:
-        element.style.update({below(self._breakpoint, name): value for name, value in style.items()})
+    def _when_narrow(self, element: HtmlElement, style: Style, spare: float = 0) -> None:
+        """`spare` is how much width the window can lose before the style is needed."""
+        breakpoint_ = min(self._breakpoint, max(round(self._width - spare), _NARROWEST))
+        element.style.update({below(breakpoint_, name): value for name, value in style.items()})
 
     def fit(self, element: HtmlElement, room: float) -> None:
         """`room` is the least width that the element may be left with."""
@@ -88,14 +91,29 @@ class _Fitter:
 
     def _free_height(self, element: HtmlElement, layer: Layer) -> None:
         """Text that wraps needs more height, and a picture that shrinks needs less."""
-        style, is_truncated = element.style, layer.text and layer.text.truncates
-        if "height" in style and holds_text(layer) and (layer.layout or layer.text) and not is_truncated:
+        style, is_bounded = element.style, Y_AXIS.scrolls(layer) or (layer.text and layer.text.truncates)
+        if "height" in style and holds_text(layer) and (layer.layout or layer.text) and not is_bounded:
             self._when_narrow(element, {"height": "auto", "min-height": style["height"]})
+            self._keep_overhang(element, layer)
         is_sized = all(style.get(name, "").endswith("px") for name in ("width", "height"))
         if is_sized and (element.tag == "img" or layer.type == "ELLIPSE") and layer.height:
             self._when_narrow(
                 element, {"height": "auto", "aspect-ratio": f"{style['width'][:-2]} / {style['height'][:-2]}"}
             )
+
+    def _keep_overhang(self, element: HtmlElement, layer: Layer) -> None:
+        """What already runs over a fixed height in the design must not add to it."""
+        layout = layer.layout
+        flow = [(child, child.layer) for child in _placed_children(element) if child.layer and child.layer.in_flow]
+        if not layout or layout.mode == "GRID" or layout.wraps:
+            return
+        ends = (flow, flow) if layout.mode == "HORIZONTAL" else (flow[:1], flow[-1:])
+        top, bottom = layer.box.y + layout.padding.top, layer.box.bottom - layout.padding.bottom
+        for side, children in zip(("top", "bottom"), ends):
+            for child, inner in children:
+                overhang = top - inner.box.y if side == "top" else inner.box.bottom - bottom
+                if overhang > 0.5 and "margin" not in child.style:
+                    self._when_narrow(child, {f"margin-{side}": px(-overhang)})
 
     def _fit_children(self, element: HtmlElement, layer: Layer, room: float) -> None:
         flow = []
@@ -126,7 +144,7 @@ class _Fitter:
             self._when_narrow(element, {"gap" if "gap" in element.style else "column-gap": px(_MARGIN)})
             layout = layout._replace(gap=_MARGIN)
         if layout.mode == "GRID":
-            self._fit_grid(element, flow, room)
+            self._fit_grid(element, layer, layout, flow, room)
         else:
             self._fit_row(element, layer, layout, flow, room)
 
@@ -137,11 +155,14 @@ class _Fitter:
         needed = stacked_size(layout, widths)
         if needed <= room:
             return
-        overflows = needed > layer.width - X_AXIS.insets(layer) + 1
+        spare = layer.width - X_AXIS.insets(layer) - needed
+        overflows = spare < -1
         share = (room - needed + sum(widths)) / (sum(widths) or 1)
         is_table_row = not overflows and layer in self._table_rows
         if not is_table_row or share < _TIGHTEST_TABLE:
             self._wrap(row, layout)
+        lines = lines_of([inner for _, inner in flow]) if layout.wraps else []
+        is_even = max(widths) - min(widths) < 1
         for child, inner in flow:
             is_column = inner.width > _COLUMN[0] and inner.sizing_x != "HUG"
             if (is_column or (is_table_row and holds_text(inner))) and not overflows:
@@ -151,7 +172,12 @@ class _Fitter:
                 self._fit_cell(child, inner, max(share, _TIGHTEST_TABLE), room)
             elif is_column or (X_AXIS.fills(inner) and holds_text(inner)):
                 basis = min(inner.width, _basis(inner.width))
-                self._when_narrow(child, {"flex": f"1 1 {px(round(basis))}"})
+                start = px(round(basis))
+                if len(lines) > 1 and is_even:
+                    start = f"max({start}, {_share(lines, layout.gap)})"
+                # Each grows by what it gave up, which restores the design's proportions.
+                growth = 1 if is_even else max(round(inner.width - basis), 1)
+                self._when_narrow(child, {"flex": f"{growth} 1 {start}"}, spare - _MARGIN * len(flow))
                 self.fit(child, min(max(basis, inner.min_width or 0), room))
             else:
                 self.fit(child, room)
@@ -166,16 +192,24 @@ class _Fitter:
                     self._when_narrow(cell, {"min-width": "0"})
         self.fit(cell, room)
 
-    def _fit_grid(self, grid: HtmlElement, cells: list[tuple[HtmlElement, Layer]], room: float) -> None:
+    def _fit_grid(
+        self, grid: HtmlElement, layer: Layer, layout: Layout, cells: list[tuple[HtmlElement, Layer]], room: float
+    ) -> None:
         widths = sorted(inner.width for _, inner in cells)
         usual = widths[len(widths) // 2]
         least = min(usual, _basis(usual), room)
-        tracks = {"grid-template-columns": f"repeat(auto-fit, minmax(min({px(round(least))}, 100%), 1fr))"}
-        self._when_narrow(
-            grid, {**tracks, **({"grid-template-rows": "none"} if "grid-template-rows" in grid.style else {})}
-        )
-        for child, _ in cells:
-            self._when_narrow(child, {name: "auto" for name in ("grid-column", "grid-row") if name in child.style})
+        # The design's own tracks stay for as long as the flexible ones can give way.
+        flexible = sum(track.type == "FLEX" for track in layout.columns) / (len(layout.columns) or 1)
+        spare = layer.width * flexible * (1 - least / (usual or 1))
+        share = _share(lines_of([inner for _, inner in cells]), layout.gap)
+        tracks = {"grid-template-columns": f"repeat(auto-fit, minmax(clamp({share}, {px(round(least))}, 100%), 1fr))"}
+        tracks.update({"grid-template-rows": "none"} if "grid-template-rows" in grid.style else {})
+        self._when_narrow(grid, tracks, spare)
+        for child, inner in cells:
+            freed: Style = {name: "auto" for name in ("grid-column", "grid-row") if name in child.style}
+            if "grid-template-rows" in tracks and Y_AXIS.fills(inner):  # its row gave it its height
+                freed["min-height"] = px(inner.height)
+            self._when_narrow(child, freed, spare)
             self.fit(child, least)
 
     def _keep_inside(self, element: HtmlElement, layer: Layer, parent: Layer, room: float) -> None:
@@ -200,6 +234,11 @@ class _Fitter:
 
 def _basis(width: float) -> float:
     return min(max(0.6 * width, _COLUMN[0]), _COLUMN[1])
+
+
+def _share(lines: list[list[Layer]], gap: float) -> str:
+    """A width of which a line holds as many as the longest of `lines`, and no more."""
+    return f"{percent(1 / max(map(len, lines)))} - {px(max(gap, 1))}"
 
 
 def _placed_children(element: HtmlElement) -> list[HtmlElement]:

@@ -71,6 +71,7 @@ _SPACED = {
     "row-gap": "gap-y",
     "column-gap": "gap-x",
     "margin-top": "mt",
+    "margin-bottom": "mb",
     "padding-left": "pl",
     "padding-right": "pr",
     "margin-right": "mr",
