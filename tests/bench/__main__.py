@@ -145,7 +145,7 @@ def compare(desk, folder):
         hopp=lambda: hopp.seconds("save_screenshots", items=[{"nodeId": "1:2", "outputPath": next(names)}]),
     )
     assert [path.stat().st_size >> 20 for path in folder.glob("export-*.png")] == [20] * 18
-    show("A 20 MB export to disk", "ms", exports, "0.33")
+    show("A 20 MB export to disk", "ms", exports, "")
 
     calls = list(screen.calls_a_layer())
     assert all(talk.attempt(tool, **arguments) for tool, arguments in calls)

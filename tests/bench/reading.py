@@ -1,9 +1,11 @@
 """Python's part of a read, as the design grows: `python -m tests.bench.reading`."""
 
 import json
+import os
 import tempfile
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 from figloop.markup.parser import parse
 from figloop.tools.export import export
@@ -24,12 +26,13 @@ def seconds(work, *arguments):
 def main():
     print("| Layers | Default read | Whole, to a file | Whole, as JSON | Parsing the whole |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
+        os.environ["FIGLOOP_HOME"], context = folder, SimpleNamespace(agent_id="bench")
         path, out = Path(folder, "design.json"), Path(folder, "design.txt")
         for count in (1000, 10_000, 50_000):
             path.write_text(json.dumps(cards(count, distinct=True)), encoding="utf-8")
             whole = {"snapshot": path, "format": "markup", "out": out, "overwrite": True}
-            as_json = seconds(export, None, whole | {"format": "markup-json"})
-            times = [seconds(metadata, None, {"snapshot": path}), seconds(export, None, whole), as_json]
+            as_json = seconds(export, context, whole | {"format": "markup-json"})
+            times = [seconds(metadata, context, {"snapshot": path}), seconds(export, context, whole), as_json]
             times.append(seconds(parse, out.read_text(encoding="utf-8")))
             print(f"| {count:,} | " + " | ".join(f"{taken:.2f} s" for taken in times) + " |")
 
