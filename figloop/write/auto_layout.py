@@ -53,7 +53,7 @@ def _refuse_unlike_instance(root: Layer, difference: str) -> None:
     if difference:
         which = "is" if root.type == "COMPONENT" else "is in"
         message = f"{root.id} {which} a main component whose instances auto layout could change: {difference}."
-        hint = "Convert a clone of the component and swap instances to it, or set its layout with figma_edit."
+        hint = "Set its layout with figma_edit, or convert a clone of the component for new instances."
         raise ToolError("IN_USE", message, hint)
 
 

@@ -466,3 +466,17 @@ def test_the_persons_words_in_a_text_of_several_styles_show_under_a_later_edit_b
 def test_an_empty_answer_says_that_reports_can_be_late(file):
     file.person("free.opacity = 0.5")
     assert "late" in file.live.call("figma_changes", since=file.seq).json["note"]
+
+
+def test_the_persons_styling_of_a_range_shows_under_a_later_edit_by_a_call(file):
+    file.read()
+    file.person("styled.setRangeFills(0, 3, [figma.util.solidPaint('#f00')])")
+    file.agent("styled.insertCharacters(6, '!')")
+    assert "styledTextSegments" in file.by_hand()["styled"]
+
+
+def test_a_batch_that_rearranges_its_own_clone_is_no_edit_by_the_person(file):
+    commands = [{"command": "clone", "params": {"nodeId": file.ids["board"]}}]
+    commands += [{"command": "group", "params": {"nodeId": "$0.id/free"}}]
+    file.live.call("figma_batch", commands=commands, stopOnError=False)
+    assert file.by_hand() == {}

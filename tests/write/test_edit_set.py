@@ -305,3 +305,12 @@ def test_a_group_that_cannot_fill_names_the_layer_that_hugs_in_it(live):
     live.command("ungroup", nodeId=group)
     edit(live, card, {"height": "fill"})
     assert live.eval(f"return (await figma.getNodeByIdAsync('{card}')).height") == 300
+
+
+def test_a_swap_quotes_the_words_that_figma_drops(live):
+    markup = (
+        "<component name=Named row><text name=Title>Title</text></component><component name=Bare><rect/></component>"
+    )
+    names = live.call("figma_build", markup=markup + "<instance name=Used of=Named/>").json["names"]
+    edit(live, names["Used"] + "/Title", {"text": "Why stars die"})
+    assert 'the lost words are "Why stars die"' in edit(live, names["Used"], {"of": "Bare"})["warnings"][0]

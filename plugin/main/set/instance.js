@@ -19,7 +19,7 @@ const REFERENCE_TYPES = { characters: "TEXT", visible: "BOOLEAN", mainComponent:
 const VARIANTS_LISTED = 12;
 
 /** @type {AsyncWriter} */
-export async function writeSwap({ node, props, call, isNew }) {
+export async function writeSwap({ node, props, call, isNew, notes }) {
   const old = await node.getMainComponentAsync();
   if (old && old.id === props.component.id) return;
   await loadFontsIfPresent(fontsBelow(node).concat(fontsBelow(props.component)));
@@ -29,7 +29,7 @@ export async function writeSwap({ node, props, call, isNew }) {
     node.swapComponent(props.component);
   };
   if (isNew) swap();
-  else journalSwap(call, node, swap);
+  else journalSwap(call, node, swap, notes);
 }
 
 /**
@@ -57,7 +57,7 @@ function propertiesOfInstance(instance) {
 }
 
 /** @type {AsyncWriter} */
-export async function writeInstanceProperties({ node, props, call, isNew }) {
+export async function writeInstanceProperties({ node, props, call, isNew, notes }) {
   const current = propertiesOfInstance(node);
   /** @type {Props} */
   const wanted = {};
@@ -80,7 +80,7 @@ export async function writeInstanceProperties({ node, props, call, isNew }) {
   };
   try {
     if (!isNew && Object.keys(wanted).some((key) => /VARIANT|SWAP/.test(current[key].type)))
-      journalSwap(call, node, set);
+      journalSwap(call, node, set, notes);
     else set();
   } catch (thrown) {
     throw (await missingVariant(node, current, wanted)) || thrown;

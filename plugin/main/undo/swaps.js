@@ -13,18 +13,23 @@ import { comparable, journalReversal, readFields, watchValue } from "./values.js
  * @param {Call} call
  * @param {any} instance
  * @param {() => any} swap journals its own opposite, then writes
+ * @param {string[]} [notes] gets what Figma has dropped
  */
-export function journalSwap(call, instance, swap) {
+export function journalSwap(call, instance, swap, notes = []) {
   const journal = journalOf(call);
   const [before, layers] = [overridesOf(instance), layersInside(instance)];
+  const retyped = /** @type {TextNode[]} */ (layers.filter(({ id }) => before.includes(`${id} characters`)));
+  const words = retyped.map(({ characters }) => characters);
   swap();
   const carried = overridesOf(instance);
   /** @type {(pairs: string[], property: string) => number} */
   const count = (pairs, property) => pairs.filter((pair) => pair.endsWith(" " + property)).length;
-  const hasDropped = before.some((pair) => count(carried, pair.split(" ")[1]) < count(before, pair.split(" ")[1]));
+  const properties = [...new Set(before.map((pair) => pair.split(" ")[1]))];
+  const dropped = properties.filter((property) => count(carried, property) < count(before, property));
+  if (dropped.length) notes.push(droppedNote(instance, dropped, words));
   const isWritten = (/** @type {string} */ id) => (journal.touched.get(id) || { values: new Map() }).values.size > 0;
   // The call's earlier writes to the old layers could not be reversed on their successors.
-  if (hasDropped || layers.some((layer) => isWritten(layer.id) && isGone(layer)))
+  if (dropped.length || layers.some((layer) => isWritten(layer.id) && isGone(layer)))
     journalIrreversible(call, `swapped ${thingLabel(instance)}`, [instance]);
   // A property overrides the layers that are wired to it, and those overrides are the call's own.
   const added = new Set(carried.filter((pair) => !before.includes(pair)).map((pair) => pair.split(" ")[0]));
@@ -40,6 +45,19 @@ export function journalSwap(call, instance, swap) {
     if (overridesOf(instance).some(isLeft)) throw new Error(`overrides of ${thingLabel(instance)}`);
   };
   journal.entries.push({ reverse, value, isPartial: true });
+}
+
+/**
+ * Quotes the words that are lost, so that they can be written again.
+ * @param {any} instance
+ * @param {string[]} properties
+ * @param {string[]} words of its overridden texts, before the swap
+ */
+function droppedNote(instance, properties, words) {
+  const kept = layersInside(instance).map((layer) => "characters" in layer && layer.characters);
+  const lost = words.filter((each) => !kept.includes(each)).map((each) => JSON.stringify(each));
+  const note = `the new component has no layer for some overrides, so Figma dropped ${properties.join(", ")}`;
+  return lost.length ? `${note}; the lost words are ${lost.join(", ")}` : note;
 }
 
 /**

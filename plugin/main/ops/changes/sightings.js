@@ -8,14 +8,14 @@ import { readsOf } from "../../read/recent.js";
 import { constrainedCoordinates, isRelaidBy } from "../../undo/constraints.js";
 import { BOX_PROPERTY, isReportedAs } from "../../undo/fields.js";
 import { SIZING_PROPERTIES, geometryOf } from "../../undo/geometry.js";
-import { boxOfExport } from "../../undo/made.js";
+import { boxOfExport, runStylesOfExport } from "../../undo/made.js";
 import { wordsOf } from "../../undo/text.js";
 import { STYLE_BEHIND, comparable, readFields } from "../../undo/values.js";
 /** @import { Props } from "../../layers/properties.js" */
 /** @import { LayerRead } from "../../read/recent.js" */
 /** @import { Claims } from "../../undo/claims.js" */
 /** @import { Fingerprint } from "../../undo/made.js" */
-/** @import { WrittenValue } from "../../undo/values.js" */
+/** @import { Fields, WrittenValue } from "../../undo/values.js" */
 /** @import { KnockOn } from "./knock-on.js" */
 /** @import { Report } from "./reports.js" */
 
@@ -34,6 +34,11 @@ const MOST_JUDGED_KEPT = 20000;
 const OMITTED_IN_EXPORT = { opacity: 1, visible: true, locked: false };
 /** Beside numbers and booleans, an export spells these as the journal does, or nearly so. */
 const COMPARABLE_IN_EXPORT = /^(name|characters|fills|strokes|layoutMode|\w+AlignItems|strokeAlign|textAlign\w+)$/;
+/** The journal keeps a text of several styles as one field. @type {Record<string, (fields: Fields) => string>} */
+const PARTS_OF_TEXT = {
+  characters: wordsOf,
+  styledTextSegments: ({ runs }) => (runs ? "mixed" : "plain"),
+};
 const UPRIGHT_AXES = "10000,0,0,10000";
 
 /** By a layer's id and a property, when the feed last judged it, with its value unless a call's. @type {Map<string, Sighting>} */
@@ -101,7 +106,8 @@ export function sightingsOf(knockOn, node, property) {
   const writes = [
     ...claims
       .valuesOf(id)
-      .filter((value) => isReportedAs(value, property))
+      // A fingerprint already has the outcome of its own call's writes.
+      .filter((value) => !value.touch.isMade && isReportedAs(value, property))
       .map((value) => sightingOfValue(value, property)),
     ...claims.writersOf(id).map(({ fingerprints }) => sightingOfMade(fingerprints.get(id), property)),
   ];
@@ -164,8 +170,8 @@ function sightingOfValue(value, property) {
   const after = written === left ? [written] : [left || written, written];
   if (property === "parent")
     return { at: moment, found: before.parent, left: after.map(({ parent }) => parent), value };
-  if (property === "characters" && value.name === "text")
-    return { at: moment, found: wordsOf(before), left: after.map(wordsOf), value };
+  const part = value.name === "text" && PARTS_OF_TEXT[property];
+  if (part) return { at: moment, found: part(before), left: after.map(part), value };
   // A value that spans several properties does not have each as a field.
   const isKnown = field in before && before.parent === written.parent;
   const values = isKnown ? after.map((each) => each[field]) : [];
@@ -235,6 +241,11 @@ function sightingOfRead({ json, parent, at }, property) {
  */
 function valueInExport(json, parent, property) {
   if (property === "parent") return parent.id;
+  if (property === "styledTextSegments" && "characters" in json) {
+    if (runStylesOfExport(json).length > 1) return "mixed";
+    // An export does not show all that can differ between runs, such as a paragraph's settings.
+    return (json.characterStyleOverrides || []).length || json.characters.includes("\n") ? undefined : "plain";
+  }
   // An export gives a bound property the present value of its variable.
   if (!json.absoluteBoundingBox || (json.boundVariables || {})[property]) return undefined;
   // It gives the box around a rotated layer.
