@@ -480,3 +480,20 @@ def test_a_batch_that_rearranges_its_own_clone_is_no_edit_by_the_person(file):
     commands += [{"command": "group", "params": {"nodeId": "$0.id/free"}}]
     file.live.call("figma_batch", commands=commands, stopOnError=False)
     assert file.by_hand() == {}
+
+
+@pytest.mark.parametrize("bound", ["radius", "gap", "padding"])
+def test_a_new_layer_that_follows_a_variable_is_no_edit_by_the_person(file, bound):
+    file.live.command("import_tokens", text=":root{--r:12px}", format="css")
+    file.live.call("figma_build", markup=f"<row width=99 height=99 {bound}=$r/>")
+    file.live.call("figma_changes")
+    file.live.rig.flush_events()
+    file.live.command("set_variable", variable="r", value=4)
+    assert file.by_hand() == {}
+
+
+def test_a_lean_read_does_not_make_a_pinned_layer_look_moved(file):
+    markup = '<frame size=64><rect x=52 size=20 constraints="right top"/><text>Hi</text></frame>'
+    made = file.live.call("figma_build", markup=markup).json["id"]
+    file.live.command("replace_text", nodeId=made, map={"Hi": "Ho"})
+    assert file.by_hand() == {}

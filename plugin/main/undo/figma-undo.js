@@ -217,6 +217,8 @@ function countChanges({ touched, irreversibleAt }) {
     if (touch.isMade !== Boolean(touch.isGone) && touch.thing.id[0] !== "I")
       sure[isGone(touch.thing) === touch.isGone ? "left" : "undone"]++;
     for (const value of touch.isMade || touch.isGone ? [] : touch.values.values()) {
+      // A reset of the call's own overrides changes such a value, and yet leaves nothing to see.
+      if (value.isSecondHand) continue;
       const counts = value.since <= irreversibleAt ? sure : unsure;
       const now = presentValue(value);
       const visible = changedFields(value).filter((name) => name !== "overrides");

@@ -348,10 +348,16 @@ export function journalIrreversible(call, description, things) {
  * @returns {T}
  */
 export function journalAttempt(call, description, things, step) {
+  const { touched } = journalOf(call);
   for (const thing of things) {
     const overrides = "overrides" in thing ? /** @type {InstanceNode} */ (thing).overrides : [];
     const read = () => Object.assign(readFields(thing, COMPARED_FIELDS), readOverridden(thing, overrides));
-    watchValue(call, journalTouch(call, thing), "*", read);
+    const isWritten = (/** @type {{id: string}} */ { id }) =>
+      (touched.get(id) || { values: new Map() }).values.size > 0;
+    const isSecondHand = isWritten(thing) || overrides.some(isWritten);
+    const value = watchValue(call, journalTouch(call, thing), "*", read);
+    // A value that is already watched keeps its earlier reading.
+    if (value.since === journalOf(call).clock) value.isSecondHand = isSecondHand;
     watchWiredLayers(call, thing);
   }
   const value = step();

@@ -32,7 +32,7 @@ export function fieldsOfRuns(runs) {
   // A style's paints can change with no edit of the text.
   const own = (/** @type {Props} */ run) => (run.fillStyleId ? Object.assign({}, run, { fills: [] }) : run);
   if (runs.length > 1) return { runs: comparable(runs.map(own)) };
-  const [run] = runs;
+  const run = own(runs[0]);
   return readFields(
     run,
     Object.keys(run)

@@ -37,6 +37,7 @@ import { journalLayout } from "./places.js";
  * @property {number} at the journal's clock at that reading
  * @property {Fields} [left] `written` as the call ended, which stays when the call is undone
  * @property {boolean} isOverruled someone changed it while the call ran
+ * @property {boolean} [isSecondHand] `before` may hold the call's own earlier writes
  * @property {string[]} theirs the fields that differed from `written` when it was last compared
  * @property {(call: Call) => any} [keep] journals it, as it is then, for another call
  */

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.harness import DEADLINE, wait_until
 from tests.support.scene import (
+    MISSING,
     PAUSE,
     entry,
     look,
@@ -273,6 +274,17 @@ def test_a_reset_that_shows_is_undone(live, scene, override):
     live.command("reset_instance", nodeId=instance)
     assert live.rig.dump() != before
     undo(live)
+    assert live.rig.dump() == before
+
+
+@pytest.mark.parametrize("path", ["", "/Label"])
+def test_a_reset_of_the_calls_own_override_does_not_take_the_persons_edit_with_it(live, scene, path):
+    instance = overridden_instance(live, "")
+    by_hand(live, scene.a, "node.name = 'mine'")
+    live.rig.flush_events()
+    before = live.rig.dump()
+    commands = [entry("edit", nodeId=instance + path, set={"opacity": 0.5}), entry("reset_instance", nodeId=instance)]
+    live.error("figma_batch", commands=[*commands, MISSING])
     assert live.rig.dump() == before
 
 

@@ -268,13 +268,25 @@ export class KnockOn {
     const maker = claims.writersOf(node.id).find(({ fingerprints }) => fingerprints.has(node.id));
     const touch = maker && maker.touched.get(node.id);
     if (!maker || !touch || !/style|ranges/i.test([...touch.writes.keys(), touch.firstWrites].join())) return false;
-    const creations = [node, ...ancestorsOf(node)].map(({ id }) => this.reportsOf(id, "create")[0]);
-    const isOfCreation = (/** @type {number} */ delivery) => creations.some((each) => each && each.first === delivery);
     /** @param {string} id */
     const isRewritten = (id) =>
       claims.writersOf(id).some((journal) => claims.isNewer(journal, maker)) ||
       this.reportsOf(id).some(({ edit }) => edit.properties.some((property) => !claims.holderOf(id, property)));
-    return (deliveries.get(name) || []).every(isOfCreation) && styleIdsBehind(node, name).some(isRewritten);
+    return (
+      (deliveries.get(name) || []).every((each) => this.isOfCreation(node, each)) &&
+      styleIdsBehind(node, name).some(isRewritten)
+    );
+  }
+
+  /**
+   * @param {any} node
+   * @param {number} delivery
+   * @returns {boolean} whether it also said that the layer, or one around it, is new
+   */
+  isOfCreation(node, delivery) {
+    return [node, ...ancestorsOf(node)].some(({ id }) =>
+      this.reportsOf(id, "create").some(({ first }) => first === delivery),
+    );
   }
 
   /**
@@ -291,10 +303,14 @@ export class KnockOn {
       .slice(-1);
     const known =
       read && !this.claims.hasWritten(node.id, name) ? variableIdsIn(read.json.boundVariables || null) : ids;
+    const isMade = this.claims.writersOf(node.id).some(({ fingerprints }) => fingerprints.has(node.id));
     return (
       ids.length > 0 &&
       ids.every((id) => known.includes(id)) &&
-      deliveries.every((each) => wasRevalued(ids, each, this.since))
+      // The report of a call's new layer can be judged only after its variable has changed.
+      deliveries.every((each) =>
+        wasRevalued(ids, isMade && this.isOfCreation(node, each) ? Infinity : each, this.since),
+      )
     );
   }
 }

@@ -248,9 +248,9 @@ function valueInExport(json, parent, property) {
   }
   // An export gives a bound property the present value of its variable.
   if (!json.absoluteBoundingBox || (json.boundVariables || {})[property]) return undefined;
-  // It gives the box around a rotated layer.
+  // It gives the box around a rotated layer, and a lean read has no constraints to measure a box by.
   if (BOX_PROPERTY.test(property))
-    return json.rotation || parent.rotation ? undefined : boxOfExport(json, parent)[property];
+    return json.rotation || parent.rotation || !json.constraints ? undefined : boxOfExport(json, parent)[property];
   const hasGap = json.layoutMode !== "GRID" && json.primaryAxisAlignItems !== "SPACE_BETWEEN";
   const isZero =
     property === "cornerRadius"
