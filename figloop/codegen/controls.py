@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import re
 
 from figloop.codegen.naming import names_of, parts_of, texts_in, wording
 from figloop.codegen.values import words
@@ -71,7 +72,12 @@ def _kinds_named(names: tuple[str, ...]) -> set[str]:
 def field_tag(kind: str, layer: Layer, text: Text) -> str:
     """An input has only one line."""
     wraps = layer.sizing_y == "HUG" and layer.height > 1.5 * line_height(text.font)
-    return "textarea" if kind == "input" and (wraps or "\n" in text.characters) else kind
+    return "textarea" if kind == "input" and (wraps or "\n" in with_newlines(text)) else kind
+
+
+def with_newlines(text: Text) -> str:
+    """A browser breaks no line at Figma's other separators."""
+    return re.sub("\r\n?|[\u2028\u2029]", "\n", text.characters)
 
 
 def caption_of(design: Design, layer: Layer) -> Layer | None:

@@ -22,6 +22,7 @@ from figloop.codegen.theme import Theme
 from figloop.codegen.tree import Asset, Child, CodePage, HtmlElement, InstanceOf, Notes, Style, is_picture
 from figloop.codegen.values import pascal, words
 from figloop.core.context import Context
+from figloop.css.names import UniqueNames
 from figloop.css.numbers import px
 from figloop.design.geometry import Box, Matrix, union
 from figloop.design.model import Design, Layer, Property, Text, property_name
@@ -57,6 +58,7 @@ class _Converter:
         root = only if isinstance(only, HtmlElement) else HtmlElement("div", name, dict(_STACK), elements)
         root.name, root.origin = re.sub(r"[^,=]*=", " ", name[:200]).strip(), None
         fit_narrow_windows(root)
+        siblings.group_radios(root, UniqueNames())
         theme, typesetter = self.theme, self.typesetter
         return CodePage(
             pascal(name),
@@ -128,9 +130,11 @@ class _Converter:
             element.is_inline = False
         else:
             element.children = []
-            element.attributes["placeholder"] = text.characters
+            element.attributes["placeholder"] = controls.with_newlines(text)
         if element.tag != "textarea":  # the others ignore a line height below the font's own
             element.style.setdefault("height", px(layer.height))
+        elif element.style.get("white-space", "nowrap" if "@hug" in element.style else "") == "nowrap":
+            element.style["white-space"] = "pre"  # a placeholder cannot hold a `br`
         if ancestry.parent == "label":  # a caption's label would lie further out
             element.attributes["aria-label"] = wording(box) if len(words(box.name)) == 1 else box.name
         if len(text.runs) > 1:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from figloop.codegen.tree import HtmlElement, Style
+from figloop.codegen.values import kebab
+from figloop.css.names import UniqueNames
 from figloop.design.model import Layer
 
 _BESIDE_MAIN = ("header", "nav", "aside", "footer")
@@ -63,3 +65,17 @@ def mark_main(screen: HtmlElement) -> None:
     if any("flex" in child.style for child in content):
         style.update({"flex": "1", "min-height": "0"})
     screen.children[start:end] = [HtmlElement("main", "main", style, list(content))]
+
+
+def group_radios(element: HtmlElement, names: UniqueNames) -> list[HtmlElement]:
+    """Names radio buttons after the nearest element that holds several. Returns one that is still alone."""
+    if element.tag == "input" and element.attributes.get("type") == "radio":
+        return [element]
+    radios = [radio for child in element.elements() for radio in group_radios(child, names)]
+    if len(radios) < 2:
+        return radios
+    if sum(bool(radio.attributes.get("checked")) for radio in radios) < 2:  # a group could show only one as checked
+        name = names.claim(kebab(element.name))
+        for radio in radios:
+            radio.attributes["name"] = name
+    return []

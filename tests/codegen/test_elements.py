@@ -114,6 +114,19 @@ def test_a_checkbox_is_checked_if_its_box_has_a_mark():
     assert ("checked" in elements["off"], "checked" in elements["on"]) == (False, True)
 
 
+def test_sibling_radios_form_a_group_unless_several_are_checked():
+    def group(key, *marks):
+        def radio(index, parts):
+            dots = (rect((0, 0, 8, 8)) for _ in range(parts))
+            return row(node("FRAME", *dots, name="Radio", box=(0, 0, 16, 16), id=f"{key}{index}"), text("Yes"))
+
+        return column(*(radio(*each) for each in enumerate(marks)), name="Delivery")
+
+    elements = elements_of(group("a", 2, 1), group("b", 1, 1), group("c", 2, 2))
+    names = [elements[key + index].get("name") for key in "abc" for index in "01"]
+    assert names == ["delivery", "delivery", "delivery-2", "delivery-2", None, None]
+
+
 def test_tables_and_dialogs_have_roles():
     head = row(text("Name", id="name"), text("Total"), name="Header", id="head")
     table = column(head, row(row(text("One"), id="cell"), text("2")), name="Orders table", id="table")
