@@ -112,7 +112,7 @@ class _Binder:
             key = self._variable("", paint[2], names.get(f"color {paint[2]}"))
             return f'{paint[1]}="${{{key}}}"' if key else paint[0]
 
-        return re.sub(r'\b(fill|stroke)="(#[0-9a-f]{6})"', bound, svg)
+        return re.sub(r'\b(fill|stroke|stop-color)="(#[0-9a-f]{6})"', bound, svg)
 
     def _font(self, font: Font, paragraph_spacing: float, names: Mapping[str, str]) -> Font:
         of_run = next((names.get(f"color {_hex(paint)}") for paint in font.fills if paint.type == "SOLID"), None)

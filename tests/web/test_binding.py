@@ -129,3 +129,37 @@ def test_a_gap_from_a_variable_does_not_make_up_for_rounded_text(spaced):
     row = "display:flex;gap:var(--gap)"
     markup = spaced(f"<main style='{row}'><b></b><nav style='{row};margin-left:auto'>{links}</nav><b></b></main>")
     assert set(re.findall(r"gap=([$\w.]+)", markup)) - {"auto"} == {"$gap"}
+
+
+SHAPES = "<rect x=3 y=3 width=9 height=9 {0} /><circle cx=18 cy=18 r=4 {0} />"
+
+
+@pytest.mark.parametrize(
+    "own, inside",
+    [
+        ("fill=none stroke='var(--ok)'", SHAPES.format("")),
+        ("fill='var(--ok, red)'", SHAPES.format("")),
+        ("color='var(--ok)'", SHAPES.format("fill=currentColor")),
+        ("fill=none", SHAPES.format("stroke='var(--ok)'")),
+        ("", SHAPES.format("style='fill:var(--ok)'")),
+        ("", "<path d='M0 0H24V24Z' fill='var(--ok)' />"),
+    ],
+)
+def test_the_paints_of_an_svg_are_bound(branded, own, inside):
+    html = f"<style>{TOKENS}</style><p>Book <svg width=24 height=24 {own}>{inside}</svg>"
+    root = branded.call("figma_import", html=html).json["id"]
+    names = branded.rig.person(f"""
+        const shapes = (await figma.getNodeByIdAsync("{root}")).findAll((one) => one.type !== "TEXT" && !one.children);
+        const paints = shapes.flatMap((one) => [...one.fills, ...one.strokes]);
+        const ids = paints.map((paint) => (paint.gradientStops?.[0] ?? paint).boundVariables?.color?.id);
+        return Promise.all(ids.map(async (id) => id ? (await figma.variables.getVariableByIdAsync(id)).name : ""));
+    """)
+    assert set(names) == {"ok"}
+
+
+@pytest.mark.parametrize("stop", ["stop-color='var(--ok)'", "style='stop-color:var(--ok)'"])
+def test_a_stop_of_an_svg_is_bound(branded, stop):
+    """The rig imports no gradient from an SVG, so only the reply can tell."""
+    ramp = f"<linearGradient id=ramp><stop {stop} /><stop offset=1 stop-color=red /></linearGradient>"
+    html = f"<style>{TOKENS}</style><svg width=24 height=24>{ramp}{SHAPES.format('fill=url(#ramp)')}</svg>"
+    assert "Bound to 1 variables and 0 styles." in branded.call("figma_import", html=html).json["notes"]

@@ -116,7 +116,7 @@ class Origins:
                 elif field in ("font", "font-family") and families(style["font-family"])[0] in value:
                     yield "fontFamily", name
             elif layer.type == "VECTOR":
-                if field in ("color", "fill", "stroke", "accent-color"):
+                if field in ("color", "fill", "stroke", "stop-color", "accent-color"):
                     yield f"color {color(value).hex}", name
             elif holder is not node and field != "accent-color":
                 continue

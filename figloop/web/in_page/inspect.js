@@ -9,8 +9,9 @@ const CANVAS_MILLISECONDS = 1500;
 const DECLARED = ["width", "height", "top", "right", "bottom", "left", "margin-top", "margin-bottom"];
 const PSEUDO_ELEMENTS = ["::before", "::after", "::marker"];
 const MIXED_COLOR = /color-mix\(|\(from /;
+const SVG_PAINTS = ["color", "fill", "stroke", "stop-color"];
 const BINDABLE =
-  /(?:^|;) ?((?:background|border|box-shadow|outline|color|accent|fill|stroke|font|padding|gap|row|column)[\w-]*):([^;]*)/g;
+  /(?:^|;) ?((?:background|border|box-shadow|outline|color|accent|fill|stroke|stop|font|padding|gap|row|column)[\w-]*):([^;]*)/g;
 
 /**
  * The elements below `root`, with those in open shadow roots and in frames of the same origin.
@@ -48,9 +49,13 @@ export async function inspect(selector) {
     const style = element.computedStyleMap();
     const fact = { declared: DECLARED.map((name) => String(style.get(name) ?? "auto")) };
     if (String(style.get("content-visibility")) === "auto") deferred.push(element);
-    for (const [pseudo, field, name] of references.get(element) ?? []) {
-      const holder = pseudo ? (fact[pseudo] ??= {}) : fact;
-      (holder.references ??= []).push([field, name, getComputedStyle(element, pseudo).getPropertyValue(name)]);
+    // An SVG becomes one drawing, so it answers for its parts.
+    for (const part of element.localName === "svg" ? [element, ...element.querySelectorAll("*")] : [element]) {
+      for (const [pseudo, field, name] of references.get(part) ?? []) {
+        if (part !== element && !SVG_PAINTS.includes(field)) continue;
+        const holder = pseudo ? (fact[pseudo] ??= {}) : fact;
+        (holder.references ??= []).push([field, name, getComputedStyle(part, pseudo).getPropertyValue(name)]);
+      }
     }
     if (element.localName === "svg" && element.checkVisibility()) Object.assign(fact, svgFacts(element));
     if (element.matches("input, textarea")) fact.placeholder = placeholderColor(element);
@@ -115,6 +120,12 @@ function customPropertyReferences(roots) {
     }
   };
   for (const root of roots) {
+    // Attributes come first, since any rule overrides them.
+    for (const name of SVG_PAINTS) {
+      for (const element of root.querySelectorAll(`[${name}*="var("]`)) {
+        add(element, pairsIn(`${name}:${element.getAttribute(name)}`));
+      }
+    }
     visit({ cssRules: [...root.styleSheets, ...root.adoptedStyleSheets] }, root);
     for (const element of root.querySelectorAll('[style*="var("]')) add(element, pairsIn(element.style.cssText));
   }
