@@ -348,16 +348,8 @@ export function journalIrreversible(call, description, things) {
  * @returns {T}
  */
 export function journalAttempt(call, description, things, step) {
-  const { touched } = journalOf(call);
   for (const thing of things) {
-    const overrides = "overrides" in thing ? /** @type {InstanceNode} */ (thing).overrides : [];
-    const read = () => Object.assign(readFields(thing, COMPARED_FIELDS), readOverridden(thing, overrides));
-    const isWritten = (/** @type {{id: string}} */ { id }) =>
-      (touched.get(id) || { values: new Map() }).values.size > 0;
-    const isSecondHand = isWritten(thing) || overrides.some(isWritten);
-    const value = watchValue(call, journalTouch(call, thing), "*", read);
-    // A value that is already watched keeps its earlier reading.
-    if (value.since === journalOf(call).clock) value.isSecondHand = isSecondHand;
+    watchWhole(call, thing, "*", COMPARED_FIELDS);
     watchWiredLayers(call, thing);
   }
   const value = step();
@@ -366,12 +358,32 @@ export function journalAttempt(call, description, things, step) {
 }
 
 /**
+ * Watches some fields of a thing as one value, with all that is overridden if it is an instance.
+ * @param {Call} call
+ * @param {any} thing
+ * @param {string} name of the value
+ * @param {string[]} fields
+ * @param {string} [write]
+ */
+export function watchWhole(call, thing, name, fields, write) {
+  const journal = journalOf(call);
+  const overrides = "overrides" in thing ? thing.overrides : [];
+  const read = () => Object.assign(readFields(thing, fields), readOverridden(thing, overrides));
+  const isWritten = [thing, ...overrides].some(
+    ({ id }) => (journal.touched.get(id) || { values: new Map() }).values.size,
+  );
+  const value = watchValue(call, journalTouch(call, thing, write), name, read);
+  // A value that is already watched keeps its earlier reading.
+  if (value.since === journal.clock) value.isSecondHand = isWritten;
+}
+
+/**
  * An instance's list of overrides can change while all its values stay the same.
  * @param {any} instance
  * @param {InstanceNode["overrides"]} overrides
  * @returns {Fields} the present values of its own overrides, and those of its layers as `inner layers`
  */
-export function readOverridden(instance, overrides) {
+function readOverridden(instance, overrides) {
   if (!overrides.length) return {};
   const layers = new Map(layersInside(instance).map((layer) => [layer.id, layer]));
   const shown = COMPARED_FIELDS.filter((name) => name !== "overrides");

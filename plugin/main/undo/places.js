@@ -5,11 +5,11 @@ import { enclosingComponent } from "../layers/components.js";
 import { cachedType, isGone, thingLabel } from "../layers/things.js";
 import { idsOfLayers, lockingInstance } from "../layers/tree.js";
 import { isShapedByChildren, journalAround, journalOwnGeometry, restoreGeometry, watchGeometry } from "./geometry.js";
-import { isNewInCall, journalCreated, journalOf, journalTouch, noteWrite, readOverridden, touchOf } from "./journal.js";
+import { isNewInCall, journalCreated, journalOf, journalTouch, noteWrite, touchOf, watchWhole } from "./journal.js";
 import { isOverridden } from "./overrides.js";
 import { valuesIn } from "./rollback.js";
 import { unsteadyChildren } from "./steady.js";
-import { journalProperty, journalValue, readFields, watchValue } from "./values.js";
+import { journalProperty, journalValue, watchValue } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { geometryOf } from "./geometry.js" */
 /** @import { Journal, Touch } from "./journal.js" */
@@ -228,9 +228,6 @@ export async function watchOverrides(call, nodes, parent) {
   for (const main of new Set([...homes].map(enclosingComponent))) {
     const isOverridden = (/** @type {any} */ instance) => instance.overrides.length > 0;
     const instance = main && (await main.getInstancesAsync().catch(() => [])).find(isOverridden);
-    if (!instance) continue;
-    const { overrides } = instance;
-    const read = () => Object.assign(readFields(instance, ["overrides"]), readOverridden(instance, overrides));
-    watchValue(call, journalTouch(call, instance, "overrides"), "contents", read);
+    if (instance) watchWhole(call, instance, "contents", ["overrides"], "overrides");
   }
 }

@@ -51,9 +51,13 @@ export async function runInTransaction(call, work) {
  * The person's undo during a pause takes back all that the call has done so far.
  * @param {Journal} journal
  */
-function refuseIfUndone({ hasPaused, entries, touched, fingerprints }) {
+function refuseIfUndone({ hasPaused, entries, touched, fingerprints, irreversibleAt }) {
   if (!hasPaused) return;
-  const values = [...valuesIn(entries)].filter((value) => changedFields(value).length);
+  // The call's own reset of an instance also takes back its earlier writes inside it.
+  const mayBeReset = (/** @type {{id: string}} */ { id }) => id[0] === "I" && irreversibleAt < Infinity;
+  const values = [...valuesIn(entries)].filter(
+    (value) => changedFields(value).length && !mayBeReset(value.touch.thing),
+  );
   // A table's cell cannot say whether it is gone.
   const made = [...fingerprints]
     .filter(([, { json }]) => json.type !== "TABLE_CELL")

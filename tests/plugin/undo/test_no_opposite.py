@@ -288,6 +288,24 @@ def test_a_reset_of_the_calls_own_override_does_not_take_the_persons_edit_with_i
     assert live.rig.dump() == before
 
 
+def test_nor_does_a_move_that_drops_the_calls_own_override(live, scene):
+    instance = overridden_instance(live, "")
+    main, label = look(live, instance, "[(await node.getMainComponentAsync()).id, node.children[0].id.split(';')[1]]")
+    by_hand(live, scene.a, "node.name = 'mine'")
+    live.rig.flush_events()
+    commands = [entry("edit", nodeId=f"{instance}/Label", set={"text": "New"})]
+    commands += [entry("append", nodeId=label, parentId=parent) for parent in (scene.board, main)]
+    live.error("figma_batch", commands=[*commands, entry("edit", nodeId=label, set={"x": 0, "y": 0}), MISSING])
+    assert look(live, scene.a, "node.name") == "mine"
+
+
+def test_a_reset_of_the_calls_own_words_is_not_taken_for_the_persons_undo(live, scene):
+    instance = overridden_instance(live, "")
+    retyped = entry("edit", nodeId=f"{instance}/Label", set={"text": "New"})
+    live.call("figma_batch", commands=[retyped, entry("reset_instance", nodeId=instance)])
+    assert look(live, instance, "node.children[0].characters") == "Label"
+
+
 def test_a_binding_by_a_deleting_call_does_not_hide_the_persons_later_edit(live, scene):
     live.command("set_collection", collection="Sizes")
     live.command("set_variable", collection="Sizes", variable="round", value=4)
