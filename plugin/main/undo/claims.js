@@ -6,14 +6,15 @@ import { ancestorsOf, idsOfLayers, unlessUnreadable } from "../layers/tree.js";
 import { constrainedCoordinates, isRelaidBy, readConstrained } from "./constraints.js";
 import { BOX_PROPERTY, isReportedAs, isUnexported, mayHaveChanged, mayShowAs } from "./fields.js";
 import { flowingGroupAround } from "./geometry.js";
-import { MadeComparison, compareMade, runStylesOfExport } from "./made.js";
+import { runStylesOfExport } from "./fingerprints.js";
+import { MadeComparison, compareMade } from "./made.js";
 import { isOverridden } from "./overrides.js";
 import { wordsOf } from "./text.js";
 import { UNEXPORTED_OPTIONS, UNSET_OPTION } from "./unexported.js";
 import { differingKeys, presentValue, readFields } from "./values.js";
 /** @import { Props } from "../layers/properties.js" */
 /** @import { Entry, Journal, Touch } from "./journal.js" */
-/** @import { Fingerprint } from "./made.js" */
+/** @import { Fingerprint } from "./fingerprints.js" */
 /** @import { WrittenValue } from "./values.js" */
 
 const MOST_PARTS_EXPORTED = 8;

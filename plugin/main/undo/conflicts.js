@@ -12,7 +12,7 @@ import { madeThingsIn } from "./trial.js";
 import { findUses } from "./uses.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Entry, Journal } from "./journal.js" */
-/** @import { Fingerprint } from "./made.js" */
+/** @import { Fingerprint } from "./fingerprints.js" */
 /** @import { Fields, WrittenValue } from "./values.js" */
 
 /** @typedef {Map<string, string[]>} Conflicts by a thing's id, the fields that someone has changed */

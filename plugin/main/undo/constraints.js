@@ -5,7 +5,7 @@ import { SIZE_AXES, hasAutoLayout, isInFlow } from "../layers/auto-layout.js";
 import { nextMoment } from "../layers/events.js";
 import { SIDE_OF } from "../layers/properties.js";
 import { constrainedSpan } from "./geometry.js";
-import { boxOfExport } from "./made.js";
+import { boxOfExport } from "./fingerprints.js";
 import { isWorthExporting } from "./steady.js";
 /** @import { Journal, Touch } from "./journal.js" */
 /** @import { Fields } from "./values.js" */

@@ -13,7 +13,7 @@ import { BOX_PROPERTY, changedFields } from "./fields.js";
 import { followsLayout, isMoveByLayout, isShapedByChildren } from "./geometry.js";
 import { RECENT_WRITERS, hasNoOpposite, rememberWrites } from "./history.js";
 import { journalOf } from "./journal.js";
-import { COMPARED_FIELDS } from "./made.js";
+import { COMPARED_FIELDS } from "./fingerprints.js";
 import { isLeftGone } from "./rollback.js";
 import { differingKeys, presentValue, readFields } from "./values.js";
 /** @import { Call } from "../core/ops.js" */

@@ -11,7 +11,7 @@ import { CACHED_TYPES, isGone, thingLabel } from "../layers/things.js";
 import { idsOfLayers, layersBelow, unlessUnreadable } from "../layers/tree.js";
 import { noteWriteAfterPause, noteWriter } from "./figma-undo.js";
 import { journalGridRows, journalIdleHug, watchGeometry } from "./geometry.js";
-import { COMPARED_FIELDS } from "./made.js";
+import { COMPARED_FIELDS } from "./fingerprints.js";
 import { compareAsset, recordAtNextPause } from "./pausing.js";
 import { journalLeaving } from "./places.js";
 import { learnBlankSettings } from "./unexported.js";
@@ -19,7 +19,7 @@ import { linksOf } from "./uses.js";
 import { readFields, reopenValue, watchValue, watchWiredLayers } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Thing } from "../layers/things.js" */
-/** @import { Fingerprint } from "./made.js" */
+/** @import { Fingerprint } from "./fingerprints.js" */
 /** @import { Fields, WrittenValue } from "./values.js" */
 
 /**
@@ -358,6 +358,15 @@ export function journalAttempt(call, description, things, step) {
 }
 
 /**
+ * @param {Journal} journal
+ * @param {string} id
+ */
+export function hasValues({ touched }, id) {
+  const touch = touched.get(id);
+  return Boolean(touch && touch.values.size);
+}
+
+/**
  * Watches some fields of a thing as one value, with all that is overridden if it is an instance.
  * @param {Call} call
  * @param {any} thing
@@ -369,9 +378,7 @@ export function watchWhole(call, thing, name, fields, write) {
   const journal = journalOf(call);
   const overrides = "overrides" in thing ? thing.overrides : [];
   const read = () => Object.assign(readFields(thing, fields), readOverridden(thing, overrides));
-  const isWritten = [thing, ...overrides].some(
-    ({ id }) => (journal.touched.get(id) || { values: new Map() }).values.size,
-  );
+  const isWritten = [thing, ...overrides].some(({ id }) => hasValues(journal, id));
   const value = watchValue(call, journalTouch(call, thing, write), name, read);
   // A value that is already watched keeps its earlier reading.
   if (value.since === journal.clock) value.isSecondHand = isWritten;

@@ -13,7 +13,7 @@ import { differingKeys, presentValue } from "./values.js";
 /** @import { Thing } from "../layers/things.js" */
 /** @import { Conflicts } from "./conflicts.js" */
 /** @import { Entry, Journal, Touch } from "./journal.js" */
-/** @import { Fingerprint } from "./made.js" */
+/** @import { Fingerprint } from "./fingerprints.js" */
 /** @import { Fields, WrittenValue } from "./values.js" */
 
 /** A write that does not wait for Figma has ended after this many microtasks. */

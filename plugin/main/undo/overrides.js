@@ -8,7 +8,7 @@ import { ARRANGED_FIELD, TEXT_FIELD, isReportedAs, mayShowAs } from "./fields.js
 import { SIZING_PROPERTIES, journalOwnGeometry } from "./geometry.js";
 import { Journal, layersInside } from "./journal.js";
 import { keeperOf } from "./keepers.js";
-import { fingerprintFields } from "./made.js";
+import { fingerprintFields } from "./fingerprints.js";
 import { watchTakingBack } from "./meanwhile.js";
 import { valuesIn } from "./rollback.js";
 import { journalRuns } from "./text.js";

@@ -7,7 +7,8 @@ import { recordConstrained } from "./constraints.js";
 import { PLAIN_FIELD } from "./fields.js";
 import { notePause, recordVariablesBeforeWait } from "./figma-undo.js";
 import { journalOf } from "./journal.js";
-import { fingerprintFields, readAsExport, recordMade } from "./made.js";
+import { fingerprintFields, readAsExport } from "./fingerprints.js";
+import { recordMade } from "./made.js";
 import { differingKeys } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Journal, Touch } from "./journal.js" */

@@ -226,8 +226,8 @@ async function losesSize({ touched }, node, sides) {
 export async function watchOverrides(call, nodes, parent) {
   const homes = new Set(nodes.map((node) => node.parent).filter((home) => home.id !== parent.id));
   for (const main of new Set([...homes].map(enclosingComponent))) {
-    const isOverridden = (/** @type {any} */ instance) => instance.overrides.length > 0;
-    const instance = main && (await main.getInstancesAsync().catch(() => [])).find(isOverridden);
+    const hasOverrides = (/** @type {any} */ instance) => instance.overrides.length > 0;
+    const instance = main && (await main.getInstancesAsync().catch(() => [])).find(hasOverrides);
     if (instance) watchWhole(call, instance, "contents", ["overrides"], "overrides");
   }
 }

@@ -3,7 +3,7 @@
 
 import { isGone, thingLabel } from "../layers/things.js";
 import { idsOfLayers } from "../layers/tree.js";
-import { journalIrreversible, journalOf, layersInside, touchOf } from "./journal.js";
+import { hasValues, journalIrreversible, journalOf, layersInside, touchOf } from "./journal.js";
 import { overridesOf, removeOwnOverrides } from "./overrides.js";
 import { comparable, journalReversal, readFields, watchValue } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
@@ -27,9 +27,8 @@ export function journalSwap(call, instance, swap, notes = []) {
   const properties = [...new Set(before.map((pair) => pair.split(" ")[1]))];
   const dropped = properties.filter((property) => count(carried, property) < count(before, property));
   if (dropped.length) notes.push(droppedNote(instance, dropped, words));
-  const isWritten = (/** @type {string} */ id) => (journal.touched.get(id) || { values: new Map() }).values.size > 0;
   // The call's earlier writes to the old layers could not be reversed on their successors.
-  if (dropped.length || layers.some((layer) => isWritten(layer.id) && isGone(layer)))
+  if (dropped.length || layers.some((layer) => hasValues(journal, layer.id) && isGone(layer)))
     journalIrreversible(call, `swapped ${thingLabel(instance)}`, [instance]);
   // A property overrides the layers that are wired to it, and those overrides are the call's own.
   const added = new Set(carried.filter((pair) => !before.includes(pair)).map((pair) => pair.split(" ")[0]));
@@ -39,7 +38,7 @@ export function journalSwap(call, instance, swap, notes = []) {
   // A reversed write to a new layer leaves an override, which swapping back would carry over.
   const reverse = async () => {
     const isLeft = (/** @type {string} */ pair) =>
-      pair[0] === "I" && !carried.includes(pair) && isWritten(pair.split(" ")[0]);
+      pair[0] === "I" && !carried.includes(pair) && hasValues(journal, pair.split(" ")[0]);
     if (!overridesOf(instance).some(isLeft)) return;
     await removeOwnOverrides(journal, instance, async (write) => write(), carried);
     if (overridesOf(instance).some(isLeft)) throw new Error(`overrides of ${thingLabel(instance)}`);

@@ -297,6 +297,7 @@ export class KnockOn {
   followsVariable(node, name, deliveries) {
     const bound = ("boundVariables" in node && node.boundVariables) || {};
     const ids = variableIdsIn(bound[name === "cornerRadius" ? "topLeftRadius" : name] || null);
+    if (!ids.length) return false;
     // Someone has bound it since a read that shows no such variable.
     const [read] = readsOf(node.id)
       .filter(({ at }) => at > judgedAt(node.id, name))
@@ -305,7 +306,6 @@ export class KnockOn {
       read && !this.claims.hasWritten(node.id, name) ? variableIdsIn(read.json.boundVariables || null) : ids;
     const isMade = this.claims.writersOf(node.id).some(({ fingerprints }) => fingerprints.has(node.id));
     return (
-      ids.length > 0 &&
       ids.every((id) => known.includes(id)) &&
       // The report of a call's new layer can be judged only after its variable has changed.
       deliveries.every((each) =>

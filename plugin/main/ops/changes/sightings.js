@@ -8,13 +8,13 @@ import { readsOf } from "../../read/recent.js";
 import { constrainedCoordinates, isRelaidBy } from "../../undo/constraints.js";
 import { BOX_PROPERTY, isReportedAs } from "../../undo/fields.js";
 import { SIZING_PROPERTIES, geometryOf } from "../../undo/geometry.js";
-import { boxOfExport, runStylesOfExport } from "../../undo/made.js";
+import { boxOfExport, runStylesOfExport } from "../../undo/fingerprints.js";
 import { wordsOf } from "../../undo/text.js";
 import { STYLE_BEHIND, comparable, readFields } from "../../undo/values.js";
 /** @import { Props } from "../../layers/properties.js" */
 /** @import { LayerRead } from "../../read/recent.js" */
 /** @import { Claims } from "../../undo/claims.js" */
-/** @import { Fingerprint } from "../../undo/made.js" */
+/** @import { Fingerprint } from "../../undo/fingerprints.js" */
 /** @import { Fields, WrittenValue } from "../../undo/values.js" */
 /** @import { KnockOn } from "./knock-on.js" */
 /** @import { Report } from "./reports.js" */
