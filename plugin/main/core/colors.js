@@ -44,6 +44,29 @@ export function withoutAlpha(color) {
   return { r: color.r, g: color.g, b: color.b };
 }
 
+/**
+ * @param {any[]} paints
+ * @param {SceneNode} node
+ * @param {Map<string, Variable | null>} variables by id
+ * @returns {Paint[]} with each bound colour as its variable now has it on that layer
+ */
+export function withBoundColors(paints, node, variables) {
+  /** @param {any} part a solid paint or a gradient's stop */
+  const recoloured = (part) => {
+    const alias = part.boundVariables && part.boundVariables.color;
+    const variable = alias && variables.get(alias.id);
+    const color = /** @type {any} */ (variable && variable.resolveForConsumer(node).value);
+    if (!color || color.r === undefined) return part;
+    const opacity = part.opacity < 1 ? part.opacity : colorFrom([color]).a;
+    return Object.assign({}, part, part.type ? { color: withoutAlpha(color), opacity } : { color: colorFrom([color]) });
+  };
+  return paints.map((paint) =>
+    "gradientStops" in paint
+      ? Object.assign({}, paint, { gradientStops: paint.gradientStops.map(recoloured) })
+      : recoloured(paint),
+  );
+}
+
 /** @type {Record<string, (color: RGBA) => unknown>} */
 const COLOR_HELPERS = {
   solid: (color) => ({ type: "SOLID", color: withoutAlpha(color), opacity: color.a }),

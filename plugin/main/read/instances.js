@@ -1,7 +1,8 @@
 // Finds an instance that a new layout of its main component could move, or rob of an override.
 
-import { shouldYield, yieldToEditor } from "../core/pauses.js";
+import { loadPage, shouldYield, yieldToEditor } from "../core/pauses.js";
 import { enclosingComponent } from "../layers/components.js";
+import { pageOf } from "../layers/nodes.js";
 import { thingLabel } from "../layers/things.js";
 import { layerAndAncestors } from "../layers/tree.js";
 /** @import { Call } from "../core/ops.js" */
@@ -15,6 +16,9 @@ export async function unlikeInstance(node, call) {
   const main = enclosingComponent(node);
   for (const instance of main ? await main.getInstancesAsync() : []) {
     if (shouldYield(call)) await yieldToEditor(call);
+    // Figma may not list the layers of an instance on a page that is not loaded.
+    const page = pageOf(instance);
+    if (page) await loadPage(page);
     const how = lengthsDiffer(main, instance, ["width", "height"])
       ? "has another size"
       : unlikeContents(main, instance, overriddenLayers(instance));

@@ -1,7 +1,7 @@
 // Turns the names in a set of properties into the variables, styles and components that they mean.
 // Nothing here changes the document, so a wrong name fails before the first write.
 
-import { colorFrom, withoutAlpha } from "../core/colors.js";
+import { colorFrom, withBoundColors, withoutAlpha } from "../core/colors.js";
 import { opError, reportOf } from "../core/ops.js";
 import { STYLE_SLOTS } from "../layers/properties.js";
 import {
@@ -252,20 +252,7 @@ export function hasAngle(paint) {
 export function paintsToWrite(paints, { node, call, isFresh }) {
   const sized = paintsForSize(paints, node);
   if (isFresh || !("resolvedVariableModes" in node)) return sized;
-  /** @param {any} part a solid paint or a gradient's stop */
-  const recoloured = (part) => {
-    const alias = part.boundVariables && part.boundVariables.color;
-    const variable = alias && substitutionsOf(call).variables.get(alias.id);
-    const color = /** @type {any} */ (variable && variable.resolveForConsumer(node).value);
-    if (!color || color.r === undefined) return part;
-    const opacity = part.opacity < 1 ? part.opacity : colorFrom([color]).a;
-    return Object.assign({}, part, part.type ? { color: withoutAlpha(color), opacity } : { color: colorFrom([color]) });
-  };
-  return sized.map((paint) =>
-    "gradientStops" in paint
-      ? Object.assign({}, paint, { gradientStops: paint.gradientStops.map(recoloured) })
-      : recoloured(paint),
-  );
+  return withBoundColors(sized, node, substitutionsOf(call).variables);
 }
 
 /**

@@ -1,13 +1,14 @@
 // Figma draws the colour that a bound paint carries, and its variable may have changed since the journal kept the paint.
 
-import { withoutAlpha } from "../core/colors.js";
-
-/** @param {any} paint */
-const aliasOf = (paint) => paint && paint.type === "SOLID" && paint.boundVariables && paint.boundVariables.color;
+import { withBoundColors } from "../core/colors.js";
+import { variableIdsIn } from "../layers/properties.js";
 
 /** @param {any} value of any property */
 export function hasBoundColor(value) {
-  return Array.isArray(value) && value.some(aliasOf);
+  return (
+    Array.isArray(value) &&
+    value.some((paint) => paint && /^(SOLID|GRADIENT)/.test(paint.type) && variableIdsIn(paint).length > 0)
+  );
 }
 
 /**
@@ -19,13 +20,9 @@ export function hasBoundColor(value) {
 export async function refreshColors(node, read, write) {
   const paints = read();
   if (!("resolvedVariableModes" in node) || !hasBoundColor(paints)) return;
-  /** @param {any} paint */
-  const refreshed = async (paint) => {
-    const variable = aliasOf(paint) && (await figma.variables.getVariableByIdAsync(aliasOf(paint).id));
-    const color = variable && variable.resolveForConsumer(node).value;
-    return color ? Object.assign({}, paint, { color: withoutAlpha(color) }) : paint;
-  };
-  const fresh = await Promise.all(paints.map(refreshed));
+  const variables = new Map();
+  for (const id of variableIdsIn(paints)) variables.set(id, await figma.variables.getVariableByIdAsync(id));
+  const fresh = withBoundColors(paints, node, variables);
   // Someone may have edited them during that wait.
   const old = JSON.stringify(paints);
   if (JSON.stringify(fresh) !== old && JSON.stringify(read()) === old) write(fresh);

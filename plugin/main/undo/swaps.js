@@ -18,8 +18,7 @@ import { comparable, journalReversal, readFields, watchValue } from "./values.js
 export function journalSwap(call, instance, swap, notes = []) {
   const journal = journalOf(call);
   const [before, layers] = [overridesOf(instance), layersInside(instance)];
-  const retyped = /** @type {TextNode[]} */ (layers.filter(({ id }) => before.includes(`${id} characters`)));
-  const words = retyped.map(({ characters }) => characters);
+  const words = wordsIn(layers.filter(({ id }) => before.includes(`${id} characters`)));
   swap();
   const carried = overridesOf(instance);
   /** @type {(pairs: string[], property: string) => number} */
@@ -47,14 +46,22 @@ export function journalSwap(call, instance, swap, notes = []) {
 }
 
 /**
+ * @param {BaseNode[]} layers of which those in a slot may be unreadable
+ * @returns {string[]} the words of each text, quoted
+ */
+function wordsIn(layers) {
+  return layers.map((layer) => readFields(layer, ["characters"]).characters).filter(Boolean);
+}
+
+/**
  * Quotes the words that are lost, so that they can be written again.
  * @param {any} instance
  * @param {string[]} properties
  * @param {string[]} words of its overridden texts, before the swap
  */
 function droppedNote(instance, properties, words) {
-  const kept = layersInside(instance).map((layer) => "characters" in layer && layer.characters);
-  const lost = words.filter((each) => !kept.includes(each)).map((each) => JSON.stringify(each));
+  const kept = wordsIn(layersInside(instance));
+  const lost = words.filter((each) => !kept.includes(each));
   const note = `the new component has no layer for some overrides, so Figma dropped ${properties.join(", ")}`;
   return lost.length ? `${note}; the lost words are ${lost.join(", ")}` : note;
 }

@@ -36,3 +36,14 @@ def test_a_call_that_styles_mixed_text_and_edits_the_style_is_undone(live, scene
     live.call("figma_batch", commands=[*commands, entry("set_style", style="Link", set={"fill": "#f00"})])
     undo(live)
     assert live.rig.dump() == before
+
+
+def test_a_paint_comes_back_with_the_present_alpha_of_its_variable(open_live):
+    live = open_live()
+    live.command("import_tokens", text=":root{--veil:#00ff0080}", format="css")
+    layer = live.call("figma_build", markup="<rect fill=$veil/>").json["id"]
+    live.command("set_variable", variable="veil", value="#f00")
+    edit(live, layer, fill="#00f")
+    undo(live, call=2)
+    undo(live)
+    assert look(live, layer, "[node.fills[0].color, node.fills[0].opacity]") == [GREEN, pytest.approx(0.5, abs=0.01)]
