@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import itertools
-import re
 
 from figloop.codegen.naming import names_of, parts_of, texts_in, wording
 from figloop.codegen.values import words
 from figloop.design.model import Design, Layer, Text
 from figloop.design.queries import is_painted
 from figloop.design.roles import BUTTON_WORDS, has_generic_name, is_button_name
-from figloop.design.text_metrics import line_height
+from figloop.design.text_metrics import LINE_BREAK, line_height
 
 _FIELDS = {"input": "input", "search": "input", "textfield": "input", "textbox": "input", "field": "input"}
 _FIELDS.update(textarea="textarea", select="select", dropdown="select")
@@ -77,7 +76,7 @@ def field_tag(kind: str, layer: Layer, text: Text) -> str:
 
 def with_newlines(text: Text) -> str:
     """A browser breaks no line at Figma's other separators."""
-    return re.sub("\r\n?|[\u2028\u2029]", "\n", text.characters)
+    return LINE_BREAK.sub("\n", text.characters)
 
 
 def caption_of(design: Design, layer: Layer) -> Layer | None:

@@ -161,7 +161,8 @@ def text_layer(context: CaptureContext, pieces: Sequence[InlinePiece], block: No
     strokes = solid(color(main.style["-webkit-text-stroke-color"])) if pen else ()
     if not any((run.font.fills or strokes) and run.text.strip() for run in runs):
         return None
-    note_text_losses(context, worded, block, wraps(pieces))
+    is_wrapped = wraps(pieces)
+    note_text_losses(context, worded, block, is_wrapped)
     font = max(runs, key=lambda run: len(run.text)).font
     ink = _ink(pieces, lines, _space_width(context, font))
     # The browser puts whole pixels above the letters, and gives a line a multiple of 1/64 px.
@@ -169,7 +170,7 @@ def text_layer(context: CaptureContext, pieces: Sequence[InlinePiece], block: No
     top = room.y if room and abs(top - room.y) <= 1 else top
     pitch = math.floor(line_height * 64 + 0.01) / 64
     text = Text(characters, font, runs, alignment(block.style), auto_resize="WIDTH_AND_HEIGHT")
-    text, left, width = _fitted(text, ink, room, block.style, wraps(pieces))
+    text, left, width = _fitted(text, ink, room, block.style, is_wrapped)
     if text.auto_resize == "HEIGHT" and text.align in ("LEFT", "JUSTIFIED") and pieces[0].kind in ("text", "gap"):
         indent = lines[0].x - left
         text = text._replace(paragraph_indent=round(indent, 2) if indent > 2 and "\n" not in characters else 0)
