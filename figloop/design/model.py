@@ -18,6 +18,7 @@ from figloop.design.geometry import IDENTITY, Box, Matrix, Point
 NOTHING: Mapping[str, Any] = MappingProxyType({})
 FRAME_TYPES = frozenset({"FRAME", "COMPONENT", "COMPONENT_SET", "INSTANCE", "SLOT", "SLIDE"})
 GROUP_TYPES = frozenset({"GROUP", "BOOLEAN_OPERATION"})  # they take their bounds from their children
+MAIN_TYPES = frozenset({"COMPONENT", "COMPONENT_SET"})
 MAX_DEPTH = 150  # of nesting, so that a recursive walk is safe
 
 

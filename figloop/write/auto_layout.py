@@ -12,13 +12,12 @@ from figloop.design.document import read_design
 from figloop.design.geometry import Matrix
 from figloop.design.infer import infer_layout, is_added, left_absolute
 from figloop.design.layout import box_in_parent
-from figloop.design.model import GROUP_TYPES, Layer, Layout
+from figloop.design.model import GROUP_TYPES, MAIN_TYPES, Layer, Layout
 from figloop.design.queries import holds_text, is_inherited
 from figloop.design.source import load
 from figloop.write.plan import NO_LINE, SIZING, Plan, Ref, Values
 
 _LISTED = 30
-_MAINS = ("COMPONENT", "COMPONENT_SET")
 _ADDED = "added"  # the name under which the plugin reports the new frames
 
 
@@ -76,7 +75,7 @@ def present(context: Context, _params: Arguments, value: Values, _blobs: list[by
 
 def _listed(layer: Layer, is_skipped: bool) -> Values:
     entry = {"id": layer.id, "name": layer.name[:40]}
-    if is_skipped and layer.type in _MAINS:
+    if is_skipped and layer.type in MAIN_TYPES:
         entry["hint"] = "Instances follow a main component, so convert each by itself."
     return entry
 
@@ -190,7 +189,7 @@ class _Conversion:
         if child.is_absolute:
             constraints = {"horizontal": child.constraint_x, "vertical": child.constraint_y}
             return {"constraints": constraints} if child.visible and child.type not in GROUP_TYPES else {}
-        if child.type in _MAINS:
+        if child.type in MAIN_TYPES:
             return {}  # If it followed the frame's size, so would all its instances.
         props: Values = {field: "FILL" for field, sizing in _sizings(child) if sizing == "FILL"}
         if child.text and child.text != self._old[child.id].text:

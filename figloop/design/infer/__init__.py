@@ -22,7 +22,7 @@ from figloop.design.infer.order import keep_paint_order, reaching_pairs
 from figloop.design.infer.regrouping import members
 from figloop.design.infer.spacing import settle
 from figloop.design.infer.stacking import build
-from figloop.design.model import FRAME_TYPES, MAX_DEPTH, Layer
+from figloop.design.model import FRAME_TYPES, MAIN_TYPES, MAX_DEPTH, Layer
 from figloop.design.text_metrics import likely_width, line_height
 
 __all__ = ["Hint", "infer_layout", "is_added", "left_absolute"]
@@ -92,7 +92,7 @@ def left_absolute(root: Layer) -> list[Layer]:
 
 def _is_out_of_reach(layer: Layer, is_root: bool) -> bool:
     """A change to a main component would move its resized instances. A turned group has no coordinates of its own."""
-    is_main = layer.type in ("COMPONENT", "COMPONENT_SET") and not is_root
+    is_main = layer.type in MAIN_TYPES and not is_root
     return is_main or (layer.type == "GROUP" and not layer.transform.is_upright)
 
 

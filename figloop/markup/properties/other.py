@@ -9,7 +9,7 @@ from figloop.core import ids
 from figloop.core.results import compact
 from figloop.css.numbers import number, show_number, show_numbers
 from figloop.css.syntax import BadValue, call, choose, shown, split
-from figloop.design.model import Layer
+from figloop.design.model import MAIN_TYPES, Layer
 from figloop.markup import transitions
 from figloop.markup import values as v
 from figloop.markup.effects import parse_layout_grids, show_layout_grids
@@ -292,7 +292,7 @@ OTHER = (
     plain(
         "description",
         "For those who use the component.",
-        frozenset({"COMPONENT", "COMPONENT_SET"}),
+        MAIN_TYPES,
         "description",
         str,
         lambda layer, _: layer.description,

@@ -10,6 +10,7 @@ from typing import Any
 
 from figloop.core.errors import ToolError, did_you_mean
 from figloop.css.syntax import BadValue, shown
+from figloop.design.model import MAIN_TYPES
 from figloop.markup import values as v
 from figloop.markup.guesses import PROPERTY_HINTS, spelt_out
 from figloop.markup.paints import parse_paints
@@ -241,7 +242,7 @@ def _settle_for_type(values: Values, kind: str | None) -> None:
     references = values.get("references", {})
     if "content" in references and kind:
         references[CONTENT_FIELDS[kind]] = references.pop("content")
-    if kind in ("COMPONENT", "COMPONENT_SET") and "properties" in values:
+    if kind in MAIN_TYPES and "properties" in values:
         values["propertyDefinitions"] = {name: _definition(value) for name, value in values.pop("properties").items()}
 
 

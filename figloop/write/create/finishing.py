@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from figloop.design.model import GROUP_TYPES
+from figloop.design.model import GROUP_TYPES, MAIN_TYPES
 from figloop.markup.parser import Element
 from figloop.write.plan import SIZING, Plan, Values
 
@@ -44,7 +44,7 @@ class Finisher:
         self._ready.add(family)
         layers = list(inside)
         self.size_pictures(layers)
-        may_grow = any(_fills(layer) for layer in layers if layer.type in ("COMPONENT", "COMPONENT_SET"))
+        may_grow = any(_fills(layer) for layer in layers if layer.type in MAIN_TYPES)
         for parent in layers:
             for layer in filter(self._constrained.__contains__, parent.children):
                 step = self._constrained.pop(layer)

@@ -8,6 +8,7 @@ from typing import Any
 from figloop.core.errors import note
 from figloop.core.ids import is_address
 from figloop.core.results import some_of
+from figloop.design.model import MAIN_TYPES
 from figloop.markup.parser import Element
 from figloop.markup.syntax import walk
 from figloop.write.create.drawings import Drawings
@@ -75,7 +76,7 @@ class Creator:
                 self._labelled.setdefault(str(element.values["characters"]), []).append(element)
             if element.type == "COMPONENT_SET":
                 self._components.update({variant.id: (element, variant) for variant in element.children if variant.id})
-            if element.type in ("COMPONENT", "COMPONENT_SET"):
+            if element.type in MAIN_TYPES:
                 for key in {element.values.get("name"), element.id} - {None}:
                     self._components.setdefault(str(key), (element, element))
         self._connections = connections([element for element in new if element.type == "CONNECTOR"], self._end_of)
@@ -211,7 +212,7 @@ class Creator:
 
     def _create(self, element: Element, values: Values, where: Values) -> int:
         is_outermost = self._references is None
-        is_component = element.type in ("COMPONENT", "COMPONENT_SET")
+        is_component = element.type in MAIN_TYPES
         if is_component:
             self._unfinished.add(element)
             self._references = [] if is_outermost else self._references
@@ -412,7 +413,7 @@ class Creator:
             return {}
         del values["component"]
         namesakes = self._named.get(reference) or self._named.get(family_name, [])
-        lines = [str(each.line) for each in namesakes if each.type in ("COMPONENT", "COMPONENT_SET")]
+        lines = [str(each.line) for each in namesakes if each.type in MAIN_TYPES]
         if len(lines) > 1:
             message = f'the components on lines {some_of(lines)} are all named "{found[0].values.get("name")}".'
             note(element.error(message, "Give each its own name."))

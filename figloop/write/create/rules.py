@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from figloop.core.errors import note
+from figloop.design.model import MAIN_TYPES
 from figloop.markup.parser import Element
 
 _LIMITS = {"minWidth": "min-width", "maxWidth": "max-width", "minHeight": "min-height", "maxHeight": "max-height"}
@@ -22,7 +23,7 @@ def check_rules(element: Element, parent: Element | None = None, is_in_component
 
 
 def _breaches(element: Element, parent: Element | None, is_in_component: bool) -> Iterator[tuple[str, str]]:
-    if is_in_component and element.type in ("COMPONENT", "COMPONENT_SET"):
+    if is_in_component and element.type in MAIN_TYPES:
         yield "a component cannot hold a component.", "Move it out, and put an <instance> of it here."
     if "textFills" in element.values and element.type in (*_FRAMES, "GROUP", "BOOLEAN_OPERATION"):
         yield f"a new <{element.tag}> does not take color.", "Use fill, or put color on the <text> or <icon> inside."

@@ -3,6 +3,9 @@
 import { reportOf } from "../core/ops.js";
 import { cachedType } from "./things.js";
 
+/** These take their bounds from their children. */
+export const GROUP_TYPE = /^(GROUP|BOOLEAN_OPERATION)$/;
+
 /**
  * @param {any} root
  * @param {string[] | null} types

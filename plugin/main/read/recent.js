@@ -2,6 +2,7 @@
 
 import { OPEN_TRANSACTIONS } from "../core/pauses.js";
 import { nextMoment } from "../layers/events.js";
+import { GROUP_TYPE } from "../layers/tree.js";
 import { RECENT_WRITERS } from "../undo/history.js";
 /** @import { Props } from "../layers/properties.js" */
 
@@ -53,7 +54,7 @@ export async function keepingRead(read) {
  * @returns {Props}
  */
 function asParent(outer, json) {
-  if (!/^(GROUP|BOOLEAN_OPERATION)$/.test(json.type)) return json;
+  if (!GROUP_TYPE.test(json.type)) return json;
   return { id: outer.id && json.id, absoluteBoundingBox: outer.absoluteBoundingBox };
 }
 

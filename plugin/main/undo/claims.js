@@ -2,7 +2,7 @@
 
 import { SIDE_OF, variableIdsIn } from "../layers/properties.js";
 import { cachedType, isGone } from "../layers/things.js";
-import { ancestorsOf, idsOfLayers, unlessUnreadable } from "../layers/tree.js";
+import { GROUP_TYPE, ancestorsOf, idsOfLayers, unlessUnreadable } from "../layers/tree.js";
 import { constrainedCoordinates, isRelaidBy, readConstrained } from "./constraints.js";
 import { BOX_PROPERTY, isReportedAs, isUnexported, mayHaveChanged, mayShowAs } from "./fields.js";
 import { flowingGroupAround } from "./geometry.js";
@@ -314,7 +314,7 @@ export class Claims {
     if (!now) return false;
     if (field === "x" || field === "y") {
       // An export measures from the box of the layer's group, which changes with the other layers in it.
-      if (!/^(GROUP|BOOLEAN_OPERATION)$/.test(parent.type) || now.parent.id !== parent.id) return false;
+      if (!GROUP_TYPE.test(parent.type) || now.parent.id !== parent.id) return false;
       return Math.abs(json.absoluteBoundingBox[field] - now.json.absoluteBoundingBox[field]) < 0.01;
     }
     if (field !== "style") return false;

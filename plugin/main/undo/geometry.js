@@ -5,6 +5,7 @@ import { SIZE_AXES, TRACK_FIELDS, hasAutoLayout, isInFlow, sizingOf } from "../l
 import { enclosingComponent } from "../layers/components.js";
 import { SMALLEST_SIDE } from "../layers/properties.js";
 import { cachedType } from "../layers/things.js";
+import { GROUP_TYPE } from "../layers/tree.js";
 import { isNewInCall, journalOf, journalTouch } from "./journal.js";
 import { unsteadyChildren } from "./steady.js";
 import { differingKeys, journalProperty, readFields, watchValue } from "./values.js";
@@ -340,8 +341,7 @@ export function isGrouped(node) {
 
 /** @param {BaseNode} node */
 export function isShapedByChildren(node) {
-  const type = cachedType(node);
-  return type === "GROUP" || type === "BOOLEAN_OPERATION";
+  return GROUP_TYPE.test(cachedType(node));
 }
 
 /**

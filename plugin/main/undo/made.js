@@ -5,7 +5,7 @@ import { copyOfFields } from "../core/plain.js";
 import { enclosingComponent } from "../layers/components.js";
 import { COSMETIC_PROPS, STYLE_SLOTS } from "../layers/properties.js";
 import { cachedType, isGone } from "../layers/things.js";
-import { ancestorsOf, idsOfLayers, unlessUnreadable } from "../layers/tree.js";
+import { GROUP_TYPE, ancestorsOf, idsOfLayers, unlessUnreadable } from "../layers/tree.js";
 import { ARRANGED_FIELD, PLAIN_FIELD, mayHaveWritten } from "./fields.js";
 import { fingerprintFields, fingerprintText, readAsExport } from "./fingerprints.js";
 import { replaces } from "./pausing.js";
@@ -219,7 +219,7 @@ export class MadeComparison {
     }
     now.overrides = (overridden && overridden.get(json.id)) || [];
     now.unexported = this.unexportedOf(json, now.overrides);
-    if (/^(GROUP|BOOLEAN_OPERATION)$/.test(parent.type) || parent.layoutMode === "GRID") {
+    if (GROUP_TYPE.test(parent.type) || parent.layoutMode === "GRID") {
       arrangedAt = Math.max(arrangedAt, Number(this.writtenWithin.get(parent)));
     }
     this.taken.set(json.id, now);

@@ -2,7 +2,7 @@
 
 import { pauseFor } from "../core/pauses.js";
 import { SIZE_AXES, hasAutoLayout } from "../layers/auto-layout.js";
-import { idsOfLayers, layersBelow } from "../layers/tree.js";
+import { GROUP_TYPE, idsOfLayers, layersBelow } from "../layers/tree.js";
 /** @import { Props } from "../layers/properties.js" */
 
 /** With more children than this, one export of the frame costs less than a question to each. */
@@ -56,7 +56,7 @@ export function isWorthExporting(frame, count, questions) {
  */
 function isSteady(child, isLaidOut) {
   const { constraints, layoutPositioning, layoutAlign, layoutGrow, visible } = child;
-  if (!isLaidOut && /^(GROUP|BOOLEAN_OPERATION)$/.test(child.type))
+  if (!isLaidOut && GROUP_TYPE.test(child.type))
     return (child.children || []).every((/** @type {any} */ layer) => isSteady(layer, false));
   if (!isLaidOut) return Boolean(constraints) && !/_|STRETCH/.test(Object.values(constraints).join());
   const fills =

@@ -4,6 +4,7 @@ import { isInFlow } from "../../layers/auto-layout.js";
 import { nextMoment } from "../../layers/events.js";
 import { SIDE_OF } from "../../layers/properties.js";
 import { TEXT_STYLE_FIELDS } from "../../layers/text.js";
+import { GROUP_TYPE } from "../../layers/tree.js";
 import { readsOf } from "../../read/recent.js";
 import { constrainedCoordinates, isRelaidBy } from "../../undo/constraints.js";
 import { BOX_PROPERTY, isReportedAs } from "../../undo/fields.js";
@@ -209,7 +210,7 @@ function sightingOfMade(made, property) {
   if (!made) return { at: -1, left: [] };
   const { json, parent } = made;
   // A fingerprint has the box of the layer's group, and not that of the frame in which the layer has its coordinates.
-  const isUnknown = /^[xy]$/.test(property) && /^(GROUP|BOOLEAN_OPERATION)$/.test(parent.type);
+  const isUnknown = /^[xy]$/.test(property) && GROUP_TYPE.test(parent.type);
   const left = isUnknown ? [] : [valueInExport(json, parent, property)];
   return { at: 0, left, parent: BOX_PROPERTY.test(property) ? parent.id : undefined };
 }
