@@ -2,6 +2,7 @@
 
 import base64
 import io
+import re
 import struct
 
 import pytest
@@ -166,6 +167,16 @@ def test_an_svg_takes_along_the_gradient_that_another_defines(arranged):
     )
     [svg] = result.svgs.values()
     assert 'id="sky"' in svg and 'stop-color="#ff0000"' in svg
+
+
+def test_an_svg_keeps_the_transparency_of_its_colours(arranged):
+    result = arranged(
+        "<svg width=30 height=9><linearGradient id=fade><stop stop-color='rgba(0,0,255,0.5)' />"
+        "<stop offset=1 stop-color=transparent /></linearGradient><rect width=9 height=9 fill='url(#fade)' />"
+        "<rect x=20 width=9 height=9 fill='rgba(255,0,0,0.5)' fill-opacity=0.5 /></svg>"
+    )
+    [svg] = result.svgs.values()
+    assert re.findall(r'(stop|fill)-opacity="(.*?)"', svg) == [("stop", "0.5"), ("stop", "0"), ("fill", "0.25")]
 
 
 def test_a_photo_does_not_show_through_its_translucent_border(arranged):

@@ -152,17 +152,18 @@ function styledCopy(element) {
   }
   const isShape = element instanceof element.ownerDocument.defaultView.SVGGeometryElement;
   const names = isShape ? Object.keys(SVG_STYLE) : element.localName === "stop" ? ["stop-color", "stop-opacity"] : [];
-  for (const name of [...names, "opacity"]) {
-    const value = style.getPropertyValue(name).replace(/(?<=\d)px|"/g, "");
-    if (value === SVG_STYLE[name]) continue;
-    if (!/^(fill|stroke|stop-color)$/.test(name) || /^(none|url)/.test(value)) copy.setAttribute(name, value);
-    else {
-      const [hex, alpha] = plainColor(value);
-      copy.setAttribute(name, hex);
-      const opacity = `${name.replace("-color", "")}-opacity`;
-      if (alpha < 1) copy.setAttribute(opacity, alpha * style.getPropertyValue(opacity));
-    }
+  const values = Object.fromEntries(
+    [...names, "opacity"].map((name) => [name, style.getPropertyValue(name).replace(/(?<=\d)px|"/g, "")]),
+  );
+  // A colour is written as plain hex, and its alpha joins the opacity that goes with it.
+  for (const name of ["fill", "stroke", "stop-color"]) {
+    if (!values[name] || /^(none|url)/.test(values[name])) continue;
+    const [hex, alpha] = plainColor(values[name]);
+    const opacity = `${name.replace("-color", "")}-opacity`;
+    values[name] = hex;
+    values[opacity] = String(alpha * values[opacity]);
   }
+  for (const [name, value] of Object.entries(values)) if (value !== SVG_STYLE[name]) copy.setAttribute(name, value);
   for (const name of SVG_EFFECTS) {
     const value = style.getPropertyValue(name === "mask" ? "mask-image" : name);
     if (value && value !== "none") copy.setAttribute(name, value.replaceAll('"', ""));
