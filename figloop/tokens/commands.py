@@ -6,7 +6,6 @@ import contextlib
 from typing import Any
 
 from figloop.core.context import Arguments, Context, Step
-from figloop.core.errors import ToolError
 from figloop.core.results import compact
 from figloop.css.colors import css_color
 from figloop.css.syntax import BadValue
@@ -37,11 +36,8 @@ def readings_of(values: list[Any]) -> Arguments:
 
 
 def prepare_style(_context: Context, params: Arguments) -> Step:
-    given = params.get("set", {})
-    if not isinstance(given, dict):
-        raise ToolError("BAD_ARGUMENT", "set cannot be a reference to another result.", "Write it out.")
     rest = {name: value for name, value in params.items() if name != "set"}
-    return Step("set_style", {**rest, "plan": compact(style_fields(given))})
+    return Step("set_style", {**rest, "plan": compact(style_fields(params.get("set", {})))})
 
 
 def style_fields(given: Arguments) -> Arguments:

@@ -199,6 +199,12 @@ def test_wrong_library_keys_and_broken_svg_come_with_the_other_mistakes(stocked)
     assert [mistake["index"] for mistake in refused(stocked, "figma_batch", commands=commands)] == [1, 2, 3, 4]
 
 
+def test_a_malformed_key_after_a_write_is_named(live):
+    commands = [command("create_page", name="New"), command("import_by_key", key="abc")]
+    [mistake] = refused(live, "figma_batch", commands=commands)
+    assert (mistake["code"], mistake["index"]) == ("BAD_ARGUMENT", 1)
+
+
 def test_library_keys_are_looked_up_together_once_edits_are_allowed(open_live):
     live = open_live(allow=False)
     request = live.begin("figma_build", markup=WITH_BAD_KEYS)

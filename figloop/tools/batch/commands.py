@@ -19,6 +19,8 @@ from figloop.tools.table.spec import Command
 from figloop.write.checked import Check, Placer, quoter
 from figloop.write.needs import Need, needs_of
 
+_PLANNED_IN_PYTHON = ("set", "replace", "map")  # params that become a plan, so no reference can stand for a whole one
+
 
 class PreparedCommand(NamedTuple):
     command: Command
@@ -104,10 +106,15 @@ def _validated(context: Context, command: Command, given: Arguments, index: int)
     raw, found = references.extract(given, index)
     params = validate(command.name, command.params, raw, context.aim, lambda value: value in found)
     for param in command.params:
-        if params.get(param.name) in found and param.kind in ("ids", "strings"):
-            params[param.name] = [params[param.name]]
-        elif params.get(param.name) in found and param.kind == "path":
+        if params.get(param.name) not in found:
+            continue
+        if param.kind == "path" or (command.prepare and param.name in _PLANNED_IN_PYTHON):
             raise references.unusable(params[param.name])
+        if param.kind in ("ids", "strings"):
+            params[param.name] = [params[param.name]]
+    if command.name == "edit" and params.keys() & {"replace", "markup"}:  # these read their layers first
+        for reference in filter(found.__contains__, params.get("nodeId", ())):
+            raise references.unusable(reference)
     return params, found
 
 

@@ -68,7 +68,8 @@ class EarlierCommands:
             elif question.keys() & {"page", "screen"} or self._is_opaque:
                 continue
             elif "component" not in question:
-                yield from () if _mentions(self._defined, names_in(question)[0][1]) else [need]
+                if not any(_mentions(self._defined, name) for _, name in names_in(question)):
+                    yield need
             elif not self._has_shaped_components:
                 yield need
             elif not self._has_named_components and not _mentions(self._component_words, question["component"]):
