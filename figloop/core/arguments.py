@@ -49,7 +49,8 @@ def tool_arguments(
         from figloop.core.mistakes import combined
 
         raise combined(mistakes)
-    _refuse_deep_nesting(arguments)
+    if is_nested_deeper(arguments, MAX_NESTING):
+        raise ToolError("TOO_DEEP", f"The arguments are nested over {MAX_NESTING} levels deep.", "Flatten them.")
     return arguments
 
 
@@ -58,14 +59,13 @@ def picked(arguments: Arguments, *names: str) -> Arguments:
     return {name: arguments[name] for name in names if name in arguments}
 
 
-def _refuse_deep_nesting(arguments: Arguments) -> None:
-    level: list[Any] = [arguments]
-    for _ in range(MAX_NESTING):
+def is_nested_deeper(data: Any, limit: int) -> bool:
+    """Whether JSON has more than `limit` levels of objects and lists. It does not recurse, so any depth is safe."""
+    level: list[Any] = [data] if type(data) in (dict, list) else []
+    for _ in range(limit):
         members = (member for value in level for member in (value.values() if type(value) is dict else value))
         level = [member for member in members if type(member) in (dict, list)]
-        if not level:
-            return
-    raise ToolError("TOO_DEEP", f"The arguments are nested over {MAX_NESTING} levels deep.", "Flatten them.")
+    return bool(level)
 
 
 def validate(

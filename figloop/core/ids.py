@@ -54,6 +54,7 @@ def refuse_null_target(owner: str, given: dict[str, Any], others: set[str]) -> N
     """Some clients send null for each argument that is left out, so null passes if another argument names layers.
 
     Otherwise the null is from an agent's lookup that found nothing, and must not mean the selection or the whole page.
+    `others` are the names of the arguments that are not null.
     """
     nulls = [name for name, value in given.items() if value is None and _TARGET.fullmatch(name)]
     if not nulls or owner in _NEVER_ON_SELECTION or others & {"nodeId", "markup", "snapshot", "clear"}:

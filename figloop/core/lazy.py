@@ -27,7 +27,7 @@ def load(reference: str) -> Any:
 
 
 class UpdateGuard:
-    """An entry of `sys.meta_path`. A new module among old ones would fail, or silently do something else."""
+    """An entry of `sys.meta_path` that refuses modules changed since the start: they may not fit the loaded ones."""
 
     @staticmethod
     def find_spec(name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:

@@ -10,7 +10,7 @@ from figloop.core.results import TEXT_BUDGET, fitting, some_of
 
 _BUDGET = TEXT_BUDGET * 2 // 3  # characters
 _PLACES_SHOWN = 30
-_QUOTED = 500  # characters of a line
+_QUOTED_LENGTH = 500  # characters of a line
 
 
 def combined(mistakes: Sequence[ToolError]) -> ToolError:
@@ -31,7 +31,7 @@ def combined(mistakes: Sequence[ToolError]) -> ToolError:
 def quoting(error: ToolError, lines: Sequence[str]) -> ToolError:
     """Adds the text of the error's line."""
     if 0 < error.details.get("line", 0) <= len(lines):
-        error.details["text"] = lines[error.details["line"] - 1].strip()[:_QUOTED]
+        error.details["text"] = lines[error.details["line"] - 1].strip()[:_QUOTED_LENGTH]
     return error
 
 
@@ -62,11 +62,11 @@ def parsed_without_mistakes(
         return parse(given), []
     except ToolError:
         alone = {name: refusal({name: value}) for name, value in given.items()}
-    sound = {name: value for name, value in given.items() if not alone[name]}
-    if clash := refusal(sound):  # such as two names for one property
+    valid = {name: value for name, value in given.items() if not alone[name]}
+    if clash := refusal(valid):  # such as two names for one property
         note(clash)
     for name, error in alone.items():
         # One property can need another, as fit needs src.
-        if error and (clash or refusal({**sound, name: given[name]})):
+        if error and (clash or refusal({**valid, name: given[name]})):
             note(error)
-    return ({}, list(given)) if clash else (parse(sound), [name for name in given if name not in sound])
+    return ({}, list(given)) if clash else (parse(valid), [name for name in given if name not in valid])

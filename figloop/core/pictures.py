@@ -48,12 +48,13 @@ def pixel_size(data: bytes) -> tuple[int, int]:
 
 
 def add_pictures(context: Context, result: Result, node_ids: Sequence[str]) -> None:
-    """Shows layers after a write. It never raises, since the write has succeeded whatever happens here."""
+    """Shows layers after a write. It never raises, since the write has already succeeded."""
     try:
         pictures = render(context, node_ids[:MAX_SHOWN], "png", maxSide=PICTURE_MAX_SIDE)
     except ToolError as error:
-        return result.add(f"No picture: {error.message}")
-    return show(context, result, pictures, len(node_ids))
+        result.add(f"No picture: {error.message}")
+    else:
+        show(context, result, pictures, len(node_ids))
 
 
 def show(context: Context, result: Result, pictures: list[Picture], wanted: int) -> None:

@@ -102,4 +102,4 @@ def _mixed(parts: list[str]) -> Color:
     first = first if first is not None else 0.5 if second is None else 1 - second
     second = 1 - first if second is None else second
     mixed = mix(colors[0], colors[1], second / (first + second or 1), method)
-    return mixed._replace(a=mixed.a * min(1, first + second))
+    return mixed.faded(min(1, first + second))

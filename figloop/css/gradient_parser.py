@@ -24,7 +24,6 @@ _METHOD = re.compile(r"\bin ([\w-]+(?: \w+ hue)?)")
 _PLACES = {"left": 0.0, "top": 0.0, "center": 0.5, "right": 1.0, "bottom": 1.0}
 EDGES = {"top": (0.5, 0.0), "right": (1.0, 0.5), "bottom": (0.5, 1.0), "left": (0.0, 0.5)}
 _SIDE_OF_ANGLE = {0: "top", 90: "right", 180: "bottom", 270: "left"}
-RADIAL_HANDLES = ((0.5, 0.5), (1.0, 0.5), (0.5, 1.0))
 CONIC_HANDLES = ((0.5, 0.5), (0.5, 0.0), (1.0, 0.5))  # a conic gradient starts at the top
 
 

@@ -42,7 +42,7 @@ def svg_gradient(paint: Paint, name: str, width: float, height: float) -> str:
     back = gradient_transform(paint.type, paint.handles).inverse()
     matrix = " ".join(show_number(part * scale, 5) for part, scale in zip(back, (width, height) * 3))
     stops = "".join(
-        f'<stop offset="{show_number(position, 4)}" stop-color="{color._replace(a=color.a * paint.opacity).hex}"/>'
+        f'<stop offset="{show_number(position, 4)}" stop-color="{color.faded(paint.opacity).hex}"/>'
         for position, color, _ in paint.stops
     )
     is_linear = paint.type == "GRADIENT_LINEAR"

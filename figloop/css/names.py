@@ -28,16 +28,16 @@ def css_names(system: DesignSystem) -> dict[str, str]:
 
     Code syntax is honoured first. Names that would collide get their collection in front, and then a number.
     """
-    claims: dict[str, list[Variable]] = {}
+    by_name: dict[str, list[Variable]] = {}
     for variable in system.variables.values():
-        claims.setdefault(css_name(variable.name, variable.code_syntax.get("WEB", "")), []).append(variable)
+        by_name.setdefault(css_name(variable.name, variable.code_syntax.get("WEB", "")), []).append(variable)
     names = {}
-    taken = UniqueNames(claims)
-    for name, rivals in claims.items():
-        chosen = [variable for variable in rivals if _from_code_syntax(variable.code_syntax.get("WEB", ""))]
-        is_one_collection = len({variable.collection.id for variable in rivals}) == 1
-        keeper = chosen[0] if chosen else rivals[0] if is_one_collection else None
-        for variable in rivals:
+    taken = UniqueNames(by_name)
+    for name, namesakes in by_name.items():
+        explicit = [variable for variable in namesakes if _from_code_syntax(variable.code_syntax.get("WEB", ""))]
+        is_one_collection = len({variable.collection.id for variable in namesakes}) == 1
+        keeper = explicit[0] if explicit else namesakes[0] if is_one_collection else None
+        for variable in namesakes:
             prefixed = name if is_one_collection else f"--{slug(variable.collection.name)}-{name[2:]}"
             names[variable.id] = name if variable is keeper else taken.claim(prefixed)
     return names

@@ -13,4 +13,4 @@ class References(ABC):
         """`var(--name)` where the variable with this id can stand for the value; otherwise the value."""
 
     def color(self, color: Color, variable: str | None, opacity: float = 1) -> str:
-        return self.refer(variable, (color if opacity == 1 else color._replace(a=color.a * opacity)).hex)
+        return self.refer(variable, color.faded(opacity).hex)

@@ -19,7 +19,7 @@ class BadValue(ValueError):
 
 
 class Unsupported(BadValue):
-    """A sound value that no variable or style can hold."""
+    """A valid value that no variable or style can hold."""
 
 
 def shown(text: str) -> str:

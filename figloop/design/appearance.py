@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from figloop.design.geometry import IDENTITY, Matrix, gradient_handles
-from figloop.design.model import NOTHING, Color, Effect, LayoutGrid, Paint, Stop
+from figloop.design.model import LAYOUT_GRID_COLOR, NOTHING, Color, Effect, LayoutGrid, Paint, Stop
 
 Json = Mapping[str, Any]
 
@@ -82,7 +82,7 @@ def read_layout_grid(raw: Json) -> LayoutGrid:
     return LayoutGrid(
         str(raw["pattern"]),
         bool(raw.get("visible", True)),
-        read_color(raw["color"]) if "color" in raw else Color(1, 0, 0, 0.1),
+        read_color(raw["color"]) if "color" in raw else LAYOUT_GRID_COLOR,
         str(raw.get("alignment", "STRETCH")),
         int(raw.get("count") or -1),  # the Plugin API's Infinity arrives as null
         float(raw.get("sectionSize", 0)),

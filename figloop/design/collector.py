@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 @contextlib.contextmanager
 def collector_paused() -> Iterator[None]:
-    """While a tree only grows, the collector would search it again and again, for nearly half of the time."""
+    """A growing tree has no garbage, yet the collector would spend nearly half of the time searching it."""
     was_on = gc.isenabled()
     gc.disable()
     try:

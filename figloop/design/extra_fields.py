@@ -9,11 +9,12 @@ from figloop.design.model import Layer
 
 _POINT = {"x": float, "y": float}
 _END = {"endpointNodeId?": str, "magnet?": str, "position?": _POINT}
-# A type, a list of one shape, or an object whose members may be optional (?). Other members are kept as they are.
+# The shape of each field's JSON: a type, a list of one shape, or a dict of shapes, where "?" marks an optional member.
 SHAPES: dict[str, Any] = {
     **dict.fromkeys(("pointCount", "numRows", "numColumns", "numberOfFixedChildren"), int),
     **dict.fromkeys(("innerRadius", "strokeMiterLimit"), float),
     **dict.fromkeys(("authorVisible", "isWideWidth", "isSkippedSlide", "sectionContentsHidden", "unreadable"), bool),
+    **dict.fromkeys(("hasStyledUnderline", "preserveRatio"), bool),
     **dict.fromkeys(("booleanOperation", "shapeType", "codeLanguage", "connectorLineType"), str),
     **dict.fromkeys(("gridAutoTracks", "gridItemsPositioning"), str),
     **dict.fromkeys(("connectorStartStrokeCap", "connectorEndStrokeCap"), str),
@@ -21,7 +22,6 @@ SHAPES: dict[str, Any] = {
     **dict.fromkeys(("devStatus", "targetAspectRatio"), dict),
     "complexStrokeProperties": {"strokeType?": str},
     "variableWidthStrokeProperties": {"widthProfile?": str},
-    **dict.fromkeys(("hasStyledUnderline", "preserveRatio"), bool),
     "arcData": {"startingAngle": float, "endingAngle": float, "innerRadius": float},
     "exportSettings": [{"format": str, "constraint?": {"type": str, "value": float}}],
     "flow": str,
@@ -35,8 +35,10 @@ _REST_NAMES = {"count": "pointCount", "starInnerScale": "innerRadius"}
 
 def read_extra_fields(node: Json) -> dict[str, Any]:
     fields = {name: _coerced(node[name], SHAPES[name]) for name in SHAPES.keys() & node if node[name] is not None}
-    for name in _REST_NAMES.keys() & node if node["type"] in ("STAR", "REGULAR_POLYGON") else ():
-        fields.setdefault(_REST_NAMES[name], SHAPES[_REST_NAMES[name]](node[name]))
+    if node["type"] in ("STAR", "REGULAR_POLYGON"):
+        for rest_name, name in _REST_NAMES.items():
+            if rest_name in node:
+                fields.setdefault(name, SHAPES[name](node[rest_name]))
     if any(override and "fills" in override for override in (node.get("fillOverrideTable") or {}).values()):
         fields["mixedFields"] = list(dict.fromkeys([*fields.get("mixedFields", ()), "fills"]))
     return fields

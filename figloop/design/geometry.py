@@ -130,12 +130,12 @@ def union(boxes: list[Box]) -> Box:
 
 # Where a gradient's three handles lie in the space that Figma's gradientTransform maps a layer into.
 _LINEAR_HANDLES = ((0.0, 0.5), (1.0, 0.5), (0.0, 1.0))
-_ROUND_HANDLES = ((0.5, 0.5), (1.0, 0.5), (0.5, 1.0))
+RADIAL_HANDLES = ((0.5, 0.5), (1.0, 0.5), (0.5, 1.0))
 
 
 def gradient_handles(kind: str, transform: Matrix) -> tuple[Point, ...]:
     back = transform.inverse()
-    return tuple(back.apply(*point) for point in (_LINEAR_HANDLES if kind == "GRADIENT_LINEAR" else _ROUND_HANDLES))
+    return tuple(back.apply(*point) for point in (_LINEAR_HANDLES if kind == "GRADIENT_LINEAR" else RADIAL_HANDLES))
 
 
 def gradient_transform(kind: str, handles: Sequence[Point]) -> Matrix:
@@ -143,4 +143,4 @@ def gradient_transform(kind: str, handles: Sequence[Point]) -> Matrix:
         (x0, y0), (x1, y1), (x2, y2) = points
         return Matrix(x1 - x0, y1 - y0, x2 - x0, y2 - y0, x0, y0)
 
-    return frame(_LINEAR_HANDLES if kind == "GRADIENT_LINEAR" else _ROUND_HANDLES).times(frame(handles).inverse())
+    return frame(_LINEAR_HANDLES if kind == "GRADIENT_LINEAR" else RADIAL_HANDLES).times(frame(handles).inverse())

@@ -36,12 +36,16 @@ class Color(NamedTuple):
         r, g, b, a = (int(max(0, min(1, channel)) * 255 + 0.5) for channel in self)
         return f"#{r:02x}{g:02x}{b:02x}" + ("" if a == 255 else f"{a:02x}")
 
+    def faded(self, opacity: float) -> Color:
+        return self._replace(a=self.a * opacity)
+
     def mixed(self, other: Color, share: float) -> Color:
         return Color(*(a + (b - a) * share for a, b in zip(self, other)))
 
 
 BLACK = Color(0, 0, 0)
 WHITE = Color(1, 1, 1)
+LAYOUT_GRID_COLOR = Color(1, 0, 0, 0.1)  # Figma's default
 
 
 class Sides(NamedTuple):
@@ -104,7 +108,7 @@ class Effect(NamedTuple):
 
 
 class LayoutGrid(NamedTuple):
-    """Guides drawn over a frame; not grid layout."""
+    """Guides drawn over a frame. Auto layout's grid is a `Layout`."""
 
     pattern: str  # COLUMNS, ROWS or GRID
     visible: bool
@@ -415,7 +419,7 @@ class Design:
     snapshot: Path | None = None  # None for a live file
     vectors: dict[str, Path] = field(default_factory=dict)  # a snapshot's SVGs of whole layers, by layer id
     images: dict[str, Path] = field(default_factory=dict)  # its bitmaps of whole layers, by layer id
-    has_shared_pictures: bool = False  # `vectors` and `images` come from mapping.json, so may be another's
+    has_shared_pictures: bool = False  # `vectors` and `images` come from mapping.json, so may be another export's
     image_fills: dict[str, Path] = field(default_factory=dict)  # its original images, by Paint.image
 
     @property

@@ -31,8 +31,11 @@ from figloop.design.stripped import infer_references, infer_strokes_in_layout
 from figloop.design.typography import read_text
 
 _TYPES = {"CANVAS": "PAGE", "REGULAR_POLYGON": "POLYGON"}
-_CONSTRAINTS = {"LEFT": "MIN", "TOP": "MIN", "RIGHT": "MAX", "BOTTOM": "MAX"}
-_CONSTRAINTS.update(LEFT_RIGHT="STRETCH", TOP_BOTTOM="STRETCH")
+_CONSTRAINTS = {
+    **dict.fromkeys(("LEFT", "TOP"), "MIN"),
+    **dict.fromkeys(("RIGHT", "BOTTOM"), "MAX"),
+    **dict.fromkeys(("LEFT_RIGHT", "TOP_BOTTOM"), "STRETCH"),
+}
 PADDING_FIELDS = ("paddingTop", "paddingRight", "paddingBottom", "paddingLeft")
 CORNER_FIELDS = ("topLeftRadius", "topRightRadius", "bottomRightRadius", "bottomLeftRadius")
 STROKE_FIELDS = ("strokeTopWeight", "strokeRightWeight", "strokeBottomWeight", "strokeLeftWeight")
@@ -237,7 +240,7 @@ def _read_layout(layer: Layer, node: Json) -> None:
     if get("layoutAlign") in ("MIN", "CENTER", "MAX"):
         layer.align_self = node["layoutAlign"]
     outer = layer.parent.layout if layer.parent else None
-    # A layer that is in no cell yet is at -1.
+    # Figma gives the row -1 for a layer that is in no cell yet.
     if outer and outer.mode == "GRID" and not layer.is_absolute and get("gridRowAnchorIndex", 0) >= 0:
         layer.cell = Cell(
             int(get("gridRowAnchorIndex", 0)),

@@ -69,7 +69,7 @@ def is_target(design: Design, layer: Layer) -> bool:
 def is_disabled(design: Design, layer: Layer) -> bool:
     """WCAG exempts controls that cannot be used, and all that they hold."""
     for outer in (layer, *layer.ancestors()):
-        states = [f"{held.name}={held.value}" for held in outer.properties if held.type in ("VARIANT", "BOOLEAN")]
+        states = [f"{prop.name}={prop.value}" for prop in outer.properties if prop.type in ("VARIANT", "BOOLEAN")]
         if outer.type not in ("PAGE", "TEXT") and any(_DISABLED.search(_spaced(one)) for one in (outer.name, *states)):
             return True
         if outer.opacity <= _DIMMED + 0.001 and control_name(design, outer) and outer.type != "TEXT":

@@ -1,7 +1,7 @@
-"""Which pictures of a folder's mapping.json belong to a snapshot.
+"""Which pictures of a folder's mapping.json belong to a snapshot. Exports of figloop 0.1.0 share one such file.
 
-That file has layer ids alone, and ids repeat from one Figma file to the next. So a picture is held against its layer,
-and against the layers with that id in the snapshots beside it.
+It lists only layer ids, and ids repeat from one Figma file to the next. So each picture is compared with its layer,
+and with the layers that have the same id in the other snapshots of the folder.
 """
 
 from __future__ import annotations
@@ -89,14 +89,14 @@ class _Claim:
 
     @functools.cached_property
     def _well_named(self) -> set[Path]:
-        """0.1.0 named a picture after the first layer with that drawing, which may be in a call's other export."""
+        """A picture is named after the first layer with that drawing, perhaps one in another snapshot."""
         named = {
             self._files[layer.id] for layer in self.layers.values() if _is_named_after(self._files[layer.id], layer)
         }
         return named | {file for layer, file in self._files.items() if layer not in self.layers}
 
     def strength(self, layer_id: str) -> tuple[int, bool, bool, int]:
-        """0.1.0 wrote no pictures for a REST reply."""
+        """Of two snapshots, the stronger owns the picture. One without a file key is a REST reply, which saved none."""
         verdict, is_named = self.verdict(layer_id), _is_named_after(self._files[layer_id], self.layers[layer_id])
         return verdict, is_named, bool(self._design.file_key), len(self.layers)
 
@@ -109,7 +109,7 @@ class _Claim:
 
 def _is_named_after(file: Path, layer: Layer) -> bool:
     stem, name, layer_id = (re.sub(r"[\W_]", "", text.lower()) for text in (file.stem, layer.name, layer.id))
-    # 0.1.0 kept five words, only the values of a variant's name, an "n" before a digit, and numbered namesakes.
+    # A file name has up to five words of the layer's name, "n" before a leading digit, and a number if it was taken.
     words = re.findall(r"[^\W_]+", re.sub(r"^n(?=\d)|-\d{1,3}$", "", file.stem.lower()))
     return name in stem or layer_id in stem or not name.isascii() or all(word in name for word in words)
 

@@ -1,4 +1,4 @@
-"""Some tools strip fields from an export. What remains often tells them for certain."""
+"""Restores fields that some tools strip from an export, where the remaining fields leave no doubt."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from figloop.design.model import Layer
 
 
 def infer_strokes_in_layout(layer: Layer) -> None:
-    """The children's places tell whether strokes take room."""
+    """Sets `includes_strokes` if the children are inset by the stroke as well as by the padding."""
     layout = layer.layout
     if not layout or not layer.strokes or layout.includes_strokes:
         return
@@ -25,25 +25,25 @@ def infer_strokes_in_layout(layer: Layer) -> None:
 
 
 def infer_references(instance: Layer) -> None:
-    """Links a component property to a layer, if they are the only two that hold a value."""
-    open_keys: dict[tuple[str, str | bool], list[str]] = {}
-    for held in instance.properties:
-        if held.type in ("TEXT", "INSTANCE_SWAP"):
-            open_keys.setdefault((held.type, held.value), []).append(held.key)
-    if not open_keys or instance.type != "INSTANCE":
+    """Links a component property to a layer if they have the same value, and no other property or layer has it."""
+    keys_by_value: dict[tuple[str, str | bool], list[str]] = {}
+    for prop in instance.properties:
+        if prop.type in ("TEXT", "INSTANCE_SWAP"):
+            keys_by_value.setdefault((prop.type, prop.value), []).append(prop.key)
+    if not keys_by_value or instance.type != "INSTANCE":
         return
-    holders: dict[tuple[str, str | bool], list[Layer]] = {}
+    layers_by_value: dict[tuple[str, str | bool], list[Layer]] = {}
     pending = list(instance.children)
     while pending:
         layer = pending.pop()
         if layer.references:
             return
         if layer.component:
-            holders.setdefault(("INSTANCE_SWAP", layer.component), []).append(layer)
+            layers_by_value.setdefault(("INSTANCE_SWAP", layer.component), []).append(layer)
         elif layer.text:
-            holders.setdefault(("TEXT", layer.text.characters), []).append(layer)
+            layers_by_value.setdefault(("TEXT", layer.text.characters), []).append(layer)
         else:
             pending.extend(layer.children)
-    for value, keys in open_keys.items():
-        if len(keys) == 1 and len(holders.get(value, ())) == 1:
-            holders[value][0].references = {"characters" if value[0] == "TEXT" else "mainComponent": keys[0]}
+    for value, keys in keys_by_value.items():
+        if len(keys) == 1 and len(layers_by_value.get(value, ())) == 1:
+            layers_by_value[value][0].references = {"characters" if value[0] == "TEXT" else "mainComponent": keys[0]}

@@ -54,17 +54,13 @@ class DesignSystem:
             variable = self.variables[value.id]
         return None
 
-    def parts_of(self, composed: Json) -> tuple[Value, Value]:
-        """The colour, and the opacity as a percentage."""
-        return read_value(composed["color"]), read_value(composed["opacity"])
-
     def flatten(self, value: Json) -> Color | None:
         """A composed colour in the default modes; None for any other value."""
         if not is_composed(value):
             return None
         color, opacity = (
             self.resolve(self.variables[part.id]) if isinstance(part, Alias) and part.id in self.variables else part
-            for part in self.parts_of(value)
+            for part in composed_parts(value)
         )
         color = self.flatten(color) if isinstance(color, dict) else color
         if not isinstance(color, Color) or not isinstance(opacity, (int, float)):
@@ -89,11 +85,15 @@ class DesignSystem:
     def reference(self, item: Variable | Style) -> str:
         """The shortest text by which markup and commands find this item, without the "$"."""
         if isinstance(item, Style):
-            return item.name if self._uses[item.type, item.name] == 1 else f"{item.name}#{item.id}"
-        if self._uses["", item.name] == (0 if item.remote else 1):
+            return item.name if self._name_counts[item.type, item.name] == 1 else f"{item.name}#{item.id}"
+        if self._name_counts["", item.name] == (0 if item.remote else 1):
             return item.name
         qualified = f"{item.collection.name}::{item.name}"
-        is_clear = self._uses[item.collection.id, item.name] == self._uses["collection", item.collection.name] == 1
+        is_clear = (
+            self._name_counts[item.collection.id, item.name]
+            == self._name_counts["collection", item.collection.name]
+            == 1
+        )
         return qualified if is_clear and not item.remote else f"{item.name}#{item.id}"
 
     @cached_property
@@ -101,7 +101,8 @@ class DesignSystem:
         return [variable for variable in self.variables.values() if not variable.remote]
 
     @cached_property
-    def _uses(self) -> Counter[tuple[str, str]]:
+    def _name_counts(self) -> Counter[tuple[str, str]]:
+        """How often each name occurs in each scope: a style type, "collection", a collection's id, or "" for all."""
         uses = Counter((style.type, style.name) for style in self.styles)
         uses.update(("collection", item.name) for item in self.collections.values() if not item.remote)
         uses.update((scope, item.name) for item in self.local_variables for scope in ("", item.collection.id))
@@ -174,8 +175,21 @@ def read_value(value: Any) -> Value:
 
 
 def is_composed(value: Json) -> bool:
-    """A colour and an opacity, of which at least one is an alias."""
+    """Whether the value is a colour with a separate opacity. At least one of the two is an alias."""
     return "color" in value and "opacity" in value
+
+
+def composed_parts(composed: Json) -> tuple[Value, Value]:
+    """The colour, and the opacity as a percentage."""
+    return read_value(composed["color"]), read_value(composed["opacity"])
+
+
+def by_collection(variables: Iterable[Variable]) -> dict[str, list[Variable]]:
+    """The variables by the id of their collection, in their order."""
+    members: dict[str, list[Variable]] = {}
+    for variable in variables:
+        members.setdefault(variable.collection.id, []).append(variable)
+    return members
 
 
 def plugin_value(value: Value) -> Any:

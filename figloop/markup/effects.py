@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from figloop.core.results import compact
 from figloop.css.numbers import is_number, number, show_number, whole
 from figloop.css.syntax import BadValue, call, choose, shown, split, word_for
-from figloop.design.model import Color, Effect, LayoutGrid
+from figloop.design.model import LAYOUT_GRID_COLOR, Effect, LayoutGrid
 from figloop.markup import values as v
 from figloop.markup.paints import BLEND_MODES
 from figloop.markup.values import Names, Values
@@ -21,7 +21,6 @@ _REQUIRED: dict[str, Values] = {
     | {"lightIntensity": 0.8, "lightAngle": -45},
     "TEXTURE": {"visible": True, "radius": 4, "noiseSize": 4, "clipToShape": False},
 }
-_GRID_COLOR = Color(1, 0, 0, 0.1)
 
 
 def _length(word: str) -> float:
@@ -120,7 +119,7 @@ def _layout_grid(item: str) -> Values:
     first, *words = split(item)
     name, amount = call(first)
     grid: Values = {"pattern": choose(name or first, v.words_for("COLUMNS ROWS GRID")), "visible": True}
-    grid["color"] = _GRID_COLOR._asdict()
+    grid["color"] = LAYOUT_GRID_COLOR._asdict()
     if name == "grid":
         grid["sectionSize"] = v.bindable(amount, _length)
     else:
@@ -161,6 +160,6 @@ def _show_layout_grid(grid: LayoutGrid, names: Names) -> str:
             words.append(setting("gutter", "gutterSize", grid.gutter))
         if grid.offset and grid.alignment != "CENTER":
             words.append(setting("margin", "offset", grid.offset))
-    if grid.color.hex != _GRID_COLOR.hex:
+    if grid.color.hex != LAYOUT_GRID_COLOR.hex:
         words.append(grid.color.hex)
     return " ".join(words) + ("" if grid.visible else " hidden")

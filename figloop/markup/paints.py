@@ -9,14 +9,13 @@ from figloop.css.gradient_parser import (
     CONIC_HANDLES,
     EDGES,
     GRADIENT_TYPES,
-    RADIAL_HANDLES,
     handles_towards,
     is_gradient,
     parse_gradient,
 )
 from figloop.css.numbers import fraction, number, percent, show_number, show_numbers
 from figloop.css.syntax import BadValue, call, choose, split, word_for
-from figloop.design.geometry import Matrix, Point
+from figloop.design.geometry import RADIAL_HANDLES, Matrix, Point
 from figloop.design.model import Paint
 from figloop.markup import values as v
 from figloop.markup.values import Names, Values

@@ -14,7 +14,7 @@ from figloop.css.syntax import css_string
 from figloop.design.appearance import bound_variables, read_effect, read_paints
 from figloop.design.model import Alias, Collection, Color, Style, Value, Variable
 from figloop.design.typography import is_italic, weight_named
-from figloop.design.variables import DesignSystem, Json, aliases_in, is_composed
+from figloop.design.variables import DesignSystem, Json, aliases_in, by_collection, composed_parts, is_composed
 from figloop.tokens.units import (
     REM,
     alias_chain,
@@ -88,14 +88,12 @@ class Stylesheet:
         self.style_names = {style.id: free.claim("--" + slug(style.name)) for style in system.styles}
 
     def css(self) -> str:
-        members: dict[str, list[Variable]] = {}
-        for variable in self.part.variables.values():
-            members.setdefault(variable.collection.id, []).append(variable)
+        members = by_collection(self.part.variables.values())
         blocks = [block for variables in members.values() for block in self._collection(variables)]
         styles = {self.style_names[style.id]: value for style, value in self._style_values()}
         if styles:
-            moded = [key for key in members if len(self.system.collections[key].modes) > 1]
-            selector = ", ".join([":root", *(f"[{self.attributes[key]}]" for key in moded)])
+            with_modes = [key for key in members if len(self.system.collections[key].modes) > 1]
+            selector = ", ".join([":root", *(f"[{self.attributes[key]}]" for key in with_modes)])
             blocks.append("/* Styles */\n" + _block(selector, styles))
         return "\n".join(blocks)
 
@@ -103,7 +101,11 @@ class Stylesheet:
         collection = variables[0].collection
         own = self.attributes[collection.id]
         # var() is resolved where it is declared, so an alias is declared again wherever its target's mode changes.
-        others = [f"[{self.attributes[key]}]" for key in self._moded_targets(variables) if key != collection.id]
+        others = [
+            f"[{self.attributes[key]}]"
+            for key in self._target_collections_with_modes(variables)
+            if key != collection.id
+        ]
         for mode, word in mode_slugs(collection).items():
             chosen = [f'[{own}="{word}"]'] if len(collection.modes) > 1 else []
             if mode == collection.default_mode:
@@ -114,7 +116,7 @@ class Stylesheet:
             title = f"{collection.name}: {collection.modes[mode]}" if chosen else collection.name
             yield _comment(title) + "\n" + _block(", ".join(selectors), values)
 
-    def _moded_targets(self, variables: list[Variable]) -> list[str]:
+    def _target_collections_with_modes(self, variables: list[Variable]) -> list[str]:
         reached = self.system.with_targets(variable.id for variable in variables)
         collections = (self.system.variables[key].collection for key in reached)
         return sorted({collection.id for collection in collections if len(collection.modes) > 1})
@@ -153,7 +155,7 @@ class Stylesheet:
 
     def _composed(self, value: Json) -> str:
         if is_composed(value):
-            color, opacity = self.system.parts_of(value)
+            color, opacity = composed_parts(value)
             if isinstance(opacity, Alias) and self.units.get(opacity.id) != "%":
                 opacity = self.system.resolve(self.system.variables[opacity.id]) or 0
             return f"color-mix(in srgb, {self._literal(color, '')} {self._literal(opacity, '%')}, transparent)"
@@ -225,21 +227,21 @@ class Stylesheet:
                 if namespace == "breakpoint":  # a media query cannot hold var()
                     end, size = alias_chain(self.system, variable)[-1], self.system.resolve(variable)
                     value = self._own_literal(end, size) if is_in_rem(end) else self._literal(size, "px")
-                theme[free.claim(_themed(namespace, words, self.names[variable.id]))] = value
+                theme[free.claim(_theme_name(namespace, words, self.names[variable.id]))] = value
         for style, value in self._style_values():
             name = self.style_names[style.id]
             if style.type == "TEXT":
-                font, key = self._font(style.fields), free.claim(_themed("text", "text|typography", name))
+                font, key = self._font(style.fields), free.claim(_theme_name("text", "text|typography", name))
                 theme[key] = font["font-size"]
                 theme.update(
                     {f"{key}--{part}": font[part] for part in ("line-height", "letter-spacing", "font-weight")}
                 )
-                theme[free.claim(_themed("font", "text|typography|font", name))] = font["font-family"]
+                theme[free.claim(_theme_name("font", "text|typography|font", name))] = font["font-family"]
             elif style.type == "EFFECT" and not value.startswith("blur("):
-                theme[free.claim(_themed("shadow", "shadows?", name))] = value
+                theme[free.claim(_theme_name("shadow", "shadows?", name))] = value
             elif style.type == "PAINT":
                 namespace = "color" if re.match("#|var|color-mix", value) else "background-image"
-                theme[free.claim(_themed(namespace, "colou?rs?", name))] = f"var({name})"
+                theme[free.claim(_theme_name(namespace, "colou?rs?", name))] = f"var({name})"
         return _block("@theme inline reference", theme) + "\n" + self.css()
 
     def _namespace(self, variable: Variable) -> tuple[str, str]:
@@ -261,7 +263,7 @@ class Stylesheet:
         return ("spacing", "spacing|space") if self.units[variable.id] == "px" else ("", "")
 
 
-def _themed(namespace: str, words: str, name: str) -> str:
+def _theme_name(namespace: str, words: str, name: str) -> str:
     """`--space-4` gives `--spacing-4`. Tailwind reads "--" within a name as the start of a sub-property."""
     rest = re.sub(rf"^({words})-(?=.)", "", re.sub("-+", "-", name[2:]))
     return f"--{namespace}-{rest}"

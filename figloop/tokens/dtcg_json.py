@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from typing import Any
 
+from figloop.core.arguments import is_nested_deeper
 from figloop.css.syntax import BadValue
 from figloop.design.variables import Json
 from figloop.tokens.dtcg_names import ALIAS, PIECES
@@ -27,11 +28,7 @@ def parse(data: bytes, name: str = "The token file") -> Any:
             message = f"{name} is not JSON: line {error.lineno} has a comment, or a name or comma as in JSON5."
             raise bad_file(message, "Convert it to JSON, as with: npx json5 FILE") from None
         raise bad_file(f"{name} is not JSON: {error}.") from None
-    level = [document] if isinstance(document, (dict, list)) else []
-    for _ in range(MAX_DEPTH):
-        members = (member for item in level for member in (item.values() if isinstance(item, dict) else item))
-        level = [member for member in members if isinstance(member, (dict, list))]
-    if level:
+    if is_nested_deeper(document, MAX_DEPTH):
         raise too_deep()
     return document
 

@@ -10,7 +10,7 @@ from figloop.css.numbers import PX_PER_REM
 from figloop.design.appearance import bound_variables, read_effect, read_paints
 from figloop.design.model import Alias, Color, Style, Value, Variable
 from figloop.design.typography import weight_named
-from figloop.design.variables import DesignSystem, Json, read_value
+from figloop.design.variables import DesignSystem, Json, by_collection, read_value
 from figloop.tokens.dtcg_names import EXTENSION, ROOT, checksum, escape_name, escape_text, split_at_braces
 from figloop.tokens.styles import spelling, style_attributes
 from figloop.tokens.units import (
@@ -57,9 +57,7 @@ class _DtcgWriter:
         self.group_names = UniqueNames(separator="~")
 
     def document(self) -> Json:
-        members: dict[str, list[Variable]] = {key: [] for key in self.system.collections}
-        for variable in self.system.variables.values():
-            members[variable.collection.id].append(variable)
+        members = by_collection(self.system.variables.values())
         for collection in self.system.collections.values():
             about = {
                 "collection": collection.name,
@@ -68,7 +66,8 @@ class _DtcgWriter:
                 **({"hidden": True} if collection.hidden else {}),
                 **({"library": True} if collection.remote else {}),
             }
-            self.paths.update(_paths(self._group(collection.name, split_at_braces(about)), members[collection.id]))
+            group = self._group(collection.name, split_at_braces(about))
+            self.paths.update(_paths(group, members.get(collection.id, [])))
         for variable in self.system.variables.values():
             self._place(self.paths[variable.id], self._variable(variable))
         self._styles()
@@ -117,6 +116,7 @@ class _DtcgWriter:
         value = self._value(values[default], kind, unit)
 
         def is_inexact(item: Value) -> bool:
+            """Whether `$value` can only approximate it, so that the extension must keep the exact value."""
             return isinstance(item, dict) or (isinstance(item, str) and kind == "fontWeight")
 
         if "/".join(self.paths[variable.id][1:]) != variable.name:

@@ -9,7 +9,7 @@ from typing import Any
 from figloop.core.context import Arguments, Context
 from figloop.core.results import compact
 from figloop.css.numbers import show_number
-from figloop.tokens.paging import census, word_filter
+from figloop.tokens.paging import summary_of, word_filter
 
 _DESCRIPTION_SHOWN = 120
 _FEW = 3  # so few matches are shown in full
@@ -33,7 +33,7 @@ def component_rows(context: Context, arguments: Arguments, source: str) -> Listi
         rows.append((heading, component_line(item, names, in_full, len(found) <= _KEYS_SHOWN)))
         variants = item.get("variants", ()) if in_full else ()
         rows += [(heading, f"  {compact(one['name'])} id={one['id']} key={one['key']}") for one in variants]
-    return rows, [f"{title}: {census(members, 'components')}" for title, members in groups.items()]
+    return rows, [f"{title}: {summary_of(members, 'components')}" for title, members in groups.items()]
 
 
 def _searched_text(item: Arguments) -> str:
@@ -93,7 +93,7 @@ def team_rows(context: Context, arguments: Arguments) -> Listing:
         rows += [
             (f"# {title}. Bind one as $key.", f"{one['name']} {one['resolvedType']} key={one['key']}") for one in found
         ]
-        overview += [f"{title}: {census([one['name'] for one in found], 'variables')}"] if found else []
+        overview += [f"{title}: {summary_of([one['name'] for one in found], 'variables')}"] if found else []
     return rows, overview
 
 

@@ -7,8 +7,8 @@ from collections import Counter
 
 from figloop.core.results import compact
 from figloop.design.model import Alias, Collection, Color, Style, Value, Variable
-from figloop.design.variables import DesignSystem, Extension, is_composed, read_value
-from figloop.tokens.paging import census
+from figloop.design.variables import DesignSystem, Extension, by_collection, composed_parts, is_composed
+from figloop.tokens.paging import summary_of
 from figloop.tokens.styles import TEXT_DEFAULTS, spelling, style_attributes
 from figloop.tokens.units import plain_number
 
@@ -37,19 +37,17 @@ def token_rows(system: DesignSystem, part: DesignSystem, details: bool) -> list[
     names = spelling(references)
     for style in part.styles:
         attributes = style_attributes(style, names).items()
-        said = [f"{name}={compact(text)}" for name, text in attributes if TEXT_DEFAULTS.get(name) != text]
-        line = " ".join([_name(system.reference(style)), *said]) + _notes(style, details)
+        pairs = [f"{name}={compact(text)}" for name, text in attributes if TEXT_DEFAULTS.get(name) != text]
+        line = " ".join([_name(system.reference(style)), *pairs]) + _notes(style, details)
         rows.append((f"# {style.type.title()} styles", line))
     return rows
 
 
 def overview(part: DesignSystem) -> list[str]:
     """The collections, groups and styles that a listing can be filtered by."""
-    names: dict[str, list[str]] = {key: [] for key in part.collections}
-    for variable in part.variables.values():
-        names[variable.collection.id].append(variable.name)
+    names = {key: [item.name for item in items] for key, items in by_collection(part.variables.values()).items()}
     lines = [
-        f"{collection.name} ({' | '.join(collection.modes.values())}): {census(names[key], 'variables')}"
+        f"{collection.name} ({' | '.join(collection.modes.values())}): {summary_of(names.get(key, []), 'variables')}"
         for key, collection in part.collections.items()
     ]
     lines += [f"{extension.name}: overrides {len(extension.overrides)} variables" for extension in part.extensions]
@@ -87,6 +85,6 @@ def show_value(value: Value | None, references: dict[str, str]) -> str:
     if isinstance(value, Color):
         return value.hex
     if isinstance(value, dict) and is_composed(value):
-        color, opacity = (show_value(read_value(value[part]), references) for part in ("color", "opacity"))
+        color, opacity = (show_value(part, references) for part in composed_parts(value))
         return f"{color} at {opacity}%"
     return compact(plain_number(value) if isinstance(value, float) else value)

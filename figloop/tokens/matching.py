@@ -12,6 +12,7 @@ from figloop.core.errors import ToolError
 from figloop.css.names import css_name, slug
 from figloop.design.model import Collection, Style, Variable
 from figloop.design.typography import WEIGHT_NAMES
+from figloop.design.variables import by_collection
 from figloop.tokens.css_write import Stylesheet, mode_slugs
 from figloop.tokens.incoming import (
     DEFAULT,
@@ -86,7 +87,7 @@ def pair(wanted: Sequence[tuple[str, str]], existing: Sequence[Known]) -> list[K
 
     Where two wanted items share a key, the one that also has the existing item's name gets it.
     """
-    by_key = {key: item for item in existing for key in (item.origin,) if key}
+    by_key = {item.origin: item for item in existing if item.origin}
     by_key.update((item.key, item) for item in existing if item.key)
     by_name: dict[str, list[Known]] = {}
     for item in reversed(existing):
@@ -119,9 +120,7 @@ class Matching:
             for index, token in enumerate(file.tokens)
         ]
         self.local = [item for item in system.collections.values() if not item.remote]
-        self.members: dict[str, list[Variable]] = {}
-        for variable in system.local_variables:
-            self.members.setdefault(variable.collection.id, []).append(variable)
+        self.members = by_collection(system.local_variables)
         self.sheet = Stylesheet(system) if file.is_css else None
         self.destinations: list[Destination] = []
         self._by_name: dict[str, Destination] = {}
@@ -230,12 +229,12 @@ class Matching:
             match.variable = found
             if self.sheet and not found and css_name(match.name) != match.token.label:
                 match.token.code_syntax = {"WEB": f"var({match.token.label})"}
-        first: dict[str, Match] = {}
         for match in destination.matches:
             if match.variable:
                 match.id = match.variable.id
                 if self.sheet or figma_name(nfc(match.variable.name)) == match.name:
                     match.name = match.variable.name
+        first: dict[str, Match] = {}
         for match in sorted(destination.matches, key=lambda match: not match.variable):
             twin = first.setdefault(match.name, match)
             # Variables that shared a name in the exported file are kept apart by their keys.
@@ -282,9 +281,10 @@ class Matching:
             for name in names:
                 if destination.group.modes.get(name) in destination.unmatched_modes:
                     destination.add_mode(name, destination.group.modes[name], name)
-        for key, word in mode_slugs(existing).items() if existing and self.sheet else ():
-            if word in names and existing:
-                destination.add_mode(word, key, existing.modes[key])
+        if existing and self.sheet:
+            for key, word in mode_slugs(existing).items():
+                if word in names:
+                    destination.add_mode(word, key, existing.modes[key])
         _match_modes_by_name(destination, names)
         if existing and names[0] not in destination.mode_ids:
             default = existing.default_mode
@@ -309,7 +309,7 @@ class Matching:
                     value /= 1000  # Figma's timings are in seconds
                 if variable.type == "STRING" and type(value) in (int, float) and is_font_weight(variable):
                     value = WEIGHT_NAMES.get(value, value)
-                # CSS cannot say everything, so what we would write for the present value stands for that value.
+                # CSS loses precision, so text that equals the export of the present value leaves that value as it is.
                 if (
                     self.sheet
                     and mode_id in variable.values

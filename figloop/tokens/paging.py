@@ -23,8 +23,8 @@ def _folded(text: str) -> str:
     return re.sub("[./_-]", "/", text.casefold())
 
 
-def census(names: Sequence[str], what: str) -> str:
-    """How many there are, and their largest groups."""
+def summary_of(names: Sequence[str], what: str) -> str:
+    """Such as "40 variables; groups: color 30, space 10"."""
     counts = Counter(name.partition("/")[0].strip() for name in names if "/" in name)
     groups = some_of([f"{name} {count}" for name, count in counts.most_common()], _GROUPS_SHOWN)
     return f"{len(names)} {what}" + (f"; groups: {groups}" if groups else "")

@@ -133,7 +133,7 @@ def _convert(layer: Layer, survey: Survey, slack: float, is_root: bool) -> list[
 
 
 def _with_hidden(frame: Layer, hidden: list[Layer], old: list[Layer]) -> list[Layer]:
-    """Each hidden layer goes just above all that lay under it, so that the topmost, which may be fixed, stay so."""
+    """Puts each hidden layer back just above the layers that were under it, so that fixed layers stay on top."""
     if not hidden:
         return frame.children
     heights = {inner.id: height for height, child in enumerate(old) for inner in child.walk()}
@@ -149,7 +149,7 @@ def _with_hidden(frame: Layer, hidden: list[Layer], old: list[Layer]) -> list[La
 
 
 def _arrange(root: Block, survey: Survey, slack: float, pinned: set[int]) -> list[tuple[Layer, float]]:
-    # A file only counts a frame's fixed children, from the last.
+    # Figma's fixed children are always a frame's last ones, so a frame that has some cannot reverse its paint order.
     has_fixed = survey.keep_layers and any(child.scroll_behavior == "FIXED" for child in root.layer.children)
     blocks = members(root.layer, survey)
     pairs = overlaps(blocks)
@@ -189,7 +189,7 @@ def _let_text_grow(layer: Layer) -> None:
     text = layer.text
     if not text or layer.type != "TEXT" or text.auto_resize != "NONE" or text.truncates or text.missing_font:
         return
-    pitch = max(line_height(run.font) for run in text.runs) if text.runs else line_height(text.font)
+    pitch = max(map(line_height, text.fonts))
     paragraphs = len((text.characters + " ").splitlines())
     lines = paragraphs * math.ceil((likely_width(text) + 1) / (max(layer.width, 1) * 0.85))
     most = lines * pitch + (paragraphs - 1) * text.paragraph_spacing

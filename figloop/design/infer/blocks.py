@@ -21,7 +21,7 @@ PATHS = frozenset({"VECTOR", "BOOLEAN_OPERATION", "STAR", "POLYGON"})
 # The fields of Layer that a frame takes over from the shape that is its background.
 SURFACE = ("fills", "strokes", "stroke_weights", "stroke_align", "stroke_join", "dashes", "radii", "corner_smoothing")
 MOST_OVERLAP = 0.9  # of the smaller of two blocks that follow each other
-ICON = 48  # px; the largest
+ICON = 48  # px, the size of the largest icon
 _WIDE = 160  # px; a narrower box keeps its width when its parent is resized
 _MOST_COMPARISONS = 200  # for each box, so that a heap of boxes cannot take quadratic time
 
@@ -80,7 +80,7 @@ class Block:
         self.box = Box(start, y, end - start, height) if axis is X_AXIS else Box(x, start, width, end - start)
 
     def take(self, content: Block) -> None:
-        """Holds the content, without a frame around it if this block can do that frame's work."""
+        """Makes `content` this block's flow. If it is an invisible added frame, its children are taken instead."""
         if content.loose:
             self.axis, self.flow, self.lines = content.axis, content.flow, content.lines
             self.over += content.over
@@ -100,7 +100,7 @@ class Survey:
         self.elastic: dict[str, bool] = {}
         self.words: dict[str, int] = {}  # a hash of the texts in each layer
         self.levels: dict[str, int] = {}  # of nesting below each layer
-        self.tiles: set[str] = set()
+        self.tiles: set[str] = set()  # the layers that are as wide as a sibling with other words
         self.filling = {layer.id for layer in root.walk() if layer.sizing_x == "FILL"}
         self.filling_down = {layer.id for layer in root.walk() if layer.sizing_y == "FILL"}
         self.reach: dict[str, Box] = {}  # of a layer whose children stick out: all of it, in its own coordinates

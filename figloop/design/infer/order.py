@@ -6,10 +6,8 @@ import heapq
 from collections import defaultdict
 
 from figloop.design.geometry import Box, union
-from figloop.design.infer.blocks import Block, NoLayout, Survey, overlaps, weight
+from figloop.design.infer.blocks import Block, NoLayout, Pairs, Survey, overlaps, weight
 from figloop.design.layout import box_in_parent
-
-Pairs = list[tuple[Block, Block]]
 
 
 def reaching_pairs(blocks: list[Block], survey: Survey, shadows: bool) -> Pairs:
@@ -27,8 +25,8 @@ def reaching_pairs(blocks: list[Block], survey: Survey, shadows: bool) -> Pairs:
     return [(owners[low], owners[high]) for low, high in overlaps(list(owners))]
 
 
-def keep_paint_order(root: Block, pairs: Pairs, wishes: Pairs, *, can_reverse: bool) -> None:
-    """The order of `pairs` must be kept. That of `wishes` is kept in each frame where that costs no flow.
+def keep_paint_order(root: Block, pairs: Pairs, preferred: Pairs, *, can_reverse: bool) -> None:
+    """Each pair is a lower and an upper block. `pairs` must keep their order, and `preferred` keep it where they can.
 
     `can_reverse` says whether the root may paint its first child on top.
     """
@@ -39,10 +37,12 @@ def keep_paint_order(root: Block, pairs: Pairs, wishes: Pairs, *, can_reverse: b
             paths[child] = (*paths[frame], child)
             if child.flow or child.over:
                 frames.append(child)
-    (rules, causes), (wished, _) = _by_frame(pairs, paths), _by_frame(wishes, paths)
+    (rules, causes), (preferred_rules, _) = _by_frame(pairs, paths), _by_frame(preferred, paths)
     for frame in frames:
         is_free = can_reverse or frame is not root
-        order = _ordered(frame, rules[frame] + wished[frame], is_free) or _ordered(frame, rules[frame], is_free)
+        order = _ordered(frame, rules[frame] + preferred_rules[frame], is_free) or _ordered(
+            frame, rules[frame], is_free
+        )
         if order is None:
             raise NoLayout(_culprits(frame, rules[frame], causes[frame]))
         frame.layer.children = [block.layer for block in order]
@@ -53,7 +53,7 @@ def _by_frame(pairs: Pairs, paths: dict[Block, tuple[Block, ...]]) -> tuple[dict
     rules: dict[Block, Pairs] = defaultdict(list)
     causes: dict[Block, Pairs] = defaultdict(list)
     for low, high in pairs:
-        if low in paths and high in paths and not _are_same_ink(low, high):
+        if low in paths and high in paths and not _are_same_color_texts(low, high):
             for frame, under, above in zip(paths[low], paths[low][1:], paths[high][1:]):
                 if under is not above:
                     rules[frame].append((under, above))
@@ -71,7 +71,7 @@ def _ordered(frame: Block, rules: Pairs, can_reverse: bool) -> list[Block] | Non
     return order
 
 
-def _are_same_ink(a: Block, b: Block) -> bool:
+def _are_same_color_texts(a: Block, b: Block) -> bool:
     """Two texts of one colour look the same in either order."""
     return bool(a.layer.text and b.layer.text) and a.layer.fills == b.layer.fills
 

@@ -257,7 +257,7 @@ def _stand_beside(row: Block, sidebars: list[Block]) -> None:
     for at, block in enumerate(row.flow):
         lead, trail = block.box.y - row.box.y, row.box.bottom - block.box.bottom
         if lead > EXACT:
-            block = row.flow[at] = _loosened(block)
+            block = row.flow[at] = _wrapped(block)
             block.stretch(Y_AXIS, row.box.y, block.box.bottom + min(lead, trail))
         elif block in sidebars and block.layer.sizing_y == "FIXED" and block.layer.transform.is_upright:
             block.layer.sizing_y = "FILL"
@@ -304,7 +304,8 @@ def _is_misfit(block: Block, axis: Axis, fit: Fit, stretches: bool, slack: float
     return fit.miss(block, axis) > slack + EXACT or (stretches and is_inset and block.elastic and _can_fill(block))
 
 
-def _loosened(block: Block) -> Block:
+def _wrapped(block: Block) -> Block:
+    """The block in an invisible frame that can take padding, unless it is such a frame already."""
     if block.loose:
         return block
     wrapper = added([block], Y_AXIS, "Box")
@@ -316,7 +317,7 @@ def _aligned(block: Block, axis: Axis, fit: Fit, stretches: bool, slack: float) 
     """The block, or a frame around it whose padding makes up for its offset."""
     if not _is_misfit(block, axis, fit, stretches, slack) and not (block.loose and stretches):
         return block
-    block = _loosened(block)
+    block = _wrapped(block)
     lead, trail = max(block.start(axis) - fit.start, 0), max(fit.end - block.end(axis), 0)
     if stretches:
         lead = trail = 0
@@ -337,7 +338,7 @@ def _pad_gaps(frame: Block) -> float:
             if flow[index].loose and not flow[index + 1].loose:
                 flow[index].stretch(axis, flow[index].start(axis), flow[index].end(axis) + owed)
             else:
-                after = flow[index + 1] = _loosened(flow[index + 1])
+                after = flow[index + 1] = _wrapped(flow[index + 1])
                 after.stretch(axis, after.start(axis) - owed, after.end(axis))
             owed = 0
     return least
@@ -397,7 +398,7 @@ def _padding(box: Box, x: Fit, y: Fit) -> Sides:
 
 def _find_wraps(column: Block, slack: float) -> None:
     """Joins rows of like blocks that one wrapping row would place the same."""
-    is_told = column.hint.wraps or column.hint.direction == "GRID"
+    is_hinted = column.hint.wraps or column.hint.direction == "GRID"
 
     def cells(block: Block) -> list[Block]:
         return block.flow if block.loose and block.axis is X_AXIS and not block.over and not block.lines else [block]
@@ -407,7 +408,7 @@ def _find_wraps(column: Block, slack: float) -> None:
         if len(first) < 2 or (len(run) > 1 and abs(gaps([run[-1], block], Y_AXIS)[0] - gaps(run[:2], Y_AXIS)[0]) > 1):
             return False
         both = last + cells(block)
-        return is_told or (not first[0].layer.text and all(are_alike(first[0], cell) for cell in both))
+        return is_hinted or (not first[0].layer.text and all(are_alike(first[0], cell) for cell in both))
 
     flow = []
     for run in runs(column.flow, continues):

@@ -35,23 +35,23 @@ def build(root: Block, blocks: list[Block], pairs: Pairs, pinned: set[int], keep
         layer = block.layer
         stays = block.z in pinned or block.hint.absolute or layer.mask or layer.scroll_behavior == "FIXED"
         if not block.texts and len(blocks) > 1 and not stays and contains(block.box, root.box):
-            if block.z or keep_layers or not _gave_paint(block, root):
+            if block.z or keep_layers or not _move_paint(block, root):
                 root.over.append(block)
         else:
             (root.over if stays else free).append(block)
-    rivals = defaultdict(list)
+    overlapping = defaultdict(list)  # of each block, the blocks that it overlaps
     for low, high in pairs:
-        rivals[low].append(high)
-        rivals[high].append(low)
+        overlapping[low].append(high)
+        overlapping[high].append(low)
     guests = _guests(free, pairs, root.box)
-    if ornaments := _ornaments(guests, rivals, root):
+    if ornaments := _ornaments(guests, overlapping, root):
         guests = _guests(free, [pair for pair in pairs if pair[0] not in ornaments], root.box)
     boxes: dict[Block, Block] = {}
     for host in reversed(free):
         if host in guests:
             boxes[host] = _box(host, keep_layers)
-            _fill(boxes[host], guests[host], boxes, rivals)
-    _fill(root, guests[None], boxes, rivals)
+            _fill(boxes[host], guests[host], boxes, overlapping)
+    _fill(root, guests[None], boxes, overlapping)
     backgrounds = [block for block in root.over if contains(block.box, root.box) and contains(root.box, block.box)]
     if not root.flow and backgrounds and not backgrounds[0].layer.mask:
         root.over.remove(backgrounds[0])
@@ -61,9 +61,11 @@ def build(root: Block, blocks: list[Block], pairs: Pairs, pinned: set[int], keep
 def _can_be_frame(layer: Layer) -> bool:
     """Whether a frame with this shape's paint would look the same, and leave its children as they look."""
     is_circle = layer.type == "ELLIPSE" and abs(layer.width - layer.height) < EXACT and not is_arc(layer)
-    is_box = layer.type == "RECTANGLE" or (layer.type == "FRAME" and not layer.children and not layer.layout)
+    is_rectangle = layer.type == "RECTANGLE" or (layer.type == "FRAME" and not layer.children and not layer.layout)
     shadows_children = has_effect(layer, "DROP_SHADOW", "INNER_SHADOW") and fill_opacity(layer) < 1
-    return (is_circle or is_box) and is_plain(layer) and not shadows_children and not has_effect(layer, "LAYER_BLUR")
+    return (
+        (is_circle or is_rectangle) and is_plain(layer) and not shadows_children and not has_effect(layer, "LAYER_BLUR")
+    )
 
 
 def _as_frame(layer: Layer) -> None:
@@ -72,8 +74,8 @@ def _as_frame(layer: Layer) -> None:
     layer.type, layer.paths, layer.stroke_paths, layer.extra, layer.clips = "FRAME", (), (), {}, False
 
 
-def _gave_paint(background: Block, root: Block) -> bool:
-    """Moves the paint of a background to a container of the same size that has none."""
+def _move_paint(background: Block, root: Block) -> bool:
+    """Moves the paint of a background to a container of the same size that has none. Returns whether it could."""
     shape, frame = background.layer, root.layer
     has_own = is_painted(frame) or frame.effects or frame.clips or frame.type not in ("GROUP", "FRAME")
     # An export finds a picture by the id of its layer.
@@ -103,7 +105,9 @@ def _guests(blocks: list[Block], pairs: Pairs, bounds: Box) -> dict[Block | None
     return guests
 
 
-def _ornaments(guests: dict[Block | None, list[Block]], rivals: dict[Block, list[Block]], root: Block) -> set[Block]:
+def _ornaments(
+    guests: dict[Block | None, list[Block]], overlapping: dict[Block, list[Block]], root: Block
+) -> set[Block]:
     """The pictures and shapes that lie behind some text, and partly behind other text which could not flow then."""
 
     def holds_text(block: Block) -> bool:
@@ -113,14 +117,14 @@ def _ornaments(guests: dict[Block | None, list[Block]], rivals: dict[Block, list
     for level in guests.values():
         content = {block for block in level if holds_text(block) and not _is_bar(block, root)}
         for host in content:
-            others = (other for other in rivals[host] if other in content)
+            others = (other for other in overlapping[host] if other in content)
             if host in guests and not is_box(host.layer) and not all(_could_follow(host, other) for other in others):
                 found.add(host)
     return found
 
 
 def _could_follow(a: Block, b: Block) -> bool:
-    """Once both hold their texts."""
+    """Whether two backgrounds could follow each other in a flow, once the texts on them have become their children."""
     return can_follow(Block(a.layer, a.box, texts=1), Block(b.layer, b.box, texts=1))
 
 
@@ -146,7 +150,7 @@ def _box(host: Block, keep_layers: bool) -> Block:
     return box
 
 
-def _fill(parent: Block, level: list[Block], boxes: dict[Block, Block], rivals: dict[Block, list[Block]]) -> None:
+def _fill(parent: Block, level: list[Block], boxes: dict[Block, Block], overlapping: dict[Block, list[Block]]) -> None:
     """Arranges the blocks that lie directly on the parent."""
     shown = {block: boxes.get(block, block) for block in level}
     for box in tiles((box, box.box.width, _words(box)) for block, box in shown.items() if block in boxes):
@@ -158,7 +162,7 @@ def _fill(parent: Block, level: list[Block], boxes: dict[Block, Block], rivals: 
     flowing: dict[Block, list[Block]] = {}  # with the overlays that hang on each
     for block in sorted(level, key=lambda block: _rank(shown[block], parent), reverse=True):
         own = shown[block]
-        near = [other for other in rivals[block] if other in flowing]
+        near = [other for other in overlapping[block] if other in flowing]
         is_repeated = sizes[round(block.box.width), round(block.box.height)] > 1
         if all(can_follow(own, shown[other]) for other in near) and not _is_astray(own, parent, is_repeated):
             flowing[block] = []
