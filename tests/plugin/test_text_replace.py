@@ -15,6 +15,10 @@ from tests.support.building import assert_all_or_nothing, build, edit, runs, val
         ("<b>Note:</b> this is the old text", "Something else entirely", []),
         ("Only <b>3 seats left</b> for you", "Just 2 seats remain for us", ["2 seats remain"]),
         ("By <b>Alexandra Smith</b>", "Posted yesterday at noon", []),
+        ("Read <b>all</b> terms", "Install it, or tall ones", []),
+        ("<b>10</b> seats", "Over 2100 people", []),
+        ("Add a <b>seat</b> now", "Add two seats now", ["seats"]),
+        ("<b>O</b>nce upon a time", "Only upon a time", ["O"]),
         ("残り<b>三席</b>です", "あと三席だけ", ["三席"]),
     ],
 )
@@ -30,6 +34,7 @@ def test_styles_stay_with_their_words(live, content, wanted, bold):
     ("content", "wanted", "linked"),
     [
         ("Read <a>the terms</a> now", "Something else entirely", []),
+        ("Go <a>here</a> now", "Nowhere is there now", []),
         ("Read <a>the terms</a>", "Something else entirely", []),
         ("I accept the <a>Terms and Conditions</a>", "Send me the weekly newsletter", []),
         ("I accept the <a>Terms and Conditions</a>", "I accept the house rules", ["house rules"]),

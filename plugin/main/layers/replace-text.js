@@ -8,6 +8,8 @@ import { KEPT_SEGMENT_FIELDS } from "./text.js";
 /** @typedef {{from: number, to: number, length: number}} TextAnchor what stays: its place in the old text and the new */
 
 const MOST_WORD_PAIRS = 40000;
+/** Digits, and the letters of scripts that put spaces between words. */
+const WORD_LETTER = /[\dA-Za-z\u00c0-\u0dff\u1e00-\u1fff]/;
 
 /**
  * The styled runs that the new text still contains stay in place. Between those runs, so do the words that it contains.
@@ -23,13 +25,23 @@ export function replaceKeepingStyles(text, wanted) {
     text.characters = wanted;
     return;
   }
-  let gaps = gapsAround(sharedRuns(runs, wanted), { start: 0, end: old.length, replacement: wanted });
+  // Letters that two different words share must not keep their style, unless the text styles parts of words anyway.
+  const cutsWord = runs.some((run) => isInsideWord(old, run.start)) ? () => false : isInsideWord;
+  let gaps = gapsAround(sharedRuns(runs, wanted, cutsWord), { start: 0, end: old.length, replacement: wanted });
   // A new word takes the style of the old word at its position, unless that could make it a link.
   for (const anchorsOf of runs.some((run) => run.hyperlink) ? [sharedWords] : [sharedWords, pairedSpaces]) {
     const parts = gaps.map((gap) => gapsAround(anchorsOf(old.slice(gap.start, gap.end), gap.replacement), gap));
     gaps = /** @type {TextGap[]} */ ([]).concat(...parts);
   }
-  for (const gap of gaps.reverse()) fillGap(text, narrowedGap(old, gap), runs);
+  for (const gap of gaps.reverse()) fillGap(text, narrowedGap(old, gap, cutsWord), runs);
+}
+
+/**
+ * @param {ArrayLike<string>} text
+ * @param {number} at between this letter and the one before
+ */
+function isInsideWord(text, at) {
+  return at > 0 && at < text.length && WORD_LETTER.test(text[at - 1]) && WORD_LETTER.test(text[at]);
 }
 
 /**
@@ -50,14 +62,16 @@ function gapsAround(anchors, { start, end, replacement }) {
 /**
  * @param {Array<{characters: string, start: number}>} runs
  * @param {string} wanted
+ * @param {typeof isInsideWord} cutsWord
  * @returns {TextAnchor[]}
  */
-function sharedRuns(runs, wanted) {
+function sharedRuns(runs, wanted, cutsWord) {
   const anchors = [];
   let searched = 0;
   for (const { characters, start } of runs) {
     const words = characters.trim();
-    const to = Array.from(words).length > 1 ? wanted.indexOf(words, searched) : -1;
+    let to = Array.from(words).length > 1 ? wanted.indexOf(words, searched) : -1;
+    while (to >= 0 && (cutsWord(wanted, to) || cutsWord(wanted, to + words.length))) to = wanted.indexOf(words, to + 1);
     if (to < 0) continue;
     anchors.push({ from: start + characters.indexOf(words), to, length: words.length });
     searched = to + words.length;
@@ -117,15 +131,18 @@ function wordsWithPlaces(text) {
 /**
  * @param {string} old
  * @param {TextGap} gap
+ * @param {typeof isInsideWord} cutsWord
  * @returns {TextGap} without the letters at both ends that stay
  */
-function narrowedGap(old, { start, end, replacement }) {
+function narrowedGap(old, { start, end, replacement }, cutsWord) {
   // By code point, so that no emoji is cut in half.
   const [before, after] = [Array.from(old.slice(start, end)), Array.from(replacement)];
   const most = Math.min(before.length, after.length);
   let [head, tail] = [0, 0];
   while (head < most && before[head] === after[head]) head++;
+  while (cutsWord(before, head) || cutsWord(after, head)) head--;
   while (head + tail < most && before[before.length - 1 - tail] === after[after.length - 1 - tail]) tail++;
+  while (cutsWord(before, before.length - tail) || cutsWord(after, after.length - tail)) tail--;
   return {
     start: start + before.slice(0, head).join("").length,
     end: end - before.slice(before.length - tail).join("").length,
