@@ -115,3 +115,11 @@ def test_a_script_that_throws_takes_the_helpers_work_with_it(live):
     before = live.rig.dump()
     error = live.error("figma_eval", code="await helpers.set(await helpers.createText('a'), {fontSise: 3})")
     assert "fontSise" in error["message"] and live.rig.dump() == before
+
+
+@pytest.mark.parametrize("content", ["<sticky>Hi</sticky>", "<table><row><cell>Hi</cell></row></table>"])
+def test_a_script_loads_the_fonts_of_figjam_objects(open_live, content):
+    live = open_live(editor="figjam")
+    section = build(live, f"<section>{content}</section>")["id"]
+    fonts = live.call("figma_eval", code=f"helpers.loadNodeFonts('{section}')").json["result"]
+    assert [(font["family"], font["style"]) for font in fonts] == [("Inter", "Medium")]

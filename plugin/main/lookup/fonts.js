@@ -3,8 +3,9 @@
 import { bareFontName, fontTraits } from "../core/font-names.js";
 import { defineHelper, opError, reportOf } from "../core/ops.js";
 import { pauseFor } from "../core/pauses.js";
-import { resolveNode } from "../layers/nodes.js";
+import { resolveNode, stepsFrom } from "../layers/nodes.js";
 import { textPartOf } from "../layers/text.js";
+import { cachedType } from "../layers/things.js";
 import { layersBelow, unlessUnreadable } from "../layers/tree.js";
 import { nearestNames } from "./names.js";
 /** @import { Props } from "../layers/properties.js" */
@@ -15,6 +16,10 @@ import { nearestNames } from "./names.js";
 /** @type {FontName} */
 export const DEFAULT_FONT = { family: "Inter", style: "Regular" };
 const FONT_RETRY_MS = 20000;
+const TYPES_WITH_FONTS = [
+  "TEXT",
+  ...(figma.editorType === "figjam" ? ["STICKY", "SHAPE_WITH_TEXT", "CONNECTOR", "TABLE"] : []),
+];
 
 /** @type {Promise<Font[]> | null} */
 let fontListing = null;
@@ -171,8 +176,8 @@ export function fontsBelow(node) {
   if (own) return fontsOfText(own);
   /** @type {FontName[]} */
   const fonts = [];
-  for (const text of /** @type {TextNode[]} */ (layersBelow(node, ["TEXT"]))) {
-    fonts.push(...(unlessUnreadable(text, () => fontsOfText(text)) || []));
+  for (const inner of cachedType(node) === "TABLE" ? stepsFrom(node) : layersBelow(node, TYPES_WITH_FONTS)) {
+    fonts.push(...(unlessUnreadable(inner, () => fontsBelow(inner)) || []));
   }
   return fonts;
 }
