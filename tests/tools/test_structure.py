@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.building import build
 from tests.support.scene import child_names, draw_scene, entry, look
 
 
@@ -41,6 +42,7 @@ def test_a_moved_layer_keeps_its_numbers_or_its_place(live, scene):
         ("b", {"to": "forward"}, "acbd"),
         ("d", {"to": "forward"}, "abcd"),
         ("c", {"to": "backward"}, "acbd"),
+        ("ab", {"to": "forward"}, "cabd"),
     ],
 )
 @pytest.mark.parametrize("insert_index", ["before", "after"])
@@ -63,6 +65,17 @@ def test_clone(live, scene):
     assert "ignored" in live.command("clone", nodeId=scene.label, offsetX=5)["notes"][0]
     assert len(live.command("clone", selector="[name=first]", parentId=scene.board)) == 3
     assert child_names(live, scene.board)[-1] == "first"
+
+
+def test_a_name_comes_from_text_that_shows(live):
+    card = build(live, "<column><column hidden><text>Draft</text></column><text>Shown</text></column>")["id"]
+    assert live.command("rename", nodeId=card, name="{text}")["firstNames"] == ["Shown"]
+
+
+def test_ungroup_does_not_list_what_the_batch_has_deleted(live, scene):
+    group = live.command("group", nodeId=[scene.a, scene.b])["id"]
+    commands = [entry("delete", nodeId=scene.a), entry("ungroup", nodeId=group), entry("clone", nodeId="$1.ids")]
+    assert live.call("figma_batch", commands=commands).json["results"][1]["ids"] == [scene.b]
 
 
 def test_a_clone_lacks_what_the_batch_has_deleted(live, scene):

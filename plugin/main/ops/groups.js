@@ -2,6 +2,7 @@
 
 import { defineOp, opError } from "../core/ops.js";
 import { layerSummary } from "../layers/nodes.js";
+import { isPendingDelete } from "../layers/pending-deletes.js";
 import { thingLabel } from "../layers/things.js";
 import { inStackingOrder, indexFinder } from "../layers/tree.js";
 import { journalConsuming, journalCreated, journalTouch, journalUngrouping } from "../undo/journal.js";
@@ -38,12 +39,13 @@ defineOp("ungroup", "write", async (params, call) => {
     );
   }
   await loadFontsWithin(groups);
-  /** @type {SceneNode[]} */
-  const freed = [];
+  /** @type {string[]} */
+  const ids = [];
   for (const group of groups) {
-    for (const child of journalUngrouping(call, group, () => figma.ungroup(group))) freed.push(child);
+    for (const child of journalUngrouping(call, group, () => figma.ungroup(group)))
+      if (!isPendingDelete(call, child)) ids.push(child.id);
   }
-  return freed.length ? { id: freed[0].id, ids: freed.map(({ id }) => id) } : { ids: [] };
+  return { id: ids[0], ids };
 });
 
 defineOp("flatten", "write", async (params, call) => {

@@ -22,7 +22,7 @@ defineOp("rename", "write", async (params, call) => {
     const parts = {
       n: () => String(at + (params.start === undefined ? 1 : params.start)),
       name: () => old,
-      text: () => firstTextIn(node) || old,
+      text: () => shortLine(firstTextIn(node)) || old,
     };
     const template = params.name === undefined ? "{name}" : String(params.name);
     const filled = template.replace(/\{(n|name|text)\}/g, (_whole, part) => parts[part]());
@@ -38,11 +38,19 @@ defineOp("rename", "write", async (params, call) => {
 
 /**
  * @param {any} node
- * @returns {string} its text or the first within it, as one short line
+ * @returns {string} its own text, or else the first one within it that is not hidden
  */
 function firstTextIn(node) {
-  const hasText = (/** @type {SceneNode} */ layer) => layer.visible && Boolean(layerText(layer));
-  const holder = layerText(node) === null && "findOne" in node ? node.findOne(hasText) : node;
-  const text = (holder && layerText(holder)) || "";
+  const own = layerText(node);
+  if (own !== null) return own;
+  for (const child of "children" in node ? node.children : []) {
+    const text = child.visible !== false && firstTextIn(child);
+    if (text) return text;
+  }
+  return "";
+}
+
+/** @param {string} text */
+function shortLine(text) {
   return [...text.replace(/\s+/g, " ").trim()].slice(0, LONGEST_NAME_FROM_TEXT).join("");
 }
