@@ -94,11 +94,11 @@ export function writingOps() {
 }
 
 /**
- * What a call has done, by its journal. Only a few names are read from Figma. Deeds in plugin/ui/core.js is the result.
+ * What a call has done, by its journal. Only a few names are read from Figma. The panel types the result as `Changes`.
  * @param {Call} call
  * @param {string} [layer] the one that the call was about, which is named first
  */
-export function deedsOf(call, layer) {
+export function changesMadeBy(call, layer) {
   const { entries, touched, fingerprints, moved } = journalOf(call);
   /** @type {Record<string, {count: number, names: string[]}>} */
   const groups = {};

@@ -7,7 +7,7 @@ import { usePage } from "./undo/figma-undo.js";
 import { callsToUndo } from "./undo/history.js";
 import { runInTransaction } from "./undo/transaction.js";
 import { refuseUnmetNeeds } from "./ops/needs.js";
-import { deedsOf, writingOps } from "./panel.js";
+import { changesMadeBy, writingOps } from "./panel.js";
 /** @import { Call } from "./core/ops.js" */
 
 /** How much of its time-out a call may spend waiting. The rest is for its answer. */
@@ -54,7 +54,7 @@ async function runCall(message) {
     const layer = layerToShow(outcome, params);
     facts = {
       layer,
-      deeds: plain ? undefined : deedsOf(call, layer),
+      changes: plain ? undefined : changesMadeBy(call, layer),
       undo: undoing ? { ids: undoing.slice(0, value.undone.length), refusal: value.refusal } : undefined,
     };
   } catch (thrown) {

@@ -1,6 +1,6 @@
 // Runs each call at most once, and remembers how it ended.
 
-import { after } from "./clock.js";
+import { sleep } from "./clock.js";
 import { judge, shownSummaries } from "./consent.js";
 import { listeners, randomHex, state, stateChanged, tellSandbox, uiServices } from "./core.js";
 import { releaseCall, reportOutcome, reportProgress } from "./link.js";
@@ -94,8 +94,7 @@ export function runOwnCall(op, access, params, agent) {
 }
 
 async function sandboxIsFree() {
-  while (![...inSandbox.keys()].every(hasStalled))
-    await new Promise((resolve) => after(TURN_CHECK_MS, () => resolve(undefined)));
+  while (![...inSandbox.keys()].every(hasStalled)) await sleep(TURN_CHECK_MS);
 }
 
 /** @param {{id: string, outcome: string, blobs: Uint8Array[], error?: Activity["error"], facts?: object}} message */

@@ -32,3 +32,8 @@ export function after(delay, action) {
   timerWorker?.postMessage({ timer, delay });
   return fire;
 }
+
+/** @param {number} delay milliseconds */
+export function sleep(delay) {
+  return new Promise((resolve) => after(delay, () => resolve(undefined)));
+}

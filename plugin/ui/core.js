@@ -24,7 +24,7 @@
 
 /**
  * What a call did.
- * @typedef {object} Deeds
+ * @typedef {object} Changes
  * @property {Record<string, {count: number, names: string[]}>} groups by verb and kind, such as "Added layer"
  * @property {string[]} irreversible its steps with no opposite
  */
@@ -40,7 +40,7 @@
  * @property {string} [subject] the name of the layer that it read
  * @property {string} [params] all of them, while it waits for the person
  * @property {Summary} [summary] as the person was shown it
- * @property {Deeds} [deeds]
+ * @property {Changes} [changes]
  * @property {{ids: string[], refusal?: string}} [undo] the calls that it undid, and why it stopped
  */
 

@@ -1,7 +1,7 @@
 // The long-poll to the server. Each request is started by the answer to the one before, never by a timer.
 
 import { hasStalled, takeCall } from "./calls.js";
-import { after } from "./clock.js";
+import { after, sleep } from "./clock.js";
 import { SETTINGS, randomHex, state, stateChanged, toHex, uiServices } from "./core.js";
 import { hmacSha256, sameSecret } from "./hmac.js";
 /** @import { Outcome } from "./calls.js" */
@@ -240,7 +240,7 @@ uiServices.askServer = async (question) => {
   const deadline = Date.now() + ANSWER_TIMEOUT_MS;
   while (Date.now() < deadline) {
     const owner = connection;
-    if (!owner) await new Promise((resolve) => after(WATCH_INTERVAL_MS, () => resolve(undefined)));
+    if (!owner) await sleep(WATCH_INTERVAL_MS);
     else
       try {
         const response = await request(owner, "ask", "", question, [400, 404]);

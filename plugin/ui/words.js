@@ -2,7 +2,7 @@
 
 import { runOwnCall } from "./calls.js";
 import { state, uiServices } from "./core.js";
-/** @import { Activity, Deeds, Summary } from "./core.js" */
+/** @import { Activity, Changes, Summary } from "./core.js" */
 
 const NAMES_SHOWN = 3;
 const LONGEST_NAME = 40;
@@ -52,7 +52,7 @@ export async function summaryOf({ call, params }) {
 /** @param {string} id */
 function pastCall(id) {
   const write = state.writes.get(id);
-  return write?.deeds ? deedsInWords(write.deeds) : write ? "It failed" : "An earlier edit";
+  return write?.changes ? changesInWords(write.changes) : write ? "It failed" : "An earlier edit";
 }
 
 /** @param {string} name */
@@ -72,8 +72,8 @@ function named(noun, { count, names }) {
   return `${noun && `${count.toLocaleString("en")} ${noun}s: `}${shown.join(", ")} and ${last}`;
 }
 
-/** @param {Deeds} deeds */
-function deedsInWords({ groups, irreversible }) {
+/** @param {Changes} changes */
+function changesInWords({ groups, irreversible }) {
   /** @type {Map<string, string[]>} */
   const lost = new Map();
   // The journal writes such a step as: deleted "Footer" (1:2)
@@ -95,8 +95,8 @@ function deedsInWords({ groups, irreversible }) {
 }
 
 /** @param {Activity} activity */
-export function hasChanges({ deeds }) {
-  return Boolean(deeds && (deeds.irreversible.length || Object.keys(deeds.groups).length));
+export function hasChanges({ changes }) {
+  return Boolean(changes && (changes.irreversible.length || Object.keys(changes.groups).length));
 }
 
 /**
@@ -104,7 +104,7 @@ export function hasChanges({ deeds }) {
  * @param {string} [subject] the name of the layer that a read was about
  */
 export function activityInWords(activity, subject) {
-  const { call, deeds, undo, summary, duration, error } = activity;
+  const { call, changes, undo, summary, duration, error } = activity;
   if (call.access === "read") {
     const verb = READS[call.tool] ?? "Read";
     const takesObject = !verb.includes(" ") || / (of|with)$/.test(verb);
@@ -116,5 +116,5 @@ export function activityInWords(activity, subject) {
   if (undo) return undo.ids.length ? `Undid: ${undo.ids.map(pastCall).join(". ")}` : "Undid nothing";
   if (call.op === "saveVersion") return "Saved a version";
   if (call.access === "script" && !hasChanges(activity)) return "Ran a script that changed nothing";
-  return deeds ? deedsInWords(deeds) : "Edited the file";
+  return changes ? changesInWords(changes) : "Edited the file";
 }

@@ -10,6 +10,11 @@ export function capitalised(name) {
   return name[0].toUpperCase() + name.slice(1);
 }
 
+/** @param {string} names with white space between them */
+export function fieldList(names) {
+  return names.trim().split(/\s+/);
+}
+
 /**
  * @param {any} item
  * @param {string[]} fields

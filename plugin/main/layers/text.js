@@ -1,20 +1,19 @@
 // Where a layer keeps its text, and the fields that can differ from one run of the text to the next.
 
+import { fieldList } from "../core/plain.js";
 import { cachedType } from "./things.js";
 
 /** Each can be set on the whole text, or on a range through its `setRange` method. */
-export const RUN_FIELDS =
-  "fontSize lineHeight letterSpacing textCase textDecoration paragraphSpacing paragraphIndent listSpacing hyperlink".split(
-    " ",
-  );
+export const RUN_FIELDS = fieldList(`fontSize lineHeight letterSpacing textCase textDecoration paragraphSpacing
+  paragraphIndent listSpacing hyperlink`);
 
 export const RANGE_ONLY_FIELDS = ["listOptions", "indentation"];
 
 /** Markup has no spelling for these. They read as null where there is no underline. */
 export const UNDERLINE_FIELDS = ["Style", "Color", "Thickness", "Offset"].map((part) => "textDecoration" + part);
 
-export const TEXT_BINDINGS =
-  "fontFamily fontStyle fontWeight fontSize lineHeight letterSpacing paragraphSpacing paragraphIndent".split(" ");
+export const TEXT_BINDINGS = fieldList(`fontFamily fontStyle fontWeight fontSize lineHeight letterSpacing
+  paragraphSpacing paragraphIndent`);
 
 /** The styling of a run that must survive a change of words, or a rollback. @type {any[]} */
 export const KEPT_SEGMENT_FIELDS = ["textStyleId", "fontName", "fills", "fillStyleId", "boundVariables"].concat(
@@ -35,15 +34,8 @@ export function textPartOf(node, type = cachedType(node)) {
 }
 
 /** What every text style holds besides its font. */
-export const TEXT_STYLE_FIELDS = [
-  "fontSize",
-  "lineHeight",
-  "letterSpacing",
-  "textCase",
-  "textDecoration",
-  "paragraphSpacing",
-  "paragraphIndent",
-];
+export const TEXT_STYLE_FIELDS = fieldList(`fontSize lineHeight letterSpacing textCase textDecoration paragraphSpacing
+  paragraphIndent`);
 
 /**
  * @param {any} node

@@ -223,12 +223,8 @@ export async function findComponentOrSet(reference, call) {
   return findInCatalogue(COMPONENT_CATALOGUE, reference, call, (byName, name) => {
     const split = name.lastIndexOf("/", name.indexOf("="));
     if (byName.has(name) || split < 1) return byName.get(name) || [];
-    const wanted = name
-      .slice(split + 1)
-      .split(",")
-      .map((pair) => pair.split("=").map((part) => part.trim()));
     const sets = (byName.get(name.slice(0, split)) || []).filter((node) => node.type === "COMPONENT_SET");
-    return sets.map((set) => chooseVariant(set, wanted));
+    return sets.map((set) => chooseVariant(set, variantPairs(name.slice(split + 1))));
   });
 }
 
@@ -246,19 +242,17 @@ export async function findComponent(reference, call) {
  * The variant with these values that is otherwise most like the default. Names are read because
  * the property getters throw on a set that has errors.
  * @param {ComponentSetNode} set
- * @param {string[][]} wanted pairs of property and value
+ * @param {string[]} wanted each as "Property=Value"
  * @returns {ComponentNode}
  */
 function chooseVariant(set, wanted) {
   const usual = variantPairs(set.defaultVariant.name);
   const likeness = (/** @type {BaseNode} */ variant) =>
     variantPairs(variant.name).filter((pair) => usual.includes(pair)).length;
-  const fitting = set.children.filter((variant) =>
-    wanted.every((pair) => variantPairs(variant.name).includes(pair.join("="))),
-  );
+  const fitting = set.children.filter((variant) => wanted.every((pair) => variantPairs(variant.name).includes(pair)));
   if (fitting.length)
     return /** @type {ComponentNode} */ (fitting.reduce((a, b) => (likeness(b) > likeness(a) ? b : a)));
-  const message = `"${set.name}" has no variant ${wanted.map((pair) => pair.join("=")).join(", ")}.`;
+  const message = `"${set.name}" has no variant ${wanted.join(", ")}.`;
   throw opError("NOT_FOUND", message, "figma_library lists its properties and their values.");
 }
 

@@ -1,8 +1,7 @@
 // Commands that make components and variant sets, define their properties, and detach or reset instances.
 
 import { defineOp, opError } from "../core/ops.js";
-import { copyOfFields } from "../core/plain.js";
-import { enclosingComponent, propertyKeysNamed, propertyName, setOrComponent } from "../layers/components.js";
+import { enclosingComponent, propertyKeysNamed, setOrComponent } from "../layers/components.js";
 import { layerSummary } from "../layers/nodes.js";
 import { isPendingDelete } from "../layers/pending-deletes.js";
 import { thingLabel } from "../layers/things.js";
@@ -18,7 +17,8 @@ import {
   journalIrreversible,
   journalTouch,
 } from "../undo/journal.js";
-import { journalProperty, journalReversal, journalSet } from "../undo/values.js";
+import { journalSet } from "../undo/values.js";
+import { addDefinition, editDefinition, variantsOf } from "../set/definitions.js";
 import { instancePropertyValue } from "../set/instance.js";
 import { requireDesignFile, requireLocal, setChanged } from "../set/variables.js";
 import { wrapLayers } from "./groups.js";
@@ -115,7 +115,7 @@ function variantNames(variants, defaultProperty) {
  * @param {boolean | undefined} isAsked by default, an arrangement that looks deliberate is kept
  */
 function layOutVariants(call, set, variants, isAsked) {
-  const named = variants.map(({ name }) => name.split(",").map((pair) => pair.split("=").map((side) => side.trim())));
+  const named = variants.map(({ name }) => variantPairs(name).map((pair) => pair.split("=")));
   /** For each property that varies, the position of each variant's value. */
   const positions = named[0]
     .map(([property]) => named.map((pairs) => String(pairs.find(([name]) => name === property))))
@@ -202,46 +202,6 @@ async function wantedDefinition(owner, type, params, call) {
   return wanted;
 }
 
-/**
- * @param {Call} call
- * @param {ComponentNode | ComponentSetNode} owner
- * @param {string} name
- * @param {ComponentPropertyType} type
- * @param {Props} wanted
- * @returns {string} the new property's key
- */
-function addDefinition(call, owner, name, type, wanted) {
-  let key = "";
-  // A variant property lives in the variants' names, and deleteComponentProperty does not take it.
-  if (type === "VARIANT") for (const variant of variantsOf(owner)) journalProperty(call, variant, "name");
-  const reverse = () => key && type !== "VARIANT" && owner.deleteComponentProperty(key);
-  journalReversal(call, owner, reverse, "addComponentProperty");
-  const options = wanted.preferredValues && { preferredValues: wanted.preferredValues };
-  key = owner.addComponentProperty(name, type, wanted.defaultValue, options);
-  return key;
-}
-
-/**
- * @param {Call} call
- * @param {ComponentNode | ComponentSetNode} owner
- * @param {string} key
- * @param {ComponentPropertyDefinitions[string]} old
- * @param {Props} wanted
- * @returns {string} the property's key, which a new name changes
- */
-export function editDefinition(call, owner, key, old, wanted) {
-  if (old.type === "VARIANT" && "defaultValue" in wanted) {
-    throw opError("BAD_VALUE", "A set's default is its top left variant.", "Move that variant there.");
-  }
-  if (!Object.keys(wanted).length) return key;
-  const defaultValue = (old.boundVariables && old.boundVariables.defaultValue) || old.defaultValue;
-  const before = { name: propertyName(key), defaultValue, preferredValues: old.preferredValues || [] };
-  if (old.type === "VARIANT") for (const variant of variantsOf(owner)) journalProperty(call, variant, "name");
-  journalReversal(call, owner, () => owner.editComponentProperty(key, copyOfFields(before, Object.keys(wanted))));
-  key = owner.editComponentProperty(key, wanted); // the reversal above needs the new key
-  return key;
-}
-
 defineOp("set_component_property", "write", async (params, call) => {
   requireDesignFile("Components");
   const owner = setOrComponent(await findComponentOrSet(params.component, call));
@@ -253,12 +213,6 @@ defineOp("set_component_property", "write", async (params, call) => {
     journalDeletePart(call, owner, { id: `${owner.id}/${key}`, name: key }, () => owner.deleteComponentProperty(key));
   return { id: owner.id, property: key, deleted: true };
 });
-
-/** @param {ComponentNode | ComponentSetNode} owner */
-function variantsOf(owner) {
-  if (owner.type === "COMPONENT_SET") return owner.children;
-  throw opError("WRONG_TYPE", `${thingLabel(owner)} is no set, so it has no variants.`, "Use combine_variants.");
-}
 
 /**
  * @param {Call} call

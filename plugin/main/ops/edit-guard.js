@@ -5,7 +5,7 @@ import { defineOp, opError, reportOf } from "../core/ops.js";
 import { blankFields } from "../core/plain.js";
 import { innerLayer, resolveNode, resolveTargetsOrCells } from "../layers/nodes.js";
 import { journalOf } from "../undo/journal.js";
-import { unlikeInstance } from "../read/instances.js";
+import { instanceDifference } from "../read/instances.js";
 import { readLayers } from "../read/read.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Lookup } from "../layers/nodes.js" */
@@ -36,12 +36,12 @@ const BEYOND_OWN_STATE = blankFields([
  * @param {Expectation["read"]} read
  * @param {Call} call
  * @returns the states are under each layer's id, and under its id and a slash for the list of its children.
- *   With `instances`, a slash and the first layer's id gives its `unlikeInstance`.
+ *   With `instances`, a slash and the first layer's id gives its `instanceDifference`.
  */
 async function readWithStates(read, call) {
   const nodes = await resolveTargetsOrCells(read.nodeId);
   /** @type {Record<string, string>} */
-  const states = read.instances ? { [`/${nodes[0].id}`]: await unlikeInstance(nodes[0], call) } : {};
+  const states = read.instances ? { [`/${nodes[0].id}`]: await instanceDifference(nodes[0], call) } : {};
   const entries = await readLayers(nodes, call, read);
   /** @type {(json: Props, parent: Props) => void} */
   const note = (json, parent) => {

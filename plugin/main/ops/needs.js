@@ -8,13 +8,12 @@ import { STYLE_SLOTS } from "../layers/properties.js";
 import { thingLabel } from "../layers/things.js";
 import { parseSelector } from "../select/parse.js";
 import { selectTargets } from "../select/selector.js";
-import { VARIABLE_CATALOGUE } from "../lookup/catalogues.js";
 import { DEFAULT_FONT } from "../lookup/fonts.js";
 import { LIBRARY_KEY, forgetLookups, oncePerCall } from "../lookup/names.js";
 import { findPage } from "../lookup/pages.js";
 import { chosenPropertyValue, missingVariantOf, onePropertyKey } from "../set/instance.js";
 import { matchedFont } from "../set/text.js";
-import { resolveModes, resolveProps, resolveStyle, variableOrFallback } from "../set/values.js";
+import { requireVariableType, resolveModes, resolveProps, resolveStyle, variableOrFallback } from "../set/values.js";
 import { screenNamed } from "../lookup/destinations.js";
 import { isOfFamily, requireEditorOf } from "./build/makers.js";
 import { importByKey } from "./library.js";
@@ -137,9 +136,7 @@ async function mainComponentNamed(name, call) {
  */
 async function checkVariableNeed({ variable: name, types = [] }, call) {
   const variable = await variableOrFallback({ variable: name }, call);
-  if (!variable || types.includes(variable.resolvedType)) return;
-  const message = `The variable "${variable.name}" holds a ${variable.resolvedType}, and this needs a ${types[0]}.`;
-  throw opError("WRONG_TYPE", message, VARIABLE_CATALOGUE.hint);
+  if (variable) requireVariableType(variable, types);
 }
 
 /**

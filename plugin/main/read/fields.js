@@ -1,7 +1,7 @@
 // Layer properties that are read one by one: those that the export lacks, and all of them where there is no export.
 
 import { shouldYield, yieldToEditor } from "../core/pauses.js";
-import { copyOfFields } from "../core/plain.js";
+import { copyOfFields, fieldList } from "../core/plain.js";
 import { TRACK_FIELDS, plainField } from "../layers/auto-layout.js";
 import { pageOf, stepsFrom } from "../layers/nodes.js";
 import { copyLayerFields, slideTransitionOf } from "../layers/properties.js";
@@ -10,11 +10,6 @@ import { cachedType } from "../layers/things.js";
 import { STYLE_CATALOGUE } from "../lookup/catalogues.js";
 /** @import { Props } from "../layers/properties.js" */
 /** @import { Reading } from "./read.js" */
-
-/** @param {string} names */
-export function fieldList(names) {
-  return names.trim().split(/\s+/);
-}
 
 export const COMPONENT_FIELDS = fieldList("name key description remote componentPropertyDefinitions");
 const GRID_TRACK_FIELDS = fieldList(

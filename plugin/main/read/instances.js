@@ -12,7 +12,7 @@ import { layerAndAncestors } from "../layers/tree.js";
  * @param {Call} call
  * @returns {Promise<string>} how the first such instance differs, in words, or "" if there is none
  */
-export async function unlikeInstance(node, call) {
+export async function instanceDifference(node, call) {
   const main = enclosingComponent(node);
   for (const instance of main ? await main.getInstancesAsync() : []) {
     if (shouldYield(call)) await yieldToEditor(call);
@@ -21,7 +21,7 @@ export async function unlikeInstance(node, call) {
     if (page) await loadPage(page);
     const how = lengthsDiffer(main, instance, ["width", "height"])
       ? "has another size"
-      : unlikeContents(main, instance, overriddenLayers(instance));
+      : contentsDifference(main, instance, overriddenLayers(instance));
     if (how) return `${thingLabel(instance)} ${how}`;
   }
   return "";
@@ -48,7 +48,7 @@ function overriddenLayers(instance) {
  * @param {Set<string>} overridden
  * @returns {string}
  */
-function unlikeContents(original, copy, overridden) {
+function contentsDifference(original, copy, overridden) {
   const [originals, copies] = [original, copy].map((layer) => ("children" in layer ? layer.children : []));
   if (originals.length !== copies.length) return "has other layers";
   for (const [at, layer] of copies.entries()) {
@@ -59,7 +59,7 @@ function unlikeContents(original, copy, overridden) {
       layer.visible !== model.visible ||
       (layer.type === "TEXT" && layer.characters !== model.characters) ||
       lengthsDiffer(model, layer, ["x", "y", "width", "height"]);
-    const how = differs ? `differs in ${thingLabel(layer)}` : unlikeContents(model, layer, overridden);
+    const how = differs ? `differs in ${thingLabel(layer)}` : contentsDifference(model, layer, overridden);
     if (how) return how;
   }
   return "";

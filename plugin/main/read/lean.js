@@ -1,10 +1,10 @@
 // Reads a tree for the layout check that follows each write, which needs no paths and no names of variables or styles.
 
-import { blankFields } from "../core/plain.js";
+import { blankFields, fieldList } from "../core/plain.js";
 import { copyLayerFields } from "../layers/properties.js";
 import { layersBelow, unlessUnreadable } from "../layers/tree.js";
 import { RECENT_WRITERS } from "../undo/history.js";
-import { GRID_CHILD_FIELDS, addGridTracks, fieldList } from "./fields.js";
+import { GRID_CHILD_FIELDS, addGridTracks } from "./fields.js";
 import { OUTLINE_SHARE, addExactGeometry, exportTree } from "./read.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Reading } from "./read.js" */

@@ -1,6 +1,6 @@
-// Probes of what the stand-ins of a script assume about Figma's objects.
+// Probes of what the proxies of a script assume about Figma's objects.
 
-import { isLiveObject, isThing } from "../ops/script/stand-ins.js";
+import { isLiveObject, isThing } from "../ops/script/proxies.js";
 import { acceptedOrRefused, defineProbe, probeChild } from "./probe.js";
 
 defineProbe("A layer is the same object however it is reached", async (frame) => {
@@ -18,8 +18,8 @@ defineProbe("Figma's async methods give the sandbox's own promises", (frame) => 
 });
 
 defineProbe("A layer can be turned into a string, also behind a proxy", (frame) => {
-  const standIn = new Proxy({}, { get: (_empty, name) => frame[name] && frame[name].bind(frame) });
-  return String(standIn) === String(frame);
+  const proxy = new Proxy({}, { get: (_empty, name) => frame[name] && frame[name].bind(frame) });
+  return String(proxy) === String(frame);
 });
 
 defineProbe("Reading the viewport's view of slides is", () => acceptedOrRefused(() => figma.viewport.slidesView));

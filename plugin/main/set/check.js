@@ -1,6 +1,6 @@
 // Reads a write back, because Figma ignores or bends some values silently.
 
-import { capitalised, inHundredths } from "../core/plain.js";
+import { capitalised, fieldList, inHundredths } from "../core/plain.js";
 import { SIZE_AXES, hasAutoLayout, isInFlow, sizingOf } from "../layers/auto-layout.js";
 import { STYLE_SLOTS } from "../layers/properties.js";
 import { textPartOf } from "../layers/text.js";
@@ -19,9 +19,9 @@ import { FADED_PAINTS, SUBSTITUTIONS, hasAngle, isPlainPaint, paintsToWrite, sub
 const PLACE_PROPS = new Set(["x", "y", "width", "height", "effects", "numberOfFixedChildren"]);
 /** Their writers either succeed or throw, and they have no field of the same shape to compare with. */
 const UNREAD_PROPS = new Set(
-  "expected tints tintFills oldWords runStyles flipped ratioLocked propertyDefinitions component properties modes boundVariables references reactions onClick transition flow ranges fontName fontFamily fontStyle fontWeight italic textFills listOptions indentation vectorPaths vectorNetwork connectorStart connectorEnd".split(
-    " ",
-  ),
+  fieldList(`expected tints tintFills oldWords runStyles flipped ratioLocked propertyDefinitions component properties
+    modes boundVariables references reactions onClick transition flow ranges fontName fontFamily fontStyle fontWeight
+    italic textFills listOptions indentation vectorPaths vectorNetwork connectorStart connectorEnd`),
 );
 
 const STYLE_DETACHED = "its text style is detached, since Figma allows no other font, size or spacing under a style";

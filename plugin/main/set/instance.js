@@ -9,6 +9,7 @@ import { fontsBelow, loadFontsIfPresent } from "../lookup/fonts.js";
 import { journalIrreversible } from "../undo/journal.js";
 import { journalSwap } from "../undo/swaps.js";
 import { journalProperty, journalReversal } from "../undo/values.js";
+import { addDefinition, editDefinition } from "./definitions.js";
 import { resolveProps, variableOrFallback } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Props } from "../layers/properties.js" */
@@ -163,21 +164,17 @@ export function chosenPropertyValue(key, { type, variantOptions }, given) {
  * Adds the properties that a component or set lacks, and changes the defaults of those that it has.
  * @type {AsyncWriter}
  */
-export async function writeDefinitions({ node, props, call, isNew }) {
+export async function writeDefinitions({ node, props, call }) {
   const owner = setOrComponent(node);
   for (const [name, { type, defaultValue }] of Object.entries(props.propertyDefinitions)) {
     if (type === "VARIANT" || type === "SLOT") continue; // these come of variants' names and of slot layers
     const definitions = owner.componentPropertyDefinitions;
     const value = await instancePropertyValue(node, name, type, defaultValue, call);
-    let key = propertyKeysNamed(Object.keys(definitions), name)[0];
-    if (!key) {
-      if (!isNew) journalReversal(call, owner, () => key && owner.deleteComponentProperty(key), "addComponentProperty");
-      key = owner.addComponentProperty(name, type, value);
-    } else if (definitions[key].defaultValue !== value) {
+    const [key] = propertyKeysNamed(Object.keys(definitions), name);
+    if (!key) addDefinition(call, owner, name, type, { defaultValue: value });
+    else if (definitions[key].defaultValue !== value) {
       await loadFontsIfPresent(fontsBelow(owner));
-      const old = { defaultValue: definitions[key].defaultValue };
-      journalReversal(call, owner, () => owner.editComponentProperty(key, old));
-      owner.editComponentProperty(key, { defaultValue: value });
+      editDefinition(call, owner, key, definitions[key], { defaultValue: value });
     }
   }
 }
@@ -207,10 +204,9 @@ export async function writeReferences(write) {
     let key = name && propertyKeysNamed(ofType, name)[0];
     const isWired = name && (!key || old[field] !== key);
     const value = isWired && (field === "mainComponent" ? (await node.getMainComponentAsync()).id : node[field]);
-    if (name && !key) {
-      journalReversal(call, owner, () => key && owner.deleteComponentProperty(key), "addComponentProperty");
-      key = owner.addComponentProperty(propertyName(name), REFERENCE_TYPES[field], value);
-    } else if (isWired) checkSharedDefault(write, name, definitions[key].defaultValue, value);
+    if (name && !key)
+      key = addDefinition(call, owner, propertyName(name), REFERENCE_TYPES[field], { defaultValue: value });
+    else if (isWired) checkSharedDefault(write, name, definitions[key].defaultValue, value);
     if (field !== "mainComponent") journalProperty(call, node, field);
     if (key) references[field] = key;
     else delete references[field];

@@ -1,6 +1,7 @@
 // Writers for size and auto layout.
 
 import { opError } from "../core/ops.js";
+import { fieldList } from "../core/plain.js";
 import { SIZE_AXES, hasAutoLayout, isInFlow, sizingOf } from "../layers/auto-layout.js";
 import { SMALLEST_SIDE } from "../layers/properties.js";
 import { thingLabel } from "../layers/things.js";
@@ -17,10 +18,8 @@ import { writePlain } from "./writers.js";
 /** @import { AsyncWriter, Write, Writer } from "./setter.js" */
 
 /** Figma keeps these on any frame, but only auto layout heeds them. */
-const SPACING_FIELDS =
-  "itemSpacing counterAxisSpacing paddingTop paddingRight paddingBottom paddingLeft primaryAxisAlignItems counterAxisAlignItems".split(
-    " ",
-  );
+const SPACING_FIELDS = fieldList(`itemSpacing counterAxisSpacing paddingTop paddingRight paddingBottom paddingLeft
+  primaryAxisAlignItems counterAxisAlignItems`);
 
 /**
  * Turning auto layout on would move the layers, in a direction that nobody chose.

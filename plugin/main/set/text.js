@@ -37,28 +37,28 @@ export const TEXT_PROPS = ["textStyle", "characters", "textFills", "ranges", "ru
 const FONT_MATCHES = new Map();
 
 /**
- * @param {FontRequest} wish
+ * @param {FontRequest} request
  * @param {FontName} base
  * @returns {Promise<{font: FontName, note: string}>}
  */
-export async function matchedFont(wish, base) {
-  const key = fontMatchKey(wish, base);
+export async function matchedFont(request, base) {
+  const key = fontMatchKey(request, base);
   let match = FONT_MATCHES.get(key);
   if (!match) {
-    await indexFonts([wish.fontFamily || base.family]);
+    await indexFonts([request.fontFamily || base.family]);
     let note = "";
-    match = { font: matchFont(wish, base, (inexact) => (note = inexact)), note };
+    match = { font: matchFont(request, base, (inexact) => (note = inexact)), note };
     if (!note) FONT_MATCHES.set(key, match);
   }
   return match;
 }
 
 /**
- * @param {FontRequest} wish
+ * @param {FontRequest} request
  * @param {FontName} base
  */
-function fontMatchKey(wish, base) {
-  return `${wish.fontFamily}\n${wish.fontStyle}\n${wish.fontWeight}\n${wish.italic}\n${base.family}\n${base.style}`;
+function fontMatchKey({ fontFamily, fontStyle, fontWeight, italic }, base) {
+  return `${fontFamily}\n${fontStyle}\n${fontWeight}\n${italic}\n${base.family}\n${base.style}`;
 }
 
 /**
@@ -68,8 +68,8 @@ function fontMatchKey(wish, base) {
  * @returns {FontName | null} the font that they ask for, if it has been matched and loaded before
  */
 function loadedMatch(props, base) {
-  const wish = fontRequestIn(props);
-  const match = wish ? FONT_MATCHES.get(fontMatchKey(wish, base)) : { font: base };
+  const request = fontRequestIn(props);
+  const match = request ? FONT_MATCHES.get(fontMatchKey(request, base)) : { font: base };
   return match && isFontLoaded(match.font) ? match.font : null;
 }
 
@@ -80,10 +80,10 @@ function loadedMatch(props, base) {
  * @returns {Promise<FontName[]>}
  */
 export async function fontsWrittenBy(props, current) {
-  const wish = fontRequestIn(props);
+  const request = fontRequestIn(props);
   const bases = props.textStyle ? [props.textStyle.fontName] : current;
   const whole = [];
-  for (const base of bases) whole.push(wish ? (await matchedFont(wish, base)).font : base);
+  for (const base of bases) whole.push(request ? (await matchedFont(request, base)).font : base);
   const fonts = props.textStyle ? bases.concat(whole) : whole.slice();
   for (const range of props.ranges || []) fonts.push(...(await fontsWrittenBy(range, whole)));
   return fonts;
@@ -168,7 +168,7 @@ export function refuseOtherWords({ node, type, props }) {
  */
 async function writeTextFont(write, text, props, range) {
   const style = props.textStyle;
-  const wish = fontRequestIn(props);
+  const request = fontRequestIn(props);
   if (style !== undefined && (range || write.isFresh || !isAlreadySo({ node: text, props }, "textStyle"))) {
     if (style) await loadFontsOnce([style.fontName]);
     const id = style ? style.id : "";
@@ -176,14 +176,14 @@ async function writeTextFont(write, text, props, range) {
   }
   const isDefault = write.isFresh && write.type === "TEXT" && !range && !style;
   const parts = isDefault ? [{ fontName: DEFAULT_FONT }] : fontParts(text, range);
-  if (!wish) return loadFontsOnce(parts.map((part) => part.fontName));
+  if (!request) return loadFontsOnce(parts.map((part) => part.fontName));
   for (const { fontName, start, end } of /** @type {FontPart[]} */ (parts)) {
-    const { font, note } = await matchedFont(wish, fontName);
+    const { font, note } = await matchedFont(request, fontName);
     if (note && !write.notes.includes(note)) write.notes.push(note);
     await loadFontOnce(font);
     // A variable font can have any weight under the name of a style.
     const { wght } = fontName.variationSettings || {};
-    const isOtherWeight = (wish.fontWeight || wish.fontStyle) && wght && wght !== fontTraits(font.style).weight;
+    const isOtherWeight = (request.fontWeight || request.fontStyle) && wght && wght !== fontTraits(font.style).weight;
     if (font.family === fontName.family && font.style === fontName.style && !isOtherWeight) continue;
     if (start === undefined || end === undefined) text.fontName = font;
     else text.setRangeFontName(start, end, font);

@@ -154,6 +154,16 @@ export function variableOrFallback(wanted, call) {
 }
 
 /**
+ * @param {Variable} variable
+ * @param {VariableResolvedDataType[]} types the usual one first
+ */
+export function requireVariableType({ name, resolvedType }, types) {
+  if (types.includes(resolvedType)) return;
+  const message = `The variable "${name}" holds a ${resolvedType}, and this needs a ${types[0]}.`;
+  throw opError("WRONG_TYPE", message, VARIABLE_CATALOGUE.hint);
+}
+
+/**
  * @param {any} wanted
  * @param {VariableResolvedDataType} type
  * @param {Call} call
@@ -161,10 +171,7 @@ export function variableOrFallback(wanted, call) {
  */
 async function typedVariable(wanted, type, call) {
   const variable = await variableOrFallback(wanted, call);
-  if (variable && variable.resolvedType !== type) {
-    const message = `The variable "${variable.name}" holds a ${variable.resolvedType}, and this needs a ${type}.`;
-    throw opError("WRONG_TYPE", message, VARIABLE_CATALOGUE.hint);
-  }
+  if (variable) requireVariableType(variable, [type]);
   if (variable) substitutionsOf(call).variables.set(variable.id, variable);
   const value = variable
     ? await oncePerCall(call, "value " + variable.id, () => defaultValueOf(variable).catch(() => wanted.value))

@@ -98,14 +98,20 @@ export async function writeThroughMethod({ node, props, call, isNew }, name) {
 export async function writeModes({ node, props, call, isNew, isFresh }) {
   if (!isFresh) await loadFontsIfPresent(fontsBelow(node));
   for (const { collection, modeId } of props.modes) {
-    const choose = (/** @type {string | undefined} */ id) =>
-      id
-        ? node.setExplicitVariableModeForCollection(collection, id)
-        : node.clearExplicitVariableModeForCollection(collection);
     const old = node.explicitVariableModes[collection.id];
-    if (!isNew) journalReversal(call, node, () => choose(old), "explicitVariableModes");
-    choose(modeId);
+    if (!isNew) journalReversal(call, node, () => setMode(node, collection, old), "explicitVariableModes");
+    setMode(node, collection, modeId);
   }
+}
+
+/**
+ * @param {any} node
+ * @param {VariableCollection} collection
+ * @param {string} [modeId] without one, the layer inherits its mode
+ */
+export function setMode(node, collection, modeId) {
+  if (modeId) node.setExplicitVariableModeForCollection(collection, modeId);
+  else node.clearExplicitVariableModeForCollection(collection);
 }
 
 /**

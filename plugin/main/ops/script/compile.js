@@ -1,5 +1,7 @@
 // Turns the text of a script into a function.
 
+import { fieldList } from "../../core/plain.js";
+
 /** @typedef {(source: string) => any} Evaluate */
 /** @typedef {{kind: string, prototype: object, real: Function}} FunctionKind `real` is its constructor */
 /**
@@ -10,12 +12,10 @@
  * @property {FunctionKind[]} functionKinds
  */
 
-const SCRIPT_GLOBALS =
-  "figma console helpers utils globalThis Promise fetch setTimeout setInterval clearTimeout clearInterval Function $watch".split(
-    " ",
-  );
+const SCRIPT_GLOBALS = fieldList(`figma console helpers utils globalThis Promise fetch setTimeout setInterval
+  clearTimeout clearInterval Function $watch`);
 
-/** The first script replaces the global `eval`. */
+/** The sandbox's own `eval`, kept because running a script replaces the global one. */
 export const FIGMA_EVAL = globalThis.eval;
 
 /** @type {Promise<ScriptCompiler | null> | undefined} */

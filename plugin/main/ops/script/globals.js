@@ -4,7 +4,7 @@ import { HELPERS, opError } from "../../core/ops.js";
 import { FIGMA_EVAL, compileScript } from "./compile.js";
 import { asyncGlobals } from "./run.js";
 import { HOSTED_RUNNER_HINTS, warnScript } from "./script.js";
-import { API_RULES, HELPER_RULES } from "./stand-ins.js";
+import { API_RULES, HELPER_RULES } from "./proxies.js";
 import { plainValue } from "./values.js";
 /** @import { ScriptCompiler } from "./compile.js" */
 /** @import { ScriptRun } from "./run.js" */
@@ -15,10 +15,10 @@ import { plainValue } from "./values.js";
  * @returns {Record<string, any>} for `compileScript`
  */
 export function scriptGlobals(run, compiler) {
-  const helpers = run.standIn(scriptHelpers(run), HELPER_RULES);
+  const helpers = run.proxyFor(scriptHelpers(run), HELPER_RULES);
   /** @type {Record<string, any>} */
   const globals = Object.assign(asyncGlobals(run), {
-    figma: run.standIn(guardedFigma(run), API_RULES),
+    figma: run.proxyFor(guardedFigma(run), API_RULES),
     console: scriptConsole(run),
     helpers,
     utils: helpers,

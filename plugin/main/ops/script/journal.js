@@ -27,11 +27,11 @@ import {
   journalWriting,
   reopenValue,
 } from "../../undo/values.js";
+import { editDefinition } from "../../set/definitions.js";
 import { cloneWhole } from "../clone.js";
-import { editDefinition } from "../components.js";
 import { methodKeeper } from "./methods.js";
 import { journalRescale } from "./rescale.js";
-import { isThing } from "./stand-ins.js";
+import { isThing } from "./proxies.js";
 /** @import { Call } from "../../core/ops.js" */
 
 const COPYING_METHOD = /^(clone|cloneWidget|createInstance|outlineStroke|extend)$/;

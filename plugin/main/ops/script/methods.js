@@ -18,6 +18,7 @@ import {
   journalValue,
   watchValue,
 } from "../../undo/values.js";
+import { setMode } from "../../set/writers.js";
 import { journalAssignment } from "./journal.js";
 /** @import { Call } from "../../core/ops.js" */
 
@@ -71,13 +72,8 @@ function keepBinding(call, thing, [field]) {
 
 /** @type {MethodKeeper} */
 function keepMode(call, node, [collection]) {
-  /** @param {string} [id] */
-  const choose = (id) =>
-    id
-      ? node.setExplicitVariableModeForCollection(collection, id)
-      : node.clearExplicitVariableModeForCollection(collection);
   const read = () => node.explicitVariableModes[collection.id];
-  journalValue(call, node, `explicitVariableModes ${collection.id}`, read, choose);
+  journalValue(call, node, `explicitVariableModes ${collection.id}`, read, (old) => setMode(node, collection, old));
 }
 
 /** @type {MethodKeeper} */

@@ -4,9 +4,9 @@ import { opError } from "../../core/ops.js";
 import { yieldToEditor } from "../../core/pauses.js";
 import { catchUp } from "../../undo/pausing.js";
 import { warnScript } from "./script.js";
-import { BEHIND_STAND_IN, STAND_IN_TRAPS, forScript } from "./stand-ins.js";
+import { BEHIND_PROXY, PROXY_TRAPS, forScript } from "./proxies.js";
 /** @import { Call } from "../../core/ops.js" */
-/** @import { StandInRules } from "./stand-ins.js" */
+/** @import { ProxyRules } from "./proxies.js" */
 
 /** Oldest first; more than one if a script has stalled. @type {Set<ScriptRun>} */
 export const OPEN_SCRIPTS = new Set();
@@ -15,8 +15,8 @@ export class ScriptRun {
   /** @param {Call} call */
   constructor(call) {
     this.call = call;
-    /** @type {WeakMap<object, any>} by what each stands for */
-    this.standIns = new WeakMap();
+    /** @type {WeakMap<object, any>} by the real object */
+    this.proxies = new WeakMap();
     /** @type {Set<Promise<any>>} the script's promises that are pending, with nothing waiting for them */
     this.floating = new Set();
     /** @type {Map<Promise<any>, any>} those that rejected with nothing waiting for them, and why */
@@ -47,16 +47,16 @@ export class ScriptRun {
 
   /**
    * @param {any} real
-   * @param {StandInRules} rules
+   * @param {ProxyRules} rules
    * @param {any} [thing] what its writes change
    * @returns {any}
    */
-  standIn(real, rules, thing) {
+  proxyFor(real, rules, thing) {
     // Not over the object itself, because a proxy may not replace the members of a frozen one.
-    const standIn = new Proxy({ real, rules, thing, owner: this }, STAND_IN_TRAPS);
-    this.standIns.set(real, standIn);
-    BEHIND_STAND_IN.set(standIn, real);
-    return standIn;
+    const proxy = new Proxy({ real, rules, thing, owner: this }, PROXY_TRAPS);
+    this.proxies.set(real, proxy);
+    BEHIND_PROXY.set(proxy, real);
+    return proxy;
   }
 
   /**

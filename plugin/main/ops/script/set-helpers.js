@@ -1,4 +1,4 @@
-// Gives scripts the setter. The server reads their properties with figma_edit's table, so each has one meaning.
+// Gives scripts the setter. The server parses their properties with figma_edit's table, so each has one meaning.
 
 import { askUi, defineHelper, opError, reportOf } from "../../core/ops.js";
 import { resolveNode } from "../../layers/nodes.js";
@@ -11,20 +11,20 @@ import { casesFor } from "../../set/choices.js";
 import { applyProps } from "../../set/setter.js";
 import { resolveProps } from "../../set/values.js";
 import { warnScript } from "./script.js";
-import { isThing } from "./stand-ins.js";
+import { isThing } from "./proxies.js";
 import { referenceFrom } from "../variables.js";
 /** @import { Call } from "../../core/ops.js" */
 /** @import { Props } from "../../layers/properties.js" */
 
-const KEPT_READINGS = 2000;
+const KEPT_ANSWERS = 2000;
 
 /** The server's answers, by question. @type {Map<string, Promise<string>>} */
-const SERVER_READINGS = new Map();
-/** The last reading that each script asked for. @type {WeakMap<Call, Promise<unknown>>} */
-const LAST_READINGS = new WeakMap();
+const SERVER_ANSWERS = new Map();
+/** The last answer that each script asked for. @type {WeakMap<Call, Promise<unknown>>} */
+const LAST_ANSWERS = new WeakMap();
 
 /**
- * Figma's own values under its own names need no reading. They are what differs from layer to layer in a loop.
+ * Figma's own values under its own names skip the server. They are what differs from layer to layer in a loop.
  * @param {any} node
  * @param {string} name
  * @param {any} value
@@ -56,17 +56,17 @@ function withThingsById(key, value) {
  */
 export async function readByServer(topic, given, call) {
   const question = JSON.stringify([topic, given], withThingsById);
-  let reading = SERVER_READINGS.get(question);
-  if (!reading) {
-    if (SERVER_READINGS.size >= KEPT_READINGS) SERVER_READINGS.clear();
-    reading = Object.keys(given).length ? askUi("askServer", question) : Promise.resolve('{"value":{}}');
-    SERVER_READINGS.set(question, reading);
+  let answer = SERVER_ANSWERS.get(question);
+  if (!answer) {
+    if (SERVER_ANSWERS.size >= KEPT_ANSWERS) SERVER_ANSWERS.clear();
+    answer = Object.keys(given).length ? askUi("askServer", question) : Promise.resolve('{"value":{}}');
+    SERVER_ANSWERS.set(question, answer);
   }
   // An answer that is known already must not overtake an earlier write.
-  const inTurn = Promise.all([reading, LAST_READINGS.get(call)]);
-  LAST_READINGS.set(
+  const inTurn = Promise.all([answer, LAST_ANSWERS.get(call)]);
+  LAST_ANSWERS.set(
     call,
-    inTurn.catch(() => SERVER_READINGS.delete(question)).then(() => undefined),
+    inTurn.catch(() => SERVER_ANSWERS.delete(question)).then(() => undefined),
   );
   const [text] = await inTurn.catch((thrown) => {
     throw opError("NO_SERVER", reportOf(thrown).message, "Restart your MCP clients, and run the script again.");

@@ -1,7 +1,7 @@
 // Turns whatever a script returns into something that JSON can hold, and says what it stands for.
 
 import { opError, reportOf } from "../../core/ops.js";
-import { withoutStandIns } from "./stand-ins.js";
+import { withoutProxies } from "./proxies.js";
 
 const PLAIN_VALUE_DEPTH = 100;
 const PLAIN_VALUE_COUNT = 2000000;
@@ -29,9 +29,9 @@ export function plainValue(root) {
     try {
       value = holder[key];
       if (value === null || typeof value !== "object") return plainPrimitive(value);
-      value = withoutStandIns(value, 0);
-      const stand = summaryOf(value);
-      if (stand !== undefined) return stand;
+      value = withoutProxies(value, 0);
+      const summary = summaryOf(value);
+      if (summary !== undefined) return summary;
     } catch (thrown) {
       return `[threw: ${reportOf(thrown).message}]`;
     }

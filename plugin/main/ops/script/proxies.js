@@ -1,4 +1,4 @@
-// A script gets stand-ins for Figma's objects, through which its writes reach the journal. A stand-in asks Figma for
+// A script gets proxies for Figma's objects, through which its writes reach the journal. A proxy asks Figma for
 // nothing but what the script asked for, since other getters may throw.
 
 import { assignJournalled, journalFunction, journalMethod } from "./journal.js";
@@ -7,20 +7,20 @@ import { assignJournalled, journalFunction, journalMethod } from "./journal.js";
 
 /**
  * How to treat the methods of one kind of object.
- * @typedef {object} StandInRules
+ * @typedef {object} ProxyRules
  * @property {RegExp} reading the names of those that write nothing
  * @property {(call: Call, name: string, args: any[], run: () => any, thing: any, part: any) => any} write runs any other
  */
 
 const READING_METHOD = /^(get|find|export|load|resolve|list|values|import|to[A-Z]|is[A-Z]|has)|^(on|once|off|cellAt)$/;
-/** Layers, styles, variables and their parts. @type {StandInRules} */
+/** Layers, styles, variables and their parts. @type {ProxyRules} */
 const THING_RULES = {
   reading: READING_METHOD,
   write: journalMethod,
 };
-/** `figma`, `figma.variables`, images and the like. @type {StandInRules} */
+/** `figma`, `figma.variables`, images and the like. @type {ProxyRules} */
 export const API_RULES = { reading: READING_METHOD, write: journalFunction };
-/** Helpers tell the journal themselves. @type {StandInRules} */
+/** Helpers tell the journal themselves. @type {ProxyRules} */
 export const HELPER_RULES = {
   reading: /^(breathe|load|node|page|query|import)/,
   write: (_call, _name, _args, run) => run(),
@@ -31,10 +31,10 @@ const VIEW_PROPERTIES = ["selection", "selectedTextRange", "focusedSlide", "focu
 const DEEPEST_LAYER_IN_DATA = 3;
 
 /** @type {WeakMap<object, any>} */
-export const BEHIND_STAND_IN = new WeakMap();
+export const BEHIND_PROXY = new WeakMap();
 
-/** @type {ProxyHandler<{real: any, rules: StandInRules, thing: any, owner: ScriptRun}>} */
-export const STAND_IN_TRAPS = {
+/** @type {ProxyHandler<{real: any, rules: ProxyRules, thing: any, owner: ScriptRun}>} */
+export const PROXY_TRAPS = {
   get({ real, rules, thing, owner }, name) {
     const member = real[name];
     if (typeof member === "function") {
@@ -42,7 +42,7 @@ export const STAND_IN_TRAPS = {
       if (typeof name !== "string" || name in Object.prototype) return member.bind(real);
       return (/** @type {any[]} */ ...given) => {
         const run = owner.current();
-        const args = given.map((arg) => (typeof arg === "function" ? callbackFor(run, arg) : withoutStandIns(arg)));
+        const args = given.map((arg) => (typeof arg === "function" ? callbackFor(run, arg) : withoutProxies(arg)));
         const invoke = () => member.apply(real, args);
         const isReading = rules.reading.test(name);
         const result = isReading ? invoke() : rules.write(run.writingCall(), name, args, invoke, thing, real);
@@ -54,14 +54,14 @@ export const STAND_IN_TRAPS = {
     const run = owner.current();
     // Figma's tracks are live objects, and writing to one is the documented way to size it.
     if (name === "gridRowSizes" || name === "gridColumnSizes") {
-      return Object.freeze(member.map((/** @type {any} */ track) => run.standIn(track, THING_RULES, thing)));
+      return Object.freeze(member.map((/** @type {any} */ track) => run.proxyFor(track, THING_RULES, thing)));
     }
     // A property holds layers directly, so paints and the like need no search.
     return forScript(run, member, thing, thing ? 1 : DEEPEST_LAYER_IN_DATA);
   },
   set({ real, thing, owner }, name, given) {
     const call = owner.current().writingCall();
-    const value = withoutStandIns(given);
+    const value = withoutProxies(given);
     const isEdit = thing && typeof name === "string" && name in real && !VIEW_PROPERTIES.includes(name);
     if (isEdit) assignJournalled(call, thing, real, name, value);
     else real[name] = value;
@@ -72,7 +72,7 @@ export const STAND_IN_TRAPS = {
   getPrototypeOf: ({ real }) => Object.getPrototypeOf(real),
   getOwnPropertyDescriptor({ real, owner }, name) {
     const own = Object.getOwnPropertyDescriptor(real, name);
-    return own && { enumerable: own.enumerable, configurable: true, get: () => owner.standIns.get(real)[name] };
+    return own && { enumerable: own.enumerable, configurable: true, get: () => owner.proxies.get(real)[name] };
   },
 };
 
@@ -127,28 +127,28 @@ function withMembersChanged(data, change) {
  * @param {any} value from Figma
  * @param {any} [holder] the layer that it was asked of, and may be a part of
  * @param {number} [depth] how deep in plain data to look
- * @returns {any} with stand-ins in place of Figma's objects
+ * @returns {any} with proxies in place of Figma's objects
  */
 export function forScript(run, value, holder, depth = DEEPEST_LAYER_IN_DATA) {
-  if (!value || typeof value !== "object" || BEHIND_STAND_IN.has(value)) return value;
-  const known = run.standIns.get(value);
+  if (!value || typeof value !== "object" || BEHIND_PROXY.has(value)) return value;
+  const known = run.proxies.get(value);
   if (known) return known;
-  if (isThing(value)) return run.standIn(value, THING_RULES, value);
+  if (isThing(value)) return run.proxyFor(value, THING_RULES, value);
   if (!depth) return value;
-  if (isLiveObject(value)) return run.standIn(value, holder ? THING_RULES : API_RULES, holder);
+  if (isLiveObject(value)) return run.proxyFor(value, holder ? THING_RULES : API_RULES, holder);
   return isPlainData(value) ? withMembersChanged(value, (member) => forScript(run, member, holder, depth - 1)) : value;
 }
 
 /**
  * @param {any} value from a script
  * @param {number} [depth] how deep in plain data to look
- * @returns {any} with Figma's own objects in place of stand-ins
+ * @returns {any} with Figma's own objects in place of proxies
  */
-export function withoutStandIns(value, depth = DEEPEST_LAYER_IN_DATA) {
+export function withoutProxies(value, depth = DEEPEST_LAYER_IN_DATA) {
   if (!value || typeof value !== "object") return value;
-  if (BEHIND_STAND_IN.has(value)) return BEHIND_STAND_IN.get(value);
+  if (BEHIND_PROXY.has(value)) return BEHIND_PROXY.get(value);
   if (!depth || !isPlainData(value)) return value;
-  return withMembersChanged(value, (member) => withoutStandIns(member, depth - 1));
+  return withMembersChanged(value, (member) => withoutProxies(member, depth - 1));
 }
 
 /**
@@ -157,10 +157,10 @@ export function withoutStandIns(value, depth = DEEPEST_LAYER_IN_DATA) {
  * @param {Function} callback
  */
 function callbackFor(run, callback) {
-  if (!run.standIns.has(callback)) {
+  if (!run.proxies.has(callback)) {
     /** @param {any[]} args */
     const guarded = (...args) => (run.isStopped ? undefined : callback(...args.map((arg) => forScript(run, arg))));
-    run.standIns.set(callback, guarded);
+    run.proxies.set(callback, guarded);
   }
-  return run.standIns.get(callback);
+  return run.proxies.get(callback);
 }
