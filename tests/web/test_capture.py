@@ -203,6 +203,17 @@ def test_a_legend_hides_the_border_behind_it_and_a_date_reads_as_shown(arranged)
     assert "02/03/2001" in words_in(result.design.root)
 
 
+@pytest.mark.parametrize(
+    ("css", "is_on_top"), [("", True), ("overflow:auto", True), ("position:relative", False), ("opacity:.9", False)]
+)
+def test_a_pinned_label_lies_over_a_later_box_that_is_neither_positioned_nor_stacked(arranged, css, is_on_top):
+    result = arranged(
+        "<style>section::before{content:'HTML';position:absolute;right:8px}</style><section style='position:relative'>"
+        f"<div style='background:#eee;padding:20px;{css}'>one</div></section>"
+    )
+    assert words_in(result.design.root) == (["one", "HTML"] if is_on_top else ["HTML", "one"])
+
+
 def test_a_shadow_keeps_its_spread_when_a_badge_hangs_out(arranged):
     result = arranged(
         "<div id=card style='position:relative;margin:40px;background:#fff;box-shadow:0 9px 9px -5px #000'>Team"

@@ -175,7 +175,7 @@ def _stacked(context: CaptureContext, layers: list[Layer]) -> list[Layer]:
     """Back to front. The layers in the flow keep their order, and each other one goes where it is painted."""
     if len(layers) < 2:
         return layers
-    order = {layer: context.nodes[layer].paint_order for layer in layers}
+    order = {layer: _paint_order(context.nodes[layer]) for layer in layers}
     flow = [
         layer
         for layer in layers
@@ -191,6 +191,11 @@ def _stacked(context: CaptureContext, layers: list[Layer]) -> list[Layer]:
     return sorted(layers, key=keys.__getitem__)
 
 
+def _paint_order(node: Node) -> int:
+    """The words of a pseudo-element are no node of the page, so the browser gives them no order of their own."""
+    return (node.owner if node.owner and node.tag == "#text" and node.owner.tag[0] == ":" else node).paint_order
+
+
 def _is_painted_over(context: CaptureContext, upper: Layer, lower: Layer, order: int) -> bool:
     """Whether all that `upper` draws where `lower` lies is painted later."""
     if min(overlap_size(upper.box, lower.box)) <= 0:
@@ -199,7 +204,7 @@ def _is_painted_over(context: CaptureContext, upper: Layer, lower: Layer, order:
         one for one in upper.walk() if (one.fills or one.type == "VECTOR") and min(overlap_size(one.box, lower.box)) > 0
     )
     first = next(drawn, None)
-    return first is not None and context.nodes[first].paint_order > order
+    return first is not None and _paint_order(context.nodes[first]) > order
 
 
 def _is_photo_of(child: Layer, frame: Layer, context: CaptureContext) -> bool:
