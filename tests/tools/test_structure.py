@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.building import build
+from tests.support.building import build, design_system, value
 from tests.support.scene import child_names, draw_scene, entry, look
 
 
@@ -116,6 +116,19 @@ def test_group_and_ungroup_keep_the_stacking_order(live, scene):
     assert child_names(live, scene.board) == ["b", "pair", "d"]
     assert live.command("ungroup", nodeId=group["id"])["ids"] == [scene.a, scene.c]
     assert child_names(live, scene.board) == ["b", "a", "c", "d"]
+
+
+@pytest.mark.parametrize("holder", ["<column>{}</column>", "<instance of=Tray><slot>{}</slot></instance>"])
+def test_a_boolean_group_takes_the_styles_of_its_top_shape(open_live, holder):
+    live = open_live()
+    design_system(live)
+    build(live, "<component name=Tray column><slot column/></component>")
+    shapes = "<rect size=9/><rect size=9 fill-style=Accent stroke=red stroke-align=outside/>"
+    root = build(live, holder.format(shapes))["id"]
+    live.command("union", nodeId=root, selector="RECTANGLE")
+    union = "n.findOne((each) => each.type === 'BOOLEAN_OPERATION')"
+    style, align = value(live, root, f"[{union}.fillStyleId, {union}.strokeAlign]")
+    assert (style[:2], align) == ("S:", "OUTSIDE")
 
 
 def test_flatten(live, scene):

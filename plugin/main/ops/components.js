@@ -77,7 +77,7 @@ defineOp("combine_variants", "write", async (params, call) => {
     journalIrreversible(call, `combined ${variants.map(thingLabel).join(", ")}`, variants);
   }
   variants.forEach((variant, at) => journalSet(call, variant, "name", names[at]));
-  const { wrapper } = await wrapLayers({ nodeId: variants.map(({ id }) => id), name: params.name }, call, (...where) =>
+  const wrapper = await wrapLayers({ nodeId: variants.map(({ id }) => id), name: params.name }, call, (...where) =>
     figma.combineAsVariants(...where),
   );
   if (params.description !== undefined) wrapper.description = params.description;

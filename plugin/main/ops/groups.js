@@ -3,29 +3,46 @@
 import { defineOp, opError } from "../core/ops.js";
 import { layerSummary } from "../layers/nodes.js";
 import { isPendingDelete } from "../layers/pending-deletes.js";
+import { STYLE_SLOTS, copyLayerFields } from "../layers/properties.js";
 import { thingLabel } from "../layers/things.js";
 import { inStackingOrder, indexFinder } from "../layers/tree.js";
 import { journalConsuming, journalCreated, journalTouch, journalUngrouping } from "../undo/journal.js";
 import { journalPlaces } from "../undo/places.js";
+import { setProperties } from "../set/setter.js";
 import { applyDeletionsWithin, loadFontsWithin, movableTargets } from "./targets.js";
 /** @import { Call } from "../core/ops.js" */
+/** @import { Props } from "../layers/properties.js" */
 
 defineOp("group", "write", async (params, call) => {
-  const { wrapper } = await wrapLayers(params, call, (...where) => figma.group(...where));
-  return layerSummary(wrapper);
+  return layerSummary(await wrapLayers(params, call, (...where) => figma.group(...where)));
 });
 
 for (const operation of /** @type {const} */ (["union", "subtract", "intersect", "exclude"])) {
   defineOp(operation, "write", async (params, call) => {
-    const { wrapper, nodes } = await wrapLayers(params, call, (...where) => figma[operation](...where));
-    // Figma makes the result grey. The editor takes the look of the top shape, or of the one cut from.
-    const model = nodes[operation === "subtract" ? 0 : nodes.length - 1];
-    journalTouch(call, wrapper);
-    for (const name of ["fills", "strokes", "strokeWeight", "effects"]) {
-      if (name in model && model[name] !== figma.mixed) wrapper[name] = model[name];
-    }
+    let look = {};
+    const wrapper = await wrapLayers(params, call, (nodes, parent, index) => {
+      // Figma makes the result grey. The editor takes the look of the top shape, or of the one cut from.
+      look = lookOf(nodes[operation === "subtract" ? 0 : nodes.length - 1]);
+      return figma[operation](nodes, parent, index);
+    });
+    await setProperties(wrapper, look, call);
     return layerSummary(wrapper);
   });
+}
+
+/**
+ * @param {any} shape
+ * @returns {Props} its paints and effects, each as a style where it has one
+ */
+function lookOf(shape) {
+  /** @type {Props} */
+  const look = copyLayerFields(shape, ["strokeWeight", "strokeAlign"], {});
+  for (const { field, values } of [STYLE_SLOTS.fillStyle, STYLE_SLOTS.strokeStyle, STYLE_SLOTS.effectStyle]) {
+    if (!(values in shape) || shape[values] === figma.mixed) continue;
+    const name = typeof shape[field] === "string" && shape[field] ? field : values;
+    look[name] = shape[name];
+  }
+  return look;
 }
 
 defineOp("ungroup", "write", async (params, call) => {
@@ -73,5 +90,5 @@ export async function wrapLayers(params, call, wrap) {
   journalPlaces(call, nodes);
   const wrapper = journalCreated(call, wrap(nodes, parent, indexFinder()(top) + 1));
   if (params.name !== undefined) wrapper.name = params.name;
-  return { wrapper, nodes };
+  return wrapper;
 }
