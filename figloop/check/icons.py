@@ -17,7 +17,7 @@ from figloop.design.roles import is_disabled, is_target
 
 _NEEDED = 3.0
 _BARELY_SEEN = 1.5
-_SIZES = (10, 56)  # of an icon's longer side, with the plate that it lies on
+_SIZES = (10, 56)  # of an icon's longer side, with the shape behind it
 _MOST_PARTS = 24  # more make an illustration
 _LABELLED_ITEM = 4  # times the icon's size: a parent whose shorter side is no larger holds the icon's own label
 _GLYPHS = frozenset({"VECTOR", "BOOLEAN_OPERATION", "STAR", "POLYGON"})
@@ -28,7 +28,7 @@ def faint_icons(design: Design, layers: Sequence[Layer], palette: Palette, backd
     has_text, find_color = functools.cache(holds_text), functools.cache(better_color)
     for icon in _icons(design, layers, has_text):
         painted = list(filter(is_painted, shown_layers(icon)))
-        parts = list(itertools.dropwhile(lambda part: not _is_glyph(part), painted))  # the others are its plate
+        parts = list(itertools.dropwhile(lambda part: not _is_glyph(part), painted))  # the others lie behind
         try:
             backdrop, tints = _colors(parts, backdrops)
         except Unmeasurable:

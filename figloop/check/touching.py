@@ -48,7 +48,7 @@ def touching_labels(inks: Mapping[Layer, Box], resizer: Resizer, backdrops: Back
                 and not any(backdrops.is_covered(one) or is_decoration(one) for one in (first, second))
             ):
                 parent, before, after = branches
-                fix = _parted(parent, before, after, axis, resizer)
+                fix = _moved_apart(parent, before, after, axis, resizer)
                 yield Finding(
                     "overlap", "warning", second, f"Labels touch in {quoted(parent)}.", f"after {label(first)}", fix
                 )
@@ -83,7 +83,7 @@ def _branches(first: Layer, second: Layer) -> tuple[Layer, Layer, Layer] | None:
     return None
 
 
-def _parted(parent: Layer, before: Layer, after: Layer, axis: Axis, resizer: Resizer) -> tuple[Change, ...]:
+def _moved_apart(parent: Layer, before: Layer, after: Layer, axis: Axis, resizer: Resizer) -> tuple[Change, ...]:
     if not after.in_flow:
         place = math.ceil(getattr(after, axis.position) + _GAP)
         can_move = not is_inherited(after) and parent.type != "GROUP"

@@ -24,7 +24,7 @@ from figloop.codegen.tree import (
 from figloop.codegen.values import camel, js_string, pascal, words
 from figloop.css.names import UniqueNames
 
-# These say where an instance is, not what it is, so its user sets them.
+# These say where an instance is, not what it is, so they are set where the component is used.
 _PLACEMENT = frozenset(
     {
         *("position", "top", "right", "bottom", "left", "translate", "rotate", "transform", "z-index", "margin"),
@@ -73,22 +73,22 @@ class _Extractor:
         self.instances: dict[Family, list[HtmlElement]] = {}
         self._names = UniqueNames([page.name, *taken], "")
         self._file_names: set[str] = set()
-        self._is_open: dict[Family, bool] = {}
+        self._is_being_defined: dict[Family, bool] = {}
         for element in page.root.walk():
             if element.origin:
                 self.instances.setdefault(element.origin.key, []).append(element)
 
     def define(self, family: Family) -> None:
-        if family in self._is_open:
+        if family in self._is_being_defined:
             return
-        self._is_open[family] = True
+        self._is_being_defined[family] = True
         for instance in self.instances[family]:
             for inner in _nested(instance):
-                if inner.origin and self._is_open.get(inner.origin.key):
+                if inner.origin and self._is_being_defined.get(inner.origin.key):
                     inner.origin = None  # a component cannot hold itself
                 elif inner.origin:
                     self.define(inner.origin.key)
-        self._is_open[family] = False
+        self._is_being_defined[family] = False
         for alike in _shapes([instance for instance in self.instances[family] if instance.origin]):
             if len(alike) > 1:
                 self.components.append(_Merger(self._name(family[0]), alike).component)
@@ -159,11 +159,11 @@ class _Merger:
         self._placements = _take_placements(instances)
         self.component.root = self._merge(dict(enumerate(instances)))
         self.component.root.name = name
-        placements = self._split_styles()
+        self._split_styles()
         for index, instance in enumerate(instances):
             instance.tag, instance.calls, instance.children, instance.is_slot = name, self.component, [], False
             instance.attributes, instance.slots = self._arguments[index], self._slots[index]
-            instance.style, instance.nodes = placements[index], self._nodes[index]
+            instance.style, instance.nodes = self._placements[index], self._nodes[index]
 
     def _merge(self, members: Members) -> HtmlElement:
         first = next(iter(members.values()))
@@ -175,7 +175,7 @@ class _Merger:
             nodes += (member.nodes or [member.node]) if member else [""] * (len(first.nodes) or 1)
 
         if first.is_inline and not first.calls:
-            _spell_line_breaks(list(members.values()))
+            _breaks_to_newlines(list(members.values()))
         self._merge_styles(merged, first, members)
         self._merge_attributes(merged, first, members)
         for name in dict.fromkeys(name for member in members.values() for name in member.slots):
@@ -267,19 +267,20 @@ class _Merger:
         value = self._value(texts, len(contents), name, "string")
         return [value if isinstance(value, Expression) else str(value)]
 
-    def _split_styles(self) -> list[Style]:
-        """Differences in looks become variants. Returns each instance's placement, and its size where that differs."""
+    def _split_styles(self) -> None:
+        """Differences in looks become variants. A size or colour that differs joins the instance's placement."""
         placements = self._placements
         on_root = next((rest for element, rest in self._varying if element is self.component.root), {})
         for index, style in on_root.items():
-            placements[index].update({key: style.pop(key) for key in list(style) if _name(key) in (*_SIZES, "color")})
+            placements[index].update(
+                {key: style.pop(key) for key in list(style) if _css_property(key) in (*_SIZES, "color")}
+            )
         groups = self._look_alikes()
         if len(groups) > 1 and all(len({placements[i].get("color") for i in group}) == 1 for group in groups):
             for index, style in on_root.items():
                 style.update({"color": placements[index].pop("color")} if "color" in placements[index] else {})
         self.component.takes_class = any(placements)
         self._define_variants(groups)
-        return placements
 
     def _define_variants(self, groups: list[list[int]]) -> None:
         names = _variant_names([[self._instances[index] for index in group] for group in groups])
@@ -312,7 +313,7 @@ class _Merger:
         return sorted(groups.values(), key=precedence, reverse=True)
 
 
-def _name(key: str) -> str:
+def _css_property(key: str) -> str:
     """The property that a key of a style sets on the element itself, at whatever width."""
     return "" if key.startswith(AFTER) else key.rpartition(" ")[2]
 
@@ -325,12 +326,12 @@ def _take_placements(instances: list[HtmlElement]) -> list[Style]:
         return name in _PLACEMENT - stays or (name in _SIZES and "%" in value) or (name, value) == ("min-width", "0")
 
     return [
-        {key: each.style.pop(key) for key, value in list(each.style.items()) if is_placement(_name(key), value)}
+        {key: each.style.pop(key) for key, value in list(each.style.items()) if is_placement(_css_property(key), value)}
         for each in instances
     ]
 
 
-def _spell_line_breaks(texts: list[HtmlElement]) -> None:
+def _breaks_to_newlines(texts: list[HtmlElement]) -> None:
     """Text with nothing but line breaks in it can be a string, where `br` would need a slot."""
     breaks = [child for text in texts for child in text.elements()]
     ends_in_break = any(text.children[-1:] == text.elements()[-1:] for text in texts)
@@ -376,12 +377,12 @@ def _text_role(tag: str, texts: list[str], count: int) -> str:
 def _variant_names(groups: Sequence[list[HtmlElement]]) -> list[str]:
     """Figma's own variant values where they tell the groups apart, else where each is used."""
     settings = [group[0].origin.variant if group[0].origin else {} for group in groups]
-    telling: list[str] = []
+    distinguishing: list[str] = []
     for name in settings[0]:
-        before = {tuple(values.get(key) for key in telling) for values in settings}
-        if len({tuple(values.get(key) for key in (*telling, name)) for values in settings}) > len(before):
-            telling.append(name)
-    wanted = [" ".join(values.get(key, "") for key in telling) for values in settings]
+        before = {tuple(values.get(key) for key in distinguishing) for values in settings}
+        if len({tuple(values.get(key) for key in (*distinguishing, name)) for values in settings}) > len(before):
+            distinguishing.append(name)
+    wanted = [" ".join(values.get(key, "") for key in distinguishing) for values in settings]
     seen: Counter[str] = Counter()
     names = UniqueNames(separator="")
     chosen = []

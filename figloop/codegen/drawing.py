@@ -47,9 +47,9 @@ def draw(layer: Layer, exports: Mapping[str, str]) -> IconSvg | None:
         return None
     x, y, width, height = part.box
     view = " ".join(show_number(value) for value in (x - layer.box.x, y - layer.box.y, width, height))
-    spaces = 'xmlns="http://www.w3.org/2000/svg"' + ' xmlns:xlink="http://www.w3.org/1999/xlink"' * (
-        "xlink:" in part.markup
-    )
+    namespaces = 'xmlns="http://www.w3.org/2000/svg"'
+    if "xlink:" in part.markup:
+        namespaces += ' xmlns:xlink="http://www.w3.org/1999/xlink"'
     stretches = ' preserveAspectRatio="none"' if "FILL" in (layer.sizing_x, layer.sizing_y) else ""
     size = f'width="{show_number(width)}" height="{show_number(height)}" viewBox="{view}"{stretches}'
     # Figma's ids hold layer ids, which would make equal icons differ.
@@ -57,7 +57,7 @@ def draw(layer: Layer, exports: Mapping[str, str]) -> IconSvg | None:
     markup = _ID.sub(lambda found: ids.setdefault(found[0], f"a{len(ids)}"), part.markup)
     if not painter.is_whole:  # the name keeps the placeholders of different icons in files of their own
         markup = f"<desc>Replace this with {escape(kebab(picture_name(layer) or layer.name))}.</desc>\n{markup}"
-    svg = f'<svg {spaces} {size} fill="none">\n{markup}\n</svg>\n'
+    svg = f'<svg {namespaces} {size} fill="none">\n{markup}\n</svg>\n'
     return IconSvg(svg, part.box, layer.id in exports, painter.is_whole)
 
 
@@ -155,7 +155,7 @@ class _Painter:
             color = self._paint(paint, layer, definitions)
             stroked += [_path(escape(path.data), path.winding, color) for path in layer.stroke_paths]
             if not layer.stroke_paths:
-                stroked += [f'<path d="{data}" stroke="{color}"{_pen(layer)}/>' for data, _ in outlines]
+                stroked += [f'<path d="{data}" stroke="{color}"{_stroke_attributes(layer)}/>' for data, _ in outlines]
         # Off-centre strokes are twice as wide, with one half clipped or covered.
         if stroked and layer.stroke_align == "INSIDE" and outlines[0][0] and layer.type != "LINE":
             name = self._name()
@@ -202,12 +202,12 @@ def _path(data: str, winding: str, fill: str) -> str:
     return f'<path d="{data}" fill="{fill}"' + (' fill-rule="evenodd"/>' if winding == "EVENODD" else "/>")
 
 
-def _pen(layer: Layer) -> str:
-    pen = {"width": show_number(layer.stroke_weights.top * (1 if layer.stroke_align == "CENTER" else 2))}
-    pen["linecap"] = _CAPS.get(layer.stroke_cap, "")
-    pen["linejoin"] = {"ROUND": "round", "BEVEL": "bevel"}.get(layer.stroke_join, "")
-    pen["dasharray"] = " ".join(show_number(dash) for dash in layer.dashes)
-    return "".join(f' stroke-{name}="{value}"' for name, value in pen.items() if value)
+def _stroke_attributes(layer: Layer) -> str:
+    attributes = {"width": show_number(layer.stroke_weights.top * (1 if layer.stroke_align == "CENTER" else 2))}
+    attributes["linecap"] = _CAPS.get(layer.stroke_cap, "")
+    attributes["linejoin"] = {"ROUND": "round", "BEVEL": "bevel"}.get(layer.stroke_join, "")
+    attributes["dasharray"] = " ".join(show_number(dash) for dash in layer.dashes)
+    return "".join(f' stroke-{name}="{value}"' for name, value in attributes.items() if value)
 
 
 def _outline(layer: Layer) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from html import escape
 
-from figloop.codegen.printer import INDENT, TagPrinter, given
+from figloop.codegen.printer import INDENT, TagPrinter, printed_attributes
 from figloop.codegen.stylesheet import ClassNames, shared_rules, tags_in, variable_rules
 from figloop.codegen.tree import Asset, CodePage, Expression, HtmlElement, Slot
 
@@ -32,7 +32,7 @@ class _HtmlPrinter(TagPrinter):
     def attributes(self, element: HtmlElement) -> list[str]:
         classes = self.classes.of(element, element.style)
         printed = [f'class="{" ".join(classes)}"'] if classes else []
-        for name, value in given(element):
+        for name, value in printed_attributes(element):
             text = f"assets/{value.file}" if isinstance(value, Asset) else str(value)
             printed.append(name if value is True else f'{name}="{quoted(text)}"')
         return printed + ([f'data-node="{quoted(element.node)}"'] if self.with_ids and element.node else [])

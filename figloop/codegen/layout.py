@@ -17,7 +17,7 @@ from figloop.design.queries import has_effect, is_painted
 from figloop.design.rest import PADDING_FIELDS
 
 # Values of Layer.scroll_behavior that Figma does not have; scrolling.py sets them.
-DOCKED = "DOCKED"  # the last of a column, which sticks to its foot
+DOCKED = "DOCKED"  # the last child of a column, which sticks to its bottom edge
 PINNED = "PINNED"  # fixed to the window
 _FLEX = {"MIN": "flex-start", "CENTER": "center", "MAX": "flex-end", "BASELINE": "baseline"}
 _JUSTIFY = {"CENTER": "center", "MAX": "flex-end", "SPACE_EVENLY": "space-evenly", "SPACE_AROUND": "space-around"}
@@ -25,7 +25,7 @@ _GRID = {"CENTER": "center", "MAX": "end"}
 _NARROWEST_SCREEN, _LOWEST_SCREEN = 320, 400
 _WIDEST_CARD, _HIGHEST_CARD = 760, 640
 WIDEST_KEPT = 48  # px; wider spacing shrinks in a narrow window
-_LINE_RESERVE = 6  # px
+_LINE_RESERVE = 6  # px of extra width for a wrapping row with a line that is exactly full
 _ESTIMATE_ERROR = 0.06  # of the width of text
 
 
@@ -73,10 +73,10 @@ class Container:
         self._lines = lines_of(self._flow) if layer.layout and layer.layout.wraps and self._is_row else []
         self._line_bases = self._bases_that_wrap()
         self._overlap = self._overlap_of_neighbours()
-        self._held_open = self._stretched_by_nothing()
+        self._held_open = self._children_holding_lines_open()
         self._cells_are_in_order = bool(layer.layout and _in_reading_order(self._flow, len(layer.layout.columns)))
         self._grows_with_content = hugs(layer, Y_AXIS) and not layer.max_height
-        self._width_is_one_childs = layer.sizing_x == "HUG" and is_spanned(layer, X_AXIS)
+        self._has_width_of_a_child = layer.sizing_x == "HUG" and is_spanned(layer, X_AXIS)
 
     def style(self) -> Style:
         layout = self.layer.layout
@@ -173,7 +173,7 @@ class Container:
                     bases.update({child: "100%" if len(row) == 1 else px(int(child.width)) for child in row})
         return bases
 
-    def _stretched_by_nothing(self) -> set[Layer]:
+    def _children_holding_lines_open(self) -> set[Layer]:
         """In CSS, a wrapped line is only as high as its content. In Figma, a child that fills it can keep it open."""
         if self._all_stretch and self.layer.sizing_y != "HUG":
             return set()
@@ -234,7 +234,7 @@ class Container:
             style["align-self"] = _FLEX[child.align_self]
         if child in self._held_open:
             style["min-height"] = px(child.height)
-        if self._width_is_one_childs and X_AXIS.fills(child) and content_size(child, X_AXIS) > child.width:
+        if self._has_width_of_a_child and X_AXIS.fills(child) and content_size(child, X_AXIS) > child.width:
             style["contain"] = "inline-size"  # it wraps at its sibling's width, and does not widen the parent
         if not self._is_row and child.layout and "width" not in style and child.sizing_x == "HUG":
             overflows = child.width > self.layer.width - X_AXIS.insets(self.layer) + 1

@@ -21,7 +21,7 @@ _MARGIN = 24  # px, in place of wider padding and gaps
 _SLACK = 24  # px; a window that is so little narrower than the design keeps its layout
 _COLUMN = 240, 400  # px; the least and the most that a column asks for before it takes a line of its own
 _HIGHEST_ROW = 120  # px, in a table
-_ROWS_COMPARED = 12
+_ROWS_COMPARED = 12  # the rows below a row in which to look for the same columns
 _TIGHTEST_TABLE = 0.4  # of its width; a table that would have to shrink further wraps
 
 

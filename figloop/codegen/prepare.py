@@ -25,7 +25,7 @@ _PLACE = ("is_absolute", "constraint_x", "constraint_y", "cell", "align_self", "
 def prepare(design: Design, pictures: PictureFiles) -> Design:
     """A copy; the given design is not changed. An icon stays as it is, since its picture goes by its id."""
     given, is_icon = design.by_id, pictures.is_icon
-    roots = [infer_layout(_with_icons_closed(root, is_icon), inside_instances=True) for root in design.roots]
+    roots = [infer_layout(_with_icons_as_vectors(root, is_icon), inside_instances=True) for root in design.roots]
     for root in roots:
         for layer in reversed(list(root.walk(hidden=False))):
             before = given.get(layer.id)
@@ -45,16 +45,17 @@ def prepare(design: Design, pictures: PictureFiles) -> Design:
     return dataclasses.replace(design, roots=roots)
 
 
-def _with_icons_closed(layer: Layer, is_icon: Callable[[Layer], bool]) -> Layer:
-    closed = copied(layer)
+def _with_icons_as_vectors(layer: Layer, is_icon: Callable[[Layer], bool]) -> Layer:
+    """A copy in which each icon is one leaf, so that layout inference leaves its parts alone."""
+    copy = copied(layer)
     if is_icon(layer):
-        closed.type, closed.layout, closed.children = "VECTOR", None, []
-    closed.children = [_with_icons_closed(child, is_icon) for child in closed.children]
-    for child in closed.children:
-        child.parent = closed
-    if closed.type == "GROUP":
-        _take_constraints(closed)
-    return closed
+        copy.type, copy.layout, copy.children = "VECTOR", None, []
+    copy.children = [_with_icons_as_vectors(child, is_icon) for child in copy.children]
+    for child in copy.children:
+        child.parent = copy
+    if copy.type == "GROUP":
+        _take_constraints(copy)
+    return copy
 
 
 def _take_constraints(group: Layer) -> None:

@@ -62,6 +62,6 @@ class TagPrinter(ABC):
         return f"{opening}>{''.join(map(self.inline, content))}</{child.tag}>"
 
 
-def given(element: HtmlElement) -> Iterator[tuple[str, Value]]:
+def printed_attributes(element: HtmlElement) -> Iterator[tuple[str, Value]]:
     """The element's attributes. A false one is left out of an HTML element, where absence means false."""
     return ((name, value) for name, value in element.attributes.items() if value is not False or element.calls)

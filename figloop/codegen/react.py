@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Iterator
 
 from figloop.codegen.modules import ModulePrinter, folder_of, paragraphs
-from figloop.codegen.printer import INDENT, WIDTH, given
+from figloop.codegen.printer import INDENT, WIDTH, printed_attributes
 from figloop.codegen.stylesheet import ClassNames, scope_of, shared_classes, shared_rules, tags_in, variable_rules
 from figloop.codegen.tailwind import Tailwind, needs_rule
 from figloop.codegen.tree import Child, CodeComponent, CodePage, Expression, HtmlElement, Slot, Style
@@ -52,7 +52,7 @@ class _ReactPrinter(ModulePrinter):
             printed.append(f"className={{`{' '.join([*classes, *(f'${{{code}}}' for code in dynamic)])}`}}")
         elif classes:
             printed.append(f'className="{" ".join(classes)}"')
-        for name, value in (*given(element), *self.node_attribute(element).items()):
+        for name, value in (*printed_attributes(element), *self.node_attribute(element).items()):
             name = "defaultChecked" if name == "checked" and not element.calls else name
             if isinstance(value, str) and _PLAIN_ATTRIBUTE.fullmatch(value):
                 printed.append(f'{name}="{value}"')

@@ -71,6 +71,7 @@ def variable_rules(page: CodePage) -> list[str]:
 
 
 def tags_in(roots: Iterable[HtmlElement]) -> set[str]:
+    """The tags in use, and "choice" if there is a checkbox or a radio button."""
     elements = [element for root in roots for element in root.walk()]
     return {element.tag for element in elements} | {"choice" for element in elements if "checked" in element.attributes}
 

@@ -79,7 +79,7 @@ def compositing(layer: Layer, theme: Theme) -> Style:
 
 
 def effects(layer: Layer, theme: Theme, caster: str) -> Style:
-    """`css_effects`, with a note for whatever CSS cannot draw."""
+    """Shadows and blurs, with a note for what CSS cannot draw. `caster` is what casts them: box, content or text."""
     for effect in reversed(layer.effects):
         if not effect.visible:
             continue

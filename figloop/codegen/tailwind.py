@@ -271,7 +271,7 @@ def _plain(name: str, value: str) -> str:
         return _NAMED_BY_VALUE[name] + value
     if name in ("grid-column", "grid-row"):
         # A span's utility sets both lines, so with a start the end is given as a line too.
-        axis, (start, _, span) = name[5:8], value.partition("span ")
+        axis, (start, _, span) = "row" if name == "grid-row" else "col", value.partition("span ")
         start = start.strip(" /")
         end = f"{axis}-end-{int(start) + int(span)}" if start and span else ""
         return f"{axis}-start-{start} {end}" if start else f"{axis}-span-{span}"

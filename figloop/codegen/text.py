@@ -241,7 +241,7 @@ def _family(name: str) -> str:
 
 
 def _let_grow(style: Style, layer: Layer, text: Text) -> None:
-    """A fixed box becomes the least size, so that longer words push what follows instead of running over it."""
+    """A fixed size becomes a minimum, so that longer words push what follows instead of running over it."""
     if text.truncates or not layer.in_flow:
         return
     if "width" in style and style.get("white-space") in ("nowrap", "pre") and "min-width" not in style:

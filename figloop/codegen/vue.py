@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from figloop.codegen.fills import ASSETS
 from figloop.codegen.html import quoted
 from figloop.codegen.modules import ModulePrinter, folder_of, paragraphs
-from figloop.codegen.printer import INDENT, VOID_TAGS, given
+from figloop.codegen.printer import INDENT, VOID_TAGS, printed_attributes
 from figloop.codegen.stylesheet import ClassNames, scope_of, shared_rules, tags_in, variable_rules
 from figloop.codegen.tree import Child, CodeComponent, CodePage, Expression, HtmlElement, Slot, Style
 from figloop.codegen.values import js_escape, js_string
@@ -37,14 +37,15 @@ class _VuePrinter(ModulePrinter):
         varying = self.variant_classes(element)
         printed = [f'v-if="{element.condition}"'] if element.condition else []
         printed += [f'class="{" ".join(classes)}"'] * bool(classes) + [f':class="{varying}"'] * bool(varying)
-        for name, value in (*given(element), *self.node_attribute(element).items()):
+        for name, value in (*printed_attributes(element), *self.node_attribute(element).items()):
             if isinstance(value, str):
                 printed.append(f'{name}="{quoted(value)}"')
             elif value is True:
                 printed.append(name)
             else:
                 code = self.expression(value)
-                printed.append(f':{name}="{quoted(code if chr(39) in code else code.replace(chr(34), chr(39)))}"')
+                code = code if "'" in code else code.replace('"', "'")  # easier to read than &quot;
+                printed.append(f':{name}="{quoted(code)}"')
         return printed
 
     def lines(self, child: Child, indent: str) -> Iterator[str]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from figloop.compare.causes import merged_padding
 from figloop.compare.consequences import layout_differences
-from figloop.compare.content import absorb, content_differences, unpaired
+from figloop.compare.content import content_differences, excuse_parts, unpaired
 from figloop.compare.differences import Difference
 from figloop.compare.flows import block_of
 from figloop.compare.marks import TEXT, Mark, add_inks, marks_of
@@ -38,8 +38,8 @@ def compare(root: Layer, page: Capture) -> Comparison:
     theirs = counterpart(ours, marks_of(page.design.root, page.origins))
     add_inks(theirs, page.svgs)
     pair(ours, theirs)
-    absorb(ours)
-    absorb(theirs)
+    excuse_parts(ours)
+    excuse_parts(theirs)
     missing, extra = unpaired(ours), unpaired(theirs)
     found = list(content_differences(missing, extra))
     absent_fonts: Counter[str] = Counter()

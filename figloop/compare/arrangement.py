@@ -14,7 +14,7 @@ def out_of_line(block: PairedBlock) -> tuple[PairedBlock, PairedBlock] | None:
     broken = (
         (one, other)
         for one, other in pairs
-        if _follows(one.drawn, other.drawn, axis, 0) and not _follows(one.seen, other.seen, axis, 0.5)
+        if _follows(one.in_design, other.in_design, axis, 0) and not _follows(one.on_page, other.on_page, axis, 0.5)
     )
     return next(broken, None)
 
@@ -31,10 +31,10 @@ def rearrangement(block: PairedBlock) -> Difference | None:
     if not (broken := out_of_line(block)) or block.is_line:
         return None
     (one, other), axis = broken, block.main or X
-    if overlap_size(one.seen, other.seen)[1 - axis] <= 0 < overlap_size(one.drawn, other.drawn)[1 - axis]:
+    if overlap_size(one.on_page, other.on_page)[1 - axis] <= 0 < overlap_size(one.in_design, other.in_design)[1 - axis]:
         ours, theirs = ("row", "column") if axis == X else ("column", "row")
         return Difference(block.mark, "direction", ours, theirs, 2, axes=(X, Y))
-    return _order(one, other) if _follows(other.seen, one.seen, axis, 0.5) else None
+    return _order(one, other) if _follows(other.on_page, one.on_page, axis, 0.5) else None
 
 
 def _order(one: PairedBlock, other: PairedBlock) -> Difference:
@@ -47,11 +47,11 @@ def _rewrapping(frame: PairedBlock) -> Difference | None:
         return None
     items = [item for line in frame.flow for item in line.flow]
     for one, other in zip(items, items[1:]):
-        is_level = overlap_size(one.seen, other.seen)[Y] > 0
-        if _follows(other.seen, one.seen, X if is_level else Y, 0.5):
+        is_level = overlap_size(one.on_page, other.on_page)[Y] > 0
+        if _follows(other.on_page, one.on_page, X if is_level else Y, 0.5):
             return _order(one, other)
     for line in frame.flow:
-        count = sum(overlap_size(item.seen, line.flow[0].seen)[Y] > 0 for item in items)
+        count = sum(overlap_size(item.on_page, line.flow[0].on_page)[Y] > 0 for item in items)
         if count != len(line.flow):
             return Difference(frame.mark, "items-per-row", str(len(line.flow)), str(count), 2, axes=(X, Y))
     return None

@@ -63,11 +63,11 @@ def _insets(element: Mark, axis: int) -> Iterator[list[float]]:
 
 
 def _padding(block: PairedBlock, axis: int, side: int, amount: float) -> Difference | None:
-    if not block.twin or not block.mark.layer.layout:
+    if not block.partner or not block.mark.layer.layout:
         return None
     options = (
         [room - padding_at(block.padding, axis, at) for room, at in zip(rooms, (START, END))]
-        for rooms in _insets(block.twin, axis)
+        for rooms in _insets(block.partner, axis)
     )
     changes = next((one for one in options if is_close(_moves(one, side), amount)), [0.0, 0.0])
     if is_close(_moves(changes, side), 0):
@@ -88,7 +88,9 @@ def alignment(block: PairedBlock, axis: int) -> Difference | None:
         return None
     start = other.box[axis] + padding_at(other.origin.padding, axis, START)
     firsts = block.flow[:1] if is_along else block.flow
-    if not theirs and not all(is_close((one.twin.box if one.twin else one.seen)[axis], start) for one in firsts):
+    if not theirs and not all(
+        is_close((one.partner.box if one.partner else one.on_page)[axis], start) for one in firsts
+    ):
         return None  # the CSS says nothing, and something else places the children
     words = (_WORDS.get(one, one.lower().replace("_", "-")) for one in (ours, theirs or "MIN"))
     name = "justify-content" if is_along else "align-items"
@@ -97,12 +99,12 @@ def alignment(block: PairedBlock, axis: int) -> Difference | None:
 
 def inside(block: PairedBlock, axis: int, side: int, amount: float) -> Cause | None:
     """Why the block's content lies `amount` further on than in the design, seen from one side of its box."""
-    mark, twin = block.mark, block.twin
-    growth = twin.box[axis + 2] - block.box[axis + 2] if twin else 0
-    if mark.kind == TEXT and twin:
-        if axis == Y and (found := next(line_height_difference(mark, twin), None)):
+    mark, partner = block.mark, block.partner
+    growth = partner.box[axis + 2] - block.box[axis + 2] if partner else 0
+    if mark.kind == TEXT and partner:
+        if axis == Y and (found := next(line_height_difference(mark, partner), None)):
             return Cause(found, True)
-        has_room = any(text_of(one).auto_resize != "WIDTH_AND_HEIGHT" for one in (mark, twin))
+        has_room = any(text_of(one).auto_resize != "WIDTH_AND_HEIGHT" for one in (mark, partner))
         if has_room and (found := _text_align(block, axis)):
             return Cause(found, True)
         return None if is_close(growth, 0) else Cause(size_difference(block, axis, growth), False)
@@ -138,9 +140,9 @@ def _from_content(block: PairedBlock, axis: int, side: int, amount: float) -> Di
 
 
 def _text_align(block: PairedBlock, axis: int) -> Difference | None:
-    mark, twin = block.mark, block.twin
-    is_other = axis == X and mark.kind == TEXT and twin and text_of(mark).align != text_of(twin).align
-    return alignment_difference(mark, twin) if twin and is_other else None
+    mark, partner = block.mark, block.partner
+    is_other = axis == X and mark.kind == TEXT and partner and text_of(mark).align != text_of(partner).align
+    return alignment_difference(mark, partner) if partner and is_other else None
 
 
 def margin(block: PairedBlock, axis: int, side: int, amount: float) -> Difference | None:
@@ -158,7 +160,7 @@ def margin(block: PairedBlock, axis: int, side: int, amount: float) -> Differenc
 
 def _surroundings(block: PairedBlock) -> Iterator[tuple[Mark, str]]:
     """The block's element with its margin, and the wrappers that only the page has around it."""
-    element = block.twin
+    element = block.partner
     if element:
         yield element, "margin"
         for outer in element.ancestors():

@@ -20,9 +20,9 @@ def layout_differences(
 ) -> list[Difference]:
     """`known` are the differences of look and content, which may move things too."""
     surveys = _survey(root, X), _survey(root, Y)
-    judge = _Judge(surveys)
+    causes = _KnownCauses(surveys)
     for difference in known:
-        judge.accept(difference)
+        causes.accept(difference)
     deviations = [*surveys[X].deviations, *surveys[Y].deviations, *_wrapping(surveys[X])]
     holes = [[mark.box for mark in side if not mark.side] for side in (missing, extra)]
     borders = {
@@ -34,23 +34,23 @@ def layout_differences(
     for deviation in sorted(deviations, key=lambda one: _precedence(one, surveys[one.axis])):
         if deviation.strips and any(map(_is_crossed, deviation.strips, holes)):
             continue
-        if abs(deviation.amount) <= TOLERANCE + _doubt(deviation) and deviation.amount:
+        if abs(deviation.amount) <= TOLERANCE + _measuring_error(deviation) and deviation.amount:
             continue
         if deviation.difference.mark in borders and deviation.difference.property.startswith("padding"):
             continue
-        if deviation.is_sure or not judge.explains(deviation):
+        if deviation.is_sure or not causes.explains(deviation):
             kept.append(_line_height_behind(deviation) or deviation.difference)
-            judge.accept(kept[-1])
+            causes.accept(kept[-1])
     return kept
 
 
 def _survey(root: PairedBlock, axis: int) -> AxisSurvey:
     """Twice if need be: the first pass learns which wrappers differ from the design without harm."""
     first = AxisSurvey(root, axis)
-    return AxisSurvey(root, axis, first.innocent) if first.deviations and first.innocent else first
+    return AxisSurvey(root, axis, first.harmless) if first.deviations and first.harmless else first
 
 
-def _doubt(deviation: Deviation) -> float:
+def _measuring_error(deviation: Deviation) -> float:
     """How much the texts at hand have changed for lack of their font. An icon font's glyphs are not measured alike."""
     scope, axis = deviation.scope, deviation.axis
     if deviation.difference.property == "gap" and _is_in_css(deviation.difference):
@@ -59,9 +59,9 @@ def _doubt(deviation: Deviation) -> float:
         return TOLERANCE  # each side rounds the place of each baseline
     return max(
         (
-            abs(one.seen[axis + 2] - one.drawn[axis + 2])
+            abs(one.on_page[axis + 2] - one.in_design[axis + 2])
             for one in (scope, *scope.flow[:20])
-            if one.twin and one.mark.layer.text and (one.mark.kind != TEXT or absent_font(one.mark, one.twin))
+            if one.partner and one.mark.layer.text and (one.mark.kind != TEXT or absent_font(one.mark, one.partner))
         ),
         default=0,
     )
@@ -101,10 +101,10 @@ def _is_in_css(difference: Difference) -> bool:
 def _is_own_size(deviation: Deviation, survey: AxisSurvey) -> bool:
     """Whether a box has another size although nothing around it gives it one."""
     block = deviation.scope
-    is_led = block.parent and block.follows_parent(deviation.axis) and _has_grown(block.parent, survey)
+    follows_parent = block.parent and block.follows_parent(deviation.axis) and _has_grown(block.parent, survey)
     is_size = deviation.difference.property in ("width", "height", "lines") and not deviation.strips
     is_shared = deviation.axis == X and block.sizing(X) == "FILL" and block.parent and block.parent.main == X
-    return is_size and not is_led and not is_shared
+    return is_size and not follows_parent and not is_shared
 
 
 def _has_grown(block: PairedBlock, survey: AxisSurvey) -> bool:
@@ -119,7 +119,7 @@ def _is_crossed(strip: Box, holes: Sequence[Box]) -> bool:
 
 def _wrapping(survey: AxisSurvey) -> Iterator[Deviation]:
     for block in survey.growth:
-        mark, other = block.mark, block.twin
+        mark, other = block.mark, block.partner
         if mark.kind == TEXT and other and not absent_font(mark, other):
             ours, theirs = line_counts(mark, other)
             if ours != theirs:
@@ -128,7 +128,9 @@ def _wrapping(survey: AxisSurvey) -> Iterator[Deviation]:
                 yield Deviation(found, False, block, X, abs(growth) + survey.noise[block] + 2 * TOLERANCE)
 
 
-class _Judge:
+class _KnownCauses:
+    """The differences that are reported so far, by the blocks whose content each may have moved."""
+
     def __init__(self, surveys: tuple[AxisSurvey, AxisSurvey]) -> None:
         self._surveys = surveys
         self._blocks = {block.mark: block for block in surveys[X].growth if not block.is_line}
@@ -155,7 +157,7 @@ class _Judge:
         axis, own = deviation.axis, deviation.difference
         block: PairedBlock | None = deviation.scope
         while block:
-            if not all(_are_one(own, other) for other in self._inside[axis].get(block, {}).values()):
+            if not all(_have_one_cause(own, other) for other in self._inside[axis].get(block, {}).values()):
                 return True
             is_pushed = block is deviation.scope or block.main == axis or block.sizing(axis) == "HUG"
             if is_pushed and abs(deviation.amount) <= TOLERANCE + self._surveys[axis].noise[block]:
@@ -170,7 +172,7 @@ def _values(difference: Difference) -> tuple[str, ...]:
     return difference.property, difference.design, difference.page
 
 
-def _are_one(one: Difference, other: Difference) -> bool:
+def _have_one_cause(one: Difference, other: Difference) -> bool:
     """Like differences have one cause, as have the sides of a padding. They do not explain each other."""
     if one.property.startswith("padding") and other.property.startswith("padding"):
         return one.mark is other.mark or _values(one)[1:] == _values(other)[1:]

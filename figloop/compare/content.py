@@ -13,7 +13,7 @@ from figloop.design.geometry import Box, overlap_size
 _SAME_PLACE = 2.5  # px
 
 
-def absorb(root: Mark) -> None:
+def excuse_parts(root: Mark) -> None:
     """Excuses the unpaired marks that are part of a paired one: the pieces of a picture, and boxes on one another."""
     marks = list(root.walk())
     for mark in marks:

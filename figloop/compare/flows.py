@@ -21,8 +21,8 @@ class PairedBlock:
 
     mark: Mark
     box: Box  # of its layer
-    drawn: Box  # what shows of it in the design
-    seen: Box  # and on the page
+    in_design: Box  # the bounds of what shows of it
+    on_page: Box
     is_visible: bool = False  # its own edges show on both sides
     is_line: bool = False
     main: int | None = None  # the axis along which `flow` runs
@@ -31,7 +31,7 @@ class PairedBlock:
     parent: PairedBlock | None = None
 
     @property
-    def twin(self) -> Mark | None:
+    def partner(self) -> Mark | None:
         """The page's element with the same content, whose box may or may not show."""
         return None if self.is_line else self.mark.partner
 
@@ -107,7 +107,9 @@ def block_of(mark: Mark) -> PairedBlock | None:
 
 def _around(mark: Mark, box: Box, children: list[PairedBlock]) -> PairedBlock:
     inside = [child for child in children if not child.mark.layer.is_absolute] or children
-    return PairedBlock(mark, box, union([child.drawn for child in inside]), union([child.seen for child in inside]))
+    return PairedBlock(
+        mark, box, union([child.in_design for child in inside]), union([child.on_page for child in inside])
+    )
 
 
 def _lines(frame: PairedBlock) -> list[PairedBlock]:

@@ -176,7 +176,7 @@ class _MarkReader:
         return (round(layer.width), round(layer.height)) in self._pictures
 
     def _holds_vectors(self, layer: Layer) -> bool | None:
-        """None for what no drawing holds, such as text or layout; False for plain shapes."""
+        """False if the layer has only plain shapes; None if it has what no drawing can, such as text or layout."""
         if layer not in self._vectors:
             self._vectors[layer] = self._classify(layer)
         return self._vectors[layer]

@@ -21,7 +21,7 @@ from figloop.design.queries import visible_paints
 _NEIGHBOURS = 3  # on either side, in document order and from top to bottom
 _MOST_CANDIDATES = 200
 _WORST = 12  # the highest cost of a pair
-_Unlikeness = Callable[[Mark, Mark], float]
+_PairCost = Callable[[Mark, Mark], float]
 
 
 def counterpart(design: Mark, page: Mark) -> Mark:
@@ -62,16 +62,16 @@ def pair(design: Mark, page: Mark) -> None:
     texts = [mark for mark in ours if mark.kind == TEXT], [mark for mark in theirs if mark.kind == TEXT]
     for some in (texts, leaves):  # words tell more than shapes do
         for reach in (2, 48, 400):
-            _spread(design, *some, reach, _if_alike)
+            _pair_nearby(design, *some, reach, _cost_if_alike)
         _pair_by_key(*texts, lambda mark: mark.key, math.inf)
-        _uncross(some[0])
+        _restore_order(some[0])
     _pair_holders(design, page, lambda one, other: one.shows and other.shows)
     shown = list(filter(_is_landmark, ours)), list(filter(_is_landmark, theirs))
     for reach in (2, 64):
-        _spread(design, *shown, reach, _unlikeness)
+        _pair_nearby(design, *shown, reach, _pair_cost)
     _pair_holders(design, page, lambda one, other: True)
     _pair_only_children(ours)
-    _spread(design, ours, theirs, 2, _if_same_box)
+    _pair_nearby(design, ours, theirs, 2, _cost_if_same_box)
     if not design.layer.clips:  # what lies outside such a frame shows, so the page may have it too
         outside = [mark for mark in leaves[0] if mark.is_optional and mark.kind != TEXT]
         _pair_by_key(outside, [mark for mark in leaves[1] if mark.kind != TEXT], _size)
@@ -81,7 +81,7 @@ def pair(design: Mark, page: Mark) -> None:
 
 
 def _finish_pair(mark: Mark, partner: Mark) -> None:
-    """Parts two wrappers that hold no pair, and narrows a picture's box to the part that the page's picture covers."""
+    """Unpairs two wrappers that hold no pair, and narrows a picture's box to what the page's picture covers."""
     is_wrapper = mark.children and not (mark.shows or partner.shows)
     if is_wrapper and not any(inner.partner for child in mark.children for inner in child.walk()):
         mark.partner = partner.partner = None
@@ -89,10 +89,10 @@ def _finish_pair(mark: Mark, partner: Mark) -> None:
     if any(paint.scale_mode == "FIT" for paint in mark.layer.fills):
         mark.bounds = (mark.box, _letterboxed(mark.box, partner.box))
     if mark.bounds:
-        mark.box = min(mark.bounds, key=lambda box: round(_size_gap(box, partner.box)))
-    if mark.ink and partner.ink and _size_gap(mark.box, partner.box) > 1:
+        mark.box = min(mark.bounds, key=lambda box: round(_size_difference(box, partner.box)))
+    if mark.ink and partner.ink and _size_difference(mark.box, partner.box) > 1:
         is_bare = mark.layer.type == "VECTOR"  # so it has no frame to compare with the SVG's box
-        if _size_gap(mark.ink, partner.ink) < (_size_gap(mark.box, partner.box) if is_bare else 1):
+        if _size_difference(mark.ink, partner.ink) < (_size_difference(mark.box, partner.box) if is_bare else 1):
             mark.box, partner.box = mark.ink, partner.ink
 
 
@@ -133,7 +133,7 @@ def _pair_by_key(ours: list[Mark], theirs: list[Mark], key: Callable[[Mark], Has
                 _link(one, other)
 
 
-def _uncross(marks: list[Mark]) -> None:
+def _restore_order(marks: list[Mark]) -> None:
     """Marks that look the same and lie in one row or column on both sides keep their order."""
     for axis in (0, 1):
         lines = defaultdict(list)
@@ -162,29 +162,33 @@ def _size(mark: Mark) -> Hashable:
     return mark.shows and (round(mark.box.width), round(mark.box.height))
 
 
-def _size_gap(one: Box, other: Box) -> float:
+def _size_difference(one: Box, other: Box) -> float:
     return abs(one.width - other.width) + abs(one.height - other.height)
 
 
-def _least_size_gap(one: Mark, other: Mark) -> float:
-    gap = min(_size_gap(box, other.box) for box in one.bounds) if one.bounds else _size_gap(one.box, other.box)
-    return min(gap, _size_gap(one.ink, other.ink)) if one.ink and other.ink else gap
+def _least_size_difference(one: Mark, other: Mark) -> float:
+    gap = (
+        min(_size_difference(box, other.box) for box in one.bounds)
+        if one.bounds
+        else _size_difference(one.box, other.box)
+    )
+    return min(gap, _size_difference(one.ink, other.ink)) if one.ink and other.ink else gap
 
 
-def _if_alike(one: Mark, other: Mark) -> float:
+def _cost_if_alike(one: Mark, other: Mark) -> float:
     if TEXT in (one.kind, other.kind):
         return abs(one.runs[0].font.size - other.runs[0].font.size) / 4 if one.key == other.key else math.inf
     is_like = one.kind == other.kind or (one.kind == DRAWING and other.image)
     # A line often takes the room that words leave, so its length varies with theirs.
     slack = max(3, one.box.width / 8) if one.kind == LINE else 3
-    return _unlikeness(one, other) if is_like and _least_size_gap(one, other) <= slack else math.inf
+    return _pair_cost(one, other) if is_like and _least_size_difference(one, other) <= slack else math.inf
 
 
-def _if_same_box(one: Mark, other: Mark) -> float:
-    return 0 if one.kind == other.kind == BOX and _size_gap(one.box, other.box) <= 2 else math.inf
+def _cost_if_same_box(one: Mark, other: Mark) -> float:
+    return 0 if one.kind == other.kind == BOX and _size_difference(one.box, other.box) <= 2 else math.inf
 
 
-def _unlikeness(one: Mark, other: Mark) -> float:
+def _pair_cost(one: Mark, other: Mark) -> float:
     if (one.kind == TEXT) != (other.kind == TEXT):
         return math.inf
     if one.kind == TEXT:
@@ -193,7 +197,7 @@ def _unlikeness(one: Mark, other: Mark) -> float:
         shared = len(words[0] & words[1]) / max(len(words[0] | words[1]), 1)
         return 4 * (1 - shared) + min(abs(fonts[0].size - fonts[1].size) / 2, 4) + (fonts[0].weight != fonts[1].weight)
     scale = max(one.box.width + one.box.height, other.box.width + other.box.height, 1)
-    cost = 14 * _least_size_gap(one, other) / scale + (one.shows != other.shows) + (one.side != other.side) / 2
+    cost = 14 * _least_size_difference(one, other) / scale + (one.shows != other.shows) + (one.side != other.side) / 2
     if one.kind != other.kind:
         return cost + (6 if LINE in (one.kind, other.kind) else 2)
     if one.kind == LINE and (one.box.width > one.box.height) != (other.box.width > other.box.height):
@@ -213,7 +217,7 @@ def _across(one: Box, other: Box, shift: float = 0) -> float:
     return min(left, left + growth / 2, left + growth, key=abs)
 
 
-def _spread(root: Mark, ours: list[Mark], theirs: list[Mark], reach: float, unlikeness: _Unlikeness) -> None:
+def _pair_nearby(root: Mark, ours: list[Mark], theirs: list[Mark], reach: float, pair_cost: _PairCost) -> None:
     """Pairs the marks that lie within `reach` of where a paired neighbour puts them."""
     free = sorted((mark for mark in theirs if not mark.partner), key=lambda mark: mark.box.y + mark.box.height / 2)
     if not free or all(mark.partner for mark in ours):
@@ -230,7 +234,7 @@ def _spread(root: Mark, ours: list[Mark], theirs: list[Mark], reach: float, unli
         nearest = bisect.bisect(middles, middle)
         first = max(bisect.bisect_left(middles, middle - slack), nearest - _MOST_CANDIDATES)
         for other in free[first : min(bisect.bisect(middles, middle + slack), nearest + _MOST_CANDIDATES)]:
-            if not other.partner and (cost := unlikeness(mark, other)) < _WORST:
+            if not other.partner and (cost := pair_cost(mark, other)) < _WORST:
                 top, growth = other.box.y - mark.box.y - dy, other.box.height - mark.box.height
                 distance = abs(_across(mark.box, other.box, dx)) + min(abs(top), abs(top + growth / 2))
                 cost += 6 * distance / max(reach, 16)
@@ -288,6 +292,7 @@ def _holders(root: Mark, is_design: bool) -> dict[Hashable, list[tuple[Mark, Box
             if not mark.partner and not _is_background_of_drawing(mark):
                 chains[content[mark][0]].append((mark, content[mark][1]))
         elif mark.partner and not mark.side:
+            # A hash that both partners share, so that a sum of such hashes identifies a set of leaves.
             content[mark] = hash((0.5, (mark if is_design else mark.partner).order)) ** 2, mark.box
     return {key: chain[::-1] for key, chain in chains.items()}
 
@@ -295,7 +300,7 @@ def _holders(root: Mark, is_design: bool) -> dict[Hashable, list[tuple[Mark, Box
 def _is_background_of_drawing(mark: Mark) -> bool:
     """Whether the other side has this box and the drawing in it as one filled drawing."""
     whole = mark.children[0].partner if len(mark.children) == 1 and mark.shows else None
-    return bool(whole and whole.kind == DRAWING and whole.layer.fills and _size_gap(whole.box, mark.box) <= 2)
+    return bool(whole and whole.kind == DRAWING and whole.layer.fills and _size_difference(whole.box, mark.box) <= 2)
 
 
 def _pair_holders(design: Mark, page: Mark, may_pair: Callable[[Mark, Mark], bool]) -> None:

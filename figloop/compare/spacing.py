@@ -22,6 +22,7 @@ from figloop.compare.texts import line_counts, text_of
 from figloop.design.geometry import Box, overlap_size, share_before, union
 
 _MOST_SUSPECTS = 200
+_BOXES = ("in_design", "on_page")  # the fields of a PairedBlock
 
 
 class Suspect(NamedTuple):
@@ -32,8 +33,9 @@ class Suspect(NamedTuple):
     amount: float  # how much further on its content lies, seen from that side of its element
 
     @property
-    def likeness(self) -> Hashable:
-        origin = self.block.twin and self.block.twin.origin
+    def signature(self) -> Hashable:
+        """Equal for wrappers of one tag and class that differ from the design in the same way."""
+        origin = self.block.partner and self.block.partner.origin
         step = origin.selector.rpartition(" ")[2].partition(":")[0] if origin else ""
         return step, self.side, round(abs(self.amount))
 
@@ -55,7 +57,7 @@ class Span(NamedTuple):
 
     @property
     def has_no_own_middle(self) -> bool:
-        """Whether the two sides say all. A centred text in a box of the right size may still be out of place."""
+        """Whether the middle shifts as the two sides imply. A centred text can shift within a box that stays."""
         start, middle, end = self.edges
         return start.is_firm and end.is_firm and is_close(middle.shift, (start.shift + end.shift) / 2)
 
@@ -89,30 +91,32 @@ def _soft(edge: Edge) -> Edge:
 class AxisSurvey:
     """Measures all blocks along one axis, and collects the distances that differ in `deviations`."""
 
-    def __init__(self, root: PairedBlock, axis: int, innocent: Collection[Hashable] = ()) -> None:
+    def __init__(self, root: PairedBlock, axis: int, harmless: Collection[Hashable] = ()) -> None:
         self.axis = axis
         self.deviations: list[Deviation] = []
         self.growth: dict[PairedBlock, float | None] = {}  # of its box, where the page has one
         self.noise: dict[PairedBlock, float] = {}  # how much its texts have grown or shrunk
-        self.innocent: set[Hashable] = set(innocent)  # the likenesses of suspects in distances that are right
+        self.harmless: set[Hashable] = set(harmless)  # the signatures of suspects met in distances that match
         self._rearranged: dict[PairedBlock, Difference | None] = {}
         self._measure(root)
 
     def _measure(self, block: PairedBlock) -> Span:
-        axis, twin = self.axis, block.twin
-        self.growth[block] = twin.box[axis + 2] - block.box[axis + 2] if twin else None
+        axis, partner = self.axis, block.partner
+        self.growth[block] = partner.box[axis + 2] - block.box[axis + 2] if partner else None
         if block.mark.kind == TEXT:
-            is_wrapped = axis == X and twin and max(line_counts(block.mark, twin)) > 1
-            self.noise[block] = 0 if is_wrapped else abs(block.seen[axis + 2] - block.drawn[axis + 2])
-            return self._through(self._text(block))
+            is_wrapped = axis == X and partner and max(line_counts(block.mark, partner)) > 1
+            self.noise[block] = 0 if is_wrapped else abs(block.on_page[axis + 2] - block.in_design[axis + 2])
+            return self._as_wrapper_edges(self._text(block))
         flow, loose = ([self._measure(child) for child in some] for some in (block.flow, block.loose))
         noises = [self.noise[child] for child in block.flow]
         self.noise[block] = sum(noises) if block.main == axis else max(noises, default=0)
         content = self._content(block, flow) if flow else None
         if content and not block.is_visible:
-            span = self._through(content)
+            span = self._as_wrapper_edges(content)
         else:
-            span = _span(block, *(Edge(shift, True, shift) for shift in _shifts(block.drawn, block.seen, axis)[::2]))
+            span = _span(
+                block, *(Edge(shift, True, shift) for shift in _shifts(block.in_design, block.on_page, axis)[::2])
+            )
             self._check_box(span, content)
         for child in loose:
             self._check_loose(child, span, flow + loose)
@@ -127,17 +131,17 @@ class AxisSurvey:
         if not self._rearranged[frame]:
             return self._along(block, flow) if block.main == self.axis else self._across(block, flow)
         start, _, end = _shifts(
-            union([one.drawn for one in block.flow]), union([one.seen for one in block.flow]), self.axis
+            union([one.in_design for one in block.flow]), union([one.on_page for one in block.flow]), self.axis
         )
         return _span(block, Edge(start, False, start), Edge(end, False, end))
 
     def _text(self, block: PairedBlock) -> Span:
-        assert block.twin
+        assert block.partner
         axis, text = self.axis, text_of(block.mark)
-        edges = [Edge(shift, True, shift) for shift in _shifts(block.drawn, block.seen, axis)]
-        is_wrapped = max(line_counts(block.mark, block.twin)) > 1
-        is_joined = block.mark.is_joined or block.twin.is_joined
-        has_room = not is_close(block.drawn[axis + 2], block.box[axis + 2])
+        edges = [Edge(shift, True, shift) for shift in _shifts(block.in_design, block.on_page, axis)]
+        is_wrapped = max(line_counts(block.mark, block.partner)) > 1
+        is_joined = block.mark.is_joined or block.partner.is_joined
+        has_room = not is_close(block.in_design[axis + 2], block.box[axis + 2])
         is_boxed = axis == X and (is_joined or text.auto_resize != "WIDTH_AND_HEIGHT" or is_wrapped)
         if not has_room and not is_boxed:
             return _span(block, edges[START], edges[END])
@@ -145,14 +149,14 @@ class AxisSurvey:
         start, middle, end = (edges[anchor] if side == anchor else _soft(edges[anchor]) for side in range(3))
         return Span(block, (start, middle, end))
 
-    def _through(self, content: Span) -> Span:
+    def _as_wrapper_edges(self, content: Span) -> Span:
         """The content's edges as those of its wrapper, which may have become a suspect."""
-        block, twin = content.block, content.block.twin
-        if not twin or block.mark.is_joined or twin.is_joined:
+        block, partner = content.block, content.block.partner
+        if not partner or block.mark.is_joined or partner.is_joined:
             return content
         edges = []
         is_same_size = abs(self.growth[block] or 0) <= 1
-        for side, (edge, shift) in enumerate(zip(content.edges, _shifts(block.box, twin.box, self.axis))):
+        for side, (edge, shift) in enumerate(zip(content.edges, _shifts(block.box, partner.box, self.axis))):
             if not edge.is_firm and is_same_size:
                 edges.append(Edge(shift, True, shift))
             else:
@@ -186,16 +190,14 @@ class AxisSurvey:
         is_even = max(amounts, default=0) - min(amounts, default=0) <= TOLERANCE
         for (before, after), amount in zip(pairs, amounts):
             if is_close(amount, 0):
-                self.innocent.update(one.likeness for one in before.edges[END].suspects + after.edges[START].suspects)
+                self.harmless.update(one.signature for one in before.edges[END].suspects + after.edges[START].suspects)
                 continue
             found = self._gap_causes(block, before, after, amount, is_even)
-            strips = (
-                self._strip(
-                    block, side, interval(getattr(before.block, side), axis)[1], getattr(after.block, side)[axis]
-                )
-                for side in ("drawn", "seen")
+            in_design, on_page = (
+                self._strip(block, box, interval(getattr(before.block, box), axis)[1], getattr(after.block, box)[axis])
+                for box in _BOXES
             )
-            self._add(found, block, amount, (next(strips), next(strips)))
+            self._add(found, block, amount, (in_design, on_page))
 
     def _gap_causes(self, block: PairedBlock, before: Span, after: Span, amount: float, is_even: bool) -> list[Cause]:
         """Why the gap between two neighbours differs by `amount`. `is_even` if all of the block's gaps differ alike."""
@@ -215,7 +217,7 @@ class AxisSurvey:
             return [Cause(odd, False)]
         # In a frame or cell of a set size, a gap may only take up what something else has gained.
         gains = [one.growth / share for one in (before, after) if one.block.sizing(axis) != "FILL" for share in (1, 2)]
-        is_set = block.twin and is_close(self.growth[block] or 0, 0) and not (is_even and has_more_gaps)
+        is_set = block.partner and is_close(self.growth[block] or 0, 0) and not (is_even and has_more_gaps)
         is_firm = end.is_firm and start.is_firm and not is_set and not any(is_close(gain, -amount) for gain in gains)
         if is_even and (has_more_gaps or odd.property.startswith("space")):
             return [Cause(causes.gap(block, axis, distance, amount), is_firm)]
@@ -228,9 +230,9 @@ class AxisSurvey:
         edges = []
         for side in (START, MIDDLE, END):
             tied = flow if side == anchor else stretched
-            agreed = self._agreed(block, [one for one in tied if one.edges[side].is_firm], side)
+            agreed = self._shared_edge(block, [one for one in tied if one.edges[side].is_firm], side)
             if not agreed and side != MIDDLE and (side == anchor or is_hugging):
-                agreed = self._extreme(block, flow, side)
+                agreed = self._outermost_edge(block, flow, side)
             edges.append(agreed)
         if not edges[MIDDLE] and (first := edges[START]) and (last := edges[END]):
             edges[MIDDLE] = _span(block, first, last).edges[MIDDLE]
@@ -238,7 +240,7 @@ class AxisSurvey:
         start, middle, end = (edge or _soft(known) for edge in edges)
         return Span(block, (start, middle, end))
 
-    def _extreme(self, block: PairedBlock, flow: list[Span], side: int) -> Edge:
+    def _outermost_edge(self, block: PairedBlock, flow: list[Span], side: int) -> Edge:
         """The edge of the child that reaches furthest on the page."""
         sign = 1 if side == END else -1
         reaches = [sign * interval(one.block.box, self.axis)[side == END] for one in flow]
@@ -247,7 +249,7 @@ class AxisSurvey:
         is_firm = edge.is_firm and any(block.touches(one.block, self.axis, side) for one in flow)
         return Edge(edge.shift - short, is_firm, edge.outer - short, edge.suspects)
 
-    def _agreed(self, block: PairedBlock, flow: list[Span], side: int) -> Edge | None:
+    def _shared_edge(self, block: PairedBlock, flow: list[Span], side: int) -> Edge | None:
         """The edge that the children share. Those that depart from it are reported."""
         if not flow:
             return None
@@ -268,15 +270,15 @@ class AxisSurvey:
                 moved = causes.margin(one.block, axis, side, amount)
                 found = [Cause(moved or causes.size_difference(one.block, axis, amount * (side - 1 or 2)), False)]
             found = found or [Cause(causes.offset(one.block, axis, side, amount), not is_resized)]
-            self._add(found, block, amount, self._room(block, one.block, side))
+            self._add(found, block, amount, self._strips_to_side(block, one.block, side))
         suspects = tuple(itertools.islice((s for one in agreeing for s in one.edges[side].suspects), _MOST_SUSPECTS))
         return best._replace(suspects=suspects)
 
     def _likeliest_edge(self, block: PairedBlock, flow: list[Span], side: int) -> Edge:
         """Prefers an edge from which the CSS explains the others, then one in line with the frame, then the usual."""
-        holder = next(one for one in _outwards(block) if one.twin)
-        assert holder.twin
-        own = _shifts(holder.box, holder.twin.box, self.axis)[side]
+        holder = next(one for one in _with_ancestors(block) if one.partner)
+        assert holder.partner
+        own = _shifts(holder.box, holder.partner.box, self.axis)[side]
 
         def support(edge: Edge) -> tuple[bool, bool, int]:
             odd = [(one, amount) for one in flow if not is_close(amount := one.edges[side].shift - edge.shift, 0)]
@@ -313,12 +315,12 @@ class AxisSurvey:
                         is_close(self.growth[one] or 0, 0) for one in block.flow[:1] if one.mark.kind != TEXT
                     )
                     found = [own._replace(is_sure=side == START == block.anchor(axis) and is_alone)]
-                ends = [interval(one.drawn, axis)[side == END] for one in block.flow]
+                ends = [interval(one.in_design, axis)[side == END] for one in block.flow]
                 child = block.flow[ends.index(max(ends) if side == END else min(ends))]
-                self._add(found, block, amount, self._room(block, child, side))
+                self._add(found, block, amount, self._strips_to_side(block, child, side))
 
     def _check_size(self, span: Span, content: Span | None) -> None:
-        block, axis, drawn, seen = span.block, self.axis, span.block.drawn, span.block.seen
+        block, axis, drawn, seen = span.block, self.axis, span.block.in_design, span.block.on_page
         is_thickness = block.mark.kind == LINE and drawn[axis + 2] < drawn[3 - axis]
         is_hugging = content and block.sizing(axis) == "HUG" and is_close(content.growth, span.growth)
         if is_thickness or is_hugging or (not block.parent and axis == Y):
@@ -346,32 +348,33 @@ class AxisSurvey:
         # What is pinned over a layout moves no further than the things around it do.
         reach = abs(parent.growth) + abs(child.growth)
         reach += max((abs(edge.shift - parent.edges[START].shift) for one in under for edge in one.edges), default=0)
-        is_pinned = child.block.mark.layer.is_absolute and parent.block.flow and parent.block.twin
+        is_pinned = child.block.mark.layer.is_absolute and parent.block.flow and parent.block.partner
         is_sure = bool(is_pinned) and abs(amount) > reach + TOLERANCE
         found = found or [Cause(causes.offset(child.block, self.axis, sides[0], amount), is_sure)]
         self._add(found, parent.block, amount, None)
 
     def _blamed(self, suspects: Sequence[Suspect], amount: float, is_gap: bool = False) -> list[Cause]:
         """The suspects that account for the amount, alone or two together."""
-        suspects = [one for one in suspects if one.likeness not in self.innocent]
-        guilty = [one for one in suspects if is_close(one.amount, amount)]
-        if not guilty:
+        suspects = [one for one in suspects if one.signature not in self.harmless]
+        matching = [one for one in suspects if is_close(one.amount, amount)]
+        if not matching:
             pairs = itertools.combinations(suspects[:24], 2)
-            guilty = list(next((two for two in pairs if is_close(two[0].amount + two[1].amount, amount)), ()))
-        signed = ((one, -one.amount if is_gap and one.side == END else one.amount) for one in guilty)
+            matching = list(next((two for two in pairs if is_close(two[0].amount + two[1].amount, amount)), ()))
+        signed = ((one, -one.amount if is_gap and one.side == END else one.amount) for one in matching)
         found = [cause for one, own in signed if (cause := causes.inside(one.block, self.axis, one.side, own))]
         return [cause for cause in found if cause.is_sure] or found
 
-    def _strip(self, block: PairedBlock, side: str, start: float, end: float) -> Box:
-        holder = next((one for one in _outwards(block) if one.is_visible or one.main == 1 - self.axis), block)
-        across: Box = getattr(holder if holder.is_visible else block, side)
+    def _strip(self, block: PairedBlock, box: str, start: float, end: float) -> Box:
+        """The band across the block from `start` to `end`. `box` is one of _BOXES."""
+        holder = next((one for one in _with_ancestors(block) if one.is_visible or one.main == 1 - self.axis), block)
+        across: Box = getattr(holder if holder.is_visible else block, box)
         start, size = min(start, end), abs(end - start)
         return across._replace(x=start, width=size) if self.axis == X else across._replace(y=start, height=size)
 
-    def _room(self, block: PairedBlock, child: PairedBlock, side: int) -> tuple[Box, Box]:
+    def _strips_to_side(self, block: PairedBlock, child: PairedBlock, side: int) -> tuple[Box, Box]:
         """The stretch between a child and that side of its parent."""
         strips = []
-        for name in ("drawn", "seen"):
+        for name in _BOXES:
             outer, inner = interval(getattr(block, name), self.axis), interval(getattr(child, name), self.axis)
             ends = ((outer[0], inner[0]), outer, (inner[1], outer[1]))[side]
             strips.append(self._strip(block, name, *ends))
@@ -381,7 +384,7 @@ class AxisSurvey:
         self.deviations += (Deviation(*cause, scope, self.axis, amount, strips) for cause in found)
 
 
-def _outwards(block: PairedBlock | None) -> list[PairedBlock]:
+def _with_ancestors(block: PairedBlock | None) -> list[PairedBlock]:
     chain = []
     while block:
         chain.append(block)

@@ -31,7 +31,7 @@ def surface_differences(mark: Mark, other: Mark, svgs: Mapping[str, str]) -> Ite
         if mark.parent and all(any(map(_has_corners, side)) for side in (ours, theirs)):
             yield from _radius(mark, other)
     elif mark.kind == DRAWING:
-        yield from _plate(mark, other)
+        yield from _icon_background(mark, other)
         yield from _icon_color(mark, svgs.get(other.layer.id, ""))
     if mark.kind == DRAWING or mark.image:
         yield from _opacity(mark, other) if mark.kind == BOX or mark.layer.opacity == 1 else ()
@@ -201,10 +201,10 @@ def _radius(mark: Mark, other: Mark) -> Iterator[Difference]:
 
 def _effects(ours: list[Mark], theirs: list[Mark], mark: Mark) -> Iterator[Difference]:
     if any(is_painted(part.layer) for part in ours + theirs):
-        yield from effect_differences(mark, _cast(ours), _cast(theirs))
+        yield from effect_differences(mark, _effects_of_stack(ours), _effects_of_stack(theirs))
 
 
-def _cast(stack: list[Mark]) -> list[Effect]:
+def _effects_of_stack(stack: list[Mark]) -> list[Effect]:
     """The effects of boxes on one another. An unpainted frame around them casts their shadow."""
     layers = [part.layer for part in stack]
     covers = (child for child in stack[0].children if is_painted(child.layer) and child.partner)
@@ -219,13 +219,13 @@ def _cast(stack: list[Mark]) -> list[Effect]:
 
 def effect_differences(mark: Mark, ours: list[Effect], theirs: list[Effect]) -> Iterator[Difference]:
     for name, kind in (("shadow", "SHADOW"), ("blur", "BLUR")):
-        one, other = (sorted(_drawn(side, kind), key=_lengths) for side in (ours, theirs))
+        one, other = (sorted(_visible_effects(side, kind), key=_lengths) for side in (ours, theirs))
         if len(one) != len(other) or not all(map(_is_same_effect, one, other)):
             variable = next((found for effect in one for found in effect.variables.values()), None)
             yield Difference(mark, name, _shown_effects(one), _shown_effects(other), 0.4, variable)
 
 
-def _drawn(effects: list[Effect], kind: str) -> Iterator[Effect]:
+def _visible_effects(effects: list[Effect], kind: str) -> Iterator[Effect]:
     """A shadow that is only a spread counts as a border."""
     for effect in effects:
         if effect.visible and effect.type.endswith(kind) and effect.color.a > 0.004 and any(_lengths(effect)):
@@ -253,7 +253,7 @@ def _shown_effects(effects: list[Effect]) -> str:
     return ", ".join(map(shown, effects[:4])) or "none"
 
 
-def _plate(mark: Mark, other: Mark) -> Iterator[Difference]:
+def _icon_background(mark: Mark, other: Mark) -> Iterator[Difference]:
     """The box behind an icon. What the page's CSS leaves out may be in its picture."""
     outer = other.parent
     shell = outer if other.kind == DRAWING and outer and outer.is_optional and not outer.partner else other

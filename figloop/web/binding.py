@@ -39,8 +39,8 @@ def bind(imported: Imported, system: DesignSystem) -> None:
         root.modes = {key: mode for key, mode in binder.modes.items() if key in used}
     if binder.variables or binder.styles:
         imported.notes.append(f"Bound to {len(binder.variables)} variables and {len(binder.styles)} styles.")
-    if unlike := sorted(binder.unlike):
-        imported.notes.append(f"Not bound, since the file's variable has another value: {', '.join(unlike[:10])}.")
+    if mismatched := sorted(binder.mismatched):
+        imported.notes.append(f"Not bound, since the file's variable has another value: {', '.join(mismatched[:10])}.")
     if mixed := sorted(binder.mixed):
         imported.notes.append(f"Colours mixed from these are plain, and will not follow them: {', '.join(mixed[:10])}.")
 
@@ -49,7 +49,7 @@ class _Binder:
     def __init__(self, system: DesignSystem, scheme: str) -> None:
         self.variables: dict[str, Variable] = {}  # those that were used
         self.styles: dict[str, Style] = {}
-        self.unlike: set[str] = set()
+        self.mismatched: set[str] = set()
         self.mixed: set[str] = set()
         self.modes = {
             collection.id: mode
@@ -70,17 +70,18 @@ class _Binder:
                 self._by_value.setdefault(plain, []).append(variable)
                 for name in re.findall(r"--[\w-]+", variable.code_syntax.get("WEB", ""))[:1]:
                     self._by_syntax.setdefault(name, []).append(variable)
-                for name in {_bare(variable.name), _bare(variable.collection.name + variable.name)}:
+                for name in {_name_key(variable.name), _name_key(variable.collection.name + variable.name)}:
                     self._by_name.setdefault(name, []).append(variable)
         self._text_styles: dict[Hashable, list[Style]] = {}
-        for style in system.styles:
-            if style.type == "TEXT" and not style.fields.get("paragraphIndent"):
-                key = _look(segment_font(style.fields)), style.fields.get("paragraphSpacing", 0)
-                self._text_styles.setdefault(key, []).append(style)
         self._effect_styles: dict[Hashable, list[Style]] = {}
         for style in system.styles:
-            if style.type == "EFFECT":
-                self._effect_styles.setdefault(_shadows(map(read_effect, style.fields["effects"])), []).append(style)
+            if style.type == "TEXT" and not style.fields.get("paragraphIndent"):
+                key = _font_key(segment_font(style.fields)), style.fields.get("paragraphSpacing", 0)
+                self._text_styles.setdefault(key, []).append(style)
+            elif style.type == "EFFECT":
+                self._effect_styles.setdefault(_effects_key(map(read_effect, style.fields["effects"])), []).append(
+                    style
+                )
         self._variable = functools.cache(self._find_variable)
 
     def bind(self, layer: Layer, names: Mapping[str, str], computed: Container[str]) -> None:
@@ -93,7 +94,7 @@ class _Binder:
             return
         layer.fills = self._stops(self._paints(layer.fills, "fill", names.get("fills")), names)
         layer.strokes = self._stops(self._paints(layer.strokes, "stroke", names.get("strokes")), names)
-        if layer.effects and len(styles := self._effect_styles.get(_shadows(layer.effects), [])) == 1:
+        if layer.effects and len(styles := self._effect_styles.get(_effects_key(layer.effects), [])) == 1:
             self.styles[styles[0].id] = styles[0]
             layer.styles = {**layer.styles, "effect": styles[0].id}
         else:
@@ -117,7 +118,7 @@ class _Binder:
     def _font(self, font: Font, paragraph_spacing: float, names: Mapping[str, str]) -> Font:
         of_run = next((names.get(f"color {_hex(paint)}") for paint in font.fills if paint.type == "SOLID"), None)
         font = font._replace(fills=self._paints(font.fills, "text", of_run or names.get("color")))
-        styles = self._text_styles.get((_look(font), paragraph_spacing), ())
+        styles = self._text_styles.get((_font_key(font), paragraph_spacing), ())
         if len(styles) == 1:
             self.styles[styles[0].id] = styles[0]
             return font._replace(text_style=styles[0].id)
@@ -145,14 +146,14 @@ class _Binder:
         return effect._replace(variables={"color": key}) if key else effect
 
     def _named(self, name: str) -> list[Variable]:
-        return [*self._by_syntax.get(name, ()), *self._by_name.get(_bare(name), ())]
+        return [*self._by_syntax.get(name, ()), *self._by_name.get(_name_key(name), ())]
 
     def _find_variable(self, role: str, value: Hashable, name: str | None) -> str | None:
-        """By code syntax, then by name, then the one variable of this value that suits the role, if any, best."""
+        """Looks by code syntax, then by name, then among the variables of this value for one that best suits `role`."""
         named = self._named(name) if name else []
         found: list[Variable] = [variable for variable in named if self._values[variable.id] == value][:1]
         if name and named and not found and role != "text":  # a text's runs have colours of their own
-            self.unlike.add(name)
+            self.mismatched.add(name)
         elif role and not found:
             ranks = [(rank_for_role(variable, role), variable) for variable in self._by_value.get(value, ())]
             best = min((rank for rank, _ in ranks if rank is not None), default=-1)
@@ -178,19 +179,19 @@ def _hex(paint: Paint) -> str:
     return paint.color._replace(a=paint.opacity).hex
 
 
-def _shadows(effects: Iterable[Effect]) -> Hashable:
+def _effects_key(effects: Iterable[Effect]) -> Hashable:
     return tuple(
         (one.type, one.visible, one.radius, one.x, one.y, one.spread, one.color.hex, one.blend_mode, one.shows_behind)
         for one in effects
     )
 
 
-def _bare(name: str) -> str:
+def _name_key(name: str) -> str:
     return re.sub(r"[\W_]", "", name).lower()
 
 
-def _look(font: Font) -> Hashable:
+def _font_key(font: Font) -> Hashable:
     """A line height counts in whole pixels, rounded down as the capture does."""
     height = int(font.line_height_px + 0.02)
     sizes = round(font.size, 1), round(font.letter_spacing, 1)
-    return _bare(font.family), _bare(font.style), height, *sizes, font.case, font.decoration
+    return _name_key(font.family), _name_key(font.style), height, *sizes, font.case, font.decoration

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator
 
 from figloop.markup.syntax import Tag
 
-# What an instance says for itself, whatever its component has.
+# The attributes that each instance sets for itself, whatever its component has.
 _PLACEMENT = frozenset({"name", "position", "x", "y", "width", "height", "constraints", "cell", "span", "rotation"})
 _PLACEMENT |= {"flip", "justify-self", "align-self"}
 _PICTURE = re.compile(r"image\(\w+\)")
@@ -21,15 +21,15 @@ def make_components(roots: list[Tag]) -> str:
     counts: Counter[int] = Counter()
 
     def measure(tag: Tag) -> Hashable:
-        said = {name: _PICTURE.sub("image", text) for name, text in tag.attributes.items() if name != "name"}
+        attributes = {name: _PICTURE.sub("image", text) for name, text in tag.attributes.items() if name != "name"}
         content = "".join(re.findall("<(?!br)[^>]*>", tag.content or "")) if tag.name == "text" else tag.content
         inside = (tag.name, content, *map(measure, tag.children))
-        look = frozenset(item for item in said.items() if item[0] not in _PLACEMENT)
+        look = frozenset(item for item in attributes.items() if item[0] not in _PLACEMENT)
         # Without auto layout, the layers in a resized instance would move by their constraints.
-        size = None if "layout" in said else (said.get("width"), said.get("height"))
+        size = None if "layout" in attributes else (attributes.get("width"), attributes.get("height"))
         shape = shapes[id(tag)] = numbers.setdefault((inside, look, size), len(numbers))
         counts[shape] += 1
-        return shape, frozenset(said.items())
+        return shape, frozenset(attributes.items())
 
     def outermost(tags: list[Tag]) -> Iterator[Tag]:
         for tag in tags:
@@ -67,7 +67,7 @@ def _differences(main: Tag, copy: Tag) -> dict[str, str]:
 
 def _overrides(main: Tag, copy: Tag, path: str) -> Iterator[Tag]:
     for at, (original, child) in enumerate(zip(main.children, copy.children)):
-        said = {name: text for name, text in _differences(original, child).items() if name != "name"}
-        if said or child.content != original.content:
-            yield Tag(child.name, {"at": f"{path}{at}", **said}, content=child.content)
+        attributes = {name: text for name, text in _differences(original, child).items() if name != "name"}
+        if attributes or child.content != original.content:
+            yield Tag(child.name, {"at": f"{path}{at}", **attributes}, content=child.content)
         yield from _overrides(original, child, f"{path}{at}/")

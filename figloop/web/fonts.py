@@ -31,12 +31,12 @@ _KINDS = {_DEFAULT: SANS, **_SERIF, **dict.fromkeys(_MONOSPACE, MONOSPACE)}  # a
 def replace_missing_fonts(imported: Imported, available: Iterable[str]) -> None:
     # Of "Inter" and "Inter Variable", the plain name stands for both, unless the page asks for the other exactly.
     installed = sorted(available, key=len, reverse=True)
-    known = {_bare(family): family for family in installed} | {family: family for family in installed}
+    known = {_family_key(family): family for family in installed} | {family: family for family in installed}
     _use_asked_fonts(imported, known)
     texts = [(layer, layer.text) for layer in imported.design.walk() if layer.text]
     families = sorted({run.font.family for _, text in texts for run in text.runs} | {t.font.family for _, t in texts})
     nearest = {family: _nearest(family, imported.font_stacks.get(family, ()), known) for family in families}
-    chosen = {family: known.get(name) or known.get(_bare(name), name) for family, name in nearest.items()}
+    chosen = {family: known.get(name) or known.get(_family_key(name), name) for family, name in nearest.items()}
     replaced = [family for family in families if nearest[family] != family]
     imported.notes += [f"Figma lacks the font {family[:80]}, so {chosen[family]} is used." for family in replaced]
     kinds = {family: _KINDS[nearest[family]] for family in replaced if nearest[family] not in _twins(family)}
@@ -57,7 +57,7 @@ def _use_asked_fonts(imported: Imported, known: dict[str, str]) -> None:
     used = set()
     for layer in imported.design.walk():
         asked = imported.asked_fonts.get(layer.id, "")
-        if layer.text and asked and _bare(asked) in known:
+        if layer.text and asked and _family_key(asked) in known:
             layer.text = _with_family(layer.text, asked)
             _hold_box(layer, layer.text, _KINDS.get(asked, SANS))
             _hold_room(layer)
@@ -81,12 +81,12 @@ def _with_family(text: Text, family: str) -> Text:
     return with_fonts(text, lambda font: font._replace(family=family) if font.family == text.font.family else font)
 
 
-def _bare(family: str) -> str:
+def _family_key(family: str) -> str:
     return re.sub(r"\W|_", "", re.sub(r"(?i)^__|_[0-9a-f]{6}$|[ -]?(variable|\bvar|\bvf)$", "", family)).lower()
 
 
 def _twins(family: str) -> list[str]:
-    return [twin for group in _TWINS if _bare(family) in map(_bare, group) for twin in group]
+    return [twin for group in _TWINS if _family_key(family) in map(_family_key, group) for twin in group]
 
 
 def _nearest(family: str, stack: Sequence[str], known: dict[str, str]) -> str:
@@ -94,7 +94,7 @@ def _nearest(family: str, stack: Sequence[str], known: dict[str, str]) -> str:
     words = " ".join([family, *stack[-1:]]).lower()
     is_serif = re.search(r"serif|slab|times|georgia", words) and "sans" not in words
     kind = _MONOSPACE if re.search(r"mono|courier|consol|menlo", words) else _SERIF if is_serif else ()
-    return next((name for name in (family, *_twins(family), *kind) if _bare(name) in known), _DEFAULT)
+    return next((name for name in (family, *_twins(family), *kind) if _family_key(name) in known), _DEFAULT)
 
 
 def _is_one_line(layer: Layer, text: Text) -> bool:

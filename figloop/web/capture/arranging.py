@@ -46,18 +46,20 @@ def arrange(capture: Capture) -> None:
     drop_wrappers(root, origins)
     unframe_shapes(capture)
     roomy = frame_room(root, origins)
-    meant = {layer.id: _take_sizing(layer) for layer in root.walk()}
-    root = infer_layout(root, {layer.id: _hint(layer, meant, origins[layer.id]) for layer in root.walk()}, slack=_SLACK)
+    intended = {layer.id: _take_sizing(layer) for layer in root.walk()}
+    root = infer_layout(
+        root, {layer.id: _hint(layer, intended, origins[layer.id]) for layer in root.walk()}, slack=_SLACK
+    )
     for layer in reversed(list(root.walk())):
         if layer.text:
             _hold_height(layer)
         if layer.layout:
-            _keep_min_height(layer, meant.get(layer.id, _UNKNOWN))
-            flow = {child: meant.get(child.id, _UNKNOWN) for child in flow_of(layer)}
+            _keep_min_height(layer, intended.get(layer.id, _UNKNOWN))
+            flow = {child: intended.get(child.id, _UNKNOWN) for child in flow_of(layer)}
             _stretch(layer, flow, roomy)
             for child, sizing in flow.items():
                 if sizing.max_width:
-                    _cap(child, layer, sizing.max_width, origins.get(layer.id))
+                    _apply_max_width(child, layer, sizing.max_width, origins.get(layer.id))
     free_room(root, origins, roomy)
     declared = declared_by_layer(root, origins)
     merge_frames(root, origins, declared)
@@ -81,15 +83,15 @@ def _take_sizing(layer: Layer) -> _Sizing:
     return sizing
 
 
-def _hint(layer: Layer, meant: dict[str, _Sizing], origin: Origin) -> Hint:
+def _hint(layer: Layer, intended: dict[str, _Sizing], origin: Origin) -> Hint:
     """A layer that a limit holds at its size counts as fixed, so that the room around it does not become padding."""
-    sizing = meant[layer.id]
+    sizing = intended[layer.id]
     across = "FIXED" if _is_at(layer.width, sizing.max_width) else sizing.across
     down = "FIXED" if _is_at(layer.height, sizing.min_height) else sizing.down
-    direction, flow = origin.direction, [child for child in layer.children if not meant[child.id].is_absolute]
+    direction, flow = origin.direction, [child for child in layer.children if not intended[child.id].is_absolute]
     has_several_lines = flow and max(child.y for child in flow) >= min(child.y + child.height for child in flow)
     if origin.wraps and has_several_lines:
-        direction = "GRID" if all(meant[child.id].across == "FILL" for child in flow) else "VERTICAL"
+        direction = "GRID" if all(intended[child.id].across == "FILL" for child in flow) else "VERTICAL"
     elif direction == "GRID" and flow and max(one.width for one in flow) - min(one.width for one in flow) > 1:
         direction = None  # unequal columns keep their places as rows, and would not if they wrapped
     return Hint(direction, origin.wraps, across, down, sizing.is_absolute, origin.justify, origin.align)
@@ -135,20 +137,20 @@ def _stretch(frame: Layer, flow: dict[Layer, _Sizing], roomy: set[str]) -> None:
 
 def _stretch_line(frame: Layer, flow: dict[Layer, _Sizing], axis: Axis, inner: float, roomy: set[str]) -> None:
     full = [child for child in flow if abs(axis.size(child) - inner) < 0.1 and child.transform.is_upright]
-    meant = {child: (flow[child].across if axis is X_AXIS else flow[child].down) == "FILL" for child in full}
+    intended = {child: (flow[child].across if axis is X_AXIS else flow[child].down) == "FILL" for child in full}
 
     def emptiness(one: Layer) -> tuple[bool, bool, bool, bool, float]:
         is_roomy = axis is Y_AXIS and has_room(one, roomy)
-        return meant[one], axis.sizing(one) != "HUG", is_roomy, one.min_height is not None, axis.padding(one)
+        return intended[one], axis.sizing(one) != "HUG", is_roomy, one.min_height is not None, axis.padding(one)
 
     full.sort(key=emptiness)
-    if axis is Y_AXIS and frame.sizing_y == "HUG" and any(meant[child] and _scrolls(child) for child in full):
+    if axis is Y_AXIS and frame.sizing_y == "HUG" and any(intended[child] and _scrolls(child) for child in full):
         frame.sizing_y, frame.min_height = "FIXED", None  # or it would grow to what the child cuts off
     hugs = axis.sizing(frame) == "HUG" or (frame.layout is not None and frame.layout.mode == "GRID")
     for child in full[hugs:]:
-        if meant[child] and axis is X_AXIS:
+        if intended[child] and axis is X_AXIS:
             child.sizing_x = "FILL"
-        elif meant[child] and not child.text:
+        elif intended[child] and not child.text:
             child.sizing_y, child.min_height = "FILL", None
 
 
@@ -159,7 +161,7 @@ def _scrolls(layer: Layer) -> bool:
     return any(child.sizing_y == "FILL" and _scrolls(child) for child in layer.children)
 
 
-def _cap(child: Layer, frame: Layer, max_width: float, origin: Origin | None) -> None:
+def _apply_max_width(child: Layer, frame: Layer, max_width: float, origin: Origin | None) -> None:
     """A child with a max-width fills its frame up to that width."""
     layout, is_alone = frame.layout, len(flow_of(frame)) == 1
     if not layout or frame.sizing_x == "HUG" or layout.mode == "GRID" or layout.wraps:

@@ -18,9 +18,10 @@ from figloop.design.model import NOTHING, Sides
 from figloop.web.capture.style import PROPERTIES, ComputedStyle, length, rotation_of, url_in
 
 SNAPSHOT_PARAMS = {"computedStyles": [*PROPERTIES, "width", "height"], "includePaintOrder": True}
-MARK = "data-figloop"  # as in in_page/inspect.js
 MAX_DEPTH = 80  # deeper elements become siblings, which leaves the layout inference room to add frames
-DECLARED = ("width", "height", "top", "right", "bottom", "left", "margin-top", "margin-bottom")  # as there too
+# These two are spelt the same in in_page/inspect.js.
+MARK = "data-figloop"
+DECLARED = ("width", "height", "top", "right", "bottom", "left", "margin-top", "margin-bottom")
 _ELEMENT, _TEXT = 1, 3
 _PSEUDO_ORDER = {"::marker": -3, "::before": -2, "::first-letter": -1, "::after": 1}
 _REPLACED = frozenset({"img", "svg", "canvas", "video", "audio", "iframe", "embed", "object", "math"})
@@ -55,7 +56,7 @@ class Node:
     is_stacking_context: bool = False
     turn: Matrix = IDENTITY  # its own rotation about its centre
     unturn: Matrix = IDENTITY  # from the screen to the page without rotations
-    skew: Matrix | None = None  # its transform and those around it, from the first that Figma has nothing like
+    skew: Matrix | None = None  # the product of the transforms from the outermost skew or 3D one down to its own
     scale: float = 1
     screen_box: Box = Box(0, 0, 0, 0)  # noqa: RUF009
 

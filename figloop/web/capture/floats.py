@@ -30,7 +30,10 @@ class Floats:
     def divided(self, pieces: list[InlinePiece], room: Box) -> Iterator[tuple[list[InlinePiece], Box]]:
         """The text in stretches of lines that have the same room."""
         lines = lines_of(pieces) if self._strips else []
-        groups = [(left, list(group)) for left, group in itertools.groupby(lines, lambda line: self._left(line, room))]
+        groups = [
+            (left, list(group))
+            for left, group in itertools.groupby(lines, lambda line: self._room_beside_floats(line, room))
+        ]
         if len(groups) < 2:
             yield pieces, groups[0][0] if groups else room
             return
@@ -38,7 +41,7 @@ class Floats:
         for at, part in _split(pieces, lambda box: bisect.bisect(cuts, box.y + box.height / 2)).items():
             yield part, groups[at][0]
 
-    def _left(self, line: Box, room: Box) -> Box:
+    def _room_beside_floats(self, line: Box, room: Box) -> Box:
         """What the floats beside a line leave of the room."""
         start, end = room.x, room.right
         for box in self._strips.get(int((line.y + line.height / 2) // _STRIP), ()):

@@ -14,7 +14,7 @@ from figloop.web.capture.elements import EVERYWHERE, add_children, convert
 from figloop.web.capture.result import Capture
 from figloop.web.capture.style import color, families
 from figloop.web.capture.surface import add_backdrops, backdrop
-from figloop.web.capture.tables import part_captions
+from figloop.web.capture.tables import separate_captions
 from figloop.web.capture.widths import measure_tracking
 from figloop.web.page import Page
 
@@ -33,7 +33,7 @@ def capture(page: Page, selector: str | None = None) -> Capture:
     if sum(len(document["layout"]["nodeIndex"]) for document in snapshot["documents"]) > MAX_BOXES:
         raise ToolError("TOO_LARGE", f"The page has over {MAX_BOXES:,} elements and texts.", "Give a shorter page.")
     dom = Dom(snapshot, found["facts"])
-    part_captions(dom.root)
+    separate_captions(dom.root)
     stacks = list({style["font-family"] for style in dom.styles})
     fonts = page.run("resolveFonts", [families(stack) for stack in stacks])
     context = CaptureContext(page, dom, dict(zip(stacks, fonts["used"])))

@@ -19,7 +19,7 @@ def merge_frames(root: Layer, origins: dict[str, Origin], declared: dict[Layer, 
     """A frame takes the `declared` lengths of those that merge into it."""
     for frame in reversed(list(root.walk())):
         before = set(frame.children)
-        _unspread(frame, origins)
+        _let_label_fill(frame, origins)
         frame.children = [_as_text(child, frame, origins) or child for child in frame.children]
         children = []
         for child in frame.children:
@@ -30,7 +30,7 @@ def merge_frames(root: Layer, origins: dict[str, Origin], declared: dict[Layer, 
             is_spare = _is_anonymous(child) or len(child.children) == 1
             if is_spare and _is_nested_line(child, frame, origins.get(child.id)):
                 _pad_in_place_of(child, frame)
-        _absorb(frame)
+        _merge_only_child(frame)
         declared[frame].update(*(declared[gone] for gone in before.difference(frame.children)))
         for index, child in enumerate(frame.children):
             child.parent, child.index = frame, index
@@ -62,7 +62,7 @@ def _as_text(box: Layer, frame: Layer, origins: dict[str, Origin]) -> Layer | No
     label = box.children[-1]
     if len(box.children) == 2:
         is_joined = (
-            box.sizing_x == "HUG" and layout.mode == "HORIZONTAL" and _join_sign(box.children[0], label, origins)
+            box.sizing_x == "HUG" and layout.mode == "HORIZONTAL" and _join_separator(box.children[0], label, origins)
         )
         if not is_joined:
             return None
@@ -86,24 +86,24 @@ def _has_room(label: Layer, width: float) -> bool:
     return width >= 1.1 * label.width + 8
 
 
-def _join_sign(sign: Layer, label: Layer, origins: dict[str, Origin]) -> bool:
+def _join_separator(separator: Layer, label: Layer, origins: dict[str, Origin]) -> bool:
     """Puts a separator that the CSS made, such as the slash of a breadcrumb, before the label's words."""
-    if not sign.text or not label.text or not origins[sign.id].selector.endswith("::before"):
+    if not separator.text or not label.text or not origins[separator.id].selector.endswith("::before"):
         return False
-    font, looks = sign.text.font, [(one.opacity, one.effects, one.blend_mode) for one in (sign, label)]
-    if len(sign.text.characters) > 1 or font.line_height != label.text.font.line_height or looks[0] != looks[1]:
+    font, looks = separator.text.font, [(one.opacity, one.effects, one.blend_mode) for one in (separator, label)]
+    if len(separator.text.characters) > 1 or font.line_height != label.text.font.line_height or looks[0] != looks[1]:
         return False
-    spacing = round(font.letter_spacing + label.x - sign.x - sign.width, 2)
-    run = Run(sign.text.characters, font._replace(letter_spacing=spacing))
+    spacing = round(font.letter_spacing + label.x - separator.x - separator.width, 2)
+    run = Run(separator.text.characters, font._replace(letter_spacing=spacing))
     label.text = label.text._replace(characters=run.text + label.text.characters, runs=(run, *label.text.runs))
-    name, origin = origins[sign.id].custom_properties.get("color"), origins[label.id]
+    name, origin = origins[separator.id].custom_properties.get("color"), origins[label.id]
     if name and font.fills != label.text.font.fills:
         names = {f"color {paint.color._replace(a=paint.opacity).hex}": name for paint in font.fills}
         origins[label.id] = origin._replace(custom_properties={**names, **origin.custom_properties})
     return True
 
 
-def _absorb(frame: Layer) -> None:
+def _merge_only_child(frame: Layer) -> None:
     """A frame whose flow is one invisible frame of its inner size takes over that frame's layout and children."""
     flow = flow_of(frame)
     inner = flow[0] if len(flow) == 1 else None
@@ -122,7 +122,7 @@ def _absorb(frame: Layer) -> None:
         frame.name = inner.name
 
 
-def _unspread(frame: Layer, origins: dict[str, Origin]) -> None:
+def _let_label_fill(frame: Layer, origins: dict[str, Origin]) -> None:
     """A row of an icon and a label, with something at its far end, needs no inner row if the label fills."""
     outer, flow = frame.layout, flow_of(frame)
     if not outer or not outer.is_spread or outer.mode != "HORIZONTAL" or len(flow) != 2 or frame.sizing_x == "HUG":

@@ -40,7 +40,7 @@ _ICON_CLASS = re.compile(r"(?:fa|bi|ti|ri|ph|mdi|ion|icon|icon-tabler|lucide|fea
 _ICON_STYLES = frozenset({"solid", "regular", "brands", "light", "tabler", "inverse", "stack", "inline", "fw"})
 
 
-def _spelt(identifier: str) -> str:
+def _as_words(identifier: str) -> str:
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|[-_]+", " ", identifier).lower().split()
     return " ".join(_SHORT_WORDS.get(word, word) for word in words).capitalize()
 
@@ -50,9 +50,9 @@ def _class_name(classes: str) -> str:
     for name in classes.split():
         module = _MODULE_CLASS.fullmatch(name)
         if module and (not name.islower() or any(map(str.isdigit, name))):
-            return _spelt(module[1])
+            return _as_words(module[1])
         if len(name) > 2 and _PLAIN.fullmatch(name) and not _UTILITY.fullmatch(name):
-            return _spelt(name)
+            return _as_words(name)
     return ""
 
 
@@ -76,11 +76,11 @@ def name_of(node: Node) -> str:
     identifier = attributes.get("id", "")
     kind = attributes.get("type", "") if attributes.get("type") in ("checkbox", "radio") else attributes.get("role", "")
     return (
-        (_spelt(identifier) if len(identifier) > 2 and _PLAIN.fullmatch(identifier) else "")
+        (_as_words(identifier) if len(identifier) > 2 and _PLAIN.fullmatch(identifier) else "")
         or (_class_name(attributes.get("class", "")) if node.tag not in ("img", "svg") else "")
-        or (_spelt(kind) if _PLAIN.fullmatch(kind) and kind not in ("presentation", "none") else "")
+        or (_as_words(kind) if _PLAIN.fullmatch(kind) and kind not in ("presentation", "none") else "")
         or ("Drawing" if node.tag == "svg" else _TAGS.get(node.tag))
-        or (_spelt(node.tag) if "-" in node.tag else UNNAMED)
+        or (_as_words(node.tag) if "-" in node.tag else UNNAMED)
     )
 
 

@@ -93,8 +93,7 @@ class Origins:
     def _custom_properties(self, layer: Layer, node: Node) -> Iterator[tuple[str, str]]:
         """Of the custom properties that matching rules name, those whose value the layer has. The last one wins.
 
-        Each comes with its field. That of a drawing, a gradient or a shadow says the colour, and a length's name
-        comes with its pixels.
+        Yields the entries of Origin.custom_properties.
         """
         style = node.style
         inherits = layer.text or layer.type == "VECTOR" or node.tag == "input"

@@ -20,6 +20,8 @@ class Origin(NamedTuple):
     tag: str
     node: str = ""  # its data-node attribute
     # By field: fills, strokes, color (of text), paddingTop..., itemSpacing, topLeftRadius..., fontSize, fontFamily.
+    # Where a layer has several values, the key holds the value too: "color #rrggbb", "stop #rrggbb", "shadow #rrggbb",
+    # "fontSize 14". "mixed --name" is one that a colour is mixed from, and "--name" itself gives a length's pixels.
     custom_properties: Mapping[str, str] = NOTHING
     declared: frozenset[Length] = frozenset()  # the radii, padding and gaps that the CSS gives
     padding: Sides = Sides()

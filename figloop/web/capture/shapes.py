@@ -27,7 +27,7 @@ class Shape(NamedTuple):
     segments: Segments  # in the layer's pixels
     ink: Box  # without the stroke
     look: dict[str, str]  # the path's attributes
-    pen: float | None  # the width of its stroke; None if it is filled
+    stroke_width: float | None  # the width of its stroke; None if it is filled
 
 
 def lone_shape(layer: Layer, svg: str) -> Shape | None:
@@ -39,11 +39,11 @@ def lone_shape(layer: Layer, svg: str) -> Shape | None:
     try:
         x, y, width, height = map(float, found[1].split())
         scale, segments = layer.width / width, list(path_segments(look["d"].strip()))
-        pen = scale * float(look.get("stroke-width", 1)) if paints == ["stroke"] else None
+        stroke_width = scale * float(look.get("stroke-width", 1)) if paints == ["stroke"] else None
     except (BadValue, ValueError, ZeroDivisionError):  # Figma's importer may make more of it
         return None
     segments = [(command, [(one - complex(x, y)) * scale for one in points]) for command, points in segments]
-    return Shape(segments, _bounds(segments), look, pen) if abs(height * scale - layer.height) < 0.1 else None
+    return Shape(segments, _bounds(segments), look, stroke_width) if abs(height * scale - layer.height) < 0.1 else None
 
 
 def unframe_shapes(capture: Capture) -> None:
@@ -52,7 +52,7 @@ def unframe_shapes(capture: Capture) -> None:
         if shape and _needs_no_frame(layer, shape.ink):
             _draw(layer, *shape)
             del capture.svgs[layer.id]
-            origin, role = capture.origins[layer.id], "fill" if shape.pen is None else "stroke"
+            origin, role = capture.origins[layer.id], "fill" if shape.stroke_width is None else "stroke"
             name = origin.custom_properties.get(f"color {shape.look[role]}")
             capture.origins[layer.id] = origin._replace(custom_properties={f"{role}s": name} if name else {})
 
@@ -87,17 +87,17 @@ def _trace(segments: Segments) -> Iterator[complex]:
         here = points[-1] if points else here
 
 
-def _draw(layer: Layer, segments: Segments, ink: Box, look: dict[str, str], pen: float | None) -> None:
+def _draw(layer: Layer, segments: Segments, ink: Box, look: dict[str, str], stroke_width: float | None) -> None:
     data = "".join(
         command + " ".join(show_numbers((one.real - ink.x, one.imag - ink.y), 3) for one in points)
         for command, points in segments
     )
     parts = [f"M{part}" for part in data.split("M") if re.search("[LCQ]", part)]
-    role = "fill" if pen is None else "stroke"
+    role = "fill" if stroke_width is None else "stroke"
     paints = solid(color(look[role])._replace(a=float(look.get(f"{role}-opacity", 1))))
-    if pen is not None:
+    if stroke_width is not None:
         layer.paths = (Outline("".join(parts), "NONE"),)
-        layer.strokes, layer.stroke_weights, layer.stroke_align = paints, Sides(*[round(pen, 2)] * 4), "CENTER"
+        layer.strokes, layer.stroke_weights, layer.stroke_align = paints, Sides(*[round(stroke_width, 2)] * 4), "CENTER"
         layer.stroke_cap = {"round": "ROUND", "square": "SQUARE"}.get(look.get("stroke-linecap", ""), "NONE")
         layer.stroke_join = {"round": "ROUND", "bevel": "BEVEL"}.get(look.get("stroke-linejoin", ""), "MITER")
     else:  # SVG fills an open path too, and Figma only a closed one

@@ -76,7 +76,7 @@ def _frame_around(upper: list[Layer], column: Layer, end: float, origins: dict[s
 
 
 def has_room(frame: Layer, roomy: set[str]) -> bool:
-    """Whether the frame is roomy, or a column that hugs such a frame."""
+    """Whether the frame has spare room, or is a column that hugs such a frame. `roomy` is from `frame_room`."""
     if frame.id in roomy:
         return True
     is_column = frame.layout is not None and frame.layout.mode == "VERTICAL"

@@ -9,7 +9,8 @@ from figloop.design.model import Sides
 from figloop.web.capture.dom import DECLARED, Node, inset
 from figloop.web.capture.style import ComputedStyle
 
-# Each of the two boxes has the initial values of the properties that apply to the other.
+# The table is split into an outer box with the captions and an inner one with the rows. These are the initial values
+# of the properties that apply to one of the two, for resetting them on the other.
 _OF_WHOLE = {
     **dict.fromkeys(("float", "filter", "clip-path", "mask-image", "transform", "rotate", "scale"), "none"),
     "display": "table",
@@ -30,7 +31,7 @@ _OF_ROWS = {
 _FULL_WIDTH = ["100%" if name == "width" else "auto" for name in DECLARED]
 
 
-def part_captions(root: Node) -> None:
+def separate_captions(root: Node) -> None:
     """Moves the paint and the rows of each such table into a box of their own, beside the captions."""
     for table in [node for node in root.walk() if node.style.get("display") in ("table", "inline-table")]:
         captions = [child for child in table.children if _is_caption(child)]

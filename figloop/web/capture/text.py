@@ -157,8 +157,8 @@ def text_layer(context: CaptureContext, pieces: Sequence[InlinePiece], block: No
     line_height, count = _line_height(worded, lines, block if room else None)
     runs = _runs(context, pieces, block, line_height)
     characters = "".join(run.text for run in runs)
-    pen = length(main.style["-webkit-text-stroke-width"])
-    strokes = solid(color(main.style["-webkit-text-stroke-color"])) if pen else ()
+    weight = length(main.style["-webkit-text-stroke-width"])
+    strokes = solid(color(main.style["-webkit-text-stroke-color"])) if weight else ()
     if not any((run.font.fills or strokes) and run.text.strip() for run in runs):
         return None
     is_wrapped = wraps(pieces)
@@ -191,7 +191,11 @@ def text_layer(context: CaptureContext, pieces: Sequence[InlinePiece], block: No
     layer = context.layer("TEXT", name, box, main)
     layer.text, layer.fills, layer.effects = text, text.font.fills, shadows(main.style["text-shadow"])
     if strokes:
-        layer.strokes, layer.stroke_weights, layer.stroke_align = strokes, Sides(pen, pen, pen, pen), "CENTER"
+        layer.strokes, layer.stroke_weights, layer.stroke_align = (
+            strokes,
+            Sides(weight, weight, weight, weight),
+            "CENTER",
+        )
     layer.sizing_x, layer.sizing_y = "HUG" if text.auto_resize == "WIDTH_AND_HEIGHT" else "FILL", "HUG"
     context.lines[layer], context.runs[layer] = count, worded
     return layer

@@ -9,7 +9,7 @@ from figloop.design.text_metrics import likely_width
 from figloop.web.capture.context import CaptureContext
 from figloop.web.capture.style import length
 
-SANS, SERIF, MONOSPACE = "sans", "serif", "monospace"  # Inter; Times and its twins; any font of 0.6 em
+SANS, SERIF, MONOSPACE = "sans", "serif", "monospace"  # as wide as Inter, as Times, and 0.6 em a letter
 # How many times as wide as regular Times a serif font runs in English prose: regular, and bold.
 _SERIFS = {SERIF: (1, 1.06), "Noto Serif": (1.177, 1.25), "Georgia": (1.106, 1.278)}
 KINDS = (SANS, MONOSPACE, *_SERIFS)

@@ -55,7 +55,7 @@ def _tidy(frame: Layer, origins: dict[str, Origin]) -> None:
         is_needless = is_wrapper(child) and _is_needless(child, frame, len(flow) == 1, is_row, origins[child.id])
         children += _dissolved(child, frame, len(flow) == 1, origins) if is_needless else [child]
     frame.children = children
-    _level(_flow(frame))
+    _centre_row(_flow(frame))
     if frame.clips and not any(frame.radii) and frame.sizing_y == "HUG" and frame.parent and _holds_all(frame):
         frame.clips = any(effect.spread for effect in frame.effects)
 
@@ -90,7 +90,7 @@ def _lift_paint(row: Layer, cells: list[Layer], origins: dict[str, Origin]) -> N
             cell.fills = cell.strokes = ()
 
 
-def _level(flow: list[Layer]) -> None:
+def _centre_row(flow: list[Layer]) -> None:
     """Centres the items of a row that miss its middle by a pixel or so, as icons on a baseline do."""
     boxes = [box_in_parent(child) for child in flow]
     if len(flow) < 2 or max(box.y for box in boxes) >= min(box.bottom for box in boxes):
@@ -169,7 +169,7 @@ def _is_needless(wrapper: Layer, parent: Layer, is_alone: bool, is_row: bool, or
         return len(wrapper.children) == 1 and (
             is_rigid or wrapper.sizing_x == "HUG" or _spans(flow[0], wrapper, X_AXIS)
         )
-    has_own_width = wrapper.sizing_x == "FIXED" or wrapper.max_width or _is_share(wrapper, parent)
+    has_own_width = wrapper.sizing_x == "FIXED" or wrapper.max_width or _is_grid_column(wrapper, parent)
     if is_alone and (not has_own_width or parent.sizing_x != "FILL" or _spans(wrapper, parent, X_AXIS)):
         return len(wrapper.children) == len(flow) or _spans(wrapper, parent, Y_AXIS) or len(flow) == 1
     if len(wrapper.children) == 1 and not flow[0].text and max(wrapper.width, wrapper.height) <= _ICON_BOX:
@@ -182,7 +182,7 @@ def _is_needless(wrapper: Layer, parent: Layer, is_alone: bool, is_row: bool, or
     return _spans(flow[0], wrapper, X_AXIS) or is_in_column
 
 
-def _is_share(wrapper: Layer, parent: Layer) -> bool:
+def _is_grid_column(wrapper: Layer, parent: Layer) -> bool:
     """Whether the wrapper is a column of a grid, which leaves much of its row empty."""
     return wrapper.sizing_x == "FILL" and wrapper.width < 0.7 * parent.width and wrapper.width + 128 < parent.width
 
