@@ -30,7 +30,7 @@ def default_texts(kind: str) -> dict[str, str | None]:
 
 
 def default_sizing(kind: str, has_layout: bool, column_align: str | None) -> tuple[str, str] | None:
-    """Text wraps in a column. `column_align` is None outside one, and in one that takes its width from the text."""
+    """Text fills the width of a column. `column_align` is None outside a column, and in a column that hugs."""
     if kind == "TEXT":
         return "FILL" if column_align else "HUG", "HUG"
     return ("HUG", "HUG") if has_layout and kind != "SLIDE" else None
@@ -70,7 +70,7 @@ def implied_layout(values: Values, children: list[dict[str, str]]) -> str | None
 
 
 def creation_defaults(kind: str, values: Values, children: list[dict[str, str]], column_align: str | None) -> Values:
-    """Where a layer that Figma has just made differs from the markup's defaults."""
+    """The values that a new layer must be given, because Figma's defaults differ from the markup's."""
     # An absolute layer would stay where auto layout first put it.
     defaults: Values = {"x": 0, "y": 0} if values.get("layoutPositioning") == "ABSOLUTE" else {}
     if kind in _UNFILLED and kind != "LINE" and "fillStyle" not in values:
@@ -80,9 +80,8 @@ def creation_defaults(kind: str, values: Values, children: list[dict[str, str]],
     if kind in _PLAIN_FRAMES:
         defaults["clipsContent"] = False
     can_flow = kind in _PLAIN_FRAMES or (kind == "SLIDE" and not _NEED_LAYOUT.isdisjoint(values))
-    if can_flow and "layoutMode" not in values:
-        layout = implied_layout(values, children)
-        defaults.update({"layoutMode": layout} if layout else {})
+    if can_flow and "layoutMode" not in values and (layout := implied_layout(values, children)):
+        defaults["layoutMode"] = layout
     if can_flow and values.get("layoutWrap") == "WRAP" and "itemSpacing" in values:
         defaults["counterAxisSpacing"] = 0  # or it would follow column-gap
     sizing = default_sizing(kind, (defaults | values).get("layoutMode", "NONE") != "NONE", column_align)

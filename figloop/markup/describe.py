@@ -1,14 +1,13 @@
-"""One layer's attributes and text, with the defaults and what its styles say left out."""
+"""One layer's attributes and text, without those that equal a default or come from a style."""
 
 from __future__ import annotations
 
 import itertools
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
-from figloop.design.model import Font, Layer, Property, Text
+from figloop.design.model import Font, Layer, Property, Text, property_name
 from figloop.markup.defaults import default_sizing, default_text_align, default_texts
 from figloop.markup.properties.table import PROPERTIES
 from figloop.markup.properties.text import FONT, LIST_TYPES
@@ -44,7 +43,7 @@ _OVERRIDE_NAMES = {
 
 
 @cache
-def _shows(kind: str, requested: frozenset[str]) -> list[tuple[str, Callable[[Layer, Names], str | None] | None]]:
+def _printers(kind: str, requested: frozenset[str]) -> list[tuple[str, Callable[[Layer, Names], str | None] | None]]:
     rows = (row for row in PROPERTIES.values() if kind in row.types and (row.show or row.show_font))
     return [(row.name, row.show) for row in rows if not row.on_request or row.name in requested]
 
@@ -63,62 +62,64 @@ class Describer:
             for font in (layer.text.font, *(run.font for run in layer.text.runs)) if layer.text else ():
                 if (font.text_style, font.fill_style, font.overrides_style) not in seen:
                     seen.add((font.text_style, font.fill_style, font.overrides_style))
-                    said = self._of_font(font)
-                    self._learn(said | {"style": "none"} if font.overrides_style else said)
+                    attrs = self._of_font(font)
+                    self._learn(attrs | {"style": "none"} if font.overrides_style else attrs)
             if not seen.issuperset(used := [item for item in layer.styles.items() if item[0] != "text"]):
                 seen.update(used)
-                self._learn(self._everything(layer, "TEXT" if layer.type == "TEXT" else "FRAME") | {"style": "none"})
+                self._learn(
+                    self._all_attributes(layer, "TEXT" if layer.type == "TEXT" else "FRAME") | {"style": "none"}
+                )
 
-    def _learn(self, said: Attributes) -> None:
+    def _learn(self, attrs: Attributes) -> None:
         for name, (tag, members) in _STYLES.items():
-            if said.get(name, "none") != "none":
-                held = {there: said[here] for here, there in reversed(members.items()) if here in said}
-                self.styles.setdefault((tag, said[name]), dict(reversed(held.items())))
+            if attrs.get(name, "none") != "none":
+                style = {there: attrs[here] for here, there in reversed(members.items()) if here in attrs}
+                self.styles.setdefault((tag, attrs[name]), dict(reversed(style.items())))
 
     def _of_font(self, font: Font) -> Attributes:
-        # Mappings cannot be hashed, and the last member of a font or a paint is one.
+        # The cache key must be hashable, so it replaces the last member of a font and of a paint, which is a mapping.
         fills = tuple((paint[:-1], id(paint.raw)) for paint in font.fills)
         key = (font[:_FILLS], font[_FILLS + 1 : -1], fills, *font.variables.items())
         if key not in self._fonts:
             texts = ((row.name, row.show_font and row.show_font(font, self.names)) for row in _FONT_ROWS)
-            said = {name: text for name, text in texts if text is not None}
-            self._fonts[key] = said | {"fill-style": self.names.style(font.fill_style) or "none"}
+            attrs = {name: text for name, text in texts if text is not None}
+            self._fonts[key] = attrs | {"fill-style": self.names.style(font.fill_style) or "none"}
         return self._fonts[key]
 
-    def _everything(self, layer: Layer, kind: str) -> Attributes:
+    def _all_attributes(self, layer: Layer, kind: str) -> Attributes:
         font = self._of_font(layer.text.font) if layer.text else {}
-        names, said = self.names, {}
-        for name, show in _shows(kind, self._requested):
+        names, attrs = self.names, {}
+        for name, show in _printers(kind, self._requested):
             text = show(layer, names) if show else font.get(name)
             if text is not None:
-                said[name] = text
+                attrs[name] = text
         if kind == "TEXT" and font:
-            said["fill-style"] = font["fill-style"]
-        return said
+            attrs["fill-style"] = font["fill-style"]
+        return attrs
 
-    def _unexpected(self, said: Attributes, expected: dict[str, str | None], used: set[StyleKey]) -> Attributes:
+    def _unexpected(self, attrs: Attributes, expected: dict[str, str | None], used: set[StyleKey]) -> Attributes:
         """The attributes that neither `expected` nor a newly named style accounts for."""
-        differing = {name: text for name, text in said.items() if text != expected.get(name)}
+        differing = {name: text for name, text in attrs.items() if text != expected.get(name)}
         for name in _STYLES.keys() & differing.keys():
             tag, members = _STYLES[name]
-            held = self.styles.get((tag, said[name]))
-            if held is None:
+            style = self.styles.get((tag, attrs[name]))
+            if style is None:
                 continue
-            used.add((tag, said[name]))
+            used.add((tag, attrs[name]))
             for here, there in members.items():
-                if here in said and ("color" not in said or "fill" not in said or here != "color"):
-                    differing[here] = said[here]
-                    if without_values(said[here]) == without_values(held.get(there, "")):
+                if here in attrs and ("color" not in attrs or "fill" not in attrs or here != "color"):
+                    differing[here] = attrs[here]
+                    if without_values(attrs[here]) == without_values(style.get(there, "")):
                         del differing[here]
         return differing
 
     def attributes(self, layer: Layer, kind: str, column_align: str | None, used: set[StyleKey]) -> Attributes:
         """`kind` is the type that it is printed as. Adds the styles that it names to `used`."""
-        said = self._everything(layer, kind)
+        attrs = self._all_attributes(layer, kind)
         expected = default_texts(kind)
         if kind == "TEXT" and (align := default_text_align(layer.sizing_x, column_align)) != "LEFT":
             expected = expected | {"text-align": align.lower()}
-        differing = self._unexpected(said, expected, used)
+        differing = self._unexpected(attrs, expected, used)
         sizing = default_sizing(kind, layer.layout is not None, column_align)
         for name, usual in zip(("width", "height"), sizing or ()):
             if differing.get(name) == usual.lower():
@@ -127,17 +128,20 @@ class Describer:
             del differing["name"]
         if layer.text and "characters" in layer.variables:
             bound = self.names.bound_text(layer.variables["characters"], "")
-            differing.update({"text": bound.removesuffix("()")} if bound else {})
+            if bound:
+                differing["text"] = bound.removesuffix("()")
         return differing
 
-    def departures(self, layer: Layer, kind: str, is_outermost: bool, said: Attributes) -> Attributes:
+    def overrides(self, layer: Layer, kind: str, is_outermost: bool, attrs: Attributes) -> Attributes:
         """In an instance, a missing attribute means the component's value, so an override to a default is printed."""
         wanted = {name for field in layer.overridden for name in _OVERRIDE_NAMES.get(field, ())}
         wanted.update(("width", "height") if is_outermost else ())
-        for name in _STYLES.keys() & said.keys():
+        for name in _STYLES.keys() & attrs.keys():
             wanted.difference_update(_STYLES[name][1])
-        wanted.difference_update(said, ["name"])
-        return {name: text for name, text in self._everything(layer, kind).items() if name in wanted} if wanted else {}
+        wanted.difference_update(attrs, ["name"])
+        return (
+            {name: text for name, text in self._all_attributes(layer, kind).items() if name in wanted} if wanted else {}
+        )
 
     def content(self, text: Text, is_rich: bool, used: set[StyleKey]) -> str:
         if not is_rich or (not text.line_types and all(run.font is text.font for run in text.runs)):
@@ -148,40 +152,39 @@ class Describer:
         return write_runs(("".join(part for part, _ in group), attributes) for attributes, group in groups)
 
     def _of_run(self, font: Font, own: dict[str, str | None], used: set[StyleKey]) -> Attributes:
-        said = self._of_font(font)
-        if own.get("font-style") and "font-style" not in said:
-            said = said | {"font-style": font.style}
-        return self._unexpected(said, own, used)
+        attrs = self._of_font(font)
+        if own.get("font-style") and "font-style" not in attrs:
+            attrs = attrs | {"font-style": font.style}
+        return self._unexpected(attrs, own, used)
 
     def properties(self, layer: Layer) -> Attributes:
         """An instance's, where they are not the component's defaults; or a component's definitions."""
         main = self.names.design.components.get(layer.component or "")
-        said = {}
-        for held in layer.properties:
-            if held.type == "SLOT" or (held.type == "VARIANT" and layer.type != "INSTANCE"):
+        attrs = {}
+        for prop in layer.properties:
+            if prop.type == "SLOT" or (prop.type == "VARIANT" and layer.type != "INSTANCE"):
                 continue
-            is_default = main is not None and held.type != "VARIANT" and main.defaults.get(held.key) == held.value
-            if held.variable or not is_default:
-                said[QUOTED + property_label(layer, held.key)] = self._property_text(held, layer.type != "INSTANCE")
-        return said
+            is_default = main is not None and prop.type != "VARIANT" and main.defaults.get(prop.key) == prop.value
+            if prop.variable or not is_default:
+                attrs[QUOTED + property_label(layer, prop.key)] = self._property_text(prop, layer.type != "INSTANCE")
+        return attrs
 
-    def _property_text(self, held: Property, is_definition: bool) -> str:
-        if isinstance(held.value, bool):
-            text = "true" if held.value else "false"
-        elif held.type == "INSTANCE_SWAP":
-            text = ("instance:" if is_definition else "") + self.names.component(held.value, exact=True)
+    def _property_text(self, prop: Property, is_definition: bool) -> str:
+        if isinstance(prop.value, bool):
+            text = "true" if prop.value else "false"
+        elif prop.type == "INSTANCE_SWAP":
+            text = ("instance:" if is_definition else "") + self.names.component(prop.value, exact=True)
         else:
-            is_ambiguous = is_definition and re.match("true$|false$|instance:|text:", held.value)
-            text = "text:" + held.value if is_ambiguous else held.value
-        return self.names.bound_text(None if is_definition else held.variable, text)
+            is_ambiguous = is_definition and re.match("true$|false$|instance:|text:", prop.value)
+            text = "text:" + prop.value if is_ambiguous else prop.value
+        return self.names.bound_text(None if is_definition else prop.variable, text)
 
 
 def property_label(owner: Layer | None, key: str) -> str:
-    """Without Figma's suffix, unless that alone tells two properties apart."""
-    names = Counter(held.name for held in owner.properties) if owner else Counter()
-    name = next((held.name for held in owner.properties if held.key == key), None) if owner else None
-    name = name or key.rpartition("#")[0] or key
-    return key if names[name] > 1 else name
+    """A property's name without Figma's #id suffix, unless only the suffix tells two properties apart."""
+    names = {prop.key: prop.name for prop in owner.properties} if owner else {}
+    name = names.get(key) or property_name(key)
+    return key if list(names.values()).count(name) > 1 else name
 
 
 def _pieces(text: Text) -> Iterator[tuple[str, Font, Attributes]]:

@@ -58,11 +58,11 @@ def _drawings_in(root: Layer, design: Design) -> dict[Layer, DrawingSummary]:
 
 
 def _is_part(layer: Layer) -> bool:
-    """A photo, a note, a link and a departure from the main component, a colour aside, are each worth their line."""
+    """A layer needs a line of its own if it has a photo, a note, a link, or an override of more than its colour."""
     has_photo = any(paint.image for paint in layer.fills)
-    departs = bool(layer.overridden) and not (layer.type in SHAPES and _COLOR_FIELDS.issuperset(layer.overridden))
+    is_overridden = bool(layer.overridden) and not (layer.type in SHAPES and _COLOR_FIELDS.issuperset(layer.overridden))
     return layer.type in _PARTS and not (
-        has_photo or departs or layer.annotations or layer.reactions or layer.references
+        has_photo or is_overridden or layer.annotations or layer.reactions or layer.references
     )
 
 

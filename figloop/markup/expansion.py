@@ -12,7 +12,7 @@ from figloop.markup.guesses import TAG_HINTS, may_be_structural, meant_tag, spel
 from figloop.markup.properties.table import canonical, given_twice
 from figloop.markup.richtext import escape_text
 from figloop.markup.shorthand import VariableValues, has_cut_text, moved, movement, supplied_by_properties
-from figloop.markup.syntax import HELP, MAX_LAYERS, QUOTED, Tag, markup_error, too_deep, too_many_layers
+from figloop.markup.syntax import HELP, MAX_LAYERS, QUOTED, Tag, markup_error, too_deep, too_many_layers, walk
 from figloop.markup.tags import CONTAINERS, STYLE_TAGS, TAG_OF_TYPE, TYPE_OF_TAG
 
 STRUCTURAL = frozenset({"id", "at", "def", "unset", "more", "drawing", "hidden-children", "omitted", "rev"})
@@ -41,7 +41,7 @@ class Expansion:
             for changed in dict.fromkeys(self._change(result, tag, depth)):
                 _supply_texts(changed)
         else:
-            self._admit(tag.line, depth)
+            self._check_limits(tag.line, depth)
             if tag.name not in TYPE_OF_TAG and tag.name not in STYLE_TAGS:
                 tag = self._stand_in(tag)
             attributes = self._attributes(tag, tag.name)
@@ -54,7 +54,7 @@ class Expansion:
             self._originals[label], self._places[label] = result, place
         return result
 
-    def _admit(self, line: int, depth: int) -> None:
+    def _check_limits(self, line: int, depth: int) -> None:
         self._count += 1
         if self._count > MAX_LAYERS:
             raise too_many_layers()
@@ -62,7 +62,7 @@ class Expansion:
             raise too_deep(line)
 
     def _copy(self, tag: Tag, line: int, depth: int, place: str) -> Tag:
-        self._admit(line, depth)
+        self._check_limits(line, depth)
         attributes = tag.attributes.copy()
         attributes.pop("id", None)
         if place and "drawing" in attributes:  # a new copy gets its layers from that place
@@ -88,7 +88,7 @@ class Expansion:
         return Tag("frame", {}, tag.children, None, tag.line, is_garbled=True)
 
     def _attributes(self, tag: Tag, name: str) -> dict[str, str]:
-        kind = TYPE_OF_TAG.get(name) or {"TEXT": "TEXT"}.get(STYLE_TAGS.get(name, ""), "FRAME")
+        kind = TYPE_OF_TAG.get(name) or ("TEXT" if name == "text-style" else "FRAME")
         attributes: dict[str, str] = {}
         # The other attributes of an <svg> belong to the drawing.
         given_attributes = {key: text for key, text in tag.attributes.items() if name != "svg" or key in OF_SVG}
@@ -105,7 +105,7 @@ class Expansion:
         return attributes
 
     def _change(self, target: Tag, change: Tag, depth: int) -> list[Tag]:
-        """Gives the layers that it changed."""
+        """Applies what a copy's tag says to the copied layers. Returns the layers that it changed."""
         before = target.attributes.copy()
         for name in filter(None, map(str.strip, change.attributes.pop("unset", "").split(","))):
             if target.attributes.pop(name, None) is None and target.attributes.pop(QUOTED + name, None) is None:
@@ -138,19 +138,19 @@ class Expansion:
 
 def _move_children(tag: Tag, before: dict[str, str]) -> None:
     shift = movement(tag.name, before, tag.attributes)
-    for child in tag.children if any(shift) else ():
+    if not any(shift):
+        return
+    for child in tag.children:
         was, child.attributes = child.attributes, moved(child.attributes, shift)
         _move_children(child, was)
 
 
 def _follow(tag: Tag, step: str, line: int, places: dict[Tag, dict[str, Tag]]) -> Tag:
-    """`places` keeps each layer's steps, so that many changes to one copy take linear time."""
+    """The tag at a position or with a unique name. `places` caches these, so that many changes take linear time."""
     if tag not in places:
         steps = places[tag] = {}
-        pending, taken = list(tag.children), set()
-        while pending:
-            below = pending.pop()
-            pending.extend(below.children)
+        taken = set()
+        for below in walk(tag.children):
             name = below.attributes.get("name", "0")
             if name in taken:
                 steps.pop(name, None)

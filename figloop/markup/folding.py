@@ -20,7 +20,7 @@ _PLACE = ("id", "at")
 class _Measure(NamedTuple):
     shape: int  # equal for trees with the same tags in the same places
     size: int
-    said: dict[str, str]  # its attributes, but for its place
+    attrs: dict[str, str]  # without id and at
 
 
 def fold(tags: list[Tag]) -> list[Tag]:
@@ -30,8 +30,8 @@ def fold(tags: list[Tag]) -> list[Tag]:
 
 def _size(tag: Tag) -> int:
     """Roughly the characters of its own line."""
-    said = sum(map(len, tag.attributes)) + len(without_values("    ".join(tag.attributes.values())))
-    return said + len(tag.content or "") + (len(tag.name) + 3) * (2 if tag.children or tag.content else 1)
+    length = sum(map(len, tag.attributes)) + len(without_values("    ".join(tag.attributes.values())))
+    return length + len(tag.content or "") + (len(tag.name) + 3) * (2 if tag.children or tag.content else 1)
 
 
 class _Folding:
@@ -55,21 +55,21 @@ class _Folding:
             *((child.position, measure.shape) for child, measure in zip(tag.children, below)),
         )
         shape = self._shapes.setdefault(outline, len(self._shapes))
-        said = {name: text for name, text in tag.attributes.items() if name not in _PLACE}
-        self._measures[tag] = _Measure(shape, _size(tag) + sum(measure.size for measure in below), said)
+        attrs = {name: text for name, text in tag.attributes.items() if name not in _PLACE}
+        self._measures[tag] = _Measure(shape, _size(tag) + sum(measure.size for measure in below), attrs)
         return self._measures[tag]
 
     def _fold(self, tag: Tag) -> Tag:
         shape, size, _ = self._measures[tag]
-        # `akin` share this tag's component, style or name. A copy of any other would mislead, so it must save more.
-        akin = self._originals.setdefault((shape, _identity(tag)), [])
-        alike = self._originals.setdefault(shape, [])
+        # `related` share this tag's component, style or name. A copy of another may mislead, so it must save more.
+        related = self._originals.setdefault((shape, _identity(tag)), [])
+        same_shape = self._originals.setdefault(shape, [])
         best: tuple[Tag, Tag] | None = None
         least: float = size - _LEAST_SAVING
         # Each try costs as much as the tree is large, so large trees get fewer.
         tries = 0 if tag.name in ("cell", "table") else 2 if size > _LARGE else None
-        for original in list(dict.fromkeys([*akin, *alike]))[:tries]:
-            weight = 1 if original in akin else 1.5
+        for original in list(dict.fromkeys([*related, *same_shape]))[:tries]:
+            weight = 1 if original in related else 1.5
             label_size = 0 if "def" in self._printed[original].attributes else _LABEL_SIZE
             found = self._copy_of(original, tag, (least - label_size) / weight)
             if found:
@@ -83,7 +83,7 @@ class _Folding:
             printed = Tag(tag.name, tag.attributes.copy(), [], tag.content, position=tag.position)
             printed.children = [self._fold(child) for child in tag.children]
         self._printed[tag] = printed
-        for originals in (akin, alike):
+        for originals in (related, same_shape):
             # Originals that have copies stay, and the rest make way for newer ones.
             originals.insert(0, tag)
             if len(originals) > _CANDIDATES:
@@ -97,14 +97,14 @@ class _Folding:
         pending, changes, size = [(original, tag, "", (0.0, 0.0))], [], sum(map(len, supplied.values()))
         while pending:
             old, new, path, shift = pending.pop()
-            said = _differences(moved(self._measures[old].said, shift), self._measures[new].said)
+            attrs = _differences(moved(self._measures[old].attrs, shift), self._measures[new].attrs)
             content = new.content if new.content != old.content and new not in supplied else None
-            if said is None or (content is not None and new.name == "cell"):
+            if attrs is None or (content is not None and new.name == "cell"):
                 return None
-            if said or content is not None or not path:
+            if attrs or content is not None or not path:
                 # What was not read may differ, so a copy says again that there is more.
                 place = {name: new.attributes[name] for name in (*_PLACE, "more") if name in new.attributes}
-                changes.append(Tag(new.name, ({"at": path[1:]} if path else place) | said, [], content))
+                changes.append(Tag(new.name, ({"at": path[1:]} if path else place) | attrs, [], content))
                 size += _size(changes[-1])
                 if size >= room:
                     return None
@@ -147,12 +147,12 @@ def _differences(old: dict[str, str], new: dict[str, str]) -> dict[str, str] | N
     """None where `unset` cannot spell a name."""
     if old == new:
         return {}
-    said = {name: text for name, text in new.items() if old.get(name) != text}
+    attrs = {name: text for name, text in new.items() if old.get(name) != text}
     unset = {name: name.removeprefix(QUOTED) for name in old if name not in new}
     for name, bare in unset.items():
         if not bare or "," in bare or bare != bare.strip() or (name != bare and bare in old):
             return None
-    return said | {"unset": ",".join(unset.values())} if unset else said
+    return attrs | {"unset": ",".join(unset.values())} if unset else attrs
 
 
 def _supplied_texts(original: Tag, tag: Tag) -> dict[Tag, str]:

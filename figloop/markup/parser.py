@@ -22,8 +22,13 @@ from figloop.markup.values import Values
 # In a root's `omitted`, these words say how the whole read was narrowed.
 _OF_WHOLE_READ = frozenset({"properties", "bindings", "components"})
 _MARKERS = {"more": "children", "drawing": "children", "hidden-children": "hidden"}  # and what each says is left out
-_STYLE_KINDS = {"textStyle": "TEXT", "fillStyle": "FILL", "strokeStyle": "FILL", "effectStyle": "EFFECT"}
-_STYLE_KINDS["gridStyle"] = "GRID"
+_STYLE_KINDS = {
+    "textStyle": "TEXT",
+    "fillStyle": "FILL",
+    "strokeStyle": "FILL",
+    "effectStyle": "EFFECT",
+    "gridStyle": "GRID",
+}
 _Styles = dict[tuple[str, str], Values]  # the values that a read gave for each style, by its type and name
 
 
@@ -86,9 +91,9 @@ def to_elements(tags: list[Tag]) -> list[Element]:
 
 
 def _values(tag: Tag, kind: str) -> Values:
-    said = {name: text for name, text in tag.attributes.items() if name not in STRUCTURAL and name != "type"}
-    values, refused = parsed_without_mistakes(said, lambda attributes: parse_attributes(attributes, kind), tag.line)
-    tag.is_garbled |= any(may_be_structural(name, said[name]) for name in refused)
+    attrs = {name: text for name, text in tag.attributes.items() if name not in STRUCTURAL and name != "type"}
+    values, refused = parsed_without_mistakes(attrs, lambda attributes: parse_attributes(attributes, kind), tag.line)
+    tag.is_garbled |= any(may_be_structural(name, attrs[name]) for name in refused)
     if tag.content is None or kind == "SVG" or has_cut_text(tag):
         return values
     try:
@@ -118,7 +123,7 @@ def _element(tag: Tag, around: _Surroundings, styles: _Styles) -> Element:
     element.svg = tag.content if kind == "SVG" else None
     _locate(element, tag, parent)
     _attach_styles(element.values, styles)
-    _hand_to_owner(element, around.owner)
+    _set_owner_property(element, around.owner)
     inside = _fit_surroundings(element, tag, around)
     if kind == "TABLE":
         element.children = _cells(tag, element, inside, styles)
@@ -140,7 +145,8 @@ def _add_implied_attributes(tag: Tag, kind: str, parent: Element | None) -> None
     """A variant is named by its property values, and a <row> or a <column> has that layout."""
     if kind == "COMPONENT" and parent and parent.type == "COMPONENT_SET" and "name" not in tag.attributes:
         variant = [f"{name[1:]}={tag.attributes.pop(name)}" for name in list(tag.attributes) if name[0] == QUOTED]
-        tag.attributes.update({"name": ", ".join(variant)} if variant else {})
+        if variant:
+            tag.attributes["name"] = ", ".join(variant)
     if tag.name in DIRECTIONS:
         tag.attributes.setdefault("layout", tag.name)
 
@@ -182,9 +188,8 @@ def _locate(element: Element, tag: Tag, parent: Element | None) -> None:
         if parent and parent.address and not element.address:
             element.address = f"{parent.address}/{given['at']}"
     omitted = set(given.get("omitted", "").split())
-    if omitted:
-        element.unread = ON_REQUEST & omitted
-        omitted -= ON_REQUEST
+    element.unread = ON_REQUEST & omitted
+    omitted -= ON_REQUEST
     omitted.update(word for name, word in _MARKERS.items() if name in given)
     element.omitted = frozenset(omitted | (parent.omitted & _OF_WHOLE_READ if parent else set()))
 
@@ -204,13 +209,14 @@ def _find_hidden(element: Element) -> None:
 def _attach_styles(values: Values, styles: _Styles) -> None:
     for part in (values, *values.get("ranges", ())):
         for name in _STYLE_KINDS.keys() & part.keys():
-            held = styles.get((_STYLE_KINDS[name], part[name]))
-            if held is not None:
-                held = {"strokes": held.get("fills", [])} if name == "strokeStyle" else held
-                part.setdefault("styleValues", {})[name] = held
+            style = styles.get((_STYLE_KINDS[name], part[name]))
+            if style is not None:
+                style = {"strokes": style.get("fills", [])} if name == "strokeStyle" else style
+                part.setdefault("styleValues", {})[name] = style
 
 
-def _hand_to_owner(element: Element, owner: Element | None) -> None:
+def _set_owner_property(element: Element, owner: Element | None) -> None:
+    """The text or component of a layer with `prop` becomes the value of that property on the instance around it."""
     # A path may lead into a nested instance, whose properties are its own.
     references = element.values.get("references", {}) if len(element.steps) < 2 else {}
     for target, source in (("characters", "characters"), ("mainComponent", "component")):

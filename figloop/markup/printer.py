@@ -12,12 +12,12 @@ from figloop.markup.defaults import default_texts
 from figloop.markup.describe import Attributes, Describer, StyleKey, property_label
 from figloop.markup.drawings import find_drawings
 from figloop.markup.folding import fold
-from figloop.markup.idle import has_idle_name, idle_attributes, is_hidden_by_component
 from figloop.markup.paints import show_paints
 from figloop.markup.properties.table import ON_REQUEST, PROPERTIES
+from figloop.markup.redundant import has_redundant_name, is_hidden_by_component, redundant_attributes
 from figloop.markup.richtext import escape_text
 from figloop.markup.shorthand import VariableValues, has_cut_text, supplied_by_properties
-from figloop.markup.syntax import QUOTED, Tag, write
+from figloop.markup.syntax import QUOTED, Tag, walk, write
 from figloop.markup.tags import TAG_OF_TYPE, TEXT_TAGS
 from figloop.markup.values import Names
 
@@ -83,11 +83,9 @@ class Printer:
     def text(self, layers: Collection[Layer]) -> str:
         tags = self.tags(layers)
         tags = fold(tags) if self.view.repeats else tags
-        variables, pending = VariableValues(), tags[::-1]
-        while pending:
-            tag = pending.pop()
+        variables = VariableValues()
+        for tag in walk(tags):
             variables.shorten(tag.attributes)
-            pending.extend(reversed(tag.children))
         return write(tags)
 
     def tags(self, layers: Collection[Layer]) -> list[Tag]:
@@ -100,11 +98,10 @@ class Printer:
 
     def _style_tags(self, used: set[StyleKey]) -> Iterator[Tag]:
         defaults = default_texts("TEXT")
-        for key, held in self._describer.styles.items():
-            if key in used:
-                yield Tag(
-                    key[0], {"name": key[1], **{name: text for name, text in held.items() if text != defaults[name]}}
-                )
+        for (tag_name, style_name), style in self._describer.styles.items():
+            if (tag_name, style_name) in used:
+                attrs = {name: text for name, text in style.items() if text != defaults[name]}
+                yield Tag(tag_name, {"name": style_name, **attrs})
 
     def _about_tags(self, layers: Collection[Layer]) -> Iterator[Tag]:
         if self.view.expand or not self._wants("description"):
@@ -127,7 +124,8 @@ class Printer:
         if not layer.children and not layer.omitted:
             return tag
         if drawing := self._drawings.get(layer):
-            tag.attributes.update({"color": show_paints([drawing.color], self.names)} if drawing.color else {})
+            if drawing.color:
+                tag.attributes["color"] = show_paints([drawing.color], self.names)
             tag.attributes["drawing"] = str(drawing.layers)
             return tag
         is_owner = layer.type in ("INSTANCE", "COMPONENT_SET") or (layer.type == "COMPONENT" and not nesting.owner)
@@ -152,19 +150,19 @@ class Printer:
 
     def _line(self, layer: Layer, nesting: _Nesting) -> _Line:
         view, kind, used = self.view, self._kind(layer, nesting), set[StyleKey]()
-        said, text = self._attributes(layer, kind, nesting, used), layer.text
-        omitted = self._drop_path(said, nesting) if kind == "VECTOR" else []
+        attrs, text = self._attributes(layer, kind, nesting, used), layer.text
+        omitted = self._drop_path(attrs, nesting) if kind == "VECTOR" else []
         if not nesting.is_inner and self._wants("all"):
             omitted += unspellable(layer)
         if self._wants("all") and (layer.reactions or layer.extra):
-            omitted += self._unasked(layer, kind, nesting)
+            omitted += self._unrequested(layer, kind, nesting)
         if layer.extra.get("unreadable"):
-            said = {name: value for name, value in said.items() if name == "name"}
+            attrs = {name: value for name, value in attrs.items() if name == "name"}
             omitted += ["properties", "children", "text"]
         if kind == "UNKNOWN":
-            said, text = {"type": layer.type, **said, **({"text": text.characters} if text else {})}, None
+            attrs, text = {"type": layer.type, **attrs, **({"text": text.characters} if text else {})}, None
         if view.tight:
-            omitted += _drop_long(said)
+            omitted += _drop_long(attrs)
             if text and (len(text.characters) > _TIGHT_CHARACTERS or len(text.runs) > _TIGHT_RUNS):
                 text, omitted = _cut(text), [*omitted, "text"]
         name, content = TAG_OF_TYPE[kind], None
@@ -172,23 +170,23 @@ class Printer:
             content = self._describer.content(text, kind != "CODE_BLOCK" and self._wants("style"), used)
         if nesting.is_root:
             omitted += self._narrowing(layer)
-        return _Line(name, {**self._address(layer, nesting), **said, **_omitting(omitted)}, content, used)
+        return _Line(name, {**self._address(layer, nesting), **attrs, **_omitting(omitted)}, content, used)
 
-    def _drop_path(self, said: Attributes, nesting: _Nesting) -> list[str]:
+    def _drop_path(self, attrs: Attributes, nesting: _Nesting) -> list[str]:
         """Takes out a vector's path where it costs too much. Returns what the read must then mark as omitted."""
         if nesting.is_inner:
-            said.pop("path", None)  # the component holds it
+            attrs.pop("path", None)  # the component holds it
             return []
         # A slot's content is mostly its component's too, and a logo's path costs as much as a page.
         is_in_slot = nesting.in_instance and not self.view.expand
         longest = 0 if self.view.tight else _PATH_IN_SLOT if is_in_slot else math.inf
-        if not self._wants("path") or 0 < len(said.get("path", "")) <= longest:
+        if not self._wants("path") or 0 < len(attrs.get("path", "")) <= longest:
             return []
-        said.pop("path", None)
+        attrs.pop("path", None)
         return ["path"]
 
-    def _unasked(self, layer: Layer, kind: str, nesting: _Nesting) -> Iterator[str]:
-        """What only `fields` prints, where a copy would lack it because no component supplies it."""
+    def _unrequested(self, layer: Layer, kind: str, nesting: _Nesting) -> Iterator[str]:
+        """The layer's properties that are printed only on request, were not requested, and no component supplies."""
         for name in sorted(ON_REQUEST.difference(self.view.fields or ())):
             field = PROPERTIES[name].fields[0]
             is_held = _has_links(layer, kind) if name == "reactions" else layer.extra.get(field)
@@ -207,23 +205,24 @@ class Printer:
         above = layer.parent if layer.in_flow and not nesting.is_root else None
         column = above.layout if above and above.sizing_x != "HUG" else None
         column_align = column.align if column and column.mode == "VERTICAL" else None
-        said = self._describer.attributes(layer, kind, column_align, used)
+        attrs = self._describer.attributes(layer, kind, column_align, used)
         if kind == "INSTANCE" or (nesting.in_instance and not view.expand):
-            said.update(self._describer.departures(layer, kind, not nesting.in_instance, said))
-        ties = {} if view.expand else self._ties(layer, nesting)
-        name = said.pop("name", None)
+            attrs.update(self._describer.overrides(layer, kind, not nesting.in_instance, attrs))
+        refs = {} if view.expand else self._component_attributes(layer, nesting)
+        name = attrs.pop("name", None)
         if view.every_id or view.fields is not None:
             name = layer.name or name
-        elif "of" in ties and name == ties["of"].removesuffix(f"#{layer.component}"):
+        elif "of" in refs and name == refs["of"].removesuffix(f"#{layer.component}"):
             name = None
-        elif "prop" in ties and kind == "TEXT" and nesting.is_inner:
+        elif "prop" in refs and kind == "TEXT" and nesting.is_inner:
             name = None  # its property says what it is
-        elif view.is_brief and not nesting.is_root and has_idle_name(layer, nesting.is_inner):
+        elif view.is_brief and not nesting.is_root and has_redundant_name(layer, nesting.is_inner):
             name = None
-        said = ({} if name is None else {"name": name}) | ties | said
-        for idle in idle_attributes(layer, nesting.owner, nesting.is_inner) if view.is_brief else ():
-            said.pop(idle, None)
-        return said if view.fields is None else {key: text for key, text in said.items() if self._is_asked_for(key)}
+        attrs = ({} if name is None else {"name": name}) | refs | attrs
+        if view.is_brief:
+            for key in redundant_attributes(layer, nesting.owner, nesting.is_inner):
+                attrs.pop(key, None)
+        return attrs if view.fields is None else {key: text for key, text in attrs.items() if self._is_asked_for(key)}
 
     def _is_asked_for(self, name: str) -> bool:
         return name in ("name", "of") or self._wants("props" if name[0] == QUOTED else name)
@@ -233,7 +232,7 @@ class Printer:
         return {"at": str(layer.index)} if has_path and not self.view.every_id else {"id": layer.id}
 
     def _narrowing(self, root: Layer) -> list[str]:
-        """So that an edit of this markup does not take what is missing for a change."""
+        """The words for `omitted` that say how the read was narrowed, so that an edit leaves the rest alone."""
         view = self.view
         reasons = {
             "properties": view.fields is not None and "all" not in view.fields,
@@ -243,20 +242,20 @@ class Printer:
         }
         return [word for word, applies in reasons.items() if applies]
 
-    def _ties(self, layer: Layer, nesting: _Nesting) -> Attributes:
-        """The attributes that tie a layer to its component, and to the properties of the owner around it."""
-        ties = {}
+    def _component_attributes(self, layer: Layer, nesting: _Nesting) -> Attributes:
+        """The attributes that name a layer's component, its properties, and the owner's properties that drive it."""
+        refs = {}
         if layer.component and layer.type == "INSTANCE":
             is_swapped = "mainComponent" in layer.references or "mainComponent" in layer.overridden
             is_placed = not nesting.in_instance or (layer.parent is not None and layer.parent.type == "SLOT")
             if is_placed or is_swapped or layer.component in self.design.components or not self.view.is_brief:
-                ties["of"] = self.names.component(layer.component, is_placed or is_swapped)
+                refs["of"] = self.names.component(layer.component, is_placed or is_swapped)
         for field, key in layer.references.items() if nesting.owner else ():
             if field in ("characters", "mainComponent") or (field == "slotContentId" and not nesting.in_instance):
-                ties["prop"] = property_label(nesting.owner, key)
+                refs["prop"] = property_label(nesting.owner, key)
             elif field == "visible" and not nesting.in_instance:
-                ties["visible-prop"] = property_label(nesting.owner, key)
-        return ties | self._describer.properties(layer) if layer.properties else ties
+                refs["visible-prop"] = property_label(nesting.owner, key)
+        return refs | self._describer.properties(layer) if layer.properties else refs
 
 
 def _drop_size(group: Tag) -> None:
@@ -276,7 +275,7 @@ def _drop_supplied_properties(owner: Tag) -> None:
 
 
 def unspellable(layer: Layer) -> list[str]:
-    """What bears on its look but has no spelling in markup."""
+    """The words for `omitted` that name what affects the layer's look but cannot be written in markup."""
     words = [_MIXED_WORDS.get(field, "parts") for field in layer.extra.get("mixedFields", ())]
     if layer.strokes and layer.extra.get("complexStrokeProperties", {}).get("strokeType", "BASIC") != "BASIC":
         words.append("brush")
@@ -306,10 +305,10 @@ def _omitting(names: list[str]) -> Attributes:
     return {"omitted": " ".join(dict.fromkeys(names))} if names else {}
 
 
-def _drop_long(said: Attributes) -> list[str]:
-    long = [name for name, text in said.items() if len(text) > _TIGHT_CHARACTERS]
+def _drop_long(attrs: Attributes) -> list[str]:
+    long = [name for name, text in attrs.items() if len(text) > _TIGHT_CHARACTERS]
     for name in long:
-        del said[name]
+        del attrs[name]
     return ["component-property" if name[0] == QUOTED else name for name in long]
 
 

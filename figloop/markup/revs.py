@@ -1,7 +1,8 @@
 """Records which revs an agent has seen the text of. Only hashes are kept, and they can only cause a refusal.
 
-An edit merges with the person's work and gives the new rev, but no text. On an older read that rev would hold,
-and the older text would overwrite the work. The record is in the home folder, because each `--call` is a new process.
+An edit merges with the person's work and returns the new rev, but no text. If an agent put that rev on an older read,
+it would match the file, and the older text would overwrite the person's work. The record is in the home folder,
+because each `--call` is a new process.
 """
 
 from __future__ import annotations
@@ -30,7 +31,7 @@ def note_unseen(revs: Iterable[str]) -> None:
 
 
 def was_seen(rev: str, agent_id: str) -> bool:
-    """What one MCP client has read, another has not. Any of them may be behind a `--call`."""
+    """Each MCP client has its own record. A `--call` may come from any of them, so it shares all records."""
     if agent_id == COMMAND_LINE:
         return _holds("seen", f"{rev} ")
     return _holds("seen", f"{rev} {agent_id}") or _holds("seen", f"{rev} {COMMAND_LINE}")

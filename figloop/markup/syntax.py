@@ -55,7 +55,7 @@ class Tag:
     content: str | None = None  # of a text tag, still escaped; of <svg>, its whole source
     line: int = 0
     position: int = 0  # among its parent's children, hidden ones counted
-    is_garbled: bool = False  # a mistake has cost it attributes whose meaning is not known
+    is_garbled: bool = False  # a mistake made the parser drop attributes, so missing ones are not reported
 
     def place_in(self, outer: str) -> str:
         """The id or path of its layer, given its parent's. It is empty for a new layer."""
@@ -171,7 +171,7 @@ def scan(source: str) -> list[Tag]:
 
 
 def _has_too_many_tags(source: str) -> bool:
-    """A count that is never too high, and takes a tenth of the time that reading as many tags does."""
+    """Counts tags ten times faster than scanning them does. The count may be too low, but never too high."""
     if source.count("<") <= MAX_LAYERS:
         return False
     pieces = re.compile(_COUNTED, re.DOTALL)
@@ -212,37 +212,37 @@ def _read_content(source: str, tag: Tag, start: int, end: int, is_closed: bool, 
 
 
 class _OpenTags:
-    """The open tags. After one wrong closing tag the later ones may only look wrong, so they are not reported."""
+    """Only the first wrong closing tag is reported, since it makes the later ones look wrong too."""
 
     def __init__(self, top: Tag) -> None:
         self.open_tags = [top]
-        self._is_in_doubt = False
+        self._has_reported = False
 
     def close(self, name: str, line: int) -> None:
         self._close_leaves(name)
         last = self.open_tags[-1]
         if name != last.name:
             hint = f"Close <{last.name[:40]}> of line {last.line} first." if last.name else "Remove it."
-            self._doubt(markup_error(line, f"</{name[:40]}> closes nothing that is open here.", hint))
+            self._report_once(markup_error(line, f"</{name[:40]}> closes nothing that is open here.", hint))
         if last.name:
             self.open_tags.pop()
 
     def end(self) -> None:
         self._close_leaves("")
         if len(self.open_tags) > 1:
-            self._doubt(_never_closed(self.open_tags[-1]))
+            self._report_once(_never_closed(self.open_tags[-1]))
 
     def _close_leaves(self, closing: str) -> None:
-        """A tag that cannot hold layers has only lost its slash, and what it seems to hold comes after it."""
+        """An open tag that cannot hold layers lacks its "/", so its apparent children become its siblings."""
         while (last := self.open_tags[-1]).name != closing and TYPE_OF_TAG.get(last.name, "FRAME") not in CONTAINERS:
             note(_never_closed(self.open_tags.pop()))
             self.open_tags[-1].children += last.children
             last.children = []
 
-    def _doubt(self, error: ToolError) -> None:
-        if not self._is_in_doubt:
+    def _report_once(self, error: ToolError) -> None:
+        if not self._has_reported:
             note(error)
-        self._is_in_doubt = self.open_tags[-1].is_garbled = True
+        self._has_reported = self.open_tags[-1].is_garbled = True
 
 
 def _refuse_words(words: str, line: int, holder: Tag, known_tags: set[str]) -> None:

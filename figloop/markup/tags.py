@@ -36,8 +36,8 @@ TYPE_OF_TAG = {
     "layer": "UNKNOWN",
 }
 TAG_OF_TYPE = {kind: tag for tag, kind in TYPE_OF_TAG.items()}
-TYPE_OF_TAG.update(rectangle="RECTANGLE", img="RECTANGLE", image="RECTANGLE", row="FRAME", column="FRAME")
-TYPE_OF_TAG["icon"] = "SVG"
+# These are accepted but never printed.
+TYPE_OF_TAG.update(rectangle="RECTANGLE", img="RECTANGLE", image="RECTANGLE", row="FRAME", column="FRAME", icon="SVG")
 
 # Each describes a style that the layers refer to.
 STYLE_TAGS = {"text-style": "TEXT", "paint-style": "FILL", "effect-style": "EFFECT", "grid-style": "GRID"}

@@ -14,8 +14,13 @@ HELP = (
 )
 _OPPOSITES = {"LEFT": "RIGHT", "RIGHT": "LEFT", "TOP": "BOTTOM", "BOTTOM": "TOP"}
 # A reaction's type, and the start of the same style's name for slides.
-_DIRECTED = {"PUSH": "PUSH_FROM", "MOVE_IN": "MOVE_FROM", "SLIDE_IN": "SLIDE_FROM"}
-_DIRECTED.update(MOVE_OUT="MOVE_OUT_TO", SLIDE_OUT="SLIDE_OUT_TO")
+_DIRECTED = {
+    "PUSH": "PUSH_FROM",
+    "MOVE_IN": "MOVE_FROM",
+    "SLIDE_IN": "SLIDE_FROM",
+    "MOVE_OUT": "MOVE_OUT_TO",
+    "SLIDE_OUT": "SLIDE_OUT_TO",
+}
 # By a slide's style. A reaction's direction is the way that the frame travels: Figma does not document that,
 # but published plugins go forward with LEFT, and raise a bottom sheet with TOP.
 _ACTIONS: dict[str, Values] = {style: {"type": style} for style in ("NONE", "DISSOLVE", "SMART_ANIMATE")} | {
@@ -25,9 +30,10 @@ _ACTIONS: dict[str, Values] = {style: {"type": style} for style in ("NONE", "DIS
 }
 _STYLES = v.words_for(" ".join(_ACTIONS)) | {"instant": "NONE", "fade": "DISSOLVE"}
 for _style, _action in _ACTIONS.items():
-    if "direction" in _action:  # push-left, as the editor says it; and push alone, which is the same
+    if "direction" in _action:  # push-left, as the editor says it
         _STYLES[word_for(f"{_action['type']}_{_action['direction']}")] = _style
-        _STYLES.update({word_for(_action["type"]): _style} if _action["direction"] == "LEFT" else {})
+    if _action.get("direction") == "LEFT":  # push alone means the same
+        _STYLES[word_for(_action["type"])] = _style
 _EASINGS = v.words_for("EASE_IN EASE_OUT EASE_IN_AND_OUT LINEAR GENTLE QUICK BOUNCY SLOW")
 _EASINGS["ease-in-out"] = "EASE_IN_AND_OUT"
 _LONGEST = {"duration": 10, "delay": 30}  # seconds
@@ -59,7 +65,7 @@ def show_transition(slide: Values | None) -> str | None:
     words = [word_for(slide["style"])]
     if slide["style"] != "NONE":
         duration = _milliseconds(slide["duration"], "duration")
-        words += [duration] * (duration != "300ms") + [word_for(slide["curve"])] * (slide["curve"] != "EASE_OUT")
+        words += [word for word in (duration, word_for(slide["curve"])) if word not in ("300ms", "ease-out")]
     if slide["timing"]["type"] == "AFTER_DELAY":
         words.append(f"after({_milliseconds(slide['timing'].get('delay', 0), 'delay')})")
     return " ".join(words)

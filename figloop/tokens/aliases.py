@@ -44,6 +44,7 @@ def _without_fallbacks(data: Any) -> Any:
 
 
 def _bound_in(data: Any) -> list[dict[str, Any]]:
+    """Each {"variable": ...} in a style's fields."""
     if isinstance(data, dict) and "variable" in data:
         return [data]
     members = data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()
@@ -110,10 +111,10 @@ class _Linker:
         for key in stuck:
             match = self.by_id.get(key)
             if match and not match.problem:
-                match.problem = Problem("its aliases form a cycle: " + self._trail(key, waiting))
+                match.problem = Problem("its aliases form a cycle: " + self._cycle_from(key, waiting))
         return [self.by_id[key] for key in order + stuck if key in self.by_id]
 
-    def _trail(self, start: str, waiting: dict[str, set[str]]) -> str:
+    def _cycle_from(self, start: str, waiting: dict[str, set[str]]) -> str:
         trail = [start]
         while len(trail) <= _CYCLE_SHOWN and trail[-1] not in trail[:-1]:
             trail.append(min(waiting[trail[-1]]))

@@ -6,6 +6,7 @@ import math
 import re
 from collections.abc import Callable
 
+from figloop.css.numbers import PX_PER_REM
 from figloop.css.syntax import BadValue, Unsupported, shown
 from figloop.tokens.incoming import MAX_DEPTH
 
@@ -14,7 +15,7 @@ Measure = tuple[float, str]  # a size and its unit
 _BASE_UNITS: dict[str, Measure] = {
     **{unit: (1, unit) for unit in ("", "%", "deg", "ms")},
     **dict.fromkeys(("px", "dp", "sp"), (1, "px")),
-    **dict.fromkeys(("rem", "em"), (16, "px")),
+    **dict.fromkeys(("rem", "em"), (PX_PER_REM, "px")),
     "pt": (4 / 3, "px"),
     "turn": (360, "deg"),
     "rad": (math.degrees(1), "deg"),
@@ -74,8 +75,8 @@ def evaluate(text: str) -> Measure:
     return result
 
 
-def _alike(measures: list[Measure]) -> tuple[list[float], str]:
-    """A bare number takes the unit of the others."""
+def _in_common_unit(measures: list[Measure]) -> tuple[list[float], str]:
+    """The sizes in one unit, and that unit. A bare number takes the unit of the others."""
     if len({unit for _, unit in measures}) > 1:
         measures = list(map(in_base_unit, measures))
     units = sorted({unit for _, unit in measures if unit})
@@ -98,7 +99,7 @@ class _Parser:
     def sum(self, depth: int) -> Measure:
         total = self.product(depth)
         while sign := self.take("+", "-"):
-            (left, right), unit = _alike([total, self.product(depth)])
+            (left, right), unit = _in_common_unit([total, self.product(depth)])
             total = left + right if sign == "+" else left - right, unit
         return total
 
@@ -108,7 +109,7 @@ class _Parser:
             other, other_unit = self.power(depth)
             is_ratio = sign == "/" and unit and other_unit
             if unit and other_unit:
-                (size, other), unit = _alike([(size, unit), (other, other_unit)])
+                (size, other), unit = _in_common_unit([(size, unit), (other, other_unit)])
             size, unit = size * other if sign == "*" else size / other, "" if is_ratio else unit or other_unit
         return size, unit
 
@@ -132,5 +133,5 @@ class _Parser:
             arguments.append(self.sum(depth + 1))
         if not self.take(")"):
             raise self.fault()
-        sizes, unit = _alike(arguments)
+        sizes, unit = _in_common_unit(arguments)
         return _FUNCTIONS[piece[0]](*sizes), unit

@@ -42,7 +42,7 @@ def prepare_style(_context: Context, params: Arguments) -> Step:
 
 def style_fields(given: Arguments) -> Arguments:
     fields = parse_properties(given)
-    for other in ("textFills", "strokes"):
+    for other in ("textFills", "strokes"):  # a paint style has only fills, whatever it is used for
         if list(fields) == [other]:
             fields = {"fills": fields[other]}
     if "addEffects" in fields:

@@ -44,7 +44,7 @@ class _Rule:
     is_layered: bool = False
     is_reference: bool = False  # inside Tailwind's `@theme reference`, which declares nothing
     is_top: bool = True  # no selector is around it
-    has_box: bool = False
+    has_box: bool = False  # it sets a property that a theme would not, such as padding
     font_size: str = ""
     properties: set[str] = field(default_factory=set)
 
@@ -92,8 +92,9 @@ def read_css(sheets: Mapping[str, bytes]) -> TokenFile:
         with contextlib.suppress(BadValue):
             _split_schemes(token)
     rem = _root_font_size(rules, tokens)
-    for token in tokens.values() if rem != PX_PER_REM else ():
-        token.written = {mode: _rems_as_px(text, rem) for mode, text in token.written.items()}
+    if rem != PX_PER_REM:
+        for token in tokens.values():
+            token.written = {mode: _rems_as_px(text, rem) for mode, text in token.written.items()}
     defaults = {mode for rule in rules if rule.is_root for mode in modes[rule]}
     return TokenFile(list(tokens.values()), is_css=True, root_modes=defaults)
 
@@ -195,8 +196,10 @@ def _families(found: dict[Switch, set[str]]) -> list[list[Switch]]:
 
 def _axes(families: list[list[Switch]], has_root: bool) -> dict[Switch, str]:
     """The collection of each theme that can be chosen independently of the largest family, such as a density."""
+    if len(families) < 2:
+        return {}
     axes = {}
-    for family in families[has_root:] if len(families) > 1 else ():
+    for family in families[1:] if has_root else families:
         modes = sorted({switch.mode for switch in family})
         attribute = next((switch.source.removeprefix("data-") for switch in family if switch.is_attribute), "")
         if attribute or len(modes) > 1 or not has_root:

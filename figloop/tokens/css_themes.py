@@ -13,7 +13,7 @@ _ROOT = re.compile(r":root|:host|(?<![\w.#=\"'-])(?:html|body)(?![\w-])", re.IGN
 _CONDITION = re.compile(r"""\.((?:[\w-]|\\.)+)|\[\s*([\w-]+)\s*(?:[~*^|$]?=\s*["']?([^"'\]]*?)["']?(?: i)?\s*)?\]""")
 _NEGATION = re.compile(r":not\((?:[^()]|\([^()]*\))*\)")
 _WRAPPER = re.compile(r":(?:where|is)\(([^()]*)\)")
-_TELLING = re.compile(r"\b(dark|light|theme|mode|contrast)\b")
+_THEME_WORD = re.compile(r"\b(dark|light|theme|mode|contrast)\b")
 _MAX_SELECTOR = 2000  # characters
 _MANY = 40  # properties; more than a component's variants set
 _FOLLOWS_SYSTEM = ("auto", "system")
@@ -38,7 +38,7 @@ class Switch(NamedTuple):
 
     @property
     def is_named_as_theme(self) -> bool:
-        return bool(_TELLING.search(self.source.replace("_", "-")))
+        return bool(_THEME_WORD.search(self.source.replace("_", "-")))
 
 
 def switches(selectors: str, scheme: str) -> list[Switch | None]:
@@ -118,8 +118,8 @@ class _Evidence:
 
     def verdict(self, switch: Switch, candidate: ThemeCandidate) -> bool | None:
         """Whether the switch is a theme. None if that is only a guess."""
-        names, root, is_told, is_data = candidate.properties, self._root, switch.is_named_as_theme, switch.is_data
-        if candidate.is_certain or (candidate.has_box and not is_told):
+        names, root, is_named, is_data = candidate.properties, self._root, switch.is_named_as_theme, switch.is_data
+        if candidate.is_certain or (candidate.has_box and not is_named):
             return candidate.is_certain
         redefines, has_siblings = _are_mostly_in(names, root), _are_mostly_in(names, self._shared)
         if self._is_compound_variant(switch, redefines):
@@ -128,12 +128,12 @@ class _Evidence:
             return True
         is_part = self._is_part_of_component(switch, names)
         if redefines:
-            return 4 * len(names) >= len(root) or (not is_part and (is_told or is_data or len(names) > 2))
-        if is_part or (_are_mostly_in(names, self._owned) and not (is_told and (is_data or not root))):
+            return 4 * len(names) >= len(root) or (not is_part and (is_named or is_data or len(names) > 2))
+        if is_part or (_are_mostly_in(names, self._owned) and not (is_named and (is_data or not root))):
             return False
-        if not root or (is_told and (is_data or switch.mode in ("dark", "light"))) or (has_siblings and is_data):
+        if not root or (is_named and (is_data or switch.mode in ("dark", "light"))) or (has_siblings and is_data):
             return True
-        return None if is_told or (has_siblings and len(names) > 1) else False
+        return None if is_named or (has_siblings and len(names) > 1) else False
 
     def _is_compound_variant(self, switch: Switch, redefines: bool) -> bool:
         """Such as .btn.is-dark: several conditions, of which one picks out a component."""
@@ -144,7 +144,7 @@ class _Evidence:
         """.btn-dark sets --btn-bg, and .sidebar-dark is a variant of .sidebar whatever it sets."""
         first = switch.source.split("-")[0]
         is_common_prefix = 2 * self._root_words[first] > len(self._root)  # which says nothing
-        if not self._root or switch.is_data or _TELLING.fullmatch(first) or is_common_prefix:
+        if not self._root or switch.is_data or _THEME_WORD.fullmatch(first) or is_common_prefix:
             return False
         stems = ((switch.source[: dash.start()], "", "") for dash in re.finditer("-", switch.source))
         prefixed = {name for name in names if first in name.split("-")}

@@ -10,7 +10,7 @@ from figloop.css.syntax import STRING, BadValue, Unsupported, call, shown, split
 from figloop.tokens import literals
 from figloop.tokens.arithmetic import is_calculation
 from figloop.tokens.incoming import Ref
-from figloop.tokens.resolver import NoTarget, TokenInMode
+from figloop.tokens.resolver import CSS_WIDE_KEYWORDS, NoTarget, TokenInMode
 
 _FONT_STACK = re.compile(rf"(?:(?:{STRING})\s*|[^\W\d][\w -]*|-[a-z-]+),[^()]*")
 _RATIO = re.compile(r"[\d.]+\s*/\s*[\d.]+")
@@ -19,7 +19,7 @@ _CHANNELS = {
     "hsl": re.compile(r"[\d.]+(deg)?([\s,]+[\d.]+%){2}(\s*/\s*[\d.]+%?)?"),
     "rgb": re.compile(r"\d{1,3}(\.\d+)?(\s*,\s*\d{1,3}(\.\d+)?|\s+\d{1,3}){2}(\s*/\s*[\d.]+%?)?"),
 }
-_NO_VALUES = {"", "initial", "inherit", "unset", "revert", "revert-layer", "currentcolor"}
+_NO_VALUES = {"", "currentcolor", *CSS_WIDE_KEYWORDS}
 
 
 def css_value(text: str, reading: TokenInMode) -> Any:

@@ -10,7 +10,7 @@ from typing import Any
 from figloop.core.arguments import is_nested_deeper
 from figloop.css.syntax import BadValue
 from figloop.design.variables import Json
-from figloop.tokens.dtcg_names import ALIAS, PIECES
+from figloop.tokens.dtcg_names import PIECES, alias_target
 from figloop.tokens.incoming import MAX_DEPTH, bad_file
 from figloop.tokens.literals import quoted
 
@@ -111,8 +111,8 @@ class TokenJson:
         if "$extends" not in group:
             return group
         given = member(group["$extends"], "$ref", str) or str(group["$extends"])
-        alias = ALIAS.fullmatch(given)
-        steps = alias[1].split(".") if alias else _steps(given)
+        alias = alias_target(given)
+        steps = alias.split(".") if alias else _steps(given)
         if len(trail) > MAX_DEPTH or any(path[: len(steps)] == tuple(steps) for path in trail):
             raise BadValue(f"$extends leads from {quoted(given)} back to itself")
         base = self._at(steps, given)

@@ -10,10 +10,16 @@ from typing import Any
 EXTENSION = "figloop"
 ROOT = "$root"  # a token whose name is a group's too
 PIECES = "figloop.pieces"
-ALIAS = re.compile(r"\s*\{([^{}]+)\}\s*")
+_ALIAS = re.compile(r"\s*\{([^{}]+)\}\s*")
 _CODES = "(?:2E|7B|7D|24|25|7E|5F)"
 _IN_NAME = re.compile(rf"[.{{}}~]|^\$|^_(?=_)|%(?={_CODES}|\Z)")
 _IN_TEXT = re.compile(rf"[{{}}]|%(?={_CODES})")
+
+
+def alias_target(value: Any) -> str | None:
+    """The path in a value such as "{color.red}"; None for any other value."""
+    found = _ALIAS.fullmatch(value) if isinstance(value, str) else None
+    return found[1] if found else None
 
 
 def _code(found: re.Match[str]) -> str:

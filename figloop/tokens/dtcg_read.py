@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from figloop.css.syntax import BadValue, Unsupported
 from figloop.design.variables import Json
 from figloop.tokens.dtcg_json import TokenJson, member, too_deep, value_key
-from figloop.tokens.dtcg_names import ALIAS, EXTENSION, ROOT, checksum, unescape_name, unescape_text
+from figloop.tokens.dtcg_names import EXTENSION, ROOT, alias_target, checksum, unescape_name, unescape_text
 from figloop.tokens.dtcg_values import TYPE_OF_KIND
 from figloop.tokens.incoming import (
     DEFAULT,
@@ -70,9 +70,8 @@ def finish_reading(file: TokenFile) -> TokenFile:
         token.kind = _follow_aliases(token, finder, lambda link: link.kind).kind
         token.type = token.type or STYLE_OF_KIND.get(token.kind) or TYPE_OF_KIND.get(token.kind, "")
         token.group = None if token.type in STYLE_TYPES else token.group
-        tokens += (
-            _parts(token, finder) if token.kind in _PARTS_OF_KIND and token.written and not token.type else [token]
-        )
+        has_parts = token.kind in _PARTS_OF_KIND and token.written and not token.type
+        tokens += _parts(token, finder) if has_parts else [token]
     file.tokens = tokens
     return file
 
@@ -98,8 +97,8 @@ def _follow_aliases(token: Token, finder: Finder[Token], is_enough: Callable[[To
     """The first token on the chain of aliases that `is_enough`, or else the last token of the chain."""
     for _ in range(MAX_DEPTH):
         value = token.written_for(DEFAULT) if token.written and not is_enough(token) else None
-        alias = ALIAS.fullmatch(value) if isinstance(value, str) else None
-        found = finder.find(alias[1]) if alias else []
+        alias = alias_target(value)
+        found = finder.find(alias) if alias else []
         if not found:
             break
         token = found[-1]
@@ -117,10 +116,11 @@ def _parts(token: Token, finder: Finder[Token]) -> list[Token]:
         part.label, part.name, part.in_set = f"{token.label}.{name}", f"{token.name}/{name}", ""
         part.kind, part.type, part.key, part.notes, part.written = kind, TYPE_OF_KIND.get(kind, ""), "", {}, {}
         for mode, value in token.written.items():
-            alias = ALIAS.fullmatch(value) if isinstance(value, str) else None
+            alias = alias_target(value)
             if alias or (isinstance(value, dict) and name in value):
-                part.written[mode] = f"{{{alias[1]}.{name}}}" if alias else value[name]
-        parts += [part] if part.written else []
+                part.written[mode] = f"{{{alias}.{name}}}" if alias else value[name]
+        if part.written:
+            parts.append(part)
     if not parts:
         token.problem = Problem(f"a {token.kind} must be an object to become variables", False)
     return parts or [token]
@@ -147,6 +147,10 @@ def _any_extension(node: Json, name: str, expected: type) -> Any:
 
 def _our_extension(node: Json) -> Json:
     return member(node.get("$extensions"), EXTENSION, dict) or {}
+
+
+def _as_texts(members: Json | None) -> dict[str, str]:
+    return {name: str(text) for name, text in (members or {}).items()}
 
 
 def _modified(color: Any, change: Json) -> str:
@@ -245,7 +249,7 @@ class _DtcgReader:
         name = member(item, "name", str) or ""
         token = Token(".".join((*scope.path, name)), name, type=scope.style_type, key=member(item, "key", str) or "")
         token.description = member(item, "description", str)
-        token.attributes = {name: str(text) for name, text in (member(item, "set", dict) or {}).items()}
+        token.attributes = _as_texts(member(item, "set", dict))
         return token
 
     def _token(self, scope: _GroupScope, node: Json) -> Token:
@@ -276,8 +280,7 @@ class _DtcgReader:
 def _add_our_details(token: Token, ours: Json, is_as_written: bool) -> None:
     token.key, token.hidden = member(ours, "key", str) or "", bool(ours.get("hidden"))
     if token.type or token.kind in STYLE_OF_KIND:
-        exact = member(ours, "set", dict) if is_as_written else None
-        token.attributes = {name: str(text) for name, text in (exact or {}).items()}
+        token.attributes = _as_texts(member(ours, "set", dict)) if is_as_written else {}
         return
     if is_as_written:
         token.written[DEFAULT] = {"exact": ours.get("exact")}
@@ -285,7 +288,7 @@ def _add_our_details(token: Token, ours: Json, is_as_written: bool) -> None:
     token.description = with_unit(token.description or "", member(ours, "unit", str))
     scopes = member(ours, "scopes", list)
     token.scopes = ["ALL_SCOPES"] if scopes is None else list(map(str, scopes))
-    token.code_syntax = {name: str(text) for name, text in (member(ours, "codeSyntax", dict) or {}).items()}
+    token.code_syntax = _as_texts(member(ours, "codeSyntax", dict))
 
 
 def _add_details_of_other_tools(token: Token, node: Json) -> None:
@@ -303,7 +306,7 @@ def _add_details_of_other_tools(token: Token, node: Json) -> None:
             _EXPORTED_SCOPES.get((TYPE_OF_KIND.get(token.kind, ""), name), name) for name in map(str, scopes)
         ]
     if syntax is not None:
-        token.code_syntax = {name: str(text) for name, text in syntax.items()}
+        token.code_syntax = _as_texts(syntax)
     alias = _any_extension(node, "com.figma.aliasData", dict)
     if alias:
         path = str(alias.get("targetVariableName")).replace("/", ".")

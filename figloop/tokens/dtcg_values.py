@@ -6,7 +6,7 @@ from typing import Any
 
 from figloop.css.syntax import BadValue, Unsupported
 from figloop.tokens import literals
-from figloop.tokens.dtcg_names import ALIAS, unescape_text
+from figloop.tokens.dtcg_names import alias_target, unescape_text
 from figloop.tokens.incoming import Ref, nfc
 from figloop.tokens.resolver import TokenInMode
 
@@ -20,9 +20,8 @@ TYPE_OF_KIND = {"color": "COLOR", "boolean": "BOOLEAN", **dict.fromkeys(_NUMBER_
 
 def dtcg_value(value: Any, reading: TokenInMode) -> Any:
     token, kind = reading.token, reading.token.kind
-    alias = ALIAS.fullmatch(value) if isinstance(value, str) else None
-    if alias:
-        return Ref(alias[1])
+    if alias := alias_target(value):
+        return Ref(alias)
     if reading.mode in token.figma_aliases:
         spelling = token.figma_aliases[reading.mode]
         if reading.resolver.has(spelling) and reading.resolver.target(spelling, token) is not token:
@@ -69,5 +68,5 @@ def _plain_value(value: Any, reading: TokenInMode) -> Any:
 def _with_refs(data: Any) -> Any:
     if isinstance(data, dict):
         return {name: _with_refs(member) for name, member in data.items()}
-    alias = ALIAS.fullmatch(data) if isinstance(data, str) else None
-    return Ref(alias[1]) if alias else data if isinstance(data, str) else literals.number(data)
+    alias = alias_target(data)
+    return Ref(alias) if alias else data if isinstance(data, str) else literals.number(data)

@@ -47,7 +47,7 @@ def interpret(resolver: Resolver) -> None:
                 token.unit = _unit(token, resolver, has_lengths)
     for token in tokens:
         if token in foreign and token.type not in STYLE_TYPES:
-            _loosen_aliases(token, resolver)
+            _inline_wrong_aliases(token, resolver)
 
 
 def _derive(token: Token, resolver: Resolver) -> None:
@@ -55,11 +55,12 @@ def _derive(token: Token, resolver: Resolver) -> None:
     default, references = token.values.get(DEFAULT), resolver.references(token.written.get(DEFAULT))
     if not references or isinstance(default, Problem) or (isinstance(default, Ref) and references[0].fallback is None):
         return
-    modes = token.group.modes if token.group else list(resolver.homes)[:MAX_MODES]
+    modes = token.group.modes if token.group else list(resolver.first_in_mode)[:MAX_MODES]
     token.derived = {mode: _value(token, mode, resolver) for mode in modes if mode not in token.written}
-    changed = [resolver.homes[mode] for mode, value in token.derived.items() if not token.group and value != default]
-    if changed and not token.collection_hint and len(token.written) == 1:
-        token.group, token.collection_hint = changed[0].group, changed[0].collection_hint
+    changed = [mode for mode, value in token.derived.items() if value != default]
+    if changed and not token.group and not token.collection_hint and len(token.written) == 1:
+        other = resolver.first_in_mode[changed[0]]
+        token.group, token.collection_hint = other.group, other.collection_hint
 
 
 def _unit(token: Token, resolver: Resolver, has_lengths: bool) -> str | None:
@@ -101,7 +102,7 @@ def _leads_to_fraction(token: Token, resolver: Resolver) -> bool:
     return False
 
 
-def _loosen_aliases(token: Token, resolver: Resolver) -> None:
+def _inline_wrong_aliases(token: Token, resolver: Resolver) -> None:
     """Gives a plain value where an alias would be wrong: an opacity of a bare 0.4, or a target that is left out."""
     for values in (token.values, token.derived):
         for mode, value in values.items():

@@ -29,7 +29,7 @@ _SCOPE_OF_KIND = {
 
 
 def is_same(old: Any, new: Any) -> bool:
-    """Within the precision of Figma's numbers. A channel that is a whole byte stands for all that round to it."""
+    """Equal within the precision of Figma's numbers. A new hex colour equals every colour that rounds to it."""
     if isinstance(old, Color) and isinstance(new, Color):
         is_hex = all(abs(part * 255 - round(part * 255)) < 1e-9 for part in new[:3])
         return old.hex == new.hex if is_hex and abs(old.a - new.a) < 0.002 else all(map(is_same, old, new))
@@ -89,7 +89,7 @@ class ImportPlan:
         styles = [match.style.id for match in matching.matches if match.style]
         self.steps["read"] = [*sorted(self.system.with_targets(matching.resolver.variables_used)), *styles]
 
-    def _note(self, action: str, kind: str, text: str) -> None:
+    def _record(self, action: str, kind: str, text: str) -> None:
         self.counts[f"{kind}s {action}d"] += 1
         self.lines[action].append(f"{action} {kind} {text}")
 
@@ -149,30 +149,30 @@ class ImportPlan:
             step["hidden"] = group.hidden
         if not existing:
             step["origin"] = group.key
-            self._note("create", "collection", f"{group.name} ({' | '.join(mode['name'] for mode in modes)})")
+            self._record("create", "collection", f"{group.name} ({' | '.join(mode['name'] for mode in modes)})")
         else:
-            self._note_collection_changes(existing, step)
+            self._record_collection_changes(existing, step)
         self.steps["collections"].append(step)
         self._free_names(destination, writable)
 
-    def _note_collection_changes(self, old: Collection, step: Json) -> None:
+    def _record_collection_changes(self, old: Collection, step: Json) -> None:
         title = step["name"]
         if old.name != title:
-            self._note("rename", "collection", f"{old.name} -> {title}")
+            self._record("rename", "collection", f"{old.name} -> {title}")
         if step.get("hidden", old.hidden) != old.hidden:
-            self._note("update", "collection", f"{title}: hidden")
+            self._record("update", "collection", f"{title}: hidden")
         for mode in step["addModes"]:
-            self._note("create", "mode", f"{title}: {mode['name']}")
+            self._record("create", "mode", f"{title}: {mode['name']}")
         for mode in step["renameModes"]:
-            self._note("rename", "mode", f"{title}: {old.modes[mode['id']]} -> {mode['name']}")
+            self._record("rename", "mode", f"{title}: {old.modes[mode['id']]} -> {mode['name']}")
         for key in step["deleteModes"]:
-            self._note("delete", "mode", f"{title}: {old.modes[key]}")
+            self._record("delete", "mode", f"{title}: {old.modes[key]}")
 
     def _free_names(self, destination: Destination, writable: list[Match]) -> None:
         """Deletes the missing variables. A deleted or renamed one is set aside first if a token needs its name."""
         leaving = self._missing(destination) if self.delete_missing else []
         for variable in leaving:
-            self._note("delete", "variable", f"{destination.group.name}::{variable.name}")
+            self._record("delete", "variable", f"{destination.group.name}::{variable.name}")
             self.steps["deleteVariables"].append(variable.id)
         leaving += [match.variable for match in writable if match.variable and match.variable.name != match.name]
         wanted = {match.name for match in writable}
@@ -232,7 +232,7 @@ class ImportPlan:
         if "codeSyntax" in step:
             step["codeSyntax"] = {**dict.fromkeys(old_syntax, ""), **step["codeSyntax"]}
         if not old:
-            self._note("create", "variable", title + (f" (for {token.label})" if match.name != token.name else ""))
+            self._record("create", "variable", title + (f" (for {token.label})" if match.name != token.name else ""))
             step["origin"] = token.key
         else:
             modes = {**old.collection.modes, **destination.modes}
@@ -242,9 +242,9 @@ class ImportPlan:
                 for mode, new in values.items()
             ]
             if changes or step:
-                self._note("update", "variable", f"{title}: {'; '.join([*changes, *step])}")
+                self._record("update", "variable", f"{title}: {'; '.join([*changes, *step])}")
             if old.name != match.name:
-                self._note("rename", "variable", f"{destination.group.name}::{old.name} -> {match.name}")
+                self._record("rename", "variable", f"{destination.group.name}::{old.name} -> {match.name}")
                 step["name"] = match.name
             if not step and not values:
                 self.counts["unchanged"] += 1
@@ -258,7 +258,7 @@ class ImportPlan:
         if token.description is not None:
             step["description"] = token.description
         if not old:
-            self._note("create", "style", match.name)
+            self._record("create", "style", match.name)
             self._keep_notes(token)
             self.steps["styles"].append({**step, "origin": token.key})
             return
@@ -270,10 +270,10 @@ class ImportPlan:
         is_changed = not all(is_same(present.get(name), value) for name, value in match.values.items())
         is_described = token.description not in (None, old.description)
         if is_changed or is_described:
-            self._note("update", "style", match.name)
+            self._record("update", "style", match.name)
             self._keep_notes(token)
         if old.name != match.name:
-            self._note("rename", "style", f"{old.name} -> {match.name}")
+            self._record("rename", "style", f"{old.name} -> {match.name}")
         if is_changed or is_described or old.name != match.name:
             self.steps["styles"].append({**step, "id": old.id, "fields": match.values if is_changed else {}})
         else:
@@ -284,5 +284,5 @@ class ImportPlan:
         claimed = {match.style.id for match in self.matching.matches if match.style}
         for style in self.system.styles:
             if style.type in types and style.id not in claimed and not self._is_unread(style.name):
-                self._note("delete", "style", style.name)
+                self._record("delete", "style", style.name)
                 self.steps["deleteStyles"].append(style.id)

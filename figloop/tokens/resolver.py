@@ -15,7 +15,7 @@ from figloop.tokens.incoming import DEFAULT, MAX_DEPTH, Finder, Token, TokenFile
 from figloop.tokens.units import css_unit
 
 _MAX_FORMULA = 4000  # characters; references can double a text at each step
-_INVALID = ("initial", "inherit", "unset", "revert", "revert-layer")  # on the root element
+CSS_WIDE_KEYWORDS = ("initial", "inherit", "unset", "revert", "revert-layer")  # on the root, each leaves no value
 _IN_BRACES = re.compile(r"\{([^{}]+)\}")
 _BRACKET = re.compile(rf"{STRING}|\\.|var\(|[()]", re.DOTALL | re.IGNORECASE)
 _INSIDE_VAR = re.compile(r"\s*(--(?:[^\s,()\\]|\\.)+)\s*(?:,(.*))?", re.DOTALL)
@@ -114,12 +114,14 @@ class Resolver:
             self._validity[token, mode] = False  # for a cycle that leads back here
             text = token.written_for(mode) if token.written else "initial"
             # A theme of another collection says nothing about this token.
-            home = self.homes.get(mode)
-            is_own_theme = not home or home.collection_hint == token.collection_hint
+            first = self.first_in_mode.get(mode)
+            is_own_theme = not first or first.collection_hint == token.collection_hint
             if mode not in token.written and DEFAULT not in token.written and is_own_theme:
                 self._validity[token, mode] = spelling in self._in_figma.exact
             else:
-                self._validity[token, mode] = text.lower() not in _INVALID and self._resolves(text, token, mode, depth)
+                self._validity[token, mode] = text.lower() not in CSS_WIDE_KEYWORDS and self._resolves(
+                    text, token, mode, depth
+                )
         return self._validity[token, mode]
 
     def _resolves(self, text: str, user: Token, mode: str, depth: int) -> bool:
@@ -134,12 +136,12 @@ class Resolver:
         )
 
     @cached_property
-    def homes(self) -> dict[str, Token]:
-        """By mode, the first token that has it, which shows the mode's collection."""
-        homes: dict[str, Token] = {}
+    def first_in_mode(self) -> dict[str, Token]:
+        """The first token that has each mode. Its collection is taken for the mode's."""
+        first: dict[str, Token] = {}
         for token in self.file.tokens:
-            homes.update({mode: token for mode in token.written if mode and mode not in homes})
-        return homes
+            first.update({mode: token for mode in token.written if mode and mode not in first})
+        return first
 
     def plain(self, value: Any, user: Token, mode: str = DEFAULT, depth: int = 0) -> Any:
         """The value with each reference replaced by what it stands for."""

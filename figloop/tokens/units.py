@@ -13,7 +13,7 @@ KEYWORD = "keyword"  # the unit of text that CSS must not quote
 REM = "rem"  # the unit of a length that Figma holds in px, and that a token file gives in rem
 _STATED_UNIT = re.compile(r"(?:\A|\n)Unit: (px|rem|ms|deg|%|none|keyword)\Z")
 _UNIT_OF_SCOPE = {"OPACITY": "%", "COLOR_OPACITY": "%", "FONT_WEIGHT": ""}
-_SILENT_SCOPES = {"ALL_SCOPES", "TEXT_CONTENT"}
+_SCOPES_WITHOUT_UNIT = {"ALL_SCOPES", "TEXT_CONTENT"}
 _UNIT_OF_WORD = {
     **dict.fromkeys(("opacity", "opacities", "alpha"), "%"),
     **dict.fromkeys(("duration", "durations", "delay"), "ms"),
@@ -62,7 +62,7 @@ def own_unit(variable: Variable) -> str | None:
     stated = stated_unit(variable.description)[1]
     if stated is not None and (stated == KEYWORD) == (variable.type == "STRING"):
         return "px" if stated == REM else stated
-    units = {_UNIT_OF_SCOPE.get(scope, "px") for scope in variable.scopes if scope not in _SILENT_SCOPES}
+    units = {_UNIT_OF_SCOPE.get(scope, "px") for scope in variable.scopes if scope not in _SCOPES_WITHOUT_UNIT}
     if len(units) == 1:
         return units.pop()
     name, unit = slug(variable.name), unit_in_name(variable.name)

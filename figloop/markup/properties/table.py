@@ -173,7 +173,7 @@ def parse_each(attributes: Mapping[str, str]) -> Values:
             except BadValue as error:
                 raise ToolError("BAD_PROPERTY", f"{name}: {error}.", f"{name}: {row.help}") from None
         if "strokeSides" in parsed:
-            _refuse_second_look(name, parsed, values)
+            _refuse_unlike_sides(name, parsed, values)
         for field, value in parsed.items():
             if field in ("properties", "references", "strokeSides") and field in values:
                 values[field].update(value)
@@ -190,7 +190,7 @@ def ems_as_px(text: str, font_size: Any) -> str:
     return _EMS.sub(lambda found: f"{float(found[1]) * size:.4f}px", text) if size else text
 
 
-def _refuse_second_look(name: str, side: Values, others: Values) -> None:
+def _refuse_unlike_sides(name: str, side: Values, others: Values) -> None:
     has_others = others.get("strokes") or others.get("strokeSides")
     if has_others and any(others.get(field, side[field]) != side[field] for field in side.keys() - {"strokeSides"}):
         message = f"{name} differs from the other sides, and Figma gives all sides one colour and one dash."
@@ -236,7 +236,8 @@ def _settle_for_type(values: Values, kind: str | None) -> None:
         values["fills"] = values.pop("textFills")
     if kind == "TABLE":
         for old, new in (("gridColumnCount", "numColumns"), ("gridRowCount", "numRows")):
-            values.update({new: values.pop(old)} if old in values else {})
+            if old in values:
+                values[new] = values.pop(old)
         values.pop("gridColumnSizes", None)
         values.pop("gridRowSizes", None)
     references = values.get("references", {})

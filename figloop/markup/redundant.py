@@ -23,7 +23,7 @@ _LONGEST_INNER_NAME = 2  # words, for a text; a longer one is what the text says
 _SIZING_FIELDS = {"primaryAxisSizingMode", "counterAxisSizingMode", "layoutSizingHorizontal", "layoutSizingVertical"}
 
 
-def has_idle_name(layer: Layer, is_inner: bool) -> bool:
+def has_redundant_name(layer: Layer, is_inner: bool) -> bool:
     """A tool gave the name, as with "Frame 12", or it repeats other words. `is_inner` if a component holds it."""
     name = layer.name
     if len(name) > _LONGEST_NAME or (is_inner and has_generic_name(layer)):
@@ -36,7 +36,7 @@ def has_idle_name(layer: Layer, is_inner: bool) -> bool:
     return has_default_name(layer) or (layer.type in ("FRAME", "GROUP") and bool(_BOX_NAME.fullmatch(name)))
 
 
-def idle_attributes(layer: Layer, owner: Layer | None, is_inner: bool) -> Iterator[str]:
+def redundant_attributes(layer: Layer, owner: Layer | None, is_inner: bool) -> Iterator[str]:
     """`owner` is the nearest instance or component. A copy of an instance gets these from the main component."""
     if is_inner:
         yield from ("constraints", "lock-ratio")
@@ -45,16 +45,18 @@ def idle_attributes(layer: Layer, owner: Layer | None, is_inner: bool) -> Iterat
             yield from ("x", "y", "width", "height")  # they tell nothing without the path
     if is_inner or layer.type == "INSTANCE":
         for name, field in _without_effect(layer):
-            yield from () if field in layer.overridden or field in layer.variables else (name,)
+            if field not in layer.overridden and field not in layer.variables:
+                yield name
     layout = layer.layout
     if layout and layout.is_spread and not layout.wraps and "itemSpacing" not in layer.variables:
         is_hugging = (layer.sizing_x if layout.mode == "HORIZONTAL" else layer.sizing_y) == "HUG"
-        yield from () if is_hugging or layout.mode == "GRID" else ("gap",)  # the free space decides the gap
+        if not is_hugging and layout.mode != "GRID":
+            yield "gap"  # the free space decides the gap
     if layer.type == "INSTANCE":
-        yield from _idle_on_instance(layer)
+        yield from _redundant_on_instance(layer)
 
 
-def _idle_on_instance(instance: Layer) -> Iterator[str]:
+def _redundant_on_instance(instance: Layer) -> Iterator[str]:
     if instance.layout and _SIZING_FIELDS.isdisjoint(instance.overridden):
         yield from (axis.dimension for axis in AXES if axis.sizing(instance) == "HUG")  # as any row or column does
     if instance.properties:
@@ -62,8 +64,8 @@ def _idle_on_instance(instance: Layer) -> Iterator[str]:
         shown, every = (
             {key for below in instance.walk(hidden) for key in below.references.values()} for hidden in (False, True)
         )
-        unseen = (held for held in instance.properties if held.type != "BOOLEAN" and held.key in every - shown)
-        yield from (QUOTED + property_label(instance, held.key) for held in unseen)
+        unseen = (prop for prop in instance.properties if prop.type != "BOOLEAN" and prop.key in every - shown)
+        yield from (QUOTED + property_label(instance, prop.key) for prop in unseen)
 
 
 def _without_effect(layer: Layer) -> Iterator[tuple[str, str]]:
