@@ -47,7 +47,7 @@ def small_targets(design: Design, layers: Sequence[Layer], backdrops: Backdrops)
     index = BoxIndex([layer.box for layer in targets])
     resizer = Resizer()
     for layer in small:
-        x, y = _centre(layer.box)
+        x, y = layer.box.centre
         around = Box(x - LEAST_TARGET, y - LEAST_TARGET, 2 * LEAST_TARGET, 2 * LEAST_TARGET)
         near = (targets[at] for at in index.neighbours(around))
         message = f"A touch target is smaller than {LEAST_TARGET}×{LEAST_TARGET} px"
@@ -75,15 +75,11 @@ def _is_small(layer: Layer) -> bool:
     return min(layer.width, layer.height) < LEAST_TARGET - 0.01
 
 
-def _centre(box: Box) -> tuple[float, float]:
-    return box.x + box.width / 2, box.y + box.height / 2
-
-
 def _crowds(other: Layer, x: float, y: float) -> bool:
     """WCAG's spacing test: a circle of the least size on this point meets the other target, or its own circle."""
     box = other.box
     distance = math.hypot(max(box.x - x, 0, x - box.right), max(box.y - y, 0, y - box.bottom))
-    circles_meet = _is_small(other) and math.dist(_centre(box), (x, y)) < LEAST_TARGET - 0.01
+    circles_meet = _is_small(other) and math.dist(box.centre, (x, y)) < LEAST_TARGET - 0.01
     return circles_meet or distance < LEAST_TARGET / 2 - 0.01
 
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from figloop.check.boxes import BoxIndex
 from figloop.check.findings import shows_picture
 from figloop.design.geometry import Box, Point, gradient_transform
-from figloop.design.model import FRAME_TYPES, Color, Design, Layer, Paint
+from figloop.design.model import CANVAS_TYPES, FRAME_TYPES, NORMAL_BLENDING, Color, Design, Layer, Paint
 from figloop.design.queries import (
     fill_opacity,
     gradient_color,
@@ -25,7 +25,6 @@ from figloop.design.queries import (
 from figloop.design.text_metrics import measure_text
 
 _RECTANGULAR = FRAME_TYPES | {"RECTANGLE", "SECTION", "STICKY", "TABLE", "TABLE_CELL", "PAGE"}
-_NORMAL_BLENDING = ("NORMAL", "PASS_THROUGH")
 _OPAQUE = 0.999
 _DEEPEST_PILE = 100
 _SAMPLES = ((0.1, 0.3), (0.5, 0.5), (0.9, 0.7))  # as fractions of a box
@@ -79,11 +78,11 @@ class Backdrops:
         beside, through, strength = Tint(), Tint(a=layer.opacity), layer.opacity
         inner, in_component = layer, False
         for outer in layer.ancestors():
-            if inner.blend_mode not in _NORMAL_BLENDING:
+            if inner.blend_mode not in NORMAL_BLENDING:
                 raise Unmeasurable
             if beside.a < _OPAQUE:
                 # A component may be meant for any background, so the canvas says nothing about it.
-                is_unplaced = in_component and outer.type in ("PAGE", "SECTION")
+                is_unplaced = in_component and outer.type in CANVAS_TYPES
                 if is_unplaced or (outer in self._partly_read and not inner.in_flow):
                     raise Unmeasurable
                 point = _brought_into_view(point, outer)
@@ -105,7 +104,7 @@ class Backdrops:
     def _is_covered_at(self, layer: Layer, point: Point) -> bool:
         inner = layer
         for outer in layer.ancestors():
-            if outer.type in ("PAGE", "SECTION"):
+            if outer.type in CANVAS_TYPES:
                 break
             scrolls, first_on_top = outer.overflow != "NONE", bool(outer.layout and outer.layout.first_on_top)
             with contextlib.suppress(Unmeasurable):
@@ -120,7 +119,7 @@ class Backdrops:
         return False
 
     def _hides(self, layer: Layer, point: Point) -> bool:
-        if layer.opacity < 1 or layer.blend_mode not in _NORMAL_BLENDING:
+        if layer.opacity < 1 or layer.blend_mode not in NORMAL_BLENDING:
             return False
         is_solid = fill_opacity(layer) == 1 and not shows_picture(layer)  # a picture may have transparent parts
         if is_solid and (layer.type == "ELLIPSE" or _is_rectangular(layer)) and _covers(layer, point):
@@ -132,7 +131,7 @@ class Backdrops:
         tint = Tint()
         for child in self._children_at(layer, point, before):
             own = self._flattened(child, point).faded(child.opacity)
-            if own.a and (child.blend_mode not in _NORMAL_BLENDING or has_effect(child, "LAYER_BLUR")):
+            if own.a and (child.blend_mode not in NORMAL_BLENDING or has_effect(child, "LAYER_BLUR")):
                 raise Unmeasurable
             tint = tint.over(own)
             if tint.a >= _OPAQUE:
@@ -206,7 +205,7 @@ def _covers(layer: Layer, point: Point) -> bool:
 def paints_at(paints: Sequence[Paint], layer: Layer, point: Point) -> Tint:
     tint = Tint()
     for paint in reversed(visible_paints(paints)):
-        if paint.blend_mode not in _NORMAL_BLENDING:
+        if paint.blend_mode not in NORMAL_BLENDING:
             raise Unmeasurable
         color = paint.color if paint.type == "SOLID" else _gradient_at(paint, layer, point)
         tint = tint.over(Tint(color.r, color.g, color.b, 1).faded(color.a * paint.opacity))

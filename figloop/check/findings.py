@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from figloop.design.model import Layer
+from figloop.design.model import CANVAS_TYPES, Layer
 from figloop.design.queries import fill_opacity, visible_paints
 
 SEVERITIES = ("error", "warning", "note")
@@ -74,7 +74,7 @@ def shows_picture(layer: Layer) -> bool:
 
 def is_decoration(layer: Layer) -> bool:
     """Part of a logo, the system's status bar or notes on the design, going by the names of its holders."""
-    holders = (one for one in (layer, *layer.ancestors()) if one.parent and one.parent.type not in ("PAGE", "SECTION"))
+    holders = (one for one in (layer, *layer.ancestors()) if one.parent and one.parent.type not in CANVAS_TYPES)
     return any(
         _NOT_DESIGN.search(one.name) or (_LOGO.search(one.name) and max(one.box[2:]) <= _LARGEST_LOGO)
         for one in holders

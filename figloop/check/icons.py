@@ -11,7 +11,7 @@ from figloop.check.backdrop import Backdrop, Backdrops, Tint, Unmeasurable, pain
 from figloop.check.contrast import better_color, contrast_ratio, shown_ratio
 from figloop.check.findings import Change, Finding, is_decoration
 from figloop.check.palette import Palette, modes_of
-from figloop.design.model import FRAME_TYPES, Design, Layer
+from figloop.design.model import CANVAS_TYPES, FRAME_TYPES, Design, Layer
 from figloop.design.queries import holds_text, is_painted, shown_layers, visible_paints
 from figloop.design.roles import is_disabled, is_target
 
@@ -76,7 +76,7 @@ def _is_glyph(layer: Layer) -> bool:
 
 
 def _fits(layer: Layer) -> bool:
-    return max(layer.box[2:]) <= _SIZES[1] and layer.type not in ("PAGE", "SECTION")
+    return max(layer.box[2:]) <= _SIZES[1] and layer.type not in CANVAS_TYPES
 
 
 def _outermost(glyph: Layer, has_text: Callable[[Layer], bool]) -> Layer:
@@ -87,7 +87,7 @@ def _outermost(glyph: Layer, has_text: Callable[[Layer], bool]) -> Layer:
 
 def _is_drawing(layer: Layer) -> bool:
     """Many loose shapes with no words. A toolbar's icons each have a frame of their own."""
-    if layer.layout or layer.type in ("PAGE", "SECTION") or holds_text(layer):
+    if layer.layout or layer.type in CANVAS_TYPES or holds_text(layer):
         return False
     pending, count = list(layer.children), 0
     while pending and count <= _MOST_PARTS:

@@ -13,7 +13,7 @@ from figloop.check.findings import Finding, is_watermark, label, quoted
 from figloop.check.fix_overflow import Resizer
 from figloop.check.fix_overlap import separations
 from figloop.design.geometry import Box, contains, intersection, overlap_size, transformed
-from figloop.design.model import FRAME_TYPES, GROUP_TYPES, Layer
+from figloop.design.model import CANVAS_TYPES, FRAME_TYPES, GROUP_TYPES, Layer
 from figloop.design.queries import fill_opacity, has_effect, holds_text, is_painted, is_shown
 from figloop.design.text_metrics import measure_text
 
@@ -118,7 +118,7 @@ def _collision(
 
 def _are_piled_on_canvas(parent: Layer, upper: Layer, lower: Layer) -> bool:
     are_frames = upper.type in FRAME_TYPES and lower.type in FRAME_TYPES
-    return parent.type in ("PAGE", "SECTION") and are_frames and upper.box[:2] == lower.box[:2]
+    return parent.type in CANVAS_TYPES and are_frames and upper.box[:2] == lower.box[:2]
 
 
 def _are_states(upper: Layer, lower: Layer) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator
 from typing import Any, NamedTuple
 
 from figloop.design.appearance import read_effect, read_paints
-from figloop.design.model import Color, Design, Effect, Font, Layer, Layout, Paint, Style, Variable
+from figloop.design.model import CANVAS_TYPES, Color, Design, Effect, Font, Layer, Layout, Paint, Style, Variable
 from figloop.design.queries import inherited_modes
 from figloop.design.rest import PADDING_FIELDS
 from figloop.design.typography import segment_font
@@ -150,7 +150,7 @@ def uses(layer: Layer) -> Iterator[LayerValue]:
             yield LayerValue("style", "", None, variable, "TEXT", key, fonts[0].text_style)
         if fonts and all(font.fills == fonts[0].fills for font in fonts):
             yield from _paint_use("color", "text", fonts[0].fills, fonts[0].fill_style)
-    elif layer.type not in ("PAGE", "SECTION"):
+    elif layer.type not in CANVAS_TYPES:
         is_glyph = layer.type in ("VECTOR", "BOOLEAN_OPERATION")
         yield from _paint_use("fill", "icon" if is_glyph else "fill", layer.fills, layer.styles.get("fill"))
         if layer.type != "COMPONENT_SET":  # its dashed outline is Figma's
@@ -182,7 +182,7 @@ def _paint_use(name: str, role: str, paints: tuple[Paint, ...], style: str | Non
         top = paints[-1]
         is_plain = len(paints) == 1 and top.type == "SOLID" and top.blend_mode == "NORMAL"
         variable = next((paint.variable for paint in paints if paint.variable), None)
-        color = _rounded(top.color._replace(a=top.opacity))
+        color = _rounded(top.rgba)
         yield LayerValue(
             name, role if is_plain else "", color if is_plain else None, variable, "PAINT", _paints_key(paints), style
         )
@@ -196,7 +196,7 @@ def _paints_key(paints: tuple[Paint, ...]) -> Hashable:
     return tuple(
         (
             (paint.type, paint.visible, paint.blend_mode, paint.image, paint.scale_mode, repr(paint.raw)),
-            _rounded(paint.color._replace(a=paint.opacity)),
+            _rounded(paint.rgba),
             tuple((round(stop.position, 2), _rounded(stop.color)) for stop in paint.stops),
             tuple((round(x, 2), round(y, 2)) for x, y in paint.handles[:2]),
         )

@@ -11,7 +11,7 @@ from figloop.check.findings import Change, Finding, quoted, shows_picture
 from figloop.check.spill import box_within
 from figloop.design.geometry import union
 from figloop.design.layout import X_AXIS, Y_AXIS, Axis
-from figloop.design.model import FRAME_TYPES, Layer
+from figloop.design.model import CANVAS_TYPES, FRAME_TYPES, Layer
 from figloop.design.queries import is_inherited
 from figloop.design.roles import has_generic_name
 
@@ -95,7 +95,7 @@ def _runs_on(line: list[Layer], frame: Layer, axis: Axis, across: Axis) -> bool:
 
 
 def _is_screen(frame: Layer) -> bool:
-    is_top = frame.parent is None or frame.parent.type in ("PAGE", "SECTION")
+    is_top = frame.parent is None or frame.parent.type in CANVAS_TYPES
     return is_top and frame.type in FRAME_TYPES and frame.width >= _LEAST_SCREEN[0] and frame.height >= _LEAST_SCREEN[1]
 
 

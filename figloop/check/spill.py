@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from figloop.check.boxes import TOLERANCE, BoxIndex
 from figloop.design.geometry import Box, contains, intersection, overlap_size, transformed, union
 from figloop.design.layout import AXES
-from figloop.design.model import FRAME_TYPES, Layer
+from figloop.design.model import CANVAS_TYPES, FRAME_TYPES, Layer
 from figloop.design.queries import is_painted, is_shown
 from figloop.design.text_metrics import measure_text
 
@@ -56,7 +56,7 @@ class Spills:
         """
         inner = holder
         for outer in holder.ancestors():
-            if outer.type in ("PAGE", "SECTION"):
+            if outer.type in CANVAS_TYPES:
                 break
             for at in self._index(outer).neighbours(spill):
                 other = None if outer.children[at] is inner else self.drawn(outer.children[at])

@@ -13,7 +13,7 @@ from figloop.check.fix_overflow import Resizer
 from figloop.check.overlap import LEAST_OVERLAP
 from figloop.design.geometry import Box, overlap_size, share_before, transformed
 from figloop.design.layout import X_AXIS, Y_AXIS, Axis, flow_of
-from figloop.design.model import Layer, Text
+from figloop.design.model import CANVAS_TYPES, Layer, Text
 from figloop.design.queries import is_inherited
 from figloop.design.text_metrics import TextMetrics, likely_width
 
@@ -72,7 +72,7 @@ def _branches(first: Layer, second: Layer) -> tuple[Layer, Layer, Layer] | None:
     path = [first, *first.ancestors()]
     inner = second
     for outer in second.ancestors():
-        if outer.type in ("PAGE", "SECTION"):
+        if outer.type in CANVAS_TYPES:
             break
         if outer in path:
             frames = ((text, frame) for text in (first, second) for frame in text.ancestors() if frame.clips)

@@ -167,7 +167,7 @@ class _Painter:
 
     def _paint(self, paint: Paint, layer: Layer, definitions: list[str]) -> str:
         if not paint.stops:
-            return paint.color._replace(a=paint.opacity).hex
+            return paint.rgba.hex
         name = self._name()
         definitions.append(svg_gradient(paint, name, layer.width or 1, layer.height or 1))
         return f"url(#{name})"

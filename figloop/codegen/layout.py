@@ -11,7 +11,17 @@ from figloop.codegen.tree import Style
 from figloop.css.numbers import percent, px, show_number, show_sides
 from figloop.design.extra_fields import has_locked_ratio
 from figloop.design.geometry import Box, Matrix
-from figloop.design.layout import AXES, X_AXIS, Y_AXIS, Axis, content_size, contribution, flow_of, is_spanned
+from figloop.design.layout import (
+    AXES,
+    X_AXIS,
+    Y_AXIS,
+    Axis,
+    content_size,
+    contribution,
+    flow_of,
+    is_spanned,
+    wrapped_lines,
+)
 from figloop.design.model import Cell, Layer, Layout, Track
 from figloop.design.queries import has_effect, is_painted
 from figloop.design.rest import PADDING_FIELDS
@@ -70,7 +80,7 @@ class Container:
         self._main, self._cross = AXES if self._is_row else AXES[::-1]
         self._all_stretch = bool(self._flow) and all(self._stretches(child) for child in self._flow)
         self._basis = self._common_basis()
-        self._lines = lines_of(self._flow) if layer.layout and layer.layout.wraps and self._is_row else []
+        self._lines = wrapped_lines(self._flow) if layer.layout and layer.layout.wraps and self._is_row else []
         self._line_bases = self._bases_that_wrap()
         self._overlap = self._overlap_of_neighbours()
         self._held_open = self._children_holding_lines_open()
@@ -288,22 +298,13 @@ class Container:
         return style
 
 
-def lines_of(flow: list[Layer]) -> list[list[Layer]]:
-    lines: list[list[Layer]] = []
-    for child in flow:
-        if not lines or child.x <= lines[-1][-1].x:
-            lines.append([])
-        lines[-1].append(child)
-    return lines
-
-
 def _has_a_full_line(row: Layer) -> bool:
     """Whether labels fill a line of a wrapping row so exactly that one more pixel in each would break it earlier."""
     layout = row.layout
     if not layout or not layout.wraps or layout.justify != "MIN" or row.sizing_x == "HUG" or is_painted(row):
         return False
     end = row.box.right - layout.padding.right
-    full = (line for line in lines_of(flow_of(row)) if len(line) > 1 and abs(end - line[-1].box.right) < 1.5)
+    full = (line for line in wrapped_lines(flow_of(row)) if len(line) > 1 and abs(end - line[-1].box.right) < 1.5)
     return any(all(child.sizing_x == "HUG" for child in line) for line in full)
 
 

@@ -6,10 +6,10 @@ wide padding and gaps close up, and fixed heights give way to the content. At an
 
 from __future__ import annotations
 
-from figloop.codegen.layout import WIDEST_KEPT, lines_of
+from figloop.codegen.layout import WIDEST_KEPT
 from figloop.codegen.tree import HtmlElement, Style, below
 from figloop.css.numbers import percent, px
-from figloop.design.layout import X_AXIS, Y_AXIS, flow_of, stacked_size
+from figloop.design.layout import X_AXIS, Y_AXIS, flow_of, stacked_size, wrapped_lines
 from figloop.design.model import FRAME_TYPES, Layer, Layout
 from figloop.design.queries import holds_text
 
@@ -161,7 +161,7 @@ class _Fitter:
         is_table_row = not overflows and layer in self._table_rows
         if not is_table_row or share < _TIGHTEST_TABLE:
             self._wrap(row, layout)
-        lines = lines_of([inner for _, inner in flow]) if layout.wraps else []
+        lines = wrapped_lines([inner for _, inner in flow]) if layout.wraps else []
         is_even = max(widths) - min(widths) < 1
         for child, inner in flow:
             is_column = inner.width > _COLUMN[0] and inner.sizing_x != "HUG"
@@ -201,7 +201,7 @@ class _Fitter:
         # The design's own tracks stay for as long as the flexible ones can give way.
         flexible = sum(track.type == "FLEX" for track in layout.columns) / (len(layout.columns) or 1)
         spare = layer.width * flexible * (1 - least / (usual or 1))
-        share = _share(lines_of([inner for _, inner in cells]), layout.gap)
+        share = _share(wrapped_lines([inner for _, inner in cells]), layout.gap)
         tracks = {"grid-template-columns": f"repeat(auto-fit, minmax(clamp({share}, {px(round(least))}, 100%), 1fr))"}
         tracks.update({"grid-template-rows": "none"} if "grid-template-rows" in grid.style else {})
         self._when_narrow(grid, tracks, spare)

@@ -169,9 +169,8 @@ class PictureFiles:
         return self.add(layer.name, _suffix(data), data)
 
     def width_of(self, file: str) -> int:
-        data = self.files[file]
         try:
-            return int.from_bytes(data[6:8], "little") if file.endswith(".gif") else pixel_size(data)[0]
+            return pixel_size(self.files[file])[0]
         except (IndexError, struct.error):
             raise ToolError("BAD_IMAGE", f"The image {file} is damaged.", "Export it again.") from None
 

@@ -12,7 +12,7 @@ from figloop.design.collector import collector_paused
 from figloop.design.infer import infer_layout
 from figloop.design.infer.blocks import ADDED, SURFACE, copied
 from figloop.design.layout import AXES, X_AXIS, flow_of
-from figloop.design.model import FRAME_TYPES, Corners, Design, Layer
+from figloop.design.model import FRAME_TYPES, NORMAL_BLENDING, Corners, Design, Layer
 from figloop.design.queries import fill_opacity, image_paints, is_arc, is_painted, visible_paints
 from figloop.design.roles import has_generic_name
 
@@ -83,7 +83,7 @@ def _is_plain_backdrop(shape: Layer) -> bool:
     is_even = len(set(shape.radii)) == 1 and all(paint.type == "SOLID" for paint in visible_paints(shape.fills))
     is_square_turn = abs(shape.transform.a * shape.transform.b) < 1e-4
     is_aligned = shape.transform.is_upright or (is_even and is_square_turn)
-    return is_aligned and shape.blend_mode in ("NORMAL", "PASS_THROUGH")
+    return is_aligned and shape.blend_mode in NORMAL_BLENDING
 
 
 def _take_backdrop(frame: Layer) -> None:
@@ -135,7 +135,7 @@ def _unwrapped(layer: Layer, given: Mapping[str, Layer]) -> Layer:
     is_special = layer.opacity < 1 or layer.reactions or layer.modes or layer.mask or layer.scroll_behavior != "SCROLLS"
     if is_special or not (only.text or only.layout) or not _have_one_box(layer, only, 1 if only.text else 0.5):
         return layer
-    if layer.blend_mode not in ("NORMAL", "PASS_THROUGH") or not layer.transform.is_upright:
+    if layer.blend_mode not in NORMAL_BLENDING or not layer.transform.is_upright:
         return layer
     if only.layout and before and not has_generic_name(layer) and only.type == "FRAME":
         only.name = layer.name

@@ -128,7 +128,7 @@ def _scroll_to_clipped_text(frame: Layer) -> None:
             is_whole = ink and ink.right < frame.box.right - 1  # Figma gives only the ink that shows
             if layer.box.right > frame.box.right + _SLIVER and not is_whole:
                 _let_scroll(_sideways_scroller(layer, frame), X_AXIS)
-            if layer.box.y + layer.box.height / 2 > frame.box.bottom:
+            if layer.box.centre_y > frame.box.bottom:
                 _let_scroll(frame, Y_AXIS)
         elif not layer.clips:
             pending += layer.visible_children

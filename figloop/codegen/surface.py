@@ -10,7 +10,7 @@ from figloop.codegen.theme import Theme
 from figloop.codegen.tree import AFTER, Style
 from figloop.css.effects import BLUR_PROPERTIES, css_effects, is_css_shadow
 from figloop.css.numbers import px, show_number, show_sides
-from figloop.design.model import SIDES, Layer, Paint, Sides
+from figloop.design.model import NORMAL_BLENDING, SIDES, Layer, Paint, Sides
 from figloop.design.queries import stroke_outset, visible_paints
 from figloop.design.rest import CORNER_FIELDS, STROKE_FIELDS
 
@@ -71,9 +71,9 @@ def compositing(layer: Layer, theme: Theme) -> Style:
         share = theme.refer(variable, show_number(layer.opacity * 100) + "%")
         style["opacity"] = share if share.startswith("var") else show_number(layer.opacity)
     mode = layer.blend_mode
-    if mode in ("PASS_THROUGH", "NORMAL") and len(layer.fills) == 1 and not layer.children:
+    if mode in NORMAL_BLENDING and len(layer.fills) == 1 and not layer.children:
         mode = layer.fills[0].blend_mode
-    if mode not in ("PASS_THROUGH", "NORMAL"):
+    if mode not in NORMAL_BLENDING:
         style["mix-blend-mode"] = blend(mode, layer, theme)
     return style
 

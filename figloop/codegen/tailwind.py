@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import functools
 import re
+from collections.abc import Sequence
 
 from figloop.codegen.narrow import BREAKPOINTS
 from figloop.codegen.tree import AFTER, BELOW, Style
-from figloop.css.numbers import show_number
+from figloop.css.numbers import expand_sides, show_number
 from figloop.design.model import SIDES
 from figloop.design.typography import WEIGHT_NAMES
 
@@ -168,7 +169,7 @@ class Tailwind:
         if name in _SPACED:
             return self._spaced(_SPACED[name], value)
         if name in _SIDED:
-            return self._sided(name, _four(value))
+            return self._sided(name, expand_sides(value.split()))
         if name in ("color", "background-color"):
             return self._named("text" if name == "color" else "bg", "color", value)
         if name == "font":
@@ -180,7 +181,7 @@ class Tailwind:
         if name == "font-weight":
             return self._named("font", "font-weight", value)
         if name == "border-radius":
-            return self._rounded(_four(value))
+            return self._rounded(expand_sides(value.split()))
         if name in _LINES:
             width, line, color = value.split(" ", 2)
             pattern = "" if line == "solid" else f"{name.partition('-')[0]}-{line}"
@@ -210,7 +211,7 @@ class Tailwind:
         step = _KEYWORDS.get(value.removeprefix("-")) or self._steps(value)
         return f"{sign}{prefix}-{step}" if step else _arbitrary(prefix, value)
 
-    def _sided(self, name: str, sides: list[str]) -> str:
+    def _sided(self, name: str, sides: Sequence[str]) -> str:
         (top, right, bottom, left), (whole, *axes) = sides, _SIDED[name]
         if len(set(sides)) == 1:
             return self._spaced(whole, top)
@@ -226,7 +227,7 @@ class Tailwind:
         sized = f"text-{step}" if step else _arbitrary("text", size, "length:")
         return " ".join([sized, *self._declare("line-height", line_height)])
 
-    def _rounded(self, corners: list[str]) -> str:
+    def _rounded(self, corners: Sequence[str]) -> str:
         top_left, top_right, bottom_right, bottom_left = corners
         if len(set(corners)) == 1:
             parts = {"rounded": top_left}
@@ -289,11 +290,6 @@ def _plain(name: str, value: str) -> str:
     if blur:
         return f"{name.removesuffix('filter')}blur-[{blur[1]}]"
     return f"shadow-[{_joined(value)}]" if name == "box-shadow" and "var(" not in value else ""
-
-
-def _four(shorthand: str) -> list[str]:
-    values = shorthand.split()
-    return [*values, values[1]] if len(values) == 3 else (values * 4)[:4]
 
 
 def _width(prefix: str, width: str) -> str:

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from figloop.design.geometry import Box, Matrix, grown, intersection, overlap_size, union
+from figloop.design.geometry import Box, grown, intersection, overlap_size, transformed, union
 from figloop.design.model import SIDES, WHITE, Color, Layer, Paint, Run
 from figloop.design.queries import (
     BOXES,
@@ -128,7 +128,7 @@ def add_inks(page: Mark, svgs: Mapping[str, str]) -> None:
     for mark in page.walk():
         layer = mark.layer
         if shape := lone_shape(layer, svgs.get(layer.id, "")):
-            ink = layer.absolute.times(Matrix(e=shape.ink.x, f=shape.ink.y)).bounds(*shape.ink[2:])
+            ink = transformed(shape.ink, layer.absolute)
             mark.ink = ink._replace(x=ink.x + mark.box.x - layer.box.x, y=ink.y + mark.box.y - layer.box.y)
 
 

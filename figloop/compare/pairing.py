@@ -219,17 +219,17 @@ def _across(one: Box, other: Box, shift: float = 0) -> float:
 
 def _pair_nearby(root: Mark, ours: list[Mark], theirs: list[Mark], reach: float, pair_cost: _PairCost) -> None:
     """Pairs the marks that lie within `reach` of where a paired neighbour puts them."""
-    free = sorted((mark for mark in theirs if not mark.partner), key=lambda mark: mark.box.y + mark.box.height / 2)
+    free = sorted((mark for mark in theirs if not mark.partner), key=lambda mark: mark.box.centre_y)
     if not free or all(mark.partner for mark in ours):
         return
-    middles = [mark.box.y + mark.box.height / 2 for mark in free]
+    middles = [mark.box.centre_y for mark in free]
     neighbours = _neighbours(root, ours)
     queue: list[tuple[float, int, int, Mark, Mark]] = []
     found: dict[tuple[Mark, int, int], list[tuple[float, Mark]]] = {}
     ties = itertools.count()
 
     def candidates(mark: Mark, dx: float, dy: float) -> Iterator[tuple[float, Mark]]:
-        middle = mark.box.y + mark.box.height / 2 + dy
+        middle = mark.box.centre_y + dy
         slack = reach if reach <= 2 else reach + mark.box.height / 2
         nearest = bisect.bisect(middles, middle)
         first = max(bisect.bisect_left(middles, middle - slack), nearest - _MOST_CANDIDATES)

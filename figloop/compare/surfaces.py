@@ -10,6 +10,7 @@ from figloop.compare.differences import Difference, X, Y
 from figloop.compare.marks import BOX, COLOR_TOLERANCE, DRAWING, LINE, Mark, border_of, flat_color, is_same_color
 from figloop.css.colors import css_color
 from figloop.css.numbers import px, show_number, show_sides
+from figloop.design.geometry import fitted_radii
 from figloop.design.model import Color, Effect, Layer, Paint
 from figloop.design.queries import BOXES, gradient_color, is_painted, shown_layers, visible_paints
 from figloop.design.rest import CORNER_FIELDS
@@ -177,10 +178,7 @@ def _radii(mark: Mark) -> list[float]:
     outer = mark.parent
     if outer and outer.layer.clips and math.dist(outer.box, mark.box) < 3:
         corners.append(list(outer.layer.radii))
-    radii = [max(corner) for corner in zip(*corners)]
-    sides = zip(radii, radii[1:] + radii[:1], (mark.layer.width, mark.layer.height) * 2)
-    fit = min([1.0, *(side / (one + other) for one, other, side in sides if one + other)])
-    return [radius * fit for radius in radii]
+    return fitted_radii([max(corner) for corner in zip(*corners)], mark.layer.width, mark.layer.height)
 
 
 def _radius(mark: Mark, other: Mark) -> Iterator[Difference]:

@@ -36,7 +36,10 @@ def render(context: Context, node_ids: Sequence[str] | None, format: str, **opti
 
 
 def pixel_size(data: bytes) -> tuple[int, int]:
-    """The width and height in the header of a PNG or JPEG."""
+    """The width and height in the header of a PNG, GIF or JPEG."""
+    if data.startswith(b"GIF8"):
+        width, height = struct.unpack_from("<HH", data, 6)
+        return width, height
     if data.startswith(b"\x89PNG"):
         width, height = struct.unpack_from(">II", data, 16)
         return width, height

@@ -23,6 +23,14 @@ class Box(NamedTuple):
     def bottom(self) -> float:
         return self.y + self.height
 
+    @property
+    def centre(self) -> Point:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+    @property
+    def centre_y(self) -> float:
+        return self.y + self.height / 2
+
 
 class Matrix(NamedTuple):
     """In the order of CSS's matrix(): a point goes to (a x + c y + e, b x + d y + f)."""
@@ -116,6 +124,13 @@ def contains(outer: Box, inner: Box, margin: float = 1) -> bool:
 
 def grown(box: Box, reach: float) -> Box:
     return Box(box.x - reach, box.y - reach, box.width + 2 * reach, box.height + 2 * reach)
+
+
+def fitted_radii(radii: Sequence[float], width: float, height: float) -> list[float]:
+    """Corner radii, clockwise from the top left, scaled down together until no two overlap on a side, as in CSS."""
+    sides = zip(radii, [*radii[1:], radii[0]], (width, height) * 2)
+    scale = min([1.0, *(side / (one + other) for one, other, side in sides if one + other)])
+    return [radius * scale for radius in radii]
 
 
 def share_before(align: str) -> float:

@@ -74,6 +74,16 @@ def flow_of(frame: Layer) -> list[Layer]:
     return [child for child in frame.children if child.visible and not child.is_absolute] if frame.layout else []
 
 
+def wrapped_lines(flow: list[Layer]) -> list[list[Layer]]:
+    """The children of a wrapping row or a grid, line by line, as their places show."""
+    lines: list[list[Layer]] = []
+    for child in flow:
+        if not lines or child.x <= lines[-1][-1].x:
+            lines.append([])
+        lines[-1].append(child)
+    return lines
+
+
 def stacked_size(layout: Layout, sizes: Sequence[float]) -> float:
     """The length of children in one line, with their gaps. Spacing that is set to "auto" can shrink to nothing."""
     return sum(sizes) + (0 if layout.is_spread else layout.gap) * (len(sizes) - 1)

@@ -19,6 +19,8 @@ NOTHING: Mapping[str, Any] = MappingProxyType({})
 FRAME_TYPES = frozenset({"FRAME", "COMPONENT", "COMPONENT_SET", "INSTANCE", "SLOT", "SLIDE"})
 GROUP_TYPES = frozenset({"GROUP", "BOOLEAN_OPERATION"})  # they take their bounds from their children
 MAIN_TYPES = frozenset({"COMPONENT", "COMPONENT_SET"})
+CANVAS_TYPES = frozenset({"PAGE", "SECTION"})  # what screens and other top-level frames lie on
+NORMAL_BLENDING = frozenset({"NORMAL", "PASS_THROUGH"})
 MAX_DEPTH = 150  # of nesting, so that a recursive walk is safe
 
 
@@ -89,6 +91,11 @@ class Paint(NamedTuple):
     rotation: float = 0.0
     filters: tuple[tuple[str, float], ...] = ()
     raw: Mapping[str, Any] = NOTHING
+
+    @property
+    def rgba(self) -> Color:
+        """A solid paint's colour, with the paint's opacity as its alpha."""
+        return self.color._replace(a=self.opacity)
 
 
 class Effect(NamedTuple):

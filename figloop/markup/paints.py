@@ -119,7 +119,7 @@ def _show(paint: Paint, names: Names) -> str:
     if paint.raw:
         return compact(dict(paint.raw))
     if paint.type == "SOLID":
-        words = [names.color(paint.variable, paint.color._replace(a=paint.opacity))]
+        words = [names.color(paint.variable, paint.rgba)]
     else:
         words = _show_image(paint) if paint.type == "IMAGE" else [_show_gradient(paint, names)]
         if paint.opacity < 1:

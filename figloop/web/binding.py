@@ -116,7 +116,7 @@ class _Binder:
         return re.sub(r'\b(fill|stroke|stop-color)="(#[0-9a-f]{6})"', bound, svg)
 
     def _font(self, font: Font, paragraph_spacing: float, names: Mapping[str, str]) -> Font:
-        of_run = next((names.get(f"color {_hex(paint)}") for paint in font.fills if paint.type == "SOLID"), None)
+        of_run = next((names.get(f"color {paint.rgba.hex}") for paint in font.fills if paint.type == "SOLID"), None)
         font = font._replace(fills=self._paints(font.fills, "text", of_run or names.get("color")))
         styles = self._text_styles.get((_font_key(font), paragraph_spacing), ())
         if len(styles) == 1:
@@ -131,7 +131,7 @@ class _Binder:
 
     def _paints(self, paints: tuple[Paint, ...], role: str, name: str | None) -> tuple[Paint, ...]:
         return tuple(
-            paint._replace(variable=self._variable(role, _hex(paint), name)) if paint.type == "SOLID" else paint
+            paint._replace(variable=self._variable(role, paint.rgba.hex, name)) if paint.type == "SOLID" else paint
             for paint in paints
         )
 
@@ -173,10 +173,6 @@ def _name_of_length(names: Mapping[str, str], field: str, size: float) -> str | 
 def _plain(value: Color | float | str) -> Hashable:
     """Words are quoted, so that they cannot pass for a colour."""
     return value.hex if isinstance(value, Color) else repr(value) if isinstance(value, str) else round(value, 2)
-
-
-def _hex(paint: Paint) -> str:
-    return paint.color._replace(a=paint.opacity).hex
 
 
 def _effects_key(effects: Iterable[Effect]) -> Hashable:

@@ -12,7 +12,7 @@ from figloop.design.document import read_design
 from figloop.design.geometry import Matrix
 from figloop.design.infer import infer_layout, is_added, left_absolute
 from figloop.design.layout import box_in_parent
-from figloop.design.model import GROUP_TYPES, MAIN_TYPES, Layer, Layout
+from figloop.design.model import CANVAS_TYPES, GROUP_TYPES, MAIN_TYPES, Layer, Layout
 from figloop.design.queries import holds_text, is_inherited
 from figloop.design.source import load
 from figloop.write.plan import NO_LINE, SIZING, Plan, Ref, Values
@@ -67,7 +67,7 @@ def present(context: Context, _params: Arguments, value: Values, _blobs: list[by
             report |= capped(
                 key, [_listed(layer, key == "handPlaced" and layer is not root) for layer in layers], _LISTED
             )
-    if root.type == "FRAME" and root.sizing_y == "HUG" and root.parent and root.parent.type in ("PAGE", "SECTION"):
+    if root.type == "FRAME" and root.sizing_y == "HUG" and root.parent and root.parent.type in CANVAS_TYPES:
         report["note"] = f"Its height follows its content. To keep it as it is, set height: {root.height:g}."
     warnings = value["warnings"][:_LISTED]
     return report | ({"warnings": warnings} if warnings else {})

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 from figloop.design.geometry import Box, Matrix, contains, overlap_size, transformed, union
 from figloop.design.infer.columns import Column, find_columns
 from figloop.design.layout import AXES, X_AXIS, Y_AXIS, Axis, box_in_parent
-from figloop.design.model import FRAME_TYPES, Layer
+from figloop.design.model import FRAME_TYPES, NORMAL_BLENDING, Layer
 from figloop.design.queries import has_effect
 
 T = TypeVar("T")
@@ -190,7 +190,7 @@ def are_alike(a: Block, b: Block) -> bool:
 
 def is_plain(layer: Layer) -> bool:
     """Whether nothing about the layer applies to its children as a whole."""
-    is_blended = layer.opacity < 1 or layer.blend_mode not in ("PASS_THROUGH", "NORMAL")
+    is_blended = layer.opacity < 1 or layer.blend_mode not in NORMAL_BLENDING
     return layer.transform.is_upright and not (is_blended or layer.mask or layer.reactions or layer.references)
 
 

@@ -10,7 +10,7 @@ from figloop.css.numbers import is_number, number, show_number, show_numbers, wh
 from figloop.css.syntax import BadValue, call, choose, split
 from figloop.design.extra_fields import has_locked_ratio
 from figloop.design.geometry import Point
-from figloop.design.model import GROUP_TYPES, Layer, Layout, Track
+from figloop.design.model import CANVAS_TYPES, GROUP_TYPES, Layer, Layout, Track
 from figloop.design.rest import PADDING_FIELDS
 from figloop.markup import values as v
 from figloop.markup.properties.row import Row, amount, choice, four_sided, informs, plain, switch
@@ -83,7 +83,7 @@ def _parse_constraints(text: str) -> Values:
 
 
 def _show_constraints(layer: Layer, _: Names) -> str | None:
-    if layer.parent is None or layer.parent.type in ("PAGE", "SECTION") or layer.in_flow:
+    if layer.parent is None or layer.parent.type in CANVAS_TYPES or layer.in_flow:
         return None
     across = next((word for word, constant in _ACROSS.items() if constant == layer.constraint_x), "left")
     down = next((word for word, constant in _DOWN.items() if constant == layer.constraint_y), "top")

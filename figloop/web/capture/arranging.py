@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from figloop.design.collector import collector_paused
 from figloop.design.infer import Hint, infer_layout
-from figloop.design.layout import X_AXIS, Y_AXIS, Axis, content_size, flow_of
+from figloop.design.layout import X_AXIS, Y_AXIS, Axis, content_size, flow_of, wrapped_lines
 from figloop.design.model import Design, Font, Layer, Layout, Sides
 from figloop.web.capture.lengths import VARIABLE_GAP, computed_fields, declared_by_layer
 from figloop.web.capture.lists import join_lists
@@ -211,11 +211,7 @@ def _absorb_rounding(layer: Layer, excess: dict[Layer, float], declared: set[Len
 
 def _keep_lines(frame: Layer, layout: Layout, excess: dict[Layer, float]) -> None:
     """Narrows the gap of a wrapping row by as much as its fullest line needs to go on fitting."""
-    lines: list[list[Layer]] = []
-    for child in flow_of(frame):
-        if not lines or child.x <= lines[-1][-1].x:
-            lines.append([])
-        lines[-1].append(child)
+    lines = wrapped_lines(flow_of(frame))
     room = frame.width - X_AXIS.insets(frame)
     widest = (
         (room - sum(one.width + excess[one] for one in line)) / (len(line) - 1) for line in lines if len(line) > 1

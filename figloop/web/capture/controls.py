@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from figloop.design.geometry import Box
-from figloop.design.model import Color, Corners, Layer, Run, Sides, Text
+from figloop.design.model import WHITE, Color, Corners, Layer, Run, Sides, Text
 from figloop.web.capture.backgrounds import solid
 from figloop.web.capture.context import CaptureContext
 from figloop.web.capture.dom import Node
@@ -17,7 +17,7 @@ CONTROLS = frozenset({"input", "textarea", "select"})
 _BUTTONS = {"submit": "Submit", "reset": "Reset", "button": ""}
 _BLANK_DATES = {"date": "mm/dd/yyyy", "time": "--:-- --", "datetime-local": "mm/dd/yyyy, --:-- --"}
 _PICKERS = (*_BLANK_DATES, "month", "week")
-_ACCENT, _GREY, _WHITE = Color(0, 0.46, 1), Color(0.46, 0.46, 0.46), Color(1, 1, 1)
+_ACCENT, _GREY = Color(0, 0.46, 1), Color(0.46, 0.46, 0.46)
 _ARROW_ROOM = 16
 
 
@@ -49,7 +49,7 @@ def add_control(context: CaptureContext, layer: Layer, node: Node) -> None:
         room = room._replace(x=room.x + 4, width=max(room.width - 4 - _ARROW_ROOM, 1))
         shade = color(node.style["-webkit-text-fill-color"]).hex[:7]
         svg = svg_file(10, 6, f'<path d="M1 1L5 5L9 1" fill="none" stroke="{shade}" stroke-width="1.5"/>')
-        box = Box(node.box.right - 14, node.box.y + node.box.height / 2 - 3, 10, 6)
+        box = Box(node.box.right - 14, node.box.centre_y - 3, 10, 6)
         arrow = context.vector("Arrow", box, node, svg)
         arrow.is_absolute, arrow.constraint_x, arrow.constraint_y = True, "MAX", "CENTER"
         layer.children.append(arrow)
@@ -92,7 +92,7 @@ def _add_tick(context: CaptureContext, layer: Layer, node: Node, kind: str) -> N
     """A checkbox or a radio button in the browser's own look."""
     accent = color(node.style["accent-color"]) if node.style["accent-color"] != "auto" else _ACCENT
     layer.radii = Corners(*[node.box.width / 2 if kind == "radio" else 2] * 4)
-    layer.fills = solid(accent if node.is_checked and kind == "checkbox" else _WHITE)
+    layer.fills = solid(accent if node.is_checked and kind == "checkbox" else WHITE)
     layer.strokes = solid(accent if node.is_checked else _GREY)
     if node.is_checked:
         tick = '<path d="M2.6 6.6L5.2 9.2L10.4 3" fill="none" stroke="#ffffff" stroke-width="2"/>'

@@ -230,7 +230,7 @@ class Dom:
                 )
         node.style = style
         if not node.turn.is_upright:
-            x, y = outer.unturn.apply(*_centre(node.screen_box))
+            x, y = outer.unturn.apply(*node.screen_box.centre)
             node.unturn = Matrix(e=x, f=y).times(node.turn.inverse()).times(Matrix(e=-x, f=-y)).times(outer.unturn)
         width, height = (length(self._strings[at]) * node.scale for at in row[-2:])
         if style["box-sizing"] == "content-box":
@@ -238,7 +238,7 @@ class Dom:
             height += style.insets.top + style.insets.bottom
         node.box = _unturned(node.screen_box, node.unturn, height)
         if node.skew and not outer.skew:  # the room that it takes in the flow
-            x, y = _centre(node.box)
+            x, y = node.box.centre
             node.box = Box(x - width / 2, y - height / 2, width, height)
 
     def _attach(self, node: Node) -> None:
@@ -285,10 +285,6 @@ def _height_factor(matrix: Matrix) -> float:
     return abs(matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(matrix.a, matrix.b) or 1)
 
 
-def _centre(box: Box) -> tuple[float, float]:
-    return box.x + box.width / 2, box.y + box.height / 2
-
-
 def _unturned(bounds: Box, unturn: Matrix, likely_height: float) -> Box:
     """The rectangle that has these bounds on the screen. Near 45 degrees, only the sum of its sides can be told."""
     if unturn is IDENTITY:
@@ -299,7 +295,7 @@ def _unturned(bounds: Box, unturn: Matrix, likely_height: float) -> Box:
     else:
         width = (bounds.width * cos - bounds.height * sin) / (cos * cos - sin * sin)
         height = (bounds.height * cos - bounds.width * sin) / (cos * cos - sin * sin)
-    x, y = unturn.apply(*_centre(bounds))
+    x, y = unturn.apply(*bounds.centre)
     return Box(x - width / 2, y - height / 2, max(width, 0), max(height, 0))
 
 

@@ -38,13 +38,13 @@ class Floats:
             yield pieces, groups[0][0] if groups else room
             return
         cuts = [(above[-1].bottom + below[0].y) / 2 for (_, above), (_, below) in zip(groups, groups[1:])]
-        for at, part in _split(pieces, lambda box: bisect.bisect(cuts, box.y + box.height / 2)).items():
+        for at, part in _split(pieces, lambda box: bisect.bisect(cuts, box.centre_y)).items():
             yield part, groups[at][0]
 
     def _room_beside_floats(self, line: Box, room: Box) -> Box:
         """What the floats beside a line leave of the room."""
         start, end = room.x, room.right
-        for box in self._strips.get(int((line.y + line.height / 2) // _STRIP), ()):
+        for box in self._strips.get(int((line.centre_y) // _STRIP), ()):
             across, down = overlap_size(box, line)
             if down > 1 and across < 1:
                 start, end = (max(start, box.right), end) if box.x < line.x else (start, min(end, box.x))

@@ -10,7 +10,6 @@ from figloop.web.capture.result import Length, Origin
 from figloop.web.capture.wrappers import is_wrapper, move
 
 _LANDMARKS = frozenset({"header", "nav", "main", "section", "article", "aside", "footer", "form", "li", "tr"})
-_SIDES = {X_AXIS: ("left", "right"), Y_AXIS: ("top", "bottom")}
 _MOST_PADDED = 2  # neighbours that get padding to save one frame; more would turn a list's even gap into paddings
 _SHORT_LINE = 24  # children; a longer row or column is not padded, since each try goes through all its children
 
@@ -98,7 +97,7 @@ def _join_separator(separator: Layer, label: Layer, origins: dict[str, Origin]) 
     label.text = label.text._replace(characters=run.text + label.text.characters, runs=(run, *label.text.runs))
     name, origin = origins[separator.id].custom_properties.get("color"), origins[label.id]
     if name and font.fills != label.text.font.fills:
-        names = {f"color {paint.color._replace(a=paint.opacity).hex}": name for paint in font.fills}
+        names = {f"color {paint.rgba.hex}": name for paint in font.fills}
         origins[label.id] = origin._replace(custom_properties={**names, **origin.custom_properties})
     return True
 
@@ -177,7 +176,7 @@ def _pad_in_place_of(line: Layer, frame: Layer) -> None:
     items = flow[:at] + line.children + flow[at + 1 :]
     # The room before each item, and after the last.
     rooms = [0, *[outer.gap] * (len(flow) - 1), 0]
-    lead, trail = (getattr(inner.padding, side) for side in _SIDES[axis])
+    lead, trail = (getattr(inner.padding, side) for side in axis.sides)
     rooms[at : at + 2] = rooms[at] + lead, *[inner.gap] * (len(line.children) - 1), rooms[at + 1] + trail
     gap = min(rooms[1:-1])
     padded = []
@@ -209,7 +208,7 @@ def _pad(frame: Layer, axis: Axis, lead: float, trail: float) -> None:
 
 
 def _widened(padding: Sides, axis: Axis, lead: float, trail: float) -> Sides:
-    return padding._replace(**{side: getattr(padding, side) + more for side, more in zip(_SIDES[axis], (lead, trail))})
+    return padding._replace(**{side: getattr(padding, side) + more for side, more in zip(axis.sides, (lead, trail))})
 
 
 def _spliced(line: Layer) -> list[Layer]:

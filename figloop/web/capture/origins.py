@@ -5,12 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from figloop.design.model import Layer
+from figloop.design.model import SIDES, Layer
 from figloop.design.rest import CORNER_FIELDS
 from figloop.web.capture.dom import Dom, Node
 from figloop.web.capture.lengths import declared_in
 from figloop.web.capture.result import Origin
-from figloop.web.capture.style import SIDES, ComputedStyle, color, families, length
+from figloop.web.capture.style import ComputedStyle, color, families, length
 
 _IDENTIFIER = re.compile(r"[A-Za-z_][\w-]*")
 _LENGTH = re.compile(r"(-?\d*\.?\d+)(px|rem)")
@@ -131,7 +131,7 @@ def _colored(layer: Layer, field: str, shade: str) -> Iterator[str]:
     """The layer's fields to which a CSS property may have given this colour."""
     for key in _PAINTED.get(field.partition("-")[0], ()):
         paints = getattr(layer, key)
-        if any(paint.type == "SOLID" and paint.color._replace(a=paint.opacity).hex == shade for paint in paints):
+        if any(paint.type == "SOLID" and paint.rgba.hex == shade for paint in paints):
             yield key
         if any(stop.color.hex == shade for paint in paints for stop in paint.stops):
             yield f"stop {shade}"

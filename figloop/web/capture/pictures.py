@@ -20,7 +20,7 @@ from figloop.web.page import Page
 MAX_SIDE = 4096  # Figma's limit
 MAX_SCREENSHOTS = 150  # each takes a frame or two
 SCREENSHOT_SECONDS = 20  # for all of them, so that a slow machine stays within the page's time
-MAXSVG_SHAPES = 1000  # each becomes a layer
+MAX_SVG_SHAPES = 1000  # each becomes a layer
 _GLYPH_SCALE = 4
 _SVG_TAG = re.compile(rb"<svg\b[^>]*>")
 SVG_SHAPE = re.compile(r"<(?:path|rect|circle|ellipse|line|poly)")
@@ -37,7 +37,7 @@ class Image(NamedTuple):
 
 def is_plain_svg(svg: str) -> bool:
     """Whether the SVG can stay vectors."""
-    return bool(svg) and not _SVG_BEYOND_FIGMA.search(svg) and len(SVG_SHAPE.findall(svg)) <= MAXSVG_SHAPES
+    return bool(svg) and not _SVG_BEYOND_FIGMA.search(svg) and len(SVG_SHAPE.findall(svg)) <= MAX_SVG_SHAPES
 
 
 def svg_file(width: float, height: float, shapes: str) -> str:
@@ -144,13 +144,10 @@ def _decoded(data_url: str) -> bytes:
 
 def _bitmap_size(data: bytes) -> tuple[int, int] | None:
     """Of a PNG, JPEG or GIF."""
+    if not data.startswith((b"\x89PNG", b"\xff\xd8", b"GIF8")):
+        return None
     try:
-        if data.startswith(b"GIF8"):
-            width, height = struct.unpack_from("<HH", data, 6)
-        elif data.startswith((b"\x89PNG", b"\xff\xd8")):
-            width, height = pixel_size(data)
-        else:
-            return None
+        width, height = pixel_size(data)
     except (struct.error, IndexError):
         return None
     return (width, height) if width and height else None

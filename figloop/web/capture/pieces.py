@@ -35,9 +35,9 @@ def lines_of(pieces: Sequence[InlinePiece]) -> list[Box]:
         if fragment.text.strip(SPACES)
     ]
     lines: list[list[Box]] = []
-    for box in sorted(boxes, key=lambda box: box.y + box.height / 2):
+    for box in sorted(boxes, key=lambda box: box.centre_y):
         last = lines[-1][-1] if lines else None
-        if last and box.y + box.height / 2 - last.y - last.height / 2 < 0.55 * max(box.height, last.height):
+        if last and box.centre_y - last.centre_y < 0.55 * max(box.height, last.height):
             lines[-1].append(box)
         else:
             lines.append([box])

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from figloop.design.geometry import Box, intersection, union
-from figloop.design.model import Layer, Sides
+from figloop.design.geometry import Box, grown, intersection, union
+from figloop.design.model import Layer
 from figloop.web.capture.context import CaptureContext
 from figloop.web.capture.controls import needs_picture
-from figloop.web.capture.dom import Node, inset
+from figloop.web.capture.dom import Node
 from figloop.web.capture.pictures import is_plain_svg
 from figloop.web.capture.surface import beyond_figma, shadows
 
@@ -73,5 +73,5 @@ def _reach(context: CaptureContext, node: Node) -> Box:
     inner = union(
         [node.screen_box, *(one.screen_box for one in node.walk() if one.style and min(one.screen_box[2:]) > 0)]
     )
-    whole = inset(node.screen_box if node.style.clips else inner, Sides(*[-max([0.0, *cast])] * 4))
+    whole = grown(node.screen_box if node.style.clips else inner, max([0.0, *cast]))
     return intersection(whole, Box(0, 0, context.dom.width, context.dom.height))

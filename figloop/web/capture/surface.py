@@ -7,15 +7,15 @@ import re
 
 from figloop.css.numbers import show_numbers
 from figloop.css.syntax import call, split
-from figloop.design.geometry import Box, contains, overlap_size
-from figloop.design.model import Color, Corners, Effect, Layer, Sides
+from figloop.design.geometry import Box, contains, fitted_radii, overlap_size
+from figloop.design.model import WHITE, Color, Corners, Effect, Layer, Sides
 from figloop.web.capture.backgrounds import add_background, solid
 from figloop.web.capture.context import CaptureContext
 from figloop.web.capture.dom import Node, inset
 from figloop.web.capture.pictures import svg_file
 from figloop.web.capture.style import ComputedStyle, color, length
 
-_WHITE, _DARK_CANVAS = Color(1, 1, 1), Color(18 / 255, 18 / 255, 18 / 255)
+_DARK_CANVAS = Color(18 / 255, 18 / 255, 18 / 255)
 _FILTERS = re.compile(r"(?:(?:blur|drop-shadow)\((?:[^()]|\([^()]*\))*\) ?)+|none")
 _BLEND_MODES = {"normal": "PASS_THROUGH", "plus-lighter": "LINEAR_DODGE", "plus-darker": "LINEAR_BURN"}
 
@@ -31,7 +31,7 @@ def beyond_figma(style: ComputedStyle) -> str:
 def backdrop(node: Node, scheme_is_dark: bool = False) -> Color:
     """The nearest opaque background colour behind a node."""
     shades = (outer.style.background for outer in node.owners() if outer.style)
-    return next((shade for shade in shades if shade.a == 1), _DARK_CANVAS if scheme_is_dark else _WHITE)
+    return next((shade for shade in shades if shade.a == 1), _DARK_CANVAS if scheme_is_dark else WHITE)
 
 
 @functools.lru_cache(maxsize=256)
@@ -81,9 +81,7 @@ def add_surface(context: CaptureContext, layer: Layer, node: Node) -> None:
     if style["border-radius"] != "0px":
         shorter = min(box.width, box.height)
         radii = [length(radius, shorter) for radius in style.radii]
-        pairs = zip(radii, radii[1:] + radii[:1], (box.width, box.height) * 2)
-        fit = min([1.0] + [side / (one + other) for one, other, side in pairs if one + other])
-        layer.radii = Corners(*(radius * fit for radius in radii))
+        layer.radii = Corners(*fitted_radii(radii, box.width, box.height))
     if style.is_decorated:
         add_background(context, layer, node)
         _add_borders(context, layer, node)

@@ -116,7 +116,7 @@ def _runs(context: CaptureContext, pieces: Sequence[InlinePiece], block: Node, l
 def _starts_below(node: Node, line_bottom: float) -> bool:
     """Whether an inline element opens a line, where spacing after the previous letter would stay on the line above."""
     first = next((inner.fragments[0].box for inner in node.walk() if inner.fragments), None)
-    return first is not None and first.y + first.height / 2 > line_bottom
+    return first is not None and first.centre_y > line_bottom
 
 
 def _drawn_words(node: Node, after_space: bool) -> str:
@@ -230,7 +230,7 @@ def _line_height(worded: list[Node], lines: list[Box], block: Node | None) -> tu
         if not given and block and 0 < block.content_box.height - lines[0].height <= 2:  # the font's own line gap
             return block.content_box.height, 1
         return given or lines[0].height, 1
-    centres = [line.y + line.height / 2 for line in lines]
+    centres = [line.centre_y for line in lines]
     steps = [below - above for above, below in zip(centres, centres[1:])]
     usual = max(given or lines[0].height, length(block.style["line-height"]) if block else 0, 1)
     count = 1 + sum(max(1, round(step / usual - 0.2)) for step in steps)

@@ -101,7 +101,7 @@ def _centre_row(flow: list[Layer]) -> None:
         return
     tallest = max(boxes, key=lambda box: box.height)
     for child, box in zip(flow, boxes):
-        offset = tallest.y + tallest.height / 2 - box.y - box.height / 2
+        offset = tallest.centre_y - box.centre_y
         if abs(offset) <= (_TEXT_NUDGE if any(inner.text for inner in child.walk()) else _ICON_NUDGE):
             move(child, 0, offset)
 

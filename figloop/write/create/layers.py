@@ -8,7 +8,7 @@ from typing import Any
 from figloop.core.errors import note
 from figloop.core.ids import is_address
 from figloop.core.results import some_of
-from figloop.design.model import MAIN_TYPES
+from figloop.design.model import CANVAS_TYPES, MAIN_TYPES
 from figloop.markup.parser import Element
 from figloop.markup.syntax import walk
 from figloop.write.create.drawings import Drawings
@@ -300,7 +300,7 @@ class Creator:
             self._plan.add(element.line, target=step, fit=fit)
 
     def _create_children(self, element: Element, step: int, values: Values, cells: list[Any] | None) -> None:
-        is_canvas = element.type in ("PAGE", "SECTION") and element not in self._diagram_sections
+        is_canvas = element.type in CANVAS_TYPES and element not in self._diagram_sections
         for at, child in enumerate(element.children):
             if not element.is_garbled:
                 _check_fill(child, values)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from figloop.core.context import Context
 from figloop.core.results import some_of
-from figloop.design.model import GROUP_TYPES, Design, Layer
+from figloop.design.model import CANVAS_TYPES, GROUP_TYPES, Design, Layer
 from figloop.design.paths import follow
 from figloop.markup.parser import Element, to_elements
 from figloop.markup.printer import Printer, View, by_level
@@ -269,7 +269,7 @@ class EditPlanner:
                     raise child.error(f"{match.id} cannot move into itself.", "Move it in two edits.")
                 self._plan.add(child.line, target=match.id, parent=layer.id, after=previous)
             previous = match.id
-        place = creator.create_on_canvas if layer.type in ("PAGE", "SECTION") else creator.create
+        place = creator.create_on_canvas if layer.type in CANVAS_TYPES else creator.create
         # With no layer of the file to go by, new ones go last.
         where: Values = {"after": None} if known else {}
         for child in given.children:
