@@ -305,6 +305,7 @@ class Hub:
             return CROWDED_BUSY_HOLD if busy else CROWDED_IDLE_HOLD, session.requests
 
     def _take_news(self, session: Session, news: Message, outcome: bytes) -> None:
+        # A stalled call is still running, but the plugin is free to take the next one.
         for field, state in (("finished", "done"), ("held", "consent"), ("stalled", "running")):
             call = session.calls.get(news.get(field, ""))
             if call and call.state == "running":
@@ -374,11 +375,13 @@ class Hub:
         return len(self._sessions) > UNCROWDED_FILES
 
     def _hear(self, session: Session) -> None:
+        """Notes a new request from the plugin, which replaces any poll that is still held."""
         session.requests += 1
         session.heard = time.monotonic()
         self._answer(session)
 
     def _dispatch(self, session: Session) -> None:
+        """Answers the held poll, if there is a call to start or a request for consent to withdraw."""
         if session.poll is None:
             return
         now = time.time()
@@ -528,11 +531,11 @@ class Handler(BaseHTTPRequestHandler):
             return self._send(b"")
         poll = Poll(self._send)
         hold, number = hub.poll(head, outcome, poll)
-        del outcome
+        del outcome  # it may be large, and this thread is about to wait
         # Readable means that the client has hung up, or has had its answer and is asking again.
         readable = select.select([self.connection], [], [], hold)[0]
         hung_up = not poll.answered.is_set() and hub.release(head["run"], poll) and readable
-        # A client that closes after each answer says nothing by closing.
+        # A closed connection hints that the plugin has ended, unless this client closes after every answer.
         self.last_poll = (head["run"], number) if hung_up or not self.close_connection else None
         poll.answered.wait()
         return None

@@ -24,7 +24,6 @@ _SOURCES = _PACKAGE / "plugin" if (_PACKAGE / "plugin").is_dir() else _PACKAGE.p
 class Home(NamedTuple):
     token: str
     build: str
-    manifest: Path
 
 
 def prepare(port: int, replace: bool = True) -> Home:
@@ -39,7 +38,12 @@ def prepare(port: int, replace: bool = True) -> Home:
     except OSError as error:
         hint = "Set FIGLOOP_HOME to a folder that you can write to."
         raise ToolError("BAD_HOME", f"Cannot prepare {error.filename or folder}: {error.strerror}.", hint) from error
-    return Home(token, build, folder / "plugin" / "manifest.json")
+    return Home(token, build)
+
+
+def manifest_path() -> Path:
+    """The file that the person imports in Figma."""
+    return home_folder() / "plugin" / "manifest.json"
 
 
 def restore_plugin(port: int, build: str) -> bool:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from figloop.bridge.home import manifest_path
 from figloop.bridge.relay import LinkLost, Message, Relay
 from figloop.core import ids
 from figloop.core.errors import ToolError
-from figloop.core.paths import home_folder
 
 # Seconds from an owner's start, while plugins are still registering with it.
 TAKEOVER_WAIT = 5.0  # a file that the agent has used may still come back
@@ -26,7 +26,7 @@ class Choice:
     def __init__(self, name: str = "", former_key: str | None = None, was_refused: bool = False) -> None:
         self.name = name
         self.file: Message | None = None
-        self.former_key = former_key  # of the file that the agent was in
+        self.former_key = former_key  # of the file that the agent worked in before this choice
         self.was_refused = was_refused  # the agent has been told that the name finds nothing
 
 
@@ -150,7 +150,7 @@ def _listed(files: list[Message]) -> list[Message]:
 def _not_connected(message: str, files: list[Message]) -> ToolError:
     hint = (
         "Ask the person to open the file in the Figma desktop app and run Plugins > Development > figloop. "
-        f"The first time, they import {home_folder() / 'plugin' / 'manifest.json'} from that menu. "
+        f"The first time, they import {manifest_path()} from that menu. "
         "A view-only file cannot run plugins: use a copy in their drafts."
     )
     if not files:

@@ -19,12 +19,12 @@ _FIRST_RELEASE = "0.1.0"
 _RELOAD_WAIT = 2.0  # for Figma to restart a plugin whose files were written
 
 
-def is_rival(owner: Message) -> bool:
+def is_other_version(owner: Message) -> bool:
     """Whether the owner needs another plugin. An owner from this very folder is only waiting for its restart."""
     return bool(owner.get("build") != PROCESS["build"] and owner.get("path") != PROCESS["path"])
 
 
-def rivalry(owner: Message) -> ToolError:
+def version_conflict(owner: Message) -> ToolError:
     owner = {**_process_details(owner["pid"]), **owner} if "path" not in owner else owner
     message = (
         f"Two versions share {home_folder()}. The port and the plugin belong to {_described(owner)}. "
@@ -41,14 +41,14 @@ def _keep_one(other: Message) -> str:
 
 
 def matching_run(router: Router, port: int, file: Message) -> tuple[Message, str]:
-    """Has a file with another build's plugin run this build. Returns its new entry and the roster's version."""
+    """Replaces another build's plugin with this one. Gives the restarted file, and the roster's version."""
     roster, found = router.refresh(), home.installed_plugin()
     message = f'The plugin running in "{file["name"]}" is of another build than {_described(PROCESS)}.'
     hint = "Run the figloop plugin again in Figma."
     if found.get("build") == PROCESS["build"]:
         raise ToolError("PLUGIN_OUTDATED", message, hint)
-    if is_rival(roster["owner"]):
-        raise rivalry(roster["owner"])
+    if is_other_version(roster["owner"]):
+        raise version_conflict(roster["owner"])
     if _is_busy(roster):
         raise ToolError("PLUGIN_OUTDATED", message, "It is running another version's call. Call again in a moment.")
     if not home.restore_plugin(port, PROCESS["build"]):

@@ -16,9 +16,9 @@ from typing import Any, NamedTuple
 from figloop import __version__
 from figloop.bridge import log
 from figloop.bridge.agent import Agent
-from figloop.bridge.home import Home, installed_plugin, prepare, restore_plugin
+from figloop.bridge.home import installed_plugin, manifest_path, prepare, restore_plugin
 from figloop.bridge.routing import FIRST_WAIT
-from figloop.bridge.versions import is_rival, rivalry
+from figloop.bridge.versions import is_other_version, version_conflict
 from figloop.core.errors import ToolError
 from figloop.core.paths import exports_folder, home_folder
 from figloop.install.config import Config, cause_of
@@ -73,7 +73,7 @@ def _diagnoses(port: int, agent: Agent) -> Iterator[Diagnosis]:
         yield _fault("Plugin", fact, f"Run --doctor with --port {found['port']}, or set-up with --port {port}.")
         return
     try:
-        home = prepare(port, replace=False)
+        prepare(port, replace=False)
     except ToolError as error:
         yield _fault("Home folder", error.message, error.hint)
         return
@@ -87,13 +87,13 @@ def _diagnoses(port: int, agent: Agent) -> Iterator[Diagnosis]:
         yield _fault("Port", error.message, _port_advice(error))
     build = installed_plugin().get("build")
     advice = "" if found.get("build") == build else "It is new. If the plugin is open in Figma, run it again."
-    yield Diagnosis("Plugin", f"build {build} is in {home.manifest}", advice)
+    yield Diagnosis("Plugin", f"build {build} is in {manifest_path()}", advice)
     yield from _clients(port)
     if installed_plugin().get("build") != build:
         restore_plugin(port, str(build))
         yield _fault("Plugin", "A client starts another copy of figloop, which replaces the plugin.", _SET_UP)
     if holder:
-        yield from _files(agent, home)
+        yield from _files(agent)
 
 
 def _https_advice() -> str:
@@ -129,8 +129,8 @@ def _browser() -> Diagnosis:
 def _port(port: int, holder: dict[str, Any]) -> Diagnosis:
     if holder["pid"] == os.getpid():
         return Diagnosis("Port", f"{port} is free, so no client is running figloop now", "Start your MCP client.")
-    if is_rival(holder):
-        error = rivalry(holder)
+    if is_other_version(holder):
+        error = version_conflict(holder)
         return _fault("Port", error.message, error.hint)
     fact = f"{port} is held by figloop {holder['version']}, process {holder['pid']}"
     return Diagnosis("Port", fact, "" if holder["version"] == __version__ else "Restart your MCP clients to update it.")
@@ -171,7 +171,7 @@ def _clients(port: int) -> Iterator[Diagnosis]:
             diagnosis = starts[repr(config.launch)].result()
             yield diagnosis._replace(subject=title, fact=f"{config.file}: {diagnosis.fact}")
             if path := guarded_path(config.launch):
-                # The command starts from here, because Terminal may read these folders.
+                # Starting the command here proves nothing, since Terminal may read folders that the client may not.
                 fact = f"{config.file}: macOS may keep the client from reading {path}."
                 yield Diagnosis(title, fact, _SET_UP, is_fault=title == "Claude Desktop")
             for obstacle in config.obstacles():
@@ -237,12 +237,12 @@ def wait_for_files(agent: Agent, seconds: float) -> list[dict[str, Any]]:
     return files
 
 
-def _files(agent: Agent, home: Home) -> Iterator[Diagnosis]:
+def _files(agent: Agent) -> Iterator[Diagnosis]:
     files = wait_for_files(agent, FIRST_WAIT - agent.router.refresh()["age"])
     if not files:
         advice = (
             "In the Figma desktop app, open a file that you can edit and run Plugins > Development > figloop. "
-            f"If it is not in that menu, import {home.manifest} from there first."
+            f"If it is not in that menu, import {manifest_path()} from there first."
         )
         yield _fault("Figma", "No file is connected.", advice)
     for file in files:

@@ -11,7 +11,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from figloop.bridge.home import prepare
+from figloop.bridge.home import manifest_path, prepare
 from figloop.core.outputs import save
 from figloop.core.paths import home_folder
 from figloop.install.clients import PLAIN, Client, Location, chosen_clients, client_named
@@ -50,8 +50,7 @@ def set_up(port: int, dry_run: bool, clients: Sequence[str] | None) -> int:
     if dry_run:
         print("\nThis was a dry run: nothing was written.")
     else:
-        manifest = home_folder() / "plugin" / "manifest.json"
-        print(_STEPS_LEFT.format(manifest=manifest, doctor=as_typed(*launch.words, "--doctor")))
+        print(_STEPS_LEFT.format(manifest=manifest_path(), doctor=as_typed(*launch.words, "--doctor")))
     return int(False in outcomes)
 
 
@@ -88,9 +87,8 @@ def known_locations(names: Sequence[str] | None) -> Iterator[tuple[Client, Locat
         in_use = client.locations_in_use() or (client.usual_locations() if names else [])
         for location in client.locations():
             key = (os.path.realpath(location.file), location.shape.key)
-            is_own = (
-                location in in_use and location.marker in location.file.parents
-            )  # VS Code only borrows Copilot's file
+            # A file is listed under the client that owns it: VS Code only borrows Copilot's.
+            is_own = location in in_use and location.marker in location.file.parents
             if key not in locations or is_own or (location in in_use and not locations[key][2]):
                 locations[key] = (client, location, location in in_use)
     return iter(locations.values())

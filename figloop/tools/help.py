@@ -40,7 +40,7 @@ def explain(context: Context, arguments: Arguments) -> Result:
     if not topic:
         return Result(_overview())
     by_plain_name = _SYNONYMS | {_plain(name): name for name in reversed(topics)}
-    # code is a tag, and short for figma_code.
+    # A word may be both a topic and short for a tool, as "code" is a tag and figma_code.
     names = [
         topic if topic in topics else by_plain_name.get(_plain(topic)),
         by_plain_name.get(_plain(f"figma_{topic}")),

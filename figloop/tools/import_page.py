@@ -20,18 +20,18 @@ from figloop.web.page import DEFAULT_HEIGHT, DEFAULT_WIDTH, open_page
 from figloop.web.planning import plan_import
 from figloop.web.saving import read_import, save_import
 from figloop.web.source import Source
-from figloop.write.checked import prepared
+from figloop.write.preflight import prepared
 
 MAX_WIDTHS = 6
 _NOTES_SHOWN = 25
-_OF_THE_BROWSER = ("url", "html", "width", "height", "selector", "scheme", "wait", "out")
-_OF_THE_FILE = ("parentId", "components", "returnImage")
+_BROWSER_ARGUMENTS = ("url", "html", "width", "height", "selector", "scheme", "wait", "out")
+_BUILD_ARGUMENTS = ("parentId", "components", "returnImage")
 
 
 def import_page(context: Context, arguments: Arguments) -> Result:
     path, out = arguments.get("path"), arguments.get("out")
     if path and path.suffix.lower() == ".json":
-        _refuse_any(arguments, _OF_THE_BROWSER, "a saved import", "Drop it, or import the page again.")
+        _refuse_any(arguments, _BROWSER_ARGUMENTS, "a saved import", "Drop it, or import the page again.")
         return _build(context, arguments, read_import(path))
     source, widths = Source.of(arguments), _widths(arguments.get("width", DEFAULT_WIDTH))
     if not out:
@@ -39,7 +39,7 @@ def import_page(context: Context, arguments: Arguments) -> Result:
         with context.slow_work():
             imported = _read_page(context, arguments, source, widths)
         return _build(context, arguments, imported)
-    _refuse_any(arguments, _OF_THE_FILE, "out", "Pass it later, with the saved file as path.")
+    _refuse_any(arguments, _BUILD_ARGUMENTS, "out", "Pass it later, with the saved file as path.")
     file = _file_for(out)
     refuse_existing(file, arguments.get("overwrite", False))
     with context.slow_work():
@@ -105,8 +105,8 @@ def _build(context: Context, arguments: Arguments, imported: Imported) -> Result
     replace_missing_fonts(imported, [font["family"] for font in fonts])
     if arguments.get("bind", True):
         bind(imported, load_design_system(context))
-    step, check = prepared(context, lambda *_: plan_import(imported, arguments), arguments)
-    built = check.run(step.op, step.params, assets=step.assets).value
+    step, preflight = prepared(context, lambda *_: plan_import(imported, arguments), arguments)
+    built = preflight.run(step.op, step.params, assets=step.assets).value
     ids = built["ids"]
     imported.notes += built["warnings"]
     result = Result({"id": ids[0], **({"ids": ids} if len(ids) > 1 else {}), **_summary(imported)})

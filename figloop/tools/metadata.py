@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Callable
 
 from figloop.core.context import Arguments, Context
@@ -126,7 +125,7 @@ def _notes_on_layers_left_out(design: Design, layers: list[Layer], view: View, o
     if more:
         notes.append(f"Left out: {more:,} children, and all below them, of the layers marked more. Read those.")
     if partly:
-        notes.append("To go on among siblings: " + "; ".join(itertools.islice(partly, _NAMED_IN_NOTES)) + ".")
+        notes.append("To go on among siblings: " + "; ".join(partly[:_NAMED_IN_NOTES]) + ".")
     if offset:
         notes.append(f"The first {offset} children were skipped.")
     if unread := design.unread_roots + sum(root not in shown for root in design.roots):

@@ -18,9 +18,8 @@ _STYLESHEETS = (".css", ".scss", ".less", ".pcss")
 
 def tokens(context: Context, arguments: Arguments) -> Result:
     out = arguments.get("out")
-    kind = arguments.get("format") or (
-        "list" if out is None else "css" if out.suffix.lower() in _STYLESHEETS else "dtcg"
-    )
+    implied = "list" if out is None else "css" if out.suffix.lower() in _STYLESHEETS else "dtcg"
+    kind = arguments.get("format") or implied
     if out and kind == "list":
         raise ToolError("BAD_ARGUMENT", "A list is not written to a file.", "Give format dtcg, css or tailwind.")
     if "offset" in arguments and kind != "list":

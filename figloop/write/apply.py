@@ -7,8 +7,8 @@ from typing import Any
 from figloop.core.arguments import picked
 from figloop.core.context import Arguments, Context, Step
 from figloop.core.results import IDS_SHOWN, Result, capped, compact, some_of, warnings_first
-from figloop.write.checked import Check
 from figloop.write.plan import Values
+from figloop.write.preflight import Preflight
 
 _NAMES_BUDGET = 6000  # characters
 _WARNINGS_SHOWN = 20
@@ -16,10 +16,10 @@ _PICTURES = 4
 _OUTCOMES = ("changed", "added", "moved", "deleted")  # of an edit by markup
 
 
-def apply(context: Context, arguments: Arguments, step: Step, check: Check) -> Result:
+def apply(context: Context, arguments: Arguments, step: Step, preflight: Preflight) -> Result:
     from figloop.check.warnings import layout_warnings
 
-    value = check.run(step.op, step.params, assets=step.assets).value
+    value = preflight.run(step.op, step.params, assets=step.assets).value
     value = step.present(value) if step.present else value
     result = Result(_report(value, layout_warnings(context, [value])))
     if arguments.get("returnImage"):

@@ -26,7 +26,7 @@ _ANSWERS: dict[str, tuple[Any, ...]] = {
 
 
 def choice(rule: Callable[..., Values], *facts: str) -> Values | None:
-    """`rule` takes an answer to each fact, and returns the members of a Case, or none if nothing changes."""
+    """`rule` takes an answer to each fact, and returns effects such as `set`, `drop` or `error`, or {} for none."""
     cases: dict[str, Values] = {}
     for answers in itertools.product(*(_ANSWERS[fact] for fact in facts)):
         if outcome := {name: member for name, member in rule(*answers).items() if member}:
@@ -34,8 +34,8 @@ def choice(rule: Callable[..., Values], *facts: str) -> Values | None:
     return {"facts": facts, "cases": list(cases.values())} if cases else None
 
 
-def turning(before: Values, after: Values) -> Values:
-    """The members of a Case that turn the properties `before` into those `after`."""
+def props_diff(before: Values, after: Values) -> Values:
+    """The effects that turn the properties `before` into those `after`."""
     changed = {field: value for field, value in after.items() if field not in before or before[field] != value}
     return {"set": changed, "drop": [field for field in before if field not in after]}
 
@@ -50,5 +50,5 @@ def with_grid_gaps(props: Values) -> Values:
     gaps = {} if "layoutMode" in props else {field: props[field] for field in GAPS if field in props}
     if not gaps:
         return props
-    in_grid = turning(gaps, gap_fields(gaps, {}, "GRID"))
+    in_grid = props_diff(gaps, gap_fields(gaps, {}, "GRID"))
     return with_choices(props, choice(lambda layout: in_grid if layout == "GRID" else {}, "layout"))

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 from figloop.core.arguments import picked
 from figloop.core.context import Arguments, Context, Step
 from figloop.core.errors import ToolError
+from figloop.core.inputs import read_file, utf8_text
 from figloop.core.mistakes import parsed_without_mistakes
 from figloop.design.collector import collector_paused
 from figloop.markup.parser import parse
+from figloop.markup.syntax import MAX_CHARACTERS
 from figloop.write.create.layers import Creator
 from figloop.write.create.repeats import with_repeats
 from figloop.write.edit.setting import parse_changes
-from figloop.write.markup_file import read_markup
 from figloop.write.plan import Plan
 
 
@@ -20,7 +23,7 @@ def prepare_build(_context: Context, arguments: Arguments) -> Step:
     if ("markup" in arguments) == ("path" in arguments):
         raise ToolError("BAD_ARGUMENT", "A build needs markup or path, and not both.", "See figma_help topic markup.")
     path = arguments.get("path")
-    elements = parse(read_markup(path) if path else arguments["markup"])
+    elements = parse(_read_markup(path) if path else arguments["markup"])
     plan = Plan(path and path.parent)
     creator = Creator(plan, elements)
     creator.create_all_on_canvas(elements, None)
@@ -28,6 +31,14 @@ def prepare_build(_context: Context, arguments: Arguments) -> Step:
     if not plan.steps:
         raise ToolError("BAD_MARKUP", "The markup has no layer that can be built.", "See figma_help topic markup.")
     return plan.as_step("build", with_repeats(plan.steps), picked(arguments, "parentId", "index"))
+
+
+def _read_markup(path: Path) -> str:
+    markup = utf8_text(read_file(path, "a markup file", MAX_CHARACTERS), str(path), "BAD_MARKUP")
+    # Errors quote the markup, and must not quote a file that is something else.
+    if not markup.lstrip().startswith(("<", "```")):
+        raise ToolError("BAD_MARKUP", f"{path} does not start with a tag.", "Give a file that holds only markup.")
+    return markup
 
 
 @collector_paused()

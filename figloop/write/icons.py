@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Any
 
 from figloop.core.errors import ToolError, nearest
+from figloop.core.inputs import read_file
 from figloop.core.outputs import replace_file
 from figloop.core.paths import home_folder
 from figloop.css.numbers import show_numbers
-from figloop.write.images import read_file
 
 API = "https://api.iconify.design"
 
@@ -23,7 +23,7 @@ _LONGEST_NAME = 120
 _NAMES_IN_A_REQUEST = 200  # servers refuse a much longer URL
 _LARGEST_ANSWER = 20_000_000
 _LARGEST_PACKAGE = 200_000_000
-_MOST_ALIASES = 32  # in a chain, which may be a circle
+_MOST_ALIASES = 32  # in a chain, which may be a cycle
 _BOX = {"left": 0, "top": 0, "width": 16, "height": 16}  # where neither an icon nor its set says
 # A grid such as 512 or 1792 is no size that anyone wants.
 _LARGEST_OWN_SIZE, _USUAL_SIZE = 48, 24
@@ -189,7 +189,7 @@ def _drawn(icon_set: IconSet, chain: list[IconSet]) -> str:
     )
     across, down = ((-1) ** sum(bool(each.get(flip)) for each in chain) for flip in ("hFlip", "vFlip"))
     turns = sum(each.get("rotate", 0) for each in chain) % 4
-    body = "" + chain[-1]["body"]
+    body = "" + chain[-1]["body"]  # raises TypeError unless it is text
     if turns or across < 0 or down < 0:
         centre = show_numbers((-left - width / 2, -top - height / 2), 4)
         left, top, width, height = (0, 0, height, width) if turns % 2 else (0, 0, width, height)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import base64
-import contextlib
 import re
 from pathlib import Path
 from urllib.parse import unquote_to_bytes
 
 from figloop.core.errors import ToolError
+from figloop.core.inputs import read_file, utf8_text
 from figloop.core.paths import user_path
 from figloop.markup.syntax import refuse_large_svg
 
@@ -26,7 +26,7 @@ _FORMATS_HINT = f"Use {', '.join(_SIGNATURES)} or SVG."
 
 
 def picture_format(data: bytes) -> str | None:
-    """PNG, JPEG, GIF, WebP, BMP or AVIF, by content, since names and headers are often wrong."""
+    """Goes by the content, since names and headers are often wrong."""
     return next((name for name, start in _SIGNATURES.items() if re.match(start, data, re.DOTALL)), None)
 
 
@@ -57,13 +57,6 @@ def svg_text(data: bytes, source: str) -> str:
     return utf8_text(data, source[:200], "BAD_IMAGE").strip()
 
 
-def utf8_text(data: bytes, source: str, error_code: str) -> str:
-    with contextlib.suppress(UnicodeDecodeError):
-        if b"\0" not in data:  # as UTF-16 has
-            return data.decode("utf-8-sig")
-    raise ToolError(error_code, f"{source} is not UTF-8 text.", "Save it as UTF-8, not as UTF-16 or ANSI.")
-
-
 def read_source(source: str, folder: Path | None = None) -> bytes:
     """A relative path starts at `folder`, or else at the working directory."""
     if source[:5].lower() == "data:":
@@ -82,15 +75,3 @@ def _inline(uri: str) -> bytes:
         return base64.b64decode(data) if header.lower().endswith(";base64") else data
     except ValueError:
         raise ToolError("BAD_IMAGE", "The data: URI is not valid base64.", "Pass the path of a file.") from None
-
-
-def read_file(path: Path, kind: str, most_bytes: int) -> bytes:
-    try:
-        if not path.is_file():  # a pipe or a device would never end
-            problem = "is not a file" if path.exists() else "does not exist"
-            raise ToolError("BAD_PATH", f"{path} {problem}.", f"Give the absolute path of {kind}.")
-        if path.stat().st_size > most_bytes:
-            raise ToolError("TOO_LARGE", f"{path} is over {most_bytes / 1e6:g} MB.", f"Use {kind} that is smaller.")
-        return path.read_bytes()
-    except OSError as error:
-        raise ToolError("BAD_PATH", f"Cannot read {path}: {error.strerror}.", "Check the path.") from None

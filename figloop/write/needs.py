@@ -7,6 +7,7 @@ import re
 from collections.abc import Container, Iterable, Iterator
 from typing import Any, NamedTuple
 
+from figloop.core.arguments import picked
 from figloop.core.context import Step
 from figloop.core.ids import is_address
 from figloop.write.plan import Values
@@ -25,7 +26,7 @@ _VARIABLE_TYPES = {
     "characters": ["STRING", "FLOAT", "BOOLEAN"],
     "properties": ["STRING", "FLOAT", "BOOLEAN"],
 }
-_OF_ONE_EDITOR = ("STICKY", "SHAPE_WITH_TEXT", "CONNECTOR", "CODE_BLOCK", "TABLE", "SLIDE", "COMPONENT")
+_EDITOR_SPECIFIC_TYPES = ("STICKY", "SHAPE_WITH_TEXT", "CONNECTOR", "CODE_BLOCK", "TABLE", "SLIDE", "COMPONENT")
 _LIBRARY_KEY = re.compile(r"(?<![0-9a-f])[0-9a-f]{40}$")
 _FONT_SOURCES = ("fontFamily", "textStyle")
 _NAMED_KINDS = ("variable", "style", "component", "collection")
@@ -44,8 +45,8 @@ def needs_of(step: Step) -> list[Need]:
         needs.append(Need({"selector": params["selector"], "below": _listed(params.get("nodeId")) or None}))
     needs += [Need({kind: params[kind]}) for kind in _OWN_NEEDS.get(step.op, ()) if kind in params]
     if step.op == "import_by_key" and "key" in params:
-        needs.append(Need({name: params[name] for name in ("key", "type") if name in params}))
-    # Which page has the named frames is known only once the layers are.
+        needs.append(Need(picked(params, "key", "type")))
+    # A destination given by name is sought on its layer's page, which is not known yet.
     needs += [Need(question) for question in _destinations(params.get("reactions"), ()) if "layer" in question]
     plan = json.loads(params["plan"]) if "plan" in params and step.op in ("build", "edit", "set_style") else {}
     if isinstance(plan, list):
@@ -89,7 +90,7 @@ def _of_steps(steps: list[Values]) -> Iterator[Need]:
 
 
 def _of_new_layer(kind: str | None, props: Values) -> Iterator[Values]:
-    if kind in _OF_ONE_EDITOR:
+    if kind in _EDITOR_SPECIFIC_TYPES:
         yield {"create": kind}
     if kind == "TEXT" and isinstance(props.get("fontStyle"), str) and props.keys().isdisjoint(_FONT_SOURCES):
         yield {"font": {"fontStyle": props["fontStyle"]}}
@@ -152,16 +153,15 @@ def _of_instance(props: Values, layer: str | None) -> Iterator[Values]:
 
 
 def answerable_without_library(questions: list[Values]) -> list[Values]:
-    """Finding an item by its key brings it into the file, after which its name finds it too."""
+    """The questions that involve no library key, nor a name that an item imported by its key may turn out to have."""
     named = (pair for question in questions for pair in names_in(question))
-    brought = {(kind, name.rpartition("#")[0]) for kind, name in named if _LIBRARY_KEY.search(name)}
+    imported = {(kind, name.rpartition("#")[0]) for kind, name in named if _LIBRARY_KEY.search(name)}
 
-    def is_open(question: Values) -> bool:
-        return bool(keys_in(question)) or any(
-            pair in brought or (pair[0], "") in brought for pair in names_in(question)
-        )
+    def needs_library(question: Values) -> bool:
+        may_be_imported = any((kind, name) in imported or (kind, "") in imported for kind, name in names_in(question))
+        return may_be_imported or bool(keys_in(question))
 
-    return [question for question in questions if not is_open(question)]
+    return [question for question in questions if not needs_library(question)]
 
 
 def keys_in(question: Values) -> list[str]:

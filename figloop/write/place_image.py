@@ -26,9 +26,7 @@ def prepare(_context: Context, arguments: Arguments) -> Step:
         _refuse(params, _FOR_NEW_LAYERS, "is for a new layer, but nodeId fills an existing one")
     data, source, name = _content(arguments)
     if picture_format(data):
-        if not fills:
-            return Step("place_image", {"name": name or "Image", **params}, (data,))
-        return Step("place_image", params, (data,))
+        return Step("place_image", params if fills else {"name": name or "Image", **params}, (data,))
     svg = svg_text(data, source)
     _refuse(params, (*_FOR_FILLING, "scaleMode"), "is for images, but SVG becomes vector layers under parentId")
     _refuse(params, ("maxSide",), "is for images; SVG takes width or height")

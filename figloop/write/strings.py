@@ -36,7 +36,7 @@ class Use(NamedTuple):
     runs: tuple[Run, ...] = ()  # if they differ in style
     owner: Layer | None = None  # the instance or component whose property supplies the words
     key: str = ""  # of that property
-    obstacle: str = ""
+    obstacle: str = ""  # why the words cannot be replaced
 
     @property
     def listed(self) -> str:
@@ -77,7 +77,7 @@ def present_list(_context: Context, params: Arguments, value: Any, _blobs: list[
     return {"strings": dict(shown), **({"more": len(counts) - end, "offset": end} if end < len(counts) else {})}
 
 
-def _loosely(text: str) -> str:
+def _normalized(text: str) -> str:
     """Nobody can see, or retype, which kind of space, line break or accent a text has."""
     return " ".join(unicodedata.normalize("NFC", text).split())
 
@@ -90,14 +90,18 @@ class _Translator:
                 raise ToolError("BAD_ARGUMENT", message, 'Such as {"Sign in": "Anmelden"}.')
         self.map = given
         self.used: set[str] = set()
-        self._keys = {spelt(old): old for spelt in (lambda old: _loosely(without_tags(old)), _loosely) for old in given}
+        self._keys = {
+            spelt(old): old for spelt in (lambda old: _normalized(without_tags(old)), _normalized) for old in given
+        }
         longest_first = "|".join(map(re.escape, sorted(given, key=len, reverse=True))) if within else ""
         self._inside = re.compile(rf"(?<!\w)(?:{longest_first})(?!\w)") if longest_first else None
 
     def new_words(self, use: Use) -> str | None:
         """Perhaps with tags. Each string is replaced once, so a map may swap two."""
         exact = [old for old in (use.listed, use.words, use.listed.strip(), use.words.strip()) if old in self.map]
-        old = next(iter(exact), None) or self._keys.get(_loosely(use.listed)) or self._keys.get(_loosely(use.words))
+        old = (
+            next(iter(exact), None) or self._keys.get(_normalized(use.listed)) or self._keys.get(_normalized(use.words))
+        )
         if old is None:
             return self._within(use)
         self.used.add(old)
@@ -125,13 +129,13 @@ def prepare_replace(context: Context, arguments: Arguments) -> Step:
     translator = _Translator(arguments["map"], arguments.get("within", False))
     design = load(context, arguments)
     uses = _uses(design)
-    replacing = _Replacing(translator)
+    planner = _ReplacePlanner(translator)
     for use in sorted(uses, key=lambda use: _write_order(use.layer)):
-        replacing.add(use)
-    plan = replacing.finished()
+        planner.add(use)
+    plan = planner.finished()
     roots = [root.id for root in design.roots]
     faults = {_identity(fault): fault.measured for fault in _faults(design)} if plan.steps else None
-    report = partial(_report, context, replacing.report(uses), faults)
+    report = partial(_report, context, planner.report(uses), faults)
     return plan.as_step("build", plan.steps, {"edited": roots})._replace(present=report)
 
 
@@ -141,7 +145,7 @@ def _write_order(layer: Layer) -> tuple[bool, int]:
     return "COMPONENT" not in types and "COMPONENT_SET" not in types, types.count("INSTANCE")
 
 
-class _Replacing:
+class _ReplacePlanner:
     def __init__(self, translator: _Translator) -> None:
         self._translator = translator
         self._plan = Plan()
@@ -196,9 +200,8 @@ class _Replacing:
             if owner.type != "INSTANCE":
                 defaults = {key: {"type": "TEXT", "defaultValue": new} for key, new in props["properties"].items()}
                 props = {"propertyDefinitions": defaults}
-            self._plan.add(
-                NO_LINE, {**props, "oldWords": {key: list(pair) for key, pair in changes.items()}}, **_address(owner)
-            )
+            props["oldWords"] = {key: list(pair) for key, pair in changes.items()}
+            self._plan.add(NO_LINE, props, **_address(owner))
         for layer, props in self._supplied:
             self._plan.add(NO_LINE, props, **_address(layer))
         self._properties, self._supplied = {}, []
@@ -260,6 +263,13 @@ def _identity(fault: Finding) -> tuple[str, str]:
     return fault.rule, fault.layer.id
 
 
+def _new_faults(design: Design, before: dict[tuple[str, str], str]) -> Iterator[Values]:
+    for fault in _faults(design):
+        if before.get(_identity(fault)) != fault.measured:
+            words = next((inner.text.characters for inner in fault.layer.walk(hidden=False) if inner.text), "")
+            yield {"id": fault.layer.id, "text": excerpt(words), "problem": f"{fault.message} {fault.measured}".strip()}
+
+
 def _report(context: Context, planned: Values, before: dict[tuple[str, str], str] | None, value: Values) -> Values:
     """Adds the layout faults that are new, or no longer measure the same. It must not fail a write that has landed."""
     roots, copies = value["ids"], value.get("copies", {})
@@ -267,13 +277,10 @@ def _report(context: Context, planned: Values, before: dict[tuple[str, str], str
     for item in planned.get("skipped", ()):
         item["id"] = copies.get(item["id"], item["id"])
     notes = planned.pop("notes") + value["warnings"][:_SUGGESTIONS]
-    overflows = []
+    overflows: list[Values] = []
     try:
-        for fault in () if before is None else _faults(load(context, {"nodeId": roots}, lean=True)):
-            if before is not None and before.get(_identity(fault)) != fault.measured:
-                words = next((inner.text.characters for inner in fault.layer.walk(hidden=False) if inner.text), "")
-                problem = f"{fault.message} {fault.measured}".strip()
-                overflows.append({"id": fault.layer.id, "text": excerpt(words), "problem": problem})
+        if before is not None:
+            overflows += _new_faults(load(context, {"nodeId": roots}, lean=True), before)
     except ToolError as error:
         notes.append(f"The layout was not checked: {error.message}")
     return {"id": roots[0], **planned, **_cut("overflows", overflows), **({"notes": notes} if notes else {})}

@@ -10,7 +10,7 @@ from figloop.core.lazy import load
 from figloop.core.mistakes import combined
 from figloop.core.results import CALLS_FOR_ACTION, IDS_SHOWN, Result, some_of, warnings_first
 from figloop.tools.batch.commands import PreparedCommand, at_command, drop_mistaken, prepare_all
-from figloop.write.checked import Check
+from figloop.write.preflight import Preflight
 
 MAX_COMMANDS = 10_000
 _PLACING = ("build", "edit", "place_image", "append", "insert", "clone")  # these can leave a layout fault
@@ -21,18 +21,19 @@ def batch(context: Context, arguments: Arguments) -> Result:
     if not 1 <= len(arguments["commands"]) <= MAX_COMMANDS:
         message = f"A batch takes 1 to {MAX_COMMANDS} commands, not {len(arguments['commands'])}."
         raise ToolError("BAD_ARGUMENT", message, "See figma_help topic commands.")
-    check = Check(context)
-    entries = prepare_all(context, arguments["commands"], check)
+    preflight = Preflight(context)
+    entries = prepare_all(context, arguments["commands"], preflight)
     errors: list[Arguments] = []
     if not stop_on_error:
-        errors = drop_mistaken(entries, check)
+        errors = drop_mistaken(entries, preflight)
     elif not any(entries):
-        raise combined(check.mistakes)
+        raise combined(preflight.mistakes)
     results: list[Any] = [None] * len(entries)
     warnings: list[str] = []
     if any(entries):
-        results, failures, warnings = _run(context, entries, stop_on_error, check)
+        results, failures, warnings = _run(context, entries, stop_on_error, preflight)
         errors = sorted(errors + failures, key=lambda error: int(error["index"]))
+    # The first result's warnings are at the top of the reply already.
     warned = [str(index) for index, result in enumerate(results) if index and _calls_for_action(result)]
     if warned:
         warnings.insert(0, f"See the warnings or notes in the results of commands {some_of(warned, 30)}.")
@@ -66,11 +67,11 @@ def _for_plugin(entries: list[PreparedCommand | None]) -> tuple[list[Arguments],
 
 
 def _run(
-    context: Context, entries: list[PreparedCommand | None], stop_on_error: bool, check: Check
+    context: Context, entries: list[PreparedCommand | None], stop_on_error: bool, preflight: Preflight
 ) -> tuple[list[Any], list[Arguments], list[str]]:
     """Gives the results, the errors, and the layout faults that the whole batch has left."""
     steps, assets = _for_plugin(entries)
-    reply = check.run(
+    reply = preflight.run(
         "batch",
         {"steps": steps, "stopOnError": stop_on_error},
         access="write" if any(entry and entry.command.writes for entry in entries) else "read",
@@ -91,8 +92,8 @@ def _run(
                 results[index] = None
                 errors.append(at_command(error, index, entry.command.name).as_json())
     reports = (result for entry, result in zip(entries, results) if entry and entry.command.name == "replace_text")
-    told = {fault["id"] for report in reports if report for fault in report.get("overflows", ())}
-    warnings = load("figloop.check.warnings:layout_warnings")(context, placed, told) if placed else []
+    reported = {fault["id"] for report in reports if report for fault in report.get("overflows", ())}
+    warnings = load("figloop.check.warnings:layout_warnings")(context, placed, reported) if placed else []
     return [_shortened(result) for result in results], errors, warnings
 
 

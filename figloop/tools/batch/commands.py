@@ -16,8 +16,8 @@ from figloop.tools.batch.names import command_named
 from figloop.tools.batch.scope import EarlierCommands
 from figloop.tools.table.batching import ENTRY
 from figloop.tools.table.spec import Command
-from figloop.write.checked import Check, Placer, quoter
 from figloop.write.needs import Need, needs_of
+from figloop.write.preflight import Locator, Preflight, line_quoter
 
 _PLANNED_IN_PYTHON = ("set", "replace", "map")  # params that become a plan, so no reference can stand for a whole one
 
@@ -30,8 +30,8 @@ class PreparedCommand(NamedTuple):
     in_plan: list[tuple[Any, str]]  # the stand-in values within an edit's plan, each with its reference
 
 
-def prepare_all(context: Context, commands: list[Arguments], check: Check) -> list[PreparedCommand | None]:
-    """Adds the mistakes and the needs of each command to `check`."""
+def prepare_all(context: Context, commands: list[Arguments], preflight: Preflight) -> list[PreparedCommand | None]:
+    """Adds the mistakes and the needs of each command to `preflight`."""
     entries: list[PreparedCommand | None] = []
     earlier = EarlierCommands()
     clones: list[Arguments | None] = []
@@ -40,7 +40,7 @@ def prepare_all(context: Context, commands: list[Arguments], check: Check) -> li
         with gathering() as mistakes:
             entry = _prepare(context, given, clones, mistakes)
         needs = list(earlier.answerable(_needs(entry))) if entry else []
-        check.add(mistakes, needs, _placer(index, name, entry.step if entry else None))
+        preflight.add(mistakes, needs, _locator(index, name, entry.step if entry else None))
         if any(mistake.code == "TOO_LARGE" for mistake in mistakes):
             given = {}  # collecting its words would be the work that the limit prevents
         earlier.add(given, entry.command if entry else None, entry.step if entry else None)
@@ -49,8 +49,8 @@ def prepare_all(context: Context, commands: list[Arguments], check: Check) -> li
     return entries
 
 
-def _placer(index: int, name: Any, step: Step | None) -> Placer:
-    quote = quoter(step)
+def _locator(index: int, name: Any, step: Step | None) -> Locator:
+    quote = line_quoter(step)
     return lambda error: at_command(quote(error), index, name)
 
 
@@ -60,28 +60,28 @@ def _needs(entry: PreparedCommand) -> list[Need]:
     return [need for need in needs_of(entry.step) if not any(text in repr(need.question) for text in unknown)]
 
 
-def drop_mistaken(entries: list[PreparedCommand | None], check: Check) -> list[Arguments]:
+def drop_mistaken(entries: list[PreparedCommand | None], preflight: Preflight) -> list[Arguments]:
     """Takes the commands that cannot run out of `entries`, and gives an error for each."""
-    check.ask_file()
+    preflight.ask_file()
     by_index: dict[int, list[ToolError]] = {}
-    for mistake in check.mistakes:
+    for mistake in preflight.mistakes:
         by_index.setdefault(mistake.details["index"], []).append(mistake)
         entries[mistake.details["index"]] = None
-    check.mistakes.clear()
+    preflight.mistakes.clear()
     return [combined(by_index[index]).as_json() for index in sorted(by_index)]
 
 
 def _prepare(
     context: Context, given: Arguments, clones: list[Arguments | None], mistakes: list[ToolError]
 ) -> PreparedCommand | None:
-    """`clones` is as for `planned_on_originals`. `errors.note` appends to `mistakes` while this function runs."""
+    """`clones` has the params of each earlier command, or None if it is no clone. `mistakes` grows as this runs."""
     index = len(clones)
     envelope = validate("figma_batch", ENTRY, _with_params_gathered(given), context.aim)
     if mistakes:
         return None
     command = command_named(envelope["command"])
     params, found = _validated(context, command, envelope.get("params", {}), index)
-    # Without the argument that was refused, most commands would only find more fault with its absence.
+    # Without the argument that was refused, most commands would only add a second error about its absence.
     if mistakes and not (command.name in ("build", "edit") and params.keys() & {"markup", "path", "set"}):
         return PreparedCommand(command, params, Step("", params), found, [])
     references.refuse_in_markup(params.get("markup", "") if index else "")
@@ -94,7 +94,7 @@ def _prepare(
         step = prepare(prepared)
     if mistakes:
         for mistake in mistakes:
-            mistake.message = stand_ins.in_words(mistake.message) if stand_ins else mistake.message
+            mistake.message = stand_ins.with_references(mistake.message) if stand_ins else mistake.message
         return PreparedCommand(command, params, step, found, [])
     in_plan = stand_ins.places_in(step.params["plan"]) if stand_ins else []
     references.refuse_lost(found, [step.params, in_plan])

@@ -51,7 +51,7 @@ def refuse_in_markup(markup: str) -> None:
 
 
 def refuse_lost(found: list[str], sent: Any) -> None:
-    """A reference that planning has used up, and that is not among what is `sent` to the plugin, would stay text."""
+    """The plugin fills in only the references that are still whole values in what is `sent` to it."""
     kept = set(leaves_of(sent)) if found else set()
     for reference in found:
         if reference not in kept:
@@ -100,7 +100,7 @@ class StandIns:
         self._references[text] = reference
         return text
 
-    def in_words(self, message: str) -> str:
+    def with_references(self, message: str) -> str:
         for text, reference in self._references.items():
             message = message.replace(text, reference)
         return message

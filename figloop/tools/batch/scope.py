@@ -17,7 +17,7 @@ _OF_AN_ITEM = {"key", "component", "variable", "style", "type", "types"}  # ques
 
 # Commands, by how they can change what a later command finds in the file.
 _DEFINING = ("set_variable", "set_collection", "set_style")  # affect only the names that they mention
-_OPAQUE = ("import_tokens", "import_by_key", "set_page", "set_selection", "scroll_to")
+_OPAQUE = ("import_tokens", "import_by_key", "set_page", "set_selection", "scroll_to")  # may affect any name
 _SPARING_COMPONENTS = (*_DEFINING, "place_image", "set_reactions", "reorder", "create_page")
 _NAMING_COMPONENTS = ("create_component", "combine_variants", "rename")  # can give names that they do not mention
 _SHAPING_COMPONENTS = re.compile(r'"(COMPONENT|COMPONENT_SET|references|propertyDefinitions|remove)"')
@@ -36,7 +36,7 @@ class EarlierCommands:
         name, writes = (command.name, command.writes) if command else ("", True)
         plan = str(step.params.get("plan", "")) if step else ""
         self._has_written |= writes or name in _OPAQUE
-        # The check looks up keys first, which lets names find those items. It does not know of every key in a plan.
+        # An item that is imported by key can then be found by name. Only keys among the needs are imported up front.
         keys = set(re.findall(r'[0-9a-f]{40}(?=")', plan))
         known = {key for need in needs_of(step) for key in keys_in(need.question)} if step and keys else set()
         self._is_opaque |= name in _OPAQUE or bool(keys - known)
@@ -54,6 +54,7 @@ class EarlierCommands:
         self._has_named_components |= name in _NAMING_COMPONENTS or (shapes_components and STAND_IN in plan)
 
     def answerable(self, needs: list[Need]) -> Iterator[Need]:
+        """Leaves out the needs that an earlier command may meet, or narrows them to the part that it cannot."""
         for need in needs:
             question = need.question
             is_by_key = bool(keys_in(question)) and question.keys() <= _OF_AN_ITEM

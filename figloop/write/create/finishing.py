@@ -12,14 +12,14 @@ _BOX = ("x", "y", "width", "height")
 
 
 class Finisher:
-    """Constraints would follow each passing size of a parent, and a picture that fills has no size yet."""
+    """Constraints would follow each interim size of a parent, and a picture that fills has no size yet."""
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._constrained: dict[Element, int] = {}
         self._pictures: dict[Element, int] = {}
-        self._drifting: dict[Element, int] = {}
-        self._ready: set[Element] = set()
+        self._drifting: dict[Element, int] = {}  # constrained early, so their boxes are set again at the end
+        self._ready: set[Element] = set()  # components that are prepared for instances
 
     def note(self, element: Element, step: int) -> None:
         """`step` has made the layer, without its constraints."""

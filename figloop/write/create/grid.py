@@ -57,7 +57,7 @@ def rearrange(plan: Plan, grid: Element, changes: Values, children: list[tuple[E
     final = {"gridRowCount": 1, **grid.defaults, **grid.values, **changes}
     wanted = [dataclasses.replace(child, values={**child.values, **own}) for child, own in children]
     columns = final.get("gridColumnCount", 1)
-    if any((_anchor(child)[1] or 0) >= columns for child in wanted):  # fewer columns, and no word of where to go
+    if any((_anchor(child)[1] or 0) >= columns for child in wanted):  # its column is gone, so all are placed anew
         wanted.sort(key=lambda child: [at or 0 for at in _anchor(child)])
         for child in wanted:
             child.values.update(dict.fromkeys(ANCHOR))

@@ -6,7 +6,7 @@ from functools import partial
 
 from figloop.markup.defaults import creation_defaults, grow_along
 from figloop.markup.parser import Element
-from figloop.write.choices import choice, turning, with_choices
+from figloop.write.choices import choice, props_diff, with_choices
 from figloop.write.create.grid import AREA
 from figloop.write.plan import SIZING, Values
 
@@ -49,8 +49,8 @@ def _in_layout(element: Element, props: Values, is_in_flow: bool, layout: str) -
             if side not in suited and suited.get("layoutMode", "NONE") != "NONE":
                 suited[SIZING[side]] = "HUG"
             notes.append(f"{side} cannot fill, since its parent has no auto layout; give a number")
-    return {**turning(props, suited | spacer_size(element, said, layout)), "notes": notes}
+    return {**props_diff(props, suited | spacer_size(element, said, layout)), "notes": notes}
 
 
 def _in_column(text: Element, align: str) -> Values:
-    return turning(text.defaults, text.defaults | creation_defaults("TEXT", text.values, [], align))
+    return props_diff(text.defaults, text.defaults | creation_defaults("TEXT", text.values, [], align))

@@ -10,15 +10,15 @@ from figloop.write.plan import Values
 _VARYING = frozenset({"name", "characters", "fills", "strokes", "itemSpacing"})
 _LITERAL = _VARYING | {"x", "y", "width", "height", "fontSize"}
 _CLONED = ("FRAME", "TEXT", "RECTANGLE", "ELLIPSE")
-_OF_PLAIN_STEPS = frozenset({"line", "create", "parent", "report", "props", "like"})
+_PLAIN_STEP_KEYS = frozenset({"line", "create", "parent", "report", "props", "like"})
 # An item may lose these fields while its clone is on the page.
 _NEED_A_PARENT = frozenset({"layoutPositioning", "minWidth", "maxWidth", "minHeight", "maxHeight"})
-_OF_RANGES = frozenset({"ranges", "hyperlink", "listOptions", "indentation"})  # which new characters would reset
+_RANGE_FIELDS = frozenset({"ranges", "hyperlink", "listOptions", "indentation"})  # which new characters would reset
 _FEWEST_CLONED = 3  # layers
 
 
 def with_repeats(steps: list[Values]) -> list[Values]:
-    """The steps with `like`, `item` and `size`, which PlanStep in plugin/main/ops/build/build.js describes."""
+    """A step `like` an earlier one keeps only its differences. Alike subtrees get one `item`, and their `size`."""
     folded = _folded(steps)
     _mark_items(folded)
     return folded
@@ -64,8 +64,8 @@ def _mark_items(steps: list[Values]) -> None:
 
 def _is_plain(step: Values, steps: list[Values]) -> bool:
     """Whether the layer is complete after this step, whatever its words."""
-    if step.get("create") not in _CLONED or "props" not in step or not step.keys() <= _OF_PLAIN_STEPS:
+    if step.get("create") not in _CLONED or "props" not in step or not step.keys() <= _PLAIN_STEP_KEYS:
         return False
     props = steps[step["like"]]["props"] if "like" in step else step["props"]
     # Text with a height and no width keeps the width that it measured.
-    return step["create"] != "TEXT" or ("layoutSizingHorizontal" in props and _OF_RANGES.isdisjoint(props))
+    return step["create"] != "TEXT" or ("layoutSizingHorizontal" in props and _RANGE_FIELDS.isdisjoint(props))

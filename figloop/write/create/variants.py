@@ -9,7 +9,7 @@ from figloop.write.create.grid import ANCHOR
 from figloop.write.plan import SIZING, Values
 
 _SPACE = 16
-_OF_OWN_LAYOUT = ("layoutWrap", "gridColumnCount", "gridRowCount", "primaryAxisAlignItems", "counterAxisAlignItems")
+_OWN_LAYOUT_FIELDS = ("layoutWrap", "gridColumnCount", "gridRowCount", "primaryAxisAlignItems", "counterAxisAlignItems")
 _HUGGING = dict.fromkeys(SIZING.values(), "HUG")
 _PADDING = dict.fromkeys(PADDING_FIELDS, _SPACE)
 
@@ -22,7 +22,7 @@ def with_default_layout(family: Element, values: Values) -> Values:
     named = [values_in(variant.values.get("name", "")) for variant in family.children]
     varying = [name for name in named[0] if len({each.get(name) for each in named}) > 1]
     values = {**_HUGGING, **values, "layoutMode": "HORIZONTAL", "itemSpacing": _SPACE, **_PADDING, **family.values}
-    if len(varying) < 2 or first_fault(family.children) or not family.values.keys().isdisjoint(_OF_OWN_LAYOUT):
+    if len(varying) < 2 or first_fault(family.children) or not family.values.keys().isdisjoint(_OWN_LAYOUT_FIELDS):
         return values
     order: dict[str, dict[str, int]] = {name: {} for name in varying}
     keys = [tuple(order[name].setdefault(each[name], len(order[name])) for name in varying) for each in named]

@@ -98,10 +98,8 @@ class Diagram:
             box.breadth = _known_size(self._elements[box], "width" if self._runs_down else "height")
         assign_lanes(self._root, edges)
         arrows = [
-            Arrow(
-                source, target, (self._turned(link.sides[0]), self._turned(link.sides[1])), bool(_words(link.connector))
-            )
-            for link, (source, target) in zip(self._links, edges)
+            Arrow(*edge, (self._turned(link.sides[0]), self._turned(link.sides[1])), bool(_words(link.connector)))
+            for link, edge in zip(self._links, edges)
         ]
         route(self._root, arrows)
         for link, arrow in zip(self._links, arrows):

@@ -65,8 +65,8 @@ def changed_values(
     _note_edits_of_read_only(given, seen or live)
     changes = _new_values(given, live, seen)
     if seen and (resets := _resets(given, live, seen, layer, plan)):
-        moot = _moot_fields({**live.values, **resets, **changes}, parent)
-        changes = {**{field: value for field, value in resets.items() if field not in moot}, **changes}
+        obsolete = _obsolete_fields({**live.values, **resets, **changes}, parent)
+        changes = {**{field: value for field, value in resets.items() if field not in obsolete}, **changes}
     said = given.values
     for style, fields in _UNDER_STYLE.items():
         if changes.get(style):
@@ -99,14 +99,14 @@ def _new_values(given: Element, live: Element, seen: Element | None) -> Values:
     return changes
 
 
-def _moot_fields(own: Values, parent: Values | None) -> set[str]:
+def _obsolete_fields(own: Values, parent: Values | None) -> set[str]:
     """The fields that belong to a layout which the layer or its parent no longer has."""
     mode, outer = own.get("layoutMode", "NONE"), (parent or {}).get("layoutMode", "NONE")
-    moot = {*ANCHOR, *(TRACKS if mode != "GRID" else ())}
-    moot.update(AREA if parent and outer != "GRID" else ())
-    moot.update(("layoutWrap",) if mode in ("NONE", "GRID") else ())
-    moot.update(("x", "y") if outer != "NONE" and own.get("layoutPositioning") != "ABSOLUTE" else ())
-    return moot
+    obsolete = {*ANCHOR, *(TRACKS if mode != "GRID" else ())}
+    obsolete.update(AREA if parent and outer != "GRID" else ())
+    obsolete.update(("layoutWrap",) if mode in ("NONE", "GRID") else ())
+    obsolete.update(("x", "y") if outer != "NONE" and own.get("layoutPositioning") != "ABSOLUTE" else ())
+    return obsolete
 
 
 def _resets(given: Element, live: Element, seen: Element, layer: Layer, plan: Plan) -> Values:

@@ -33,7 +33,7 @@ def parse_edited(text: str, markup: str, plan: Plan) -> tuple[list[Element], lis
     expansion = Expansion()
     before, after = _expanded(read, expansion), _expanded(tags, expansion)
     if has_changed_original:
-        with gathering() as mistakes:  # which do not count, as when another original is gone
+        with gathering() as mistakes:  # not reported: the markup may lack an original that it copies
             literal = _expanded(scan(markup), Expansion())
             if not mistakes:
                 _follow_where_edited(before, after, literal)

@@ -33,7 +33,7 @@ from figloop.write.edit.replace import Miss, Pair, apply_pairs, excerpt, read_pa
 from figloop.write.plan import Plan, Values
 
 _SHOWN_WHOLE = 6000  # characters
-# What a shallow or cut read prints otherwise: its markers, the copies, and properties whose texts it does not reach.
+# Text that a read with a depth limit may print differently: its markers, its copies, and instances' properties.
 _SIGN_OF_DEPTH = re.compile(r'\b(?:more|omitted|def)=|</?[A-Z]|(?:\b[A-Z][\w-]*|")=')
 _LEFT_OUT = frozenset({"more", "drawing", "hidden-children", "omitted"})
 _USE_REPLACE = 'Use replace: [{"old": …, "new": …}] with nodeId'
@@ -90,15 +90,15 @@ def _plan_replace(context: Context, addresses: list[str], pairs: list[Pair]) -> 
         edited, misses = apply_pairs(text, pairs)
         if not misses:
             with _quoting_lines(edited):
-                _keep_tops(loaded.design, edited)
+                _refuse_other_tops(loaded.design, edited)
                 return _plan(context, loaded, view, text, edited)._replace(unseen_markup=edited)
-        best = min(best or misses, misses, key=_badness)
+        best = min(best or misses, misses, key=_mismatch)
         if all(miss.starts for miss in misses):
             break  # a narrower read might have just one of the matches, and not the one that was meant
     raise refusal_of(best)
 
 
-def _badness(misses: list[Miss]) -> tuple[int, int]:
+def _mismatch(misses: list[Miss]) -> tuple[int, int]:
     """How many pairs are not in a read, then how many of their ids are not. The refusal shows the best read."""
     absent = [miss for miss in misses if not miss.starts]
     return len(absent), sum(f'id="{layer_id}"' not in miss.text for miss in absent for layer_id in miss.pair.ids)
@@ -111,7 +111,7 @@ def _likely_reads(context: Context, addresses: list[str], pairs: list[Pair]) -> 
         loaded = loaded or _load(context, addresses, options)
         return loaded, options.view, print_read(loaded.design, options).text
 
-    for rev in {pair.rev for pair in pairs if pair.rev[8:]}:
+    for rev in {pair.rev for pair in pairs if pair.rev[8:]}:  # after its 8-digit hash, a rev spells options
         yield printed(options_of(rev))
     whole = _load(context, addresses, Options(whole=True))
     olds = "\n".join(pair.old for pair in pairs)
@@ -137,14 +137,14 @@ def _likely_reads(context: Context, addresses: list[str], pairs: list[Pair]) -> 
 
 @contextlib.contextmanager
 def _quoting_lines(edited: str) -> Iterator[None]:
-    """The agent does not have the text whose lines an error counts."""
+    """Adds the line's text to an error, since the agent has never seen the edited text that its number refers to."""
     try:
         yield
     except ToolError as error:
         raise quoting(error, edited.split("\n")) from None
 
 
-def _keep_tops(design: Design, edited: str) -> None:
+def _refuse_other_tops(design: Design, edited: str) -> None:
     tops = [tag.attributes.get("id") for tag in scan(edited) if tag.name not in STYLE_TAGS and tag.name != "about"]
     if tops != [root.id for root in design.roots]:
         parent = design.root.parent.id if design.root.parent else "its parent"

@@ -54,14 +54,14 @@ def strays(roots: list[Element], printed: Mapping[str, Element]) -> dict[Element
     sources: dict[str, list[str]] = {}
     for layer_id, element in printed.items():
         if not element.id:
-            sources.setdefault(_outline(element), []).append(layer_id)
+            sources.setdefault(_signature(element), []).append(layer_id)
     placed = (each for each in walk(roots) if each.at is not None and not each.id)
     by_address = {element.address: element for element in printed.values()}
     changed = (each for each in placed if not _is_same(each, by_address.get(each.address)))
-    return {each: sources[_outline(each)] for each in changed if _outline(each) in sources}
+    return {each: sources[_signature(each)] for each in changed if _signature(each) in sources}
 
 
-def _outline(element: Element) -> str:
+def _signature(element: Element) -> str:
     return repr((element.at, element.type, element.values))
 
 
@@ -71,5 +71,5 @@ def has_fixed_children(layer: Layer) -> bool:
     return layer.type == "TABLE" or next(kinds, None) == "INSTANCE"
 
 
-def _is_same(printed: Element, given: Element | None) -> bool:
-    return given is not None and (printed.type, printed.values) == (given.type, given.values)
+def _is_same(given: Element, printed: Element | None) -> bool:
+    return printed is not None and (printed.type, printed.values) == (given.type, given.values)

@@ -113,9 +113,8 @@ def _near(miss: Miss, room: int) -> str:
     if len(miss.text) <= _SHOWN_WHOLE:
         return miss.text
     lines = miss.text.split("\n")
-    best = [miss.text.count("\n", 0, start) for start in miss.starts[:_LINES_SOUGHT]] or _closest_lines(
-        lines, miss.pair.old
-    )
+    matching = [miss.text.count("\n", 0, start) for start in miss.starts[:_LINES_SOUGHT]]
+    best = matching or _closest_lines(lines, miss.pair.old)
     return excerpt(lines, [*best, *(at + step for step in (-1, 1, 2, -2) for at in best)], room)
 
 

@@ -12,7 +12,7 @@ from figloop.markup.properties import table
 from figloop.markup.properties.gaps import GAPS, gap_fields
 from figloop.markup.properties.table import PROPERTIES, SIDES
 from figloop.markup.values import Values
-from figloop.write.choices import choice, turning, with_choices
+from figloop.write.choices import choice, props_diff, with_choices
 
 _TEXT_ALIGNS = {"MIN": "LEFT", "MAX": "RIGHT"}
 _ONE_BORDER = {
@@ -68,7 +68,7 @@ def _gaps(gaps: Values, values: Values, is_figma_name: bool, layout: str, wraps:
     # The gap between wrapped lines may be following the other gap, and column-gap must not move it.
     is_wrapped = values.get("layoutWrap", "WRAP" if wraps else "") == "WRAP"
     holds_lines = is_wrapped and list(gaps) == ["columnGap"] and "itemSpacing" in fields
-    return {**turning(gap_fields(gaps, values), fields), "pin": ["counterAxisSpacing"] * holds_lines}
+    return {**props_diff(gap_fields(gaps, values), fields), "pin": ["counterAxisSpacing"] * holds_lines}
 
 
 def _borders(parsed: Values, attributes: Mapping[str, str], stroked_sides: str) -> Values:

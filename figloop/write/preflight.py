@@ -11,34 +11,34 @@ from figloop.core.errors import ToolError, gathering, on_line
 from figloop.core.mistakes import combined, quoting
 from figloop.write.needs import Need, answerable_without_library, needs_of
 
-Placer = Callable[[ToolError], ToolError]  # adds where a mistake is: its command, or the text of its line
+Locator = Callable[[ToolError], ToolError]  # adds where a mistake is: its command, or the text of its line
 
 
-class Check:
-    """The mistakes of one call, and the questions for the file, each asked once however many places have it."""
+class Preflight:
+    """The mistakes of one call, and the questions for the file, each asked once however many lines need it."""
 
     def __init__(self, context: Context) -> None:
         self.mistakes: list[ToolError] = []
         self._context = context
-        self._questions: dict[str, tuple[Arguments, list[tuple[int | None, Placer]]]] = {}
+        self._questions: dict[str, tuple[Arguments, list[tuple[int | None, Locator]]]] = {}
 
-    def add(self, mistakes: Sequence[ToolError], needs: Sequence[Need], place: Placer) -> None:
-        self.mistakes += map(place, mistakes)
+    def add(self, mistakes: Sequence[ToolError], needs: Sequence[Need], locate: Locator) -> None:
+        self.mistakes += map(locate, mistakes)
         for question, line in needs:
-            self._questions.setdefault(repr(question), (question, []))[1].append((line, place))
+            self._questions.setdefault(repr(question), (question, []))[1].append((line, locate))
 
     def ask_file(self) -> None:
         """Adds the mistakes that the file finds, and drops the questions that it cannot answer yet."""
-        self._ask_file()
+        self._ask_answerable()
         self._questions.clear()
 
-    def _ask_file(self) -> None:
-        """A reading call. Looking up a library key brings its item into the file, so keys wait for consent."""
+    def _ask_answerable(self) -> None:
+        """Asks in a reading call. Looking up a library key brings its item into the file, so keys wait for consent."""
         questions = self._needs()
         if questions and self._context.file()["mode"] != "allow":
             questions = answerable_without_library(questions)
         if questions:
-            self._take(questions, self._context.run("check_needs", {"questions": questions}).value)
+            self._add_unmet(questions, self._context.run("check_needs", {"questions": questions}).value)
         for question in questions:
             del self._questions[repr(question)]
 
@@ -47,9 +47,9 @@ class Check:
             # Without a file, the mistakes that are known are still the most useful answer.
             with contextlib.suppress(ToolError):
                 if self._questions and self._context.files():
-                    self._ask_file()
+                    self._ask_answerable()
         elif self._questions and access != "read" and self._context.file()["mode"] in ("undecided", "ask"):
-            self._ask_file()
+            self._ask_answerable()
         if self.mistakes:
             raise combined(self.mistakes)
         try:
@@ -59,32 +59,32 @@ class Check:
         except ToolError as error:
             if "unmet" not in error.details:
                 raise
-            self._take(self._needs(), error.details["unmet"])
+            self._add_unmet(self._needs(), error.details["unmet"])
             raise combined(self.mistakes) from None
 
     def _needs(self) -> list[Arguments]:
         return [question for question, _ in self._questions.values()]
 
-    def _take(self, questions: list[Arguments], unmet: list[Arguments]) -> None:
+    def _add_unmet(self, questions: list[Arguments], unmet: list[Arguments]) -> None:
         places = [self._questions[repr(question)][1] for question in questions]
         for report in unmet:
             error = ToolError(report["code"], report["message"], report["hint"])
-            self.mistakes += [place(on_line(error, line)) for line, place in places[report["need"]]]
+            self.mistakes += [locate(on_line(error, line)) for line, locate in places[report["need"]]]
 
 
-def quoter(step: Step | None) -> Placer:
+def line_quoter(step: Step | None) -> Locator:
     lines = step.unseen_markup.split("\n") if step and step.unseen_markup else []
     return lambda error: quoting(error, lines)
 
 
 def prepared(
     context: Context, prepare: Callable[[Context, Arguments], Step], arguments: Arguments
-) -> tuple[Step, Check]:
+) -> tuple[Step, Preflight]:
     step = None
     with gathering() as mistakes:
         step = prepare(context, arguments)
     if step is None:
         raise combined(mistakes)
-    check = Check(context)
-    check.add(mistakes, needs_of(step), quoter(step))
-    return step, check
+    preflight = Preflight(context)
+    preflight.add(mistakes, needs_of(step), line_quoter(step))
+    return step, preflight
