@@ -8,7 +8,7 @@ from typing import NamedTuple
 from figloop.markup.richtext import parse_content
 from figloop.markup.shorthand import moved, movement, supplied_by_properties, without_values
 from figloop.markup.syntax import QUOTED, Tag
-from figloop.markup.tags import STYLE_TAGS
+from figloop.markup.tags import LEGEND_TAGS
 
 _CANDIDATES = 6  # for each shape; a bound keeps the time linear
 _LARGE = 4000  # characters of a tree
@@ -25,7 +25,7 @@ class _Measure(NamedTuple):
 
 def fold(tags: list[Tag]) -> list[Tag]:
     folding = _Folding()
-    return [tag if tag.name in STYLE_TAGS or tag.name == "about" else folding.fold_root(tag) for tag in tags]
+    return [tag if tag.name in LEGEND_TAGS else folding.fold_root(tag) for tag in tags]
 
 
 def _size(tag: Tag) -> int:

@@ -16,7 +16,7 @@ from figloop.markup.properties.table import ON_REQUEST, parse_attributes
 from figloop.markup.richtext import parse_content
 from figloop.markup.shorthand import has_cut_text
 from figloop.markup.syntax import QUOTED, Tag, markup_error, scan
-from figloop.markup.tags import CONTAINERS, STYLE_TAGS, TYPE_OF_TAG
+from figloop.markup.tags import CONTAINERS, LEGEND_TAGS, STYLE_TAGS, TYPE_OF_TAG
 from figloop.markup.values import Values
 
 # In a root's `omitted`, these words say how the whole read was narrowed.
@@ -85,9 +85,7 @@ def to_elements(tags: list[Tag]) -> list[Element]:
         if tag.name in STYLE_TAGS:
             values = _values(tag, "TEXT" if tag.name == "text-style" else "FRAME")
             styles[STYLE_TAGS[tag.name], values.pop("name", "")] = values
-    return [
-        _element(tag, _Surroundings(), styles) for tag in tags if tag.name not in STYLE_TAGS and tag.name != "about"
-    ]
+    return [_element(tag, _Surroundings(), styles) for tag in tags if tag.name not in LEGEND_TAGS]
 
 
 def _values(tag: Tag, kind: str) -> Values:

@@ -41,6 +41,8 @@ TYPE_OF_TAG.update(rectangle="RECTANGLE", img="RECTANGLE", image="RECTANGLE", ro
 
 # Each describes a style that the layers refer to.
 STYLE_TAGS = {"text-style": "TEXT", "paint-style": "FILL", "effect-style": "EFFECT", "grid-style": "GRID"}
+# These describe a read's styles and components, and stand for no layer.
+LEGEND_TAGS = frozenset({*STYLE_TAGS, "about"})
 # What stands between these tags is text, not layers.
 TEXT_TAGS = frozenset({"text", "cell", "sticky", "shape", "connector", "code", "about"})
 

@@ -12,8 +12,8 @@ from urllib.parse import quote, unquote, urlsplit
 
 from figloop.core.context import Arguments
 from figloop.core.errors import ToolError
+from figloop.core.inputs import read_file
 from figloop.core.paths import user_path
-from figloop.write.images import read_file
 
 # A name under localhost is a secure context, which scripts expect. No request to it leaves the browser.
 OWN_HOST = "figloop.localhost"

@@ -24,7 +24,7 @@ from figloop.markup.reading import ROOM, Options, Printout, options_of, print_re
 from figloop.markup.revs import is_unseen
 from figloop.markup.shorthand import has_cut_text
 from figloop.markup.syntax import Tag, markup_error, scan, walk
-from figloop.markup.tags import STYLE_TAGS
+from figloop.markup.tags import LEGEND_TAGS
 from figloop.write.create.repeats import with_repeats
 from figloop.write.edit.copies import parse_edited, placed
 from figloop.write.edit.diff import EditPlanner
@@ -145,7 +145,7 @@ def _quoting_lines(edited: str) -> Iterator[None]:
 
 
 def _refuse_other_tops(design: Design, edited: str) -> None:
-    tops = [tag.attributes.get("id") for tag in scan(edited) if tag.name not in STYLE_TAGS and tag.name != "about"]
+    tops = [tag.attributes.get("id") for tag in scan(edited) if tag.name not in LEGEND_TAGS]
     if tops != [root.id for root in design.roots]:
         parent = design.root.parent.id if design.root.parent else "its parent"
         message = f"replace changes {design.root.id} and what is in it, and cannot remove it, wrap it or add beside it."
@@ -186,7 +186,7 @@ def _load_moved_in(context: Context, design: Design, roots: list[Element], marku
 
 
 def _tops(markup: str) -> list[Tag]:
-    tops = [tag for tag in scan(markup) if tag.name not in STYLE_TAGS and tag.name != "about"]
+    tops = [tag for tag in scan(markup) if tag.name not in LEGEND_TAGS]
     if not tops:
         raise markup_error(1, "the markup holds no layers.", "Pass what figma_metadata printed, with your changes.")
     return tops
