@@ -30,7 +30,7 @@ def prepare(context: Context, arguments: Arguments) -> Step:
     plan = _Conversion(root, stretched).plan(infer_layout(root, keep_layers=True))
     is_new_component = root.type == "COMPONENT" and "isCopy" in arguments
     if plan.steps and not is_new_component:
-        _refuse_unlike_instance(root, value["states"][f"/{root.id}"])
+        _refuse_differing_instance(root, value["states"][f"/{root.id}"])
     expected = [{"read": read, "states": value["states"], "isStrict": True}] if plan.steps else []
     return plan.as_step("build", plan.steps, {"edited": [root.id], "expected": expected})
 
@@ -48,7 +48,7 @@ def _refuse_unfit(root: Layer) -> None:
         )
 
 
-def _refuse_unlike_instance(root: Layer, difference: str) -> None:
+def _refuse_differing_instance(root: Layer, difference: str) -> None:
     if difference:
         which = "is" if root.type == "COMPONENT" else "is in"
         message = f"{root.id} {which} a main component whose instances auto layout could change: {difference}."
@@ -64,9 +64,8 @@ def present(context: Context, _params: Arguments, value: Values, _blobs: list[by
     for key, layers in (("absolute", left_absolute(root)), ("handPlaced", list(_hand_placed(root)))):
         layers.sort(key=lambda layer: not holds_text(layer))
         if layers or key == "absolute":
-            report |= capped(
-                key, [_listed(layer, key == "handPlaced" and layer is not root) for layer in layers], _LISTED
-            )
+            entries = [_listed(layer, key == "handPlaced" and layer is not root) for layer in layers]
+            report |= capped(key, entries, _LISTED)
     if root.type == "FRAME" and root.sizing_y == "HUG" and root.parent and root.parent.type in CANVAS_TYPES:
         report["note"] = f"Its height follows its content. To keep it as it is, set height: {root.height:g}."
     warnings = value["warnings"][:_LISTED]
@@ -114,7 +113,7 @@ class _Conversion:
     def plan(self, root: Layer) -> Plan:
         for frame in list(root.walk()):
             if frame.layout and (is_added(frame) or self._is_group(frame)):
-                frame.children = [_shielded(child) for child in frame.children]
+                frame.children = [_wrapped_if_constrained(child) for child in frame.children]
         frames = list(filter(self._is_changed, root.walk()))
         children = [child for frame in frames for child in frame.children]
         for child in children:
@@ -185,7 +184,7 @@ class _Conversion:
                 self._set(self._outer(child), {**positioning, "x": child.x, "y": child.y})
 
     def _last_props(self, child: Layer) -> Values:
-        """Filling and constraints, which would have followed each passing size of the parent."""
+        """Filling and constraints, which wait until the parent has its final size."""
         if child.is_absolute:
             constraints = {"horizontal": child.constraint_x, "vertical": child.constraint_y}
             return {"constraints": constraints} if child.visible and child.type not in GROUP_TYPES else {}
@@ -193,11 +192,11 @@ class _Conversion:
             return {}  # If it followed the frame's size, so would all its instances.
         props: Values = {field: "FILL" for field, sizing in _sizings(child) if sizing == "FILL"}
         if child.text and child.text != self._old[child.id].text:
-            props |= {SIZING["height"]: "HUG", **_least_height(child)}
+            props |= {SIZING["height"]: "HUG", **_min_height(child)}
         return props
 
 
-def _shielded(layer: Layer) -> Layer:
+def _wrapped_if_constrained(layer: Layer) -> Layer:
     """An absolute group has no constraints, and its layers' own would pull it out of shape. A frame holds it still."""
     follows = any((inner.constraint_x, inner.constraint_y) != ("MIN", "MIN") for inner in [*layer.walk()][1:])
     if not (layer.is_absolute and layer.type in GROUP_TYPES and follows) or layer.mask:
@@ -218,7 +217,7 @@ def _sizings(layer: Layer) -> Iterator[tuple[str, str]]:
 
 def _hugs(frame: Layer) -> Values:
     hugs = {field: "HUG" for field, sizing in _sizings(frame) if sizing == "HUG"}
-    return _least_height(frame) | hugs if frame.layout else {}
+    return _min_height(frame) | hugs if frame.layout else {}
 
 
 def _hugs_last(frame: Layer) -> bool:
@@ -227,7 +226,7 @@ def _hugs_last(frame: Layer) -> bool:
     return not ends_fill and any(outer.type == "COMPONENT" for outer in (frame, *frame.ancestors()))
 
 
-def _least_height(layer: Layer) -> Values:
+def _min_height(layer: Layer) -> Values:
     return {"minHeight": layer.min_height} if layer.min_height else {}
 
 

@@ -13,7 +13,7 @@ from figloop.markup.parser import Element
 from figloop.markup.syntax import walk
 from figloop.write.create.drawings import Drawings
 from figloop.write.create.finishing import Finisher
-from figloop.write.create.grid import assign_cells
+from figloop.write.create.grid import ANCHOR, assign_cells
 from figloop.write.create.own_instances import OwnComponent
 from figloop.write.create.parents import IN_GRID, for_any_parent, spacer_size
 from figloop.write.create.rules import check_rules
@@ -32,7 +32,7 @@ _IMPLIED = ("DOCUMENT", "SLIDE_GRID", "SLIDE_ROW")  # Figma provides them
 _FIXED_IN_INSTANCES = {*_PLACEMENT, "rotation", "flipped", "constraints", "vectorPaths", "references"}
 _ENDS = {"connectorStart": "from", "connectorEnd": "to"}
 _IMAGE_HASH = re.compile(r"[\da-f]{40}")
-_OF_PROTOTYPE = ("reactions", "onClick", "transition", "flow")  # set last, once the layers are in their places
+_PROTOTYPE_FIELDS = ("reactions", "onClick", "transition", "flow")  # set last, once the layers are in their places
 _SECTION_MARGIN = 50
 # Omissions that need no warning: the plugin reports a vector with no path; an instance or a drawing is whole.
 _HARMLESS = {"path", "bindings", "components"}
@@ -52,13 +52,13 @@ class Creator:
         self._finisher = Finisher(plan)
         self._existing = existing or {}  # ids of layers that only move, by element identity
         self._steps: dict[Element, int] = {}
-        self._unfinished: set[Element] = set()
+        self._unfinished: set[Element] = set()  # components whose layers are being planned
         self._named: dict[str, list[Element]] = {}
-        self._labelled: dict[str, list[Element]] = {}
-        self._components: dict[
-            str, tuple[Element, Element]
-        ] = {}  # by name or id: the set (or lone component), and the component
+        self._labelled: dict[str, list[Element]] = {}  # by their text
+        # By name or id: the component's family (its set, or else itself), and the component.
+        self._components: dict[str, tuple[Element, Element]] = {}
         self._own_components: dict[Element, OwnComponent] = {}  # by family
+        # The line, step and props of each layer to wire to a property of the open component; None outside one.
         self._references: list[tuple[int, int, Values]] | None = None
         self._connectors: list[tuple[Element, Ref, Values]] = []
         self._prototyping: list[tuple[Element, int, Values]] = []
@@ -70,15 +70,14 @@ class Creator:
         for element in elements:
             check_rules(element)
         for element in new:
-            for key in {element.values.get("name"), element.id} - {None}:
-                self._named.setdefault(str(key), []).append(element)
+            for key in map(str, {element.values.get("name"), element.id} - {None}):
+                self._named.setdefault(key, []).append(element)
+                if element.type in MAIN_TYPES:
+                    self._components.setdefault(key, (element, element))
             if element.type in ("STICKY", "SHAPE_WITH_TEXT", "TEXT") and "characters" in element.values:
                 self._labelled.setdefault(str(element.values["characters"]), []).append(element)
             if element.type == "COMPONENT_SET":
                 self._components.update({variant.id: (element, variant) for variant in element.children if variant.id})
-            if element.type in MAIN_TYPES:
-                for key in {element.values.get("name"), element.id} - {None}:
-                    self._components.setdefault(str(key), (element, element))
         self._connections = connections([element for element in new if element.type == "CONNECTOR"], self._end_of)
 
     def create(self, element: Element, **where: Any) -> int | None:
@@ -97,11 +96,7 @@ class Creator:
         values = {**element.defaults, **element.values}
         if element.type == "INSTANCE" and (element.address or element.steps) and "layoutMode" in values:
             values = {**dict.fromkeys(SIZING.values(), "HUG"), **values}  # which a read leaves unsaid
-        if (
-            element.type == "TEXT"
-            and values.get("layoutSizingVertical") != "HUG"
-            and values.get(SIZING["width"]) == "HUG"
-        ):
+        if element.type == "TEXT" and values.get(SIZING["height"]) != "HUG" and values.get(SIZING["width"]) == "HUG":
             del values[SIZING["width"]]  # text with a height cannot hug, and keeps the width that it measures
         if element in self._steps:  # a component that an earlier instance needed
             step = self._plan.add(element.line, _placement(values), target=self._steps[element], **where)
@@ -124,7 +119,8 @@ class Creator:
     def create_on_canvas(self, element: Element, parent: Ref | None, **where: Any) -> int | None:
         """Like `create`, but a layer with no position moves to free space."""
         if element.type in _IMPLIED:
-            return [None, *(self.create_on_canvas(child, parent) for child in element.children)][-1]
+            steps = [self.create_on_canvas(child, parent) for child in element.children]
+            return steps[-1] if steps else None
         step = self.create(element, parent=parent, **where)
         if step is None or element.type in ("PAGE", "SLIDE", "CONNECTOR"):
             return step
@@ -148,8 +144,7 @@ class Creator:
             self.create(element, parent=parent)
             if element is members[-1]:
                 self._finisher.size_pictures(walk(members))
-                grid = diagram.grid(self._steps)
-                self._plan.add(element.line, diagram=grid)
+                self._plan.add(element.line, diagram=diagram.grid(self._steps))
 
     def finish(self) -> None:
         self._finisher.finish()
@@ -178,7 +173,7 @@ class Creator:
         if is_address(name):
             links.update(self._links(connector, [name]))
             return end
-        # The last word of "Turn left" was taken for a side.
+        # The parser reads "Turn left" as the left side of "Turn", so the whole text is tried as a name first.
         for wanted, magnet in {whole: {"magnet": "AUTO"}, name: {}}.items():
             found = self._links(connector, [wanted]) or self._links(connector, [wanted], by_label=True)
             if found:
@@ -222,7 +217,7 @@ class Creator:
         # A read leaves out a name that repeats the words. Without it, each instance would rename the layer.
         if references and "characters" in values and references.get("characters") == values["characters"]:
             values.setdefault("name", values["characters"])
-        prototyping = {field: value for field in _OF_PROTOTYPE if (value := values.pop(field, None))}
+        prototyping = {field: value for field in _PROTOTYPE_FIELDS if (value := values.pop(field, None))}
         values.pop("constraints", None)  # the finisher sets them
         make = self._create_around_children if element.type in _MADE_FROM_CHILDREN else self._create_then_fill
         make = self._copy_drawing if _is_drawing(element) else make
@@ -248,8 +243,7 @@ class Creator:
         if not source["address"]:
             hint = "Keep the id that the read gave it, or the layer around it. A second element with an id is a copy."
             note(element.error("a drawing is copied from its original.", hint))
-        values = {field: value for field, value in values.items() if not (field in SIZING.values() and value == "HUG")}
-        return self._plan.add(element.line, values, create="DRAWING", source=source, **where)
+        return self._plan.add(element.line, _without_hug(values), create="DRAWING", source=source, **where)
 
     def _create_then_fill(self, element: Element, values: Values, where: Values) -> int:
         cells = assign_cells(values, element.children) if _is_new_grid(element, values) else None
@@ -261,7 +255,7 @@ class Creator:
             values = self.defer_connector_ends(element, len(self._plan.steps), values)
         definitions = values.pop("propertyDefinitions", None)
         if definitions:
-            self._need_swap_defaults(element, definitions)
+            self._create_swap_defaults(element, definitions)
         step = self._plan.add(element.line, values, create=element.type, **where)
         if definitions:
             self._plan.add(element.line, {"propertyDefinitions": definitions}, target=step)
@@ -270,9 +264,8 @@ class Creator:
         elif element.type == "TABLE":
             for cell in element.children:
                 props = {**cell.defaults, **cell.values}
-                self._plan.add(
-                    cell.line, props, target=step, tableCell=[props.pop("rowIndex"), props.pop("columnIndex")]
-                )
+                position = [props.pop("rowIndex"), props.pop("columnIndex")]
+                self._plan.add(cell.line, props, target=step, tableCell=position)
         else:
             self._create_children(element, step, values, cells)
         self._fit(element, step, fit)
@@ -317,7 +310,7 @@ class Creator:
                 note(element.error(f"a <{element.tag}> needs layers inside it.", "Add some, or use a <frame>."))
             values.pop("booleanOperation", None)
             return self._plan.add(element.line, {"fills": [], **values}, create="FRAME", **where)
-        holder = self._plan.add(element.line, create="FRAME")
+        holder = self._plan.add(element.line, create="FRAME")  # temporary: Figma groups only layers that exist
         if element.type == "COMPONENT_SET":
             return self._create_set(element, values, where, holder)
         self._create_children(element, holder, {}, None)
@@ -327,7 +320,7 @@ class Creator:
             implied: tuple[str, ...] = ("width", "height", *SIZING.values())
             implied += () if values.keys() & {"rotation", "flipped", "layoutPositioning"} else ("x", "y")
             values = {field: value for field, value in values.items() if field not in implied or value == "FILL"}
-        values = {field: value for field, value in values.items() if not (field in SIZING.values() and value == "HUG")}
+        values = _without_hug(values)
         source = {"holder": holder, "operation": values.pop("booleanOperation", "UNION").lower()}
         return self._plan.add(element.line, values, create=element.type, source=source, **where)
 
@@ -341,11 +334,11 @@ class Creator:
             values = with_default_layout(element, values)
         fit = _take_fit(element, values)
         cells = assign_cells(values, element.children) if values.get("layoutMode") == "GRID" else []
-        self._need_swap_defaults(element, values.get("propertyDefinitions"))
+        self._create_swap_defaults(element, values.get("propertyDefinitions"))
         step = self._plan.add(element.line, values, create="COMPONENT_SET", source={"holder": holder}, **where)
         for at, (child, variant, placement) in enumerate(variants):
             if cells and cells[at]:
-                placement.update(zip(("gridRowAnchorIndex", "gridColumnAnchorIndex"), cells[at] or ()))
+                placement.update(zip(ANCHOR, cells[at] or ()))
             if placement:
                 self._plan.add(child.line, placement, target=variant)
         self._fit(element, step, fit)
@@ -367,7 +360,7 @@ class Creator:
 
     def _override(self, element: Element, step: int, is_pasted: bool = False) -> None:
         """The children of an instance are changes to layers that it already has."""
-        # No instance can place its layers, so these come from a read, with the instance's id taken off.
+        # Layers of an instance cannot be moved, so any with x or y were pasted from a read, without its id.
         placed = (each for each in walk(element.children) if each.at is not None and each.values.keys() & {"x", "y"})
         if not (is_pasted or element.address) and any(placed):
             is_pasted = True
@@ -400,7 +393,7 @@ class Creator:
         for value in values.get("properties", {}).values():
             family = self._components.get(value.rpartition("#")[0] or value) if isinstance(value, str) else None
             if family and family[0] not in self._unfinished:
-                self._need(element, *family)
+                self._component_step(element, *family)
         reference = values.get("component", "")
         name, _, main_id = reference.rpartition("#")
         found = self._components.get(reference) or (self._components.get(main_id) if name else None)
@@ -420,9 +413,9 @@ class Creator:
         if found[0] not in self._own_components:
             self._own_components[found[0]] = OwnComponent(found[0], walk([found[0]]))
         self._own_components[found[0]].check(element)
-        return {"component": self._need(element, *found)}
+        return {"component": self._component_step(element, *found)}
 
-    def _need_swap_defaults(self, element: Element, definitions: Values | None) -> None:
+    def _create_swap_defaults(self, element: Element, definitions: Values | None) -> None:
         swaps = {
             name: entry["defaultValue"]
             for name, entry in (definitions or {}).items()
@@ -430,8 +423,8 @@ class Creator:
         }
         self._own_component(element, {"properties": swaps})
 
-    def _need(self, user: Element, family: Element, component: Element) -> int:
-        """The step that makes a component. One that comes later in the markup is made now, and placed then."""
+    def _component_step(self, user: Element, family: Element, component: Element) -> int:
+        """The step that makes a component. One that comes later in the markup is made now, and placed in its turn."""
         if component not in self._steps:
             if family in self._unfinished:
                 note(user.error("a component cannot hold an instance of itself.", "Move the instance out of it."))
@@ -458,6 +451,10 @@ def _placement(values: Values) -> Values:
 
 def _without_placement(values: Values) -> Values:
     return {field: value for field, value in values.items() if not _is_placement(field, value)}
+
+
+def _without_hug(values: Values) -> Values:
+    return {field: value for field, value in values.items() if not (field in SIZING.values() and value == "HUG")}
 
 
 def _spreads(values: Values) -> bool:
