@@ -13,7 +13,8 @@ from figloop.markup.parser import Element
 from figloop.markup.properties.table import INFORMING, PROPERTIES, only_informs, parse_properties
 from figloop.markup.syntax import QUOTED
 from figloop.write.create.grid import ANCHOR, AREA, TRACKS
-from figloop.write.plan import SIZING, Plan, Values
+from figloop.write.edit.positions import has_fixed_children
+from figloop.write.plan import SIZING, Values
 
 _BY_KEY = ("properties", "modes", "references", "propertyDefinitions")  # a write of some keys leaves the others
 _FONT = ("fontFamily", "fontStyle", "fontWeight", "italic")
@@ -21,6 +22,9 @@ _TEXT_LOOK = (*_FONT, "fontSize", "lineHeight", "letterSpacing", "textCase", "te
 # A style sets these fields, so values that the markup gives beside a style are written again after it.
 _UNDER_STYLE = {"textStyle": _TEXT_LOOK, "fillStyle": ("fills",), "strokeStyle": ("strokes",)}
 _NOT_WRITABLE = ("styleValues", "rowIndex", "columnIndex", "numRows", "numColumns")
+# A main component does not supply these, so on an instance they return to their defaults as on any layer.
+_OF_PLACE = {"position", "x", "y", "rotation", "flip", "constraints", "cell", "span", "justify-self", "align-self"}
+_NOT_SUPPLIED = {*_OF_PLACE, "hidden", "visible", "locked"}
 _PLAIN_RUN = {"hyperlink": None, "listOptions": {"type": "NONE"}, "indentation": 0, "textDecoration": "NONE"}
 
 
@@ -56,15 +60,16 @@ def sizing_in(parent: Values, given: Element, live: Element, layer: Layer, chang
 
 
 def changed_values(
-    given: Element, live: Element, seen: Element | None, layer: Layer, parent: Values | None, plan: Plan
+    given: Element, live: Element, seen: Element | None, layer: Layer, parent: Values | None, is_swapped: bool
 ) -> Values:
     """`live` describes the layer in full. `seen` is its element before the edit, or None if `given` only sets values.
 
     `parent` has the values that the layer's parent will have, or is None at the top of the markup.
+    `is_swapped` if an instance around the layer gets another component or variant.
     """
     _note_edits_of_read_only(given, seen or live)
     changes = _new_values(given, live, seen)
-    if seen and (resets := _resets(given, live, seen, layer, plan)):
+    if seen and (resets := _resets(given, live, seen, layer, is_swapped or swaps(given, changes))):
         obsolete = _obsolete_fields({**live.values, **resets, **changes}, parent)
         changes = {**{field: value for field, value in resets.items() if field not in obsolete}, **changes}
     said = given.values
@@ -75,6 +80,11 @@ def changed_values(
         if changes.get(field) == "FIXED" and side in said:
             changes[side] = said[side]
     return _with_content(changes, given, live, seen)
+
+
+def swaps(given: Element, changes: Values) -> bool:
+    """Whether the changes can give an instance other layers."""
+    return "component" in changes or any(QUOTED + name in given.attributes for name in changes.get("properties", ()))
 
 
 def _note_edits_of_read_only(given: Element, before: Element) -> None:
@@ -109,13 +119,18 @@ def _obsolete_fields(own: Values, parent: Values | None) -> set[str]:
     return obsolete
 
 
-def _resets(given: Element, live: Element, seen: Element, layer: Layer, plan: Plan) -> Values:
+def _resets(given: Element, live: Element, seen: Element, layer: Layer, is_swapped: bool) -> Values:
     """The defaults of the attributes that the agent took out."""
     resets: Values = {}
-    for name in sorted(seen.attributes.keys() - given.attributes.keys() - STRUCTURAL - {"name", "bounds", "css"}):
-        if name not in PROPERTIES or layer.id.startswith("I") or layer.type == "INSTANCE":
-            plan.warn(given.line, f"{name.lstrip(QUOTED)} of {layer.id} was kept: give the value that you want.")
-            continue
+    taken_out = seen.attributes.keys() - given.attributes.keys() - STRUCTURAL - INFORMING - {"name"}
+    is_inner = layer.parent is not None and has_fixed_children(layer.parent) and layer.type != "TABLE_CELL"
+    supplied = taken_out - (_NOT_SUPPLIED if is_inner or layer.type == "INSTANCE" else set(PROPERTIES))
+    # In an instance, prop only says which layer is meant. After a swap, the new component supplies the rest.
+    unclear = set() if is_swapped else supplied - {"prop", "visible-prop"}
+    if names := ", ".join(sorted(name.lstrip(QUOTED) for name in unclear if not _is_replaced(name, given, seen))):
+        hint = "Put it back, or give the value that you want, such as fill=none. reset_instance removes all overrides."
+        note(given.error(f"{names} of {layer.id} cannot be taken out: a component decides its default.", hint))
+    for name in sorted(taken_out - supplied):
         shown = parse_properties({name: seen.attributes[name]}, live.type)
         default = default_texts(live.type).get(name)
         values = parse_properties({name: default}, live.type) if default else {}
@@ -125,6 +140,14 @@ def _resets(given: Element, live: Element, seen: Element, layer: Layer, plan: Pl
         values.update({field: dict.fromkeys(shown[field]) for field in ("modes", "references") if field in shown})
         resets.update({field: value for field, value in values.items() if field not in given.values})
     return resets
+
+
+def _is_replaced(name: str, given: Element, seen: Element) -> bool:
+    """Whether another attribute takes this one's place, as fill does that of fill-style."""
+    fields = set(parse_properties({name: seen.attributes[name]}, seen.type) if name in PROPERTIES else ())
+    for style, under in {**_UNDER_STYLE, "effectStyle": ("effects",), "gridStyle": ("layoutGrids",)}.items():
+        fields.update(under if style in fields else [style] if fields.intersection(under) else [])
+    return any(not same(given.values[field], seen.values.get(field)) for field in fields & given.values.keys())
 
 
 def _with_content(changes: Values, given: Element, live: Element, seen: Element | None) -> Values:

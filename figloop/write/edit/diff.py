@@ -13,10 +13,10 @@ from figloop.design.paths import follow
 from figloop.markup.parser import Element, to_elements
 from figloop.markup.printer import Printer, View, by_level
 from figloop.markup.revs import has_changed_since_read
-from figloop.markup.syntax import QUOTED, walk
+from figloop.markup.syntax import walk
 from figloop.write.create import grid
 from figloop.write.create.layers import Creator
-from figloop.write.edit.changes import changed_values, sizing_in
+from figloop.write.edit.changes import changed_values, sizing_in, swaps
 from figloop.write.edit.positions import has_fixed_children, inner_layers, strays
 from figloop.write.overrides import lookup_by_property
 from figloop.write.plan import Plan, Values
@@ -159,11 +159,14 @@ class EditPlanner:
             return follow(parent, child.steps) if child.steps else None
         return follow(parent, [str(position)])  # a table's cell
 
-    def _changes(self, given: Element, parent: Values | None, plan: Plan) -> Values:
+    def _changes(self, given: Element, parent: Values | None) -> Values:
         layer = self._matches[given]
         seen = self._seen.get(layer.id)
         live = self._unprinted.as_known(self._live[layer.id], layer, given, seen)
-        return changed_values(given, live, seen, layer, parent, plan)
+        return changed_values(given, live, seen, layer, parent, self._is_swapped(layer))
+
+    def _is_swapped(self, layer: Layer) -> bool:
+        return bool(self._swapped) and any(above.id in self._swapped for above in (layer, *layer.ancestors()))
 
     def _update(
         self, given: Element, creator: Creator, parent: Values | None = None, is_reflowed: bool = False
@@ -171,10 +174,10 @@ class EditPlanner:
         """`parent` has the parent's new values. `is_reflowed` if the layer's parent, or its layout, changes."""
         layer = self._matches[given]
         live = self._live[layer.id]
-        changes = self._without_group_move(self._changes(given, parent, self._plan), given, layer, is_reflowed)
+        changes = self._without_group_move(self._changes(given, parent), given, layer, is_reflowed)
         if parent and is_reflowed:
             changes = {**sizing_in(parent, given, live, layer, changes), **changes}
-        own, dropped = {**live.defaults, **live.values, **changes}, self._dropped(given, layer)
+        own, dropped = {**live.defaults, **live.values, **changes}, self._dropped(given, layer, swaps(given, changes))
         planned = grid.AREA if layer.id in self._regridded else ()
         is_grid = own.get("layoutMode") == live.values.get("layoutMode") == "GRID" and not has_fixed_children(layer)
         later = grid.TRACKS if is_grid and self._regrid(given, layer, changes, own, dropped) else ()
@@ -207,7 +210,7 @@ class EditPlanner:
             self._plan.add(given.line, changes, target=layer.parent.id, tableCell=cell)
         elif changes:
             self._plan.add(given.line, changes, **self._way_to(layer))
-        if "component" in changes or any(QUOTED + name in given.attributes for name in changes.get("properties", ())):
+        if swaps(given, changes):
             self._swapped.add(layer.id)
 
     def _way_to(self, layer: Layer) -> Values:
@@ -247,7 +250,7 @@ class EditPlanner:
         for child in layer.children:
             restated = stay.get(child.id)
             if restated or not (child.id in self._matched or child.id in dropped):
-                wanted = self._changes(restated, own, Plan()) if restated else {}
+                wanted = self._changes(restated, own) if restated else {}
                 element = dataclasses.replace(self._live[child.id], id=child.id, line=(restated or given).line)
                 yield element, {field: wanted[field] for field in grid.AREA if field in wanted}
 
@@ -280,14 +283,16 @@ class EditPlanner:
                 where = where if step is None or not where else {"after": step}
         return {child for child, match in known.items() if match.parent is not layer}
 
-    def _dropped(self, given: Element, layer: Layer) -> list[str]:
+    def _dropped(self, given: Element, layer: Layer, is_swapped: bool) -> list[str]:
         """The children that the read showed, and that the markup has nowhere."""
         if layer.id in self._unsaid:
             return []
         dropped = [child for child in layer.children if child.id in self._seen and child.id not in self._matched]
         if dropped and has_fixed_children(layer):
-            self._plan.warn(given.line, f"layers inside {layer.id} cannot be deleted, only hidden, and were kept.")
-            return []
+            if is_swapped or self._is_swapped(layer):
+                return []
+            hint = "Put it back. In an instance you can mark it hidden."
+            raise given.error(f"{dropped[0].id} cannot be deleted: the layers of {layer.id} are fixed.", hint)
         for child in dropped:
             self._refuse_unseen_loss(given, child)
         return [child.id for child in dropped]
