@@ -207,7 +207,8 @@ export async function holdsWithin(condition, milliseconds) {
 
 /**
  * @param {Journal} journal
- * @returns {{left: number, undone: number}} how many of its visible changes are in the file, and how many not
+ * @returns {{left: number, undone: number, all: number}} how many of its visible changes are in the file, and how many
+ * not; `all` is `left` with those that Figma's undo may leave
  */
 function countChanges({ touched, irreversibleAt }) {
   // Figma's undo need not bring back a value that was first read after a step with no opposite.
@@ -225,7 +226,7 @@ function countChanges({ touched, irreversibleAt }) {
       for (const name of visible) counts[now[name] === value.written[name] ? "left" : "undone"]++;
     }
   }
-  return sure.left + sure.undone ? sure : unsure;
+  return Object.assign({ all: sure.left + unsure.left }, sure.left + sure.undone ? sure : unsure);
 }
 
 /**
@@ -405,12 +406,13 @@ export async function popCall(call, journal) {
     return "Figma rejected a part of that, and the call may be several of its undo steps";
   // Pending edits would make Figma undo one step more.
   figma.commitUndo();
-  for (let { left } = before, selections = 0; left;) {
-    const [selected, had] = [selection(), left];
+  for (let counts = before, selections = 0; counts.left;) {
+    const [selected, had] = [selection(), counts];
+    const hasFewer = () => (counts = countChanges(journal)).left < had.left || counts.all < had.all;
     figma.triggerUndo();
-    await holdsWithin(() => (left = countChanges(journal).left) < had, undoTime && 3 * undoTime + 200);
-    const mayGoOn = left < had ? maySpanSteps : selection() !== selected && selections++ < MOST_SELECTION_STEPS;
-    if (left && !mayGoOn) throw unexpectedUndo(journal);
+    const isOwnStep = await holdsWithin(hasFewer, undoTime && 3 * undoTime + 200);
+    const mayGoOn = isOwnStep ? maySpanSteps : selection() !== selected && selections++ < MOST_SELECTION_STEPS;
+    if (counts.left && !mayGoOn) throw unexpectedUndo(journal);
   }
   noteWriter(null);
   usePage(figma.currentPage);

@@ -210,7 +210,8 @@ export async function journalLostPlaces(journal, mark) {
  */
 async function losesSize({ touched }, node, sides) {
   if (node.id[0] === "I") return !hasAutoLayout(node.parent) && Boolean(lockingInstance(node));
-  const instances = cachedType(node) === "COMPONENT" ? await node.getInstancesAsync().catch(() => []) : [];
+  const instances = cachedType(node) === "COMPONENT" ? await node.getInstancesAsync().catch(() => null) : [];
+  if (!instances) return true;
   const axes = SIZE_AXES.filter(([side]) => sides.includes(side));
   return instances.some((/** @type {any} */ each) =>
     axes.some(([side, field]) => (each[field] === "HUG" || touched.has(each.id)) && isOverridden(each, side, [each])),

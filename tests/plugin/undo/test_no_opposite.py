@@ -431,3 +431,19 @@ def test_a_rejected_trial_of_figmas_undo_leaves_no_throwaway_layer(live, scene, 
     live.rig.fail_at(nth)
     assert "Ctrl+Z" in live.error("figma_history", action="undo")["hint"]
     assert live.rig.dump() == before
+
+
+def test_a_call_of_two_undo_steps_is_undone_when_its_first_has_no_opposite(live, scene):
+    chip, instance = live.rig.person(
+        "const chip = figma.createComponent(), one = chip.createInstance(); one.opacity = 0.5; return [chip.id, one.id]"
+    )
+    live.rig.flush_events()
+    before = live.rig.dump()
+    commands = [
+        entry("reset_instance", nodeId=instance),
+        entry("set_component_property", component=chip, name="Shown", default=True),
+        entry("edit", nodeId=scene.row, set={"padding": 21}),
+    ]
+    live.call("figma_batch", commands=commands)
+    undo(live)
+    assert live.rig.dump() == before
