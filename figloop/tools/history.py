@@ -39,7 +39,7 @@ def _undo(context: Context, arguments: Arguments) -> Result:
         note = "That changed nothing, so the file is as it was. Undo again to reach the call before."
         return Result({"undone": undone, "note": note})
     if any("spared" in call for call in undone):
-        return Result({"undone": undone, "note": 'Someone changed what is in "spared" during the undo, so that stays.'})
+        return Result({"undone": undone, "note": 'Someone changed what is in "spared" meanwhile, so that stays.'})
     if any("overridden" in call for call in undone):
         note = 'In "overridden", old values are back as overrides, so they will not follow the main component.'
         return Result({"undone": undone, "note": note})

@@ -24,9 +24,11 @@ def state_of(dump):
     for kind in ("collections", "variables", "styles"):
         for asset in dump[kind]:
             state[asset["id"]] = {**asset, "type": kind, "parent": asset.get("variableCollectionId"), "children": []}
-    # Each property of a component, and a variable's value in each mode, comes and goes by itself.
+    # Each property of a component, each mode, and a variable's value in it, comes and goes by itself.
     for item in state.values():
-        for key in ("definitions", "valuesByMode"):
+        if item["type"] == "collections":
+            item["modes"] = {mode["modeId"]: mode["name"] for mode in item["modes"]}
+        for key in ("definitions", "valuesByMode", *["modes"] * (item["type"] == "collections")):
             item.update({f"{key} {name}": value for name, value in item.pop(key, {}).items()})
     return state
 
