@@ -11,6 +11,7 @@ import { isShapedByChildren, journalOwnGeometry } from "../undo/geometry.js";
 import { journalCreated, journalDelete, journalOf, journalTouch } from "../undo/journal.js";
 import { leavePage, showPage } from "../undo/pages.js";
 import { journalInSlot, journalPlaces, watchOverrides } from "../undo/places.js";
+import { journalSet } from "../undo/values.js";
 import { fillingOneWay } from "../set/layout.js";
 import { applyProps } from "../set/setter.js";
 import { boxesBeside } from "./build/place.js";
@@ -125,8 +126,7 @@ function putAtAbsolute(call, node, absolute) {
     columns.map(([x, y]) => (d * x - c * y) / determinant),
     columns.map(([x, y]) => (a * y - b * x) / determinant),
   ];
-  journalOwnGeometry(call, node);
-  node.relativeTransform = rows;
+  journalSet(call, node, "relativeTransform", rows);
 }
 
 /**

@@ -5,7 +5,7 @@ import { cachedType, isGone } from "../layers/things.js";
 import { GROUP_TYPE, ancestorsOf, idsOfLayers, unlessUnreadable } from "../layers/tree.js";
 import { constrainedCoordinates, isRelaidBy, readConstrained } from "./constraints.js";
 import { BOX_PROPERTY, isReportedAs, isUnexported, mayHaveChanged, mayShowAs } from "./fields.js";
-import { flowingGroupAround } from "./geometry.js";
+import { SIZING_PROPERTIES, flowingGroupAround } from "./geometry.js";
 import { runStylesOfExport } from "./fingerprints.js";
 import { MadeComparison, compareMade } from "./made.js";
 import { isOverridden } from "./overrides.js";
@@ -491,12 +491,13 @@ function leftAlone(value, property) {
     return property !== "textStyleId" && property in before && before[property] === written[property];
   }
   // These can change a size or a place and change it back.
-  const roundabout = SIDE_OF[property] === property ? /^layout/ : /^(layout|[xy]$)/;
+  const roundabout = SIDE_OF[property] === property ? /^layout/ : /^(layout|[xy]$|relativeTransform)/;
   const isRoundabout = [...touch.writes.keys()].some((write) => write === property || roundabout.test(write));
   if (name !== "geometry" || isRoundabout || !BOX_PROPERTY.test(property)) return false;
   // The journal measures it against the parent, so the same figure in another parent can be another size.
   if (touch.writes.has("parent") && constrainedCoordinates(touch.thing).includes(property)) return false;
   // Figma may report both sides of a size, or all of a transform, when one has changed.
-  const fields = SIDE_OF[property] === property ? ["width", "height"] : ["x", "y", "axes", "parent"];
+  const fields =
+    SIDE_OF[property] === property ? ["width", "height", ...SIZING_PROPERTIES] : ["x", "y", "axes", "parent"];
   return fields.every((field) => before[field] === written[field]);
 }

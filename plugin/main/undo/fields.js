@@ -18,6 +18,7 @@ const RESHAPING_WRITE = /parent|scale|vector|layoutMode/i;
 /** The fields that hold a text's words or their styles. */
 export const TEXT_FIELD =
   /^(runs|character|style|font|text(Case|Dec|Style)|letterSp|line[HTI]|list|paragraph|hyperlink|fill)/;
+const GRID_FIELD = /^grid(?!StyleId)/;
 export const BOX_PROPERTY = /^([xy]|width|height|rotation|relativeTransform)$/;
 
 /** What Figma reports for a write to a value, beside the value's own name. @type {Record<string, RegExp>} */
@@ -103,6 +104,7 @@ function isSpeltAlike(name) {
 export function mayShowAs(field, property) {
   if (field.split(" ")[0] === property || field === "created") return true;
   if (REPORTS_OF_FIELD[field]) return REPORTS_OF_FIELD[field].test(property);
+  if (GRID_FIELD.test(field)) return GRID_FIELD.test(property);
   if (field === "runs") return TEXT_FIELD.test(property) || property === "boundVariables";
   // A style or a variable can change nearly anything, and an export spells the rest in its own way.
   if (/^(styles|boundVariables)|StyleId$/.test(field)) return !/^(name|parent|[xy]|relativeTransform)$/.test(property);

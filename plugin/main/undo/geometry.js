@@ -4,14 +4,14 @@ import { copyOfFields, inHundredths } from "../core/plain.js";
 import { SIZE_AXES, TRACK_FIELDS, hasAutoLayout, isInFlow, sizingOf } from "../layers/auto-layout.js";
 import { enclosingComponent } from "../layers/components.js";
 import { SMALLEST_SIDE } from "../layers/properties.js";
-import { cachedType } from "../layers/things.js";
+import { cachedType, isGone } from "../layers/things.js";
 import { GROUP_TYPE } from "../layers/tree.js";
 import { isNewInCall, journalOf, journalTouch } from "./journal.js";
 import { unsteadyChildren } from "./steady.js";
 import { differingKeys, journalProperty, readFields, watchValue } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Edit } from "../layers/events.js" */
-/** @import { Touch } from "./journal.js" */
+/** @import { Journal, Touch } from "./journal.js" */
 /** @import { Fields } from "./values.js" */
 
 export const SIZING_PROPERTIES = [
@@ -221,7 +221,8 @@ export function journalOwnGeometry(call, node) {
   if ("layoutMode" in node && node.layoutMode === "GRID")
     for (const name of TRACK_FIELDS) journalProperty(call, node, name);
   const { old, value } = watchGeometry(call, touch);
-  value.keep = (other) => journalGeometry(other, node);
+  // A group's layers turn and move with it, so to restore them as well would do that twice.
+  value.keep = (other) => (isShapedByChildren(node) ? journalOwnGeometry : journalGeometry)(other, node);
   entries.push({ value, isPartial: true, reverse: (theirs) => restoreGeometry(node, old, theirs) });
 }
 
@@ -255,6 +256,20 @@ function membersOf(group) {
   return [].concat(
     ...group.children.map((/** @type {any} */ child) => (isShapedByChildren(child) ? membersOf(child) : [child])),
   );
+}
+
+/**
+ * A group's box also changes with its content, so only a layer in it shows whether it has been moved since.
+ * @param {Journal} journal of a call that has just ended, or been taken back
+ */
+export function recordAnchors({ touched }) {
+  for (const touch of touched.values()) {
+    let anchor = touch.thing;
+    if (!touch.values.has("geometry") || isGone(anchor) || !isShapedByChildren(anchor)) continue;
+    while (isShapedByChildren(anchor)) [anchor] = anchor.children;
+    const left = String(anchor.relativeTransform);
+    touch.isAnchored = () => !isGone(anchor) && String(anchor.relativeTransform) === left;
+  }
 }
 
 /**

@@ -8,6 +8,7 @@ import { conflictsOfUndo } from "./conflicts.js";
 import { recordConstrained } from "./constraints.js";
 import { changedFields } from "./fields.js";
 import { NOT_THE_NEWEST, noteWriter, popCall } from "./figma-undo.js";
+import { recordAnchors } from "./geometry.js";
 import { journalOf } from "./journal.js";
 import { recordOrders } from "./made.js";
 import { MOST_REMAINS_LISTED, rollBackTo, takeBack, valuesIn } from "./rollback.js";
@@ -47,6 +48,7 @@ export async function rememberWrites(journal) {
   if (RECENT_WRITERS.push(journal) > MOST_REMEMBERED_CALLS) RECENT_WRITERS.shift();
   for (const [id, { thing }] of journal.touched) announceWrite(id, thing, journal.agent);
   if (journal.isTakenBack) recordOrders(journal);
+  recordAnchors(journal);
   await recordConstrained(journal);
 }
 

@@ -37,6 +37,7 @@ import { readFields, reopenValue, watchValue, watchWiredLayers } from "./values.
  * @property {boolean} [isGone] it was gone when the call ended
  * @property {boolean} [isUsedUp] the call itself removed it
  * @property {Fields} [links] of a layer that the call used up, from `linksOf`
+ * @property {() => boolean} [isAnchored] of a group that the call placed: whether its first layer is still where it was left
  * @property {Array<{moment: number, clock: number, fields: Fields}>} [constrained] of a frame that the call resized,
  * from `readConstrained` at each pause and at the end
  */
@@ -424,15 +425,13 @@ export function journalConsuming(call, verb, things, run) {
   const older = things.filter((thing) => !isNewInCall(call, thing) || holdsOlderLayers(journal, thing));
   const irreversible = `${verb} ${older.slice(0, 5).map(thingLabel).join(", ")}`;
   for (const thing of things) touchWithin(call, thing);
-  const held = older.map((thing) =>
-    verb === "deleted" ? [] : [thing].concat("children" in thing ? thing.children : []),
-  );
+  // Figma will report the layers that are set free, or given to a new parent.
+  for (const thing of verb === "deleted" ? [] : older) {
+    for (const layer of [thing].concat("children" in thing ? thing.children : []))
+      unlessUnreadable(layer, () => watchGeometry(call, journalTouch(call, layer, "parent")));
+  }
   const value = run();
   if (older.length) addIrreversible(journal, irreversible);
-  // Figma will report the layers that have been set free, or given to a new parent.
-  for (const child of /** @type {SceneNode[]} */ ([]).concat(...held)) {
-    if (!isGone(child)) watchGeometry(call, journalTouch(call, child, "parent"));
-  }
   return value;
 }
 

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.support.oracle import state_of
 from tests.support.scene import (
     MISSING,
     draw_scene,
@@ -350,3 +351,12 @@ def test_an_edit_during_an_older_call_is_found_though_a_newer_one_moved_the_laye
     assert not interrupted(live, scene, "figma.createStar();", f"{star}.locked = true", "figma.createLine()").is_error
     live.command("append", nodeId=live.rig.person(f"return {star}.id"), parentId=scene.row)
     assert "locked" in refused_undo(live, count=2)
+
+
+@pytest.mark.parametrize("command", ["group", "union"])
+def test_a_new_group_and_its_rotation_are_undone_together(live, scene, command):
+    before = live.rig.dump()
+    group = live.command(command, nodeId=[scene.a, scene.d])["id"]
+    edit(live, group, rotation=14)
+    undo(live, count=2)
+    assert state_of(live.rig.dump()) == state_of(before)

@@ -19,6 +19,24 @@ def test_no_work_of_a_person_or_a_collaborator_is_lost(live, first, events):
     assert counts["calls undone"] and counts["edits by people"]
 
 
-@pytest.mark.parametrize("seed", [710080, 710580, 720370, 730545, 730850, 731115, 731150, 740275])
+@pytest.mark.parametrize(
+    "seed",
+    [
+        710080,
+        710580,
+        720370,
+        730545,
+        730850,
+        731115,
+        731150,
+        740275,
+        750370,
+        751015,
+        751170,
+        800635,
+        800705,
+        800995,
+    ],
+)
 def test_with_nobody_else_the_feed_lists_no_edit(live, seed):
     assert Sequence(live, seed, with_people=False).play()["calls"]

@@ -26,14 +26,12 @@ const WIRED_FIELDS = ["characters", "visible"];
 export class KnockOn {
   /**
    * @param {Map<string, Report>} reports
-   * @param {Set<number>} rearranging the deliveries in which a layer came, went or changed its parent
    * @param {number} since the time from which the reports were collected
    * @param {Claims} claims
    */
-  constructor(reports, rearranging, since, claims) {
+  constructor(reports, since, claims) {
     this.since = since;
     this.reports = reports;
-    this.rearranging = rearranging;
     this.claims = claims;
     /** @type {Map<string, boolean>} by a group's id, a coordinate and deliveries */
     this.movedWhole = new Map();
@@ -65,7 +63,11 @@ export class KnockOn {
     if ((isAfterResize && this.claims.isInPlace(node, name)) || this.claims.wasDerived(node.id, name)) return true;
     if (cachedType(node) === "CONNECTOR" || followsLayout(node, name) || this.followsVariable(node, name, deliveries))
       return true;
-    if (isShapedByChildren(node) && this.followsChildren(node, name, deliveries)) return true;
+    // A group takes its box from its layers, so it was edited only if they all were.
+    if (isShapedByChildren(node) && !deliveries.some((each) => this.changedAsWhole(node, name, [each]))) return true;
+    const [placed] = this.claims.valuesNamed(node.id, "geometry");
+    if (!early && SIDE_OF[name] !== name && placed && placed.touch.isAnchored && placed.touch.isAnchored()) return true;
+    if (this.formerGroupsOf(node).some((id) => this.cameWith(id, [name], deliveries))) return true;
     return this.followsParent(node, name, deliveries, Boolean(early)) || this.followsComponent(node, name);
   }
 
@@ -137,20 +139,16 @@ export class KnockOn {
   }
 
   /**
-   * Whether a group's box changed only because a layer in it did.
-   * @param {any} group
-   * @param {string} name
-   * @param {number[]} deliveries
+   * @param {any} node
+   * @returns {string[]} the ids of the groups that calls have moved with the layer, and then taken it out of
    */
-  followsChildren(group, name, deliveries) {
-    if (deliveries.some((delivery) => this.changedAsWhole(group, name, [delivery]))) return false;
-    /** @param {number} delivery */
-    const isCaused = (delivery) =>
-      this.rearranging.has(delivery) ||
-      group.children.some((/** @type {BaseNode} */ { id }) =>
-        this.cameWith(id, [...Object.keys(SIDE_OF), "rotation", "visible"], [delivery]),
-      );
-    return deliveries.every(isCaused);
+  formerGroupsOf(node) {
+    const geometryOf = (/** @type {string} */ id) => this.claims.valuesNamed(id, "geometry");
+    const isMovedGroup = (/** @type {string} */ id) =>
+      geometryOf(id).some(({ touch }) => touch.writes.has("resize") && isShapedByChildren(touch.thing));
+    return geometryOf(node.id)
+      .map(({ before }) => before.parent)
+      .filter((id) => id !== node.parent.id && isMovedGroup(id));
   }
 
   /**

@@ -40,15 +40,13 @@ const noReports = () => ({
   reports: new Map(),
   /** @type {Set<Journal>} the calls that may explain them, which undo may have forgotten by the time they are judged */
   journals: new Set(),
-  /** @type {Set<number>} the deliveries in which a layer came, went or changed its parent */
-  rearranging: new Set(),
 });
 let waiting = noReports();
 
 /** @param {Edit[]} edits one delivery */
 export function keepReports(edits) {
   const delivery = nextMoment();
-  const { reports, journals, rearranging } = waiting;
+  const { reports, journals } = waiting;
   for (const edit of edits) {
     const { id, kind, remote, properties } = edit;
     const key = reportKey(id, kind, remote);
@@ -68,7 +66,6 @@ export function keepReports(edits) {
     reports.delete(key);
     reports.set(key, report);
     for (const journal of writers) journals.add(journal);
-    if (kind !== "change" || properties.includes("parent")) rearranging.add(delivery);
   }
   for (const call of OPEN_TRANSACTIONS) journals.add(journalOf(call));
 }
@@ -78,11 +75,11 @@ export function keepReports(edits) {
  * @param {Call} call
  */
 export async function judgeReports(call) {
-  const { reports, journals, rearranging, since } = waiting;
+  const { reports, journals, since } = waiting;
   waiting = noReports();
   const forgotten = [...journals].filter((journal) => !RECENT_WRITERS.includes(journal));
   const claims = new Claims([...forgotten, ...RECENT_WRITERS], true);
-  const knockOn = new KnockOn(reports, rearranging, since, claims);
+  const knockOn = new KnockOn(reports, since, claims);
   // Reports come in no order, so a layer that is gone has its deletion last, and one that is there has none.
   const isDeletion = (/** @type {Report} */ { edit }) => edit.kind === "delete";
   const all = [...reports.values()];
