@@ -21,11 +21,12 @@ _ROLES = {
     "text": (("ALL_FILLS", "TEXT_FILL"), "text|foreground|fg|label|content|on"),
     "stroke": (("STROKE_COLOR",), "border|stroke|outline|divider"),
     "icon": (("ALL_FILLS", "SHAPE_FILL"), "icon"),
+    "shadow": (("EFFECT_COLOR",), "shadow|elevation"),
     "space": (("GAP",), "space|spacing|gap|padding|inset|margin|gutter"),
     "radius": (("CORNER_RADIUS",), "radius|radii|corner|corners|rounded"),
 }
 _NAMED_FOR = {role: re.compile(rf"(?<![a-z])({words})(?![a-z])") for role, (_, words) in _ROLES.items()}
-_COLOR_ROLES = ("fill", "text", "stroke", "icon")
+_COLOR_ROLES = ("fill", "text", "stroke", "icon", "shadow")
 
 Modes = tuple[tuple[str, str], ...]
 
@@ -103,7 +104,7 @@ class Palette:
         for rank, variable in self._ranked(role):
             value = self._system.resolve(variable, dict(modes))
             if isinstance(value, (Color, int, float)):
-                plain = _rounded(value) if isinstance(value, Color) else round(value, 2)
+                plain = rounded_color(value) if isinstance(value, Color) else round(value, 2)
                 tokens.append(
                     TokenValue(rank, variable.name, variable_reference(self._system.reference(variable)), plain)
                 )
@@ -182,13 +183,13 @@ def _paint_use(name: str, role: str, paints: tuple[Paint, ...], style: str | Non
         top = paints[-1]
         is_plain = len(paints) == 1 and top.type == "SOLID" and top.blend_mode == "NORMAL"
         variable = next((paint.variable for paint in paints if paint.variable), None)
-        color = _rounded(top.rgba)
+        color = rounded_color(top.rgba)
         yield LayerValue(
             name, role if is_plain else "", color if is_plain else None, variable, "PAINT", _paints_key(paints), style
         )
 
 
-def _rounded(color: Color) -> Color:
+def rounded_color(color: Color) -> Color:
     return Color(round(color.r * 255) / 255, round(color.g * 255) / 255, round(color.b * 255) / 255, round(color.a, 2))
 
 
@@ -196,8 +197,8 @@ def _paints_key(paints: tuple[Paint, ...]) -> Hashable:
     return tuple(
         (
             (paint.type, paint.visible, paint.blend_mode, paint.image, paint.scale_mode, repr(paint.raw)),
-            _rounded(paint.rgba),
-            tuple((round(stop.position, 2), _rounded(stop.color)) for stop in paint.stops),
+            rounded_color(paint.rgba),
+            tuple((round(stop.position, 2), rounded_color(stop.color)) for stop in paint.stops),
             tuple((round(x, 2), round(y, 2)) for x, y in paint.handles[:2]),
         )
         for paint in paints
@@ -206,7 +207,7 @@ def _paints_key(paints: tuple[Paint, ...]) -> Hashable:
 
 def _effects_key(effects: tuple[Effect, ...]) -> Hashable:
     return tuple(
-        (one.type, one.visible, one.radius, one.x, one.y, one.spread, _rounded(one.color), repr(one.raw))
+        (one.type, one.visible, one.radius, one.x, one.y, one.spread, rounded_color(one.color), repr(one.raw))
         for one in effects
     )
 

@@ -13,17 +13,8 @@ _NEEDS_NO_FONT = ("font", "color", "fill-style", "x", "y")
 
 
 def reconciled(findings: list[Finding]) -> list[Finding]:
-    # Binding a colour that is too faint would undo the fix for its contrast.
-    faint = [finding for finding in findings if finding.rule == "contrast"]
-    recolored = {(finding.layer, "color") for finding in faint}
-    recolored.update((layer, name) for finding in faint for layer, properties in finding.fix for name in properties)
-    kept = [
-        finding
-        for finding in findings
-        if not (finding.rule == "raw-value" and (finding.layer, finding.measured) in recolored)
-    ]
     return _with_largest_sizes(
-        [finding if _can_apply(finding) else finding._replace(fix=()) for finding in _without_inherited(kept)]
+        [finding if _can_apply(finding) else finding._replace(fix=()) for finding in _without_inherited(findings)]
     )
 
 

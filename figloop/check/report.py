@@ -69,7 +69,8 @@ def _entry(group: list[Finding], listed: int, fixed: int) -> dict[str, Any]:
         entry["moreLayers"] = len(members) - listed
     fixable = [findings for findings in members[:fixed] if any(finding.fix for finding in findings)]
     if fixable:
-        entry["fix"] = _commands(finding for findings in fixable for finding in findings)
+        command = "bind_matching" if first.rule == "raw-value" else "edit"
+        entry["fix"] = _commands(command, (finding for findings in fixable for finding in findings))
         if len(fixable) < len(members):
             entry["fixCovers"] = f"{len(fixable)} of {len(members)} layers"
     return entry
@@ -85,8 +86,8 @@ def _layer_entry(findings: list[Finding]) -> dict[str, str]:
     return entry
 
 
-def _commands(findings: Iterable[Finding]) -> list[dict[str, Any]]:
-    """One `edit` for all the layers that get the same properties."""
+def _commands(command: str, findings: Iterable[Finding]) -> list[dict[str, Any]]:
+    """One command for all the layers that get the same properties."""
     wanted: dict[Layer, dict[str, Any]] = {}
     for finding in findings:
         for layer, properties in finding.fix:
@@ -94,4 +95,4 @@ def _commands(findings: Iterable[Finding]) -> list[dict[str, Any]]:
     edits: dict[str, dict[str, Any]] = {}
     for layer, properties in wanted.items():
         edits.setdefault(compact(properties), {"nodeId": [], "set": properties})["nodeId"].append(layer.id)
-    return [{"command": "edit", "params": params} for params in edits.values()]
+    return [{"command": command, "params": params} for params in edits.values()]

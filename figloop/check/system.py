@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from figloop.check.findings import Change, Finding, excerpt, pixels
 from figloop.check.palette import LayerValue, Palette, uses
+from figloop.check.parts import parts_of
 from figloop.design.model import Color, Design, Layer
 from figloop.design.queries import is_inherited
 
@@ -13,12 +14,12 @@ _STYLE_PROPERTY = {"fill": "fill-style", "color": "fill-style", "stroke": "strok
 # By the first word of a property: how the fields that override it begin.
 _OVERRIDDEN_AS = {
     "fill": ("fills",),
-    "color": ("fills",),
+    "color": ("fills", "styledTextSegments", "characterStyleOverrides", "styleOverrideTable"),
     "stroke": ("strokes",),
     "effects": ("effects",),
     "gap": ("itemSpacing",),
     "padding": ("padding",),
-    "radius": ("cornerRadius", "topLeftRadius"),
+    "radius": ("cornerRadius", "rectangleCornerRadii", "topLeft", "topRight", "bottomLeft", "bottomRight"),
     "style": ("font", "lineHeight", "letterSpacing", "textStyleId"),
 }
 
@@ -28,14 +29,12 @@ def raw_values(design: Design, layers: Sequence[Layer], palette: Palette) -> Ite
         return
     checked = {layer.id for layer in layers}
     for layer in layers:
-        for use in uses(layer):
-            if use.variable or use.style:
-                continue
+        for use in dict.fromkeys(_unbound(layer, palette)):
             variable = palette.variable_for(layer, use)
             style = None if variable else palette.style_for(use)
             if variable:
                 value = use.value.hex if isinstance(use.value, Color) else pixels(float(str(use.value)))
-                message, fix = f"{value} is the value of {variable}.", {use.property: variable}
+                message, fix = f"{value} is the value of {variable}.", {use.property.partition("-")[0]: variable}
             elif style:
                 message = f'Raw values equal the {use.style_type.lower()} style "{style}".'
                 fix = {_STYLE_PROPERTY.get(use.property, "style"): style}
@@ -43,11 +42,25 @@ def raw_values(design: Design, layers: Sequence[Layer], palette: Palette) -> Ite
                 continue
             instance = _inherits_through(layer, use)
             if instance is None:
-                yield Finding("raw-value", "note", layer, message, use.property, (Change(layer, fix),))
+                # Figma recolours part of a text only once its fonts are loaded.
+                text = layer.text
+                lacks_font = text and text.missing_font and any(run.font.fills != text.font.fills for run in text.runs)
+                changes = () if lacks_font and use.property == "color" else (Change(layer, fix),)
+                yield Finding("raw-value", "note", layer, message, use.property, changes)
             elif instance.component not in checked:
                 # No fix, since binding the value here would make an override in every instance.
                 measured = f"{use.property} equals {variable or style}"
                 yield Finding("raw-value", "note", layer, _inherited_from(design, instance), measured, (), -1)
+
+
+def _unbound(layer: Layer, palette: Palette) -> Iterator[LayerValue]:
+    """The whole values that a token matches, and the parts of the others."""
+    matched = set()
+    for use in uses(layer):
+        if not (use.variable or use.style) and (palette.variable_for(layer, use) or palette.style_for(use)):
+            matched.add(use.property)
+            yield use
+    yield from (part for part in parts_of(layer) if not (part.variable or part.style or part.property in matched))
 
 
 def _inherits_through(layer: Layer, use: LayerValue) -> Layer | None:

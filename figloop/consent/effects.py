@@ -16,6 +16,7 @@ _ON_LAYERS = {
     "reset_instance": (Rank.DESTROYS, "Removes all overrides of {}"),
     "create_component": (Rank.CHANGES, "Makes a component of {}"),
     "combine_variants": (Rank.CHANGES, "Makes a set of variants of {}"),
+    "bind_matching": (Rank.CHANGES, "Binds variables or styles to the equal values of {}"),
     "reorder": (Rank.CHANGES, "Reorders {}"),
     "group": (Rank.CHANGES, "Groups {}"),
     "union": (Rank.CHANGES, "Makes a union of {}"),

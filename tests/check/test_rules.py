@@ -233,7 +233,8 @@ def test_tokens_are_compared_in_the_layers_mode():
 
 def test_a_contrast_fix_prefers_a_text_token():
     system = tokens(text_faint=["aaaaaa"], text_muted=["666666"], border_strong=["757575"])
-    assert only(screen(text(fill="aaaaaa")), system).fix[0].properties == {"color": "$text/muted"}
+    fixes = {one.rule: one.fix[0].properties for one in outcome(screen(text(fill="aaaaaa")), system).findings}
+    assert fixes == {"contrast": {"color": "$text/muted"}, "raw-value": {"color": "$text/faint"}}
 
 
 def test_a_contrast_fix_stays_in_the_group_of_the_bound_token():

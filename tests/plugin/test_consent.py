@@ -153,6 +153,7 @@ def test_every_writing_command_has_words_of_its_own(live):
             {"component": "Chip", "name": "On", "type": "boolean", "default": True},
             "Sets up the property “On” of “Chip”.",
         ),
+        "bind_matching": ({"nodeId": logo, "set": {"fill": "$v"}}, "to the equal values of “Logo”."),
         "import_by_key": ({"key": "a" * 40}, "from a library"),
         "build": ({"markup": "<text>Hi</text>"}, "Adds “Hi”."),
         "edit": ({"nodeId": logo, "set": {"visible": False}}, "Hides “Logo”."),

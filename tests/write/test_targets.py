@@ -124,7 +124,7 @@ AIMED = [row for row in (*TOOLS.values(), *COMMANDS.values()) if any(param.name 
     "row", [row for row in AIMED if "place_image" not in row.name and "find" not in row.name], ids=lambda row: row.name
 )
 def test_an_empty_target_is_never_the_selection(live, selected, row):
-    needed = {"parentId": selected, "index": 0, "reactions": [], "map": {"a": "b"}}
+    needed = {"parentId": selected, "index": 0, "reactions": [], "map": {"a": "b"}, "set": {"fill": "$a"}}
     params = {param.name: needed[param.name] for param in row.params if param.required and param.name != "nodeId"}
     params.update({"set": {"opacity": 0.5}} if "edit" in row.name else {"name": "x"} if row.name == "rename" else {})
     for target in EMPTY_TARGETS:

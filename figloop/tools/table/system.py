@@ -113,6 +113,21 @@ COMMANDS: tuple[Command, ...] = (
         prepare="figloop.tokens.commands:prepare_style",
     ),
     Command(
+        "bind_matching",
+        "Bind variables or styles where layers already have their values, in words of a text, gradients and shadows "
+        "too. Nothing looks different. figma_check's raw-value gives these commands.",
+        (
+            *TARGETS,
+            Param(
+                "set",
+                "object",
+                "a variable for fill, color, stroke, effects, radius, gap or padding; a style for style, fill-style, "
+                "stroke-style or effect-style",
+                required=True,
+            ),
+        ),
+    ),
+    Command(
         "import_tokens",
         "Bring DTCG, Tokens Studio, Style Dictionary or CSS tokens into variables and styles, updating in place.",
         (

@@ -1,0 +1,179 @@
+// The command bind_matching, which binds a variable or a style only where a layer already has its value.
+// The values are compared here, as they are written, so a fix from an earlier check keeps what the person has changed.
+
+import { defineOp, opError } from "../core/ops.js";
+import { shouldYield, yieldToEditor } from "../core/pauses.js";
+import { firstOf } from "../core/plain.js";
+import { STYLE_SLOTS } from "../layers/properties.js";
+import { findStyle, findVariable } from "../lookup/catalogues.js";
+import { fontsOfText, loadFontsIfPresent } from "../lookup/fonts.js";
+import { setProperties } from "../set/setter.js";
+import { hasPaintedRanges } from "../set/text.js";
+import { MIXED_PARTS, STYLE_BEHIND } from "../undo/values.js";
+import { commandTargets } from "./targets.js";
+/** @import { Call } from "../core/ops.js" */
+/** @import { Props } from "../layers/properties.js" */
+
+/** @typedef {(node: any) => Props | null} Binder what to set on a layer; null if nothing there has the value */
+
+/** @type {Record<string, string>} */
+const BOUND_COLORS = { fill: "fills", color: "fills", stroke: "strokes", effects: "effects" };
+/** @type {Record<string, string>} */
+const BOUND_STYLES = {
+  style: "textStyle",
+  "fill-style": "fillStyle",
+  "stroke-style": "strokeStyle",
+  "effect-style": "effectStyle",
+};
+/** @type {Record<string, (node: any) => string[]>} */
+const BOUND_NUMBERS = {
+  radius: (node) => ("topLeftRadius" in node ? MIXED_PARTS.cornerRadius : ["cornerRadius"]),
+  padding: () => ["paddingTop", "paddingRight", "paddingBottom", "paddingLeft"],
+  gap: (node) =>
+    node.layoutMode === "GRID"
+      ? ["gridRowGap", "gridColumnGap"]
+      : ["itemSpacing"].concat(node.layoutWrap === "WRAP" ? ["counterAxisSpacing"] : []),
+};
+const TEXT_STYLE_VALUES = "fontSize lineHeight letterSpacing textCase textDecoration paragraphSpacing".split(" ");
+const LISTED_BY_BIND = 20;
+const NOT_COMPARED = ["boundVariables", "showShadowBehindNode"];
+
+defineOp("bind_matching", "write", async (params, call) => {
+  const binders = [];
+  for (const [name, token] of Object.entries(params.set || {})) binders.push(await binderOf(name, token, call));
+  if (!binders.length) throw opError("BAD_ARGUMENT", "set is empty.", 'Such as {"fill": "$brand"}.');
+  const nodes = await commandTargets(params, call);
+  const unmatched = [];
+  const notes = [];
+  for (const [at, node] of nodes.entries()) {
+    // Before the comparison, because the person may edit while a font loads.
+    if (node.type === "TEXT") await loadFontsIfPresent(fontsOfText(node));
+    let isBound = false;
+    for (const binder of binders) {
+      const props = binder(node);
+      if (props) notes.push(...(await setProperties(node, props, call)).map((note) => `${node.id}: ${note}`));
+      isBound = isBound || Boolean(props);
+    }
+    if (!isBound) unmatched.push(node.id);
+    if (shouldYield(call)) await yieldToEditor(call, at, nodes.length);
+  }
+  /** @type {Props} */
+  const result = { bound: nodes.length - unmatched.length };
+  if (unmatched.length) {
+    result.unmatched = firstOf(unmatched, LISTED_BY_BIND);
+    notes.unshift("The unmatched layers were left alone: they have other values, or are bound already.");
+  }
+  return Object.assign(result, notes.length ? { notes: firstOf(notes, LISTED_BY_BIND) } : {});
+});
+
+/**
+ * @param {string} name a property, as markup spells it
+ * @param {any} token
+ * @param {Call} call
+ * @returns {Promise<Binder>}
+ */
+async function binderOf(name, token, call) {
+  const names = Object.keys(Object.assign({}, BOUND_COLORS, BOUND_NUMBERS, BOUND_STYLES));
+  if (!names.includes(name) || typeof token !== "string") {
+    const hint = `Give the name of a variable or a style for any of: ${names.join(", ")}.`;
+    throw opError("BAD_ARGUMENT", `bind_matching cannot bind ${name} to ${JSON.stringify(token)}.`, hint);
+  }
+  const slot = BOUND_STYLES[name];
+  if (slot) {
+    const style = await findStyle(token, STYLE_SLOTS[slot].type, call);
+    return (node) => (looksLikeStyle(node, slot, style) ? { [slot]: style.id } : null);
+  }
+  const variable = await findVariable(token, call);
+  const type = BOUND_COLORS[name] ? "COLOR" : "FLOAT";
+  if (variable.resolvedType !== type) {
+    const message = `The variable "${variable.name}" holds a ${variable.resolvedType}, and ${name} needs a ${type}.`;
+    throw opError("WRONG_TYPE", message, "figma_tokens lists this file's variables.");
+  }
+  if (type === "FLOAT") return (node) => numberBindings(node, BOUND_NUMBERS[name](node), variable);
+  return (node) => {
+    const isOtherUse = BOUND_COLORS[name] === "fills" && (name === "color") !== (node.type === "TEXT");
+    return isOtherUse ? null : colorBindings(node, BOUND_COLORS[name], variable);
+  };
+}
+
+/**
+ * Compares as figma_check does: colours as their hex codes, and other numbers to a hundredth.
+ * @param {any} value
+ * @param {any} wanted may have fewer members
+ * @param {string} [member]
+ * @returns {boolean}
+ */
+function looksSame(value, wanted, member = "") {
+  const steps = /^[rgb]$/.test(member) ? 255 : 100;
+  if (typeof value === "number") return Math.round(value * steps) === Math.round(wanted * steps);
+  if (!value || !wanted || typeof value !== "object") return value === wanted;
+  if (member === "letterSpacing" && !value.value && !wanted.value) return true; // in any unit
+  return (
+    value.length === wanted.length &&
+    Object.keys(wanted).every((key) => NOT_COMPARED.includes(key) || looksSame(value[key], wanted[key], key))
+  );
+}
+
+/**
+ * @param {any} node
+ * @param {string} slot
+ * @param {any} style
+ */
+function looksLikeStyle(node, slot, style) {
+  const { field, values } = STYLE_SLOTS[slot];
+  if (node[field] !== "") return false;
+  if (values) return looksSame(node[values], style.paints || style.effects);
+  return (
+    looksSame(node.fontName, { family: style.fontName.family, style: style.fontName.style }) &&
+    TEXT_STYLE_VALUES.every((name) => looksSame(node[name], style[name], name))
+  );
+}
+
+/**
+ * @param {any} node
+ * @param {string[]} fields
+ * @param {Variable} variable
+ * @returns {Props | null}
+ */
+function numberBindings(node, fields, variable) {
+  const bound = node.boundVariables || {};
+  const matching = fields.filter(
+    (field) => field in node && !bound[field] && looksSame(node[field], variable.resolveForConsumer(node).value),
+  );
+  return matching.length
+    ? Object.assign({}, ...matching.map((field) => ({ [field]: { variable: variable.id } })))
+    : null;
+}
+
+/**
+ * @param {any} node
+ * @param {string} field fills, strokes or effects
+ * @param {Variable} variable
+ * @returns {Props | null}
+ */
+function colorBindings(node, field, variable) {
+  if (!node[field]) return null;
+  const wanted = Object.assign({ a: 1 }, variable.resolveForConsumer(node).value);
+  /** @type {(items: readonly any[]) => any[] | null} of paints, gradient stops or effects */
+  const withVariable = (items) => {
+    const made = items.map((item) => {
+      const gradientStops = item.gradientStops && withVariable(item.gradientStops);
+      if (gradientStops) return Object.assign({}, item, { gradientStops });
+      const isRaw = item.color && !(item.boundVariables && item.boundVariables.color);
+      if (!isRaw || !looksSame(Object.assign({ a: item.opacity }, item.color), wanted)) return item;
+      const bound = Object.assign({}, item, { color: { variable: variable.id } });
+      delete bound.opacity; // the variable brings it
+      return bound;
+    });
+    return made.some((item, at) => item !== items[at]) ? made : null;
+  };
+  if (node.type === "TEXT" && field === "fills" && hasPaintedRanges(node)) {
+    const ranges = /** @type {TextNode} */ (node)
+      .getStyledTextSegments(["fills", "fillStyleId"])
+      .map(({ start, end, fills, fillStyleId }) => ({ start, end, fills: !fillStyleId && withVariable(fills) }))
+      .filter(({ fills }) => fills);
+    return ranges.length && !node.hasMissingFont ? { ranges } : null;
+  }
+  const bound = !node[STYLE_BEHIND[field][0]] && withVariable(node[field]);
+  return bound ? { [field]: bound } : null;
+}
