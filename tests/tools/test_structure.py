@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.building import build, design_system, value
+from tests.support.building import assert_all_or_nothing, build, design_system, fields, value
 from tests.support.scene import child_names, draw_scene, entry, look
 
 
@@ -43,6 +43,8 @@ def test_a_moved_layer_keeps_its_numbers_or_its_place(live, scene):
         ("d", {"to": "forward"}, "abcd"),
         ("c", {"to": "backward"}, "acbd"),
         ("ab", {"to": "forward"}, "cabd"),
+        ("ac", {"to": "forward"}, "badc"),
+        ("ad", {"to": "backward"}, "abdc"),
     ],
 )
 @pytest.mark.parametrize("insert_index", ["before", "after"])
@@ -65,6 +67,38 @@ def test_clone(live, scene):
     assert "ignored" in live.command("clone", nodeId=scene.label, offsetX=5)["notes"][0]
     assert len(live.command("clone", selector="[name=first]", parentId=scene.board)) == 3
     assert child_names(live, scene.board)[-1] == "first"
+
+
+def test_the_clone_of_an_absolute_layer_stays_out_of_the_flow(live):
+    made = build(live, "<row><rect name=Badge position=absolute x=5 y=6 size=9/><rect size=20/></row>")
+    assert_all_or_nothing(live, "figma_batch", commands=[entry("clone", nodeId=made["names"]["Badge"], offsetX=3)])
+    found = fields(live, made["id"], "width height children[1].layoutPositioning children[1].x children[1].y")
+    assert found == [20, 20, "ABSOLUTE", 8, 6]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "return helpers.createText('Hi', {parent: SLOT, name: 'New', width: 'fill'})",
+        "return helpers.createAutoLayout('row', {parent: SLOT, name: 'New', width: 'fill'})",
+        "return helpers.command('place_image', {parentId: SLOT, name: 'New', svg: SVG})",
+    ],
+)
+def test_a_new_layer_goes_into_the_slot_of_an_instance(live, code):
+    made = build(live, "<component name=Holder column><slot column width=90/></component><instance of=Holder/>")
+    svg = "<svg viewBox='0 0 90 9' width='90' height='9'><path d='M0 0H90V9Z'/></svg>"
+    before = live.rig.dump()
+    live.call("figma_eval", code=f"const [SLOT, SVG] = ['{made['ids'][1]}/0', `{svg}`]; {code}")
+    assert value(live, made["ids"][1], "n.children[0].children.map((c) => [c.name, c.width])") == [["New", 90]]
+    live.call("figma_history", action="undo")
+    assert live.rig.dump() == before
+
+
+def test_a_layer_that_a_script_moves_from_a_column_to_a_row_fills_the_same_side(live):
+    markup = "<column width=200><rect name=Bar width=fill height=10/></column><row name=Row width=300 height=99/>"
+    names = build(live, markup)["names"]
+    assert_all_or_nothing(live, "figma_eval", code=f"await helpers.set('{names['Bar']}', {{parent: '{names['Row']}'}})")
+    assert fields(live, names["Bar"], "width height") == [300, 10]
 
 
 def test_a_name_comes_from_text_that_shows(live):

@@ -6,11 +6,12 @@ import { hasAutoLayout, isInFlow, sizingOf } from "../layers/auto-layout.js";
 import { thingLabel } from "../layers/things.js";
 import { imageFromBytes } from "../lookup/images.js";
 import { isShapedByChildren } from "../undo/geometry.js";
-import { journalCreated, journalTouch } from "../undo/journal.js";
+import { journalCreated } from "../undo/journal.js";
 import { journalSet } from "../undo/values.js";
 import { valueHolds } from "../set/check.js";
 import { setProperties } from "../set/setter.js";
 import { placeInFreeSpace } from "./build/place.js";
+import { moveLayers } from "./structure.js";
 import { commandParent, commandTargets, layersResult } from "./targets.js";
 /** @import { Call } from "../core/ops.js" */
 
@@ -56,7 +57,7 @@ async function placeImage(params, call) {
   const layer = journalCreated(call, figma.createRectangle());
   layer.fills = [paint];
   layer.resize(...placedSize(params, { width, height }, widthAvailableIn(parent)));
-  return Object.assign(attachPlacedImage(layer, parent, params, call), { image, imageHash: hash });
+  return Object.assign(await attachPlacedImage(layer, parent, params, call), { image, imageHash: hash });
 }
 
 /**
@@ -103,15 +104,14 @@ function placedSize(wanted, natural, maxWidth) {
 }
 
 /**
- * @param {any} layer
+ * @param {any} made
  * @param {any} parent
  * @param {PlaceImageParams} params
  * @param {Call} call
  */
-function attachPlacedImage(layer, parent, { name, x, y, notes = [] }, call) {
-  if (name) layer.name = name;
-  journalTouch(call, parent, "children");
-  parent.appendChild(layer);
+async function attachPlacedImage(made, parent, { name, x, y, notes = [] }, call) {
+  if (name) made.name = name;
+  const [layer] = await moveLayers(call, [made], parent);
   const hasPosition = x !== undefined || y !== undefined;
   if (hasPosition && isInFlow(layer)) notes.push("x and y were ignored, since auto layout places it");
   if (!isInFlow(layer)) Object.assign(layer, { x: x || 0, y: y || 0 });

@@ -7,7 +7,7 @@ import { layerSummary } from "../layers/nodes.js";
 import { pendingDeletesOf, remainingChildren } from "../layers/pending-deletes.js";
 import { thingLabel } from "../layers/things.js";
 import { ancestorsOf, idsOfLayers, inStackingOrder, indexFinder, outermostOf } from "../layers/tree.js";
-import { isShapedByChildren, journalOwnGeometry } from "../undo/geometry.js";
+import { isShapedByChildren } from "../undo/geometry.js";
 import { journalCreated, journalDelete, journalOf, journalTouch } from "../undo/journal.js";
 import { leavePage, showPage } from "../undo/pages.js";
 import { journalInSlot, journalPlaces, watchOverrides } from "../undo/places.js";
@@ -53,16 +53,18 @@ function fillsToKeep(nodes, parent) {
  * @param {Call} call
  * @param {any[]} nodes
  * @param {any} parent
- * @param {number | undefined} index among the other children; the end by default
+ * @param {number} [index] among the other children; the end by default
  * @returns {Promise<any[]>} the layers, by the handles that they have now
  */
-async function moveLayers(call, nodes, parent, index) {
+export async function moveLayers(call, nodes, parent, index) {
   const ids = new Set(nodes.map((node) => node.id));
   if ([parent, ...ancestorsOf(parent)].some(({ id }) => ids.has(id))) {
     throw opError("BAD_PARENT", `${thingLabel(parent)} cannot go inside itself.`, "Choose another parent.");
   }
   await loadFontsWithin(nodes);
-  const children = /** @type {BaseNode[]} */ (parent.children);
+  // A script may append thousands of layers one by one, so the children are listed only where their order matters.
+  const isArriving = index === undefined && nodes.some((node) => node.parent.id !== parent.id);
+  const children = /** @type {BaseNode[]} */ (isArriving ? [] : parent.children);
   const others = children.filter(({ id }) => !ids.has(id));
   // The index does not count the layers that wait to be deleted.
   const remaining = others.filter((node) => !pendingDeletesOf(call).has(node.id));
@@ -144,6 +146,21 @@ function liesOutside(node, parent) {
 defineOp("append", "write", reparentLayers);
 defineOp("insert", "write", reparentLayers);
 
+/**
+ * @param {SceneNode[]} siblings bottom first
+ * @param {string[]} ids of all their parent's children
+ * @returns {SceneNode[][]} split wherever another layer lies between two of them
+ */
+function adjacentBlocks(siblings, ids) {
+  /** @type {SceneNode[][]} */
+  const blocks = [];
+  siblings.forEach((node, at) => {
+    if (at && ids[ids.indexOf(node.id) - 1] === siblings[at - 1].id) blocks[blocks.length - 1].push(node);
+    else blocks.push([node]);
+  });
+  return blocks;
+}
+
 defineOp("reorder", "write", async (params, call) => {
   if ((params.index === undefined) === (params.to === undefined)) {
     throw opError("BAD_ARGUMENT", "reorder needs either index or to.", "Give one of them.");
@@ -158,16 +175,13 @@ defineOp("reorder", "write", async (params, call) => {
   }
   for (const [parent, siblings] of byParent) {
     const remaining = idsOfLayers(remainingChildren(call, parent));
-    const last = remaining.length - siblings.length;
-    const [lowest, highest] = [siblings[0], siblings[siblings.length - 1]].map(({ id }) => remaining.indexOf(id));
-    /** @type {Record<string, number>} */
-    const places = {
-      front: last,
-      back: 0,
-      forward: Math.min(highest - siblings.length + 2, last),
-      backward: Math.max(lowest - 1, 0),
-    };
-    await moveLayers(call, siblings, parent, params.to === undefined ? params.index : places[params.to]);
+    const isOneStep = params.to === "forward" || params.to === "backward";
+    for (const block of isOneStep ? adjacentBlocks(siblings, remaining) : [siblings]) {
+      const [first, last] = [remaining.indexOf(block[0].id), remaining.length - block.length];
+      /** @type {Record<string, number>} */
+      const places = { front: last, back: 0, forward: Math.min(first + 1, last), backward: Math.max(first - 1, 0) };
+      await moveLayers(call, block, parent, params.to === undefined ? params.index : places[params.to]);
+    }
   }
   return layersResult(nodes);
 });
@@ -201,6 +215,10 @@ defineOp("clone", "write", async (params, call) => {
     for (const { sizes } of destination ? fillsToKeep([original], parent) : [])
       await applyProps(copy, sizes, call, false);
     if (!destination) parent.insertChild(above, copy);
+    if (hasAutoLayout(parent) && hasAutoLayout(original.parent) && !isInFlow(original)) {
+      // Figma may make a clone on the page, where no layer is absolute.
+      copy.layoutPositioning = "ABSOLUTE";
+    }
     // The deck places its slides.
     if (!isInFlow(copy) && copy.type !== "SLIDE") {
       copy.x = original.x + (hasOffset || destination ? params.offsetX || 0 : original.width + CLONE_GAP);

@@ -3,15 +3,14 @@
 import { askUi, defineHelper, opError, reportOf } from "../../core/ops.js";
 import { resolveNode } from "../../layers/nodes.js";
 import { thingLabel } from "../../layers/things.js";
-import { fontsBelow, loadFontsIfPresent } from "../../lookup/fonts.js";
-import { journalCreated, journalTouch } from "../../undo/journal.js";
-import { journalPlaces } from "../../undo/places.js";
+import { journalCreated } from "../../undo/journal.js";
 import { settleWrite } from "../../set/check.js";
 import { casesFor } from "../../set/choices.js";
 import { applyProps } from "../../set/setter.js";
 import { resolveProps } from "../../set/values.js";
 import { warnScript } from "./script.js";
 import { isThing } from "./proxies.js";
+import { moveLayers } from "../structure.js";
 import { referenceFrom } from "../variables.js";
 /** @import { Call } from "../../core/ops.js" */
 /** @import { Props } from "../../layers/properties.js" */
@@ -94,20 +93,14 @@ function layerFromScript(target) {
  * @param {Props} [own] Plugin API fields that the helper sets
  */
 export async function setFromScript(target, given, call, own) {
-  const node = await layerFromScript(target);
+  let node = await layerFromScript(target);
   /** @type {Props[]} */
   const [fields, properties] = [{}, {}];
   for (const [name, value] of Object.entries(given || {})) {
     if (name !== "parent" && value !== undefined) (isFigmaValue(node, name, value) ? fields : properties)[name] = value;
   }
   const read = await readByServer("layer", properties, call);
-  if (given && given.parent) {
-    const parent = await layerFromScript(given.parent);
-    await loadFontsIfPresent(fontsBelow(node));
-    journalPlaces(call, [node]);
-    journalTouch(call, parent, "children");
-    parent.appendChild(node);
-  }
+  if (given && given.parent) [node] = await moveLayers(call, [node], await layerFromScript(given.parent));
   const props = await resolveProps(Object.assign({}, own, read, fields), call);
   const write = await applyProps(node, props, call, false);
   settleWrite(write, new Set());
