@@ -297,20 +297,28 @@ def test_new_words_keep_the_style_of_an_underline(live):
     assert runs(live, text, "textDecorationStyle") == [["Other ", "SOLID"], ["words", "WAVY"]]
 
 
-def test_a_group_that_cannot_fill_names_the_layer_that_hugs_in_it(live):
+def test_a_group_fills_with_the_frame_that_hugged_in_it(live):
     made = live.call("figma_build", markup="<row height=300><column name=Card><rect/></column></row>").json
     card = made["names"]["Card"]
     group = live.command("group", nodeId=card)["id"]
-    assert f'its height follows "Card" ({card})' in edit(live, group, {"height": "fill"})["warnings"][0]
-    live.command("ungroup", nodeId=group)
-    edit(live, card, {"height": "fill"})
-    assert live.eval(f"return (await figma.getNodeByIdAsync('{card}')).height") == 300
+    before = live.rig.dump()
+    assert "warnings" not in edit(live, group, {"height": "fill"})
+    assert live.rig.person(f"return (await figma.getNodeByIdAsync('{card}')).height") == 300
+    live.call("figma_history", action="undo")
+    assert live.rig.dump() == before
 
 
-def test_a_swap_quotes_the_words_that_figma_drops(live):
+def test_a_swap_that_would_drop_words_is_refused_until_they_are_reset(live):
     markup = (
         "<component name=Named row><text name=Title>Title</text></component><component name=Bare><rect/></component>"
     )
+    markup += "<component name=Alike column><text name=Title>Other</text></component>"
     names = live.call("figma_build", markup=markup + "<instance name=Used of=Named/>").json["names"]
-    edit(live, names["Used"] + "/Title", {"text": "Why stars die"})
-    assert 'the lost words are "Why stars die"' in edit(live, names["Used"], {"of": "Bare"})["warnings"][0]
+    used = names["Used"]
+    edit(live, used + "/Title", {"text": "Why stars die"})
+    edit(live, used, {"of": "Alike"})
+    before = live.rig.dump()
+    assert "Why stars die" in live.error("figma_edit", nodeId=used, set={"of": "Bare"})["message"]
+    assert live.rig.dump() == before
+    live.command("reset_instance", nodeId=used)
+    edit(live, used, {"of": "Bare"})

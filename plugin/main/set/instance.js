@@ -7,6 +7,7 @@ import { thingLabel } from "../layers/things.js";
 import { variantPairs } from "../lookup/catalogues.js";
 import { fontsBelow, loadFontsIfPresent } from "../lookup/fonts.js";
 import { journalIrreversible } from "../undo/journal.js";
+import { overridesOf } from "../undo/overrides.js";
 import { journalSwap } from "../undo/swaps.js";
 import { journalProperty, journalReversal } from "../undo/values.js";
 import { addDefinition, editDefinition } from "./definitions.js";
@@ -18,12 +19,14 @@ import { resolveProps, variableOrFallback } from "./values.js";
 /** @type {Record<string, ComponentPropertyType>} */
 const REFERENCE_TYPES = { characters: "TEXT", visible: "BOOLEAN", mainComponent: "INSTANCE_SWAP" };
 const VARIANTS_LISTED = 12;
+const WORDS_LISTED = 10;
 
 /** @type {AsyncWriter} */
 export async function writeSwap({ node, props, call, isNew, notes }) {
   const old = await node.getMainComponentAsync();
   if (old && old.id === props.component.id) return;
   await loadFontsIfPresent(fontsBelow(node).concat(fontsBelow(props.component)));
+  if (!isNew) refuseLosingWords(node, old, props.component);
   const swap = () => {
     if (!isNew && old) journalReversal(call, node, () => node.swapComponent(old));
     else if (!isNew) journalIrreversible(call, `swapped ${thingLabel(node)}`, [node]);
@@ -31,6 +34,30 @@ export async function writeSwap({ node, props, call, isNew, notes }) {
   };
   if (isNew) swap();
   else journalSwap(call, node, swap, notes);
+}
+
+/**
+ * Figma carries an override over to the layer of the same name, and drops it if there is none.
+ * @param {InstanceNode} instance
+ * @param {ComponentNode | null} old
+ * @param {ComponentNode} component
+ */
+function refuseLosingWords(instance, old, component) {
+  const overrides = overridesOf(instance);
+  const textsIn = (/** @type {any} */ holder) =>
+    /** @type {TextNode[]} */ (holder ? holder.findAllWithCriteria({ types: ["TEXT"] }) : []);
+  const names = textsIn(component).map((text) => text.name);
+  // A text that nobody has named is called after its words, so its name in the old component counts too.
+  const carried = textsIn(old).filter((text) => names.includes(text.name));
+  const isCarried = (/** @type {TextNode} */ text) =>
+    names.includes(text.name) || carried.some(({ id }) => text.id.endsWith(";" + id.replace(/^I/, "")));
+  const lost = textsIn(instance)
+    .filter((text) => overrides.includes(`${text.id} characters`) && text.characters && !isCarried(text))
+    .map((text) => `${JSON.stringify(text.characters.slice(0, 200))} in "${text.name}"`);
+  if (!lost.length) return;
+  const words = firstOf(lost, WORDS_LISTED).join(", ");
+  const message = `${thingLabel(instance)} would lose ${words}: ${thingLabel(component)} has no text of that name.`;
+  throw opError("IN_USE", message, "To give the words up, run reset_instance first. Write them again after the swap.");
 }
 
 /**

@@ -140,8 +140,23 @@ export function writeSize(write) {
     node.resize(width, type === "LINE" ? 0 : height);
   }
   if (type === "TEXT") writeAutoResize(write, across, down, resizes);
+  if (type === "GROUP") stopHuggingInside(write);
   writeSizing(write, SIZE_AXES[0], across, resizes);
   writeSizing(write, SIZE_AXES[1], down, resizes);
+}
+
+/**
+ * A group is only as large as its layers, so it cannot fill while the one frame in it hugs.
+ * @param {Write} write
+ */
+function stopHuggingInside(write) {
+  const [inner, other] = write.node.children;
+  for (const [, field] of inner && !other && hasAutoLayout(inner) ? SIZE_AXES : []) {
+    if (write.props[field] !== "FILL" || sizingOf(inner, field) !== "HUG") continue;
+    const isNew = isNewInCall(write.call, inner);
+    const fixed = { node: inner, type: inner.type, props: { [field]: "FIXED" }, isNew, isFresh: false };
+    writeSize(Object.assign({}, write, fixed), field);
+  }
 }
 
 /**
