@@ -169,6 +169,22 @@ def test_a_sidebar_follows_the_content_down(live, holder):
     assert (side["y"], title["y"]) == (page["y"], page["y"] + 36)
 
 
+@pytest.mark.parametrize("holder", ["%s", "<group>%s</group>"])
+def test_the_foot_of_a_sidebar_stays_at_its_bottom(live, holder):
+    top = "<text name=Logo x=24 y=28>Logo</text><text x=24 y=96>Home</text><text x=24 y=126>Bills</text>"
+    side = f"<rect width=220 height=800 fill=#123/>{top}<text name=Account x=24 y=760>Account</text>"
+    content = "<text name=Title x=260 y=36>Invoice</text><rect x=260 y=90 width=700 height=710 fill=#eee/>"
+    markup = f"<frame name=Page width=1000 height=800>{holder % side}{content}</frame>"
+    names = live.call("figma_build", markup=markup).json["names"]
+    root = names["Page"]
+    convert_and_undo(live, root)
+    live.command("auto_layout", nodeId=root)
+    for name in ("Logo", "Title"):
+        live.call("figma_edit", nodeId=names[name], set={"text": "One\nTwo\nThree"})
+        page, account = (boxes(live, root)[names[name]] for name in ("Page", "Account"))
+        assert page["y"] + page["height"] - account["y"] == pytest.approx(40, abs=0.01)
+
+
 BADGE = """
 <component name=Badge width=120 height=60>
   <frame name=Inner width=120 height=60>

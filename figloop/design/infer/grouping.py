@@ -9,6 +9,7 @@ from figloop.design.infer.columns import Column
 from figloop.design.layout import X_AXIS, Y_AXIS, Axis
 
 _MAX_NESTING = 5  # of groups made for uneven gaps; deeper ones become padding
+_FOOT_GAP = 0.2  # of a column's height
 _LEAST_LANE = 16  # px between the columns of a table
 
 
@@ -62,6 +63,13 @@ def with_lists(blocks: list[Block], axis: Axis) -> list[Block]:
     if len(found) == 1 or _is_spread(blocks, axis):
         return blocks
     return [block for run in found for block in ([added(run, axis, "List")] if len(run) > 2 else run)]
+
+
+def head_and_foot(column: Block) -> list[Block] | None:
+    """The blocks above and below a gap so large that the lower ones must belong to the column's bottom."""
+    least = column.box.height * _FOOT_GAP
+    parts = list(runs(column.flow, lambda run, block: block.box.y - run[-1].box.bottom < least))
+    return _framed(parts, Y_AXIS) if len(parts) == 2 else None
 
 
 def as_cells(row: Block, slack: float) -> list[Block] | None:

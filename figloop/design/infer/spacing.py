@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from figloop.design.geometry import Box, contains, share_before, union
 from figloop.design.infer.blocks import ADDED, EXACT, Block, NoLayout, across, added, are_alike, is_label, weight
-from figloop.design.infer.grouping import as_cells, even_gap, gaps, grouped, runs, with_lists
+from figloop.design.infer.grouping import as_cells, even_gap, gaps, grouped, head_and_foot, runs, with_lists
 from figloop.design.layout import AXES, X_AXIS, Y_AXIS, Axis, arranged, stacked_size
 from figloop.design.model import Cell, Layout, Sides, Track
 from figloop.design.queries import is_painted
@@ -208,8 +208,12 @@ def _line(frame: Block, slack: float, depth: int) -> None:
     main, cross = frame.axis, across(frame.axis)
     hugs = {axis: _hugs(frame, axis) for axis in AXES}
     sidebars = _sidebars(frame) if main is X_AXIS and hugs[cross] and not frame.hint.direction else []
+    follows_page = main is Y_AXIS and main.fills(frame.layer) and not frame.hint.direction
+    ends = head_and_foot(frame) if follows_page and _is_snug(frame, main) else None
     if sidebars:
         _stand_beside(frame, sidebars)
+    elif ends:
+        frame.flow = ends
     elif main is X_AXIS and not hugs[main] and not frame.hint.direction and (cells := as_cells(frame, slack)):
         frame.flow = cells
     elif not frame.hint.direction or _is_uneven(frame, slack):
@@ -232,6 +236,8 @@ def _line(frame: Block, slack: float, depth: int) -> None:
     if stretches:
         _fill_width(frame, fit)
     justify = _share_row(frame, along, gap) if main is X_AXIS and not hugs[main] else along.align
+    if ends:
+        justify = "SPACE_BETWEEN"
     if main is Y_AXIS and hugs[main]:
         along = _with_least_height(frame, along)
     x, y = (along, fit) if main is X_AXIS else (fit, along)
