@@ -65,6 +65,7 @@ def pair(design: Mark, page: Mark) -> None:
             _pair_nearby(design, *some, reach, _cost_if_alike)
         _pair_by_key(*texts, lambda mark: mark.key, math.inf)
         _restore_order(some[0])
+        _pair_by_key(*leaves, _words_on_background)
     _pair_holders(design, page, lambda one, other: one.shows and other.shows)
     shown = list(filter(_is_landmark, ours)), list(filter(_is_landmark, theirs))
     for reach in (2, 64):
@@ -114,6 +115,15 @@ def _link(one: Mark, other: Mark) -> None:
 def _tag(mark: Mark) -> Hashable:
     node = mark.origin.node if mark.origin else mark.layer.id
     return node and (node, mark.kind == TEXT, mark.side)
+
+
+def _words_on_background(mark: Mark) -> Hashable:
+    """The paired texts on a shape that covers its parent. Its size follows theirs, so it tells little."""
+    holder = mark.parent
+    if not holder or mark.kind != BOX or mark is not holder.children[0] or _size_difference(mark.box, holder.box) > 1:
+        return None
+    texts = (one for one in holder.walk() if one.kind == TEXT)
+    return frozenset(frozenset((one, one.partner)) for one in texts if one.partner)
 
 
 def _by_key(marks: Iterable[Mark], key: Callable[[Mark], Hashable]) -> dict[Hashable, list[Mark]]:

@@ -64,6 +64,21 @@ def test_wrappers_are_no_difference():
     assert differences(listing("ABC"), listing("ABC", wrapped=True)) == []
 
 
+def chips(widths):
+    made, x = [], 0
+    for at, (width, color) in enumerate(zip(widths, (Color(0.9, 0.9, 1), Color(0, 0, 1), Color(0.9, 0.9, 1)))):
+        look = {"fills": (Paint("SOLID", color=color),), "is_absolute": True}
+        inside = layer(f"back {at}", "RECTANGLE", x, 0, width, 30, **look), label(f"label {at}", "ABC"[at], x + 12, 5)
+        made.append(layer(f"chip {at}", "FRAME", x, 0, width, 30, *inside, layout=Layout("HORIZONTAL")))
+        x += width + 8
+    return layer("chips", "FRAME", 0, 0, 430, 30, *made, layout=Layout("HORIZONTAL", gap=8))
+
+
+def test_a_background_shape_pairs_by_the_words_on_it():
+    found = differences(chips([132, 122, 120]), chips([123, 114, 112]))
+    assert not {one["property"] for one in found} & {"missing", "extra", "background"}
+
+
 def framed(*children, **fields):
     return layer("frame", "FRAME", 0, 0, 200, 100, label("title", "Title", 10, 10), *children, **fields)
 
