@@ -16,6 +16,7 @@ from figloop.check.naming import default_names
 from figloop.check.palette import Palette
 from figloop.check.reconcile import reconciled
 from figloop.check.scope import Scope
+from figloop.check.stretch import unstretched
 from figloop.check.system import missing_fonts, raw_values
 from figloop.design.model import Layer
 from figloop.design.queries import shown_layers
@@ -37,7 +38,7 @@ def examine(scope: Scope, system: DesignSystem, rules: Collection[str] = tuple(R
     backdrops = Backdrops(design)
     unmeasured: list[Layer] = []
     checks: dict[str, Callable[[], Iterable[Finding]]] = {
-        "layout": lambda: layout_findings(sized),
+        "layout": lambda: itertools.chain(layout_findings(sized), unstretched(design, sized)),
         "contrast": lambda: itertools.chain(
             contrast_findings(design, layers, palette, backdrops, unmeasured),
             faint_icons(design, layers, palette, backdrops),

@@ -15,6 +15,8 @@ from figloop.design.queries import holds_text, is_inherited
 from figloop.design.text_metrics import measure_text
 
 _LEAST_MARGIN, _WIDEST_MARGIN = 4, 48  # px
+_GAP = 8
+_TEXT_ALIGNS = {"CENTER": "center", "MAX": "right"}
 _LEAST_COLUMN = 64  # px; narrower text would break its words
 
 
@@ -74,6 +76,9 @@ class Resizer:
         frame = layer.parent
         if frame is None or layer.is_absolute or axis.scrolls(frame):
             return ()
+        if frame.type == "GROUP":
+            beyond = axis.span(layer.box)[1] + growth - axis.span(frame.box)[1]
+            return self.allow_growth(frame, axis, beyond) if beyond > TOLERANCE else ()
         if layer.in_flow and axis.is_main(frame):
             wraps = frame.layout is not None and frame.layout.wraps
             needed = 0 if wraps else self._needed_size(frame, axis) + growth
@@ -108,11 +113,24 @@ class Resizer:
         return place
 
     def narrow(self, layer: Layer, width: str | float, becomes: float) -> tuple[Change, ...]:
+        if layer.type == "GROUP":
+            # A group is as wide as its layers. It can resize a lone frame that does not hug, but would distort others.
+            inner, *others = layer.visible_children or [layer]
+            is_wrapper = inner.layout and not others
+            return (
+                (*self.narrow(inner, math.floor(becomes), becomes), Change(layer, {"width": width}))
+                if is_wrapper
+                else ()
+            )
         if layer.type != "TEXT" or layer.text is None:
             return (Change(layer, {"width": width}), *self._narrow_content(layer, becomes))
         wrapped = measure_text(layer, layer.text, becomes * 0.85)  # the estimate is low, and here it should be high
         growth = wrapped.lines * wrapped.line_height - layer.height
-        return (Change(layer, {"width": width, "height": "hug"}), *self.allow_growth(layer, Y_AXIS, growth))
+        properties: dict[str, object] = {"width": width, "height": "hug"}
+        column = layer.parent.layout if layer.parent and layer.in_flow else None
+        if column and column.mode == "VERTICAL" and column.align in _TEXT_ALIGNS and layer.sizing_x == "HUG":
+            properties["text-align"] = _TEXT_ALIGNS[column.align]  # the column no longer aligns what fills it
+        return (Change(layer, properties), *self.allow_growth(layer, Y_AXIS, growth))
 
     def _narrow_content(self, frame: Layer, width: float) -> Iterator[Change]:
         """What hugs inside a frame that becomes narrower has to follow it."""
@@ -130,18 +148,26 @@ class Resizer:
         needed = self._needed_size(row, X_AXIS)
         flow = flow_of(row)
         widest = max(flow, key=lambda child: child.width)
-        left = widest.width - (needed - row.width)
-        if widest.text and left >= 4 * widest.text.font.size:
-            return self.narrow(widest, "fill", left)
+        is_spread = bool(row.layout and row.layout.is_spread)
+        left = widest.width - (needed - row.width) - is_spread * _GAP * (len(flow) - 1)
         # A hugging frame, such as that of an icon and its label, narrows only if the label wraps.
-        if widest.sizing_x == "HUG" and any(self._narrow_content(widest, left)):
-            return self.narrow(widest, "fill", left)
+        if (widest.text and left >= 4 * widest.text.font.size) or (
+            widest.sizing_x == "HUG" and any(self._narrow_content(widest, left))
+        ):
+            return (*self.narrow(widest, "fill", left), *(_kept_apart(row, widest) if is_spread else ()))
         widening = self.enlarge(row, X_AXIS, needed)
         inner = row.width - X_AXIS.padding(row)
         has_room = len(widening) == 1 and row.sizing_x == "FIXED" and row.in_flow
-        if has_room or len(flow) < 3 or widest.width > inner or not X_AXIS.is_main(row):
+        if has_room or is_spread or len(flow) < 3 or widest.width > inner or not X_AXIS.is_main(row):
             return widening
         return (Change(row, {"wrap": True, "height": "hug"}), *self.allow_growth(row, Y_AXIS, row.height))
+
+
+def _kept_apart(row: Layer, filling: Layer) -> Iterator[Change]:
+    """A child that fills takes all the room that a spread row had between its children."""
+    yield Change(row, {"justify": "start", "gap": _GAP})
+    if filling.text and filling is flow_of(row)[-1]:
+        yield Change(filling, {"text-align": "right"})
 
 
 def side_margin(bounds: Box, contents: list[Box], width: float) -> float:

@@ -10,7 +10,7 @@ from figloop.check.findings import Change, Finding, is_decoration, is_watermark,
 from figloop.check.fix_overflow import Resizer
 from figloop.check.fix_text import moved_onto, unbroken, uncut, wider_plate
 from figloop.check.overlap import LABEL_HEIGHT, overlaps
-from figloop.check.scrolling import Scrolling
+from figloop.check.scrolling import Scrolling, is_screen
 from figloop.check.spill import Spills, box_within, has_edges
 from figloop.check.touching import likely_ink, touching_labels
 from figloop.design.geometry import Box, contains, overlap_size, share_before, transformed
@@ -31,7 +31,12 @@ def layout_findings(layers: Sequence[Layer]) -> Iterator[Finding]:
         key = finding[:5]
         if key not in seen:
             seen.add(key)
-            yield finding
+            yield finding._replace(fix=()) if any(map(_alters_screen, finding.fix)) else finding
+
+
+def _alters_screen(change: Change) -> bool:
+    """A screen has the width of its device, and nothing shows beyond it."""
+    return is_screen(change.layer) and any(name in change.properties for name in ("width", "max-width", "clip"))
 
 
 def _faults(layers: Sequence[Layer]) -> Iterator[Finding]:
@@ -207,7 +212,7 @@ def _overflow(layer: Layer, frame: Layer, resizer: Resizer, spills: Spills, scro
     axes = [axis for axis in axes if max(axis.excess(box, frame)) > TOLERANCE]
     if not axes or _is_meant_to_overflow(layer, frame, box, axes):
         return
-    shows = has_edges(frame) or spills.shows(frame, drawn)
+    shows = has_edges(frame) or _takes_margin(frame, drawn) or spills.shows(frame, drawn)
     if shows is False:
         return
     window = next((outer for outer in layer.ancestors() if outer.clips), None)
@@ -220,6 +225,20 @@ def _overflow(layer: Layer, frame: Layer, resizer: Resizer, spills: Spills, scro
     is_parked = frame.clips and not layer.in_flow and min(overlap_size(layer.box, frame.box)) <= 0
     severity = "warning" if shows and not is_parked and not is_decoration(layer) else "note"
     yield Finding("overflow", severity, layer, message, _past_edges(box, frame, axes), fix)
+
+
+def _takes_margin(holder: Layer, spill: Box) -> bool:
+    """Whether what leaves an invisible frame uses up most of the side padding of the card around it."""
+    card = next((outer for outer in holder.ancestors() if has_edges(outer) or _has_background(outer)), None)
+    if card is None or card.layout is None:
+        return False
+    limits = card.layout.padding.left / 2, card.layout.padding.right / 2
+    reach, own = (X_AXIS.excess(box_within(card, box), card) for box in (spill, holder.box))
+    return any(limit and far > max(near + TOLERANCE, -limit) for far, near, limit in zip(reach, own, limits))
+
+
+def _has_background(frame: Layer) -> bool:
+    return any(one.is_absolute and is_painted(one) and contains(one.box, frame.box) for one in frame.children[:1])
 
 
 def _in_padding(layer: Layer, frame: Layer, resizer: Resizer) -> Iterator[Finding]:

@@ -35,7 +35,7 @@ class Scrolling:
             return None
         direction = axis.direction.lower()
         # A screen should not scroll sideways as a whole for the sake of one row.
-        if axis is Y_AXIS or not _is_screen(frame) or axis.is_main(frame):
+        if axis is Y_AXIS or not is_screen(frame) or axis.is_main(frame):
             advice = f'set overflow="{direction}" on it'
             can_set = frame.overflow == "NONE" and not is_inherited(frame)
             fix = (Change(frame, {"overflow": direction}),) if can_set else ()
@@ -88,19 +88,19 @@ def _runs_on(line: list[Layer], frame: Layer, axis: Axis, across: Axis) -> bool:
     if axis is Y_AXIS and not are_cards and max(kinds.values()) < 3:
         return False
     excesses = [_passes(item, frame, axis) for item in line]
-    screen = next(filter(_is_screen, (frame, *frame.ancestors())), None)
+    screen = next(filter(is_screen, (frame, *frame.ancestors())), None)
     at_screen_edge = screen is not None and axis.span(frame.box)[1] >= axis.span(screen.box)[1] - TOLERANCE
     # A row that misses by a few pixels was meant to fit.
     return min(excesses) <= TOLERANCE and (at_screen_edge or max(excesses) >= min(sizes) / 4)
 
 
-def _is_screen(frame: Layer) -> bool:
+def is_screen(frame: Layer) -> bool:
     is_top = frame.parent is None or frame.parent.type in CANVAS_TYPES
     return is_top and frame.type in FRAME_TYPES and frame.width >= _LEAST_SCREEN[0] and frame.height >= _LEAST_SCREEN[1]
 
 
 def _is_long_page(frame: Layer) -> bool:
-    if not _is_screen(frame):
+    if not is_screen(frame):
         return False
     boxes = [inner.box for inner in frame.walk(hidden=False) if inner.text]
     return bool(boxes) and union(boxes).bottom - frame.box.y > _LONG_PAGE * frame.height

@@ -8,6 +8,7 @@ from figloop.check.findings import label
 from figloop.check.layout import layout_findings
 from figloop.check.report import grouped
 from figloop.check.scope import read_scope
+from figloop.check.stretch import unstretched
 from figloop.core.context import Arguments, Context
 from figloop.core.errors import ToolError
 from figloop.design.collector import collector_paused
@@ -49,7 +50,8 @@ def _faults_around(context: Context, node_ids: list[str], told: Container[str]) 
         return [f"The layout was not checked: {error.message}"]
     affected = _affected_by(targets)
     layers = [layer for root in design.roots for layer in shown_layers(root)]
-    faults = layout_findings([layer for layer in layers if layer in affected])
+    checked = [layer for layer in layers if layer in affected]
+    faults = (*layout_findings(checked), *unstretched(design, checked))
     groups = grouped(fault for fault in faults if fault.layer.id not in told)
     lines = []
     for first, *others in groups[:_SHOWN]:
@@ -65,10 +67,17 @@ def _faults_around(context: Context, node_ids: list[str], told: Container[str]) 
 def _affected_by(targets: list[Layer]) -> set[Layer]:
     """Faults elsewhere in the frame were there before, unless auto layout passes the change on to them."""
     affected = {inner for target in targets for inner in target.walk()}
-    for outer in dict.fromkeys(target.parent for target in targets if target.in_flow):
+    for outer in dict.fromkeys(map(_flow_around, targets)):
         while outer is not None:
             affected.update(outer.children, [outer])
             filling = (child for child in outer.children if "FILL" in (child.sizing_x, child.sizing_y))
             affected.update(inner for child in filling for inner in child.walk())
-            outer = outer.parent if outer.in_flow and "HUG" in (outer.sizing_x, outer.sizing_y) else None
+            outer = _flow_around(outer) if "HUG" in (outer.sizing_x, outer.sizing_y) else None
     return affected
+
+
+def _flow_around(layer: Layer) -> Layer | None:
+    """The frame whose layout feels the layer's size. A group passes that size on."""
+    while layer.parent and layer.parent.type == "GROUP":
+        layer = layer.parent
+    return layer.parent if layer.in_flow else None

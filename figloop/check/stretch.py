@@ -1,0 +1,58 @@
+"""Instances that fill their row or column while the hand-placed layers in them keep their size."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterator, Sequence
+
+from figloop.check.boxes import TOLERANCE
+from figloop.check.findings import Change, Finding, excerpt, pixels
+from figloop.design.layout import box_in_parent
+from figloop.design.model import Design, Layer
+from figloop.design.queries import is_inherited, is_painted
+
+_LEAST_SPARE = 8  # px
+_OFF_CENTRE = 2  # px
+
+
+def unstretched(design: Design, layers: Sequence[Layer]) -> Iterator[Finding]:
+    for layer in layers:
+        if layer.type != "INSTANCE" or layer.layout or not layer.in_flow or layer.sizing_x != "FILL":
+            continue
+        parts = layer.visible_children
+        if is_inherited(layer) or is_painted(layer) or any(part.constraint_x != "MIN" for part in parts):
+            continue
+        width = max((box_in_parent(part).right for part in parts), default=0)
+        has_plate = any(part.type == "RECTANGLE" and _pin(part, width) == "stretch" for part in parts)
+        if has_plate and _LEAST_SPARE < layer.width - width < width:
+            main = design.components.get(layer.component or "")
+            name = excerpt(main.family if main else layer.name)
+            message = f'The layers of the component "{name}" do not stretch with an instance that fills.'
+            measured = f"{pixels(width)} px wide in {pixels(layer.width)}"
+            fix = tuple(_refitted(layer, width)) if main and not main.remote else ()
+            yield Finding("collapsed", "warning", layer, message, measured, fix)
+
+
+def _pin(part: Layer, width: float) -> str:
+    """The constraint that keeps a part in its place on a plate of this width."""
+    box = box_in_parent(part)
+    lead, trail = box.x, width - box.right
+    if max(lead, trail) <= TOLERANCE:
+        return "stretch"
+    if abs(lead - trail) <= _OFF_CENTRE:
+        return "center" if part.sizing_x == "HUG" or box.width < width / 2 else "stretch"
+    if part.text and width / 4 < lead < width / 2:
+        return "center"  # it was centred by hand, with other words
+    return "right" if trail < lead / 4 else "left"
+
+
+def _refitted(instance: Layer, width: float) -> Iterator[Change]:
+    """An instance cannot override constraints, so its main component gets them. They act as it grows again."""
+    yield Change(instance, {"width": round(width, 2)})
+    for part in instance.visible_children:
+        if _pin(part, width) != "left" and part.type != "GROUP":
+            source = copy.copy(part)
+            source.id = part.id.rpartition(";")[2]
+            down = {"MIN": "top", "MAX": "bottom"}.get(part.constraint_y, part.constraint_y.lower())
+            yield Change(source, {"constraints": f"{_pin(part, width)} {down}"})
+    yield Change(copy.copy(instance), {"width": "fill"})  # a copy, since the changes to one layer become one edit

@@ -1,0 +1,104 @@
+"""Screens as auto_layout leaves them: groups around frames, shapes for backgrounds, and hand-placed instances."""
+
+import pytest
+
+BACK = "<rect name=Back position=absolute x=0 y=0 width=%d height=%d constraints=stretch fill=%s/>"
+
+
+def phone(live, layers):
+    markup = f"<column name=Phone width=375 min-height=812 clip fill=#fff>{layers}</column>"
+    return live.call("figma_build", markup=markup).json["names"]
+
+
+def findings(live, names, rules="layout"):
+    return live.call("figma_check", nodeId=names["Phone"], rules=rules).json["findings"]
+
+
+def fixes(found):
+    return [command for finding in found for command in finding.get("fix", ())]
+
+
+def box(live, layer):
+    return live.rig.person(f"return (await figma.getNodeByIdAsync({layer!r})).absoluteBoundingBox")
+
+
+def test_contrast_is_measured_where_the_letters_show(live):
+    title = "<text size=20 color=#fff width=hug>Von London nach York Hauptbahnhof und wieder zurück</text>"
+    names = phone(live, f"<column width=375 height=80 padding=16>{BACK % (375, 80, '#123')}{title}</column>")
+    assert findings(live, names, "contrast") == []
+
+
+TABS = "".join(
+    f"<column align=center><rect size=24 fill=#000/><text>Verbindungssuche {n}</text></column>" for n in "ABCD"
+)
+LABELS = "<text size=14>Voraussichtlich verspätet</text><text name=Last size=14>Standardfahrkarte zweiter Klasse</text>"
+
+
+@pytest.mark.parametrize(
+    "layers",
+    [
+        f"<row width=fill justify=space-between>{TABS}</row>",
+        f"<group width=fill><row width=375 justify=space-between>{TABS}</row></group>",
+        "<text size=44 width=fill>Donaudampfschifffahrt</text>",
+    ],
+)
+def test_no_fix_widens_a_screen_or_wraps_its_bar(live, layers):
+    names = phone(live, layers)
+    found = findings(live, names)
+    assert found
+    assert fixes(found) == []
+
+
+def test_a_label_that_wraps_in_a_spread_row_keeps_its_side_and_a_gap(live):
+    names = phone(live, f"<row width=fill padding=24 justify=space-between>{LABELS}</row>")
+    live.call("figma_batch", commands=fixes(findings(live, names)))
+    assert findings(live, names) == []
+    assert "text-align=right" in live.call("figma_metadata", nodeId=names["Last"]).text
+
+
+def test_an_edit_in_a_group_warns_of_what_the_group_pushes_out(live):
+    inner = "<group><column width=200><text name=Words>One</text></column></group>"
+    names = phone(live, f"<column width=fill height=40 clip fill=#eee>{inner}<rect size=20 fill=#000/></column>")
+    assert "cut off" in live.call("figma_edit", nodeId=names["Words"], set={"text": "One\nTwo"}).json["warnings"][0]
+
+
+@pytest.mark.parametrize(("paint", "back"), [(" fill=#eee", ""), ("", BACK % (375, 240, "#eee"))])
+def test_a_caption_that_outgrows_its_column_into_the_cards_padding_is_reported(live, paint, back):
+    caption = "<text name=Caption size=13 width=hug text-align=left>Change</text>"
+    cover = f"<column width=180 align=center><rect size=180 fill=#fa3/>{caption}</column>"
+    names = phone(live, f"<row width=375 height=240 padding=24{paint}>{back}{cover}</row>")
+    words = {"Change": "Titelbild der Sendung austauschen"}
+    assert live.command("replace_text", nodeId=names["Phone"], map=words)["overflows"]
+    live.call("figma_batch", commands=fixes(findings(live, names)))
+    assert findings(live, names) == []
+    assert (
+        live.rig.person(f"return (await figma.getNodeByIdAsync({names['Caption']!r})).textAlignHorizontal") == "CENTER"
+    )
+
+
+BUTTON = """<component name=Button width=343 height=50><rect name=Plate width=343 height=50 fill=#24c/>
+<text name=Label x=146 y=16 color=#fff>Continue</text></component>"""
+
+
+def test_an_instance_whose_layers_stay_behind_as_it_fills_is_reported_and_fixed(live):
+    live.call("figma_build", markup=BUTTON)
+    names = phone(live, "<column width=fill padding=16><instance name=Buy of=Button width=fill/></column>")
+    live.call("figma_edit", nodeId=names["Buy"] + "/Label", set={"text": "Buy"})
+    assert findings(live, names) == []
+    assert "do not stretch" in live.call("figma_edit", nodeId=names["Phone"], set={"width": 430}).json["warnings"][0]
+    live.call("figma_batch", commands=fixes(findings(live, names)))
+    assert findings(live, names) == []
+    plate, label = (
+        box(live, one)
+        for one in live.rig.person(f"""
+        return (await figma.getNodeByIdAsync({names["Buy"]!r})).children.map((child) => child.id)""")
+    )
+    assert plate["width"] == 398
+    assert label["x"] - plate["x"] == pytest.approx(146 + (398 - 343) / 2, abs=1)
+
+
+def test_the_fix_for_a_group_that_is_too_wide_reaches_the_frame_in_it(live):
+    words = "<text>Far too long for this screen to hold it on a single line, so that it has to wrap</text>"
+    names = phone(live, f"<group><row padding=12 fill=#eee>{words}</row></group>")
+    live.call("figma_batch", commands=fixes(findings(live, names)))
+    assert findings(live, names) == []
