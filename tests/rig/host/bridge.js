@@ -9,6 +9,7 @@ const TAG = "§";
 // Dev Mode may still write these (D/working-in-dev-mode).
 const DEV_MODE_WRITES = new Set(["setPluginData", "setSharedPluginData", "setRelaunchData"]);
 const handles = [];
+const referenceTo = (handle) => (handle.reference ??= handles.push(handle) - 1);
 
 /** Figma stores 32-bit floats: an opacity of 0.8 is 0.800000011920929 in recorded files. */
 function narrow(value) {
@@ -94,14 +95,13 @@ export function createBridge(actor, guest) {
     if (result === undefined) return "u";
     if (typeof result === "string" || typeof result === "boolean" || Number.isFinite(result))
       return `v${JSON.stringify(result)}`;
+    if (Array.isArray(result) && result.length && result.every((item) => item instanceof Handle))
+      return `h${JSON.stringify(result.flatMap((handle) => [referenceTo(handle), handle.kind, handle.id]))}`;
     let tagged = false;
     const tag = (name, rest) => ((tagged = true), { [TAG]: name, ...rest });
     const text = JSON.stringify(result, function (key, converted) {
       const value = this[key];
-      if (value instanceof Handle) {
-        value.reference ??= handles.push(value) - 1;
-        return tag("handle", { value: value.reference, kind: value.kind, id: value.id });
-      }
+      if (value instanceof Handle) return tag("handle", { value: referenceTo(value), kind: value.kind, id: value.id });
       if (value === MIXED) return tag("mixed");
       if (value === NOOP) return tag("noop");
       if (typeof value === "function") return tag("function", { value: value.index });

@@ -57,10 +57,19 @@ export function createFacade(call, putBytes, takeBytes) {
     return error;
   }
 
+  // Three values for each. `decode` would take several times as long over a long list of children.
+  function listOfHandles(flat) {
+    const list = [];
+    for (let at = 0; at < flat.length; at += 3)
+      list.push(objects.get(flat[at]) || wrap({ value: flat[at], kind: flat[at + 1], id: flat[at + 2] ?? undefined }));
+    return list;
+  }
+
   function unpack(reply) {
     const body = reply.slice(1);
     if (reply[0] === "v") return parse(body);
     if (reply[0] === "t") return parse(body, decode);
+    if (reply[0] === "h") return listOfHandles(parse(body));
     if (reply[0] === "u") return undefined;
     if (reply[0] === "p") return new Promise((resolve, reject) => waiting.set(Number(body), { resolve, reject }));
     throw reply[0] === "s" ? parse(body) : apiError(parse(body));
@@ -75,7 +84,7 @@ export function createFacade(call, putBytes, takeBytes) {
   // Values come back as read-only copies (T:children, T:selection).
   function freeze(value) {
     if (value === null || typeof value !== "object" || references.has(value)) return value;
-    for (const key in value) freeze(value[key]);
+    for (const item of Array.isArray(value) ? value : Object.values(value)) freeze(item);
     return Object.freeze(value);
   }
 
