@@ -106,7 +106,9 @@ export function runStylesOfExport(
   omitted = [],
 ) {
   const runs = [];
-  for (let at = 0, lastKey = -1, last = ""; at < Math.max(characters.length, 1); at++) {
+  // All letters past the listed exceptions have the text's own style.
+  const end = Math.min(Math.max(characters.length, 1), characterStyleOverrides.length + 1);
+  for (let at = 0, lastKey = -1, last = ""; at < end; at++) {
     const key = characterStyleOverrides[at] || 0;
     if (key === lastKey) continue;
     const settings = Object.entries(Object.assign({}, style, styleOverrideTable[key]));
@@ -129,8 +131,11 @@ export function boxOfExport(json, parent) {
   const isConstrained = !flows && json.constraints && /^(FRAME|COMPONENT|INSTANCE|SLOT)/.test(parent.type);
   const resizing = (json.style || {}).textAutoResize;
   /** @type {Fields} */
-  const fields = {};
+  const fields = { x: "", width: "", y: "", height: "" };
   SIZE_AXES.forEach(([side, field], axis) => {
+    const hugs = resizing === "WIDTH_AND_HEIGHT" || (axis && resizing === "HEIGHT") || json.type === "GROUP";
+    const isFixed = !hugs && (json[field] || "FIXED") === "FIXED";
+    if (flows && !isFixed) return;
     const [at, constraint] = axis ? ["y", "vertical"] : ["x", "horizontal"];
     const [start, size] = constrainedSpan(
       isConstrained ? json.constraints[constraint] : "MIN",
@@ -138,9 +143,8 @@ export function boxOfExport(json, parent) {
       box[side],
       () => outer[side],
     );
-    const hugs = resizing === "WIDTH_AND_HEIGHT" || (axis && resizing === "HEIGHT") || json.type === "GROUP";
-    fields[at] = flows ? "" : String(start);
-    fields[side] = hugs || (json[field] || "FIXED") !== "FIXED" ? "" : String(size);
+    if (!flows) fields[at] = String(start);
+    if (isFixed) fields[side] = String(size);
   });
   return fields;
 }

@@ -8,6 +8,7 @@ import { cachedType, isGone } from "../layers/things.js";
 import { GROUP_TYPE, ancestorsOf, idsOfLayers, unlessUnreadable } from "../layers/tree.js";
 import { ARRANGED_FIELD, PLAIN_FIELD, mayHaveWritten } from "./fields.js";
 import { fingerprintFields, fingerprintText, readAsExport } from "./fingerprints.js";
+import { layersInside } from "./journal.js";
 import { replaces } from "./pausing.js";
 import { UnexportedReader, overriddenSettingsOf, typeSettingsOf } from "./unexported.js";
 import { comparable, differingKeys } from "./values.js";
@@ -75,9 +76,13 @@ export function recordOrders(journal) {
 export async function compareMade(journal, touches, withOrders = true, comparison = new MadeComparison(journal)) {
   const { touched } = journal;
   const wanted = new Set(touches || [...touched.values()].filter(({ isMade }) => isMade));
+  // A fingerprint stops at an older layer, such as one in a new group.
+  const isOlder = (/** @type {string} */ id) => !(touched.get(id) || { isMade: true }).isMade;
   const roots = new Set();
+  /** Those in a root's export. One search finds them all, where each would ask for all its ancestors. */
+  const covered = new Set();
   for (const touch of wanted) {
-    if (comparison.taken.has(touch.thing.id)) continue;
+    if (covered.has(touch.thing) || comparison.taken.has(touch.thing.id)) continue;
     if (isGone(touch.thing)) {
       journal.unrecorded.delete(touch);
       continue;
@@ -85,12 +90,13 @@ export async function compareMade(journal, touches, withOrders = true, compariso
     let root = touch.thing;
     const around = "parent" in root ? unlessUnreadable(root, () => ancestorsOf(root)) : [];
     for (const layer of around || []) {
-      const outer = touched.get(layer.id);
-      // A fingerprint stops at an older layer, such as one in a new group.
-      if (outer && !outer.isMade) break;
-      if (outer && wanted.has(outer)) root = layer;
+      if (isOlder(layer.id)) break;
+      if (wanted.has(/** @type {Touch} */ (touched.get(layer.id)))) root = layer;
     }
-    if (around) roots.add(root);
+    if (!around || roots.has(root)) continue;
+    roots.add(root);
+    const inside = wanted.size > 1 ? layersInside(root) : [];
+    if (!inside.some(({ id }) => isOlder(id))) for (const layer of inside) covered.add(layer);
   }
   // Together, so that nobody can edit between them.
   await Promise.all([...roots].map((root) => comparison.addTree(root)));

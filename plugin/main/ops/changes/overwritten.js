@@ -33,12 +33,14 @@ export function wasOverwritten(knockOn, node, property) {
   return sightings.some((sighting, index) => {
     const { at, found, left, parent } = sighting;
     const last = sightings[index - 1];
-    const known = last && last.left.length && last.parent === parent ? restored.concat(last.left) : [undefined];
-    restored.push(...left.slice(1));
+    const mayDiffer = at > since && found && last && last.left.length && last.parent === parent;
+    const known = mayDiffer && last.left[0] !== found && restored.concat(last.left);
+    if (left.length > 1) restored.push(...left.slice(1));
+    if (!known) return false;
     // One write can be kept as two values, such as a style and its paints, which were both read before it.
-    const [old, now] = [last && last.value, sighting.value];
+    const [old, now] = [last.value, sighting.value];
     if (old && now && old.touch === now.touch && old.name !== now.name) return false;
-    const isOther = at > since && known.every((value) => isSurelyOther(value, found, property));
+    const isOther = known.every((value) => isSurelyOther(value, found, property));
     if (!isOther || (property === "parent" && known.some((id) => isReplaced(knockOn, String(id))))) return false;
     return !mayHaveFollowed(knockOn, node, property, sighting);
   });
