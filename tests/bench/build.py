@@ -155,13 +155,13 @@ def edits(live):
     yield "colour", 400, {"selector": "TEXT", "set": {"color": "#f00"}}
     yield "text", 400, {"selector": "TEXT", "set": {"text": "Hi"}}
     yield "width", 200, {"selector": "RECTANGLE", "set": {"width": 12}}
-    for count in (200, 600):
+    for count in (200, 600, 2000):
         clear(live)
         row = live.call("figma_build", markup=f"<row>{'<rect size=9/>' * count}</row>").json["id"]
         ids = live.rig.person("return figma.currentPage.children[0].children.map((child) => child.id)")
         children = "".join(f'<rect id="{layer}"/>' for layer in reversed(ids))
         rev = re.search(r" rev=\w+", live.call("figma_metadata", nodeId=row).text)[0]
-        yield "reverse by markup", count, {"markup": f'<frame id="{row}"{rev}>{children}</frame>'}
+        yield "reverse by markup", count, {"markup": f'<frame id="{row}" row{rev}>{children}</frame>'}
 
 
 @contextlib.contextmanager

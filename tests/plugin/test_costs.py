@@ -1,5 +1,7 @@
 """A call's cost, in calls into Figma, follows what it changes or returns."""
 
+import re
+
 import pytest
 
 FRAME = """const frame = Object.assign(figma.createFrame(), {layoutMode: "%s"});
@@ -196,3 +198,55 @@ def test_resizing_a_very_long_list_does_not_export_it(open_live):
     assert live.rig.person(absolute) != before
     assert cost(live, "figma_history", action="undo")["exported_layers"] == 0
     assert live.rig.person(absolute) == before
+
+
+def reversal(live, count, layout):
+    """A hugging row, and the markup that reverses its children."""
+    row = live.call("figma_build", markup=f"<row>{'<rect size=9/>' * count}</row>").json["id"]
+    ids = live.rig.person(f"return (await figma.getNodeByIdAsync('{row}')).children.map((child) => child.id)")
+    rev = re.search(r" rev=\w+", live.call("figma_metadata", nodeId=row).text)[0]
+    children = "".join(f'<rect id="{layer}"/>' for layer in reversed(ids))
+    return ids, f'<frame id="{row}" {layout}{rev}>{children}</frame>'
+
+
+@pytest.mark.parametrize("layout", ["row", "column"])
+def test_reordering_children_does_not_list_them_for_each_move(open_live, layout):
+    live = open_live()
+    ids, markup = reversal(live, 450, layout)
+    before = live.rig.dump()
+    stats = cost(live, "figma_edit", markup=markup)
+    assert live.rig.person("return figma.currentPage.children[0].children.map((child) => child.id)") == ids[::-1]
+    assert stats["calls"] < 450 * 70 and stats["members"]["children"] < 100 and stats["writes"] <= 450
+    stats = cost(live, "figma_history", action="undo")
+    assert stats["calls"] < 450 * 48 and stats["members"]["children"] < 50
+    assert live.rig.dump() == before
+
+
+@pytest.mark.parametrize("write", [1, 200, 201, 449])
+def test_a_long_reordering_that_fails_is_rolled_back(open_live, write):
+    live = open_live()
+    _, markup = reversal(live, 450, "row")
+    before = live.rig.dump()
+    live.rig.fail_at(write)
+    assert live.error("figma_edit", markup=markup)["rolledBack"]
+    assert live.rig.dump() == before
+
+
+def test_the_fingerprints_of_a_new_tree_do_not_ask_each_layer_for_its_ancestors(open_live):
+    live = open_live()
+    nest = "".join(f"<column radius={depth}>" for depth in range(10)) + "<rect size=9/>" * 40 + "</column>" * 10
+    assert cost(live, "figma_build", markup=nest)["members"]["parent"] < 50
+    assert cost(live, "figma_history", action="undo")["members"]["parent"] < 200
+
+
+def test_edits_of_a_few_cards_cost_no_more_in_a_longer_list(open_live):
+    live = open_live()
+    calls = []
+    for count in (10, 200):
+        markup = f"<column>{'<row><text>Item</text></row>' * count}</column>"
+        root = live.call("figma_build", markup=markup).json["id"]
+        cards = live.rig.person(f"return (await figma.getNodeByIdAsync('{root}')).children.map(({{id}}) => id)")[:10]
+        renames = [{"command": "edit", "params": {"nodeId": card, "set": {"name": "Card"}}} for card in cards]
+        edit = cost(live, "figma_edit", nodeId=cards, selector="TEXT", set={"opacity": 0.5})
+        calls.append(edit["calls"] + cost(live, "figma_batch", commands=renames)["calls"])
+    assert calls[1] < calls[0] + 50

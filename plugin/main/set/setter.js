@@ -161,11 +161,8 @@ export async function setProperties(node, props, call) {
  * @returns {Promise<Write>} for `settleWrite`, once the layers around it are written too
  */
 export async function applyProps(node, props, call, isFresh) {
-  const type = cachedType(node);
-  const { spellings } = props;
-  /** @type {Write} */
-  const write = { node, type, props, call, isNew: isFresh || isNewInCall(call, node), isFresh, notes: [], spellings };
-  if (props.choices || spellings) await applyChoices(write);
+  const write = newWrite(node, props, call, isFresh);
+  if (props.choices || props.spellings) await applyChoices(write);
   write.props = propsForLayer(write);
   const order = writeOrder(write);
   if (order.names.some((name) => OPTION_WRITE.test(name))) journalOf(call).mayHaveOptions = true;
@@ -173,6 +170,18 @@ export async function applyProps(node, props, call, isFresh) {
   const steady = write.isNew ? undefined : await findSteadyChildren(node, write.props);
   await journalWriting(call, node, () => writeInOrder(write, order, steady), order.names, isFresh);
   return write;
+}
+
+/**
+ * @param {any} node
+ * @param {Props} props
+ * @param {Call} call
+ * @param {boolean} isFresh
+ * @returns {Write} of which nothing is written yet
+ */
+export function newWrite(node, props, call, isFresh) {
+  const isNew = isFresh || isNewInCall(call, node);
+  return { node, type: cachedType(node), props, call, isNew, isFresh, notes: [], spellings: props.spellings };
 }
 
 /**

@@ -100,8 +100,9 @@ export function geometryOf(node) {
  * @param {any} node
  * @param {ReturnType<typeof geometryOf>} old
  * @param {string[]} theirs the fields to leave as they are
+ * @returns {Promise<void> | undefined} a promise only if a variable has to be bound again
  */
-export async function restoreGeometry(node, old, theirs) {
+export function restoreGeometry(node, old, theirs) {
   const now = geometryOf(node);
   const spared = theirs.includes("parent") ? theirs.concat("x", "y") : theirs;
   // Figma may not work out a hugged size again until the layer is resized.
@@ -111,7 +112,7 @@ export async function restoreGeometry(node, old, theirs) {
   const fields = differingKeys(old.fields, now.fields)
     .concat(stale)
     .filter((name) => !spared.includes(name));
-  if (!fields.length) return;
+  if (!fields.length) return undefined;
   const source = (/** @type {string} */ name) => (spared.includes(name) ? now : old);
   const restoreModes = () => {
     for (const name in old.modes) if (node[name] !== source(name).modes[name]) node[name] = source(name).modes[name];
@@ -142,9 +143,12 @@ export async function restoreGeometry(node, old, theirs) {
   }
   if (isWritten) restoreModes();
   // Resizing unbinds.
-  for (const side of ["width", "height"].filter((name) => source(name).bound[name] && !node.boundVariables[name])) {
-    node.setBoundVariable(side, await figma.variables.getVariableByIdAsync(source(side).bound[side].id));
-  }
+  const unbound = ["width", "height"].filter((name) => source(name).bound[name] && !node.boundVariables[name]);
+  const bindAgain = async () => {
+    for (const side of unbound)
+      node.setBoundVariable(side, await figma.variables.getVariableByIdAsync(source(side).bound[side].id));
+  };
+  return unbound.length ? bindAgain() : undefined;
 }
 
 /**

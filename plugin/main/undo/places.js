@@ -127,7 +127,9 @@ async function restorePlaces(home, siblings, places) {
     if (cell && String(cell) !== String([node.gridRowAnchorIndex, node.gridColumnAnchorIndex])) {
       node.setGridChildPosition(cell[0], cell[1]);
     }
-    if (old) await restoreGeometry(node, old, value.theirs);
+    // An await for each layer would look like a wait for Figma, around which undo reads all layers again.
+    const binding = old && restoreGeometry(node, old, value.theirs);
+    if (binding) await binding;
   }
 }
 

@@ -172,8 +172,9 @@ async function overriddenByOthers(journals, entries) {
     for (const layer of created ? [created] : (places || []).map(({ touch }) => touch.thing)) {
       if (!("parent" in layer) || isGone(layer)) continue;
       // A layer inside a new one is covered by that one.
-      const around = layer.parent && touched.get(layer.parent.id);
-      const main = !(created && around && around.isMade) && enclosingComponent(layer.parent);
+      const { parent } = layer;
+      const around = parent && touched.get(parent.id);
+      const main = parent !== home && !(created && around && around.isMade) && enclosingComponent(parent);
       if (!main || (home && !isGone(home) && enclosingComponent(home) === main)) continue;
       arrivals.set(main, (arrivals.get(main) || []).concat(layer));
     }

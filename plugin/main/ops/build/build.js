@@ -29,13 +29,13 @@ import {
   overriddenLayer,
   reusedLayer,
 } from "./makers.js";
+import { isMoveStep, runMoves } from "./moves.js";
 import { hasOwnOrder, parentOfTops } from "./pages.js";
 import {
   attachLayer,
   coversSibling,
   enlargeSections,
   fitAroundChildren,
-  journalMoves,
   parentOfStep,
   placeInFreeSpace,
 } from "./place.js";
@@ -184,12 +184,13 @@ async function runSteps(run, steps, isPauseDue) {
   for (let at = 0; at < steps.length; at++) {
     const step = steps[at];
     run.line = step.line;
-    journalMoves(run, steps, at);
     if (step.place || step.diagram) dropModelItems(run);
     const model = step.size && modelItemFor(run, step);
     if (model) {
       await cloneItem(run, model, steps, at);
       at += Number(step.size) - 1;
+    } else if (isMoveStep(run, step)) {
+      at += (await runMoves(run, steps, at)) - 1;
     } else {
       const write = await runStep(run, step, at);
       if (write && !step.passing) run.done.push({ step, write, line: step.line });
@@ -365,9 +366,7 @@ async function runStep(run, step, at) {
   if (step.family && !(await isOfFamily(node, step.family))) props.component = await findComponent(step.family, call);
   if (isReused || (step.content && matchesOutline(node, step.content))) run.reused.add(at);
   else if (step.content) emptySlot(run, node, step.content);
-  if (step.parent !== undefined && !isReused && !hasOwnOrder(step.create)) {
-    node = await attachLayer(run, step, node);
-  }
+  if (isMade && step.parent !== undefined && !hasOwnOrder(step.create)) node = await attachLayer(run, step, node);
   layers.set(at, node);
   // Figma may put off layout until it is asked, and constraints must not see the sizes from before.
   if (!isMade && props.constraints && typeof step.target === "number") void node.absoluteBoundingBox;

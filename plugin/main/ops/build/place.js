@@ -3,10 +3,10 @@
 import { SIZE_AXES, sizingOf } from "../../layers/auto-layout.js";
 import { thingLabel } from "../../layers/things.js";
 import { idsOfLayers, layersBelow } from "../../layers/tree.js";
-import { fontsBelow, loadFontsIfPresent, retryWithNamedFont } from "../../lookup/fonts.js";
+import { retryWithNamedFont } from "../../lookup/fonts.js";
 import { isShapedByChildren } from "../../undo/geometry.js";
-import { isNewInCall, journalIrreversible, journalTouch } from "../../undo/journal.js";
-import { journalInSlot, journalLeaving, journalPlaces } from "../../undo/places.js";
+import { isNewInCall, journalTouch } from "../../undo/journal.js";
+import { journalInSlot, journalLeaving } from "../../undo/places.js";
 import { applyProps } from "../../set/setter.js";
 /** @import { Write } from "../../set/setter.js" */
 /** @import { PlanRef, PlanRun, PlanStep } from "./build.js" */
@@ -34,17 +34,11 @@ export function takeIndex(run, step) {
  * @param {PlanRun} run
  * @param {PlanStep} step
  * @param {any} node
- * @returns {Promise<any>} the layer, which has another handle once it is in a slot
+ * @returns {any} the layer, which has another handle once it is in a slot; a promise of it only if a font must load
  */
-export async function attachLayer(run, step, node) {
+export function attachLayer(run, step, node) {
   const parent = parentOfStep(run, step);
   const isOutside = typeof step.parent !== "number";
-  if (!step.create) {
-    await loadFontsIfPresent(fontsBelow(node));
-    if (isShapedByChildren(node.parent) && node.parent.children.length === 1) {
-      journalIrreversible(run.call, `emptied ${thingLabel(node.parent)}`, [node.parent]);
-    }
-  }
   // A new layer changes the size of a parent that hugs, and the bounds of a group.
   if (isOutside) journalTouch(run.call, parent, "children");
   const isSlot = parent.id[0] === "I";
@@ -59,16 +53,19 @@ export async function attachLayer(run, step, node) {
     else if (index === undefined) parent.appendChild(node);
     else parent.insertChild(index, node);
   };
+  const attached = () => {
+    if (!isSlot) return node;
+    const children = parent.children;
+    const inSlot = children[index === undefined ? children.length - 1 : index];
+    if (inSlot.id !== node.id) renewHandles(run, held, [inSlot, ...layersBelow(inSlot, null)]);
+    return journalInSlot(run.call, node, inSlot);
+  };
   try {
     insert();
   } catch (thrown) {
-    await retryWithNamedFont(thrown, insert);
+    return retryWithNamedFont(thrown, insert).then(attached);
   }
-  if (!isSlot) return node;
-  const children = parent.children;
-  const inSlot = children[index === undefined ? children.length - 1 : index];
-  if (inSlot.id !== node.id) renewHandles(run, held, [inSlot, ...layersBelow(inSlot, null)]);
-  return journalInSlot(run.call, node, inSlot);
+  return attached();
 }
 
 /**
@@ -84,29 +81,7 @@ function renewHandles(run, stale, current) {
 }
 
 /**
- * Journals a whole run of moves into one parent at its first step, since each listing of a parent costs as much as it has children.
- * @param {PlanRun} run
- * @param {PlanStep[]} steps
- * @param {number} at
- */
-export function journalMoves(run, steps, at) {
-  const { create, parent } = steps[at];
-  const isAlike = (/** @type {PlanStep} */ step) => step && !step.create && step.parent === parent;
-  if (create || parent === undefined || isAlike(steps[at - 1])) return;
-  const home = parentOfStep(run, steps[at]);
-  /** @type {SceneNode[][]} */
-  const [own, arriving] = [[], []];
-  for (let next = at; isAlike(steps[next]); next++) {
-    const node = run.layers.get(/** @type {PlanRef} */ (steps[next].target));
-    (node.parent.id === home.id ? own : arriving).push(node);
-  }
-  // The old order can only be restored once the others have left again.
-  journalPlaces(run.call, own);
-  journalPlaces(run.call, arriving);
-}
-
-/**
- * Where to insert `node`. A child of `parent` is first moved to the end, so that its old place cannot shift the index.
+ * Where to insert `node`. A child of `parent` that is to move up first goes to the end, or its old place would shift the index.
  * @param {PlanRun} run
  * @param {any} parent
  * @param {any} node
@@ -120,11 +95,9 @@ function indexAfter(run, parent, node, after) {
     known = run.siblings = { parent, ids: idsOfLayers(parent.children), since: lastYieldAt };
   }
   const old = known.ids.indexOf(node.id);
-  if (old >= 0) {
-    parent.appendChild(node);
-    known.ids.splice(old, 1);
-  }
+  if (old >= 0) known.ids.splice(old, 1);
   const index = known.ids.indexOf(previous) + 1;
+  if (old >= 0 && old < index) parent.appendChild(node);
   known.ids.splice(index, 0, node.id);
   return index;
 }
