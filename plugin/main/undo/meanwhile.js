@@ -106,7 +106,9 @@ export function watchTakingBack(call, journal, entries, mostRead = MOST_READ_IN_
     if (!hasEnded) {
       mayBeUsed = true;
       read += entries.length - turn + journal.fingerprints.size;
-      hasSkipped = hasSkipped || read > mostRead;
+      // From here on a value is compared with its last reading, which the reversals so far may have outdated.
+      if (!hasSkipped && read > mostRead) remember(valuesIn(entries));
+      hasSkipped = read > mostRead;
       const values = hasSkipped ? valuesAround() : [...valuesIn(entries.slice(turn + 1))];
       remember(values);
       const orders = readOrders();

@@ -226,3 +226,18 @@ def test_and_while_a_batch_waits_for_a_page(open_live):
     wait_until(lambda: "exportAsync" in live.rig.stats()["members"])
     live.rig.person("figma.currentPage.children[0].name = 'mine'")
     assert live.answer(request).json["error"]["remains"]
+
+
+def test_an_undo_of_too_many_waits_to_compare_all_in_each_spares_nothing_of_its_own(live):
+    texts = live.rig.person("""const style = figma.createPaintStyle(), ids = [];
+        for (let n = 0; n < 90; n++) {
+            const text = Object.assign(figma.createText(), {characters: "Two parts"});
+            await text.setRangeFillStyleIdAsync(0, 3, style.id);
+            ids.push(text.id);
+        }
+        return ids""")
+    before = live.rig.dump()
+    commands = [entry("edit", nodeId=texts, set=values) for values in ({"size": 30}, {"color": "#00f"})]
+    live.call("figma_batch", commands=commands)
+    assert "spared" not in str(undo(live))
+    assert live.rig.dump() == before
