@@ -250,3 +250,16 @@ def test_edits_of_a_few_cards_cost_no_more_in_a_longer_list(open_live):
         edit = cost(live, "figma_edit", nodeId=cards, selector="TEXT", set={"opacity": 0.5})
         calls.append(edit["calls"] + cost(live, "figma_batch", commands=renames)["calls"])
     assert calls[1] < calls[0] + 50
+
+
+def test_calls_on_other_layers_add_little_to_the_judging_of_a_report(open_live):
+    ticks = []
+    for others in (0, 30):
+        live = open_live()
+        box = live.call("figma_build", markup="<rect size=9/>").json["id"]
+        for at in range(others):
+            live.call("figma_edit", nodeId=box, set={"name": f"Box {at}"})
+        cost(live, "figma_changes")
+        live.call("figma_build", markup=f"<column>{'<row><text>Item</text></row>' * 100}</column>")
+        ticks.append(cost(live, "figma_changes", limit=1)["ticks"])
+    assert ticks[1] < 1.25 * ticks[0]

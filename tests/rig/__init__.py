@@ -150,6 +150,7 @@ class Rig:
 
         Counts: `calls`, `writes`, `font_loads`, `exports`, `exported_layers`, `yields` (messages from
         the UI to the sandbox), `failures` (thrown by `fail_at`), and `members`, the calls by member name.
+        `ticks` counts the sandbox's own work, in units of 10,000 function calls and jumps.
         Lists: `toasts`, `versions`, `logs`, `errors` (uncaught, in the sandbox or the UI).
         `freeze` is the longest time for which the sandbox kept the editor busy, in ms. `window` is the panel's size.
         """

@@ -47,6 +47,8 @@ export class Claims {
     /** @type {Map<string, string>} the id of each compared layer's parent */
     this.parents = new Map();
     this.newestFirst = journals.slice().reverse();
+    /** @type {Map<string, readonly Journal[]> | null} by id; none while a call can still write to more layers */
+    this.writers = journals.every(({ isClosed }) => isClosed) ? new Map() : null;
     /** @type {Map<Journal, MadeComparison>} */
     this.comparisons = new Map();
     /** @type {Map<WrittenValue, string[]>} the fields that are not as the call left them */
@@ -70,7 +72,11 @@ export class Claims {
 
   /** @param {string} id */
   writersOf(id) {
-    return writersOf(this.newestFirst, id);
+    const known = this.writers && this.writers.get(id);
+    if (known) return known;
+    const found = writersOf(this.newestFirst, id);
+    if (this.writers) this.writers.set(id, found);
+    return found;
   }
 
   /**

@@ -100,6 +100,8 @@ export class Sandbox {
   constructor(html) {
     const vm = this.#vm;
     vm.runtime.setMaxStackSize(1024 * 1024);
+    // QuickJS asks whether to stop after a fixed number of calls and jumps, however busy the machine is.
+    vm.runtime.setInterruptHandler(() => void stats.ticks++);
     const bridge = createBridge("plugin", {
       invoke: (...values) => this.#enter("invoke", ...values),
       settle: (...values) => this.#enter("settle", ...values),

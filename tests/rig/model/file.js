@@ -51,7 +51,7 @@ export const stats = { window: null };
 export function resetStats() {
   const counts = { calls: 0, writes: 0, font_loads: 0, exports: 0, exported_layers: 0, yields: 0, failures: 0 };
   const lists = { toasts: [], versions: [], logs: [], errors: [] };
-  Object.assign(stats, counts, lists, { members: Object.create(null), freeze: 0 });
+  Object.assign(stats, counts, lists, { members: Object.create(null), freeze: 0, ticks: 0 });
 }
 resetStats();
 
