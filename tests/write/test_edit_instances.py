@@ -3,7 +3,8 @@
 import pytest
 
 from tests.support.building import build, design_system, fields, read
-from tests.support.editing import line_of, refused, replace
+from tests.support.editing import line_of, person, refused, replace, words
+from tests.support.undoing import undo
 
 BUTTON = """<component-set name=Button>
  <component Size=S row fill=#eee><text prop=Label size=14 color=#333>Go</text>
@@ -62,3 +63,64 @@ def test_a_swap_need_not_restate_the_old_variant(live):
     button = build(live, "<instance of=Button/>")["id"]
     replace(live, button, ('Size="S"', 'Size="L"'), (" fill=#eeeeee", ""), (line_of(read(live, button), "Dot"), ""))
     assert "fill=#444444" in read(live, button)
+
+
+CARDS = """
+<component name=Word row><text name=Word>Word</text></component>
+<component name=Term row><text name=Term>Term</text></component>
+<component name=Blank><rect/></component>
+<component name=Holder row gap=8><text name=Own>Own</text><instance name=Part prop=Part of=Word/></component>
+<component-set name=Card>
+  <component name="Kind=Plain" row><text name=Title>Title</text></component>
+  <component name="Kind=Deep" row gap=8><text name=Tag>New</text><row><text name=Title>Title</text></row></component>
+  <component name="Kind=Renamed" row><text name=Heading>Heading</text></component>
+  <component name="Kind=Two" row><text name=Left>Left</text><text name=Right>Right</text></component>
+  <component name="Kind=Twins" row><row><text name=Title>A</text><text name=Title>B</text></row></component>
+  <component name="Kind=Bare"><rect/></component>
+</component-set>
+<instance name=Used of=Card Kind=Plain/><instance name=Held of=Holder/>"""
+
+
+def typed_into(live, name):
+    instance = build(live, CARDS)["names"][name]
+    person(live, instance, "n.findAll((each) => each.type === 'TEXT').pop().characters = 'Mine'")
+    live.rig.flush_events()
+    return instance
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "said"),
+    [
+        ("Used", {"Kind": "Deep"}, ["New", "Mine"]),
+        ("Used", {"Kind": "Renamed"}, ["Mine"]),
+        ("Used", {"of": "Term"}, ["Mine"]),
+        ("Held", {"Part": "Term"}, ["Own", "Mine"]),
+    ],
+)
+def test_typed_words_go_to_the_matching_text_of_another_component(open_live, name, change, said):
+    live = open_live()
+    instance = typed_into(live, name)
+    before = live.rig.dump()
+    assert "warnings" not in live.call("figma_edit", nodeId=instance, set=change).json
+    assert words(live, instance) == said
+    undo(live)
+    assert live.rig.dump() == before
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [("Used", {"Kind": "Bare"}), ("Used", {"Kind": "Two"}), ("Used", {"Kind": "Twins"}), ("Held", {"Part": "Blank"})],
+)
+def test_typed_words_with_no_matching_text_stop_a_change_of_properties(open_live, name, change):
+    live = open_live()
+    error = refused(live, nodeId=typed_into(live, name), set=change)
+    assert "Mine" in error["message"] and "reset_instance" in error["hint"]
+
+
+def test_a_variant_may_hide_the_words_of_a_text_property(live):
+    markup = """<component-set name=Key><component name="Kind=Word" row><text prop=Label>Go</text></component>
+      <component name="Kind=Icon"><rect/></component></component-set><instance name=Used of=Key Label=Mine/>"""
+    used = build(live, markup)["names"]["Used"]
+    for kind in ("Icon", "Word"):
+        live.call("figma_edit", nodeId=used, set={"Kind": kind})
+    assert words(live, used) == ["Mine"]

@@ -4,29 +4,31 @@ import { opError, reportOf } from "../core/ops.js";
 import { firstOf } from "../core/plain.js";
 import { enclosingComponent, propertyKeysNamed, propertyName, setOrComponent } from "../layers/components.js";
 import { thingLabel } from "../layers/things.js";
+import { layersBelow } from "../layers/tree.js";
 import { variantPairs } from "../lookup/catalogues.js";
 import { fontsBelow, loadFontsIfPresent } from "../lookup/fonts.js";
 import { journalIrreversible } from "../undo/journal.js";
-import { overridesOf } from "../undo/overrides.js";
 import { journalSwap } from "../undo/swaps.js";
 import { journalProperty, journalReversal } from "../undo/values.js";
 import { addDefinition, editDefinition } from "./definitions.js";
 import { resolveProps, variableOrFallback } from "./values.js";
+import { carryWords, ownWordsOf, refuseLosingWords } from "./words.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Props } from "../layers/properties.js" */
 /** @import { AsyncWriter, Write } from "./setter.js" */
+/** @import { Words } from "./words.js" */
 
 /** @type {Record<string, ComponentPropertyType>} */
 const REFERENCE_TYPES = { characters: "TEXT", visible: "BOOLEAN", mainComponent: "INSTANCE_SWAP" };
 const VARIANTS_LISTED = 12;
-const WORDS_LISTED = 10;
 
 /** @type {AsyncWriter} */
 export async function writeSwap({ node, props, call, isNew, notes }) {
   const old = await node.getMainComponentAsync();
   if (old && old.id === props.component.id) return;
   await loadFontsIfPresent(fontsBelow(node).concat(fontsBelow(props.component)));
-  if (!isNew) refuseLosingWords(node, old, props.component);
+  const words = isNew ? [] : await ownWordsOf(node);
+  refuseLosingWords(node, words, props.component);
   const swap = () => {
     if (!isNew && old) journalReversal(call, node, () => node.swapComponent(old));
     else if (!isNew) journalIrreversible(call, `swapped ${thingLabel(node)}`, [node]);
@@ -34,30 +36,7 @@ export async function writeSwap({ node, props, call, isNew, notes }) {
   };
   if (isNew) swap();
   else journalSwap(call, node, swap, notes);
-}
-
-/**
- * Figma carries an override over to the layer of the same name, and drops it if there is none.
- * @param {InstanceNode} instance
- * @param {ComponentNode | null} old
- * @param {ComponentNode} component
- */
-function refuseLosingWords(instance, old, component) {
-  const overrides = overridesOf(instance);
-  const textsIn = (/** @type {any} */ holder) =>
-    /** @type {TextNode[]} */ (holder ? holder.findAllWithCriteria({ types: ["TEXT"] }) : []);
-  const names = textsIn(component).map((text) => text.name);
-  // A text that nobody has named is called after its words, so its name in the old component counts too.
-  const carried = textsIn(old).filter((text) => names.includes(text.name));
-  const isCarried = (/** @type {TextNode} */ text) =>
-    names.includes(text.name) || carried.some(({ id }) => text.id.endsWith(";" + id.replace(/^I/, "")));
-  const lost = textsIn(instance)
-    .filter((text) => overrides.includes(`${text.id} characters`) && text.characters && !isCarried(text))
-    .map((text) => `${JSON.stringify(text.characters.slice(0, 200))} in "${text.name}"`);
-  if (!lost.length) return;
-  const words = firstOf(lost, WORDS_LISTED).join(", ");
-  const message = `${thingLabel(instance)} would lose ${words}: ${thingLabel(component)} has no text of that name.`;
-  throw opError("IN_USE", message, "To give the words up, run reset_instance first. Write them again after the swap.");
+  await carryWords(call, node, words);
 }
 
 /**
@@ -106,28 +85,65 @@ export async function writeInstanceProperties({ node, props, call, isNew, notes 
     if (!isNew) journalReversal(call, node, () => node.setProperties(old));
     node.setProperties(wanted);
   };
+  const swaps = !isNew && Object.keys(wanted).some((key) => /VARIANT|SWAP/.test(current[key].type));
+  const swapped = swaps ? await swappedBy(node, current, wanted) : [];
+  for (const { instance, words, component } of swapped) if (component) refuseLosingWords(instance, words, component);
   try {
-    if (!isNew && Object.keys(wanted).some((key) => /VARIANT|SWAP/.test(current[key].type)))
-      journalSwap(call, node, set, notes);
+    if (swaps) journalSwap(call, node, set, notes);
     else set();
   } catch (thrown) {
-    throw (await missingVariant(node, current, wanted)) || thrown;
+    const variant = await wantedVariant(node, current, wanted);
+    throw (variant && missingVariantOf(variant.set, variant.pairs)) || thrown;
   }
+  for (const { instance, words } of swapped) await carryWords(call, instance, words);
 }
 
 /**
  * @param {InstanceNode} instance
  * @param {ComponentProperties} current
  * @param {Props} wanted
- * @returns {Promise<Error | null>} if its set lacks this combination of values
+ * @returns {Promise<Array<{instance: InstanceNode, words: Words[], component: any}>>} the instance itself if its
+ *   variant changes, else the inner ones that get another component. A component is given where it is known.
  */
-async function missingVariant(instance, current, wanted) {
+async function swappedBy(instance, current, wanted) {
+  if (Object.keys(wanted).some((key) => current[key].type === "VARIANT")) {
+    const words = (await ownWordsOf(instance)).filter(({ property }) => !(property in wanted));
+    for (const each of words) each.isHeld = each.property in current;
+    const { set, pairs = [] } = (words.length && (await wantedVariant(instance, current, wanted))) || {};
+    const component = set && set.children.find(({ name }) => sharedPairs(name, pairs) === pairs.length);
+    return [{ instance, words, component }];
+  }
+  const swapped = [];
+  for (const inner of /** @type {InstanceNode[]} */ (layersBelow(instance, ["INSTANCE"]))) {
+    const id = wanted[(inner.componentPropertyReferences || {}).mainComponent || ""];
+    const words = id ? await ownWordsOf(inner) : [];
+    const component = words.length && typeof id === "string" && (await figma.getNodeByIdAsync(id));
+    swapped.push({ instance: inner, words, component });
+  }
+  return swapped;
+}
+
+/**
+ * @param {InstanceNode} instance
+ * @param {ComponentProperties} current
+ * @param {Props} wanted
+ * @returns {Promise<{set: ComponentSetNode, pairs: string[]} | null>} null if it has no set, or a variable decides
+ */
+async function wantedVariant(instance, current, wanted) {
   const main = await instance.getMainComponentAsync();
   const set = main && setOrComponent(main);
   const keys = Object.keys(current).filter((key) => current[key].type === "VARIANT");
   if (!set || set.type !== "COMPONENT_SET" || keys.some((key) => typeof wanted[key] === "object")) return null;
   const pairs = keys.map((key) => `${key}=${key in wanted ? wanted[key] : current[key].value}`);
-  return missingVariantOf(set, pairs);
+  return { set, pairs };
+}
+
+/**
+ * @param {string} name of a variant
+ * @param {string[]} pairs
+ */
+function sharedPairs(name, pairs) {
+  return variantPairs(name).filter((pair) => pairs.includes(pair)).length;
 }
 
 /**
@@ -136,7 +152,7 @@ async function missingVariant(instance, current, wanted) {
  * @returns {Error | null}
  */
 export function missingVariantOf(set, pairs) {
-  const shared = (/** @type {string} */ name) => variantPairs(name).filter((pair) => pairs.includes(pair)).length;
+  const shared = (/** @type {string} */ name) => sharedPairs(name, pairs);
   const names = set.children.map((/** @type {SceneNode} */ variant) => variant.name);
   if (names.some((/** @type {string} */ name) => shared(name) === pairs.length)) return null;
   names.sort((/** @type {string} */ a, /** @type {string} */ b) => shared(b) - shared(a));

@@ -13,19 +13,19 @@ import { comparable, journalReversal, readFields, watchValue } from "./values.js
  * @param {Call} call
  * @param {any} instance
  * @param {() => any} swap journals its own opposite, then writes
- * @param {string[]} [notes] gets what Figma has dropped
+ * @param {string[]} [notes] gets what Figma has dropped, apart from words, which the caller writes again
  */
 export function journalSwap(call, instance, swap, notes = []) {
   const journal = journalOf(call);
   const [before, layers] = [overridesOf(instance), layersInside(instance)];
-  const words = wordsIn(layers.filter(({ id }) => before.includes(`${id} characters`)));
   swap();
   const carried = overridesOf(instance);
   /** @type {(pairs: string[], property: string) => number} */
   const count = (pairs, property) => pairs.filter((pair) => pair.endsWith(" " + property)).length;
   const properties = [...new Set(before.map((pair) => pair.split(" ")[1]))];
   const dropped = properties.filter((property) => count(carried, property) < count(before, property));
-  if (dropped.length) notes.push(droppedNote(instance, dropped, words));
+  const named = dropped.filter((property) => property !== "characters").join(", ");
+  if (named) notes.push(`the new component has no layer for some overrides, so Figma dropped ${named}`);
   // The call's earlier writes to the old layers could not be reversed on their successors.
   if (dropped.length || layers.some((layer) => hasValues(journal, layer.id) && isGone(layer)))
     journalIrreversible(call, `swapped ${thingLabel(instance)}`, [instance]);
@@ -43,27 +43,6 @@ export function journalSwap(call, instance, swap, notes = []) {
     if (overridesOf(instance).some(isLeft)) throw new Error(`overrides of ${thingLabel(instance)}`);
   };
   journal.entries.push({ reverse, value, isPartial: true });
-}
-
-/**
- * @param {BaseNode[]} layers of which those in a slot may be unreadable
- * @returns {string[]} the words of each text, quoted
- */
-function wordsIn(layers) {
-  return layers.map((layer) => readFields(layer, ["characters"]).characters).filter(Boolean);
-}
-
-/**
- * Quotes the words that are lost, so that they can be written again.
- * @param {any} instance
- * @param {string[]} properties
- * @param {string[]} words of its overridden texts, before the swap
- */
-function droppedNote(instance, properties, words) {
-  const kept = wordsIn(layersInside(instance));
-  const lost = words.filter((each) => !kept.includes(each));
-  const note = `the new component has no layer for some overrides, so Figma dropped ${properties.join(", ")}`;
-  return lost.length ? `${note}; the lost words are ${lost.join(", ")}` : note;
 }
 
 /**
