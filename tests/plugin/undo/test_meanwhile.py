@@ -239,5 +239,6 @@ def test_an_undo_of_too_many_waits_to_compare_all_in_each_spares_nothing_of_its_
     before = live.rig.dump()
     commands = [entry("edit", nodeId=texts, set=values) for values in ({"size": 30}, {"color": "#00f"})]
     live.call("figma_batch", commands=commands)
+    live.rig.configure(delay={"setRangeFillStyleIdAsync": 1})
     assert "spared" not in str(undo(live))
     assert live.rig.dump() == before
