@@ -5,7 +5,16 @@ import { enclosingComponent } from "../layers/components.js";
 import { cachedType, isGone, thingLabel } from "../layers/things.js";
 import { idsOfLayers, lockingInstance } from "../layers/tree.js";
 import { isShapedByChildren, journalAround, journalOwnGeometry, restoreGeometry, watchGeometry } from "./geometry.js";
-import { isNewInCall, journalCreated, journalOf, journalTouch, noteWrite, touchOf, watchWhole } from "./journal.js";
+import {
+  isNewInCall,
+  journalCreated,
+  journalOf,
+  journalTouch,
+  layersInside,
+  noteWrite,
+  touchOf,
+  watchWhole,
+} from "./journal.js";
 import { isOverridden } from "./overrides.js";
 import { valuesIn } from "./rollback.js";
 import { unsteadyChildren } from "./steady.js";
@@ -158,6 +167,11 @@ export function journalLeaving(call, parent) {
 export function journalInSlot(call, node, inSlot) {
   if (inSlot.id === node.id) return inSlot;
   touchOf(journalOf(call), node).isUsedUp = true;
+  // The new id of each layer inside ends in its old one.
+  for (const { id } of layersInside(inSlot)) {
+    const touch = journalOf(call).touched.get(String(id.split(";").pop()));
+    if (touch && isGone(touch.thing)) touch.isUsedUp = true;
+  }
   // To remove the new layer would be to delete the old one.
   if (!isNewInCall(call, node)) journalOf(call).entries.push({ irreversible: `moved ${node.id}` });
   return journalCreated(call, inSlot);

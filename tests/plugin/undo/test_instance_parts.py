@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.scene import MISSING, entry, look
+from tests.support.scene import MISSING, counted_clock, entry, look
 
 BUTTON = """
 <component name=Button width=132 height=44>
@@ -93,10 +93,12 @@ def test_a_long_build_with_a_fixed_child_can_be_undone(open_live):
     assert client.rig.dump() == before
 
 
-def test_a_new_group_takes_older_layers_into_a_slot_and_back(open_live):
+@pytest.mark.parametrize("clock_step", [0, 41], ids=["at once", "with pauses"])
+def test_a_new_group_takes_older_layers_into_a_slot_and_back(open_live, clock_step):
     client, names, before = drawn(open_live, CARD)
     steps = [entry("group", nodeId=names["B"]), entry("append", nodeId="$0.id", parentId=names["Use"] + "/Body")]
-    assert client.error("figma_batch", commands=[*steps, MISSING])["rolledBack"]
+    with counted_clock(client, clock_step):
+        assert client.error("figma_batch", commands=[*steps, MISSING])["rolledBack"]
     assert client.rig.dump() == before
 
 
