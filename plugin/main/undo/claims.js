@@ -9,6 +9,7 @@ import { SIZING_PROPERTIES, flowingGroupAround } from "./geometry.js";
 import { runStylesOfExport } from "./fingerprints.js";
 import { MadeComparison, compareMade } from "./made.js";
 import { isOverridden } from "./overrides.js";
+import { isSameSetting, runsOfExport, runsOfFields } from "./settings.js";
 import { wordsOf } from "./text.js";
 import { UNEXPORTED_OPTIONS, UNSET_OPTION } from "./unexported.js";
 import { differingKeys, presentValue, readFields } from "./values.js";
@@ -351,6 +352,7 @@ export class Claims {
   holderOf(id, property) {
     /** @type {Journal[]} the calls that have touched it since the one in question */
     const later = [];
+    let isWrittenSince = false;
     for (const journal of this.writersOf(id)) {
       /** @param {string} field which is not as the call left it */
       const isTheirs = (field) =>
@@ -360,7 +362,7 @@ export class Claims {
       const isRewritten = journal.isTakenBack && id[0] === "I";
       const values = valuesReportedAs(touch, property).filter((value) => isRewritten || !leftAlone(value, property));
       const theirs = /** @type {string[]} */ ([])
-        .concat(...values.map((value) => this.overwrittenIn(value)))
+        .concat(...values.map((value) => (holdsSetting(value, property) ? [] : this.overwrittenIn(value))))
         .filter(isTheirs);
       // An undo spares what other calls and their undos have changed since its own call, so those decide.
       const between = this.writersOf(id).filter(
@@ -374,11 +376,25 @@ export class Claims {
       const made = !journal.isTakenBack && journal.fingerprints.get(id);
       if (made) {
         if (isSetUnexported(made, touch, property, later.length > 0)) return null;
-        return this.alteredAsMade(journal, made, property).some(isTheirs) ? null : journal;
+        const altered = this.alteredAsMade(journal, made, property);
+        // No later call has changed this setting, whatever else of the text's style it wrote.
+        const isSetByHand = !isWrittenSince && altered.includes("style") && this.hasSetting(made, property) === false;
+        return isSetByHand || altered.some(isTheirs) ? null : journal;
       }
       if (touch) later.push(journal);
+      isWrittenSince = isWrittenSince || values.length > 0;
     }
     return null;
+  }
+
+  /**
+   * @param {Fingerprint} made of a text
+   * @param {string} property
+   * @returns {boolean | undefined} whether that setting is still as it was made; undefined if exports do not tell
+   */
+  hasSetting({ json }, property) {
+    const now = "characters" in json && this.exportOf(json.id);
+    return now ? isSameSetting(runsOfExport(json), runsOfExport(now.json), property) : undefined;
   }
 
   /**
@@ -391,7 +407,10 @@ export class Claims {
     const { id } = made.json;
     const now = this.exportOf(id);
     const altered = this.alteredFields(journal, id).filter(
-      (field) => !(now && hasSamePart(made.json, now.json, field, property)) && !this.onlyFollows(made, field),
+      (field) =>
+        !(now && hasSamePart(made.json, now.json, field, property)) &&
+        !(field === "style" && this.hasSetting(made, property)) &&
+        !this.onlyFollows(made, field),
     );
     if (this.parents.get(id) !== made.parent.id) return altered;
     const known = property === "parent" && this.wasReordered(id);
@@ -484,6 +503,20 @@ function hasNamed({ writes, firstWrites = [] }, property) {
 }
 
 /**
+ * Whether the words or one setting of a text are as the call wrote them, although someone has changed the rest.
+ * @param {WrittenValue} value
+ * @param {string} property
+ */
+function holdsSetting(value, property) {
+  if (value.name !== "text") return false;
+  const [{ written }, now] = [value, presentValue(value)];
+  if (property === "characters") return wordsOf(written) === wordsOf(now);
+  if (written.runs || now.runs) return Boolean(isSameSetting(runsOfFields(written), runsOfFields(now), property));
+  const fields = [property, `boundVariables ${property}`].filter((field) => field in written);
+  return fields.length > 0 && fields.every((field) => written[field] === now[field]);
+}
+
+/**
  * Whether the call did not change this property, although it is part of a geometry or a text that the call wrote.
  * @param {WrittenValue} value
  * @param {string} property
@@ -494,7 +527,12 @@ function leftAlone(value, property) {
   if (name === "text") {
     if (property === "characters") return wordsOf(before) === wordsOf(written);
     // Writing a font detaches the text style.
-    return property !== "textStyleId" && property in before && before[property] === written[property];
+    if (!before.runs && !written.runs)
+      return property !== "textStyleId" && property in before && before[property] === written[property];
+    const isNamed = [...touch.writes.keys()].some(
+      (write) => write === property || /^(ranges|runs|setRange)/.test(write),
+    );
+    return !isNamed && Boolean(isSameSetting(runsOfFields(before), runsOfFields(written), property));
   }
   // These can change a size or a place and change it back.
   const roundabout = SIDE_OF[property] === property ? /^layout/ : /^(layout|[xy]$|relativeTransform)/;

@@ -1,6 +1,7 @@
 // One edit goes by several names: the property or method that was written, the field that the journal or an export
 // keeps, and the property that Figma reports. These tables say which names can stand for the same edit.
 
+import { wordsOf } from "./text.js";
 import { differingKeys } from "./values.js";
 /** @import { Touch } from "./journal.js" */
 /** @import { WrittenValue } from "./values.js" */
@@ -170,5 +171,9 @@ export function mayHaveChanged(touch, field) {
     if (property === "boundVariables" && bound && mayShowAs(field, bound)) return true;
     return name === field || mayShowAs(field, property) || (name in REPORTS_OF_FIELD && mayShowAs(name, field));
   };
-  return [...touch.values.values()].some((value) => changedFields(value).some((name) => isAlike(name, value)));
+  return [...touch.values.values()].some((value) =>
+    value.name === "text" && field === "characters"
+      ? wordsOf(value.before) !== wordsOf(value.written)
+      : changedFields(value).some((name) => isAlike(name, value)),
+  );
 }

@@ -24,6 +24,7 @@ import { SELECTION_SHOWN } from "../inspect.js";
  * @property {number} deleted
  * @property {number} latest
  * @property {Map<string, number>} properties
+ * @property {string[]} covered those that a call has written since, so that their present values are not this author's
  */
 
 const FEED_CAPACITY = 2000;
@@ -105,7 +106,15 @@ export function recordEdit(edit, name, inside) {
   const records = edit.agent ? FEED.agents : FEED.humans;
   const key = `${edit.id} ${edit.agent || edit.remote}`;
   /** @type {FeedRecord} */
-  const record = records.get(key) || { edit, name, created: 0, deleted: 0, latest: 0, properties: new Map() };
+  const record = records.get(key) || {
+    edit,
+    name,
+    created: 0,
+    deleted: 0,
+    latest: 0,
+    properties: new Map(),
+    covered: [],
+  };
   record.edit = edit;
   if (edit.kind === "create") record.inside = inside;
   record.latest = nextFeedSequence();
@@ -113,6 +122,9 @@ export function recordEdit(edit, name, inside) {
   else if (record.name === undefined) record.name = SELECTED_NAMES.get(edit.id);
   if (edit.kind !== "change") record[edit.kind === "create" ? "created" : "deleted"] = record.latest;
   for (const property of edit.properties) record.properties.set(property, record.latest);
+  record.covered = record.covered.filter((property) => !edit.properties.includes(property));
+  for (const human of edit.agent ? [false, true].map((remote) => FEED.humans.get(`${edit.id} ${remote}`)) : [])
+    if (human) human.covered = [...new Set(human.covered.concat(edit.properties))];
   records.delete(key);
   records.set(key, record);
   if (records.size <= FEED_CAPACITY) return;
@@ -158,13 +170,15 @@ defineOp("changes", "read", async ({ since, includeOwn, limit }, call) => {
  * @param {number} from
  * @param {Call} call
  */
-function changeSummary({ edit, name, inside, created, deleted, properties }, from, call) {
+function changeSummary({ edit, name, inside, created, deleted, properties, covered }, from, call) {
   const isReadable = () => edit.style || layerAndAncestors(edit.node).length > 0;
   const node = edit.node && !isGone(edit.node) && unlessUnreadable(edit.node, isReadable) ? edit.node : null;
   const change = deleted > Math.max(created, from) ? "deleted" : created > from ? "created" : "changed";
   const changed =
     change === "deleted" ? [] : [...properties.keys()].filter((key) => Number(properties.get(key)) > from);
-  const now = node ? changed.map((key) => ({ [key]: briefValue(node, key) })) : [];
+  const now = node
+    ? changed.filter((key) => !covered.includes(key)).map((key) => ({ [key]: briefValue(node, key) }))
+    : [];
   const known = node ? node.name : name;
   return {
     id: edit.id,

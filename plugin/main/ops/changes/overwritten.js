@@ -1,7 +1,7 @@
 // Finds someone's edit that a call has since written over. The layer no longer shows it, and Figma may report both
 // writes as one. But the call found a value there other than the one that was last seen.
 
-import { capitalised, inHundredths } from "../../core/plain.js";
+import { capitalised } from "../../core/plain.js";
 import { SIDE_OF, SMALLEST_SIDE } from "../../layers/properties.js";
 import { TEXT_STYLE_FIELDS } from "../../layers/text.js";
 import { cachedType } from "../../layers/things.js";
@@ -11,11 +11,14 @@ import { BOX_PROPERTY, isReportedAs } from "../../undo/fields.js";
 import { isGrouped, isShapedByChildren } from "../../undo/geometry.js";
 import { isOverridden } from "../../undo/overrides.js";
 import { PLACING_PROPERTY } from "./knock-on.js";
-import { judgedAt, sightingsOf } from "./sightings.js";
+import { judgedAt, sightingsOf, textSighting } from "./sightings.js";
 /** @import { Claims } from "../../undo/claims.js" */
 /** @import { WrittenValue } from "../../undo/values.js" */
 /** @import { KnockOn } from "./knock-on.js" */
 /** @import { Sighting } from "./sightings.js" */
+
+/** As `textSighting` spells it. */
+const RUNS_SIGHTING = /^(\d+) runs: (.*)/;
 
 /**
  * @param {KnockOn} knockOn
@@ -88,6 +91,7 @@ function mayHaveFollowed(knockOn, node, property, { at, value }) {
   if (SIDE_OF[property] && claims.valuesNamed(node.id, "constraints").length) return true;
   if (SIDE_OF[property] && !value && isAtLimit(node, SIDE_OF[property])) return true;
   if (BOX_PROPERTY.test(property) && isGrouped(node) && mayFollowGroup(knockOn, node, property)) return true;
+  if (BOX_PROPERTY.test(property) && knockOn.formerGroupsOf(node).length) return true;
   if (wasWired(claims, node, property, at) || (type === "TEXT" && property === "name")) return true;
   // To edit what a text style sets is to detach the style.
   if (value && /S:/.test(value.before.textStyleId) && ["fontName", ...TEXT_STYLE_FIELDS].includes(property))
@@ -165,11 +169,11 @@ function isSurelyOther(one, other, property) {
   // Coordinates are in hundredths. An export has a bare number for some values that have a unit.
   if (!isNaN(Number(one)) || !isNaN(Number(other)))
     return Math.abs(Number(one) - Number(other)) > (SIDE_OF[property] ? 2 : 1e-3);
-  if (property !== "fills" && property !== "strokes") return true;
-  /** @type {(json: string) => string} */
-  const colorsOf = (json) =>
-    String(
-      JSON.parse(json).map((/** @type {any} */ { color }) => color && [color.r, color.g, color.b].map(inHundredths)),
-    );
-  return !(one + other).includes("VARIABLE_ALIAS") && colorsOf(one) !== colorsOf(other);
+  const isPaints = /^(fills|strokes|effects)$/.test(property);
+  const [[count, values], [otherCount, otherValues]] = [one, other]
+    .map((each) => (isPaints && each[0] === "[" ? String(textSighting([{ fills: JSON.parse(each) }], "fills")) : each))
+    .map((each) => (RUNS_SIGHTING.exec(each) || ["", each, ""]).slice(1));
+  // An export may not say that a colour is bound.
+  const areKnown = [values, otherValues].every((each) => each && !each.includes('"variable"'));
+  return count !== otherCount || (areKnown && values !== otherValues);
 }

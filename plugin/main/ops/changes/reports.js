@@ -159,13 +159,16 @@ function authorsOf(report, knockOn) {
     const wasDeleted = reports.has(reportKey(id, "delete", remote));
     return byAuthor.set((!report.isUnclaimed && claims.bringerOf(id, wasDeleted)) || null, []);
   }
+  // Where both wrote a property, the call's value is the later one.
+  byAuthor.set(null, []);
+  const add = (/** @type {Journal | null} */ author, /** @type {string} */ name) =>
+    byAuthor.set(author, [...(byAuthor.get(author) || []), name]);
   for (const name of properties) {
     const holder = claims.holderOf(id, name);
-    if (isEditedByHand(report, name, Boolean(holder), knockOn))
-      byAuthor.set(null, [...(byAuthor.get(null) || []), name]);
-    if (holder) byAuthor.set(holder, [...(byAuthor.get(holder) || []), name]);
+    if (isEditedByHand(report, name, Boolean(holder), knockOn)) add(null, name);
+    if (holder) add(holder, name);
   }
-  return byAuthor;
+  return new Map([...byAuthor].filter(([, names]) => names.length));
 }
 
 /**

@@ -9,9 +9,10 @@ import { readsOf } from "../../read/recent.js";
 import { constrainedCoordinates, isRelaidBy } from "../../undo/constraints.js";
 import { BOX_PROPERTY, isReportedAs } from "../../undo/fields.js";
 import { SIZING_PROPERTIES, geometryOf } from "../../undo/geometry.js";
-import { boxOfExport, runStylesOfExport } from "../../undo/fingerprints.js";
-import { wordsOf } from "../../undo/text.js";
-import { STYLE_BEHIND, comparable, readFields } from "../../undo/values.js";
+import { boxOfExport } from "../../undo/fingerprints.js";
+import { runsOfExport, runsOfFields, settingOf } from "../../undo/settings.js";
+import { runsOfText, wordsOf } from "../../undo/text.js";
+import { MIXED_PARTS, STYLE_BEHIND, comparable, readFields } from "../../undo/values.js";
 /** @import { Props } from "../../layers/properties.js" */
 /** @import { LayerRead } from "../../read/recent.js" */
 /** @import { Claims } from "../../undo/claims.js" */
@@ -34,12 +35,8 @@ const MOST_JUDGED_KEPT = 20000;
 /** An export leaves these out at this value. @type {Record<string, any>} */
 const OMITTED_IN_EXPORT = { opacity: 1, visible: true, locked: false };
 /** Beside numbers and booleans, an export spells these as the journal does, or nearly so. */
-const COMPARABLE_IN_EXPORT = /^(name|characters|fills|strokes|layoutMode|\w+AlignItems|strokeAlign|textAlign\w+)$/;
-/** The journal keeps a text of several styles as one field. @type {Record<string, (fields: Fields) => string>} */
-const PARTS_OF_TEXT = {
-  characters: wordsOf,
-  styledTextSegments: ({ runs }) => (runs ? "mixed" : "plain"),
-};
+const COMPARABLE_IN_EXPORT =
+  /^(name|characters|fills|strokes|effects|layoutMode|\w+AlignItems|strokeAlign|textAlign\w+)$/;
 const UPRIGHT_AXES = "10000,0,0,10000";
 
 /** By a layer's id and a property, when the feed last judged it, with its value unless a call's. @type {Map<string, Sighting>} */
@@ -143,6 +140,26 @@ function constraintsHoldSince(knockOn, { id, parent }, name, isConstrained) {
   return Math.max(...deliveriesOf(id, "constraints"), ...unfollowed);
 }
 
+/** @param {string} property */
+const isTextSetting = (property) =>
+  /^(styledTextSegments|font(Name|Size)|lineHeight|textCase|textDecoration|fills)$/.test(property);
+
+/**
+ * @param {Props[]} runs
+ * @param {string} property
+ * @returns {string | undefined} such as "2 runs: [12] [30]". The values are left out where a style or a variable can
+ * change them with no edit of the text.
+ */
+export function textSighting(runs, property) {
+  /** @param {Props} run */
+  const isTied = (run) =>
+    (/fills|Segments/.test(property) && run.fillStyleId) ||
+    (property !== "fills" &&
+      (run.textStyleId || /VARIABLE_ALIAS/.test(JSON.stringify(Object.assign({}, run, { fills: [] })))));
+  const values = settingOf(runs, property);
+  return values && `${values.length} runs: ${runs.some(isTied) ? "" : values.join(" ")}`;
+}
+
 /** The journal keeps a rotation as the axes of a transform. @param {string} property */
 const journalFieldOf = (property) => (property === "rotation" ? "axes" : property);
 
@@ -153,6 +170,10 @@ const journalFieldOf = (property) => (property === "rotation" ? "axes" : propert
  */
 function presentSighting(node, property) {
   if (property === "parent") return { at: nextMoment(), left: [node.parent.id] };
+  if (isTextSetting(property) && "getStyledTextSegments" in node) {
+    const found = textSighting(runsOfText(node), property);
+    return { at: nextMoment(), found, left: [found] };
+  }
   const isBox = BOX_PROPERTY.test(property) && "relativeTransform" in node;
   const fields = isBox || SIZING_PROPERTIES.includes(property) ? geometryOf(node).fields : readFields(node, [property]);
   const found = fields[journalFieldOf(property)];
@@ -171,8 +192,10 @@ function sightingOfValue(value, property) {
   const after = written === left ? [written] : [left || written, written];
   if (property === "parent")
     return { at: moment, found: before.parent, left: after.map(({ parent }) => parent), value };
-  const part = value.name === "text" && PARTS_OF_TEXT[property];
-  if (part) return { at: moment, found: part(before), left: after.map(part), value };
+  const part = (/** @type {Fields} */ fields) =>
+    property === "characters" ? wordsOf(fields) : textSighting(runsOfFields(fields), property);
+  if (value.name === "text" && (property === "characters" || isTextSetting(property)))
+    return { at: moment, found: part(before), left: after.map(part), value };
   // A value that spans several properties does not have each as a field.
   const isKnown = field in before && before.parent === written.parent;
   const values = isKnown ? after.map((each) => each[field]) : [];
@@ -242,16 +265,17 @@ function sightingOfRead({ json, parent, at }, property) {
  */
 function valueInExport(json, parent, property) {
   if (property === "parent") return parent.id;
-  if (property === "styledTextSegments" && "characters" in json) {
-    if (runStylesOfExport(json).length > 1) return "mixed";
-    // An export does not show all that can differ between runs, such as a paragraph's settings.
-    return (json.characterStyleOverrides || []).length || json.characters.includes("\n") ? undefined : "plain";
-  }
+  if ("characters" in json && isTextSetting(property)) return textSighting(runsOfExport(json), property);
   // An export gives a bound property the present value of its variable.
   if (!json.absoluteBoundingBox || (json.boundVariables || {})[property]) return undefined;
   // It gives the box around a rotated layer, and a lean read has no constraints to measure a box by.
   if (BOX_PROPERTY.test(property))
     return json.rotation || parent.rotation || !json.constraints ? undefined : boxOfExport(json, parent)[property];
+  const corner = MIXED_PARTS.cornerRadius.indexOf(property);
+  if (corner >= 0)
+    return comparable(json.rectangleCornerRadii ? json.rectangleCornerRadii[corner] : json.cornerRadius || 0);
+  if (MIXED_PARTS.strokeWeight.includes(property) && !json.individualStrokeWeights)
+    return valueInExport(json, parent, "strokeWeight");
   const hasGap = json.layoutMode !== "GRID" && json.primaryAxisAlignItems !== "SPACE_BETWEEN";
   const isZero =
     property === "cornerRadius"

@@ -1,0 +1,97 @@
+"""figma_changes, where the person and an agent edit one layer before Figma reports either edit."""
+
+import itertools
+import re
+
+import pytest
+
+from tests.support.moves import draw_file
+from tests.support.undoing import by_hand, edit
+
+CARD = """
+<column name=card padding=8 gap=4 radius=2 fill=#eee stroke=#111 width=300>
+  <text name=mixed color=#111>Call <span color=#0f766e>us</span> now</text><text name=plain>Plain</text>
+</column>"""
+RED = "[figma.util.solidPaint('#f00')]"
+BOLD = "{family: 'Inter', style: 'Bold'}"
+# By layer, the person's edits, each with a pattern for the properties that Figma reports for it.
+BY_HAND = {
+    "card": {
+        "node.cornerRadius = 18": "Radius",
+        "node.topLeftRadius = 9": "Radius",
+        f"node.fills = {RED}": "fills",
+        "node.strokeWeight = 5": "Weight",
+        "node.paddingLeft = 30": "paddingLeft",
+        "node.effects = [{type: 'LAYER_BLUR', blurType: 'NORMAL', radius: 3, visible: true}]": "effects",
+    },
+    "mixed": {
+        "node.insertCharacters(4, '!!')": "characters",
+        f"node.setRangeFills(0, 2, {RED})": "fills|Segments",
+        "node.fontSize = 33": "fontSize",
+        f"node.setRangeFontName(0, 2, {BOLD})": "fontName|Segments",
+    },
+    "plain": {
+        "node.characters = 'Mine'": "characters",
+        f"node.fills = {RED}": "fills",
+        "node.fontSize = 33": "fontSize",
+        f"node.fontName = {BOLD}": "fontName",
+        "node.lineHeight = {unit: 'PIXELS', value: 40}": "lineHeight",
+        "node.textAlignHorizontal = 'RIGHT'": "textAlignHorizontal",
+    },
+}
+TEXT_EDITS = [{"color": "$ink"}, {"size": "$space"}, {"text": "Ruf uns an"}, {"weight": 500}, {"line-height": 30}]
+BY_AGENT = {
+    "card": [{"radius": "$space"}, {"radius": 7}, {"fill": "$ink"}, {"stroke-width": 3}, {"effects": "0 2 4 #000"}],
+    "mixed": TEXT_EDITS,
+    "plain": TEXT_EDITS,
+}
+
+
+def built(live):
+    return live.call("figma_build", markup=CARD).json["names"]
+
+
+def drawn_and_read(live):
+    names = built(live)
+    live.rig.flush_events()
+    live.rig.restart_plugin()
+    live.call("figma_metadata", nodeId=names["card"])
+    return names
+
+
+def listed_after(live, *steps):
+    live.rig.flush_events()
+    seq = live.call("figma_changes").json["seq"]
+    for step in steps:
+        step()
+    live.rig.flush_events()
+    return live.call("figma_changes", since=seq).json["changes"]
+
+
+@pytest.fixture
+def live(live):
+    draw_file(live)
+    live.rig.configure(hold_events=True)
+    return live
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["person first", "agent first"])
+@pytest.mark.parametrize("layer", BY_HAND)
+@pytest.mark.parametrize("make", [built, drawn_and_read])
+def test_the_persons_edit_is_listed_and_the_agents_is_not(live, make, layer, order):
+    wrong = []
+    for (code, reported), values in itertools.product(BY_HAND[layer].items(), BY_AGENT[layer]):
+        target = make(live)[layer]
+        steps = [lambda t=target, c=code: by_hand(live, t, c), lambda t=target, v=values: edit(live, t, **v)]
+        names = [name for change in listed_after(live, *steps[::order]) for name in change["properties"]]
+        own = [name for name in names if re.search(reported, name)]
+        if not own or set(names) - {*own, "styledTextSegments", "boundVariables"}:
+            wrong.append((code, values, names))
+    assert wrong == []
+
+
+def test_a_value_that_the_agent_wrote_over_the_persons_is_not_shown_as_theirs(live):
+    card = built(live)["card"]
+    theirs = f"node.fills = {RED}; node.paddingLeft = 30"
+    [change] = listed_after(live, lambda: by_hand(live, card, theirs), lambda: edit(live, card, fill="#00f"))
+    assert (change["properties"], change["now"]) == (["fills", "paddingLeft"], {"paddingLeft": 30})
