@@ -95,4 +95,6 @@ def _commands(command: str, findings: Iterable[Finding]) -> list[dict[str, Any]]
     edits: dict[str, dict[str, Any]] = {}
     for layer, properties in wanted.items():
         edits.setdefault(compact(properties), {"nodeId": [], "set": properties})["nodeId"].append(layer.id)
+    for params in edits.values():
+        params["nodeId"] = list(dict.fromkeys(params["nodeId"]))  # Several instances may ask for one main's layer.
     return [{"command": command, "params": params} for params in edits.values()]

@@ -102,3 +102,11 @@ def test_the_fix_for_a_group_that_is_too_wide_reaches_the_frame_in_it(live):
     names = phone(live, f"<group><row padding=12 fill=#eee>{words}</row></group>")
     live.call("figma_batch", commands=fixes(findings(live, names)))
     assert findings(live, names) == []
+
+
+def test_a_fix_for_several_instances_names_their_components_layer_once(live):
+    live.call("figma_build", markup=BUTTON.replace("name=Button", "name=Twice"))
+    names = phone(live, f"<column width=fill padding=16>{'<instance of=Twice width=fill/>' * 2}</column>")
+    live.call("figma_edit", nodeId=names["Phone"], set={"width": 430})
+    listed = [fix["params"]["nodeId"] for fix in fixes(findings(live, names))]
+    assert listed and all(len(ids) == len(set(ids)) for ids in listed)
