@@ -185,7 +185,9 @@ class _Conversion:
 
     def _last_props(self, child: Layer) -> Values:
         """Filling and constraints, which wait until the parent has its final size."""
-        if child.is_absolute:
+        holder = child.parent
+        is_scaled = child.constraint_x == "SCALE" and holder is not None and is_added(holder) and not holder.layout
+        if child.is_absolute or is_scaled:
             constraints = {"horizontal": child.constraint_x, "vertical": child.constraint_y}
             return {"constraints": constraints} if child.visible and child.type not in GROUP_TYPES else {}
         if child.type in MAIN_TYPES:

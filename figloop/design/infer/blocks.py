@@ -60,6 +60,7 @@ class Block:
     hint: Hint = NO_HINT
     is_tile: bool = False  # a sibling with other words has the same width, so the width is not that of the words
     is_cell: bool = False  # an added frame that keeps its content centred where it is
+    scales: bool = False  # it is out of any flow, and keeps its share of its parent's width
     side: str | None = None  # MIN or MAX, for a cell of a table that keeps its content to that side
     column: Column | None = None  # of a label in a table
     z: int = 0  # its place in the paint order
@@ -215,6 +216,10 @@ def can_follow(a: Block, b: Block) -> bool:
         ):
             return True
     return False
+
+
+def centre(block: Block) -> float:
+    return block.box.x + block.box.width / 2
 
 
 def area(block: Block) -> float:

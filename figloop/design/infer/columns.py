@@ -10,6 +10,7 @@ from figloop.design.model import Layer
 
 _LEAST_ROWS = 3
 _FURTHEST_ROW = 80  # px between two labels of a column
+_FURTHEST_LIKE_ROW = 160  # px between two labels of one font, as in rows that a picture makes tall
 _ALIGNS = {"LEFT": "MIN", "CENTER": "CENTER", "RIGHT": "MAX"}
 
 
@@ -44,7 +45,12 @@ def _lined_up(labels: list[Layer], share: float) -> Iterator[list[Layer]]:
 
     for line in _parted(sorted(labels, key=edge), lambda a, b: edge(b) - edge(a) > 1):
         line.sort(key=lambda label: label.box.y)
-        yield from _parted(line, lambda a, b: b.box.y - a.box.bottom > _FURTHEST_ROW)
+        yield from _parted(line, _are_far_apart)
+
+
+def _are_far_apart(above: Layer, below: Layer) -> bool:
+    are_alike = above.text and below.text and above.text.font == below.text.font
+    return below.box.y - above.box.bottom > (_FURTHEST_LIKE_ROW if are_alike else _FURTHEST_ROW)
 
 
 def _parted(labels: list[Layer], are_apart: Callable[[Layer, Layer], bool]) -> list[list[Layer]]:

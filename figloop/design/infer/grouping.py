@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from figloop.design.infer.blocks import EXACT, Block, Hint, added, are_alike
+from figloop.design.infer.blocks import EXACT, Block, Hint, added, are_alike, centre
 from figloop.design.infer.columns import Column
 from figloop.design.layout import X_AXIS, Y_AXIS, Axis
 
 _MAX_NESTING = 5  # of groups made for uneven gaps; deeper ones become padding
 _FOOT_GAP = 0.2  # of a column's height
 _LEAST_LANE = 16  # px between the columns of a table
+_WIDE_LANE = 32  # px; a narrower lane may be a plain gap
 
 
 def gaps(blocks: list[Block], axis: Axis) -> list[float]:
@@ -79,32 +80,28 @@ def as_cells(row: Block, slack: float) -> list[Block] | None:
     return _tabs(row, slack) or _centred_title(row, slack) or _columns(row) or _pitched(row, slack)
 
 
-def _centre(block: Block) -> float:
-    return block.box.x + block.box.width / 2
-
-
 def _tabs(row: Block, slack: float) -> list[Block] | None:
     """Blocks of different widths whose centres are evenly spread over the row."""
     flow = row.flow
-    pitch = (_centre(flow[-1]) - _centre(flow[0])) / (len(flow) - 1)
-    start = _centre(flow[0]) - pitch / 2
-    margins = start - row.box.x, row.box.right - start - pitch * len(flow)
-    if even_gap(flow, X_AXIS, slack) is not None or not 0 <= min(margins) <= max(margins) <= pitch / 2:
+    pitch = (centre(flow[-1]) - centre(flow[0])) / (len(flow) - 1)
+    start = centre(flow[0]) - pitch / 2
+    end = start + pitch * len(flow)
+    margins = start - row.box.x, row.box.right - end
+    # A step that was rounded up to whole pixels takes the outer cells a little past the row.
+    if even_gap(flow, X_AXIS, slack) is not None or not -len(flow) <= min(margins) <= max(margins) <= pitch / 2:
         return None
     for at, block in enumerate(flow):
-        if (
-            block.kind != flow[0].kind
-            or block.box.width > pitch
-            or abs(start + pitch * (at + 0.5) - _centre(block)) > 2
-        ):
+        if block.kind != flow[0].kind or block.box.width > pitch or abs(start + pitch * (at + 0.5) - centre(block)) > 2:
             return None
-    return [_cell(block, start + pitch * at, start + pitch * (at + 1)) for at, block in enumerate(flow)]
+    start = max(start, row.box.x)
+    width = (min(end, row.box.right) - start) / len(flow)
+    return [centred_cell(block, start + width * at, start + width * (at + 1)) for at, block in enumerate(flow)]
 
 
 def _centred_title(row: Block, slack: float) -> list[Block] | None:
     """Words in the middle of a bar, with a control on one side or both; or an icon midway between two blocks."""
     flow, mirror = row.flow, row.box.x + row.box.right
-    centred = (at for at, block in enumerate(flow) if abs(_centre(block) - mirror / 2) <= 2)
+    centred = (at for at, block in enumerate(flow) if abs(centre(block) - mirror / 2) <= 2)
     titles = [at for at in centred if flow[at].texts or 0 < at < len(flow) - 1]
     if len(titles) != 1 or min(gaps(flow, X_AXIS)) < 24:
         return None
@@ -113,14 +110,14 @@ def _centred_title(row: Block, slack: float) -> list[Block] | None:
         return None
     left = before[0].box.right if before else mirror - after[0].box.right
     right = after[0].box.x if after else mirror - before[0].box.x
-    return [*before, _cell(title, left, right), *after]
+    return [*before, centred_cell(title, left, right), *after]
 
 
 def _columns(row: Block) -> list[Block] | None:
     """The cells of a table's row. They part only at edges that all rows share, so each row gets the same."""
     close = list(runs(row.flow, lambda run, block: block.box.x - run[-1].box.right < _LEAST_LANE))
     in_columns = sum(any(map(_is_in_column, part)) for part in close)
-    if in_columns < max(3, len(close) / 2) and not _has_ragged_gaps(row.flow):
+    if in_columns < max(3, len(close) / 2) and not _has_lone_column(close) and not _has_ragged_gaps(row.flow):
         return None
     blocks = _framed(close, X_AXIS)
     # The last column often ends at the right.
@@ -162,6 +159,15 @@ def _is_in_column(block: Block) -> bool:
     return block.column is not None or (block.loose and block.texts <= 2 and any(map(_is_in_column, block.flow)))
 
 
+def _has_lone_column(parts: list[list[Block]]) -> bool:
+    """Whether a label of a column lies so far from both its neighbours that only the column explains its place."""
+    return any(
+        any(map(_is_in_column, part))
+        and min(part[0].box.x - before[-1].box.right, after[0].box.x - part[-1].box.right) > _WIDE_LANE
+        for before, part, after in zip(parts, parts[1:], parts[2:])
+    )
+
+
 def _has_ragged_gaps(blocks: list[Block]) -> bool:
     """In a table's row each gap is what the words leave of their column, so no two are alike."""
     found = gaps(blocks, X_AXIS)
@@ -172,7 +178,7 @@ def _has_ragged_gaps(blocks: list[Block]) -> bool:
 
 def _table_cell(blocks: list[Block], align: str, start: float, end: float) -> Block:
     if align == "CENTER":
-        return _cell(blocks[0], start, end)
+        return centred_cell(blocks[0], start, end)
     cell = added(blocks, X_AXIS if len(blocks) > 1 else Y_AXIS, "Cell")
     cell.is_tile = cell.elastic = True
     cell.side = align
@@ -181,7 +187,7 @@ def _table_cell(blocks: list[Block], align: str, start: float, end: float) -> Bl
     return cell
 
 
-def _cell(block: Block, start: float, end: float) -> Block:
+def centred_cell(block: Block, start: float, end: float) -> Block:
     cell = added([block], Y_AXIS, "Cell")
     cell.is_cell = cell.elastic = True
     cell.stretch(X_AXIS, start, end)

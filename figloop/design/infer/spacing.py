@@ -89,6 +89,9 @@ def _anchor(child: Block, frame: Block) -> None:
     _place(child, frame)
     layer = child.layer
     layer.is_absolute = bool(frame.flow)
+    if child.scales:
+        layer.constraint_x, layer.constraint_y = "SCALE", "MIN"
+        return
     is_bar = layer.scroll_behavior == "FIXED" and child.elastic and child.box.width >= frame.box.width * _BAR_SHARE
     for axis in AXES:
         if axis.constraint(layer) in ("MIN", "SCALE"):
@@ -196,9 +199,11 @@ def _alignment(frame: Block, axis: Axis, hugs: bool, slack: float) -> Fit:
         fits.insert(0, Fit(start, end, "CENTER"))
     usual = frame.hint.align or ("CENTER" if (high - low <= 64 if axis is Y_AXIS else has_centred_text) else "MIN")
 
-    def cost(fit: Fit) -> tuple[float, bool]:
+    def cost(fit: Fit) -> tuple[float, bool, bool]:
         missed = (0.1 if block.loose else 1 for block in frame.flow if fit.miss(block, axis) > slack + EXACT)
-        return round(sum(missed), 1), fit.align != usual
+        # An icon that is a pixel off the middle of its caption was still meant to be centred.
+        is_far_off = axis is X_AXIS and any(fit.miss(block, axis) > _BY_EYE / 2 for block in frame.flow)
+        return round(sum(missed), 1), is_far_off, fit.align != usual
 
     return min(fits, key=cost)
 
@@ -373,7 +378,8 @@ def _share_row(frame: Block, fit: Fit, gap: float) -> str:
     if is_tiled and all(abs(block.box.width - flow[0].box.width) <= EXACT and _can_fill(block) for block in flow):
         elastic = flow if gap < flow[0].box.width / 2 else elastic
     is_spread = gap > frame.box.width * 0.15 or (gap > 16 and not elastic)
-    if len(flow) > 1 and gap >= 0 and (frame.hint.justify == "SPACE_BETWEEN" or (is_spread and not frame.hint.justify)):
+    is_between = frame.hint.justify == "SPACE_BETWEEN" or (is_spread and not frame.hint.justify)
+    if len(flow) > 1 and gap >= -EXACT and is_between:
         return "SPACE_BETWEEN"
     widest = max((block.box.width for block in elastic), default=0)
     for block in elastic:

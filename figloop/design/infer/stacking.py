@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from figloop.design.geometry import Box, contains, intersection, overlap_size
 from figloop.design.infer.blocks import (
     EXACT,
+    ICON,
+    NO_HINT,
     SURFACE,
     Block,
     Pairs,
@@ -21,11 +23,13 @@ from figloop.design.infer.blocks import (
     weight,
 )
 from figloop.design.infer.cuts import cut
-from figloop.design.layout import Y_AXIS
+from figloop.design.infer.steps import find_steps
+from figloop.design.layout import Y_AXIS, box_in_parent
 from figloop.design.model import Corners, Layer
 from figloop.design.queries import fill_opacity, has_effect, is_arc, is_painted
 
 _MAX_NESTING = 8  # of backgrounds on backgrounds
+_BADGE = 24  # px, the height of the largest badge
 
 
 def build(root: Block, blocks: list[Block], pairs: Pairs, pinned: set[int], keep_layers: bool) -> None:
@@ -158,28 +162,42 @@ def _fill(parent: Block, level: list[Block], boxes: dict[Block, Block], overlapp
     texts = sum(block.texts for block in shown.values())
     if texts and not parent.texts:
         parent.texts, parent.kind = texts, "box"
+    steps = list(find_steps(list(shown.values()), parent.box)) if parent.hint is NO_HINT else []
+    taken = {block for _, blocks in steps for block in blocks}
+    level = [block for block in level if shown[block] not in taken]
     sizes = Counter((round(block.box.width), round(block.box.height)) for block in level)
     flowing: dict[Block, list[Block]] = {}  # with the overlays that hang on each
-    for block in sorted(level, key=lambda block: _rank(shown[block], parent), reverse=True):
+    neighbours = {block: [shown[other] for other in overlapping[block] if other in shown] for block in level}
+    for block in sorted(level, key=lambda block: _rank(shown[block], parent, neighbours[block]), reverse=True):
         own = shown[block]
         near = [other for other in overlapping[block] if other in flowing]
         is_repeated = sizes[round(block.box.width), round(block.box.height)] > 1
-        if all(can_follow(own, shown[other]) for other in near) and not _is_astray(own, parent, is_repeated):
+        follows = all(can_follow(own, shown[other]) and not _is_badge(own, shown[other]) for other in near)
+        if follows and not _is_astray(own, parent, is_repeated):
             flowing[block] = []
         elif len(near) == 1 and area(block) <= area(near[0]) and not _is_bar(own, parent):
             flowing[near[0]].append(own)
         else:
             parent.over.append(own)
-    if flowing:
-        parent.take(cut([_stack(shown[block], over) for block, over in flowing.items()], parent.hint.direction))
+    if flow := [_stack(shown[block], over) for block, over in flowing.items()] + [row for row, _ in steps]:
+        parent.take(cut(flow, parent.hint.direction))
 
 
 def _words(block: Block) -> int:
     return hash((block.layer.text and block.layer.text.characters, *map(_words, block.flow)))
 
 
-def _rank(block: Block, parent: Block) -> tuple[bool, bool, tuple[int, float], int]:
-    return block.texts > 0, not _is_bar(block, parent), weight(block), -block.z
+def _rank(block: Block, parent: Block, near: list[Block]) -> tuple[bool, bool, bool, tuple[int, float], int]:
+    is_badge = any(_is_badge(block, other) for other in near)
+    return not is_badge, block.texts > 0, not _is_bar(block, parent), weight(block), -block.z
+
+
+def _is_badge(block: Block, base: Block) -> bool:
+    """Whether it is a dot or a count that was put over the top edge of a larger block."""
+    box = block.box
+    is_small = box.height <= _BADGE and box.width <= 2 * box.height and box.height < base.box.height
+    is_on_edge = box.y < base.box.y and min(overlap_size(box, base.box)) > 2
+    return is_small and is_on_edge and block.z > base.z and not block.layer.text
 
 
 def _is_bar(block: Block, parent: Block) -> bool:
@@ -198,10 +216,22 @@ def _is_astray(block: Block, parent: Block, is_repeated: bool) -> bool:
     return block.hint.sizing_x is None
 
 
+def _is_on_centred_part(badge: Block, base: Block) -> bool:
+    """Whether it lies on a layer in the middle of the base, as on the icon of a tab whose caption may grow."""
+    seen = badge.box._replace(x=badge.box.x - base.box.x, y=badge.box.y - base.box.y)
+    return any(
+        part.width <= ICON and abs(part.x + part.right - base.box.width) <= 2 and min(overlap_size(part, seen)) > 0
+        for part in map(box_in_parent, base.layer.visible_children)
+    )
+
+
 def _stack(base: Block, overlays: list[Block]) -> Block:
     """A frame in which overlays move with the block that they lie on."""
     if not overlays:
         return base
+    for overlay in overlays:
+        if overlay.layer.constraint_x == "MIN" and _is_badge(overlay, base) and _is_on_centred_part(overlay, base):
+            overlay.layer.constraint_x = "CENTER"
     stack = added([base], Y_AXIS, "Stack")
     stack.loose, stack.over, stack.kind, stack.hint = False, overlays, base.kind, base.hint._replace(direction=None)
     return stack

@@ -1,0 +1,70 @@
+"""What lines up in a hand-placed design still does when its words grow and its frame widens."""
+
+from itertools import chain
+
+import pytest
+
+from figloop.design.infer import infer_layout
+from tests.support.placing import frame, group, label, laid_out, largest_move, model, shape, swapped
+
+
+def changed(document, keep_layers, wider):
+    """The boxes after inference, with longer labels and a wider root."""
+    before = model(document)
+    assert largest_move(before, infer_layout(before, keep_layers=keep_layers)) <= 1
+    root = infer_layout(before, keep_layers=keep_layers)
+    assert not swapped(before, root)
+    for at, layer in enumerate(layer for layer in root.walk() if layer.text and layer.width > 10):
+        layer.width += 4 + at * 7 % 23
+    root.width += wider
+    return laid_out(root)
+
+
+def centres(boxes, layers):
+    return [boxes[layer["id"]].x + boxes[layer["id"]].width / 2 for layer in layers]
+
+
+@pytest.mark.parametrize("keep_layers", [False, True])
+@pytest.mark.parametrize("is_grouped", [False, True])
+@pytest.mark.parametrize("pitch", [96, 140])
+def test_a_heading_stays_over_its_column_although_the_first_column_holds_pictures(pitch, is_grouped, keep_layers):
+    heading = [label(0, 0, 46, 15, 12), label(536, 0, 21, 15, 12), label(722, 0, 30, 15, 12)]
+    rows = [
+        [shape(0, y, 64, 64), label(80, y + 22, name_width), label(536, y + 22, count), label(752 - sum_, y + 22, sum_)]
+        for y, name_width, count, sum_ in ((40, 150, 12, 70), (40 + pitch, 75, 24, 50), (40 + 2 * pitch, 90, 16, 58))
+    ]
+    layers = [group(*row) for row in rows] if is_grouped else chain(*rows)
+    boxes = changed(frame(752, 104 + 2 * pitch, *heading, *layers), keep_layers, 200)
+    assert len({boxes[row[-2]["id"]].x for row in (heading, *rows)}) == 1
+    assert {boxes[row[-1]["id"]].right for row in (heading, *rows)} == {952}
+
+
+@pytest.mark.parametrize("keep_layers", [False, True])
+@pytest.mark.parametrize("is_grouped", [False, True])
+@pytest.mark.parametrize("has_badge", [False, True])
+def test_tabs_stay_evenly_spread_with_a_badge_and_with_steps_that_were_rounded_up(has_badge, is_grouped, keep_layers):
+    tabs = [
+        [shape(35 + 94 * at, 10, 24, 24), label(47 + 94 * at - width / 2, 38, width, 13, 11)]
+        for at, width in enumerate((42, 22, 18, 16))
+    ]
+    badge = [group(shape(240, 4, 16, 16, kind="ELLIPSE"), label(245, 6, 6, 12, 10))] * has_badge
+    layers = [group(*tab) for tab in tabs] if is_grouped else chain(*tabs)
+    boxes = changed(frame(375, 72, *layers, *badge), keep_layers, 105)
+    for part in zip(*tabs):
+        assert centres(boxes, part) == pytest.approx([60, 180, 300, 420], abs=2)
+
+
+@pytest.mark.parametrize("keep_layers", [False, True])
+@pytest.mark.parametrize("has_numbers", [False, True])
+@pytest.mark.parametrize(
+    "lines", [[(80, 640), (80, 427)], [(80, 213), (293, 214), (507, 213)], [(96, 181), (309, 182), (523, 181)]]
+)
+def test_steps_on_a_line_spread_evenly_with_their_captions(lines, has_numbers, keep_layers):
+    places = (80, 293, 507, 720)
+    dots = [shape(x - 10, 58, 20, 20, kind="ELLIPSE") for x in places]
+    numbers = [label(x - 3, 62, 6, 12, 10) for x in places] * has_numbers
+    captions = [label(x - width / 2, 92, width) for x, width in zip(places, (54, 30, 56, 64))]
+    track = [shape(x, 66, width, 4) for x, width in lines]
+    boxes = changed(frame(800, 140, label(24, 16, size=18), *track, *dots, *numbers, *captions), keep_layers, 300)
+    assert centres(boxes, dots) == pytest.approx([80, 393, 707, 1020], abs=1)
+    assert centres(boxes, captions) == pytest.approx(centres(boxes, dots), abs=1)
