@@ -1,11 +1,13 @@
 // Writing an old value back to an instance leaves it overridden, so that it no longer follows its main component.
 // Figma can only remove all of an instance's overrides. So they are all removed, and the others are written again.
 
+import { SIDE_OF } from "../layers/properties.js";
 import { cachedType } from "../layers/things.js";
 import { ancestorsOf, unlessUnreadable } from "../layers/tree.js";
 import { fontsBelow, loadFontsIfPresent } from "../lookup/fonts.js";
+import { constrainedCoordinates } from "./constraints.js";
 import { ARRANGED_FIELD, TEXT_FIELD, isReportedAs, mayShowAs } from "./fields.js";
-import { SIZING_PROPERTIES, journalOwnGeometry } from "./geometry.js";
+import { SIZING_PROPERTIES, isGrouped, journalOwnGeometry } from "./geometry.js";
 import { Journal, layersInside } from "./journal.js";
 import { keeperOf } from "./keepers.js";
 import { fingerprintFields } from "./fingerprints.js";
@@ -72,7 +74,12 @@ export async function removeOwnOverrides(journal, instance, attempt, older) {
   /** @param {string} pair */
   const isOwn = (pair) => {
     const [id, property] = pair.split(" ");
-    const touch = !before.has(pair) && touched.get(id);
+    // A size that its group or its constraints gave it may be in no list, and is not the main component's.
+    const isGiven =
+      id === instance.id &&
+      SIDE_OF[property] &&
+      (isGrouped(instance) || constrainedCoordinates(instance).includes(property));
+    const touch = !before.has(pair) && !isGiven && touched.get(id);
     const values = touch ? [...touch.values.values()].filter((value) => isReportedAs(value, property)) : [];
     return values.length > 0 && values.every((value) => !differingKeys(value.before, presentValue(value)).length);
   };

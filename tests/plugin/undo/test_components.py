@@ -257,3 +257,20 @@ def test_a_later_write_to_a_component_does_not_cover_for_an_edit_during_the_call
     by_person = f"const node = board.children[4]; {theirs}" * is_edited
     assert not interrupted(live, scene, body, by_person, ending).is_error
     (refused_undo if is_edited else undo)(live)
+
+
+@pytest.mark.parametrize(
+    "holder",
+    [
+        "figma.group([one], figma.currentPage)",
+        "figma.createFrame(); holder.appendChild(one); one.constraints = {horizontal: 'SCALE', vertical: 'STRETCH'}",
+    ],
+    ids=["group", "constraints"],
+)
+def test_an_instance_gets_back_the_size_that_its_parent_gave_it(live, holder):
+    instance = live.rig.person(
+        f"const one = figma.createComponent().createInstance(), holder = {holder}; holder.resize(50, 40); return one.id"
+    )
+    edit(live, instance, width=70, height=70)
+    undo(live)
+    assert look(live, instance, "[node.width, node.height]") == [50, 40]
