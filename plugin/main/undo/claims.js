@@ -8,7 +8,6 @@ import { BOX_PROPERTY, isReportedAs, isUnexported, mayHaveChanged, mayShowAs } f
 import { SIZING_PROPERTIES, flowingGroupAround } from "./geometry.js";
 import { runStylesOfExport } from "./fingerprints.js";
 import { MadeComparison, compareMade } from "./made.js";
-import { isOverridden } from "./overrides.js";
 import { isSameSetting, runsOfExport, runsOfFields } from "./settings.js";
 import { wordsOf } from "./text.js";
 import { UNEXPORTED_OPTIONS, UNSET_OPTION } from "./unexported.js";
@@ -259,16 +258,14 @@ export class Claims {
   }
 
   /**
-   * Whether an instance's width or height only follows an edit of its main component.
+   * Whether an edit of an instance's main component can have changed its width or height.
    * @param {any} node
    * @param {string} name
    * @param {(id: string) => boolean} [isEdited] by someone other than these calls
    */
-  hasSizeOfMain(node, name, isEdited = () => false) {
+  isMainEdited(node, name, isEdited = () => false) {
     const main = SIDE_OF[name] === name && this.mains.get(node.id);
-    return (
-      Boolean(main) && !isOverridden(node, name, [node]) && (this.writersOf(main.id).length > 0 || isEdited(main.id))
-    );
+    return Boolean(main) && (this.writersOf(main.id).length > 0 || isEdited(main.id));
   }
 
   /**

@@ -14,6 +14,7 @@ import { followsLayout, isMoveByLayout, isShapedByChildren } from "./geometry.js
 import { RECENT_WRITERS, hasNoOpposite, rememberWrites } from "./history.js";
 import { journalOf } from "./journal.js";
 import { COMPARED_FIELDS } from "./fingerprints.js";
+import { isOverridden } from "./overrides.js";
 import { isLeftGone } from "./rollback.js";
 import { differingKeys, presentValue, readFields } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
@@ -266,7 +267,7 @@ function isDerived(node, property, claims) {
   if (!("parent" in node) || !BOX_PROPERTY.test(property) || property === "rotation") return false;
   if ((isWritten && isShapedByChildren(node)) || node.type === "CONNECTOR") return true;
   if (followsLayout(node, property)) return true;
-  if (claims.hasSizeOfMain(node, property)) return true;
+  if (claims.isMainEdited(node, property) && !isOverridden(node, property, [node])) return true;
   const names = property === "relativeTransform" ? ["x", "y"] : [property];
   const places = names.map((name) => claims.isInPlace(node, name));
   return places.includes(true) && !places.includes(false);

@@ -37,6 +37,7 @@ def test_no_work_of_a_person_or_a_collaborator_is_lost(live, first, events):
         800705,
         800995,
         801250,
+        811840,
     ],
 )
 def test_with_nobody_else_the_feed_lists_no_edit(live, seed):

@@ -10,6 +10,7 @@ import { constrainedCoordinates } from "../../undo/constraints.js";
 import { flowingGroupAround, followsLayout, isShapedByChildren } from "../../undo/geometry.js";
 import { isOverridden } from "../../undo/overrides.js";
 import { STYLE_BEHIND } from "../../undo/values.js";
+import { wasOverridden } from "./overwritten.js";
 import { reportKey } from "./reports.js";
 import { judgedAt } from "./sightings.js";
 import { wasRevalued } from "./unreported.js";
@@ -68,7 +69,9 @@ export class KnockOn {
     const [placed] = this.claims.valuesNamed(node.id, "geometry");
     if (!early && SIDE_OF[name] !== name && placed && placed.touch.isAnchored && placed.touch.isAnchored()) return true;
     if (this.formerGroupsOf(node).some((id) => this.cameWith(id, [name], deliveries))) return true;
-    return this.followsParent(node, name, deliveries, Boolean(early)) || this.followsComponent(node, name);
+    return (
+      this.followsParent(node, name, deliveries, Boolean(early)) || this.followsComponent(node, name, Boolean(early))
+    );
   }
 
   /**
@@ -192,9 +195,13 @@ export class KnockOn {
   /**
    * @param {any} node
    * @param {string} name
+   * @param {boolean} isPast a call has resized the layer since, which is an override
    */
-  followsComponent(node, name) {
-    if (this.claims.hasSizeOfMain(node, name, (id) => this.reportsOf(id).length > 0)) return true;
+  followsComponent(node, name, isPast) {
+    const { claims } = this;
+    const [first] = isPast ? claims.valuesNamed(node.id, "geometry").slice(-1) : [];
+    const isOwn = first ? wasOverridden(claims, first, name) : isOverridden(node, name, [node]);
+    if (!isOwn && claims.isMainEdited(node, name, (id) => this.reportsOf(id).length > 0)) return true;
     const outer = ancestorsOf(node).filter((layer) => /^(INSTANCE|SLOT)$/.test(cachedType(layer)));
     if (!outer.length || cachedType(outer[0]) === "SLOT") return false;
     // Nobody can move a layer inside an instance, and a size of its own is an override.

@@ -132,7 +132,7 @@ function mayFollowGroup(knockOn, node, property) {
  * @param {string} property
  * @returns {boolean} whether the property was overridden before the call that wrote the value
  */
-function wasOverridden(claims, { touch }, property) {
+export function wasOverridden(claims, { touch }, property) {
   const { id } = touch.thing;
   const journal = claims.writersOf(id).find(({ touched }) => touched.get(id) === touch);
   const lists = journal ? [...journal.overridesBefore.values()] : [];
