@@ -5,25 +5,53 @@ from __future__ import annotations
 from figloop.codegen.tree import HtmlElement, Style
 from figloop.codegen.values import kebab
 from figloop.css.names import UniqueNames
+from figloop.design.geometry import Box, overlap_size, union
 from figloop.design.model import Layer
 
 _BESIDE_MAIN = ("header", "nav", "aside", "footer")
+# With any of these, CSS paints an element after those that have none.
+_LIFTING = frozenset(
+    {
+        *("position", "transform", "rotate", "translate", "mask", "clip-path"),
+        *("opacity", "filter", "backdrop-filter", "mix-blend-mode", "isolation"),
+    }
+)
 
 
 def stack(element: HtmlElement, layer: Layer) -> None:
-    """Later layers lie on top, where CSS would lift those that are positioned."""
+    """Later layers lie on top, where CSS would lift those that are positioned or hold one that is."""
     children = element.elements()
-    is_lifted = False
+    has_absolute = has_overlap = False
+    earlier: dict[HtmlElement, Box] = {}
+    span: list[Box] = []  # around all the earlier ones, which spares a long list the search
     for child in children:
-        if is_lifted:
+        reach = _reach(child.layer) if child.layer else layer.box
+        is_near = not has_absolute and any(_overlap(reach, box) for box in span)
+        covered = [other for other, box in earlier.items() if _overlap(reach, box)] if is_near else []
+        if has_absolute or any(_is_lifted(inner) for other in covered for inner in other.walk()):
             child.style.setdefault("position", "relative")
-        is_lifted = is_lifted or child.style.get("position") == "absolute"
-    if is_lifted:
+        has_absolute = has_absolute or child.style.get("position") == "absolute"
+        has_overlap = has_overlap or bool(covered)
+        earlier[child], span = reach, [union([*span, reach])]
+    if has_absolute:
         element.style.setdefault("position", "relative")
-    if layer.layout and layer.layout.first_on_top and (is_lifted or layer.layout.gap < 0):
+    if layer.layout and layer.layout.first_on_top and (has_absolute or has_overlap or layer.layout.gap < 0):
         element.style["isolation"] = "isolate"
         for index, child in enumerate(children):
             child.style["z-index"] = str(len(children) - index)
+
+
+def _reach(layer: Layer) -> Box:
+    """The layer's box, with what sticks out of it."""
+    return layer.box if layer.clips else union([layer.box, *map(_reach, layer.visible_children)])
+
+
+def _overlap(one: Box, other: Box) -> bool:
+    return min(overlap_size(one, other)) >= 1
+
+
+def _is_lifted(element: HtmlElement) -> bool:
+    return not _LIFTING.isdisjoint(element.style)
 
 
 def hoist_color(element: HtmlElement) -> None:
