@@ -27,6 +27,7 @@ _ROLES = {
 }
 _NAMED_FOR = {role: re.compile(rf"(?<![a-z])({words})(?![a-z])") for role, (_, words) in _ROLES.items()}
 _COLOR_ROLES = ("fill", "text", "stroke", "icon", "shadow")
+LARGEST_ICON = 56  # px
 
 Modes = tuple[tuple[str, str], ...]
 
@@ -63,7 +64,12 @@ class Palette:
         self._ranked = functools.cache(self._rank_variables)
 
     def variable_for(self, layer: Layer, use: LayerValue) -> str | None:
-        return self._by_value(use.role, modes_of(layer)).get(use.value) if use.role else None
+        if not use.role:
+            return None
+        # A large vector may be an icon still, or a piece of the background, such as a slanted edge.
+        is_large_vector = use.role == "icon" and max(layer.width, layer.height) > LARGEST_ICON
+        roles = ("icon", "fill") if is_large_vector else (use.role,)
+        return next(filter(None, (self._by_value(role, modes_of(layer)).get(use.value) for role in roles)), None)
 
     def style_for(self, use: LayerValue) -> str | None:
         return self._styles.get((use.style_type, use.style_key))

@@ -100,3 +100,16 @@ def test_what_cannot_be_bound_is_refused(live, card, wanted):
     command = {"command": "bind_matching", "params": {"nodeId": card["Booking"], "set": wanted}}
     assert live.error("figma_batch", commands=[command])["code"] in ("BAD_ARGUMENT", "NOT_FOUND", "WRONG_TYPE")
     assert live.rig.dump() == before
+
+
+def test_a_vector_too_large_for_an_icon_may_take_a_background_colour(live):
+    live.command("import_tokens", text=":root { --bg: #f4f5f7; --icon: #525f7f }", collection="Theme")
+    markup = """<column>
+     <vector name=Wedge width=1280 height=50 fill=#f4f5f7 path="M1280 0L1280 50L0 50Z"/>
+     <vector name=Large width=96 height=96 fill=#525f7f path="M96 0L96 96L0 96Z"/>
+     <vector name=Small width=16 height=16 fill=#f4f5f7 path="M16 0L16 16L0 16Z"/>
+    </column>"""
+    names = live.call("figma_build", markup=markup).json["names"]
+    live.call("figma_batch", commands=fixes(live))
+    assert "fill=$bg" in read(live, names["Wedge"]) and "fill=$icon" in read(live, names["Large"])
+    assert "$" not in read(live, names["Small"])
