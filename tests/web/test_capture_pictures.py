@@ -7,6 +7,7 @@ import struct
 
 import pytest
 
+from figloop.web.capture.shapes import lone_shape
 from figloop.web.page import open_page
 from figloop.web.source import Source
 from tests.support.capturing import layer_of, measured, specimen, text_of, words_in
@@ -30,11 +31,11 @@ def test_svg_stays_vectors_and_what_figma_cannot_draw_is_a_picture():
     assert "Kept as a picture, for clip-path: #cut." in result.notes
 
 
-def test_an_icon_font_becomes_pictures(arranged):
+def test_an_icon_font_becomes_vectors(arranged):
     result = arranged("<style>i::before{content:'\\f007'}</style><p><i class='fa fa-user'></i> Account</p>")
     icon, label = (layer for layer in result.design.walk() if not layer.children)
     assert (icon.name, label.text.characters) == ("Icon/user", "Account")
-    assert result.images[icon.fills[0].image].startswith(b"\x89PNG")
+    assert icon.type == "VECTOR" and not result.images
 
 
 def test_columns_generated_images_masks_and_deferred_content(arranged):
@@ -148,15 +149,31 @@ def test_a_glyph_that_shows_a_gradient_is_not_blank(arranged):
     assert ink_of(result, icon).getbbox()
 
 
-def test_a_glyph_that_fills_its_box_is_not_shrunk(arranged):
+def icon_font():
+    """Inter, under a name that makes its letters icons."""
     font = base64.b64encode((INTER / "Inter_400Regular.ttf").read_bytes()).decode()
-    result = arranged(
-        f"<style>@font-face{{font-family:Icons;src:url(data:font/ttf;base64,{font})}}</style>"
-        "<p style='font:10px Icons'>_</p>"
-    )
+    return f"<style>@font-face{{font-family:Icons;src:url(data:font/ttf;base64,{font})}}</style>"
+
+
+def test_a_glyph_that_fills_its_box_is_not_shrunk(arranged):
+    result = arranged(icon_font() + "<p style='font:10px Icons'>_</p>")
     icon = next(layer for layer in result.design.walk() if layer.name.startswith("Icon"))
-    left, _, right, _ = ink_of(result, icon).getbbox()
-    assert (right - left) / 4 == pytest.approx(icon.width, abs=0.4)
+    assert lone_shape(icon, result.svgs[icon.id]).ink.width == pytest.approx(icon.width, abs=0.4)
+
+
+def test_a_glyph_keeps_its_holes_and_its_translucent_colour(arranged):
+    result = arranged(icon_font() + "<p style='font:20px Icons;color:#00800080'>B</p>")
+    [svg] = result.svgs.values()
+    assert svg.count("Z") == 3 and 'fill="#008000" fill-opacity="0.5" fill-rule="evenodd"' in svg
+
+
+def test_a_glyph_follows_the_variable_of_its_colour(open_live):
+    live, tokens = open_live(), ":root { --brand: #0f766e }"
+    live.command("import_tokens", text=tokens)
+    html = f"{icon_font()}<style>{tokens}</style><p style='color:var(--brand)'><i style='font:20px Icons'>B</i> Buy"
+    root = live.call("figma_import", html=html).json["id"]
+    markup = live.call("figma_metadata", nodeId=root).text
+    assert "image(" not in markup and markup.count("$brand") == 2
 
 
 def test_an_svg_takes_along_the_gradient_that_another_defines(arranged):

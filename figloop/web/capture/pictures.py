@@ -15,6 +15,7 @@ from figloop.design.geometry import Box
 from figloop.design.model import Layer, Paint
 from figloop.web.capture.dom import Node
 from figloop.web.capture.result import Capture
+from figloop.web.capture.style import color
 from figloop.web.page import Page
 
 MAX_SIDE = 4096  # Figma's limit
@@ -103,7 +104,7 @@ class Pictures:
         return self._screenshots[key]
 
     def want_glyph(self, layer: Layer, node: Node) -> None:
-        """`draw_glyphs` will fill the layer with this text node's picture."""
+        """`draw_glyphs` will make the layer this text node's outline, or else fill it with its picture."""
         style = node.style
         font = " ".join(style[name] for name in ("font-style", "font-weight", "font-size", "font-family"))
         key = node.text.strip(), font, style["-webkit-text-fill-color"], layer.box.width, layer.box.height
@@ -111,10 +112,16 @@ class Pictures:
 
     def draw_glyphs(self) -> None:
         glyphs = [dict(zip(("text", "font", "color", "width", "height"), key)) for key in self._glyphs]
-        urls = self._page.run("drawGlyphs", glyphs, _GLYPH_SCALE) if glyphs else []
-        for url, layers in zip(urls, self._glyphs.values()):
+        drawings = self._page.run("drawGlyphs", glyphs, _GLYPH_SCALE) if glyphs else []
+        for glyph, drawn, layers in zip(glyphs, drawings, self._glyphs.values()):
+            shade = color(glyph["color"])
+            look = f'fill="{shade.hex[:7]}"' + f' fill-opacity="{shade.a:.2g}"' * (shade.a < 1)
             for layer in layers:
-                layer.fills = (Paint("IMAGE", image=self._keep(_decoded(url)), scale_mode="FIT"),)
+                if "path" in drawn:
+                    shape = f'<path d="{drawn["path"]}" {look} fill-rule="evenodd"/>'
+                    layer.type, self._capture.svgs[layer.id] = "VECTOR", svg_file(*layer.box[2:], shape)
+                else:
+                    layer.fills = (Paint("IMAGE", image=self._keep(_decoded(drawn["url"])), scale_mode="FIT"),)
 
     def _keep(self, data: bytes) -> str:
         key = hashlib.sha1(data, usedforsecurity=False).hexdigest()

@@ -1,7 +1,10 @@
 // Draws and reads the pictures that only a browser can.
 
+import { traceOutlines } from "./outlines.js";
+
 export const TOP_LAYER = "dialog:modal, [popover]:is(:popover-open)"; // :is() forgives a selector that a browser lacks
 const GLYPH_ZOOM = 10;
+const TRACED_SIDE = 160; // px
 
 /**
  * @param {number} width
@@ -12,30 +15,54 @@ function newCanvas(width, height) {
   return Object.assign(document.createElement("canvas"), size);
 }
 
+/** @typedef {{text: string, font: string, color: string, width: number, height: number}} Glyph */
+
 /**
- * Draws glyphs of icon fonts as PNG data URLs. A glyph that passes its box is moved in, and shrunk if need be.
- * @param {{text: string, font: string, color: string, width: number, height: number}[]} glyphs
- * @param {number} scale
+ * Glyphs of icon fonts as SVG path data; as a PNG data URL where a glyph is blank or has colours of its own.
+ * @param {Glyph[]} glyphs
+ * @param {number} scale Of a PNG.
+ * @returns {{path?: string, url?: string}[]}
  */
 export function drawGlyphs(glyphs, scale) {
-  return glyphs.map(({ text, font, color, width, height }) => {
-    const canvas = newCanvas(width * scale, height * scale);
-    const pen = Object.assign(canvas.getContext("2d", { willReadFrequently: true }), { fillStyle: color });
-    // The browser rounds a glyph's bounds out to whole pixels, so they are measured enlarged.
-    pen.font = font.replace(/[\d.]+(?=px)/, (size) => size * GLYPH_ZOOM);
-    const ink = pen.measureText(text);
-    pen.font = font;
-    const baseline = (height + (ink.fontBoundingBoxAscent - ink.fontBoundingBoxDescent) / GLYPH_ZOOM) / 2;
-    const left = Math.min(0, -ink.actualBoundingBoxLeft / GLYPH_ZOOM);
-    const top = Math.min(0, baseline - ink.actualBoundingBoxAscent / GLYPH_ZOOM);
-    const right = Math.max(width, ink.actualBoundingBoxRight / GLYPH_ZOOM);
-    const bottom = Math.max(height, baseline + ink.actualBoundingBoxDescent / GLYPH_ZOOM);
-    const fit = scale * Math.min(width / (right - left), height / (bottom - top));
-    pen.translate(canvas.width / 2, canvas.height / 2);
-    pen.scale(fit, fit);
-    pen.fillText(text, -(left + right) / 2, baseline - (top + bottom) / 2);
-    return canvas.toDataURL();
+  return glyphs.map((glyph) => {
+    const zoom = Math.max(scale, TRACED_SIDE / Math.max(glyph.width, glyph.height));
+    const pen = drawGlyph({ ...glyph, color: "#f0f" }, zoom);
+    const { width, height } = pen.canvas;
+    const image = pen.getImageData(0, 0, width, height);
+    const { data } = image;
+    let isPlain = true;
+    for (let at = 0; isPlain && at < data.length; at += 4) {
+      isPlain = data[at + 3] < 128 || (data[at] > 240 && data[at + 1] < 15 && data[at + 2] > 240);
+    }
+    const shown = ([x, y]) => [(x * glyph.width) / width, (y * glyph.height) / height].map((one) => +one.toFixed(2));
+    const lines = isPlain ? traceOutlines(image) : [];
+    const path = lines.map((points) => `M${points.map((point) => shown(point).join(" ")).join("L")}Z`).join("");
+    return path ? { path } : { url: drawGlyph(glyph, scale).canvas.toDataURL() };
   });
+}
+
+/**
+ * A glyph that passes its box is moved in, and shrunk if need be.
+ * @param {Glyph} glyph
+ * @param {number} scale
+ */
+function drawGlyph({ text, font, color, width, height }, scale) {
+  const canvas = newCanvas(width * scale, height * scale);
+  const pen = Object.assign(canvas.getContext("2d", { willReadFrequently: true }), { fillStyle: color });
+  // The browser rounds a glyph's bounds out to whole pixels, so they are measured enlarged.
+  pen.font = font.replace(/[\d.]+(?=px)/, (size) => size * GLYPH_ZOOM);
+  const ink = pen.measureText(text);
+  pen.font = font;
+  const baseline = (height + (ink.fontBoundingBoxAscent - ink.fontBoundingBoxDescent) / GLYPH_ZOOM) / 2;
+  const left = Math.min(0, -ink.actualBoundingBoxLeft / GLYPH_ZOOM);
+  const top = Math.min(0, baseline - ink.actualBoundingBoxAscent / GLYPH_ZOOM);
+  const right = Math.max(width, ink.actualBoundingBoxRight / GLYPH_ZOOM);
+  const bottom = Math.max(height, baseline + ink.actualBoundingBoxDescent / GLYPH_ZOOM);
+  const fit = scale * Math.min(width / (right - left), height / (bottom - top));
+  pen.translate(canvas.width / 2, canvas.height / 2);
+  pen.scale(fit, fit);
+  pen.fillText(text, -(left + right) / 2, baseline - (top + bottom) / 2);
+  return pen;
 }
 
 /**
