@@ -136,3 +136,12 @@ def test_a_bare_vector_is_compared_with_the_shape_in_its_svg(live, place):
     <p style='display:grid;place-items:center;width:34px;height:34px'><svg style='{place}' width=16 height=16
     viewBox='0 0 24 24' fill=none stroke=teal stroke-width=2><path d='M4 6h14M4 12h14M4 16h14'/></svg></p>Menu</div>"""
     assert "width" in [one[0] for one in differences_after(live, html, "width=16 height=16", "width=30 height=30")]
+
+
+def test_inset_shadows_on_several_sides_are_one_border(live):
+    require_browser()
+    markup = "<frame width=200 height=80 fill=#fff stroke=#888888 stroke-width='1 1 1 0'/>"
+    root = live.call("figma_build", markup=markup).json["id"]
+    lines = "inset 0 1px #888, inset -1px 0 #888, inset 0 -1px #888"
+    html = f"<div style='width:200px;height:80px;background:#fff;box-shadow:{lines}'></div>"
+    assert live.call("figma_compare", nodeId=root, html=html, selector="div").json["differences"] == []

@@ -157,12 +157,12 @@ def _add_shadows(context: CaptureContext, layer: Layer, node: Node) -> None:
         elif ring.type == "INNER_SHADOW" and ring.spread > 0:
             _add_ring(context, layer, node, ring.color, ring.spread, -node.style.border.top)
     cast = tuple(one for one in found if any((one.x, one.y, one.radius)))
-    for line in (
-        one for one in cast if one.type == "INNER_SHADOW" and not any((one.radius, one.spread, one.x and one.y))
-    ):
-        if not layer.strokes:  # a border that takes no room
-            layer.strokes, cast = solid(line.color), tuple(one for one in cast if one is not line)
-            layer.stroke_weights = Sides(*(max(side, 0) for side in (line.y, -line.x, -line.y, line.x)))
+    lines = [one for one in cast if one.type == "INNER_SHADOW" and not any((one.radius, one.spread, one.x and one.y))]
+    if lines and not layer.strokes:  # a border that takes no room
+        lines = [line for line in lines if line.color == lines[0].color]
+        layer.strokes, cast = solid(lines[0].color), tuple(one for one in cast if one not in lines)
+        sides = zip(*((line.y, -line.x, -line.y, line.x) for line in lines))
+        layer.stroke_weights = Sides(*(max(0, *widths) for widths in sides))
     layer.effects += cast
     if cast and not layer.fills and not node.style.is_positioned:
         layer.fills = solid(backdrop(node))  # without a fill, Figma casts the shadow of the content
