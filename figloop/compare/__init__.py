@@ -1,7 +1,8 @@
 """Compares a design with a captured page. A pure function of the two models.
 
 `marks` reduces both to what shows, and `pairing` finds partners. `content`, `texts` and `surfaces` compare the pairs,
-`spacing` the distances between them, and `consequences` drops what follows from something else.
+`stacking` which lies on top, `spacing` the distances between them, and `consequences` drops what follows from
+something else.
 """
 
 from __future__ import annotations
@@ -16,6 +17,7 @@ from figloop.compare.differences import Difference
 from figloop.compare.flows import block_of
 from figloop.compare.marks import TEXT, Mark, add_inks, marks_of
 from figloop.compare.pairing import counterpart, pair
+from figloop.compare.stacking import stacking_differences
 from figloop.compare.surfaces import surface_differences
 from figloop.compare.texts import absent_font, text_differences
 from figloop.design.collector import collector_paused
@@ -41,7 +43,7 @@ def compare(root: Layer, page: Capture) -> Comparison:
     excuse_parts(ours)
     excuse_parts(theirs)
     missing, extra = unpaired(ours), unpaired(theirs)
-    found = list(content_differences(missing, extra))
+    found = [*content_differences(missing, extra), *stacking_differences(ours)]
     absent_fonts: Counter[str] = Counter()
     for mark in ours.walk():
         if mark.partner and mark.kind == TEXT:

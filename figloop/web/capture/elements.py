@@ -15,6 +15,7 @@ from figloop.web.capture.dom import Node, inset
 from figloop.web.capture.inline import inline_layers, is_inline, is_out_of_line
 from figloop.web.capture.losses import note_box_losses
 from figloop.web.capture.names import UNNAMED, name_of
+from figloop.web.capture.origins import paint_order
 from figloop.web.capture.pictures import SVG_SHAPE
 from figloop.web.capture.screenshots import add_picture, add_surface_picture, has_upright_text, picture_cause
 from figloop.web.capture.sizing import add_sizing
@@ -175,7 +176,7 @@ def _stacked(context: CaptureContext, layers: list[Layer]) -> list[Layer]:
     """Back to front. The layers in the flow keep their order, and each other one goes where it is painted."""
     if len(layers) < 2:
         return layers
-    order = {layer: _paint_order(context.nodes[layer]) for layer in layers}
+    order = {layer: paint_order(context.nodes[layer]) for layer in layers}
     flow = [
         layer
         for layer in layers
@@ -191,11 +192,6 @@ def _stacked(context: CaptureContext, layers: list[Layer]) -> list[Layer]:
     return sorted(layers, key=keys.__getitem__)
 
 
-def _paint_order(node: Node) -> int:
-    """The words of a pseudo-element are no node of the page, so the browser gives them no order of their own."""
-    return (node.owner if node.owner and node.tag == "#text" and node.owner.tag[0] == ":" else node).paint_order
-
-
 def _is_painted_over(context: CaptureContext, upper: Layer, lower: Layer, order: int) -> bool:
     """Whether all that `upper` draws where `lower` lies is painted later."""
     if min(overlap_size(upper.box, lower.box)) <= 0:
@@ -204,7 +200,7 @@ def _is_painted_over(context: CaptureContext, upper: Layer, lower: Layer, order:
         one for one in upper.walk() if (one.fills or one.type == "VECTOR") and min(overlap_size(one.box, lower.box)) > 0
     )
     first = next(drawn, None)
-    return first is not None and _paint_order(context.nodes[first]) > order
+    return first is not None and paint_order(context.nodes[first]) > order
 
 
 def _is_photo_of(child: Layer, frame: Layer, context: CaptureContext) -> bool:

@@ -29,6 +29,11 @@ def direction_of(style: ComputedStyle) -> str | None:
     return "GRID" if style.is_grid else "HORIZONTAL" if style["display"] == "table-row" else None
 
 
+def paint_order(node: Node) -> int:
+    """The words of a pseudo-element are no node of the page, so the browser gives them no order of their own."""
+    return (node.owner if node.owner and node.tag == "#text" and node.owner.tag[0] == ":" else node).paint_order
+
+
 class Origins:
     def __init__(self, dom: Dom) -> None:
         self._dom = dom
@@ -70,6 +75,9 @@ class Origins:
         origin = Origin(
             self.selector(own), own.element.tag, "" if is_part else own.attributes.get("data-node", ""), names
         )
+        # The browser counts an element with a negative z-index after the content that covers it.
+        if not any(one.style.get("z-index", "").startswith("-") for one in node.owners()):
+            origin = origin._replace(paint_order=paint_order(node))
         if layer.text:
             origin = origin._replace(font_stack=families(node.style["font-family"]))
         if is_part:

@@ -36,6 +36,7 @@ class Origin(NamedTuple):
     wraps: bool = False
     justify: str | None = None  # as in Layout, where the CSS says
     align: str | None = None
+    paint_order: int | None = None  # higher is in front; None where the browser's count does not tell
     lines: int = 0  # of a text layer
     font_stack: tuple[str, ...] = ()  # of a text layer: the families that the CSS asks for
 
