@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import itertools
+import re
 
 from figloop.codegen.naming import names_of, parts_of, texts_in, wording
 from figloop.codegen.values import words
-from figloop.design.model import Design, Layer, Text
-from figloop.design.queries import is_painted
+from figloop.design.model import WHITE, Design, Layer, Text
+from figloop.design.queries import is_painted, visible_paints
 from figloop.design.roles import BUTTON_WORDS, has_generic_name, is_button_name
 from figloop.design.text_metrics import LINE_BREAK, line_height
 
@@ -17,7 +18,8 @@ _BESIDE_FIELDS = frozenset(
     {"result", "results", "item", "option", "header", "title", "hint", "helper", "tooltip", "tag", "chip", "badge"}
 )
 _INPUT_TYPES = {"email": "email", "password": "password", "phone": "tel", "search": "search"}
-_NOT_SUBMITTING = ("cancel", "reset", "clear", "back", "close")
+_PROMPT = re.compile(r"(enter|type|search|select|choose|write|add|tell|your|e\.g)\b|.*(\.\.\.|…)$", re.IGNORECASE)
+_TYPED_CONTRAST = 0.65  # of the range from black to white: #555 on white is typed, and #666 is a placeholder
 
 
 def is_button(design: Design, layer: Layer) -> bool:
@@ -40,11 +42,6 @@ def _looks_like_button(layer: Layer) -> bool:
     across = layout.justify if layout.mode == "HORIZONTAL" else layout.align
     is_centred = layer.sizing_x == "HUG" or across == "CENTER"
     return is_centred and has_generic_name(layer) and is_painted(layer) and 0 < len(wording(layer).split()) <= 4
-
-
-def submits(button: Layer) -> bool:
-    labels = [words(inner.text.characters)[0] for inner in texts_in(button) if inner.text]
-    return bool(labels) and labels[0] not in _NOT_SUBMITTING
 
 
 def field_kind(design: Design, box: Layer) -> str:
@@ -72,6 +69,20 @@ def field_tag(kind: str, layer: Layer, text: Text) -> str:
     """An input has only one line."""
     wraps = layer.sizing_y == "HUG" and layer.height > 1.5 * line_height(text.font)
     return "textarea" if kind == "input" and (wraps or "\n" in with_newlines(text)) else kind
+
+
+def is_typed(design: Design, box: Layer, layer: Layer, text: Text) -> bool:
+    """Whether a field's words are its value. A placeholder is named so, asks for something, or is faint."""
+    names = {*names_of(design, box), *(() if text.characters.startswith(layer.name) else words(layer.name))}
+    if not text.characters or not names.isdisjoint(("placeholder", "empty")):
+        return False
+    inks = visible_paints(text.font.fills)
+    if "filled" in names or not inks:
+        return "filled" in names
+    behind = (paint.rgba for outer in layer.ancestors() for paint in reversed(visible_paints(outer.fills)))
+    ground, ink = next((color for color in behind if color.a > 0.5), WHITE), inks[-1].rgba
+    contrast = abs(sum(ink[:3]) - sum(ground[:3])) / 3 * ink.a * layer.opacity
+    return contrast >= _TYPED_CONTRAST and not _PROMPT.match(text.characters)
 
 
 def with_newlines(text: Text) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import re
 
-from figloop.codegen import controls, links, siblings
+from figloop.codegen import controls, forms, links, siblings
 from figloop.codegen.drawing import IconSvg
 from figloop.codegen.fills import ASSETS, FITS
 from figloop.codegen.layout import PINNED, Container, is_screen, place_root
@@ -59,6 +59,7 @@ class _Converter:
         root.name, root.origin = re.sub(r"[^,=]*=", " ", name[:200]).strip(), None
         fit_narrow_windows(root)
         siblings.group_radios(root, UniqueNames())
+        forms.mark_submit_buttons(root)
         theme, typesetter = self.theme, self.typesetter
         return CodePage(
             pascal(name),
@@ -130,7 +131,8 @@ class _Converter:
             element.is_inline = False
         else:
             element.children = []
-            element.attributes["placeholder"] = controls.with_newlines(text)
+            is_typed = controls.is_typed(self.design, box, layer, text)
+            element.attributes["value" if is_typed else "placeholder"] = controls.with_newlines(text)
         if element.tag != "textarea":  # the others ignore a line height below the font's own
             element.style.setdefault("height", px(layer.height))
         elif element.style.get("white-space", "nowrap" if "@hug" in element.style else "") == "nowrap":
@@ -230,7 +232,7 @@ class _Converter:
             look.update({"opacity": "1"} if "opacity" in look and self.pictures.is_rendered(layer) else {})
         element.style = {**container.style(), **element.style, **look, **element.style}
         if element.tag == "button":
-            element.attributes["type"] = "submit" if "form" in ancestry.within and controls.submits(layer) else "button"
+            element.attributes["type"] = "button"
         element.is_slot = layer.type == "SLOT"
         role = "" if file else self.semantics.role(layer, element.tag, ancestry)
         element.attributes.update({"role": role} if role else {})

@@ -15,6 +15,7 @@ from figloop.codegen.values import js_string
 
 _PLAIN_TEXT = re.compile(r"[^{}<>&\\\x00-\x1f\x85\xa0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u3000\ufeff]*")
 _PLAIN_ATTRIBUTE = re.compile(r'[^"&\\\x00-\x1f\u2028\u2029]*')
+_INITIAL = {"checked": "defaultChecked", "value": "defaultValue"}  # React would not let the others change
 _LAYERS = "@layer theme, base, components, utilities;\n"
 
 
@@ -53,7 +54,7 @@ class _ReactPrinter(ModulePrinter):
         elif classes:
             printed.append(f'className="{" ".join(classes)}"')
         for name, value in (*printed_attributes(element), *self.node_attribute(element).items()):
-            name = "defaultChecked" if name == "checked" and not element.calls else name
+            name = name if element.calls else _INITIAL.get(name, name)
             if isinstance(value, str) and _PLAIN_ATTRIBUTE.fullmatch(value):
                 printed.append(f'{name}="{value}"')
             else:

@@ -140,3 +140,35 @@ def test_bullets_are_inferred_only_where_an_export_lacks_list_settings(is_stripp
     item = text("List item", {"textAutoResize": "WIDTH_AND_HEIGHT"}, id="item", box=(0, 0, 88, 19))
     whole = {} if is_stripped else {"absoluteRenderBounds": item["absoluteBoundingBox"]}
     assert_tags(elements_of({**item, **whole}), item=tag)
+
+
+def test_typed_words_are_a_value_and_faint_ones_a_placeholder():
+    def field(said, color, name, **fields):
+        return row(text(said, id=name, fills=paint(color), **fields), name="Input", **PAINTED)
+
+    fields = [
+        field("Sam Rivera", (17, 24, 39), "typed"),
+        field("Sam Rivera", (117, 117, 117), "faint"),
+        field("Enter a name", (0, 0, 0), "prompt"),
+        field("Two\nlines", (0, 0, 0), "long"),
+    ]
+    elements = elements_of(*fields)
+    assert [
+        (elements[name].get("value"), elements[name].get("placeholder")) for name in ("typed", "faint", "prompt")
+    ] == [
+        ("Sam Rivera", None),
+        (None, "Sam Rivera"),
+        (None, "Enter a name"),
+    ]
+    assert ">Two\nlines</textarea>" in files_of(column(*fields))["index.html"]
+    assert 'defaultValue="Sam Rivera"' in "".join(files_of(column(fields[0]), "react").values())
+
+
+@pytest.mark.parametrize("is_inside", [True, False])
+def test_a_form_is_submitted_by_its_action_and_not_by_its_choices(is_inside):
+    slots = row(*(button(time, id=time) for time in ("09:00", "09:30", "Noon")))
+    actions = [row(button("Confirm booking", id="confirm"), button("Cancel", id="cancel"))]
+    form = column(slots, *actions * is_inside, name="Form", id="form")
+    elements = elements_of(form, *actions * (not is_inside))
+    assert [name for name, each in elements.items() if each.get("type") == "submit"] == ["confirm"]
+    assert elements["confirm"].get("form") == elements["form"].get("id") == (None if is_inside else "form")
