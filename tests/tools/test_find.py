@@ -352,3 +352,13 @@ def test_reactions_and_export_settings(live, ids):
     assert card["reactions"] == [{"trigger": {"type": "ON_CLICK"}, "actions": [{"type": "BACK"}]}]
     settings = live.command("get_export_settings", nodeId=[ids["Card 1"], ids["Shop"]])
     assert [[one["format"] for one in layer["exportSettings"]] for layer in settings] == [["SVG"], []]
+
+
+def test_a_text_of_several_colours_matches_each_of_them(open_live):
+    live = open_live()
+    live.rig.person("""const text = Object.assign(figma.createText(), {name: "Both", characters: "ab"});
+        text.setRangeFills(1, 2, [figma.util.solidPaint("#ff0000")]);""")
+    for selector in ("[color=#f00]", "[color=#000]", "[fill=#f00]", "[color!=#00f]"):
+        assert names(live, selector=selector) == ["Both"]
+    for selector in ("[color=#00f]", "[color!=#f00]"):
+        assert names(live, selector=selector) == []

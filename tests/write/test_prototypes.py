@@ -200,3 +200,11 @@ def test_a_screen_s_name_may_look_like_an_id(open_live, name):
     later = build(live, f'<frame size=9 on-click="{name}"/>')["id"]
     for source in (names["Home"], later):
         assert value(live, source, "n.reactions[0].actions[0].destinationId") == names[name]
+
+
+def test_a_destination_that_is_no_id_is_refused_inside_actions(live):
+    layer = build(live, "<rect/>")["id"]
+    reactions = [{"actions": [{"type": "NODE", "destinationId": 12}]}]
+    command = {"command": "set_reactions", "params": {"nodeId": layer, "reactions": reactions}}
+    error = live.error("figma_batch", commands=[command])
+    assert error["code"] == "BAD_ARGUMENT" and "destinationId" in error["message"]

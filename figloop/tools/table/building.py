@@ -45,7 +45,7 @@ TOOLS: tuple[Tool, ...] = (
         "figma_edit",
         "Change layers, all or nothing. Usually replace: edit nodeId's figma_metadata text like a source file; "
         "each old must match once (include the id). "
-        "Or set: attributes, as {fill:'#f00',text:'Hi'}, for nodeId or a selector's matches. "
+        'Or set: attributes, as {"fill":"#f00"}, for nodeId or a selector\'s matches. '
         "Or markup: a whole edited read, with its rev.",
         (*_EDIT, PICTURE, FILE),
         "figloop.tools.edit:edit",

@@ -26,7 +26,8 @@ Attributes: id name type text of (an instance's component or set) visible hidden
 (a number, hug, fill or fixed) rotation radius|cornerRadius clip|clipsContent fill color stroke (the top paint as \
 #rrggbb) layout|layoutMode (row, column, grid, none) gap|itemSpacing layoutPositioning layoutSizingHorizontal \
 layoutSizingVertical font|fontFamily fontStyle weight|fontWeight size|fontSize.
-name, text and of mind case. A layer that lacks an attribute, or has mixed values for it, meets no condition on it.
+name, text and of mind case. A text of several colours has each of them. Otherwise a layer that lacks an attribute, \
+or has mixed values for it, meets no condition on it.
 
 Example: FRAME[name^=Plan] INSTANCE[of=Button] TEXT[text*="buy" i]"""
 

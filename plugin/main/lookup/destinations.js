@@ -17,6 +17,10 @@ export async function withDestinationIds(node, reactions) {
   for (const action of [].concat(...resolved.map((/** @type {Reaction} */ { actions }) => actions || []))) {
     const link = /** @type {{destinationId?: string}} */ (action || {});
     const given = link.destinationId || "";
+    if (typeof given !== "string") {
+      const message = `destinationId must be text, not ${JSON.stringify(given).slice(0, 80)}.`;
+      throw opError("BAD_ARGUMENT", message, 'Give an id such as "12:34", or the name of a frame.');
+    }
     if (given && !LAYER_ADDRESS.test(given)) link.destinationId = screenNamed(node, given).id;
     else if (given.includes("/")) link.destinationId = (await resolveNode(given)).id;
   }

@@ -23,8 +23,8 @@ const DERIVED_ATTRIBUTES = {
   text: (node) => layerText(node),
   fontFamily: (node) => ("fontName" in node ? node.fontName.family : null),
   fontStyle: (node) => ("fontName" in node ? node.fontName.style : null),
-  fill: (node) => ("fills" in node ? topSolidHex(node.fills) : null),
-  color: (node) => (node.type === "TEXT" ? topSolidHex(node.fills) : null),
+  fill: (node) => ("fills" in node ? fillColors(node) : null),
+  color: (node) => (node.type === "TEXT" ? fillColors(node) : null),
   stroke: (node) => ("strokes" in node ? topSolidHex(node.strokes) : null),
   hidden: (node) => ("visible" in node ? !node.visible : null),
   of: (node, scan) => scan.componentNames.get(node.id),
@@ -66,11 +66,13 @@ export function readAttribute(reader) {
   }
   if (field === "of") reader.readsComponents = true;
   const read = DERIVED_ATTRIBUTES[field] || ((/** @type {any} */ node) => (field in node ? node[field] : null));
+  const isNegated = reader.text.startsWith("!=", reader.at);
   const accepts = readToken(reader, /\]/y)
     ? (/** @type {any} */ value) => Boolean(value) && !(field === "layoutMode" && value === "NONE")
     : readComparison(reader, field);
   return (node, scan) => {
     const value = read(node, scan);
+    if (Array.isArray(value)) return isNegated ? value.every(accepts) : value.some(accepts);
     return value != null && typeof value !== "symbol" && accepts(value);
   };
 }
@@ -173,6 +175,18 @@ export function readComponentProperty(reader) {
  */
 function isSameNumber(a, b) {
   return Math.abs(a - b) < 0.005;
+}
+
+/**
+ * @param {any} node
+ * @returns {string | string[] | null} a list for a text of several colours
+ */
+function fillColors(node) {
+  const { fills } = node;
+  if (typeof fills !== "symbol" || node.type !== "TEXT") return topSolidHex(fills);
+  const runs = /** @type {TextNode} */ (node).getStyledTextSegments(["fills"]);
+  const colors = /** @type {string[]} */ (runs.map((run) => topSolidHex(run.fills)).filter(Boolean));
+  return colors.length ? colors : null;
 }
 
 /** @param {readonly Paint[] | symbol} paints */
