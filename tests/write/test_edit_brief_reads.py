@@ -113,3 +113,12 @@ def test_an_instance_that_is_pasted_without_its_id_is_a_new_one(live):
     reply = replace(live, screen, (lines, lines + pasted))
     assert words(live, screen) == ["B", "C"]
     assert "where its component has them" in reply["warnings"][0]
+
+
+def test_a_brief_read_is_refused_in_another_file_and_a_full_one_is_built(live, names, open_live):
+    other = open_live()
+    before = other.rig.dump()
+    error = other.error("figma_build", markup=read(live, names["Tile"][0]))
+    assert "full: true" in error["hint"] and other.rig.dump() == before
+    built = build(other, read(live, names["Tile"][0], full=True))["id"]
+    assert value(other, built, "n.findAll((each) => each.type === 'VECTOR').length") == 2

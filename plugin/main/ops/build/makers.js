@@ -49,7 +49,7 @@ const LAYER_MAKERS = {
     return main.createInstance();
   },
   SLOT: makeSlot,
-  DRAWING: copyDrawing,
+  DRAWING: (_run, { source }) => Object.assign(source.original.clone(), { x: 0, y: 0 }),
   GROUP: (run, { source }) => wrapHeld(run, source.holder, (children, parent) => figma.group(children, parent)),
   COMPONENT_SET: (run, { source }) =>
     wrapHeld(run, source.holder, (children, parent) => figma.combineAsVariants(children, parent)),
@@ -129,21 +129,11 @@ export async function borrowPath(run, { source, props = {} }) {
  */
 export async function findDrawing(run, { source }) {
   const original = await originalAt(run, source.address);
-  if (original && original.type === source.type && String(original.findAll().length) === source.count) {
-    source.original = original;
+  if (!original || original.type !== source.type || String(original.findAll().length) !== source.count) {
+    const message = `the read gave the drawing ${source.address} as one line, and this file has no such drawing to copy.`;
+    throw opError("NOT_FOUND", message, "Read it again in its own file with full: true, and build that.");
   }
-}
-
-/**
- * @param {PlanRun} run
- * @param {PlanStep} step
- */
-function copyDrawing(run, { source, props = {} }) {
-  if (source.original) return Object.assign(source.original.clone(), { x: 0, y: 0 });
-  run.notes.push("this drawing is not in this file, so an empty frame keeps its place; read it with full: true");
-  delete props.booleanOperation;
-  Object.assign(props, { fills: [], strokes: [], clipsContent: false });
-  return figma.createFrame();
+  source.original = original;
 }
 
 /**
