@@ -17,9 +17,11 @@ _OUTCOMES = ("changed", "added", "moved", "deleted")  # of an edit by markup
 
 
 def apply(context: Context, arguments: Arguments, step: Step, preflight: Preflight) -> Result:
-    from figloop.check.warnings import layout_warnings
+    from figloop.check.warnings import SURROUNDINGS, layout_warnings
 
-    value = preflight.run(step.op, step.params, assets=step.assets).value
+    is_edit = step.op == "edit" or "edited" in step.params
+    params = {**step.params, "before": SURROUNDINGS} if is_edit else step.params
+    value = preflight.run(step.op, params, assets=step.assets).value
     value = step.present(value) if step.present else value
     result = Result(_report(value, layout_warnings(context, [value])))
     if arguments.get("returnImage"):

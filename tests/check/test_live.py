@@ -152,3 +152,12 @@ def test_an_edit_warns_of_what_it_squeezes_in_a_sibling(live):
     )
     side = live.call("figma_build", markup=markup).json["names"]["Side"]
     assert "hello world" in live.call("figma_edit", nodeId=side, set={"width": 195}).json["warnings"][0]
+
+
+def test_an_edit_warns_only_of_the_faults_that_it_causes(live):
+    markup = "<frame size=100 clip><text x=60 y=9>Words that are cut off</text><text name=Fine y=50>Fits</text></frame>"
+    built = live.call("figma_build", markup=markup).json
+    assert built["warnings"]
+    for change in ({"set": {"radius": 4}}, {"replace": [{"old": "radius=4", "new": "radius=2"}]}):
+        assert "warnings" not in live.call("figma_edit", nodeId=built["id"], **change).json
+    assert live.call("figma_edit", nodeId=built["id"], set={"width": 90}).json["warnings"]

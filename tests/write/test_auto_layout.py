@@ -5,9 +5,12 @@ import json
 import pytest
 
 from figloop.design.snapshot import read_snapshot
+from tests.support.building import value
+from tests.support.editing import person, words
 from tests.support.harness import recorded
 from tests.support.placing import frame, heap, label, screen, shape
 from tests.support.scene import look
+from tests.support.undoing import undo
 
 BOXES = """
 const root = await figma.getNodeByIdAsync(%r);
@@ -199,13 +202,11 @@ BADGE = """
 <frame name=Uses width=400 height=400><instance name=Use of=Badge/><instance name=Outer of=Ticket y=200/></frame>"""
 CHANGES = {
     "resized": "use.resize(160, 80)",
-    "text": "part(use, 'Time').characters = 'Few\\nleft'",
-    "property": "use.setProperties({[Object.keys(use.componentProperties)[0]]: 'Few\\nseats\\nleft'})",
     "font size": "part(use, 'Label').fontSize = 30",
     "paint": "part(use, 'Time').fills = []",
     "hidden": "part(use, 'Icon').visible = false",
     "swapped": "part(use, 'Icon').swapComponent(dash)",
-    "nested": "part(outer, 'Time').characters = 'Few\\nleft'",
+    "nested": "part(outer, 'Time').fontSize = 30",
     "other page": "use.resize(160, 80); figma.createPage().appendChild(use)",
 }
 
@@ -233,6 +234,47 @@ def test_a_component_is_left_alone_if_an_instance_differs(live, change):
         assert error["code"] == "IN_USE"
         assert names["Outer" if change == "nested" else "Use"] in error["message"]
         assert live.rig.dump() == dump
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "part(use, 'Time').characters = 'Few\\nleft'",
+        "use.setProperties({[Object.keys(use.componentProperties)[0]]: 'Few\\nseats\\nleft'})",
+        "part(outer, 'Time').characters = 'Few\\nleft'",
+    ],
+)
+def test_instances_keep_their_own_words_and_their_boxes(open_live, change):
+    live = open_live()
+    names = badge(live, change)
+    assert_instances_stay(live, names["Badge"], names["Uses"])
+
+
+@pytest.mark.parametrize("said", ["Go", "Continue to the payment page"])
+def test_a_button_converts_under_instances_with_other_labels(open_live, said):
+    live = open_live()
+    markup = f"""<component name=Key width=80 height=36 fill=#eee><text x=16 y=10 size=13>Button</text></component>
+      <component name=Form width=200 height=60><instance of=Key x=9 y=9/></component>
+      <row name=Uses gap=8><instance of=Key><text>{said}</text></instance><instance of=Key/><instance of=Form/></row>"""
+    names = live.call("figma_build", markup=markup).json["names"]
+    person(live, names["Uses"], f"n.children[2].children[0].children[0].characters = {said!r}")
+    assert_instances_stay(live, names["Key"], names["Uses"])
+
+
+def assert_instances_stay(live, component, uses):
+    def seen():
+        return words(live, uses), value(live, uses, "n.children.map((each) => each.absoluteBoundingBox)"), inner()
+
+    def inner():
+        return value(live, uses, "n.findAll((each) => each.type === 'INSTANCE').map((one) => [one.width, one.height])")
+
+    live.rig.flush_events()
+    dump, before = live.rig.dump(), seen()
+    live.command("auto_layout", nodeId=component)
+    assert look(live, component, "node.layoutMode") != "NONE"
+    assert seen() == before
+    undo(live)
+    assert live.rig.dump() == rounded(dump)
 
 
 def test_a_component_converts_if_its_instances_hold_the_same(live):

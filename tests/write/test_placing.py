@@ -212,3 +212,13 @@ def test_a_group_is_built_inside_a_slot(live):
     made = build(live, markup)
     assert "warnings" not in made
     assert value(live, made["names"]["Copy"], "n.findOne((layer) => layer.name === 'Dot').id") == made["names"]["Dot"]
+
+
+@pytest.mark.parametrize("how", ["build", "clone"])
+def test_an_absolute_layer_adds_no_row_to_a_full_grid(live, how):
+    badge = "<rect name=Badge position=absolute x=5 y=6 size=9/>"
+    made = build(live, f"<frame layout=grid columns=1 gap=9><rect size=20/>{badge}</frame>")
+    assert fields(live, made["id"], "height gridRowCount") == [20, 1]
+    params = {"markup": badge, "parentId": made["id"]} if how == "build" else {"nodeId": made["names"]["Badge"]}
+    assert_all_or_nothing(live, "figma_batch", commands=[{"command": how, "params": params}])
+    assert fields(live, made["id"], "height gridRowCount") == [20, 1]

@@ -119,3 +119,11 @@ export function lockingInstance(node) {
   const holder = ancestorsOf(node).find((outer) => outer.type === "INSTANCE" || outer.type === "SLOT");
   return holder && holder.type === "INSTANCE" ? holder : null;
 }
+
+/**
+ * @param {{id: string}} layer
+ * @returns {string} for a layer in an instance, the id of the main component's layer that it follows; else its own
+ */
+export function idInComponent({ id }) {
+  return id.slice(id.lastIndexOf(";") + 1);
+}

@@ -9,6 +9,7 @@ import { selectTargets } from "../select/selector.js";
 import { settleWrite, writeWarnings } from "../set/check.js";
 import { applyProps, isCosmetic } from "../set/setter.js";
 import { resolveProps } from "../set/values.js";
+import { readBeforeEdit } from "../read/around.js";
 import { PlanFonts } from "./build/build.js";
 import { readByServer } from "./script/set-helpers.js";
 /** @import { Call } from "../core/ops.js" */
@@ -54,10 +55,12 @@ defineOp("edit", "write", async (params, call) => {
   for (const node of nodes) refusePendingDelete(call, node);
   const given =
     typeof params.plan === "string" ? JSON.parse(params.plan) : await readByServer("layer", params.set || {}, call);
-  const done = (await editLayers(nodes, given, call)).map((write) => ({ write }));
   const ids = nodes.map((node) => node.id);
+  const mayReshape = !isCosmetic(Object.keys(given));
+  const before = params.before && mayReshape ? await readBeforeEdit(ids, params.before, call) : undefined;
+  const done = (await editLayers(nodes, given, call)).map((write) => ({ write }));
   return Object.assign(
-    { id: ids[0], ids, isCosmetic: isCosmetic(Object.keys(given)) },
+    { id: ids[0], ids, isCosmetic: !mayReshape, before },
     writeWarnings(done, params.warnings, call),
   );
 });

@@ -12,6 +12,7 @@ import { journalCreated, journalDelete, journalOf, journalTouch } from "../undo/
 import { leavePage, showPage } from "../undo/pages.js";
 import { journalInSlot, journalPlaces, watchOverrides } from "../undo/places.js";
 import { journalSet } from "../undo/values.js";
+import { keepGridRows } from "../set/grid.js";
 import { fillingOneWay } from "../set/layout.js";
 import { applyProps } from "../set/setter.js";
 import { boxesBeside } from "./build/place.js";
@@ -204,6 +205,7 @@ defineOp("clone", "write", async (params, call) => {
   const order = destination ? originals : originals.slice().sort((a, b) => indexOf(b) - indexOf(a));
   for (const original of order) {
     const above = destination ? 0 : indexOf(original) + 1;
+    const dropAddedRows = keepGridRows(destination || original.parent);
     let copy = cloneWhole(call, original);
     copies.set(original, copy);
     if (params.name !== undefined) copy.name = params.name;
@@ -218,6 +220,7 @@ defineOp("clone", "write", async (params, call) => {
     if (hasAutoLayout(parent) && hasAutoLayout(original.parent) && !isInFlow(original)) {
       // Figma may make a clone on the page, where no layer is absolute.
       copy.layoutPositioning = "ABSOLUTE";
+      dropAddedRows();
     }
     // The deck places its slides.
     if (!isInFlow(copy) && copy.type !== "SLIDE") {

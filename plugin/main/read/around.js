@@ -15,6 +15,7 @@ import { readLayers } from "./read.js";
  * @property {string[]} [nodeId] without it the selection, or else the page
  * @property {number} around the most layers that an ancestor may hold and still be read
  * @property {boolean} [canvas] lets the read reach the section or page, for a layer that has no background
+ * @property {number} [most] of the edited layers that are read before an edit
  * @property {boolean} [skipGone] leaves out ids that name no layer
  */
 
@@ -52,6 +53,16 @@ function widestRoot(target, { around, canvas }, fits) {
     root = outer;
   }
   return root;
+}
+
+/**
+ * Shows which layout faults an edit did not cause. A read that fails must not stop the edit.
+ * @param {string[]} ids
+ * @param {AroundOptions} options
+ * @param {Call} call
+ */
+export function readBeforeEdit(ids, options, call) {
+  return readAround(Object.assign({ nodeId: ids.slice(0, options.most) }, options), call).catch(() => null);
 }
 
 defineOp("readAround", "read", readAround);

@@ -1,6 +1,6 @@
 // Writers for the tracks and cells of grids.
 
-import { SIZE_AXES, isInFlow } from "../layers/auto-layout.js";
+import { SIZE_AXES, hasAutoLayout, isInFlow } from "../layers/auto-layout.js";
 import { isNewInCall, journalTouch } from "../undo/journal.js";
 import { journalProperty, journalReversal } from "../undo/values.js";
 import { writePlain } from "./writers.js";
@@ -60,6 +60,19 @@ export function writeColumnCount(write, name) {
     );
   }
   writeTrackCount(write, name);
+}
+
+/**
+ * A layer can become absolute only once it is in its parent, and by then a full grid has added a row for it.
+ * @param {any} parent before the layer enters
+ * @returns {() => void} takes that row away again
+ */
+export function keepGridRows(parent) {
+  const hasOwnRows = hasAutoLayout(parent) && parent.layoutMode === "GRID" && parent.gridAutoTracks !== "ROWS";
+  const rows = hasOwnRows && parent.gridRowCount;
+  return () => {
+    if (rows && parent.gridRowCount !== rows) parent.gridRowCount = rows;
+  };
 }
 
 /**

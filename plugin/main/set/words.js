@@ -4,7 +4,7 @@
 import { opError } from "../core/ops.js";
 import { firstOf } from "../core/plain.js";
 import { thingLabel } from "../layers/things.js";
-import { layerAndAncestors, layersBelow } from "../layers/tree.js";
+import { idInComponent, layerAndAncestors, layersBelow } from "../layers/tree.js";
 import { overridesOf } from "../undo/overrides.js";
 import { applyProps } from "./setter.js";
 /** @import { Call } from "../core/ops.js" */
@@ -32,11 +32,10 @@ export async function ownWordsOf(instance) {
   if (!overrides.length) return [];
   const main = await instance.getMainComponentAsync();
   const [texts, originals] = [textsIn(instance), main ? textsIn(main) : []];
-  const lastId = (/** @type {TextNode} */ { id }) => id.split(";").pop();
   return texts
     .filter((text) => text.characters && overrides.includes(`${text.id} characters`))
     .map((text) => {
-      const original = originals.find((each) => lastId(each) === lastId(text));
+      const original = originals.find((each) => idInComponent(each) === idInComponent(text));
       return {
         characters: text.characters,
         name: (original || text).name,

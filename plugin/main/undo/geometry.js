@@ -346,7 +346,8 @@ export function journalGridRows(call, frame) {
     readFields(frame, ["gridRowSizes"]),
   );
   const reverse = () => {
-    const isTaken = (/** @type {any} */ child) => child.gridRowAnchorIndex + child.gridRowSpan > rows;
+    const isTaken = (/** @type {any} */ child) =>
+      isInFlow(child) && child.gridRowAnchorIndex + child.gridRowSpan > rows;
     if (hasOwnRows() && frame.gridRowCount > rows && !frame.children.some(isTaken)) frame.gridRowCount = rows;
   };
   // It goes back last, once the layers in those rows have left.

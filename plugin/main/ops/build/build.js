@@ -10,12 +10,15 @@ import { DEFAULT_FONT, fontsBelow, fontsOfText, loadFontsIfPresent } from "../..
 import { journalDelete, journalOf, journalTouch } from "../../undo/journal.js";
 import { catchUp, compareBeforeWrite } from "../../undo/pausing.js";
 import { settleWrite, writeWarnings } from "../../set/check.js";
+import { keepGridRows } from "../../set/grid.js";
 import { applyProps } from "../../set/setter.js";
 import { fontsWrittenBy } from "../../set/text.js";
 import { resolveProps } from "../../set/values.js";
+import { readBeforeEdit } from "../../read/around.js";
 import { LAYER_ADDRESS } from "../../lookup/destinations.js";
 import { placeDiagram } from "./diagram.js";
 import { cloneItem, dropModelItems, modelItemFor } from "./items.js";
+import { keepInstances } from "./keep-instances.js";
 import {
   FIGJAM_FONT,
   MADE_WITH_CONTENT,
@@ -44,6 +47,7 @@ import { refuseIfChanged } from "../edit-guard.js";
 /** @import { Call } from "../../core/ops.js" */
 /** @import { Lookup } from "../../layers/nodes.js" */
 /** @import { Props } from "../../layers/properties.js" */
+/** @import { AroundOptions } from "../../read/around.js" */
 /** @import { Write } from "../../set/setter.js" */
 /** @import { DiagramGrid } from "./diagram.js" */
 /** @import { ModelItem } from "./items.js" */
@@ -106,7 +110,7 @@ const SHORT_BUILD = { steps: 2000, ms: 500 };
 
 /**
  * @param {PlanStep[]} steps
- * @param {{parentId?: string, index?: number, warnings?: string[], edited?: string[], originals?: string[], expected?: Expectation[]}} params
+ * @param {{parentId?: string, index?: number, warnings?: string[], edited?: string[], originals?: string[], expected?: Expectation[], before?: AroundOptions}} params
  * @param {Call} call
  */
 async function runPlan(steps, params, call) {
@@ -132,24 +136,26 @@ async function runPlan(steps, params, call) {
   };
   const { done } = run;
   const copies = params.originals && (await idsInCopies(params.originals, params.edited || []));
+  /** @type {Props} */
+  const extras = copies ? { copies } : {};
+  const warnings = params.warnings || [];
   try {
     await resolvePlan(run, steps, copies);
     await refuseIfChanged(params.expected || [], call);
+    if (params.before) extras.before = await readBeforeEdit(params.edited || [], params.before, call);
+    const isConversion = (params.expected || []).some(({ read }) => read.instances);
+    const restoreInstances = isConversion && (await keepInstances(call, String(params.edited)));
     const isPauseDue = pauseTimer(call, steps.length);
     await runSteps(run, steps, isPauseDue);
     await settlePlan(run, steps.length, isPauseDue);
+    if (restoreInstances) warnings.push(...(await restoreInstances()));
   } catch (thrown) {
     if (!run.line) throw thrown; // the plan comes from no markup
     const report = reportOf(thrown);
     throw opError(report.code, `Line ${run.line}: ${report.message}`, report.hint, { line: run.line });
   }
   const outcome = params.edited ? editOutcome(steps, params.edited, run) : buildOutcome(done);
-  return Object.assign(
-    outcome,
-    { names: namesMade(done) },
-    copies && { copies },
-    writeWarnings(done, params.warnings, call),
-  );
+  return Object.assign(outcome, { names: namesMade(done) }, extras, writeWarnings(done, warnings, call));
 }
 
 /**
@@ -358,6 +364,8 @@ async function runStep(run, step, at) {
   const isReused = run.reused.has(step.parent);
   const isMade = Boolean(step.create) && !isReused;
   if (step.source && step.source.holder !== undefined) await compareBeforeWrite(call, layers.get(step.source.holder));
+  const isAbsolute = isMade && step.parent !== undefined && props.layoutPositioning === "ABSOLUTE";
+  const dropAddedRows = isAbsolute && keepGridRows(parentOfStep(run, step));
   let node = layerOfStep(run, step, isReused);
   if (step.remove) {
     journalDelete(call, node);
@@ -371,6 +379,7 @@ async function runStep(run, step, at) {
   // Figma may put off layout until it is asked, and constraints must not see the sizes from before.
   if (!isMade && props.constraints && typeof step.target === "number") void node.absoluteBoundingBox;
   const write = await applyProps(node, props, call, isMade && !MADE_WITH_CONTENT.includes(step.create));
+  if (dropAddedRows) dropAddedRows();
   if (isMade && step.create === "RECTANGLE" && keepPictureRatio(write)) run.pictures.set(at, write);
   if (isMade && step.create === "VECTOR" && !props.vectorPaths) {
     write.notes.push("it has no path, so it draws nothing; figma_export gives the original as SVG");

@@ -1,0 +1,68 @@
+// Keeps the words and sizes of a component's instances while it gets auto layout.
+// A layer that moves into a new frame may lose its overrides, and an instance with other words would hug those.
+
+import { firstOf } from "../../core/plain.js";
+import { SIZE_AXES, sizingOf } from "../../layers/auto-layout.js";
+import { enclosingComponent } from "../../layers/components.js";
+import { resolveNode } from "../../layers/nodes.js";
+import { idInComponent } from "../../layers/tree.js";
+import { journalOf, touchOf } from "../../undo/journal.js";
+import { applyProps } from "../../set/setter.js";
+import { rewordedTexts } from "../../read/instances.js";
+/** @import { Call } from "../../core/ops.js" */
+/** @import { Props } from "../../layers/properties.js" */
+
+const FIXED_LISTED = 20;
+
+/**
+ * @param {Call} call
+ * @param {string} id of the layer that is about to be converted
+ * @returns {Promise<() => Promise<string[]>>} to call afterwards; gives a warning if it has fixed any size
+ */
+export async function keepInstances(call, id) {
+  const main = enclosingComponent(await resolveNode(id));
+  const kept = (main ? await main.getInstancesAsync() : [])
+    .map((/** @type {any} */ instance) => ({
+      instance,
+      words: rewordedTexts(main, instance).map((text) => [text.id, text.characters]),
+      sizes: SIZE_AXES.filter(([, field]) => sizingOf(instance, field) === "FIXED").map(([side]) => [
+        side,
+        instance[side],
+      ]),
+    }))
+    .filter(({ words }) => words.length)
+    // An instance in another component goes first, so that its copies follow it and get no override of their own.
+    .sort((a, b) => a.instance.id.split(";").length - b.instance.id.split(";").length);
+  return async () => {
+    const fixed = new Set();
+    for (const { instance, words, sizes } of kept) {
+      for (const [textId, characters] of words) {
+        const text = /** @type {TextNode} */ (await resolveNode(textId));
+        if (text.characters !== characters) await putBack(call, text, { characters });
+      }
+      for (const [side, length] of sizes) {
+        if (Math.abs(instance[side] - length) < 0.01) continue;
+        // Figma lets no layer inside an instance be resized, so the instance that it follows is.
+        const sized = await resolveNode(idInComponent(instance));
+        // An inner instance may keep the size that it hugged with, until the one that it follows changes.
+        for (const each of [length + 1, length]) await putBack(call, sized, { [side]: each });
+        fixed.add(sized.id);
+      }
+    }
+    const ids = firstOf([...fixed], FIXED_LISTED).join(", ");
+    return ids
+      ? [`${ids} kept their size and do not hug. To let them follow their words, set width and height to hug.`]
+      : [];
+  };
+}
+
+/**
+ * @param {Call} call
+ * @param {BaseNode} node
+ * @param {Props} props
+ */
+async function putBack(call, node, props) {
+  await applyProps(node, props, call, false);
+  // The values that this replaces were the call's own doing, so Figma's undo will not bring those back.
+  for (const value of touchOf(journalOf(call), node).values.values()) value.isSecondHand = true;
+}
