@@ -56,13 +56,17 @@ function widestRoot(target, { around, canvas }, fits) {
 }
 
 /**
- * Shows which layout faults an edit did not cause. A read that fails must not stop the edit.
+ * Shows which layout faults an edit did not cause. It doubles the cost of the check, so it is left out where the
+ * layers hold none that could have old faults, or more than are checked. A read that fails must not stop the edit.
  * @param {string[]} ids
- * @param {AroundOptions} options
+ * @param {AroundOptions & ReadOptions} options
  * @param {Call} call
  */
-export function readBeforeEdit(ids, options, call) {
-  return readAround(Object.assign({ nodeId: ids.slice(0, options.most) }, options), call).catch(() => null);
+export async function readBeforeEdit(ids, options, call) {
+  const nodeId = ids.slice(0, options.most);
+  const holders = (await Promise.all(nodeId.map((id) => resolveNode(id).catch(() => null)))).filter((node) => node && "children" in node);
+  if (!holders.some((node) => layersIfAtMost(node, Number(options.limit)))) return null;
+  return readAround(Object.assign({ nodeId }, options), call).catch(() => null);
 }
 
 defineOp("readAround", "read", readAround);
