@@ -19,7 +19,7 @@ from figloop.codegen.values import words
 from figloop.css.numbers import px, show_number
 from figloop.design.model import Font, Layer, Run, Text
 from figloop.design.text_metrics import LINE_BREAK, LIST_INDENT, likely_width, line_height
-from figloop.design.typography import weight_named
+from figloop.design.typography import style_weight
 
 _ALIGN = {"CENTER": "center", "RIGHT": "right", "JUSTIFIED": "justify"}
 _VERTICAL_ALIGN = {"CENTER": "center", "BOTTOM": "end"}
@@ -256,7 +256,7 @@ def _let_grow(style: Style, layer: Layer, text: Text) -> None:
 
 def _weight(font: Font) -> float:
     """Some font files give a weight that their style's name contradicts, such as 400 for Medium."""
-    named = weight_named(font.style) or 400
+    named = style_weight(font.style)
     return named if named != 400 and (font.weight == 400 or abs(named - font.weight) > 100) else font.weight
 
 

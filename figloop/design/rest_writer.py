@@ -6,6 +6,7 @@ from typing import Any
 
 from figloop.design.model import Effect, Font, Layer, Layout, Paint, Text
 from figloop.design.rest import PADDING_FIELDS
+from figloop.design.typography import utf16_length
 
 Node = dict[str, Any]
 
@@ -77,7 +78,7 @@ def _text(text: Text) -> Node:
     keys: list[int] = []
     table: dict[str, Node] = {}
     for number, (words, font) in enumerate(text.runs, 1):
-        keys += [number * (font != text.font)] * (len(words.encode("utf-16-le", "surrogatepass")) // 2)
+        keys += [number * (font != text.font)] * utf16_length(words)
         if font != text.font:
             table[str(number)] = {**_font(font), "fills": list(map(_paint, font.fills))}
     style = {

@@ -45,6 +45,16 @@ def weight_named(style: str) -> int | None:
     return WEIGHTS[max(words, key=len)] if words else None
 
 
+def style_weight(style: str) -> int:
+    """A style that names no weight, such as "Italic", is regular."""
+    return weight_named(style) or 400
+
+
+def utf16_length(text: str) -> int:
+    """Figma counts characters in UTF-16 units."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
 def is_italic(style: str) -> bool:
     return bool(re.search("italic|oblique", style, re.IGNORECASE))
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from figloop.core.errors import ToolError
+from figloop.design.typography import utf16_length
 from figloop.markup.properties.table import PROPERTIES, canonical, ems_as_px, parse_attributes
 from figloop.markup.syntax import escape, markup_error, scan_tag, unescape, write_attributes
 from figloop.markup.values import Values
@@ -72,7 +73,7 @@ def parse_content(content: str, line: int, has_tags: bool = True, size: Any = No
                     around = parse_attributes(attributes, "TEXT").get("fontSize", size)
                     own["size"] = ems_as_px(own["size"], around)
                 open_tags.append((tag.name, {**attributes, **_INLINE[tag.name], **own}))
-        start, length = length, length + len(piece.encode("utf-16-le", "surrogatepass")) // 2
+        start, length = length, length + utf16_length(piece)
         pieces.append(piece)
         if piece and attributes:
             _add_range(ranges, start, length, parse_attributes(attributes, "TEXT"))

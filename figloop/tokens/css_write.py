@@ -13,7 +13,7 @@ from figloop.css.references import References
 from figloop.css.syntax import css_string
 from figloop.design.appearance import bound_variables, read_effect, read_paints
 from figloop.design.model import Alias, Collection, Color, Style, Value, Variable
-from figloop.design.typography import is_italic, weight_named
+from figloop.design.typography import is_italic, style_weight
 from figloop.design.variables import DesignSystem, Json, aliases_in, by_collection, composed_parts, is_composed
 from figloop.tokens.units import (
     REM,
@@ -211,7 +211,7 @@ class Stylesheet:
         return {
             "font-family": bound_or("fontFamily", "", css_string(fields["fontName"]["family"])),
             "font-size": bound_or("fontSize", "px", show_number(fields["fontSize"]) + "px"),
-            "font-weight": bound_or("fontWeight", "", str(weight_named(fields["fontName"]["style"]) or 400)),
+            "font-weight": bound_or("fontWeight", "", str(style_weight(fields["fontName"]["style"]))),
             "line-height": measure("lineHeight", ""),
             "letter-spacing": measure("letterSpacing", "em"),
         }

@@ -9,7 +9,7 @@ from figloop.css.names import UniqueNames
 from figloop.css.numbers import PX_PER_REM
 from figloop.design.appearance import bound_variables, read_effect, read_paints
 from figloop.design.model import Alias, Color, Style, Value, Variable
-from figloop.design.typography import weight_named
+from figloop.design.typography import style_weight, weight_named
 from figloop.design.variables import DesignSystem, Json, by_collection, read_value
 from figloop.tokens.dtcg_names import EXTENSION, ROOT, checksum, escape_name, escape_text, split_at_braces
 from figloop.tokens.styles import spelling, style_attributes
@@ -232,7 +232,7 @@ class _DtcgWriter:
         return {
             "fontFamily": self._member(bound.get("fontFamily"), "fontFamily", fields["fontName"]["family"]),
             "fontSize": self._member(bound.get("fontSize"), "dimension", size),
-            "fontWeight": weight_named(fields["fontName"]["style"]) or 400,
+            "fontWeight": style_weight(fields["fontName"]["style"]),
             "letterSpacing": self._dimension(spacing["value"] * (size / 100 if spacing["unit"] == "PERCENT" else 1)),
             "lineHeight": plain_number(round(multiple, 4)),
         }

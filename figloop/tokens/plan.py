@@ -9,7 +9,7 @@ from typing import Any
 from figloop.core.errors import ToolError
 from figloop.core.results import some_of
 from figloop.design.model import Alias, Collection, Color, Variable
-from figloop.design.typography import is_italic, weight_named
+from figloop.design.typography import is_italic, style_weight
 from figloop.design.variables import Json, plugin_value
 from figloop.tokens.aliases import link, setter_fields
 from figloop.tokens.incoming import Problem, Token, nfc
@@ -266,7 +266,7 @@ class ImportPlan:
         present = setter_fields(old.type, attributes)
         if old.type == "TEXT":
             face = old.fields["fontName"]["style"]
-            present = {"fontWeight": weight_named(face) or 400, "italic": is_italic(face), **present}
+            present = {"fontWeight": style_weight(face), "italic": is_italic(face), **present}
         is_changed = not all(is_same(present.get(name), value) for name, value in match.values.items())
         is_described = token.description not in (None, old.description)
         if is_changed or is_described:

@@ -8,7 +8,7 @@ from figloop.css.numbers import show_number
 from figloop.css.syntax import word_for
 from figloop.design.appearance import bound_variables, read_effect, read_layout_grid, read_paints
 from figloop.design.model import Collection, Design, Style, Variable
-from figloop.design.typography import weight_named
+from figloop.design.typography import style_weight
 from figloop.markup.effects import show_effects, show_layout_grids
 from figloop.markup.paints import show_paints
 from figloop.markup.values import Names
@@ -50,7 +50,7 @@ def style_attributes(style: Style, names: Names) -> dict[str, str]:
         "indent": names.bound(bound.get("paragraphIndent"), show_number(fields["paragraphIndent"])),
     }
     if "fontWeight" in bound:
-        attributes["weight"] = names.bound(bound["fontWeight"], str(weight_named(font["style"]) or 400))
+        attributes["weight"] = names.bound(bound["fontWeight"], str(style_weight(font["style"])))
     return attributes
 
 

@@ -11,11 +11,12 @@ from figloop.markup.parser import to_elements
 from figloop.markup.printer import Printer, View
 from figloop.markup.properties.table import PROPERTIES
 from figloop.markup.syntax import MAX_LAYERS, too_many_layers, walk
+from figloop.markup.values import Values
 from figloop.web.components import make_components
 from figloop.web.imported import Imported
 from figloop.write.create.layers import Creator
 from figloop.write.create.repeats import with_repeats
-from figloop.write.plan import PAINT_FIELDS, Plan, Values
+from figloop.write.plan import PAINT_FIELDS, Plan
 
 _OF_SVG = frozenset(name for name, row in PROPERTIES.items() if "SVG" in row.types)
 

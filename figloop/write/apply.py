@@ -7,7 +7,7 @@ from typing import Any
 from figloop.core.arguments import picked
 from figloop.core.context import Arguments, Context, Step
 from figloop.core.results import IDS_SHOWN, Result, capped, compact, some_of, warnings_first
-from figloop.write.plan import Values
+from figloop.markup.values import Values
 from figloop.write.preflight import Preflight
 
 _NAMES_BUDGET = 6000  # characters

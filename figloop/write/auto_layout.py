@@ -15,7 +15,8 @@ from figloop.design.layout import box_in_parent
 from figloop.design.model import CANVAS_TYPES, GROUP_TYPES, MAIN_TYPES, Layer, Layout
 from figloop.design.queries import holds_text, is_inherited
 from figloop.design.source import load
-from figloop.write.plan import NO_LINE, SIZING, Plan, Ref, Values
+from figloop.markup.values import Values
+from figloop.write.plan import NO_LINE, SIZING, Plan, Ref
 
 _LISTED = 30
 _ADDED = "added"  # the name under which the plugin reports the new frames

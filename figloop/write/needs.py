@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from figloop.core.arguments import picked
 from figloop.core.context import Step
 from figloop.core.ids import is_address
-from figloop.write.plan import Values
+from figloop.markup.values import Values
 
 _STYLE_TYPES = {"fillStyle": "PAINT", "strokeStyle": "PAINT", "effectStyle": "EFFECT", "gridStyle": "GRID"}
 _STYLE_TYPES["textStyle"] = "TEXT"

@@ -11,7 +11,7 @@ import re
 from figloop.design.model import Layer, property_name
 from figloop.markup.parser import Element
 from figloop.markup.properties.table import CONTENT_FIELDS
-from figloop.write.plan import Values
+from figloop.markup.values import Values
 
 
 def lookup(element: Element, position: int) -> Values:

@@ -8,9 +8,9 @@ from typing import Any, Union
 from figloop.core.context import Step
 from figloop.core.errors import ToolError, note, on_line
 from figloop.core.results import compact
+from figloop.markup.values import Values
 from figloop.write.choices import with_grid_gaps
 
-Values = dict[str, Any]
 Ref = Union[int, str]  # an earlier step, or a layer's id
 SIZING = {"width": "layoutSizingHorizontal", "height": "layoutSizingVertical"}
 PAINT_FIELDS = ("fills", "strokes", "textFills")

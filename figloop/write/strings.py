@@ -19,7 +19,9 @@ from figloop.design.document import read_design
 from figloop.design.model import Design, Layer, Run
 from figloop.design.queries import shown_layers
 from figloop.design.source import load
-from figloop.write.plan import NO_LINE, Plan, Values
+from figloop.design.typography import utf16_length
+from figloop.markup.values import Values
+from figloop.write.plan import NO_LINE, Plan
 from figloop.write.styled_words import Piece, restyled, tagged, without_tags
 
 _LIST_BUDGET = TEXT_BUDGET * 4 // 5  # characters
@@ -249,7 +251,7 @@ def _run_styles(runs: tuple[Run, ...], pieces: list[Piece]) -> list[list[int]]:
     """Each piece's start and end, and where its old run began, in the UTF-16 units that Figma counts."""
 
     def offsets(texts: Iterable[str]) -> list[int]:
-        return [0, *accumulate(len(text.encode("utf-16-le", "surrogatepass")) // 2 for text in texts)]
+        return [0, *accumulate(map(utf16_length, texts))]
 
     old, new = offsets(run.text for run in runs), offsets(piece.text for piece in pieces)
     return [[new[at], new[at + 1], old[piece.run]] for at, piece in enumerate(pieces)]

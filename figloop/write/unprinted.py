@@ -10,10 +10,9 @@ from figloop.markup.effects import parse_effects, show_effects
 from figloop.markup.paints import parse_paints, show_paints
 from figloop.markup.parser import Element
 from figloop.markup.properties.table import ON_REQUEST, PROPERTIES
-from figloop.markup.values import Names
+from figloop.markup.values import Names, Values
 from figloop.write.edit.changes import same
 from figloop.write.edit.positions import has_fixed_children
-from figloop.write.plan import Values
 
 _ROLES = {"fills": "fill", "strokes": "stroke", "effects": "effect"}
 

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from figloop.core.context import Step
 from figloop.core.results import compact
+from figloop.markup.values import Values
 from figloop.tools.batch.references import STAND_IN
 from figloop.tools.table.spec import Command
 from figloop.write.needs import Need, keys_in, names_in, needs_of
-from figloop.write.plan import Values
 
 _PLAIN_ID = re.compile(r"\d+[:-]\d+(?=/|$)")
 _OF_AN_ITEM = {"key", "component", "variable", "style", "type", "types"}  # questions about no inner part

@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from figloop.core.errors import ToolError, note, on_line
 from figloop.markup.expansion import OF_SVG
 from figloop.markup.parser import Element
-from figloop.write.plan import Plan, Values
+from figloop.markup.values import Values
+from figloop.write.plan import Plan
 
 
 class Drawings:

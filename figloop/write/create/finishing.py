@@ -6,7 +6,8 @@ from collections.abc import Iterable
 
 from figloop.design.model import GROUP_TYPES, MAIN_TYPES
 from figloop.markup.parser import Element
-from figloop.write.plan import SIZING, Plan, Values
+from figloop.markup.values import Values
+from figloop.write.plan import SIZING, Plan
 
 _BOX = ("x", "y", "width", "height")
 

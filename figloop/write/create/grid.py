@@ -8,7 +8,8 @@ from typing import Any
 
 from figloop.core.errors import ToolError
 from figloop.markup.parser import Element
-from figloop.write.plan import Plan, Values
+from figloop.markup.values import Values
+from figloop.write.plan import Plan
 
 Cell = tuple[int, int]
 

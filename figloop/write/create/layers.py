@@ -11,6 +11,7 @@ from figloop.core.results import some_of
 from figloop.design.model import CANVAS_TYPES, MAIN_TYPES
 from figloop.markup.parser import Element
 from figloop.markup.syntax import walk
+from figloop.markup.values import Values
 from figloop.write.create.drawings import Drawings
 from figloop.write.create.finishing import Finisher
 from figloop.write.create.grid import ANCHOR, assign_cells
@@ -22,7 +23,7 @@ from figloop.write.create.slots import outline
 from figloop.write.create.variants import first_fault, with_default_layout
 from figloop.write.diagram.planning import Diagram, connections
 from figloop.write.overrides import lookup
-from figloop.write.plan import SIZING, Plan, Ref, Values
+from figloop.write.plan import SIZING, Plan, Ref
 
 # These fields describe a layer's place in its parent, so they can be set only once the layer is in the parent.
 _PLACEMENT = {"x", "y", "layoutPositioning", *IN_GRID}

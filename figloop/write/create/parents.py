@@ -6,9 +6,10 @@ from functools import partial
 
 from figloop.markup.defaults import creation_defaults, grow_along
 from figloop.markup.parser import Element
+from figloop.markup.values import Values
 from figloop.write.choices import choice, props_diff, with_choices
 from figloop.write.create.grid import AREA
-from figloop.write.plan import SIZING, Values
+from figloop.write.plan import SIZING
 
 IN_GRID = (*AREA, "gridChildHorizontalAlign", "gridChildVerticalAlign")
 

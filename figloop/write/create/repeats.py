@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from figloop.write.plan import Values
+from figloop.markup.values import Values
 
 # A clone can be given these fields in any order, and nothing else depends on them.
 _VARYING = frozenset({"name", "characters", "fills", "strokes", "itemSpacing"})

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from figloop.markup.parser import Element
-from figloop.write.plan import Values
+from figloop.markup.values import Values
 
 
 def outline(element: Element) -> Values:

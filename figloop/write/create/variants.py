@@ -5,8 +5,9 @@ from __future__ import annotations
 from figloop.design.rest import PADDING_FIELDS
 from figloop.markup.parser import Element
 from figloop.markup.properties.gaps import GAPS, gap_fields
+from figloop.markup.values import Values
 from figloop.write.create.grid import ANCHOR
-from figloop.write.plan import SIZING, Values
+from figloop.write.plan import SIZING
 
 _SPACE = 16
 _OWN_LAYOUT_FIELDS = ("layoutWrap", "gridColumnCount", "gridRowCount", "primaryAxisAlignItems", "counterAxisAlignItems")

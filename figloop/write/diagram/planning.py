@@ -10,10 +10,10 @@ from figloop.design.model import Font, Run, Text
 from figloop.design.text_metrics import likely_width, line_height
 from figloop.markup.parser import Element
 from figloop.markup.syntax import walk
+from figloop.markup.values import Values
 from figloop.write.diagram.lanes import GridBox, assign_lanes
 from figloop.write.diagram.ranks import assign_ranks
 from figloop.write.diagram.routes import Arrow, route
-from figloop.write.plan import Values
 
 _MOST_RANKS_ACROSS = 6  # a longer diagram runs downwards
 _GAP = 100

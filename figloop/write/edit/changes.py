@@ -12,9 +12,10 @@ from figloop.markup.expansion import STRUCTURAL
 from figloop.markup.parser import Element
 from figloop.markup.properties.table import INFORMING, PROPERTIES, only_informs, parse_properties
 from figloop.markup.syntax import QUOTED
+from figloop.markup.values import Values
 from figloop.write.create.grid import ANCHOR, AREA, TRACKS
 from figloop.write.edit.positions import has_fixed_children
-from figloop.write.plan import SIZING, Values
+from figloop.write.plan import SIZING
 
 _BY_KEY = ("properties", "modes", "references", "propertyDefinitions")  # a write of some keys leaves the others
 _FONT = ("fontFamily", "fontStyle", "fontWeight", "italic")

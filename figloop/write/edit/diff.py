@@ -14,12 +14,13 @@ from figloop.markup.parser import Element, to_elements
 from figloop.markup.printer import Printer, View, by_level
 from figloop.markup.revs import has_changed_since_read
 from figloop.markup.syntax import walk
+from figloop.markup.values import Values
 from figloop.write.create import grid
 from figloop.write.create.layers import Creator
 from figloop.write.edit.changes import changed_values, sizing_in, swaps
 from figloop.write.edit.positions import has_fixed_children, inner_layers, strays
 from figloop.write.overrides import lookup_by_property
-from figloop.write.plan import Plan, Values
+from figloop.write.plan import Plan
 from figloop.write.unprinted import Unprinted
 
 _FRAME_LIKE = {"FRAME", "INSTANCE", "SLOT", "COMPONENT"}  # a read may print any of them as a plain frame

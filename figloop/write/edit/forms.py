@@ -25,12 +25,13 @@ from figloop.markup.revs import is_unseen
 from figloop.markup.shorthand import has_cut_text
 from figloop.markup.syntax import Tag, markup_error, scan, walk
 from figloop.markup.tags import LEGEND_TAGS
+from figloop.markup.values import Values
 from figloop.write.create.repeats import with_repeats
 from figloop.write.edit.copies import parse_edited, placed
 from figloop.write.edit.diff import EditPlanner
 from figloop.write.edit.new_rev import with_new_rev
 from figloop.write.edit.replace import Miss, Pair, apply_pairs, excerpt, read_pairs, refusal_of
-from figloop.write.plan import Plan, Values
+from figloop.write.plan import Plan
 
 _SHOWN_WHOLE = 6000  # characters
 # Text that a read with a depth limit may print differently: its markers, its copies, and instances' properties.

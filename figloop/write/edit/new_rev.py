@@ -13,9 +13,9 @@ from figloop.markup.printer import View
 from figloop.markup.reading import Options, print_read, revs_of
 from figloop.markup.revs import note_seen, note_unseen, was_seen
 from figloop.markup.syntax import scan
+from figloop.markup.values import Values
 from figloop.write.edit.copies import placed
 from figloop.write.edit.diff import printed_layers
-from figloop.write.plan import Values
 
 _GUARDED: WeakKeyDictionary[Context, set[str]] = WeakKeyDictionary()  # by call, since a batch may hold several edits
 

@@ -64,7 +64,9 @@ function widestRoot(target, { around, canvas }, fits) {
  */
 export async function readBeforeEdit(ids, options, call) {
   const nodeId = ids.slice(0, options.most);
-  const holders = (await Promise.all(nodeId.map((id) => resolveNode(id).catch(() => null)))).filter((node) => node && "children" in node);
+  const holders = (await Promise.all(nodeId.map((id) => resolveNode(id).catch(() => null)))).filter(
+    (node) => node && "children" in node,
+  );
   if (!holders.some((node) => layersIfAtMost(node, Number(options.limit)))) return null;
   return readAround(Object.assign({ nodeId }, options), call).catch(() => null);
 }
