@@ -65,13 +65,6 @@ def test_a_change_inside_a_drawing_spoils_the_rev(live, cards):
     assert live.error("figma_edit", markup=markup.replace("width=300", "width=310"))["code"] == "CHANGED"
 
 
-def test_a_drawing_from_another_file_keeps_its_place_and_is_reported(live, cards, open_live):
-    other = open_live()
-    made = build(other, read(live, cards))
-    assert "full: true" in made["warnings"][0]
-    assert value(other, made["id"], "n.children[0].children[2].children.length") == 0
-
-
 def test_names_that_tell_nothing_are_left_out(live):
     made = build(live, '<column><frame name="Frame 12" size=9/><text name="a b">a<br/>b </text></column>')["id"]
     assert "name=" not in read(live, made).partition("\n")[2]

@@ -67,7 +67,7 @@ export async function readBeforeEdit(ids, options, call) {
   const holders = (await Promise.all(nodeId.map((id) => resolveNode(id).catch(() => null)))).filter(
     (node) => node && "children" in node,
   );
-  if (!holders.some((node) => layersIfAtMost(node, Number(options.limit)))) return null;
+  if (!holders.some((node) => node && layersIfAtMost(node, Number(options.limit)))) return null;
   return readAround(Object.assign({ nodeId }, options), call).catch(() => null);
 }
 
