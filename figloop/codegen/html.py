@@ -6,7 +6,7 @@ from html import escape
 
 from figloop.codegen.printer import INDENT, TagPrinter, printed_attributes
 from figloop.codegen.stylesheet import ClassNames, shared_rules, tags_in, variable_rules
-from figloop.codegen.tree import Asset, Child, CodePage, Expression, HtmlElement, Slot
+from figloop.codegen.tree import Asset, CodePage, Expression, HtmlElement, Slot
 
 _DOCUMENT = """\
 <!doctype html>
@@ -33,15 +33,9 @@ class _HtmlPrinter(TagPrinter):
         classes = self.classes.of(element, element.style)
         printed = [f'class="{" ".join(classes)}"'] if classes else []
         for name, value in printed_attributes(element):
-            if (element.tag, name) == ("textarea", "value"):
-                continue
             text = f"assets/{value.file}" if isinstance(value, Asset) else str(value)
             printed.append(name if value is True else f'{name}="{quoted(text)}"')
         return printed + ([f'data-node="{quoted(element.node)}"'] if self.with_ids and element.node else [])
-
-    def content(self, element: HtmlElement) -> list[Child]:
-        is_typed = element.tag == "textarea" and "value" in element.attributes
-        return [str(element.attributes["value"])] if is_typed else element.children
 
     def leaf(self, child: str | Expression | Slot) -> str:
         return escape(str(child), quote=False)

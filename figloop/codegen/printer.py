@@ -28,7 +28,7 @@ class TagPrinter(ABC):
         return element.tag in VOID_TAGS
 
     def content(self, element: HtmlElement) -> list[Child]:
-        return element.children
+        return [str(element.attributes["value"])] if holds_value(element) else element.children
 
     def lines(self, child: Child, indent: str) -> Iterator[str]:
         if not isinstance(child, HtmlElement):
@@ -64,4 +64,10 @@ class TagPrinter(ABC):
 
 def printed_attributes(element: HtmlElement) -> Iterator[tuple[str, Value]]:
     """The element's attributes. A false one is left out of an HTML element, where absence means false."""
-    return ((name, value) for name, value in element.attributes.items() if value is not False or element.calls)
+    shown = ((name, value) for name, value in element.attributes.items() if value is not False or element.calls)
+    return ((name, value) for name, value in shown if name != "value" or not holds_value(element))
+
+
+def holds_value(element: HtmlElement) -> bool:
+    """In HTML a text area's value is its content, and Vue turns what never changes into HTML."""
+    return element.tag == "textarea" and isinstance(element.attributes.get("value"), str)

@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Iterator
 
 from figloop.codegen.modules import ModulePrinter, folder_of, paragraphs
-from figloop.codegen.printer import INDENT, WIDTH, printed_attributes
+from figloop.codegen.printer import INDENT, WIDTH, holds_value, printed_attributes
 from figloop.codegen.stylesheet import ClassNames, scope_of, shared_classes, shared_rules, tags_in, variable_rules
 from figloop.codegen.tailwind import Tailwind, needs_rule
 from figloop.codegen.tree import Child, CodeComponent, CodePage, Expression, HtmlElement, Slot, Style
@@ -53,7 +53,8 @@ class _ReactPrinter(ModulePrinter):
             printed.append(f"className={{`{' '.join([*classes, *(f'${{{code}}}' for code in dynamic)])}`}}")
         elif classes:
             printed.append(f'className="{" ".join(classes)}"')
-        for name, value in (*printed_attributes(element), *self.node_attribute(element).items()):
+        typed = {"value": element.attributes["value"]} if holds_value(element) else {}
+        for name, value in (*printed_attributes(element), *typed.items(), *self.node_attribute(element).items()):
             name = name if element.calls else _INITIAL.get(name, name)
             if isinstance(value, str) and _PLAIN_ATTRIBUTE.fullmatch(value):
                 printed.append(f'{name}="{value}"')

@@ -55,7 +55,7 @@ class _VuePrinter(ModulePrinter):
         return super().lines(child, indent)
 
     def content(self, element: HtmlElement) -> list[Child]:
-        content = list(element.slots.get("children", element.children))
+        content = list(element.slots.get("children", super().content(element)))
         for name, given_content in element.slots.items():
             if name != "children":
                 is_text = not all(isinstance(child, HtmlElement) for child in given_content)

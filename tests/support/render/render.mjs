@@ -106,7 +106,7 @@ async function fontsInUse() {
 function describeLayers() {
   const described = [...document.querySelectorAll("[data-node]")].map((element) => {
     const { x, y, width, height } = element.getBoundingClientRect();
-    const text = element.placeholder ?? element.textContent;
+    const text = "placeholder" in element ? element.value || element.placeholder : element.textContent;
     return [element.dataset.node, { box: [x, y, width, height], tag: element.localName, text }];
   });
   return Object.fromEntries(described);
