@@ -3,7 +3,7 @@
 import { GRID_DEPENDENTS, LAYOUT_DEPENDENTS, SIZE_AXES, hasAutoLayout } from "../layers/auto-layout.js";
 import { enclosingComponent } from "../layers/components.js";
 import { cachedType, isGone, thingLabel } from "../layers/things.js";
-import { idsOfLayers, lockingInstance } from "../layers/tree.js";
+import { idsOfLayers, layersBelow, lockingInstance, unlessUnreadable } from "../layers/tree.js";
 import { isShapedByChildren, journalAround, journalOwnGeometry, restoreGeometry, watchGeometry } from "./geometry.js";
 import {
   isNewInCall,
@@ -199,6 +199,10 @@ export async function journalLostPlaces(journal, mark) {
     }
     if (older.length && isGone(home) && !(/** @type {Touch} */ (touched.get(home.id)).isNew))
       lost.add(`emptied ${home.id}`);
+    // Figma may refuse to put a text back into auto layout without its font.
+    const left = older.length && !isGone(home) && hasAutoLayout(home) ? older.map(({ thing }) => thing) : [];
+    for (const layer of left.filter((each) => !isGone(each) && each.parent !== home && holdsMissingFont(each)))
+      lost.add(`moved ${thingLabel(layer)}, which has a missing font`);
   }
   // Instances lose their overrides of a layer that leaves their component, and do not get them back when it returns.
   for (const [node, [home, ...later]] of componentHomes) {
@@ -215,6 +219,12 @@ export async function journalLostPlaces(journal, mark) {
   }
   for (const { irreversible } of entries) lost.delete(irreversible || "");
   for (const irreversible of lost) entries.push({ irreversible });
+}
+
+/** @param {any} layer */
+function holdsMissingFont(layer) {
+  const texts = cachedType(layer) === "TEXT" ? [layer] : layersBelow(layer, ["TEXT"]);
+  return texts.some((/** @type {any} */ text) => unlessUnreadable(text, () => text.hasMissingFont));
 }
 
 /**

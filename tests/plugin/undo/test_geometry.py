@@ -175,3 +175,23 @@ def test_a_layer_that_the_person_places_outside_its_auto_layout_stays_there(live
     taken_out = "figma.currentPage.appendChild(label);"
     assert "spared" in interrupted(live, scene, taken_out, "label.x = 325").json["error"]
     assert look(live, scene.label, "[node.parent.type, node.x]") == ["PAGE", 325]
+
+
+def test_a_text_in_a_missing_font_returns_to_its_row(live, scene):
+    by_hand(live, scene.label, "node.fontName = {family: 'Roboto', style: 'Regular'}")
+    live.rig.configure(missing_fonts=["Roboto"])
+    live.rig.flush_events()
+    before = live.rig.dump()
+    live.command("group", nodeId=scene.label)
+    undo(live)
+    assert live.rig.dump() == before
+
+
+def test_an_instances_layers_return_with_those_of_its_component(live):
+    main = live.call("figma_build", markup="<component width=140 height=40><rect size=20/></component>").json["id"]
+    by_hand(live, main, "node.createInstance()")
+    before = live.rig.dump()
+    edit(live, main, layout="row", padding="11 16")
+    assert live.rig.dump() != before
+    undo(live)
+    assert live.rig.dump() == before

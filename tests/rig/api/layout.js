@@ -3,7 +3,7 @@ import { CORNERS, LIMITS, PADDINGS, SIDES } from "../model/defaults.js";
 import { demand, fromKeys, mapValues, words } from "../model/file.js";
 import * as geometry from "../model/geometry.js";
 import { ANCHOR, flowIntoCells, FLEX, HUG, hugsTracks, SPAN, TRACKS } from "../model/grid.js";
-import { assign, assignAll, walk } from "../model/layer.js";
+import { assign, assignAll, mirrorsOf, walk } from "../model/layer.js";
 import {
   fills,
   inFlow,
@@ -168,7 +168,9 @@ function setLayoutMode(frame, mode) {
   demandOverridable(frame, "layoutMode");
   demand(mode !== "GRID" || frame.type !== "SLOT", "A slot cannot have grid layout");
   const was = frame.props.layoutMode;
-  if (was !== "NONE") settleSize(frame);
+  // Layout is worked out only when read, and the children keep the places that it last gave them, in instances too.
+  const settleCopies = (layer) => (settleSize(layer), mirrorsOf(layer).forEach(settleCopies));
+  if (was !== "NONE") settleCopies(frame);
   assign(frame, "layoutMode", mode);
   if (mode === "NONE" || mode === "GRID") assign(frame, "layoutWrap", "NO_WRAP");
   if (mode === "GRID") {
