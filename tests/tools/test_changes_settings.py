@@ -6,6 +6,7 @@ import re
 import pytest
 
 from tests.support.moves import draw_file
+from tests.support.scene import look
 from tests.support.undoing import by_hand, edit
 
 CARD = """
@@ -95,3 +96,19 @@ def test_a_value_that_the_agent_wrote_over_the_persons_is_not_shown_as_theirs(li
     theirs = f"node.fills = {RED}; node.paddingLeft = 30"
     [change] = listed_after(live, lambda: by_hand(live, card, theirs), lambda: edit(live, card, fill="#00f"))
     assert (change["properties"], change["now"]) == (["fills", "paddingLeft"], {"paddingLeft": 30})
+
+
+@pytest.mark.parametrize("make", [built, drawn_and_read])
+def test_a_deleted_layer_has_the_name_that_was_last_seen(live, make):
+    text = make(live)["plain"]
+    [change] = listed_after(live, lambda: by_hand(live, text, "node.remove()"))
+    assert (change["change"], change["name"]) == ("deleted", "plain")
+
+
+def test_variants_that_share_a_text_property_follow_the_agents_edit(live):
+    variants = "".join(f"<component name='Size={size}'><text prop=Label>Go</text></component>" for size in "SL")
+    owner = live.call("figma_build", markup=f"<component-set name=Button>{variants}</component-set>").json["id"]
+    live.rig.flush_events()
+    live.rig.restart_plugin()
+    assert listed_after(live, lambda: edit(live, f"{owner}/0/0", text="Stop")) == []
+    assert look(live, owner, "node.children[1].children[0].characters") == "Stop"

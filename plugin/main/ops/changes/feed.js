@@ -118,8 +118,8 @@ export function recordEdit(edit, name, inside) {
   record.edit = edit;
   if (edit.kind === "create") record.inside = inside;
   record.latest = nextFeedSequence();
-  if (name !== undefined) record.name = name;
-  else if (record.name === undefined) record.name = SELECTED_NAMES.get(edit.id);
+  // The name that comes with a deletion is from an earlier read.
+  record.name = (edit.kind !== "delete" && name) || SELECTED_NAMES.get(edit.id) || record.name || name;
   if (edit.kind !== "change") record[edit.kind === "create" ? "created" : "deleted"] = record.latest;
   for (const property of edit.properties) record.properties.set(property, record.latest);
   record.covered = record.covered.filter((property) => !edit.properties.includes(property));

@@ -250,16 +250,22 @@ export class KnockOn {
    */
   followsWiring(node, name) {
     const definitions = "componentPropertyDefinitions";
-    /** @type {(layer: any, field: string) => boolean} */
-    const isWired = (layer, field) => field in (layer.componentPropertyReferences || {});
-    if (name === definitions) {
-      const isSetByCall = (/** @type {any} */ layer) =>
-        WIRED_FIELDS.some((field) => this.claims.holderOf(layer.id, field) && isWired(layer, field));
-      return !this.claims.hasWritten(node.id, name) && layersBelow(node, null).some(isSetByCall);
-    }
-    const main =
-      WIRED_FIELDS.includes(name) && node.id[0] !== "I" && isWired(node, name) && enclosingComponent(node.parent);
-    return Boolean(main && this.claims.holderOf(setOrComponent(main).id, definitions));
+    /** @type {(layer: any, field: string) => string | undefined} */
+    const keyOf = (layer, field) => (layer.componentPropertyReferences || {})[field];
+    /** @type {(owner: any, fields: string[], key?: string) => boolean} */
+    const isSetByCall = (owner, fields, key) =>
+      layersBelow(owner, null).some((layer) =>
+        fields.some(
+          (field) =>
+            this.claims.holderOf(layer.id, field) && keyOf(layer, field) && (!key || keyOf(layer, field) === key),
+        ),
+      );
+    if (name === definitions) return !this.claims.hasWritten(node.id, name) && isSetByCall(node, WIRED_FIELDS);
+    const key = WIRED_FIELDS.includes(name) && node.id[0] !== "I" && keyOf(node, name);
+    const main = key && enclosingComponent(node.parent);
+    if (!key || !main) return false;
+    const owner = setOrComponent(main);
+    return Boolean(this.claims.holderOf(owner.id, definitions)) || isSetByCall(owner, [name], key);
   }
 
   /**

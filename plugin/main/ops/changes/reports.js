@@ -97,13 +97,28 @@ export async function judgeReports(call) {
     const isNew = node && kind === "create" && !reports.has(reportKey(id, "delete", remote));
     const parent = isNew ? parentIdOf(node, claims) : undefined;
     for (const [journal, properties] of authorsOf(report, knockOn)) {
-      const name = journal ? undefined : fieldIfPresent(node, "name");
+      const name = journal ? undefined : node ? fieldIfPresent(node, "name") : lastSeenName(id, claims);
       verdicts.push({ report, journal, properties, parent, name });
     }
   }
   for (const { report, journal, properties, name, inside } of foldNewTrees(verdicts))
     recordEdit(Object.assign({}, report.edit, { agent: journal && journal.agent, properties }), name, inside);
   noteReshaped(examined);
+}
+
+/**
+ * @param {string} id of a layer that is gone
+ * @param {Claims} claims
+ * @returns {string | undefined}
+ */
+function lastSeenName(id, claims) {
+  const seen =
+    readsOf(id).pop() ||
+    claims
+      .writersOf(id)
+      .map(({ fingerprints }) => fingerprints.get(id))
+      .find(Boolean);
+  return seen && seen.json.name;
 }
 
 /**
