@@ -212,7 +212,7 @@ def _overflow(layer: Layer, frame: Layer, resizer: Resizer, spills: Spills, scro
     axes = [axis for axis in axes if max(axis.excess(box, frame)) > TOLERANCE]
     if not axes or _is_meant_to_overflow(layer, frame, box, axes):
         return
-    shows = has_edges(frame) or _takes_margin(frame, drawn) or spills.shows(frame, drawn)
+    shows = _is_card(frame) or _takes_margin(frame, drawn) or spills.shows(frame, drawn)
     if shows is False:
         return
     window = next((outer for outer in layer.ancestors() if outer.clips), None)
@@ -229,7 +229,7 @@ def _overflow(layer: Layer, frame: Layer, resizer: Resizer, spills: Spills, scro
 
 def _takes_margin(holder: Layer, spill: Box) -> bool:
     """Whether what leaves an invisible frame uses up most of the side padding of the card around it."""
-    card = next((outer for outer in holder.ancestors() if has_edges(outer) or _has_background(outer)), None)
+    card = next((outer for outer in holder.ancestors() if _is_card(outer)), None)
     if card is None or card.layout is None:
         return False
     limits = card.layout.padding.left / 2, card.layout.padding.right / 2
@@ -237,8 +237,10 @@ def _takes_margin(holder: Layer, spill: Box) -> bool:
     return any(limit and far > max(near + TOLERANCE, -limit) for far, near, limit in zip(reach, own, limits))
 
 
-def _has_background(frame: Layer) -> bool:
-    return any(one.is_absolute and is_painted(one) and contains(one.box, frame.box) for one in frame.children[:1])
+def _is_card(frame: Layer) -> bool:
+    """Whether the frame's edges show, by its own paint or by a shape that is its background."""
+    backgrounds = (one for one in frame.children[:1] if one.is_absolute and is_painted(one))
+    return has_edges(frame) or any(contains(one.box, frame.box) for one in backgrounds)
 
 
 def _in_padding(layer: Layer, frame: Layer, resizer: Resizer) -> Iterator[Finding]:

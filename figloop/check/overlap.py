@@ -110,10 +110,22 @@ def _collision(
     covered = (
         _covered_part(text, ink, drawn(upper).within(ink), backdrops) for text, ink in below if text.type == "TEXT"
     )
-    size = next(filter(None, covered), None)
+    size = next(filter(None, covered), None) or _squeezed_icon(parent, upper, lower, drawn)
     if size or not _should_be_apart(parent, upper, lower):
         return size
     return area[2:] if _blocks_collide(upper, lower, drawn(upper).within(area), below) else None
+
+
+def _squeezed_icon(parent: Layer, upper: Layer, lower: Layer, drawn: Callable[[Layer], _Drawn]) -> Size | None:
+    """How far words run into a drawing in a spread line, whose gap is negative only for want of room."""
+    if not (parent.layout and parent.layout.is_spread and upper.in_flow and lower.in_flow):
+        return None
+    for icon, words in ((upper, lower), (lower, upper)):
+        if not holds_text(icon) and any(map(is_painted, icon.walk(hidden=False))):
+            for part, ink in drawn(words).within(icon.box):
+                if part.type == "TEXT":
+                    return overlap_size(ink, icon.box)
+    return None
 
 
 def _are_piled_on_canvas(parent: Layer, upper: Layer, lower: Layer) -> bool:

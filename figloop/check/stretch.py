@@ -20,17 +20,23 @@ def unstretched(design: Design, layers: Sequence[Layer]) -> Iterator[Finding]:
         if layer.type != "INSTANCE" or layer.layout or not layer.in_flow or layer.sizing_x != "FILL":
             continue
         parts = layer.visible_children
-        if is_inherited(layer) or is_painted(layer) or any(part.constraint_x != "MIN" for part in parts):
+        if is_inherited(layer) or any(part.constraint_x != "MIN" for part in parts):
             continue
         width = max((box_in_parent(part).right for part in parts), default=0)
-        has_plate = any(part.type == "RECTANGLE" and _pin(part, width) == "stretch" for part in parts)
-        if has_plate and _LEAST_SPARE < layer.width - width < width:
+        if any(_shows_width(part, layer, width) for part in parts) and _LEAST_SPARE < layer.width - width < width:
             main = design.components.get(layer.component or "")
             name = excerpt(main.family if main else layer.name)
             message = f'The layers of the component "{name}" do not stretch with an instance that fills.'
             measured = f"{pixels(width)} px wide in {pixels(layer.width)}"
             fix = tuple(_refitted(layer, width)) if main and not main.remote else ()
             yield Finding("collapsed", "warning", layer, message, measured, fix)
+
+
+def _shows_width(part: Layer, instance: Layer, width: float) -> bool:
+    """Whether the part was drawn from side to side, as the instance's background or to centre its words."""
+    is_plate = part.type == "RECTANGLE" and not is_painted(instance)
+    is_centred = part.text is not None and part.text.align == "CENTER" and part.text.auto_resize != "WIDTH_AND_HEIGHT"
+    return (is_plate or is_centred) and box_in_parent(part).x <= TOLERANCE and _pin(part, width) == "stretch"
 
 
 def _pin(part: Layer, width: float) -> str:

@@ -110,3 +110,33 @@ def test_a_fix_for_several_instances_names_their_components_layer_once(live):
     live.call("figma_edit", nodeId=names["Phone"], set={"width": 430})
     listed = [fix["params"]["nodeId"] for fix in fixes(findings(live, names))]
     assert listed and all(len(ids) == len(set(ids)) for ids in listed)
+
+
+def card_with_arrow(live, paint, back):
+    words = "<row gap=12><ellipse size=40 fill=#ccd/><text name=Role size=14>Coach</text></row>"
+    arrow = "<frame size=20><polygon x=4 y=4 size=12 fill=#000/></frame>"
+    card = f"<row width=300 padding=12 justify=space-between align=center{paint}>{back}{words}{arrow}</row>"
+    return phone(live, card)
+
+
+@pytest.mark.parametrize(("paint", "back"), [(" fill=#eee", ""), ("", BACK % (300, 64, "#eee"))])
+@pytest.mark.parametrize(
+    ("words", "rule"),
+    [("Leitende Trainerin für Ausdauer und Kraft", "overflow"), ("Leitende Trainerin für Ausdauersport", "overlap")],
+)
+def test_a_label_that_leaves_its_card_or_runs_under_its_arrow_is_reported(live, paint, back, words, rule):
+    names = card_with_arrow(live, paint, back)
+    assert findings(live, names) == []
+    assert live.command("replace_text", nodeId=names["Phone"], map={"Coach": words}).get("overflows")
+    assert rule in [finding["rule"] for finding in findings(live, names)]
+    live.call("figma_batch", commands=fixes(findings(live, names)))
+    assert findings(live, names) == []
+
+
+def test_centred_words_that_stay_behind_as_their_instance_fills_are_reported_and_fixed(live):
+    day = "<text x=0 y=10 width=104 text-align=center>Mon</text>"
+    live.call("figma_build", markup=f"<component name=Slot width=104 height=40 fill=#eee>{day}</component>")
+    names = phone(live, "<row width=134><instance name=First of=Slot width=fill/></row>")
+    live.call("figma_batch", commands=fixes(findings(live, names)))
+    assert findings(live, names) == []
+    assert live.rig.person(f"return (await figma.getNodeByIdAsync({names['First']!r})).children[0].width") == 134
