@@ -18,6 +18,7 @@ from figloop.design.roles import BUTTON_WORDS
 _LANDMARKS = {"header": "header", "footer": "footer", "sidebar": "aside", "aside": "aside", "article": "article"}
 _NAVIGATION = frozenset({"nav", "navbar", "navigation", "breadcrumb", "breadcrumbs", "pagination"})
 _CONTROLS = frozenset({"a", "button", "label"})
+_MOST_ITEM_TEXTS = 3  # a label, a description and a badge
 _SMALLEST_REGION = 100  # px
 _BLOCKS = ("div", "section")
 
@@ -129,7 +130,16 @@ class Semantics:
         is_in_nav = ancestry.is_link or ("nav" in ancestry.within and layer.type == "INSTANCE")
         if not (names[-1] == "link" or is_item or is_in_nav) or not BUTTON_WORDS.isdisjoint(names):
             return False
-        return len(texts_in(layer)) == 1 and not field_kind(self._design, layer)
+        count = len(texts_in(layer))
+        is_one_label = count == 1 or (is_item and 1 < count <= _MOST_ITEM_TEXTS and not self._holds_controls(layer))
+        return is_one_label and not field_kind(self._design, layer)
+
+    def _holds_controls(self, layer: Layer) -> bool:
+        """HTML allows no link or button in a link."""
+        inner = list(layer.walk(hidden=False))[1:]
+        named = (names_of(self._design, one) for one in inner if one.children)
+        is_named = any(names[-1] in ("item", "link") or not BUTTON_WORDS.isdisjoint(names) for names in named)
+        return is_named or any(map(opened_url, inner))
 
     def _holds_links(self, layer: Layer, ancestry: Ancestry) -> bool:
         """Two or more short labels in one font, where a page has its navigation."""

@@ -172,3 +172,14 @@ def test_a_form_is_submitted_by_its_action_and_not_by_its_choices(is_inside):
     elements = elements_of(form, *actions * (not is_inside))
     assert [name for name, each in elements.items() if each.get("type") == "submit"] == ["confirm"]
     assert elements["confirm"].get("form") == elements["form"].get("id") == (None if is_inside else "form")
+
+
+@pytest.mark.parametrize("more", [["12"], ["New"], ["Beta", "3"]])
+def test_an_item_of_a_navigation_is_one_link_with_its_badge(more):
+    item = row(row(rect(), text("Inbox")), *(text(each, id=each) for each in more), name="Nav item", id="item")
+    assert_tags(elements_of(item), item="a", **{more[0]: "span"})
+
+
+def test_an_item_that_holds_a_submenu_is_no_link_itself():
+    inner = row(text("Shoes"), name="Nav item", id="inner")
+    assert_tags(elements_of(column(text("Shop"), inner, name="Nav item", id="outer")), outer="nav", inner="a")
