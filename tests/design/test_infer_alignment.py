@@ -68,3 +68,31 @@ def test_steps_on_a_line_spread_evenly_with_their_captions(lines, has_numbers, k
     boxes = changed(frame(800, 140, label(24, 16, size=18), *track, *dots, *numbers, *captions), keep_layers, 300)
     assert centres(boxes, dots) == pytest.approx([80, 393, 707, 1020], abs=1)
     assert centres(boxes, captions) == pytest.approx(centres(boxes, dots), abs=1)
+
+
+@pytest.mark.parametrize("keep_layers", [False, True])
+@pytest.mark.parametrize("widths", [(220, 360), (240, 480), (480,)])
+def test_every_pane_beside_the_content_follows_it_down(widths, keep_layers):
+    layers, x = [], 0
+    for width in widths:
+        layers += [shape(x, 0, width, 800), label(x + 20, 22), label(x + 20, 70)]
+        x += width
+    content = [label(x + 24, 18, name="title"), shape(x + 24, 90, 1232 - x, 686), label(x + 40, 110)]
+    root = infer_layout(model(frame(1280, 800, *layers, *content)), keep_layers=keep_layers)
+    next(layer for layer in root.walk() if layer.name == "title").height += 100
+    laid_out(root)
+    assert root.height > 850
+    assert [pane.sizing_y for pane in root.children] == ["FILL"] * len(widths) + ["HUG"]
+
+
+@pytest.mark.parametrize("keep_layers", [False, True])
+@pytest.mark.parametrize("width", [45, 62])
+def test_the_room_that_labels_leave_in_a_card_is_no_padding(width, keep_layers):
+    cards = [
+        group(
+            shape(x, 0, 109, 76), shape(x + 12, 8, 18, 18), label(x + 12, 31, w, 18, 15), label(x + 12, 52, 27, 15, 12)
+        )
+        for x, w in ((0, 50), (120, 36), (241, width))
+    ]
+    root = infer_layout(model(frame(350, 76, *cards)), keep_layers=keep_layers)
+    assert len({tuple(one.layout.padding.right for one in card.walk() if one.layout) for card in root.children}) == 1

@@ -16,6 +16,7 @@ _MARGIN = 0.13  # of a frame's size: more room than this beside its content is n
 _BY_EYE = 4  # px by which two margins that are meant to be equal may differ
 _BAR_SHARE = 2 / 3  # of a frame's width; a narrower fixed layer is a button or a panel
 _LEAST_PAGE = 400  # px; a lower row has no sidebar
+_SIDEBAR_SHARE = 2 / 3  # of the content's width; a wider panel is a column of the content
 _ROUNDING = 0.04  # px that a frame may be off even when no slack is left
 
 
@@ -146,6 +147,9 @@ def _is_snug(frame: Block, axis: Axis) -> bool:
         return False
     if axis is X_AXIS and any(block.hint.sizing_x == "FILL" or block.is_cell for block in frame.flow):
         return True
+    is_ragged = frame.loose and frame.axis is Y_AXIS and all(is_label(block.layer) for block in frame.flow)
+    if axis is X_AXIS and is_ragged and trail > lead + _BY_EYE:
+        return False
     return max(lead, trail) <= max(32, axis.size(frame.box) * _MARGIN)
 
 
@@ -251,14 +255,13 @@ def _line(frame: Block, slack: float, depth: int) -> None:
 
 
 def _sidebars(row: Block) -> list[Block]:
-    """The narrow panels as tall as the row, beside content that starts near its top."""
+    """The panels as tall as the row, if one is narrow, beside content that starts near its top."""
     content, height = max(row.flow, key=lambda block: block.box.width), row.box.height
     if height < _LEAST_PAGE or not content.texts or content.box.y - row.box.y > height * _MARGIN:
         return []
-    narrow = (block for block in row.flow if block.texts and block.box.width * 2 <= content.box.width)
-    return [
-        block for block in narrow if not block.loose and not block.layer.text and block.box.height >= height - EXACT
-    ]
+    beside = (block for block in row.flow if block.texts and block is not content)
+    panels = [one for one in beside if not one.loose and not one.layer.text and one.box.height >= height - EXACT]
+    return panels if any(one.box.width <= content.box.width * _SIDEBAR_SHARE for one in panels) else []
 
 
 def _stand_beside(row: Block, sidebars: list[Block]) -> None:
