@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.moves import draw_file
 from tests.support.scene import look
-from tests.support.undoing import by_hand, edit
+from tests.support.undoing import by_hand, edit, undo
 
 CARD = """
 <column name=card padding=8 gap=4 radius=2 fill=#eee stroke=#111 width=300>
@@ -112,3 +112,36 @@ def test_variants_that_share_a_text_property_follow_the_agents_edit(live):
     live.rig.restart_plugin()
     assert listed_after(live, lambda: edit(live, f"{owner}/0/0", text="Stop")) == []
     assert look(live, owner, "node.children[1].children[0].characters") == "Stop"
+
+
+BUTTON = """
+<component name=Button row><text name=Label prop=Label>Go</text><frame name=Badge size=8/></component>
+<instance name=Use of=Button/>"""
+
+
+@pytest.fixture
+def use(live):
+    instance = live.call("figma_build", markup=BUTTON).json["names"]["Use"]
+    live.rig.flush_events()
+    live.rig.restart_plugin()
+    live.call("figma_metadata", nodeId=instance)
+    return [instance, *look(live, instance, "node.children.map(({id}) => id)")]
+
+
+@pytest.mark.parametrize("words", ["Stop", "Do <b>stop</b>"])
+def test_the_property_of_a_text_that_the_agent_retyped_is_no_edit_by_the_person(live, use, words):
+    live.rig.configure(font_delay=5)
+    assert listed_after(live, lambda: edit(live, use[1], text=words)) == []
+
+
+def test_the_persons_words_in_an_instance_are_listed_beside_the_agents_size(live, use):
+    steps = [lambda: by_hand(live, use[1], "node.characters = 'Mine'"), lambda: edit(live, use[1], size=30)]
+    assert "characters" in {change["id"]: change["properties"] for change in listed_after(live, *steps)}[use[1]]
+
+
+@pytest.mark.parametrize("order", [1, -1], ids=["person first", "agent first"])
+@pytest.mark.parametrize(("name", "value"), [("name", "'mine'"), ("blendMode", "'MULTIPLY'")])
+def test_an_override_that_undo_writes_again_is_still_the_persons(live, use, order, name, value):
+    steps = [lambda: by_hand(live, use[2], f"node.{name} = {value}"), lambda: edit(live, use[0], fill="#00f")]
+    [change] = listed_after(live, *steps[::order], lambda: undo(live))
+    assert (change["id"], change["properties"]) == (use[2], [name])

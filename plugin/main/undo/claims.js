@@ -521,6 +521,8 @@ function holdsSetting(value, property) {
 function leftAlone(value, property) {
   const { name, before, touch, left: written } = value;
   if (!written) return false;
+  // An edit of a wired text's style keeps its instance's properties too.
+  if (name === "componentProperties" && property === name) return !differingKeys(before, written).length;
   if (name === "text") {
     if (property === "characters") return wordsOf(before) === wordsOf(written);
     // Writing a font detaches the text style.

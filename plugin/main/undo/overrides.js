@@ -248,7 +248,7 @@ export function journalInstanceProperties(call, instance, wanted) {
     const changed = old.filter((property) => !present.has(comparable(property)));
     if (changed.length) instance.setProperties(Object.assign({}, ...changed));
   };
-  journalReversal(call, instance, reverse, "componentProperties");
+  return journalReversal(call, instance, reverse, "componentProperties");
 }
 
 /**

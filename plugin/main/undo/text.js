@@ -77,10 +77,12 @@ export function journalRuns(call, node, text) {
   // The words of a wired layer are also a property of its instance.
   const key = node.id[0] === "I" && (node.componentPropertyReferences || {}).characters;
   const instance = key && ancestorsOf(node).find((layer) => cachedType(layer) === "INSTANCE");
-  if (instance && !isNewInCall(call, instance)) journalInstanceProperties(call, instance, { [key]: true });
+  const isWired = instance && !isNewInCall(call, instance);
+  const follower = isWired && journalInstanceProperties(call, instance, { [key]: true });
   const before = runsOfText(text);
   const name = "rowIndex" in text ? `text ${text.rowIndex} ${text.columnIndex}` : "text";
   const value = watchValue(call, touch, name, () => fieldsOfRuns(runsOfText(text)), fieldsOfRuns(before));
+  if (follower) value.follower = follower;
   value.keep = (other) => journalRuns(other, node, text);
   /** @param {string[]} theirs */
   const reverse = async (theirs) => {

@@ -39,6 +39,7 @@ import { journalLayout } from "./places.js";
  * @property {boolean} isOverruled someone changed it while the call ran
  * @property {boolean} [isSecondHand] `before` may hold the call's own earlier writes
  * @property {string[]} theirs the fields that differed from `written` when it was last compared
+ * @property {WrittenValue} [follower] of a wired text, its instance's properties, which change with it
  * @property {(call: Call) => any} [keep] journals it, as it is then, for another call
  */
 
@@ -179,7 +180,9 @@ function openValue(journal, value) {
  * @param {WrittenValue} value
  */
 function readBack(journal, value) {
-  if (journal.open.delete(value)) Object.assign(value, { written: presentValue(value), at: journal.clock });
+  if (!journal.open.delete(value)) return;
+  for (const each of value.follower && !value.follower.isOverruled ? [value, value.follower] : [value])
+    Object.assign(each, { written: presentValue(each), at: journal.clock });
 }
 
 /**
@@ -250,6 +253,7 @@ export function journalReversal(call, thing, reverse, write) {
   const keeper = keeperOf(thing, value.name);
   if (keeper) value.keep = keeper;
   journalOf(call).entries.push({ reverse, value });
+  return value;
 }
 
 /**

@@ -97,7 +97,11 @@ function mayHaveFollowed(knockOn, node, property, { at, value }) {
   if (value && /S:/.test(value.before.textStyleId) && ["fontName", ...TEXT_STYLE_FIELDS].includes(property))
     return true;
   const isInheritable = node.id[0] === "I" || (type === "INSTANCE" && !PLACING_PROPERTY.test(property));
-  return isInheritable && !(value && wasOverridden(claims, value, property));
+  // A value with no `left` is an override that an undo wrote again.
+  const isOwn =
+    value &&
+    (value.left ? wasOverridden(claims, value, property) : isOverridden(node, property, [node, ...ancestorsOf(node)]));
+  return isInheritable && !isOwn;
 }
 
 /**

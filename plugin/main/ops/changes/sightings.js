@@ -36,7 +36,7 @@ const MOST_JUDGED_KEPT = 20000;
 const OMITTED_IN_EXPORT = { opacity: 1, visible: true, locked: false };
 /** Beside numbers and booleans, an export spells these as the journal does, or nearly so. */
 const COMPARABLE_IN_EXPORT =
-  /^(name|characters|fills|strokes|effects|layoutMode|\w+AlignItems|strokeAlign|textAlign\w+)$/;
+  /^(name|characters|fills|strokes|effects|blendMode|layoutMode|\w+AlignItems|strokeAlign|textAlign\w+)$/;
 const UPRIGHT_AXES = "10000,0,0,10000";
 
 /** By a layer's id and a property, when the feed last judged it, with its value unless a call's. @type {Map<string, Sighting>} */
