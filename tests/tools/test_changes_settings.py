@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.support.moves import draw_file
-from tests.support.scene import look
+from tests.support.scene import entry, look
 from tests.support.undoing import by_hand, edit, undo
 
 CARD = """
@@ -145,3 +145,32 @@ def test_an_override_that_undo_writes_again_is_still_the_persons(live, use, orde
     steps = [lambda: by_hand(live, use[2], f"node.{name} = {value}"), lambda: edit(live, use[0], fill="#00f")]
     [change] = listed_after(live, *steps[::order], lambda: undo(live))
     assert (change["id"], change["properties"]) == (use[2], [name])
+
+
+def test_words_in_an_instance_that_the_agent_types_over_are_listed(live, use):
+    steps = [lambda: by_hand(live, use[1], "node.characters = 'Mine'"), lambda: edit(live, use[1], text="Stop")]
+    assert [(change["id"], change["properties"]) for change in listed_after(live, *steps)] == [(use[1], ["characters"])]
+
+
+@pytest.mark.parametrize("layer", ["card", "plain"])
+def test_a_plain_colour_in_place_of_a_variable_is_listed_under_the_agents(live, layer):
+    names = built(live)
+    edit(live, names["card"], fill="$ink")
+    edit(live, names["plain"], color="$ink")
+    live.rig.flush_events()
+    live.rig.restart_plugin()
+    live.call("figma_metadata", nodeId=names["card"])
+    steps = [lambda: by_hand(live, names[layer], f"node.fills = {RED}"), lambda: edit(live, names[layer], fill="#00f")]
+    assert [change["properties"] for change in listed_after(live, *steps)] == [["fills"]]
+
+
+def test_a_recoloured_word_is_listed_under_a_batch_that_binds_the_other_colours(live):
+    text = built(live)["mixed"]
+    for name, value in {"dark": "#111", "teal": "#0f766e"}.items():
+        live.command("set_variable", collection="Theme", variable=name, value=value)
+    binds = [entry("bind_matching", nodeId=text, set={"color": name}) for name in ("$dark", "$teal")]
+    recolour = f"node.setRangeFills(0, 2, {RED})"
+    [change] = listed_after(
+        live, lambda: by_hand(live, text, recolour), lambda: live.call("figma_batch", commands=binds)
+    )
+    assert (change["id"], change["by"]) == (text, "person")

@@ -43,7 +43,7 @@ export function wasOverwritten(knockOn, node, property) {
     // One write can be kept as two values, such as a style and its paints, which were both read before it.
     const [old, now] = [last.value, sighting.value];
     if (old && now && old.touch === now.touch && old.name !== now.name) return false;
-    const isOther = known.every((value) => isSurelyOther(value, found, property));
+    const isOther = known.every((value) => isSurelyOther(value, found, property, Boolean(now)));
     if (!isOther || (property === "parent" && known.some((id) => isReplaced(knockOn, String(id))))) return false;
     return !mayHaveFollowed(knockOn, node, property, sighting);
   });
@@ -148,10 +148,14 @@ export function wasOverridden(claims, { touch }, property) {
  * @param {any} node
  * @param {string} property
  * @param {number} at
- * @returns {boolean} whether a component property drove it at that moment
+ * @returns {boolean} whether a component property drove it at that moment; in an instance, one that a call has set
  */
 function wasWired(claims, node, property, at) {
   const name = "componentPropertyReferences";
+  const followers = claims.valuesOf(node.id).map(({ follower }) => follower);
+  /** @param {BaseNode} instance */
+  const isSet = ({ id }) => claims.valuesNamed(id, "componentProperties").some((value) => !followers.includes(value));
+  if (followers.some(Boolean)) return ancestorsOf(node).some(isSet);
   const [next] = claims
     .valuesOf(node.id)
     .filter((value) => value.name === name && value.moment >= at)
@@ -164,8 +168,9 @@ function wasWired(claims, node, property, at) {
  * @param {string | undefined} one
  * @param {string | undefined} other
  * @param {string} property
+ * @param {boolean} isJournalled `other` is from the journal
  */
-function isSurelyOther(one, other, property) {
+function isSurelyOther(one, other, property, isJournalled) {
   if (!one || !other || one === other) return false;
   // A read may name a style by another id, so only applying or detaching one shows.
   if (property.endsWith("StyleId")) return one.startsWith('"S:') !== other.startsWith('"S:');
@@ -178,6 +183,7 @@ function isSurelyOther(one, other, property) {
     .map((each) => (isPaints && each[0] === "[" ? String(textSighting([{ fills: JSON.parse(each) }], "fills")) : each))
     .map((each) => (RUNS_SIGHTING.exec(each) || ["", each, ""]).slice(1));
   // An export may not say that a colour is bound.
-  const areKnown = [values, otherValues].every((each) => each && !each.includes('"variable"'));
+  const mayBeBound = [isJournalled ? "" : values, otherValues].some((each) => each.includes('"variable"'));
+  const areKnown = Boolean(values && otherValues) && !mayBeBound;
   return count !== otherCount || (areKnown && values !== otherValues);
 }

@@ -267,7 +267,8 @@ function valueInExport(json, parent, property) {
   if (property === "parent") return parent.id;
   if ("characters" in json && isTextSetting(property)) return textSighting(runsOfExport(json), property);
   // An export gives a bound property the present value of its variable.
-  if (!json.absoluteBoundingBox || (json.boundVariables || {})[property]) return undefined;
+  const isBound = (json.boundVariables || {})[property] && !/VARIABLE_ALIAS/.test(JSON.stringify(json[property]));
+  if (!json.absoluteBoundingBox || isBound) return undefined;
   // It gives the box around a rotated layer, and a lean read has no constraints to measure a box by.
   if (BOX_PROPERTY.test(property))
     return json.rotation || parent.rotation || !json.constraints ? undefined : boxOfExport(json, parent)[property];
