@@ -24,8 +24,8 @@ def changes(context: Context, arguments: Arguments) -> Result:
     elif more:
         notes.append(f"{more} layers changed before these: since: 0 lists them from the start.")
     notes += _unwatched(feed, with_pages=not (shown and query.get("since")))
-    if not shown:
-        notes.append("Figma may report an edit a minute late while it is in the background.")
+    if not more:
+        notes.append("The last minute's edits may be missing: Figma reports late while it is in the background.")
     extras = {"more": more, "ownHidden": feed["own"], "note": " ".join(notes)}
     return Result({**answer, **{name: value for name, value in extras.items() if value}})
 

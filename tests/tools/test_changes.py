@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.harness import DEADLINE, Client
 
+LATE = "The last minute's edits may be missing: Figma reports late while it is in the background."
+
 META = "io.modelcontextprotocol/"
 STATELESS = {"_meta": {META + "protocolVersion": "2026-07-28", META + "clientCapabilities": {}}}
 SELECTION, CHANGES = "figloop://selection", "figloop://changes"
@@ -150,7 +152,7 @@ def test_the_first_call_knows_of_variables_and_names_the_pages_that_it_may_not_h
     }
     assert '"Drafts"' in answer["note"]
     live.rig.person("await figma.setCurrentPageAsync(figma.root.children[1])")
-    assert "note" not in live.call("figma_changes").json
+    assert live.call("figma_changes").json["note"] == LATE
 
 
 def test_many_variables_are_not_read_until_the_feed_is(open_live):
@@ -170,7 +172,7 @@ def test_many_variables_are_not_read_until_the_feed_is(open_live):
     assert "from now on" in answer["note"]
     live.rig.person(f"(await figma.variables.getVariableByIdAsync('{second}')).name = 'mine'")
     answer = live.call("figma_changes", since=answer["seq"]).json
-    assert ([change["name"] for change in answer["changes"]], answer.get("note")) == (["mine"], None)
+    assert ([change["name"] for change in answer["changes"]], answer["note"]) == (["mine"], LATE)
 
 
 def test_the_agents_write_to_a_variable_does_not_hide_the_persons(scene):

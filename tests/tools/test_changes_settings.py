@@ -174,3 +174,16 @@ def test_a_recoloured_word_is_listed_under_a_batch_that_binds_the_other_colours(
         live, lambda: by_hand(live, text, recolour), lambda: live.call("figma_batch", commands=binds)
     )
     assert (change["id"], change["by"]) == (text, "person")
+
+
+def test_a_list_that_may_lack_the_latest_edits_says_so(live):
+    by_hand(live, built(live)["card"], "node.opacity = 0.5")
+    live.rig.flush_events()
+    answer = live.call("figma_changes", since=0).json
+    assert answer["changes"] and "last minute's edits may be missing" in answer["note"]
+
+
+def test_an_edit_that_was_reported_before_a_reset_is_listed(live, use):
+    steps = [lambda: by_hand(live, use[0], "node.name = 'mine'"), live.rig.flush_events]
+    [change] = listed_after(live, *steps, lambda: live.command("reset_instance", nodeId=use[0]))
+    assert change["properties"] == ["name"]

@@ -22,7 +22,6 @@ import { differingKeys, presentValue, readFields } from "./values.js";
 /** @import { Journal, Touch } from "./journal.js" */
 /** @import { Fields } from "./values.js" */
 
-export const NOT_THE_NEWEST = "it has a step with no opposite, such as a deletion, and is not the newest edit";
 const REPORTS_ARE_LATE = "Figma has not reported the latest edits, as happens while it is in the background";
 const UNDO_RESPONSE_MS = 5000;
 const PROGRESS_INTERVAL_MS = 1000;
@@ -50,6 +49,15 @@ let stackTop = { journal: null, doubt: "", reports: new Map(), unreported: {} };
 const PAGES_IN_USE = new Set();
 /** @type {Map<string, () => void>} by the id of a throwaway layer, what to do when it is reported */
 const PROBES = new Map();
+
+/** @param {Journal} journal */
+export function stepWithNoOpposite({ entries }) {
+  const { irreversible } = entries.find((entry) => entry.irreversible) || {};
+  return `it has a step with no opposite${irreversible ? ` (${irreversible})` : ""}`;
+}
+
+/** @param {Journal} journal */
+export const notTheNewest = (journal) => `${stepWithNoOpposite(journal)}, and is not the newest edit`;
 
 /** @param {Journal | null} journal which is about to write; null for writes that no journal has */
 export function noteWriter(journal) {
@@ -295,7 +303,7 @@ function deletedByOthers(journal) {
  */
 async function stackRefusal(journal) {
   const top = stackTop;
-  if (top.journal !== journal) return NOT_THE_NEWEST;
+  if (top.journal !== journal) return notTheNewest(journal);
   if (top.doubt) return top.doubt;
   const deleted = deletedByOthers(journal);
   if (deleted) return `someone has deleted ${deleted}`;

@@ -7,7 +7,7 @@ import { thingLabel } from "../layers/things.js";
 import { conflictsOfUndo } from "./conflicts.js";
 import { recordConstrained } from "./constraints.js";
 import { changedFields } from "./fields.js";
-import { NOT_THE_NEWEST, noteWriter, popCall } from "./figma-undo.js";
+import { notTheNewest, noteWriter, popCall, stepWithNoOpposite } from "./figma-undo.js";
 import { recordAnchors } from "./geometry.js";
 import { journalOf } from "./journal.js";
 import { recordOrders } from "./made.js";
@@ -28,7 +28,6 @@ import { mayHaveUsed } from "./uses.js";
 
 const MOST_REMEMBERED_CALLS = 100;
 const MOST_CONFLICTS_NAMED = 10;
-const UNDO_IT_ALONE = "it has a step with no opposite, such as a deletion, which hides what the older calls left";
 
 /** @type {Journal[]} the writing calls that can be named for undo, oldest first */
 const UNDOABLE_CALLS = [];
@@ -116,9 +115,11 @@ async function refusalOfSeveral(call, chosen) {
   const journals = chosen.filter((journal) => !changesNothing(journal));
   const [newest, ...older] = journals;
   const buried = older.find(hasNoOpposite);
-  if (buried) return { tool: buried.tool, refusal: NOT_THE_NEWEST };
-  if (hasNoOpposite(newest) && hidesOlderWork(journals))
-    return { tool: newest.tool, refusal: UNDO_IT_ALONE, first: chosen.indexOf(older[0]) };
+  if (buried) return { tool: buried.tool, refusal: notTheNewest(buried) };
+  if (hasNoOpposite(newest) && hidesOlderWork(journals)) {
+    const refusal = `${stepWithNoOpposite(newest)}, which hides what the older calls left`;
+    return { tool: newest.tool, refusal, first: chosen.indexOf(older[0]) };
+  }
   const tried = new Set();
   /** @type {Refusal | null} */
   let refusal = null;

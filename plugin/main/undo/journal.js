@@ -353,9 +353,16 @@ export function journalAttempt(call, description, things, step) {
     watchWhole(call, thing, "*", COMPARED_FIELDS);
     watchWiredLayers(call, thing);
   }
-  const value = step();
-  addIrreversible(journalOf(call), description);
-  return value;
+  const journal = journalOf(call);
+  try {
+    const value = step();
+    addIrreversible(journal, description);
+    return value;
+  } catch (thrown) {
+    // No entry has these values, so a rollback would leave them out of date.
+    if (journal.irreversibleAt === Infinity) for (const thing of things) touchOf(journal, thing).values.delete("*");
+    throw thrown;
+  }
 }
 
 /**

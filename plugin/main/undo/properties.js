@@ -116,7 +116,7 @@ export function leftAlone(value, property) {
     return !isNamed && Boolean(isSameSetting(runsOfFields(before), runsOfFields(written), property));
   }
   // These can change a size or a place and change it back.
-  const roundabout = SIDE_OF[property] === property ? /^layout/ : /^(layout|[xy]$|relativeTransform)/;
+  const roundabout = SIDE_OF[property] === property ? /^layout/ : /^(layout(?!Sizing)|[xy]$|relativeTransform)/;
   const isRoundabout = [...touch.writes.keys()].some((write) => write === property || roundabout.test(write));
   if (name !== "geometry" || isRoundabout || !BOX_PROPERTY.test(property)) return false;
   // The journal measures it against the parent, so the same figure in another parent can be another size.

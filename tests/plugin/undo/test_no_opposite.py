@@ -447,3 +447,9 @@ def test_a_call_of_two_undo_steps_is_undone_when_its_first_has_no_opposite(live,
     live.call("figma_batch", commands=commands)
     undo(live)
     assert live.rig.dump() == before
+
+
+def test_a_refusal_names_the_step_with_no_opposite(live, scene):
+    live.command("flatten", nodeId=scene.a)
+    rename(live, scene.b, "later")
+    assert f"({scene.a})), and is not the newest" in refused_undo(live, count=2)

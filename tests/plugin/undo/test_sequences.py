@@ -38,6 +38,8 @@ def test_no_work_of_a_person_or_a_collaborator_is_lost(live, first, events):
         800995,
         801250,
         811840,
+        831295,
+        832100,
     ],
 )
 def test_with_nobody_else_the_feed_lists_no_edit(live, seed):

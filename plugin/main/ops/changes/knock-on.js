@@ -7,6 +7,7 @@ import { cachedType } from "../../layers/things.js";
 import { ancestorsOf, idsOfLayers, layersBelow } from "../../layers/tree.js";
 import { readsOf } from "../../read/recent.js";
 import { constrainedCoordinates } from "../../undo/constraints.js";
+import { BOX_PROPERTY } from "../../undo/fields.js";
 import { flowingGroupAround, followsLayout, isShapedByChildren } from "../../undo/geometry.js";
 import { isOverridden } from "../../undo/overrides.js";
 import { STYLE_BEHIND } from "../../undo/values.js";
@@ -47,7 +48,7 @@ export class KnockOn {
   explains(report, name, early) {
     const { node, style } = report.edit;
     if (style) return false;
-    if (this.followsProperties(node, name) || this.followsWiring(node, name)) return true;
+    if (this.followsProperties(node, name, early) || this.followsWiring(node, name)) return true;
     if (!early && this.followsMain(node, name)) return true;
     if (name === "name") return "autoRename" in node && node.autoRename && report.deliveries.has("characters");
     if (name === "parent") return !early && this.followsSiblings(node);
@@ -58,6 +59,8 @@ export class KnockOn {
     const groups = ancestorsOf(node).filter(isShapedByChildren);
     const isTurned = groups.some((group) => this.changedAsWhole(group, "rotation", deliveries));
     if (isTurned && /^([xy]|rotation)$/.test(name)) return true;
+    const formerGroups = BOX_PROPERTY.test(name) ? this.formerGroupsOf(node) : [];
+    if (formerGroups.some((id) => this.cameWith(id, [name, "rotation"], deliveries))) return true;
     if (!SIDE_OF[name]) return this.followsVariable(node, name, deliveries) || this.followsStyle(report, name);
     const isAfterResize =
       flowingGroupAround(node.parent) || this.claims.firstWriteOf(node.parent.id, SIDE_OF[name]) < deliveries[0];
@@ -68,7 +71,6 @@ export class KnockOn {
     if (isShapedByChildren(node) && !deliveries.some((each) => this.changedAsWhole(node, name, [each]))) return true;
     const [placed] = this.claims.valuesNamed(node.id, "geometry");
     if (!early && SIDE_OF[name] !== name && placed && placed.touch.isAnchored && placed.touch.isAnchored()) return true;
-    if (this.formerGroupsOf(node).some((id) => this.cameWith(id, [name], deliveries))) return true;
     return (
       this.followsParent(node, name, deliveries, Boolean(early)) || this.followsComponent(node, name, Boolean(early))
     );
@@ -228,14 +230,16 @@ export class KnockOn {
    * A call that swaps an instance, or sets its properties, changes all in it that is not overridden.
    * @param {any} node
    * @param {string} name
+   * @param {number[]} [early] as for `explains`
    */
-  followsProperties(node, name) {
+  followsProperties(node, name, early = [Infinity]) {
     const isInner = node.id.startsWith("I");
     if (!isInner && (cachedType(node) !== "INSTANCE" || PLACING_PROPERTY.test(name))) return false;
     const instances = [node, ...ancestorsOf(node)].filter((layer) => cachedType(layer) === "INSTANCE");
     /** @param {BaseNode} instance */
     const isSwept = ({ id }) =>
-      this.claims.holderOf(id, "componentProperties") || (isInner && this.claims.valuesNamed(id, "*").length > 0);
+      (this.claims.holderOf(id, "componentProperties") || (isInner && this.claims.valuesNamed(id, "*").length > 0)) &&
+      this.claims.firstWriteOf(id, "componentProperties") < Math.max(...early);
     if (!instances.some(isSwept)) return false;
     const contents = instances.map(({ id }) => this.claims.valuesNamed(id, "contents")[0]).filter(Boolean);
     const key = `${node.id} ${name}`;
