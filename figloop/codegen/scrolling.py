@@ -14,6 +14,7 @@ from figloop.design.model import FRAME_TYPES, Layer, Layout
 from figloop.design.queries import holds_text
 
 _SLIVER = 4  # px of a text that may be clipped without loss
+_FOOT = 200  # px; farther up, the distance to the end of a long page says nothing about a place in the window
 _LOWEST_PANE = 480  # px; a lower frame is a card, whose caption lies on its picture
 
 
@@ -43,7 +44,7 @@ def _home_of(bar: Layer, root: Layer, given: Mapping[str, Layer]) -> Layer:
 
 
 def _lift_bar(bar: Layer, home: Layer) -> None:
-    """Makes the bar a direct child of `home`, held by its nearer edge. An empty box keeps the bar's room in a flow."""
+    """Makes the bar a direct child of `home`, held by the bottom if near it. An empty box keeps its room."""
     if bar.in_flow and bar.parent:
         room = _box_like(bar, "Spacer")
         room.sizing_x, room.cell = "FILL" if bar.sizing_x == "FILL" else "FIXED", bar.cell
@@ -51,7 +52,8 @@ def _lift_bar(bar: Layer, home: Layer) -> None:
         bar.cell = None
     _move_into(home, bar)
     bar.is_absolute = home.layout is not None
-    if bar.box.y - home.box.y > max(home.box.bottom - bar.box.bottom, 0) and bar.box.bottom < home.box.bottom + 1:
+    room_below = home.box.bottom - bar.box.bottom
+    if -1 < room_below < _FOOT and bar.box.y - home.box.y > max(room_below, 0):
         bar.constraint_y = "MAX"
     elif bar.constraint_y == "SCALE":
         bar.constraint_y = "MIN"

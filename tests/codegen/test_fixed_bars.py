@@ -99,3 +99,13 @@ def test_a_fixed_bar_of_a_live_file_stays_in_view(live, tmp_path, is_saved):
     live.call("figma_code", ids=True, out=str(tmp_path / "site"), **source)
     view = render.view(375, height=300, evaluate=MOVED % (json.dumps([names["Bar"], names["Line"]]), "*"))
     assert_stay({"live": (tmp_path / "site" / "index.html", [view])})
+
+
+@pytest.mark.parametrize(("top", "in_window"), [(813, 813), (1250, 850)])
+def test_a_fixed_layer_of_a_long_page_is_held_by_the_bottom_only_near_the_foot(tmp_path, top, in_window):
+    render.require_renderer()
+    button = node("RECTANGLE", box=(200, top, 100, 40), id="button", fills=paint(GREY), scrollBehavior="FIXED")
+    design = read_design(node("FRAME", *lines(1200), button, box=(0, 0, 375, 1300), fills=paint(WHITE)))
+    place = """document.querySelector('[data-node="button"]').getBoundingClientRect().top"""
+    jobs = {"page": (render.write(design, "html", tmp_path), [render.view(375, height=900, evaluate=place)])}
+    assert render.measure(jobs)["page"][0]["value"] == in_window
