@@ -115,6 +115,15 @@ class Page:
         call = {"objectId": element["object"]["objectId"], "functionDeclaration": declaration}
         return self._value_of("Runtime.callFunctionOn", call)
 
+    def wheel_listeners(self) -> set[int]:
+        """The backend ids of the nodes on which a script listens to the mouse wheel."""
+        # Asked through the isolated world, Chromium can crash later on. A page cannot replace `document`.
+        document = self.send("Runtime.evaluate", {"expression": "document"})["result"]
+        found = self.send(
+            "DOMDebugger.getEventListeners", {"objectId": document["objectId"], "depth": -1, "pierce": True}
+        )
+        return {one.get("backendNodeId", 0) for one in found["listeners"] if one["type"] in ("wheel", "mousewheel")}
+
     def _value_of(self, method: str, params: Message) -> Any:
         answer = self.send(method, {**params, "returnByValue": True, "awaitPromise": True})
         if details := answer.get("exceptionDetails"):

@@ -278,3 +278,21 @@ def test_a_caption_lies_outside_the_paint_of_its_table(arranged, display, side, 
 @pytest.mark.parametrize("kind, is_noted", [("date", True), ("time", True), ("month", True), ("text", False)])
 def test_the_icon_of_a_picker_is_noted_as_left_out(arranged, kind, is_noted):
     assert any("icon" in note for note in arranged(f"<input type={kind}>").notes) == is_noted
+
+
+@pytest.mark.parametrize(("script", "count"), [("menu.addEventListener('wheel', () => {})", 9), ("", 2)])
+def test_what_a_script_scrolls_to_is_kept(arranged, script, count):
+    items = "<div>Item</div>" * 9
+    result = arranged(f"<nav id=menu style='height:48px;overflow:hidden'>{items}</nav><script>{script}</script>")
+    assert len(words_in(result.design.root)) == count
+
+
+def test_what_is_fixed_to_the_foot_of_the_window_lies_at_the_foot_of_the_frame(arranged):
+    fixed = "position:fixed;background:red;height:40px"
+    result = arranged(
+        f"<div style='height:2000px'>Long</div><a id=buy style='{fixed};bottom:48px;padding:0 9px'>Buy</a>"
+        f"<a id=top style='{fixed};top:500px'>Top</a><p style='{fixed};bottom:-40px;margin:0'>Put away</p>"
+    )
+    buy, top = layer_of(result, "#buy"), layer_of(result, "#top")
+    assert [(one.y, one.constraint_y) for one in (buy, top)] == [(1912, "MAX"), (500, "MIN")]
+    assert (buy.children[0].y, sorted(words_in(result.design.root))) == (0, ["Buy", "Long", "Top"])

@@ -151,7 +151,8 @@ def _with_hidden(frame: Layer, hidden: list[Layer], old: list[Layer]) -> list[La
 
 def _arrange(root: Block, survey: Survey, slack: float, pinned: set[int]) -> list[tuple[Layer, float]]:
     # Figma's fixed children are always a frame's last ones, so a frame that has some cannot reverse its paint order.
-    has_fixed = survey.keep_layers and any(child.scroll_behavior == "FIXED" for child in root.layer.children)
+    is_for_figma = survey.keep_layers or bool(survey.hints)  # a conversion or an import, and not code
+    has_fixed = is_for_figma and any(child.scroll_behavior == "FIXED" for child in root.layer.children)
     blocks = members(root.layer, survey)
     pairs = overlaps(blocks)
     for block in blocks:

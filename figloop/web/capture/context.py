@@ -35,6 +35,7 @@ class CaptureContext:
         ]
         self.canvas_nodes = next(([node] for node in tops if node.style.has_background), [])
         self.window_nodes = next(([node] for node in tops if node.style.clips), [])
+        self.scrolled_by_script = page.wheel_listeners()  # as a library that draws its own scroll bars does
         self.turns: dict[Layer, Matrix] = {}  # about the layer's centre
         self.drawn_edges: set[tuple[int, ...]] = set()  # of tables with collapsed borders
 

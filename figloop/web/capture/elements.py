@@ -15,10 +15,10 @@ from figloop.web.capture.dom import Node, inset
 from figloop.web.capture.inline import inline_layers, is_inline, is_out_of_line
 from figloop.web.capture.losses import note_box_losses
 from figloop.web.capture.names import UNNAMED, name_of
-from figloop.web.capture.origins import paint_order
 from figloop.web.capture.pictures import SVG_SHAPE
 from figloop.web.capture.screenshots import add_picture, add_surface_picture, has_upright_text, picture_cause
 from figloop.web.capture.sizing import add_sizing
+from figloop.web.capture.stacking import stacked
 from figloop.web.capture.surface import (
     add_compositing,
     add_surface,
@@ -138,8 +138,10 @@ def _add_own_content(context: CaptureContext, layer: Layer, node: Node) -> None:
             context.note("An image did not load, and has a grey box in its place", node)
 
 
-def _view_inside(node: Node, view: Box) -> Box:
+def _view_inside(context: CaptureContext, node: Node, view: Box) -> Box:
     """What an element that clips leaves of the view. What a person can scroll to is kept."""
+    if node.backend_id in context.scrolled_by_script:
+        return EVERYWHERE
     scrolls_x, scrolls_y = (node.style[name] in _SCROLLING for name in ("overflow-x", "overflow-y"))
     across, down = EVERYWHERE if scrolls_x else node.box, EVERYWHERE if scrolls_y else node.box
     reach = Box(across.x, down.y, across.width, down.height)
@@ -148,7 +150,7 @@ def _view_inside(node: Node, view: Box) -> Box:
 
 def add_children(context: CaptureContext, layer: Layer, node: Node, view: Box) -> None:
     if node.style.clips and node not in context.window_nodes and (node.tag == "iframe" or not node.is_replaced):
-        layer.clips, view = not node.skew, _view_inside(node, view)
+        layer.clips, view = not node.skew, _view_inside(context, node, view)
     if not node.turn.is_upright or node.skew:
         view = EVERYWHERE
 
@@ -169,38 +171,7 @@ def add_children(context: CaptureContext, layer: Layer, node: Node, view: Box) -
     found = [child for child in found if child.children or min(overlap_size(child.box, view)) > 0]
     for child in found:
         child.is_absolute |= node.tag == "svg"
-    layer.children += _stacked(context, found)
-
-
-def _stacked(context: CaptureContext, layers: list[Layer]) -> list[Layer]:
-    """Back to front. The layers in the flow keep their order, and each other one goes where it is painted."""
-    if len(layers) < 2:
-        return layers
-    order = {layer: paint_order(context.nodes[layer]) for layer in layers}
-    flow = [
-        layer
-        for layer in layers
-        if not context.nodes[layer].style.is_positioned or (layer.text and not layer.is_absolute)
-    ]
-    in_flow = set(flow)
-    keys = {layer: (at, 0, 0) for at, layer in enumerate(flow)}
-    for layer in layers:
-        if layer not in in_flow:
-            above = (at for at, other in enumerate(flow) if _is_painted_over(context, other, layer, order[layer]))
-            is_behind = context.nodes[layer].style["z-index"].startswith("-")
-            keys[layer] = (0 if is_behind else next(above, len(flow)), -1, order[layer])
-    return sorted(layers, key=keys.__getitem__)
-
-
-def _is_painted_over(context: CaptureContext, upper: Layer, lower: Layer, order: int) -> bool:
-    """Whether all that `upper` draws where `lower` lies is painted later."""
-    if min(overlap_size(upper.box, lower.box)) <= 0:
-        return False
-    drawn = (
-        one for one in upper.walk() if (one.fills or one.type == "VECTOR") and min(overlap_size(one.box, lower.box)) > 0
-    )
-    first = next(drawn, None)
-    return first is not None and paint_order(context.nodes[first]) > order
+    layer.children += stacked(context, found)
 
 
 def _is_photo_of(child: Layer, frame: Layer, context: CaptureContext) -> bool:

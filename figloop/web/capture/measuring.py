@@ -77,6 +77,8 @@ def _whole(context: CaptureContext, page: Page) -> Layer:
     box = Box(0, 0, page.width, max(context.dom.height, html.box.bottom, 1))
     root = context.layer("FRAME", " ".join(page.title.split())[:80] or "Page", box, html)
     add_children(context, root, html, box)
+    if not page.is_fragment:
+        _lower_bottom_bars(context, root, box.height - page.height)
     if page.is_fragment and root.children:
         root = _fitted(context, root)
         if context.nodes[root].tag not in ("html", "body"):
@@ -92,6 +94,18 @@ def _whole(context: CaptureContext, page: Page) -> Layer:
     add_backdrops(context, root)
     root.sizing_y, root.min_height = "HUG", None if page.is_fragment else page.height
     return root
+
+
+def _lower_bottom_bars(context: CaptureContext, root: Layer, distance: float) -> None:
+    """Moves what is fixed to the window's bottom edge to that of the frame, which stands for it in a prototype."""
+    for bar in [child for child in root.children if child.scroll_behavior == "FIXED"]:
+        node = context.holders.get(bar, context.nodes[bar])
+        if node.declared("top") == "auto" and node.declared("bottom") != "auto":
+            bar.constraint_y = "MAX"
+            for layer in bar.walk():
+                layer.box = layer.box._replace(y=layer.box.y + distance)
+            if all(layer.box.y >= root.box.bottom for layer in bar.walk()):  # it waits below the window
+                root.children.remove(bar)
 
 
 def _fitted(context: CaptureContext, root: Layer) -> Layer:

@@ -108,6 +108,8 @@ def _merge_only_child(frame: Layer) -> None:
     inner = flow[0] if len(flow) == 1 else None
     if not inner or not inner.layout or not frame.layout or not _is_plain(inner):
         return
+    if len(frame.children) > 1 and inner.layout.first_on_top != frame.layout.first_on_top:
+        return  # the absolute children would change sides
     if any(abs(axis.size(frame) - axis.padding(frame) - axis.size(inner)) > 0.1 for axis in AXES):
         return
     frame.layout = inner.layout._replace(padding=Sides(*map(sum, zip(inner.layout.padding, frame.layout.padding))))
@@ -147,6 +149,8 @@ def _is_nested_line(line: Layer, frame: Layer, origin: Origin | None) -> bool:
     if not inner or not outer or line.is_absolute or not _is_plain(line):
         return False
     if inner.wraps or outer.wraps or "GRID" in (inner.mode, outer.mode):
+        return False
+    if len(line.children) > 1 and inner.first_on_top != outer.first_on_top:
         return False
     if origin and (origin.tag in _LANDMARKS or origin.node):
         return False
