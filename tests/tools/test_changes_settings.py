@@ -187,3 +187,21 @@ def test_an_edit_that_was_reported_before_a_reset_is_listed(live, use):
     steps = [lambda: by_hand(live, use[0], "node.name = 'mine'"), live.rig.flush_events]
     [change] = listed_after(live, *steps, lambda: live.command("reset_instance", nodeId=use[0]))
     assert change["properties"] == ["name"]
+
+
+def test_an_edit_after_an_undo_of_two_writes_to_the_same_property_is_listed(live):
+    card = drawn_and_read(live)["card"]
+    steps = [lambda: edit(live, card, padding=19), lambda: edit(live, card, padding=22), lambda: undo(live, count=2)]
+    [change] = listed_after(live, *steps, lambda: by_hand(live, card, "node.paddingLeft = 24"))
+    assert change["now"] == {"paddingLeft": 24}
+
+
+def test_a_resize_is_listed_after_the_undo_of_its_frames_layout(live):
+    names = live.call("figma_build", markup="<row name=bar><rect name=box/></row>").json["names"]
+    live.rig.restart_plugin()
+    steps = [
+        lambda: edit(live, names["bar"], layout="none"),
+        lambda: by_hand(live, names["box"], "node.resize(223, 100)"),
+    ]
+    [change] = listed_after(live, *steps, lambda: undo(live))
+    assert change["now"] == {"width": 223}

@@ -251,7 +251,10 @@ export class Claims {
     if (offsets) return !this.overwrittenIn(offsets).length;
     const displaced = this.displaced.get(node.parent.id);
     if (!displaced || displaced.includes(SIDE_OF[name])) return undefined;
-    if (!this.relaid.has(node.parent.id) && !constrainedCoordinates(node).includes(name)) return undefined;
+    const [own] = SIDE_OF[name] === name ? this.valuesNamed(node.id, "geometry") : [];
+    // An undone layout leaves alone a size that someone has changed.
+    const isRelaid = this.relaid.has(node.parent.id) && !(own && this.overwrittenIn(own).includes(name));
+    if (!isRelaid && !constrainedCoordinates(node).includes(name)) return undefined;
     return !displaced.includes(`${node.id} ${name}`);
   }
 
@@ -347,18 +350,21 @@ export class Claims {
   holderOf(id, property) {
     /** @type {Journal[]} the calls that have touched it since the one in question */
     const later = [];
-    let isWrittenSince = false;
+    /** @type {Map<Journal, string[]>} of those that wrote the property, the fields in which it has changed again */
+    const replaced = new Map();
     for (const journal of this.writersOf(id)) {
-      /** @param {string} field which is not as the call left it */
-      const isTheirs = (field) =>
-        mayShowAs(field, property) && !later.some((other) => hasChanged(other, id, field, journal));
+      /** @type {(field: string, causes: Journal[]) => boolean} of a field that is not as the call left it */
+      const isTheirs = (field, causes) =>
+        mayShowAs(field, property) && !causes.some((other) => hasChanged(other, id, field, journal));
+      const holding = (/** @type {string} */ field) =>
+        later.filter((other) => !(replaced.get(other) || []).includes(field));
       const touch = journal.touched.get(id);
       // To take a call back can be to write all of an instance's overrides again.
       const isRewritten = journal.isTakenBack && id[0] === "I";
       const values = valuesReportedAs(touch, property).filter((value) => isRewritten || !leftAlone(value, property));
       const theirs = /** @type {string[]} */ ([])
         .concat(...values.map((value) => (holdsSetting(value, property) ? [] : this.overwrittenIn(value))))
-        .filter(isTheirs);
+        .filter((field) => isTheirs(field, holding(field)));
       // An undo spares what other calls and their undos have changed since its own call, so those decide.
       const between = this.writersOf(id).filter(
         (other) =>
@@ -373,11 +379,11 @@ export class Claims {
         if (isSetUnexported(made, touch, property, later.length > 0)) return null;
         const altered = this.alteredAsMade(journal, made, property);
         // No later call has changed this setting, whatever else of the text's style it wrote.
-        const isSetByHand = !isWrittenSince && altered.includes("style") && this.hasSetting(made, property) === false;
-        return isSetByHand || altered.some(isTheirs) ? null : journal;
+        const isSetByHand = !replaced.size && altered.includes("style") && this.hasSetting(made, property) === false;
+        return isSetByHand || altered.some((field) => isTheirs(field, later)) ? null : journal;
       }
       if (touch) later.push(journal);
-      isWrittenSince = isWrittenSince || values.length > 0;
+      if (values.length) replaced.set(journal, theirs);
     }
     return null;
   }
