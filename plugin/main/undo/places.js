@@ -33,6 +33,10 @@ export function journalPlaces(call, nodes) {
   const journal = journalOf(call);
   /** @type {Map<any, Set<string>>} */
   const idsByParent = new Map();
+  // Nobody else can have overridden a layer that the call has just brought into a component.
+  const isPassing = (/** @type {SceneNode} */ { id }) =>
+    !journal.hasPaused && !journal.partStart && journal.moved.has(id);
+  const passing = new Set(nodes.filter(isPassing));
   for (const node of nodes) {
     if (!journalTouch(call, node, "parent").isNew) journal.moved.set(node.id, node);
     const parent = /** @type {any} */ (node.parent);
@@ -49,7 +53,8 @@ export function journalPlaces(call, nodes) {
       .map((node) => {
         const homes = journal.componentHomes.get(node);
         if (homes) homes.push(home);
-        else if (isInComponent && journal.moved.has(node.id)) journal.componentHomes.set(node, [home]);
+        else if (isInComponent && journal.moved.has(node.id) && !passing.has(node))
+          journal.componentHomes.set(node, [home]);
         const cell = inCells ? [node.gridRowAnchorIndex, node.gridColumnAnchorIndex] : null;
         const touch = /** @type {Touch} */ (journal.touched.get(node.id));
         // A layer that leaves a component loses its ties to the component's properties.

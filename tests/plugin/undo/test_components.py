@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.scene import (
     MISSING,
+    counted_clock,
     entry,
     look,
 )
@@ -274,3 +275,12 @@ def test_an_instance_gets_back_the_size_that_its_parent_gave_it(live, holder):
     edit(live, instance, width=70, height=70)
     undo(live)
     assert look(live, instance, "[node.width, node.height]") == [50, 40]
+
+
+def test_a_layer_that_only_passed_through_a_component_is_rolled_back(live, scene):
+    main = live.rig.person("const main = figma.createComponent(); main.createInstance(); return main.id")
+    before = live.rig.dump()
+    moves = [entry("append", nodeId=scene.d, parentId=parent) for parent in (main, scene.board)]
+    with counted_clock(live, 0):
+        assert live.error("figma_batch", commands=[*moves, MISSING])["rolledBack"]
+    assert live.rig.dump() == before
