@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.support.moves import draw_file
-from tests.support.scene import entry, look
+from tests.support.scene import PAUSE, entry, look, paused
 from tests.support.undoing import by_hand, edit, undo
 
 CARD = """
@@ -205,3 +205,17 @@ def test_a_resize_is_listed_after_the_undo_of_its_frames_layout(live):
     ]
     [change] = listed_after(live, *steps, lambda: undo(live))
     assert change["now"] == {"width": 223}
+
+
+def test_a_layer_made_while_one_call_waits_is_the_persons_although_another_deletes_and_restores_it(live):
+    live.rig.configure(hold_events=False)
+    seq = live.call("figma_changes").json["seq"]
+    with paused(live, f"figma.createFrame(); {PAUSE}") as request:
+        star = live.rig.person("return figma.createStar().id")
+        live.rig.flush_events()
+    live.answer(request)
+    live.command("delete", nodeId=star)
+    undo(live)
+    live.rig.flush_events()
+    changes = live.call("figma_changes", since=seq).json["changes"]
+    assert [(change["id"], change["change"]) for change in changes] == [(star, "created")]

@@ -204,9 +204,11 @@ export class Claims {
    * A layer is also reported as created when it moves to another page, and when undo brings it back.
    * @param {string} id
    * @param {boolean} wasDeleted that was reported too, as it is on the page that the layer left
+   * @param {Journal[]} [suspects] the only calls that came in time
    */
-  bringerOf(id, wasDeleted) {
-    return this.writersOf(id).find(({ touched, alterations, entries }) => {
+  bringerOf(id, wasDeleted, suspects) {
+    const writers = this.writersOf(id).filter((journal) => !suspects || suspects.includes(journal));
+    return writers.find(({ touched, alterations, entries }) => {
       const touch = touched.get(id);
       if (!touch) return String(alterations.get(id)) !== "created";
       if (touch.isMade || touch.isGone) return true;

@@ -16,6 +16,7 @@ import { journalOf } from "./journal.js";
 import { COMPARED_FIELDS } from "./fingerprints.js";
 import { isOverridden } from "./overrides.js";
 import { isLeftGone } from "./rollback.js";
+import { findUses } from "./uses.js";
 import { differingKeys, presentValue, readFields } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Edit } from "../layers/events.js" */
@@ -400,6 +401,9 @@ export async function popCall(call, journal) {
   if (known) return known;
   const before = countChanges(journal);
   const { refusal, undoTime } = await awaitReports(call, journal);
+  // A collaborator's use of what the call made is on no undo stack here, and may have begun during that wait.
+  const [used] = refusal ? [] : (await findUses(call, journal, journal.entries)).keys();
+  if (used) return `someone uses ${used}`;
   const [kind] = refusal ? [] : differingKeys(stackTop.unreported, await unreportedFields(call));
   if (kind && stackTop.journal === journal) return `someone has changed ${kind === "pages" ? "or opened pages" : kind}`;
   const reason = (await stackRefusal(journal)) || refusal || (call.overtaken ? "another call has started" : "");

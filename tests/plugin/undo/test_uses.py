@@ -3,9 +3,11 @@
 import pytest
 
 from tests.support.scene import (
+    PAUSE,
     draw_scene,
     entry,
     look,
+    paused,
 )
 from tests.support.scene_calls import script
 from tests.support.undoing import (
@@ -141,3 +143,12 @@ def test_a_layer_stays_in_a_component_once_an_instance_overrides_it(live, scene,
         by_hand(live, instance, "node.findOne((layer) => layer.type === 'TEXT').characters = 'Mine'")
     assert try_undo(live).is_error == is_overridden
     assert look(live, instance, "node.children.length") == is_overridden
+
+
+def test_figmas_undo_does_not_take_a_new_component_that_a_collaborator_uses(live, scene):
+    code = script(scene, f"figma.createComponentFromNode(board); {PAUSE} throw new Error('stop')")
+    with paused(live, code) as request:
+        use = "return figma.currentPage.findOne(({type}) => type === 'COMPONENT').createInstance().id"
+        instance = live.rig.person(use, remote=True)
+    assert live.answer(request).json["error"]["rolledBack"] is False
+    assert look(live, instance, "(await node.getMainComponentAsync()).parent.type") == "PAGE"

@@ -25,7 +25,7 @@ import { judgedAt, noteJudged, noteReshaped } from "./sightings.js";
  * @property {Edit} edit with the properties of them all
  * @property {Map<string, number[]>} deliveries by property, the moments of the deliveries that named it
  * @property {number} first the moment of the first delivery
- * @property {boolean} isUnclaimed no call had touched the layer when the first of them came
+ * @property {Journal[]} suspects the calls that had touched the layer, or were running, when the first of them came
  */
 
 const MOST_REPORTS_WAITING = 100000;
@@ -47,6 +47,7 @@ let waiting = noReports();
 export function keepReports(edits) {
   const delivery = nextMoment();
   const { reports, journals } = waiting;
+  const running = [...OPEN_TRANSACTIONS].map(journalOf);
   for (const edit of edits) {
     const { id, kind, remote, properties } = edit;
     const key = reportKey(id, kind, remote);
@@ -55,8 +56,8 @@ export function keepReports(edits) {
       continue;
     }
     const writers = writersOf(RECENT_WRITERS, id);
-    const isUnclaimed = !writers.length && !OPEN_TRANSACTIONS.size;
-    const report = reports.get(key) || { edit, deliveries: new Map(), first: delivery, isUnclaimed };
+    const suspects = running.length ? writers.concat(running) : writers;
+    const report = reports.get(key) || { edit, deliveries: new Map(), first: delivery, suspects };
     for (const name of properties) {
       const numbers = report.deliveries.get(name) || [];
       if (numbers.length < MOST_DELIVERIES_KEPT) numbers.push(delivery);
@@ -67,7 +68,7 @@ export function keepReports(edits) {
     reports.set(key, report);
     for (const journal of writers) journals.add(journal);
   }
-  for (const call of OPEN_TRANSACTIONS) journals.add(journalOf(call));
+  for (const journal of running) journals.add(journal);
 }
 
 /**
@@ -172,7 +173,7 @@ function authorsOf(report, knockOn) {
   }
   if (kind === "create") {
     const wasDeleted = reports.has(reportKey(id, "delete", remote));
-    return byAuthor.set((!report.isUnclaimed && claims.bringerOf(id, wasDeleted)) || null, []);
+    return byAuthor.set(claims.bringerOf(id, wasDeleted, report.suspects) || null, []);
   }
   // Where both wrote a property, the call's value is the later one.
   byAuthor.set(null, []);
