@@ -96,3 +96,56 @@ def test_the_room_that_labels_leave_in_a_card_is_no_padding(width, keep_layers):
     ]
     root = infer_layout(model(frame(350, 76, *cards)), keep_layers=keep_layers)
     assert len({tuple(one.layout.padding.right for one in card.walk() if one.layout) for card in root.children}) == 1
+
+
+def card(x, y, width, height):
+    return frame(
+        width, height, label(x + 16, y + 16), label(x + 16, y + 44), at=(x, y), fills=shape(0, 0, 1, 1)["fills"]
+    )
+
+
+@pytest.mark.parametrize("keep_layers", [False, True])
+@pytest.mark.parametrize("is_left", [True, False])
+@pytest.mark.parametrize("offsets", [(0, 304, 608), (0, 305, 608), (0, 302, 608)])
+def test_content_that_goes_on_below_a_sidebar_stays_one_column_whose_cards_widen_alike(offsets, is_left, keep_layers):
+    x = 352 if is_left else 40
+    sidebar = card(40 if is_left else 960, 40, 280, 332)
+    cards = [card(x + offset, 40, 280, 290) for offset in offsets]
+    heading, table = label(x, 362, 170, 27, 22), card(x, 404, 888, 196)
+    boxes = changed(frame(1280, 640, sidebar, *cards, heading, table), keep_layers, 300)
+    assert {boxes[layer["id"]].x for layer in (cards[0], heading, table)} == {x}
+    assert [boxes[layer["id"]].width for layer in (sidebar, *cards, table)] == pytest.approx([280, 380, 380, 380, 1188])
+
+
+@pytest.mark.parametrize("keep_layers", [False, True])
+@pytest.mark.parametrize("weight", [400, 600])
+@pytest.mark.parametrize("gaps", [(4, 5, 3), (30, 31, 33), (8, 8, 10), (12, 10, 11, 12)])
+def test_like_items_at_gaps_set_by_eye_are_not_parted_into_groups(gaps, weight, keep_layers):
+    items, x = [], 300
+    for at, gap in enumerate((*gaps, 0)):
+        items.append(label(x, 20, 50 + at % 2 * 14))
+        x += 50 + at % 2 * 14 + gap
+    items[0]["style"]["fontWeight"] = weight
+    root = infer_layout(model(frame(1000, 60, shape(20, 14, 32, 32), *items)), keep_layers=keep_layers)
+    counts = {sum(inner.type == "TEXT" for inner in layer.walk()) for layer in root.walk()}
+    assert counts == {0, 1, len(items)}
+    assert "List" not in [layer.name for layer in root.walk()]  # in code they would be list items, and no links
+
+
+@pytest.mark.parametrize("keep_layers", [False, True])
+def test_labels_centred_to_the_pixel_stay_centred_in_chips_at_uneven_gaps(keep_layers):
+    places = [(24, 18, 46), (110, 21, 42), (197, 16, 52), (282, 19, 44)]
+    chips = [(shape(x, 20, 82, 40), {**label(x + lead, 30, width), "characters": str(x)}) for x, lead, width in places]
+    boxes = changed(frame(388, 80, *(group(*chip) for chip in chips)), keep_layers, 0)
+    plates, labels = zip(*chips)
+    middles = [box.x + box.width / 2 for box in (boxes[one["id"]] for one in labels)]
+    assert middles == pytest.approx([one["absoluteBoundingBox"]["x"] + 41 for one in plates], abs=1.5)
+
+
+@pytest.mark.parametrize("keep_layers", [False, True])
+def test_a_heading_stays_over_its_column_although_only_the_rows_end_in_an_arrow(keep_layers):
+    rows = [[label(x, 16 + 48 * at, 40 + 9 * at) for x in (20, 288, 468, 688)] for at in range(4)]
+    arrows = [shape(852, 18 + 48 * at, 16, 16) for at in range(1, 4)]
+    rules = [shape(0, 48 * at, 888, 1) for at in range(1, 4)]
+    boxes = changed(frame(888, 196, *chain(*rows), *arrows, *rules), keep_layers, 300)
+    assert [len({boxes[cell["id"]].x for cell in column}) for column in zip(*rows)] == [1] * 4

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from figloop.design.geometry import union
+from figloop.design.geometry import Box, overlap_size, union
 from figloop.design.infer.blocks import EXACT, ICON, MOST_OVERLAP, Block, NoLayout, added, weight
 from figloop.design.layout import X_AXIS, Y_AXIS, Axis
 
@@ -11,6 +11,7 @@ Bands = list[list[Block]]
 # Where no lane is clear, the smallest negative gap is used. Each limit is in pixels, and as a share of a block.
 _OVERLAPS = ((1, 0.5), (4, 0.5), (16, 0.5), (64, 0.5), (256, 0.5), (256, MOST_OVERLAP))
 _MAX_DEPTH = 24
+_LEAST_SIDEBAR = 200  # px in height
 _MAX_LINKS = 12  # in a column of a footer
 _MAX_COLUMNS = 12  # in a run of rows that may really be columns
 
@@ -74,6 +75,10 @@ def _rows(rows: Bands, depth: int) -> list[Block]:
     """A lane may cross several columns by chance, or because they are alike. Such rows are cut into columns."""
     parts, index, judged = [], 0, 0
     while index < len(rows):
+        if beside := _beside_sidebar(rows, index):
+            sides, index = beside
+            parts.append(added(_each(sides, depth), X_AXIS))
+            continue
         end = _end_of_like_columns(rows, index)
         if end == index + 1 and index >= judged:
             judged = _end_of_lane(rows, index)
@@ -85,6 +90,34 @@ def _rows(rows: Bands, depth: int) -> list[Block]:
             parts.append(added(_columns(bands(blocks, X_AXIS), depth), X_AXIS))
         index = end
     return parts
+
+
+def _beside_sidebar(rows: Bands, first: int) -> tuple[Bands, int] | None:
+    """A sidebar and the content beside it, from left to right, if that goes on below the sidebar; and where it ends."""
+    columns = bands(rows[first], X_AXIS)
+    for at in (0, -1) if len(columns) > 1 else ():
+        side = union([block.box for block in columns[at]])
+        if side.height < _LEAST_SIDEBAR or not any(block.texts for block in columns[at]):
+            continue
+        content = [block for column in columns if column is not columns[at] for block in column]
+        span = union([block.box for block in content])
+        # The first of a row of cards is no sidebar.
+        is_card = any(max(abs(one.box.width - side.width), abs(one.box.height - side.height)) <= 2 for one in content)
+        if is_card or span.width < 2 * side.width:
+            continue
+        end = first + 1
+        while end < len(rows) and _continues(rows[end], span, side):
+            content += rows[end]
+            end += 1
+        if end > first + 1:
+            return [columns[at], content] if at == 0 else [content, columns[at]], end
+    return None
+
+
+def _continues(row: list[Block], content: Box, sidebar: Box) -> bool:
+    """Whether the row starts where the content above it does, and keeps clear of the sidebar."""
+    box = union([block.box for block in row])
+    return abs(box.x - content.x) <= 2 and overlap_size(box, sidebar)[0] <= 0
 
 
 def _kind(row: list[Block]) -> object:

@@ -36,10 +36,25 @@ def _is_spread(blocks: list[Block], axis: Axis) -> bool:
     return axis is X_AXIS and is_plain and min(found) > 16 and max(found) < 1.4 * min(found)
 
 
+def _are_peers(a: Block, b: Block, axis: Axis) -> bool:
+    """Whether they are items of one list. In a row the current link may be bolder; in a column that is a heading."""
+    if axis is X_AXIS and a.layer.text and b.layer.text:
+        return a.layer.text.font.size == b.layer.text.font.size and abs(a.box.height - b.box.height) <= 1
+    return are_alike(a, b)
+
+
+def _is_even_by_eye(blocks: list[Block], axis: Axis) -> bool:
+    """Whether like blocks follow at gaps that differ too little to mark groups."""
+    found = gaps(blocks, axis)
+    is_list = len(blocks) > 2 and all(_are_peers(blocks[0], block, axis) for block in blocks)
+    return is_list and max(found) - min(found) <= max(2, min(found) / 8)
+
+
 def _has_slips(blocks: list[Block], axis: Axis) -> bool:
     """Whether a few gaps are wider than the rest by a slip of the hand, which marks no groups."""
     found = sorted(gaps(blocks, axis))
-    return found[-1] - found[0] <= min(2, found[0] / 4) and found[len(found) * 2 // 3] - found[0] <= EXACT
+    are_few = found[-1] - found[0] <= min(2, found[0] / 4) and found[len(found) * 2 // 3] - found[0] <= EXACT
+    return are_few or _is_even_by_eye(blocks, axis)
 
 
 def runs(blocks: list[Block], continues: Callable[[list[Block], Block], bool]) -> Iterator[list[Block]]:
@@ -58,12 +73,18 @@ def with_lists(blocks: list[Block], axis: Axis) -> list[Block]:
 
     def continues(run: list[Block], block: Block) -> bool:
         step = block.start(axis) - run[-1].end(axis)
-        return are_alike(run[0], block) and (len(run) < 2 or abs(step - gaps(run[:2], axis)[0]) <= 1)
+        is_even = len(run) < 2 or abs(step - gaps(run[:2], axis)[0]) <= 1
+        return _are_peers(run[0], block, axis) and (is_even or _is_even_by_eye([*run, block], axis))
 
     found = list(runs(blocks, continues))
     if len(found) == 1 or _is_spread(blocks, axis):
         return blocks
-    return [block for run in found for block in ([added(run, axis, "List")] if len(run) > 2 else run)]
+    return [block for run in found for block in ([_list(run, axis)] if len(run) > 2 else run)]
+
+
+def _list(items: list[Block], axis: Axis) -> Block:
+    """Words in a row are usually links, which the name "List" would turn into list items in code."""
+    return added(items, axis, "" if axis is X_AXIS and items[0].layer.text else "List")
 
 
 def head_and_foot(column: Block) -> list[Block] | None:
@@ -75,9 +96,28 @@ def head_and_foot(column: Block) -> list[Block] | None:
 
 def as_cells(row: Block, slack: float) -> list[Block] | None:
     """Stretching cells for a row whose blocks are placed by their centres or by columns, and not by gaps."""
-    if len(row.flow) < 2 or any(block.elastic and not block.layer.text for block in row.flow):
+    if len(row.flow) < 2:
         return None
+    if any(block.elastic and not block.layer.text for block in row.flow):
+        return _equal_cells(row.flow, slack)
     return _tabs(row, slack) or _centred_title(row, slack) or _columns(row) or _pitched(row, slack)
+
+
+def _equal_cells(flow: list[Block], slack: float) -> list[Block] | None:
+    """Cards of one width at slightly uneven gaps. Only equal cells can all fill, so the slips become their padding."""
+    first, last = flow[0].box, len(flow) - 1
+    if not (_is_even_by_eye(flow, X_AXIS) or _is_spread(flow, X_AXIS)) or even_gap(flow, X_AXIS, slack) is not None:
+        return None
+    if not all(block.elastic and not block.loose and abs(block.box.width - first.width) <= EXACT for block in flow):
+        return None
+    pitch = (flow[-1].box.x - first.x) / last
+    slips = [(at, flow[at].box.x - first.x - pitch * at) for at in range(1, last)]
+    padding = max(max(slip * last / (last - at), -slip * last / at) for at, slip in slips)
+    cells = [added([block], Y_AXIS, "Cell") for block in flow]
+    for at, cell in enumerate(cells):
+        start = first.x + (pitch - padding / last) * at
+        cell.stretch(X_AXIS, start, start + first.width + padding)
+    return cells
 
 
 def _tabs(row: Block, slack: float) -> list[Block] | None:
@@ -128,7 +168,9 @@ def _columns(row: Block) -> list[Block] | None:
         held.append(block)
         end = block.box.right + column.after * (column.align != "MAX")
         if block is blocks[-1]:
-            end = min(end, row.box.right)
+            # Reaching the row's margin lets a heading stretch as the rows do, which may end in an icon.
+            margin = row.box.right - (blocks[0].box.x - row.box.x)
+            end = min(max(end, margin) if column.align == "MIN" else end, row.box.right)
         elif columns[at + 1].align == "MIN":
             end = blocks[at + 1].box.x
         elif column.align != "MIN":
@@ -173,7 +215,8 @@ def _has_ragged_gaps(blocks: list[Block]) -> bool:
     found = gaps(blocks, X_AXIS)
     are_unlike = len({round(gap / 2) for gap in found}) >= len(found) - len(found) // 4
     is_spread = _is_spread(blocks, X_AXIS) and not blocks[0].layer.text
-    return len(blocks) >= 4 and min(found) >= _LEAST_LANE and are_unlike and not is_spread
+    has_list = any(_is_even_by_eye(blocks[at : at + 4], X_AXIS) for at in range(len(blocks) - 3))
+    return len(blocks) >= 4 and min(found) >= _LEAST_LANE and are_unlike and not is_spread and not has_list
 
 
 def _table_cell(blocks: list[Block], align: str, start: float, end: float) -> Block:

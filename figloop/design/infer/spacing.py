@@ -153,6 +153,13 @@ def _is_snug(frame: Block, axis: Axis) -> bool:
     return max(lead, trail) <= max(32, axis.size(frame.box) * _MARGIN)
 
 
+def _is_nearly_centred(frame: Block, slack: float) -> bool:
+    """Whether a lone label is a pixel off the middle of its box: meant to be centred, but too far off to be moved."""
+    lead, trail = _margins(frame, X_AXIS)
+    is_lone = not frame.loose and len(frame.flow) == 1 and is_label(frame.flow[0].layer)
+    return is_lone and min(lead, trail) > 0 and 2 * slack + EXACT < abs(lead - trail) <= 2
+
+
 def _whole(frame: Block, axis: Axis, hugs: bool, slack: float) -> Fit:
     """How the flow, as one piece, sits in the frame."""
     (start, end), (lead, trail) = axis.span(frame.box), _margins(frame, axis)
@@ -160,7 +167,11 @@ def _whole(frame: Block, axis: Axis, hugs: bool, slack: float) -> Fit:
         is_pair = len(frame.flow) > 1
         return Fit(start + lead * (is_pair or frame.side == "MIN"), end - trail * (frame.side == "MAX"), frame.side)
     needs_centring = frame.is_cell and axis is X_AXIS and (abs(lead - trail) > 2 * slack or lead <= EXACT)
-    if needs_centring or (lead < -EXACT and trail < 0):
+    if (
+        needs_centring
+        or (axis is X_AXIS and not hugs and _is_nearly_centred(frame, slack))
+        or (lead < -EXACT and trail < 0)
+    ):
         return Fit(start + max(lead - trail, 0), end - max(trail - lead, 0), "CENTER")
     if lead < -EXACT:
         return Fit(start, end - trail, "MAX")
