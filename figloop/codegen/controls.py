@@ -7,7 +7,7 @@ import re
 
 from figloop.codegen.naming import names_of, parts_of, texts_in, wording
 from figloop.codegen.values import words
-from figloop.design.model import WHITE, Design, Layer, Text
+from figloop.design.model import FRAME_TYPES, WHITE, Design, Layer, Text
 from figloop.design.queries import is_painted, visible_paints
 from figloop.design.roles import BUTTON_WORDS, has_generic_name, is_button_name
 from figloop.design.text_metrics import LINE_BREAK, line_height
@@ -19,6 +19,8 @@ _BESIDE_FIELDS = frozenset(
 )
 _INPUT_TYPES = {"email": "email", "password": "password", "phone": "tel", "search": "search"}
 _PROMPT = re.compile(r"(enter|type|search|select|choose|write|add|tell|your|e\.g)\b|.*(\.\.\.|…)$", re.IGNORECASE)
+_PLAIN_SHAPES = FRAME_TYPES | {"ELLIPSE", "RECTANGLE"}
+_LEAST_CHROMA = 0.3  # between the strongest and the weakest channel; less is a tinted grey
 _TYPED_CONTRAST = 0.65  # of the range from black to white: #555 on white is typed, and #666 is a placeholder
 
 
@@ -118,5 +120,9 @@ def choice_type(layer: Layer) -> str:
 
 
 def is_checked(choice: Layer) -> bool:
-    """Whether a checkbox or radio button has a mark on its box."""
-    return sum(is_painted(part) for part in choice.walk(hidden=False)) > 1
+    """Whether a checkbox or radio button has a mark on its box, or is a box filled with a colour."""
+    parts = [part for part in choice.walk(hidden=False) if is_painted(part)]
+    # The fill of a path may be only an outline.
+    boxes = (part for part in parts if part.type in _PLAIN_SHAPES and part.width > choice.width / 2)
+    fills = (paint.rgba for box in boxes for paint in visible_paints(box.fills))
+    return len(parts) > 1 or any((max(fill[:3]) - min(fill[:3])) * fill.a >= _LEAST_CHROMA for fill in fills)

@@ -55,6 +55,8 @@ class Headings:
             stands_out = True
         elif any(word.startswith("sub") for word in names):
             stands_out = False
+        elif len(characters) <= 2 and characters.isupper():
+            stands_out = False  # the initials on an avatar or a sign
         elif is_large and (font.weight >= 600 or "title" in names or font.size >= 2 * self._body_size):
             stands_out = True
         else:

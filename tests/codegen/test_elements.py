@@ -4,7 +4,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from tests.support.made_up import node, text
+from tests.support.made_up import node, solid, text
 from tests.support.render import files_of
 from tests.support.render.specimens import WHITE, auto, button, instance, paint, rect, sized
 
@@ -183,3 +183,18 @@ def test_an_item_of_a_navigation_is_one_link_with_its_badge(more):
 def test_an_item_that_holds_a_submenu_is_no_link_itself():
     inner = row(text("Shoes"), name="Nav item", id="inner")
     assert_tags(elements_of(column(text("Shop"), inner, name="Nav item", id="outer")), outer="nav", inner="a")
+
+
+def test_a_radio_that_is_filled_with_a_colour_is_checked():
+    def choice(name, *color):
+        return row(node("ELLIPSE", name="Radio", box=(0, 0, 20, 20), id=name, fills=[solid(*color)]), text("Card"))
+
+    elements = elements_of(choice("blue", 0.15, 0.3, 0.85), choice("white", 1, 1, 1), choice("grey", 0.2, 0.2, 0.25))
+    assert ["checked" in elements[name] for name in ("blue", "white", "grey")] == [True, False, False]
+
+
+@pytest.mark.parametrize("initials", ["P", "AB"])
+def test_large_initials_head_nothing(initials):
+    sign = text(initials, {"fontSize": 32, "fontWeight": 700}, id="sign")
+    title = text("Pay for parking", {"fontSize": 24, "fontWeight": 700}, id="title")
+    assert_tags(elements_of(sign, title, text(PROSE), box=(0, 0, 390, 844)), sign="p", title="h1")
