@@ -38,7 +38,11 @@ class Resizer:
             return self.enlarge(frame, axis, self._needed_size(frame, axis)) if is_resizable else ()
         if child.in_flow and axis is X_AXIS:
             if frame.layout and frame.layout.mode == "VERTICAL":
-                return self.narrow(child, "fill", frame.width - axis.padding(frame))
+                room = frame.width - axis.padding(frame)
+                widening = (
+                    () if _keeps_words(child, room) else self.enlarge(frame, axis, self._needed_size(frame, axis))
+                )
+                return widening or self.narrow(child, "fill", room)
             return self.fit_row(frame)
         box = box_in_parent(child)
         start, end = axis.span(box)
@@ -113,6 +117,8 @@ class Resizer:
         return place
 
     def narrow(self, layer: Layer, width: str | float, becomes: float) -> tuple[Change, ...]:
+        if not _keeps_words(layer, becomes):
+            return ()
         if layer.type == "GROUP":
             # A group is as wide as its layers. It can resize a lone frame that does not hug, but would distort others.
             inner, *others = layer.visible_children or [layer]
@@ -151,7 +157,7 @@ class Resizer:
         is_spread = bool(row.layout and row.layout.is_spread)
         left = widest.width - (needed - row.width) - is_spread * _GAP * (len(flow) - 1)
         # A hugging frame, such as that of an icon and its label, narrows only if the label wraps.
-        if (widest.text and left >= 4 * widest.text.font.size) or (
+        if (widest.text and left >= 4 * widest.text.font.size and _keeps_words(widest, left)) or (
             widest.sizing_x == "HUG" and any(self._narrow_content(widest, left))
         ):
             return (*self.narrow(widest, "fill", left), *(_kept_apart(row, widest) if is_spread else ()))
@@ -161,6 +167,11 @@ class Resizer:
         if has_room or is_spread or len(flow) < 3 or widest.width > inner or not X_AXIS.is_main(row):
             return widening
         return (Change(row, {"wrap": True, "height": "hug"}), *self.allow_growth(row, Y_AXIS, row.height))
+
+
+def _keeps_words(layer: Layer, width: float) -> bool:
+    """False for a text that would break a word at this width."""
+    return layer.text is None or layer.text.truncates or measure_text(layer, layer.text).longest_word <= width
 
 
 def _kept_apart(row: Layer, filling: Layer) -> Iterator[Change]:

@@ -21,6 +21,7 @@ LABEL_HEIGHT = 40  # at most, of a ribbon or a tooltip
 LEAST_OVERLAP = 2
 _LEAST_COVER = 12  # thinner shapes are carets, rules and scroll bars
 _LEAST_BLOCK = 24  # smaller rectangles and frames are parts of icons and badges
+_LARGEST_ICON = 48
 _BOXY = FRAME_TYPES | {"RECTANGLE", "SECTION", "STICKY"}
 
 Size = tuple[float, float]
@@ -117,15 +118,22 @@ def _collision(
 
 
 def _squeezed_icon(parent: Layer, upper: Layer, lower: Layer, drawn: Callable[[Layer], _Drawn]) -> Size | None:
-    """How far words run into a drawing in a spread line, whose gap is negative only for want of room."""
-    if not (parent.layout and parent.layout.is_spread and upper.in_flow and lower.in_flow):
+    """How far words run into a drawing: in a spread line for want of room, or where both were placed by hand."""
+    if parent.layout and not (parent.layout.is_spread and upper.in_flow and lower.in_flow):
         return None
     for icon, words in ((upper, lower), (lower, upper)):
         if not holds_text(icon) and any(map(is_painted, icon.walk(hidden=False))):
             for part, ink in drawn(words).within(icon.box):
-                if part.type == "TEXT":
+                if part.type == "TEXT" and (parent.layout or _has_grown_into(ink, icon.box)):
                     return overlap_size(ink, icon.box)
     return None
+
+
+def _has_grown_into(ink: Box, icon: Box) -> bool:
+    """Whether words start well before an icon and reach it. An ornament lies under their start or middle."""
+    is_icon = min(icon.width, icon.height) >= _LEAST_COVER and max(icon.width, icon.height) <= _LARGEST_ICON
+    is_level = overlap_size(ink, icon)[1] >= ink.height / 3 and ink.height <= icon.height * 1.5
+    return is_icon and is_level and icon.x - ink.x >= icon.width and icon.right > ink.x + ink.width / 2 + icon.width
 
 
 def _are_piled_on_canvas(parent: Layer, upper: Layer, lower: Layer) -> bool:

@@ -22,7 +22,8 @@ def unstretched(design: Design, layers: Sequence[Layer]) -> Iterator[Finding]:
         parts = layer.visible_children
         if is_inherited(layer) or any(part.constraint_x != "MIN" for part in parts):
             continue
-        width = max((box_in_parent(part).right for part in parts), default=0)
+        # Words that run over the edge do not show how wide the component was drawn.
+        width = max((box.right for box in map(box_in_parent, parts) if box.x <= TOLERANCE), default=0)
         if any(_shows_width(part, layer, width) for part in parts) and _LEAST_SPARE < layer.width - width < width:
             main = design.components.get(layer.component or "")
             name = excerpt(main.family if main else layer.name)
@@ -49,16 +50,24 @@ def _pin(part: Layer, width: float) -> str:
         return "center" if part.sizing_x == "HUG" or box.width < width / 2 else "stretch"
     if part.text and width / 4 < lead < width / 2:
         return "center"  # it was centred by hand, with other words
-    return "right" if trail < lead / 4 else "left"
+    return "right" if trail < lead / 4 and lead > width / 4 else "left"
+
+
+def _ungrouped(layer: Layer) -> list[Layer]:
+    return [inner for child in layer.children for inner in _ungrouped(child)] if layer.type == "GROUP" else [layer]
 
 
 def _refitted(instance: Layer, width: float) -> Iterator[Change]:
     """An instance cannot override constraints, so its main component gets them. They act as it grows again."""
     yield Change(instance, {"width": round(width, 2)})
     for part in instance.visible_children:
-        if _pin(part, width) != "left" and part.type != "GROUP":
-            source = copy.copy(part)
-            source.id = part.id.rpartition(";")[2]
-            down = {"MIN": "top", "MAX": "bottom"}.get(part.constraint_y, part.constraint_y.lower())
-            yield Change(source, {"constraints": f"{_pin(part, width)} {down}"})
+        pin = _pin(part, width)
+        # A group has no constraints. Its layers move together if they share one, but would not stretch together.
+        if pin == "left" or (pin == "stretch" and part.type == "GROUP"):
+            continue
+        for layer in _ungrouped(part):
+            source = copy.copy(layer)
+            source.id = layer.id.rpartition(";")[2]
+            down = {"MIN": "top", "MAX": "bottom"}.get(layer.constraint_y, layer.constraint_y.lower())
+            yield Change(source, {"constraints": f"{pin} {down}"})
     yield Change(copy.copy(instance), {"width": "fill"})  # a copy, since the changes to one layer become one edit

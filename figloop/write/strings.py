@@ -269,7 +269,8 @@ def _new_faults(design: Design, before: dict[tuple[str, str], str]) -> Iterator[
     for fault in _faults(design):
         if before.get(_identity(fault)) != fault.measured:
             words = next((inner.text.characters for inner in fault.layer.walk(hidden=False) if inner.text), "")
-            yield {"id": fault.layer.id, "text": excerpt(words), "problem": f"{fault.message} {fault.measured}".strip()}
+            known_by = {"text": excerpt(words)} if words else {"name": excerpt(fault.layer.name)}
+            yield {"id": fault.layer.id, **known_by, "problem": f"{fault.message} {fault.measured}".strip()}
 
 
 def _report(context: Context, planned: Values, before: dict[tuple[str, str], str] | None, value: Values) -> Values:

@@ -2,6 +2,7 @@
 
 import pytest
 
+ARROW = "<frame name=Mark x=200 y=10 size=20><polygon x=4 y=4 size=12 fill=#000/></frame>"
 BACK = "<rect name=Back position=absolute x=0 y=0 width=%d height=%d constraints=stretch fill=%s/>"
 
 
@@ -140,3 +141,36 @@ def test_centred_words_that_stay_behind_as_their_instance_fills_are_reported_and
     live.call("figma_batch", commands=fixes(findings(live, names)))
     assert findings(live, names) == []
     assert live.rig.person(f"return (await figma.getNodeByIdAsync({names['First']!r})).children[0].width") == 134
+
+
+@pytest.mark.parametrize("icon", ["<ellipse name=Mark x=200 y=10 size=20 fill=#ccd/>", ARROW])
+def test_a_hand_placed_label_that_grows_into_an_icon_is_reported(live, icon):
+    title = "<text x=16 y=11 size=15>Card</text>"
+    main = live.call("figma_build", markup=f"<component name=Method width=300 height=40>{title}{icon}</component>")
+    names = phone(live, f"<instance of='Method#{main.json['id']}'/>")
+    assert findings(live, names) == []
+    reply = live.command("replace_text", nodeId=names["Phone"], map={"Card": "Firmenkreditkarte der Verwaltung"})
+    (overflow,) = reply["overflows"]
+    assert overflow["name"] == "Mark" and "text" not in overflow
+    assert [finding["rule"] for finding in findings(live, names)] == ["overlap"]
+
+
+@pytest.mark.parametrize(
+    "box",
+    ["<column width=100 padding=8 fill=#eee>%s</column>", "<row width=130 padding=8 fill=#eee><rect size=20/>%s</row>"],
+)
+def test_the_fix_for_a_word_that_is_too_long_does_not_break_it(live, box):
+    names = phone(live, box % "<text size=14 width=hug>Datenschutzerklärung</text>")
+    live.call("figma_batch", commands=fixes(findings(live, names)))
+    assert findings(live, names) == []
+
+
+@pytest.mark.parametrize("title", ["Basics", "Spanisch für Anfängerinnen und Anfänger"])
+def test_a_grouped_button_at_the_right_of_a_card_follows_as_the_instance_fills(live, title):
+    button = "<group><rect x=184 y=20 width=80 height=34 fill=#ccd/><text x=207 y=30>Book</text></group>"
+    parts = f"<rect x=0 y=0 width=280 height=70 fill=#eee/>{button}<text x=16 y=0 size=15>{title}</text>"
+    main = live.call("figma_build", markup=f"<component name=Course width=280 height=70>{parts}</component>")
+    names = phone(live, f"<row width=320><instance name=First of='Course#{main.json['id']}' width=fill/></row>")
+    live.call("figma_batch", commands=fixes(findings(live, names)))
+    script = f"return (await figma.getNodeByIdAsync({names['First']!r})).children[1].children.map(one => one.x)"
+    assert live.rig.person(script) == [224, 247]
