@@ -59,7 +59,9 @@ def overlaps(layers: Sequence[Layer], resizer: Resizer, backdrops: Backdrops) ->
         if parent is None or len(parent.children) < 2:
             continue
         pairs = [pair for pair in _collisions(parent, backdrops) if wanted.intersection(pair[:2])]
-        fixes = separations(parent, [(upper, lower) for upper, lower, _ in pairs], resizer) if pairs else {}
+        # A hand-placed icon belongs in its line, so moving it away from the words is no fix.
+        movable = [pair[:2] for pair in pairs if parent.layout or not _squeezed_icon(parent, pair[0], pair[1], _Drawn)]
+        fixes = separations(parent, movable, resizer) if movable else {}
         for upper, lower, (width, height) in pairs:
             layer, other = (upper, lower) if upper in wanted else (lower, upper)
             measured = f"{width:.0f}×{height:.0f} px shared with {label(other)}"

@@ -174,3 +174,9 @@ def test_a_grouped_button_at_the_right_of_a_card_follows_as_the_instance_fills(l
     live.call("figma_batch", commands=fixes(findings(live, names)))
     script = f"return (await figma.getNodeByIdAsync({names['First']!r})).children[1].children.map(one => one.x)"
     assert live.rig.person(script) == [224, 247]
+
+
+def test_no_fix_moves_an_icon_out_of_its_line(live):
+    title = "<text x=16 y=11 size=15>Firmenkreditkarte der Verwaltung</text>"
+    (finding,) = findings(live, phone(live, f"<frame width=300 height=120>{title}{ARROW}</frame>"))
+    assert finding["rule"] == "overlap" and "fix" not in finding
