@@ -296,3 +296,20 @@ def test_what_is_fixed_to_the_foot_of_the_window_lies_at_the_foot_of_the_frame(a
     buy, top = layer_of(result, "#buy"), layer_of(result, "#top")
     assert [(one.y, one.constraint_y) for one in (buy, top)] == [(1912, "MAX"), (500, "MIN")]
     assert (buy.children[0].y, sorted(words_in(result.design.root))) == (0, ["Buy", "Long", "Top"])
+
+
+@pytest.mark.parametrize(
+    "look", ["background:#eeeeff", "border-top:2px solid #eeeeff", "border-bottom:2px solid #eeeeff"]
+)
+def test_the_paint_of_a_row_does_not_cross_a_cell_that_spans_rows(arranged, look):
+    result = arranged(
+        f"<style>tr{{{look}}}td{{padding:0;height:40px}}</style><table style='width:400px;border-collapse:collapse'>"
+        "<tr><td rowspan=2>Adult<td>Day<tr><td>Evening<tr><td>Child<td>Any</table>"
+    )
+    painted = [
+        one.box for one in result.design.walk() if any(p.color.hex == "#eeeeff" for p in one.fills + one.strokes)
+    ]
+    words = text_of(result, "Adult").box
+    beside = [box for box in painted if box.x < words.right]
+    assert beside and not any(words.y < edge < words.bottom for box in beside for edge in (box.y, box.bottom))
+    assert any(box.x > words.x and box.y > words.y for box in painted), "the second row keeps its paint"

@@ -14,7 +14,7 @@ from figloop.web.capture.elements import EVERYWHERE, add_children, convert
 from figloop.web.capture.result import Capture
 from figloop.web.capture.style import color, families
 from figloop.web.capture.surface import add_backdrops, backdrop
-from figloop.web.capture.tables import separate_captions
+from figloop.web.capture.tables import move_row_paint_to_cells, separate_captions
 from figloop.web.capture.widths import measure_tracking
 from figloop.web.page import Page
 
@@ -34,6 +34,7 @@ def capture(page: Page, selector: str | None = None) -> Capture:
         raise ToolError("TOO_LARGE", f"The page has over {MAX_BOXES:,} elements and texts.", "Give a shorter page.")
     dom = Dom(snapshot, found["facts"])
     separate_captions(dom.root)
+    move_row_paint_to_cells(dom.root)
     stacks = list({style["font-family"] for style in dom.styles})
     fonts = page.run("resolveFonts", [families(stack) for stack in stacks])
     context = CaptureContext(page, dom, dict(zip(stacks, fonts["used"])))
