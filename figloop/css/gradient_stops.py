@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -79,7 +80,9 @@ def repeated(stops: list[CssStop], reach: float) -> list[CssStop]:
     if period * _MAX_REPEATED < reach * len(stops):
         raise Unsupported(f"it repeats to over {_MAX_REPEATED} stops")
     copies = range(math.floor(-start / period), math.ceil((reach - start) / period))
-    return [CssStop(stop.position + copy * period, stop.color) for copy in copies for stop in stops]
+    # Rounding may put the start of a copy before the end of the last, and sorting would then blur their sharp edge.
+    positions = itertools.accumulate((stop.position + copy * period for copy in copies for stop in stops), max)
+    return [CssStop(position, stop.color) for position, stop in zip(positions, itertools.cycle(stops))]
 
 
 def clipped(stops: list[CssStop], low: float, high: float) -> list[CssStop]:
