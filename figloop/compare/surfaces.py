@@ -9,16 +9,24 @@ from collections.abc import Iterator, Mapping
 from figloop.compare.differences import Difference, X, Y
 from figloop.compare.marks import BOX, COLOR_TOLERANCE, DRAWING, LINE, Mark, border_of, flat_color, is_same_color
 from figloop.css.colors import css_color
+from figloop.css.gradients import css_gradient
 from figloop.css.numbers import px, show_number, show_sides
+from figloop.css.references import References
 from figloop.design.geometry import fitted_radii
 from figloop.design.model import Color, Effect, Layer, Paint
 from figloop.design.queries import BOXES, gradient_color, is_painted, shown_layers, visible_paints
 from figloop.design.rest import CORNER_FIELDS
 
+_STOPS_SHOWN = 6
 _SVG_COLOR = re.compile(
     r"""\b(?:fill|stroke|stop-color)\s*[=:]\s*["']?(#(?:[\da-f]{3}){1,2}\b|rgb\(\d+(?:(?:, ?| )\d+){2}\))""",
     re.I,
 )
+
+
+class _Literals(References):
+    def refer(self, variable: str | None, value: str) -> str:
+        return value
 
 
 def surface_differences(mark: Mark, other: Mark, svgs: Mapping[str, str]) -> Iterator[Difference]:
@@ -45,8 +53,8 @@ def color_difference(
     colors = flat_color(ours), flat_color(theirs)
     variable = next((paint.variable for paint in reversed(ours) if paint.variable), None)
     if colors[0] is None or colors[1] is None:
-        if not _are_alike(ours, theirs):
-            yield Difference(mark, name, _shown(ours), _shown(theirs), 1, variable)
+        if unlike := _unlike_paints(ours, theirs):
+            yield Difference(mark, name, *_shown_apart(*unlike, mark.layer), 1, variable)
         return
     faded = flat_color(ours, opacity=mark.opacity), flat_color(theirs, opacity=other.opacity)
     seen = flat_color(ours, mark.backdrop, mark.opacity), flat_color(theirs, other.backdrop, other.opacity)
@@ -70,20 +78,35 @@ def _opacity(mark: Mark, other: Mark) -> Iterator[Difference]:
         yield Difference(mark, "opacity", *values, 1, mark.layer.variables.get("opacity"))
 
 
-def _are_alike(ours: list[Paint], theirs: list[Paint]) -> bool:
-    """Whether two lists of pictures or gradients look alike. A picture may stand for any paint that CSS lacks."""
-    if any(paint.type == "IMAGE" for paint in ours + theirs):
-        return any(paint.type == "IMAGE" for paint in theirs) and flat_color(ours) is None
-    tops = [next((paint for paint in reversed(side) if paint.stops), None) for side in (ours, theirs)]
-    if not tops[0] or not tops[1]:
-        return any(paint.type != "SOLID" and not paint.stops for paint in ours)
-    is_recolored = _is_recolored(tops[0], tops[1])
-    if tops[0].type != "GRADIENT_LINEAR" or tops[1].type != "GRADIENT_LINEAR":
-        return tops[0].type in (tops[1].type, "GRADIENT_DIAMOND") and not is_recolored
+def _unlike_paints(ours: list[Paint], theirs: list[Paint]) -> tuple[list[Paint], list[Paint]] | None:
+    """The part of two lists with pictures or gradients that looks different, if any."""
+    pictures = [[at for at, paint in enumerate(side) if paint.type == "IMAGE"] for side in (ours, theirs)]
+    if pictures[0] and len(pictures[0]) == len(pictures[1]):
+        ours, theirs = ours[pictures[0][-1] + 1 :], theirs[pictures[1][-1] + 1 :]
+        if flat_color(ours) and flat_color(theirs):
+            return None if is_same_color(flat_color(ours), flat_color(theirs)) else (ours, theirs)
+    elif any(pictures):  # A picture may stand for any paint that CSS lacks.
+        return None if pictures[1] and flat_color(ours) is None else (ours, theirs)
+    gradients = [[paint for paint in reversed(side) if paint.stops] for side in (ours, theirs)]
+    if not all(gradients):
+        return None if any(paint.type != "SOLID" and not paint.stops for paint in ours) else (ours, theirs)
+    # CSS needs several gradients for some of Figma's, and then only the top ones correspond.
+    pairs = list(zip(*gradients))[: None if len(gradients[0]) == len(gradients[1]) else 1]
+    return next((([one], [other]) for one, other in pairs if not _are_alike(one, other)), None)
+
+
+def _are_alike(ours: Paint, theirs: Paint) -> bool:
+    """Whether two gradients look alike."""
+    is_recolored = _is_recolored(ours, theirs)
+    if ours.type != "GRADIENT_LINEAR" or theirs.type != "GRADIENT_LINEAR":
+        return ours.type in (theirs.type, "GRADIENT_DIAMOND") and not is_recolored
     # The same colours may run at a slightly different angle. Other colours must come to the same picture.
     tolerance = 2 * COLOR_TOLERANCE if is_recolored else 0.12
-    points = ((0.5, 0.15), (0.5, 0.85), (0.15, 0.5), (0.85, 0.5))
-    return all(math.dist(_sampled(tops[0], at), _sampled(tops[1], at)) < tolerance for at in points)
+    # A point on the edge of a stripe may fall to either side of it, so each is also tried just beside its place.
+    return all(
+        any(math.dist(_sampled(ours, at, shift), _sampled(theirs, at, shift)) < tolerance for shift in (0, -1e-3, 1e-3))
+        for at in ((0.5, 0.15), (0.5, 0.85), (0.15, 0.5), (0.85, 0.5))
+    )
 
 
 def _is_recolored(ours: Paint, theirs: Paint) -> bool:
@@ -98,13 +121,13 @@ def _is_recolored(ours: Paint, theirs: Paint) -> bool:
     return len(one) == len(other) and not any(all(map(is_same_color, one, order)) for order in (other, other[::-1]))
 
 
-def _sampled(paint: Paint, point: tuple[float, float]) -> list[float]:
-    """A linear gradient's colour at a point of the unit square, multiplied by its alpha."""
+def _sampled(paint: Paint, point: tuple[float, float], shift: float) -> list[float]:
+    """A linear gradient's colour at a point of the unit square and `shift` further along, multiplied by its alpha."""
     (x0, y0), (x1, y1), (x2, y2) = paint.handles
     share = ((point[0] - x0) * (y2 - y0) - (point[1] - y0) * (x2 - x0)) / (
         (x1 - x0) * (y2 - y0) - (y1 - y0) * (x2 - x0) or 1
     )
-    *channels, alpha = gradient_color(paint, share)
+    *channels, alpha = gradient_color(paint, share + shift)
     return [channel * alpha * paint.opacity for channel in (*channels, 1)]
 
 
@@ -113,8 +136,25 @@ def _shown(paints: list[Paint]) -> str:
     if color:
         return color.hex if color.a else "none"
     top = next(paint for paint in reversed(paints) if paint.type != "SOLID")
-    stops = ", ".join(stop.color.hex for stop in top.stops[:6])
+    stops = ", ".join(stop.color.hex for stop in top.stops[:_STOPS_SHOWN])
     return f"{top.type.removeprefix('GRADIENT_').lower()}-gradient({stops})" if stops else top.type.lower()
+
+
+def _shown_apart(ours: list[Paint], theirs: list[Paint], layer: Layer) -> tuple[str, str]:
+    """Gradients that begin with the same colours get their direction, and the positions of stops that differ."""
+    if _shown(ours) != _shown(theirs) or not (ours[-1].stops and theirs[-1].stops):
+        return _shown(ours), _shown(theirs)
+    differing = (
+        at
+        for at, (one, other) in enumerate(zip(ours[-1].stops, theirs[-1].stops))
+        if abs(one.position - other.position) > 1e-3 or not is_same_color(one.color, other.color)
+    )
+    start = max(next(differing, 0) - _STOPS_SHOWN + 2, 0)
+    design, page = (
+        css_gradient(top._replace(stops=top.stops[start:][:_STOPS_SHOWN]), layer.width, layer.height, _Literals())[0]
+        for top in (ours[-1], theirs[-1])
+    )
+    return design, page
 
 
 def _fill(ours: list[Mark], theirs: list[Mark], mark: Mark, other: Mark) -> Iterator[Difference]:

@@ -145,3 +145,32 @@ def test_inset_shadows_on_several_sides_are_one_border(live):
     lines = "inset 0 1px #888, inset -1px 0 #888, inset 0 -1px #888"
     html = f"<div style='width:200px;height:80px;background:#fff;box-shadow:{lines}'></div>"
     assert live.call("figma_compare", nodeId=root, html=html, selector="div").json["differences"] == []
+
+
+@pytest.mark.parametrize("angle", [45, 90, 135])
+def test_stripes_equal_their_import_and_other_stripes_are_shown_as_other(live, angle):
+    stripes = f"repeating-linear-gradient({angle}deg,#c8102e 0 20px,#fff 20px 40px)"
+    html = f"<div style='width:1280px'>Visit<p style='height:40px;background:{stripes}'></p></div>"
+    [(name, design, page)] = differences_after(live, html, "20px,#fff 20px 40px", "50px,#fff 50px 100px")
+    assert name == "background" and design != page
+
+
+PICTURE = (
+    "url(data:image/png;base64,iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNkYPhfDwAChwGA60e6kgAAAABJRU5Er"
+    "kJggg==) center/cover"
+)
+VEIL = "linear-gradient(#1b1b24, #c8102e66)"
+
+
+@pytest.mark.parametrize(
+    "below, old, new, shown",
+    [
+        (PICTURE, "#1b1b24", "#00ff00", "linear-gradient(#00ff00, #c8102e66)"),
+        (PICTURE, f"{VEIL},", "", "none"),
+        ("linear-gradient(#0000ff, #ffffff)", "#0000ff", "#00ff00", "linear-gradient(#00ff00, #ffffff)"),
+    ],
+    ids=["recoloured", "missing", "below"],
+)
+def test_each_gradient_of_a_background_is_compared(live, below, old, new, shown):
+    html = f"<div style='width:300px;padding:40px;background:{VEIL},{below}'>Visit</div>"
+    assert differences_after(live, html, old, new) == [("background", VEIL if below == PICTURE else below, shown)]
