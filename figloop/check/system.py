@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from figloop.check.findings import Change, Finding, excerpt, pixels
 from figloop.check.palette import LayerValue, Palette, uses
 from figloop.check.parts import parts_of
-from figloop.design.model import Color, Design, Layer
+from figloop.design.model import BLACK, WHITE, Color, Design, Layer
 from figloop.design.queries import is_inherited
 
 _STYLE_PROPERTY = {"fill": "fill-style", "color": "fill-style", "stroke": "stroke-style", "effects": "effect-style"}
@@ -32,12 +32,16 @@ def raw_values(design: Design, layers: Sequence[Layer], palette: Palette) -> Ite
         for use in dict.fromkeys(_unbound(layer, palette)):
             variable = palette.variable_for(layer, use)
             style = None if variable else palette.style_for(use)
+            tinted = None if variable or style else _tinted_variable(layer, use, palette)
+            measured = use.property
             if variable:
                 value = use.value.hex if isinstance(use.value, Color) else pixels(float(str(use.value)))
                 message, fix = f"{value} is the value of {variable}.", {use.property.partition("-")[0]: variable}
             elif style:
                 message = f'Raw values equal the {use.style_type.lower()} style "{style}".'
                 fix = {_STYLE_PROPERTY.get(use.property, "style"): style}
+            elif tinted and isinstance(use.value, Color):
+                message, fix, measured = _tint_advice(tinted), {}, f"{use.property} at {use.value.a:g}"
             else:
                 continue
             instance = _inherits_through(layer, use)
@@ -45,12 +49,28 @@ def raw_values(design: Design, layers: Sequence[Layer], palette: Palette) -> Ite
                 # Figma recolours part of a text only once its fonts are loaded.
                 text = layer.text
                 lacks_font = text and text.missing_font and any(run.font.fills != text.font.fills for run in text.runs)
-                changes = () if lacks_font and use.property == "color" else (Change(layer, fix),)
-                yield Finding("raw-value", "note", layer, message, use.property, changes)
+                changes = () if not fix or (lacks_font and use.property == "color") else (Change(layer, fix),)
+                yield Finding("raw-value", "note", layer, message, measured, changes)
             elif instance.component not in checked:
                 # No fix, since binding the value here would make an override in every instance.
-                measured = f"{use.property} equals {variable or style}"
+                measured += f" equals {variable or style or tinted}"
                 yield Finding("raw-value", "note", layer, _inherited_from(design, instance), measured, (), -1)
+
+
+def _tinted_variable(layer: Layer, use: LayerValue, palette: Palette) -> str | None:
+    """The variable of whose colour the value is a translucent copy."""
+    opaque = use.value._replace(a=1) if isinstance(use.value, Color) else None
+    # Shadows and veils are black or white whatever the brand is.
+    return None if opaque in (None, BLACK, WHITE) else palette.variable_for(layer, use._replace(value=opaque))
+
+
+def _tint_advice(variable: str) -> str:
+    """A variable brings its own opacity, so a translucent copy can be bound only to a token of its own."""
+    path = variable.strip("${}").rpartition("::")[2].replace("/", ".")
+    return (
+        f"Translucent copies of {variable} will not follow it. "
+        f"Import a token for each opacity, such as rgba({{{path}}}, 0.1), and check again for the fixes."
+    )
 
 
 def _unbound(layer: Layer, palette: Palette) -> Iterator[LayerValue]:

@@ -1,5 +1,7 @@
 """The fixes of raw-value reach every part of a layer, and bind only what still has the token's value."""
 
+import json
+
 import pytest
 
 TOKENS = ":root { --brand: #0f766e; --ink: #1f2937; --radius-s: 2px; --space-m: 12px }"
@@ -28,7 +30,7 @@ def card(live):
 
 def fixes(live):
     findings = live.call("figma_check").json["findings"]
-    return [command for finding in findings if finding["rule"] == "raw-value" for command in finding["fix"]]
+    return [command for finding in findings if finding["rule"] == "raw-value" for command in finding.get("fix", ())]
 
 
 def read(live, node_id):
@@ -113,3 +115,26 @@ def test_a_vector_too_large_for_an_icon_may_take_a_background_colour(live):
     live.call("figma_batch", commands=fixes(live))
     assert "fill=$bg" in read(live, names["Wedge"]) and "fill=$icon" in read(live, names["Large"])
     assert "$" not in read(live, names["Small"])
+
+
+def test_tints_of_a_token_are_reported_with_the_token_that_makes_them_follow(live):
+    live.command("import_tokens", text=":root { --brand: #0f766e; --black: #000000 }", collection="Theme")
+    markup = """<column name=Tints>
+     <rect width=80 height=30 fill=#0f766e1a effects="0 1 2 #00000033"/>
+     <rect width=80 height=30 fill="linear-gradient(#0f766e66, #ffffff)" effects="0 4 12 #0f766e1a"/>
+    </column>"""
+    root = live.call("figma_build", markup=markup).json["id"]
+    [finding] = live.call("figma_check", rules="raw-value").json["findings"]
+    assert "$brand" in finding["message"] and "rgba({brand}, 0.1)" in finding["message"]
+    assert [layer["measured"] for layer in finding["layers"]] == ["fill at 0.1", "fill at 0.4, effects at 0.1"]
+
+    def import_brand(brand):
+        values = {"brand": brand, "brand-10": "rgba({brand}, 0.1)", "brand-40": "rgba({brand}, 0.4)"}
+        tokens = {name: {"$type": "color", "$value": value} for name, value in values.items()}
+        live.command("import_tokens", text=json.dumps(tokens), collection="Theme")
+
+    import_brand("#0f766e")
+    live.call("figma_batch", commands=fixes(live))
+    assert live.call("figma_check", rules="raw-value").json["findings"] == []
+    import_brand("#7c3aed")
+    assert "#0f766e" not in read(live, root)
