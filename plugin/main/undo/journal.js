@@ -51,6 +51,7 @@ import { readFields, reopenValue, watchValue, watchWiredLayers } from "./values.
  * @property {WrittenValue[]} [places] the geometry of layers that `reverse` returns to `home`
  * @property {any} [home] the parent that they had
  * @property {any[]} [siblings] all its children at that time
+ * @property {boolean} [hadLayout] it had auto layout then
  * @property {{owner: string, read: () => Promise<string>, left?: string}} [contents] what `reverse` would remove along
  * with a part that the call added, as the values of a mode
  * @property {Thing} [created]

@@ -46,7 +46,7 @@ export function journalPlaces(call, nodes) {
     journalLeaving(call, home);
     journalAround(call, home);
     const siblings = /** @type {any[]} */ (home.children);
-    const inCells = "layoutMode" in home && home.layoutMode === "GRID";
+    const layout = "layoutMode" in home ? home.layoutMode : "NONE";
     const isInComponent = Boolean(enclosingComponent(home));
     const places = siblings
       .filter(({ id }) => ids.has(id))
@@ -55,7 +55,7 @@ export function journalPlaces(call, nodes) {
         if (homes) homes.push(home);
         else if (isInComponent && journal.moved.has(node.id) && !passing.has(node))
           journal.componentHomes.set(node, [home]);
-        const cell = inCells ? [node.gridRowAnchorIndex, node.gridColumnAnchorIndex] : null;
+        const cell = layout === "GRID" ? [node.gridRowAnchorIndex, node.gridColumnAnchorIndex] : null;
         const touch = /** @type {Touch} */ (journal.touched.get(node.id));
         // A layer that leaves a component loses its ties to the component's properties.
         if (isInComponent && node.componentPropertyReferences) journalReferences(call, node);
@@ -73,7 +73,13 @@ export function journalPlaces(call, nodes) {
         siblings,
         places.filter(({ node, value }) => !node.removed && !value.theirs.includes("parent")),
       );
-    journal.entries.push({ reverse, home, siblings, places: places.map(({ value }) => value) });
+    journal.entries.push({
+      reverse,
+      home,
+      siblings,
+      hadLayout: layout !== "NONE",
+      places: places.map(({ value }) => value),
+    });
   }
 }
 
@@ -193,7 +199,7 @@ export async function journalLostPlaces(journal, mark) {
   const lost = new Set();
   let movedAt = 0;
   for (const { writes } of moved.size ? touched.values() : []) movedAt = Math.max(movedAt, writes.get("parent") || 0);
-  for (const { home, places } of entries.slice(mark)) {
+  for (const { home, places, hadLayout } of entries.slice(mark)) {
     const older = (places || []).map(({ touch }) => touch).filter(({ isNew }) => !isNew);
     // In an instance's slot a layer gets another id, by which it cannot be taken out again.
     for (const { thing, values } of older) {
@@ -205,7 +211,7 @@ export async function journalLostPlaces(journal, mark) {
     if (older.length && isGone(home) && !(/** @type {Touch} */ (touched.get(home.id)).isNew))
       lost.add(`emptied ${home.id}`);
     // Figma may refuse to put a text back into auto layout without its font.
-    const left = older.length && !isGone(home) && hasAutoLayout(home) ? older.map(({ thing }) => thing) : [];
+    const left = hadLayout ? older.map(({ thing }) => thing) : [];
     for (const layer of left.filter((each) => !isGone(each) && each.parent !== home && holdsMissingFont(each)))
       lost.add(`moved ${thingLabel(layer)}, which has a missing font`);
   }
