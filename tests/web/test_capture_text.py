@@ -222,3 +222,31 @@ def test_words_that_a_separator_joined_have_the_box_of_both(arranged):
     css = "li{display:inline-block;margin-right:8px}li+li::before{content:'/';margin-right:12px}"
     label = text_of(arranged(f"<style>{css}</style><ul><li><a>Guide</a></li> <li><a>Source</a></li></ul>"), "/")
     assert label.box.width == pytest.approx(label.width)
+
+
+FADE = "linear-gradient(red,blue)"
+
+
+@pytest.mark.parametrize(
+    ("tag", "background", "fills"),
+    [
+        ("a", FADE, ["GRADIENT_LINEAR"]),
+        ("a", "teal", ["SOLID"]),
+        ("p", f"radial-gradient(red,#0000),{FADE} teal", ["SOLID", "GRADIENT_LINEAR", "GRADIENT_RADIAL"]),
+    ],
+)
+def test_text_is_filled_with_the_background_that_is_clipped_to_it(arranged, tag, background, fills):
+    look = f"background:{background};background-clip:text;color:transparent"
+    result = arranged(f"<p>Bill</p><{tag} href='https://example.com/' style='{look}'>Delete</{tag}>")
+    font = text_of(result, "Delete").text.font
+    assert [paint.type for paint in font.fills] == fills
+    assert bool(font.link) == (tag == "a")
+    assert not any(paint.handles for layer in result.design.walk() if not layer.text for paint in layer.fills)
+    assert not result.notes
+
+
+def test_text_that_shows_a_picture_is_kept_in_a_plain_colour(arranged):
+    result = arranged("<p style='background:url(data:,);background-clip:text;color:transparent'>Sale</p>")
+    assert [paint.type for paint in text_of(result, "Sale").fills] == ["SOLID"]
+    [note] = result.notes
+    assert "plain colour" in note

@@ -42,7 +42,7 @@ def refitted(paint: Paint, old: Box, new: Box) -> Paint:
 
 def add_background(context: CaptureContext, layer: Layer, node: Node) -> None:
     style = node.style
-    if style["background-clip"] == "text":
+    if style.clips_background_to_text:
         return
     layer.fills += solid(style.background)
     if style["background-image"] == "none":

@@ -181,9 +181,7 @@ def _glyph(context: CaptureContext, node: Node) -> Layer:
     height = max(node.style.font_size, min(box.height, length(node.style["line-height"]) or box.height))
     box = Box(box.x, box.y + (box.height - height) / 2, box.width or height, height)
     layer = context.layer("RECTANGLE", icon_name(node), box, node)
-    painter = next(
-        (one for one in node.owners() if one.style.get("background-clip") == "text" and one is not node), None
-    )
+    painter = next((one for one in node.owners() if one.style.clips_background_to_text and one is not node), None)
     paint = painter and node.unturn.is_upright and context.pictures.screenshot(painter, box)
     if paint:
         layer.fills = (paint,)

@@ -147,8 +147,13 @@ class ComputedStyle(dict[str, str]):
         return "grid" in self["display"]
 
     @cached_property
+    def clips_background_to_text(self) -> bool:
+        """The property has one value for each of the background's layers."""
+        return set(self.get("background-clip", "").split(", ")) == {"text"}
+
+    @cached_property
     def has_background(self) -> bool:
-        return (self.background.a > 0 or self["background-image"] != "none") and self["background-clip"] != "text"
+        return (self.background.a > 0 or self["background-image"] != "none") and not self.clips_background_to_text
 
     @cached_property
     def is_decorated(self) -> bool:

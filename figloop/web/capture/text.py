@@ -10,7 +10,7 @@ from urllib.parse import urljoin
 
 from figloop.css.syntax import split
 from figloop.design.geometry import Box, union
-from figloop.design.model import Font, Layer, Run, Sides, Text
+from figloop.design.model import Font, Layer, Paint, Run, Sides, Text
 from figloop.design.typography import style_name
 from figloop.web.capture.backgrounds import gradient, refitted, solid
 from figloop.web.capture.context import CaptureContext
@@ -59,13 +59,23 @@ def _run_font(context: CaptureContext, node: Node, block: Node, line_height: flo
     for outer in node.owners():
         if outer.tag == "a" and not font.link:
             font = font._replace(link=_link(context, outer.attributes.get("href", "").strip()))
-        elif outer.tag in _SVG_TEXT and outer is node.owner:
+        if outer.tag in _SVG_TEXT and outer is node.owner:
             font = font._replace(fills=solid(color(node.style["fill"])) or font.fills)
-        elif not font.fills and outer.tag != "#text" and outer.style.get("background-clip") == "text":
-            paint = gradient(split(outer.style["background-image"], at_commas=True)[0], outer.box)
-            font = font._replace(fills=(refitted(paint, outer.box, _PAGE),) if paint else solid(outer.style.background))
+        elif not font.fills and outer.tag != "#text" and outer.style.clips_background_to_text:
+            font = font._replace(fills=_background_fills(context, outer))
     opacity = math.prod(float(one.style["opacity"]) for one in node.inline_owners(block))
     return font._replace(fills=tuple(paint._replace(opacity=paint.opacity * opacity) for paint in font.fills))
+
+
+def _background_fills(context: CaptureContext, node: Node) -> tuple[Paint, ...]:
+    """The background of an element that shows it only through its letters, from the bottom up."""
+    images = [value for value in split(node.style["background-image"], at_commas=True) if value != "none"]
+    paints = [gradient(value, node.box) for value in reversed(images)]
+    fills = solid(node.style.background) + tuple(refitted(paint, node.box, _PAGE) for paint in paints if paint)
+    if all(paints):
+        return fills
+    context.note("Text that shows a picture has a plain colour or gradient instead", node)
+    return fills or solid(color("rgb(128, 128, 128)"))  # grey shows on light and dark pages
 
 
 def _link(context: CaptureContext, address: str) -> str:
