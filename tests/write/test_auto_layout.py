@@ -203,7 +203,8 @@ BADGE = """
 CHANGES = {
     "resized": "use.resize(160, 80)",
     "font size": "part(use, 'Label').fontSize = 30",
-    "paint": "part(use, 'Time').fills = []",
+    "painted words": "part(use, 'Time').setRangeFills(0, 1, [figma.util.solidPaint('#f00')])",
+    "paint and font": "Object.assign(part(use, 'Time'), {fills: [], fontSize: 12})",
     "hidden": "part(use, 'Icon').visible = false",
     "swapped": "part(use, 'Icon').swapComponent(dash)",
     "nested": "part(outer, 'Time').fontSize = 30",
@@ -248,6 +249,50 @@ def test_instances_keep_their_own_words_and_their_boxes(open_live, change):
     live = open_live()
     names = badge(live, change)
     assert_instances_stay(live, names["Badge"], names["Uses"])
+
+
+RED = "[figma.util.solidPaint('#f00')]"
+LOOKS = {
+    "fill": f"part(use, 'Back').fills = {RED}",
+    "text": f"Object.assign(part(use, 'Time'), {{fills: {RED}, characters: '10:15'}})",
+    "stroke": f"Object.assign(part(use, 'Icon'), {{strokes: {RED}, strokeWeight: 3, dashPattern: [2, 2]}})",
+    "side": f"Object.assign(part(use, 'Icon'), {{strokes: {RED}, strokeTopWeight: 3}})",
+    "effect": "part(use, 'Icon').effects = [{type: 'LAYER_BLUR', blurType: 'NORMAL', radius: 2, visible: true}]",
+    "opacity and name": "Object.assign(part(use, 'Time'), {opacity: 0.5, name: 'Clock'})",
+    "style": f"const style = Object.assign(figma.createPaintStyle(), {{paints: {RED}}});"
+    "for (const name of ['Icon', 'Time']) await part(use, name).setFillStyleIdAsync(style.id)",
+    "variable": "const inks = figma.variables.createVariableCollection('Inks');"
+    "const ink = figma.variables.createVariable('ink', inks, 'COLOR');"
+    f"part(use, 'Icon').fills = [figma.variables.setBoundVariableForPaint({RED}[0], 'color', ink)]",
+    "nested": f"part(outer, 'Icon').children[0].fills = {RED}",
+    "inherited": f"part(await outer.getMainComponentAsync(), 'Icon').fills = {RED}",
+}
+LOOK_OF_LAYERS = """Object.fromEntries(n.findAll().map((each) => [each.id, JSON.stringify([
+  ...`name fills fillStyleId strokes strokeWeight strokeTopWeight dashPattern effects opacity characters`
+    .split(' ').map((field) => field in each && each[field]),
+  each.parent === n && each.overrides.map((one) => [one.id, [...one.overriddenFields].sort()]).sort(),
+])]))"""
+
+
+@pytest.mark.parametrize("change", LOOKS)
+def test_instances_keep_their_own_look(live, change):
+    names = badge(live, LOOKS[change])
+    live.rig.flush_events()
+    dump, before = live.rig.dump(), value(live, names["Uses"], LOOK_OF_LAYERS)
+    assert live.command("auto_layout", nodeId=names["Badge"])["addedFrames"]
+    after = value(live, names["Uses"], LOOK_OF_LAYERS)
+    assert {layer: after[layer] for layer in before} == before
+    undo(live)
+    assert live.rig.dump() == rounded(dump)
+
+
+def test_a_failure_after_the_conversion_leaves_instances_their_look(live):
+    names = badge(live, LOOKS["stroke"])
+    live.rig.flush_events()
+    dump = live.rig.dump()
+    failing = {"command": "edit", "params": {"nodeId": names["Uses"], "set": {"gap": 4}}}
+    assert live.error("figma_batch", commands=[converting(names["Badge"]), failing])["code"] == "BAD_VALUE"
+    assert live.rig.dump() == rounded(dump)
 
 
 @pytest.mark.parametrize("said", ["Go", "Continue to the payment page"])

@@ -4,12 +4,32 @@ import { loadPage, shouldYield, yieldToEditor } from "../core/pauses.js";
 import { SIZE_AXES, sizingOf } from "../layers/auto-layout.js";
 import { enclosingComponent } from "../layers/components.js";
 import { pageOf } from "../layers/nodes.js";
+import { KEPT_SEGMENT_FIELDS } from "../layers/text.js";
 import { thingLabel } from "../layers/things.js";
 import { idInComponent, layerAndAncestors, layersBelow } from "../layers/tree.js";
 /** @import { Call } from "../core/ops.js" */
 
-/** New words also rename a text that nobody has named. */
-const OF_WORDS = ["characters", "name"];
+/** The property behind each override that changes only how a layer looks. @type {Record<string, string>} */
+const LOOK_OVERRIDES = {
+  name: "name",
+  opacity: "opacity",
+  blendMode: "blendMode",
+  fills: "fills",
+  fillStyleId: "fills",
+  styledTextSegments: "fills",
+  strokes: "strokes",
+  strokeStyleId: "strokes",
+  strokeAlign: "strokeAlign",
+  dashPattern: "dashPattern",
+  strokeWeight: "strokeWeight",
+  stokeTopWeight: "strokeWeight", // Figma's spelling
+  strokeTopWeight: "strokeWeight",
+  strokeRightWeight: "strokeWeight",
+  strokeBottomWeight: "strokeWeight",
+  strokeLeftWeight: "strokeWeight",
+  effects: "effects",
+  effectStyleId: "effects",
+};
 
 /**
  * @param {BaseNode} node a main component, a layer in one, or any other layer
@@ -30,7 +50,12 @@ export async function instanceDifference(node, call) {
     );
     const how = lengthsDiffer(main, instance, sides)
       ? "has another size"
-      : contentsDifference(main, instance, overriddenLayers(instance), isReworded ? [] : ["x", "y", "width", "height"]);
+      : contentsDifference(
+          main,
+          instance,
+          overriddenFieldsIn(instance),
+          isReworded ? [] : ["x", "y", "width", "height"],
+        );
     if (how) return `${thingLabel(instance)} ${how}`;
   }
   return "";
@@ -47,24 +72,65 @@ export function rewordedTexts(main, instance) {
 }
 
 /**
- * Any override but words counts, since it may not survive its layer's move into a new frame.
  * @param {InstanceNode} instance
- * @returns {Set<string>} ids
+ * @returns {Map<string, string[]>} the overridden fields, by id, also where an instance around it holds the override
  */
-function overriddenLayers(instance) {
-  const ids = new Set();
+export function overriddenFieldsIn(instance) {
+  const fields = new Map();
   for (const outer of layerAndAncestors(instance)) {
     for (const { id, overriddenFields } of outer.type === "INSTANCE" ? outer.overrides : [])
-      if (overriddenFields.some((field) => !OF_WORDS.includes(field))) ids.add(id);
+      fields.set(id, (fields.get(id) || []).concat(overriddenFields));
   }
-  return ids;
+  return fields;
+}
+
+/**
+ * @param {any} layer
+ * @param {string[]} overridden its fields, as Figma reports them
+ * @returns {string[]} the properties that hold its own look
+ */
+export function lookProperties(layer, overridden) {
+  const names = new Set(overridden.map((field) => LOOK_OVERRIDES[field]).filter(Boolean));
+  if (layer.autoRename) names.delete("name");
+  if (names.has("strokeWeight") && layer.strokeWeight === figma.mixed) {
+    names.delete("strokeWeight");
+    for (const side of ["Top", "Right", "Bottom", "Left"]) names.add(`stroke${side}Weight`);
+  }
+  return [...names];
+}
+
+/**
+ * An override may not survive its layer's move into a new frame, so it must be one that can be written again.
+ * @param {any} model
+ * @param {any} layer its counterpart in an instance
+ * @param {string[]} overridden
+ */
+function canWriteAgain(model, layer, overridden) {
+  const names = lookProperties(layer, overridden);
+  return (
+    overridden.every((field) => field === "characters" || field in LOOK_OVERRIDES) &&
+    names.every((name) => layer[name] !== figma.mixed) &&
+    (layer.fillStyleId !== figma.mixed || !names.includes("fills")) &&
+    (!overridden.includes("styledTextSegments") || typographyOf(model) === typographyOf(layer))
+  );
+}
+
+/**
+ * @param {any} text
+ * @returns {string} its styled ranges, without their words and paints
+ */
+function typographyOf(text) {
+  const fields = KEPT_SEGMENT_FIELDS.filter((field) => !field.startsWith("fill")).concat("openTypeFeatures");
+  /** @type {Array<Record<string, any>>} */
+  const segments = text.getStyledTextSegments(fields);
+  return JSON.stringify(segments.map((segment) => [segment.start, fields.map((field) => segment[field])]));
 }
 
 /**
  * Properties, variable modes and slots change layers with no override to show for it.
  * @param {any} original
  * @param {any} copy its counterpart in an instance
- * @param {Set<string>} overridden
+ * @param {Map<string, string[]>} overridden
  * @param {string[]} lengths to compare
  * @returns {string}
  */
@@ -73,11 +139,12 @@ function contentsDifference(original, copy, overridden, lengths) {
   if (originals.length !== copies.length) return "has other layers";
   for (const [at, layer] of copies.entries()) {
     const model = originals[at];
+    const fields = overridden.get(layer.id) || [];
     const differs =
-      overridden.has(layer.id) ||
       idInComponent(layer) !== idInComponent(model) ||
+      !canWriteAgain(model, layer, fields) ||
       layer.visible !== model.visible ||
-      (layer.name !== model.name && !layer.autoRename) ||
+      (layer.name !== model.name && !layer.autoRename && !fields.includes("name")) ||
       (layer.type === "TEXT" && layer.characters !== model.characters && layer.hasMissingFont) ||
       lengthsDiffer(model, layer, lengths);
     const how = differs ? `differs in ${thingLabel(layer)}` : contentsDifference(model, layer, overridden, lengths);

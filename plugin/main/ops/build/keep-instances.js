@@ -1,14 +1,15 @@
-// Keeps the words and sizes of a component's instances while it gets auto layout.
+// Keeps the words, looks and sizes of a component's instances while it gets auto layout.
 // A layer that moves into a new frame may lose its overrides, and an instance with other words would hug those.
 
 import { firstOf } from "../../core/plain.js";
 import { SIZE_AXES, sizingOf } from "../../layers/auto-layout.js";
 import { enclosingComponent } from "../../layers/components.js";
 import { resolveNode } from "../../layers/nodes.js";
-import { idInComponent } from "../../layers/tree.js";
+import { STYLE_SLOTS } from "../../layers/properties.js";
+import { idInComponent, layersBelow } from "../../layers/tree.js";
 import { journalOf, touchOf } from "../../undo/journal.js";
 import { applyProps } from "../../set/setter.js";
-import { rewordedTexts } from "../../read/instances.js";
+import { lookProperties, overriddenFieldsIn, rewordedTexts } from "../../read/instances.js";
 /** @import { Call } from "../../core/ops.js" */
 /** @import { Props } from "../../layers/properties.js" */
 
@@ -25,22 +26,24 @@ export async function keepInstances(call, id) {
     .map((/** @type {any} */ instance) => ({
       instance,
       words: rewordedTexts(main, instance).map((text) => [text.id, text.characters]),
+      looks: ownLooks(instance),
       sizes: SIZE_AXES.filter(([, field]) => sizingOf(instance, field) === "FIXED").map(([side]) => [
         side,
         instance[side],
       ]),
     }))
-    .filter(({ words }) => words.length)
+    .filter(({ words, looks }) => words.length || looks.length)
     // An instance in another component goes first, so that its copies follow it and get no override of their own.
     .sort((a, b) => a.instance.id.split(";").length - b.instance.id.split(";").length);
   return async () => {
     const fixed = new Set();
-    for (const { instance, words, sizes } of kept) {
+    for (const { instance, words, looks, sizes } of kept) {
       for (const [textId, characters] of words) {
         const text = /** @type {TextNode} */ (await resolveNode(textId));
         if (text.characters !== characters) await putBack(call, text, { characters });
       }
-      for (const [side, length] of sizes) {
+      for (const look of looks) await putLookBack(call, look);
+      for (const [side, length] of words.length ? sizes : []) {
         if (Math.abs(instance[side] - length) < 0.01) continue;
         // Figma lets no layer inside an instance be resized, so the instance that it follows is.
         const sized = await resolveNode(idInComponent(instance));
@@ -54,6 +57,38 @@ export async function keepInstances(call, id) {
       ? [`${ids} kept their size and do not hug. To let them follow their words, set width and height to hug.`]
       : [];
   };
+}
+
+/** @typedef {{id: string, props: Props, styleIds: Record<string, string>}} Look */
+
+/**
+ * @param {InstanceNode} instance
+ * @returns {Look[]} of the layers in it that override theirs
+ */
+function ownLooks(instance) {
+  const overridden = overriddenFieldsIn(instance);
+  const looks = [];
+  for (const layer of /** @type {any[]} */ (overridden.size ? layersBelow(instance, null) : [])) {
+    const names = lookProperties(layer, overridden.get(layer.id) || []);
+    /** @type {Look} */
+    const look = { id: layer.id, props: {}, styleIds: {} };
+    for (const name of names) {
+      const slot = Object.keys(STYLE_SLOTS).find((key) => STYLE_SLOTS[key].values === name);
+      if (slot && layer[STYLE_SLOTS[slot].field]) look.styleIds[slot] = layer[STYLE_SLOTS[slot].field];
+      else look.props[name] = layer[name];
+    }
+    if (names.length) looks.push(look);
+  }
+  return looks;
+}
+
+/**
+ * @param {Call} call
+ * @param {Look} look
+ */
+async function putLookBack(call, { id, props, styleIds }) {
+  for (const slot in styleIds) props[slot] = await figma.getStyleByIdAsync(styleIds[slot]);
+  await putBack(call, await resolveNode(id), props);
 }
 
 /**
