@@ -19,6 +19,7 @@ _ANSWERS: dict[str, tuple[Any, ...]] = {
     "type": ("TEXT",),
     "layout": _LAYOUTS,
     "wraps": (False, True),
+    "ignoresGap": (True,),
     "parentLayout": _LAYOUTS,
     "columnAlign": ("MIN", "CENTER", "MAX", "BASELINE"),
     "strokedSides": tuple(map("".join, itertools.product("01", repeat=4))),

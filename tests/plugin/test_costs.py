@@ -14,6 +14,7 @@ if (frame.layoutMode !== "NONE") {
   wide.layoutSizingHorizontal = both.layoutSizingHorizontal = hidden.layoutSizingHorizontal = "FILL";
   tall.layoutSizingVertical = both.layoutSizingVertical = "FILL";
   hidden.visible = false;
+  absolute.resize(320, 320); // a hug that left nothing of it would be refused
   Object.assign(absolute, {layoutPositioning: "ABSOLUTE", x: 20, y: 30, constraints: stretched.constraints});
 }
 """

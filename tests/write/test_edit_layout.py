@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.support.building import assert_all_or_nothing, build, edit, fields, read, value
+from tests.support.editing import refused
 
 GRID = """<frame layout=grid columns=3 width=300>
   <rect name=A width=fill height=9/><star name=B size=9/><ellipse name=C size=9/>
@@ -79,3 +80,60 @@ def test_a_grid_keeps_its_gap_as_a_column(live):
     assert value(live, grid, "n.children[1].y") == 21
     live.call("figma_history", action="undo")
     assert live.rig.dump() == before
+
+
+SPREAD = "<row width=200 justify=space-between><rect size=20/><rect size=20/></row>"
+
+
+@pytest.mark.parametrize("values", [{"gap": 8}, {"gap": 0}, {"column-gap": 8}, {"gap": 8, "height": "hug"}])
+def test_a_gap_that_a_spread_row_would_ignore_is_refused(live, values):
+    error = refused(live, nodeId=build(live, SPREAD)["id"], set=values)
+    assert 'justify="start"' in error["hint"]
+
+
+@pytest.mark.parametrize(
+    "more", [{"justify": "start"}, {"justify": "space-between"}, {"wrap": True}, {"width": "hug"}, {"gap": None}]
+)
+def test_a_spread_row_takes_a_gap_with_what_gives_it_a_meaning(live, more):
+    row, values = build(live, SPREAD)["id"], {"gap": 8, **more}
+    live.call("figma_edit", nodeId=row, set=values)
+    assert value(live, row, "n.itemSpacing") == (values["gap"] or 0)
+
+
+def test_a_script_and_an_edited_read_may_give_a_spread_row_a_gap(live):
+    row = build(live, SPREAD)["id"]
+    reply = live.call("figma_edit", markup=rewritten(live, row, ("justify=", "gap=8 justify="))).json
+    assert value(live, row, "n.itemSpacing") == 8 and 'justify="start"' in reply["warnings"][0]
+    code = f"await helpers.set(await helpers.node('{row}'), {{gap: 4, justify: 'space-between'}})"
+    live.call("figma_eval", code=code)
+    assert value(live, row, "n.itemSpacing") == 4
+
+
+KEY = """<component name=Key width=120 height=40>
+  <rect name=Back width=120 height=40 fill=#eee constraints=stretch/><text x=16 y=10>Go</text>
+</component>"""
+HUG = {"width": "hug", "height": "hug"}
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [("Key", {"layout": "row", **HUG}), ("Back", {"position": "absolute"})],
+        [("Key", {"layout": "row"}), ("Back", {"position": "absolute", "x": 10, "width": 100}), ("Key", HUG)],
+    ],
+)
+def test_a_hug_does_not_squeeze_a_stretched_background_to_nothing(live, steps):
+    names = build(live, KEY)["names"]
+    *earlier, (last, values) = steps
+    for name, given in earlier:
+        live.call("figma_edit", nodeId=names[name], set=given)
+    error = refused(live, nodeId=names[last], set=values)
+    assert names["Back"] in error["message"] and "padding" in error["hint"]
+
+
+def test_a_background_follows_a_hug_that_leaves_it_room(live):
+    names = build(live, KEY)["names"]
+    for name, given in (("Key", {"layout": "row", "padding": 8}), ("Back", {"position": "absolute", "x": 0, "y": 0})):
+        live.call("figma_edit", nodeId=names[name], set=given)
+    live.call("figma_edit", nodeId=names["Key"], set=HUG)
+    assert value(live, names["Back"], "n.width") == value(live, names["Key"], "n.width") < 120

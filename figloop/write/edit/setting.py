@@ -20,6 +20,11 @@ _ONE_BORDER = {
     "message": "This border differs from its other sides, and Figma gives all sides one colour and one dash.",
     "hint": "Give only a width, or change all sides with stroke or dash.",
 }
+_IDLE_GAP = {
+    "code": "BAD_VALUE",
+    "message": "This frame spreads its layers over its spare room, so a gap would do nothing.",
+    "hint": 'Give it justify="start", "center" or "end" as well, or change its size or padding.',
+}
 
 
 def parse_changes(given: Mapping[str, Any]) -> Values:
@@ -35,12 +40,14 @@ def parse_changes(given: Mapping[str, Any]) -> Values:
     gaps = {name: parsed[name] for name in GAPS if name in parsed}
     is_by_side = "strokeSides" in parsed and attributes.keys().isdisjoint(("stroke-width", "border"))
     resets_width = any(keys[name] == "width" for name in reset)
+    resets_gap = any(keys[name].endswith("gap") and given.get(name, "") is None for name in keys)
     spellings = {field: key for key in attributes if key in PROPERTIES for field in _written_by(key)}
     return with_choices(
         {**values, "spellings": spellings},
         choice(lambda _: _on_text(values, names), "type"),
         choice(_reset_width, "type", "columnAlign") if resets_width else None,
         choice(partial(_gaps, gaps, values, "itemspacing" in names), "layout", "wraps") if gaps else None,
+        choice(partial(_idle_gap, gaps, values), "layout", "ignoresGap") if gaps and not resets_gap else None,
         choice(partial(_borders, parsed, attributes), "strokedSides") if is_by_side else None,
     )
 
@@ -69,6 +76,13 @@ def _gaps(gaps: Values, values: Values, is_figma_name: bool, layout: str, wraps:
     is_wrapped = values.get("layoutWrap", "WRAP" if wraps else "") == "WRAP"
     holds_lines = is_wrapped and list(gaps) == ["columnGap"] and "itemSpacing" in fields
     return {**props_diff(gap_fields(gaps, values), fields), "pin": ["counterAxisSpacing"] * holds_lines}
+
+
+def _idle_gap(gaps: Values, values: Values, layout: str, _ignores_gap: bool) -> Values:
+    """Refuses a gap that a spread row or column would still ignore with its new `values`."""
+    along = "layoutSizingVertical" if values.get("layoutMode", layout) == "VERTICAL" else "layoutSizingHorizontal"
+    is_meant = "primaryAxisAlignItems" in values or values.get("layoutWrap") == "WRAP" or values.get(along) == "HUG"
+    return {} if is_meant or "itemSpacing" not in gap_fields(gaps, values, layout) else {"error": _IDLE_GAP}
 
 
 def _borders(parsed: Values, attributes: Mapping[str, str], stroked_sides: str) -> Values:

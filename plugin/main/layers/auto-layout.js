@@ -49,6 +49,16 @@ export function sizingOf(node, field) {
   return hugging.includes(node.textAutoResize) ? "HUG" : "FIXED";
 }
 
+/**
+ * @param {any} node
+ * @returns {boolean} whether it shares out its spare room between its layers, whatever its gap
+ */
+export function ignoresGap(node) {
+  const side = hasAutoLayout(node) && SIZE_AXES[["HORIZONTAL", "VERTICAL"].indexOf(node.layoutMode)];
+  if (!side || !node.primaryAxisAlignItems.startsWith("SPACE_")) return false;
+  return node.layoutWrap !== "WRAP" && node[side[1]] !== "HUG";
+}
+
 export const TRACK_FIELDS = ["gridColumnSizes", "gridRowSizes"];
 
 /**

@@ -1,7 +1,7 @@
 // Reads a write back, because Figma ignores or bends some values silently.
 
 import { capitalised, fieldList, inHundredths } from "../core/plain.js";
-import { SIZE_AXES, hasAutoLayout, isInFlow, sizingOf } from "../layers/auto-layout.js";
+import { SIZE_AXES, hasAutoLayout, ignoresGap, isInFlow, sizingOf } from "../layers/auto-layout.js";
 import { STYLE_SLOTS } from "../layers/properties.js";
 import { textPartOf } from "../layers/text.js";
 import { thingLabel } from "../layers/things.js";
@@ -9,6 +9,7 @@ import { takeSelectorWarnings } from "../select/selector.js";
 import { isShapedByChildren } from "../undo/geometry.js";
 import { isNewInCall, journalTouch } from "../undo/journal.js";
 import { MIXED_PARTS, journalSet } from "../undo/values.js";
+import { refuseIfSqueezed } from "./squeezing.js";
 import { TEXT_PROPS } from "./text.js";
 import { FADED_PAINTS, SUBSTITUTIONS, hasAngle, isPlainPaint, paintsToWrite, substitutionsOf } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
@@ -25,6 +26,7 @@ const UNREAD_PROPS = new Set(
 );
 
 const STYLE_DETACHED = "its text style is detached, since Figma allows no other font, size or spacing under a style";
+const GAP_IGNORED = 'its gap does nothing while it spreads its layers: give it justify="start", "center" or "end"';
 
 /**
  * Finishes what depends on the final size, and notes each value that reads back otherwise.
@@ -34,6 +36,7 @@ const STYLE_DETACHED = "its text style is detached, since Figma allows no other 
 export function settleWrite(write, proven) {
   const { node, props } = write;
   finishLateProps(write);
+  refuseIfSqueezed(write);
   for (const side of props.expected ? ["width", "height"] : []) {
     const wanted = props.expected[side];
     if (wanted === undefined || valueHolds(node[side], wanted)) continue;
@@ -42,6 +45,8 @@ export function settleWrite(write, proven) {
   if (write.hadTextStyle && !("textStyle" in props) && !(/** @type {TextNode} */ (textPartOf(node)).textStyleId))
     write.notes.push(STYLE_DETACHED);
   noteIfGroupCannotFill(write);
+  if (!write.isNew && props.itemSpacing && !props.primaryAxisAlignItems && ignoresGap(node))
+    write.notes.push(GAP_IGNORED);
   for (const name in props) {
     let wanted = props[name];
     if (wanted === undefined || UNREAD_PROPS.has(name)) continue;

@@ -1,7 +1,7 @@
 // Picks among the outcomes that figloop/write/choices.py has worked out for layers that it could not see.
 
 import { opError } from "../core/ops.js";
-import { hasAutoLayout, isInFlow, sizingOf } from "../layers/auto-layout.js";
+import { hasAutoLayout, ignoresGap, isInFlow, sizingOf } from "../layers/auto-layout.js";
 import { cachedType } from "../layers/things.js";
 import { valueHolds } from "./check.js";
 import { resolveProps } from "./values.js";
@@ -26,6 +26,7 @@ const LAYER_FACTS = {
   type: (node) => cachedType(node),
   layout: (node) => "layoutMode" in node && node.layoutMode,
   wraps: (node) => "layoutWrap" in node && node.layoutWrap === "WRAP",
+  ignoresGap,
   parentLayout: ({ parent }) => (hasAutoLayout(parent) ? parent.layoutMode : "NONE"),
   // Only in a column that does not take its width from its layers.
   columnAlign: (node) =>

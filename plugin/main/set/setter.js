@@ -27,6 +27,7 @@ import {
   writeSize,
 } from "./layout.js";
 import { writeClick, writeFlow, writeTransition } from "./prototype.js";
+import { findStretched } from "./squeezing.js";
 import { TEXT_PROPS, hasPaintedRanges, refuseOtherWords, writeText } from "./text.js";
 import { writeTints } from "./tint.js";
 import { resolveProps } from "./values.js";
@@ -44,6 +45,7 @@ import {
 } from "./writers.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Props } from "../layers/properties.js" */
+/** @import { Stretched } from "./squeezing.js" */
 /** @import { SteadyChildren } from "../undo/steady.js" */
 
 /**
@@ -57,6 +59,7 @@ import {
  * @property {string[]} notes what turned out otherwise than asked
  * @property {Record<string, string>} [spellings] what the agent calls each field
  * @property {boolean} [hadTextStyle]
+ * @property {Stretched[]} [stretched] what a hugging frame could squeeze to nothing
  */
 
 /** @typedef {(write: Write, name: string) => void | Promise<void>} Writer */
@@ -168,6 +171,7 @@ export async function applyProps(node, props, call, isFresh) {
   if (order.names.some((name) => OPTION_WRITE.test(name))) journalOf(call).mayHaveOptions = true;
   if (!isFresh && order.names.length) await compareBeforeWrite(call, node);
   const steady = write.isNew ? undefined : await findSteadyChildren(node, write.props);
+  if (!isFresh) write.stretched = withSteadyChildren(steady, () => findStretched(write));
   await journalWriting(call, node, () => writeInOrder(write, order, steady), order.names, isFresh);
   return write;
 }
