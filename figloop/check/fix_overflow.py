@@ -133,9 +133,8 @@ class Resizer:
         wrapped = measure_text(layer, layer.text, becomes * 0.85)  # the estimate is low, and here it should be high
         growth = wrapped.lines * wrapped.line_height - layer.height
         properties: dict[str, object] = {"width": width, "height": "hug"}
-        column = layer.parent.layout if layer.parent and layer.in_flow else None
-        if column and column.mode == "VERTICAL" and column.align in _TEXT_ALIGNS and layer.sizing_x == "HUG":
-            properties["text-align"] = _TEXT_ALIGNS[column.align]  # the column no longer aligns what fills it
+        if layer.sizing_x == "HUG" and (align := _TEXT_ALIGNS.get(_alignment(layer))):
+            properties["text-align"] = align  # the frame no longer aligns what fills it
         return (Change(layer, properties), *self.allow_growth(layer, Y_AXIS, growth))
 
     def _narrow_content(self, frame: Layer, width: float) -> Iterator[Change]:
@@ -167,6 +166,16 @@ class Resizer:
         if has_room or is_spread or len(flow) < 3 or widest.width > inner or not X_AXIS.is_main(row):
             return widening
         return (Change(row, {"wrap": True, "height": "hug"}), *self.allow_growth(row, Y_AXIS, row.height))
+
+
+def _alignment(layer: Layer) -> str:
+    """The side at which its frame's layout holds a layer that has its line to itself."""
+    frame = layer.parent
+    if not (frame and frame.layout and layer.in_flow):
+        return "MIN"
+    if frame.layout.mode == "VERTICAL":
+        return frame.layout.align
+    return frame.layout.justify if len(flow_of(frame)) == 1 else "MIN"
 
 
 def _keeps_words(layer: Layer, width: float) -> bool:

@@ -34,10 +34,18 @@ def unstretched(design: Design, layers: Sequence[Layer]) -> Iterator[Finding]:
 
 
 def _shows_width(part: Layer, instance: Layer, width: float) -> bool:
-    """Whether the part was drawn from side to side, as the instance's background or to centre its words."""
-    is_plate = part.type == "RECTANGLE" and not is_painted(instance)
+    """Whether the part was drawn from side to side, as a background, as a card's picture or to centre its words."""
+    is_plate = part.type == "RECTANGLE" and (not is_painted(instance) or _heads_card(part, instance))
     is_centred = part.text is not None and part.text.align == "CENTER" and part.text.auto_resize != "WIDTH_AND_HEIGHT"
     return (is_plate or is_centred) and box_in_parent(part).x <= TOLERANCE and _pin(part, width) == "stretch"
+
+
+def _heads_card(part: Layer, instance: Layer) -> bool:
+    """Whether other parts lie above or below it and none beside it, as they would beside a thumbnail."""
+    box = box_in_parent(part)
+    others = [box_in_parent(other) for other in instance.visible_children if other is not part]
+    is_stacked = any(other.y >= box.bottom or other.bottom <= box.y for other in others)
+    return is_stacked and all(other.x < box.right for other in others)
 
 
 def _pin(part: Layer, width: float) -> str:

@@ -133,9 +133,17 @@ class _Conversion:
         return self._plan
 
     def _is_changed(self, layer: Layer) -> bool:
-        """Whether it is new, has a new layout, or has taken in a layer that lay on it."""
+        """Whether it is new, has a new layout, has taken in a layer that lay on it, or begins to scale one."""
         old = self._old.get(layer.id)
-        return old is None or layer.layout != old.layout or len(layer.children) != len(old.children)
+        if old is None or layer.layout != old.layout or len(layer.children) != len(old.children):
+            return True
+        return any(map(self._begins_to_scale, layer.children))
+
+    def _begins_to_scale(self, child: Layer) -> bool:
+        holder, old = child.parent, self._old.get(child.id)
+        if child.constraint_x != "SCALE" or holder is None or holder.layout:
+            return False
+        return is_added(holder) or old is None or old.constraint_x != "SCALE"
 
     def _is_group(self, layer: Layer) -> bool:
         return not is_added(layer) and self._old[layer.id].type in GROUP_TYPES
@@ -186,9 +194,7 @@ class _Conversion:
 
     def _last_props(self, child: Layer) -> Values:
         """Filling and constraints, which wait until the parent has its final size."""
-        holder = child.parent
-        is_scaled = child.constraint_x == "SCALE" and holder is not None and is_added(holder) and not holder.layout
-        if child.is_absolute or is_scaled:
+        if child.is_absolute or self._begins_to_scale(child):
             constraints = {"horizontal": child.constraint_x, "vertical": child.constraint_y}
             return {"constraints": constraints} if child.visible and child.type not in GROUP_TYPES else {}
         if child.type in MAIN_TYPES:

@@ -180,3 +180,21 @@ def test_no_fix_moves_an_icon_out_of_its_line(live):
     title = "<text x=16 y=11 size=15>Firmenkreditkarte der Verwaltung</text>"
     (finding,) = findings(live, phone(live, f"<frame width=300 height=120>{title}{ARROW}</frame>"))
     assert finding["rule"] == "overlap" and "fix" not in finding
+
+
+def test_a_label_that_wraps_in_its_button_stays_centred(live):
+    label = "<text name=Label size=14>Weitere Unterkünfte anzeigen</text>"
+    names = phone(live, f"<row padding=40><row width=160 padding='12 0' justify=center fill=#eee>{label}</row></row>")
+    live.call("figma_batch", commands=fixes(findings(live, names)))
+    assert "text-align=center" in live.call("figma_metadata", nodeId=names["Label"]).text
+
+
+@pytest.mark.parametrize(("title", "photo"), [("x=16 y=130", 300), ("x=216 y=16", 200)], ids=["above", "beside"])
+def test_a_photo_follows_its_painted_card_only_if_it_was_drawn_from_side_to_side(live, title, photo):
+    parts = f"<rect x=0 y=0 width={photo} height=120 fill=#8bc/><text {title}>Villa</text>"
+    main = live.call("figma_build", markup=f"<component name=Home width=300 height=170 fill=#eee>{parts}</component>")
+    names = phone(live, f"<row width=360><instance name=First of='Home#{main.json['id']}' width=fill/></row>")
+    if commands := fixes(findings(live, names)):
+        live.call("figma_batch", commands=commands)
+    width = live.rig.person(f"return (await figma.getNodeByIdAsync({names['First']!r})).children[0].width")
+    assert width == (360 if photo == 300 else photo)

@@ -22,7 +22,7 @@ from figloop.design.infer.blocks import ADDED, ICON, PATHS, Block, Hint, NoLayou
 from figloop.design.infer.order import keep_paint_order, reaching_pairs
 from figloop.design.infer.regrouping import members
 from figloop.design.infer.spacing import settle
-from figloop.design.infer.stacking import build
+from figloop.design.infer.stacking import build, is_progress
 from figloop.design.model import FRAME_TYPES, MAIN_TYPES, MAX_DEPTH, Layer
 from figloop.design.text_metrics import likely_width, line_height
 
@@ -110,6 +110,11 @@ def _convert(layer: Layer, survey: Survey, slack: float, is_root: bool) -> list[
     """Gives the layer auto layout if it can. Returns the layers that were placed, with the slack left for each."""
     if layer.type not in ("GROUP", *FRAME_TYPES) or layer.type == "COMPONENT_SET":
         return None
+    if survey.keep_layers and not is_root and is_progress(layer, layer.visible_children):
+        layer.children = [copied(child) for child in layer.children]
+        for bar in layer.children:
+            bar.constraint_x = "SCALE" if bar.constraint_x == "MIN" else bar.constraint_x
+        return [(bar, slack) for bar in layer.children]
     pinned: set[int] = set()
     for _ in range(_ATTEMPTS):
         root = survey.block(layer)

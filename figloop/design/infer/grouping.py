@@ -10,6 +10,7 @@ from figloop.design.layout import X_AXIS, Y_AXIS, Axis
 
 _MAX_NESTING = 5  # of groups made for uneven gaps; deeper ones become padding
 _FOOT_GAP = 0.2  # of a column's height
+_MOST_OFF_CENTRE = 8  # px, for a title that was centred by eye
 _LEAST_LANE = 16  # px between the columns of a table
 _WIDE_LANE = 32  # px; a narrower lane may be a plain gap
 
@@ -141,7 +142,10 @@ def _tabs(row: Block, slack: float) -> list[Block] | None:
 def _centred_title(row: Block, slack: float) -> list[Block] | None:
     """Words in the middle of a bar, with a control on one side or both; or an icon midway between two blocks."""
     flow, mirror = row.flow, row.box.x + row.box.right
-    centred = (at for at, block in enumerate(flow) if abs(centre(block) - mirror / 2) <= 2)
+    # The more room there is around a title, the less exactly the eye centres it.
+    is_title = len(flow) == 3 and flow[1].layer.text and flow[1].column is None
+    tolerance = min(max(min(gaps(flow, X_AXIS)) / 12, 2), _MOST_OFF_CENTRE) if is_title else 2
+    centred = (at for at, block in enumerate(flow) if abs(centre(block) - mirror / 2) <= tolerance)
     titles = [at for at in centred if flow[at].texts or 0 < at < len(flow) - 1]
     if len(titles) != 1 or min(gaps(flow, X_AXIS)) < 24:
         return None

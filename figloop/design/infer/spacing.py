@@ -160,6 +160,13 @@ def _is_nearly_centred(frame: Block, slack: float) -> bool:
     return is_lone and min(lead, trail) > 0 and 2 * slack + EXACT < abs(lead - trail) <= 2
 
 
+def _is_centred_beside(frame: Block) -> bool:
+    """Whether a lone button is so far from both edges that it must be centred in the room beside a sidebar."""
+    (lead, trail), only = _margins(frame, X_AXIS), frame.flow[0]
+    is_lone = frame.loose and len(frame.flow) == 1 and only.kind == "box" and only.hint.sizing_x is None
+    return is_lone and lead > trail > max(only.box.width, frame.box.width * _MARGIN)
+
+
 def _whole(frame: Block, axis: Axis, hugs: bool, slack: float) -> Fit:
     """How the flow, as one piece, sits in the frame."""
     (start, end), (lead, trail) = axis.span(frame.box), _margins(frame, axis)
@@ -186,6 +193,8 @@ def _whole(frame: Block, axis: Axis, hugs: bool, slack: float) -> Fit:
         return Fit(start + lead, end - trail, "CENTER" if is_centred and (is_label_box or is_level) else "MIN")
     if is_centred:
         return Fit(start, end, "CENTER")
+    if axis is X_AXIS and _is_centred_beside(frame):
+        return Fit(start + lead - trail, end, "CENTER")
     if lead > 2 * trail and axis is X_AXIS:
         return Fit(start + trail, end - trail, "MAX")
     return Fit(start + lead, end - min(lead, trail), "MIN")

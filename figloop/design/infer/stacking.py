@@ -29,6 +29,7 @@ from figloop.design.model import Corners, Layer
 from figloop.design.queries import fill_opacity, has_effect, is_arc, is_painted
 
 _MAX_NESTING = 8  # of backgrounds on backgrounds
+_TRACK = 24  # px, the height of the thickest progress bar
 _BADGE = 24  # px, the height of the largest badge
 
 
@@ -54,12 +55,26 @@ def build(root: Block, blocks: list[Block], pairs: Pairs, pinned: set[int], keep
     for host in reversed(free):
         if host in guests:
             boxes[host] = _box(host, keep_layers)
-            _fill(boxes[host], guests[host], boxes, overlapping)
+            # A knob on the bar would not keep up with it.
+            is_bare = all(other.z < host.z or other in guests[host] for other in overlapping[host])
+            if keep_layers and is_bare and is_progress(host.layer, [guest.layer for guest in guests[host]]):
+                boxes[host].over += guests[host]
+                for block in boxes[host].over:
+                    block.scales = True
+            else:
+                _fill(boxes[host], guests[host], boxes, overlapping)
     _fill(root, guests[None], boxes, overlapping)
     backgrounds = [block for block in root.over if contains(block.box, root.box) and contains(root.box, block.box)]
     if not root.flow and backgrounds and not backgrounds[0].layer.mask:
         root.over.remove(backgrounds[0])
         root.take(backgrounds[0])
+
+
+def is_progress(track: Layer, parts: list[Layer]) -> bool:
+    """Whether they are bars on a thin track, whose lengths show a share of it."""
+    is_thin = track.height <= _TRACK and track.width >= 8 * track.height
+    are_bars = all(part.type == "RECTANGLE" and is_box(part) and abs(part.height - track.height) <= 1 for part in parts)
+    return is_thin and are_bars and is_box(track) and is_painted(track)
 
 
 def _can_be_frame(layer: Layer) -> bool:
