@@ -93,9 +93,9 @@ def test_the_persons_edit_is_listed_and_the_agents_is_not(live, make, layer, ord
 
 def test_a_value_that_the_agent_wrote_over_the_persons_is_not_shown_as_theirs(live):
     card = built(live)["card"]
-    theirs = f"node.fills = {RED}; node.paddingLeft = 30"
+    theirs = f"node.fills = {RED}; node.topLeftRadius = 30"
     [change] = listed_after(live, lambda: by_hand(live, card, theirs), lambda: edit(live, card, fill="#00f"))
-    assert (change["properties"], change["now"]) == (["fills", "paddingLeft"], {"paddingLeft": 30})
+    assert (change["properties"], change["now"]) == (["fills", "topLeftRadius"], {"topLeftRadius": 30})
 
 
 @pytest.mark.parametrize("make", [built, drawn_and_read])

@@ -9,6 +9,7 @@ import { findStyle, findVariable } from "../lookup/catalogues.js";
 import { fontsOfText, loadFontsIfPresent } from "../lookup/fonts.js";
 import { setProperties } from "../set/setter.js";
 import { hasPaintedRanges } from "../set/text.js";
+import { requireVariableType } from "../set/values.js";
 import { MIXED_PARTS, STYLE_BEHIND } from "../undo/values.js";
 import { commandTargets } from "./targets.js";
 /** @import { Call } from "../core/ops.js" */
@@ -85,10 +86,7 @@ async function binderOf(name, token, call) {
   }
   const variable = await findVariable(token, call);
   const type = BOUND_COLORS[name] ? "COLOR" : "FLOAT";
-  if (variable.resolvedType !== type) {
-    const message = `The variable "${variable.name}" holds a ${variable.resolvedType}, and ${name} needs a ${type}.`;
-    throw opError("WRONG_TYPE", message, "figma_tokens lists this file's variables.");
-  }
+  requireVariableType(variable, [type]);
   if (type === "FLOAT") return (node) => numberBindings(node, BOUND_NUMBERS[name](node), variable);
   return (node) => {
     const isOtherUse = BOUND_COLORS[name] === "fills" && (name === "color") !== (node.type === "TEXT");

@@ -270,9 +270,11 @@ export function recordAnchors({ touched }) {
   for (const touch of touched.values()) {
     let anchor = touch.thing;
     if (!touch.values.has("geometry") || isGone(anchor) || !isShapedByChildren(anchor)) continue;
-    while (isShapedByChildren(anchor)) [anchor] = anchor.children;
-    const left = String(anchor.relativeTransform);
-    touch.isAnchored = () => !isGone(anchor) && String(anchor.relativeTransform) === left;
+    // A boolean group can be empty.
+    while (isShapedByChildren(anchor) && anchor.children.length) [anchor] = anchor.children;
+    const read = () => readFields(anchor, ["relativeTransform"]).relativeTransform;
+    const left = read();
+    touch.isAnchored = () => !isGone(anchor) && read() === left;
   }
 }
 

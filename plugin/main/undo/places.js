@@ -3,7 +3,7 @@
 import { GRID_DEPENDENTS, LAYOUT_DEPENDENTS, SIZE_AXES, hasAutoLayout } from "../layers/auto-layout.js";
 import { enclosingComponent } from "../layers/components.js";
 import { cachedType, isGone, thingLabel } from "../layers/things.js";
-import { idsOfLayers, layersBelow, lockingInstance, unlessUnreadable } from "../layers/tree.js";
+import { idInComponent, idsOfLayers, layersBelow, lockingInstance, unlessUnreadable } from "../layers/tree.js";
 import { isShapedByChildren, journalAround, journalOwnGeometry, restoreGeometry, watchGeometry } from "./geometry.js";
 import {
   isNewInCall,
@@ -179,8 +179,8 @@ export function journalInSlot(call, node, inSlot) {
   if (inSlot.id === node.id) return inSlot;
   touchOf(journalOf(call), node).isUsedUp = true;
   // The new id of each layer inside ends in its old one.
-  for (const { id } of layersInside(inSlot)) {
-    const touch = journalOf(call).touched.get(String(id.split(";").pop()));
+  for (const layer of layersInside(inSlot)) {
+    const touch = journalOf(call).touched.get(idInComponent(layer));
     if (touch && isGone(touch.thing)) touch.isUsedUp = true;
   }
   // To remove the new layer would be to delete the old one.

@@ -141,8 +141,9 @@ async function runPlan(steps, params, call) {
   const warnings = params.warnings || [];
   try {
     await resolvePlan(run, steps, copies);
-    await refuseIfChanged(params.expected || [], call);
+    // That read can let the person edit, so it comes before the comparison.
     if (params.before) extras.before = await readBeforeEdit(params.edited || [], params.before, call);
+    await refuseIfChanged(params.expected || [], call);
     const isConversion = (params.expected || []).some(({ read }) => read.instances);
     const restoreInstances = isConversion && (await keepInstances(call, String(params.edited)));
     const isPauseDue = pauseTimer(call, steps.length);

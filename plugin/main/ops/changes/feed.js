@@ -200,7 +200,8 @@ function changeSummary({ edit, name, inside, created, deleted, properties, cover
  */
 function briefValue(node, property) {
   // Some getters throw, so only those known to be plain are read.
-  const isPlain = /^(characters|fills|strokes|padding\w+|strokeWeight)$/.test(property) || property in PLAIN_ATTRIBUTES;
+  const isPlain =
+    /^(characters|fills|strokes|padding\w+|\w+Radius|strokeWeight)$/.test(property) || property in PLAIN_ATTRIBUTES;
   const value = isPlain && property !== "name" && property in node ? node[property] : undefined;
   if (Array.isArray(value)) return (value.length === 1 && topSolidHex(value)) || undefined;
   if (typeof value === "string") return excerptOf(value, EXCERPT_LENGTH);
