@@ -57,7 +57,9 @@ defineOp("edit", "write", async (params, call) => {
     typeof params.plan === "string" ? JSON.parse(params.plan) : await readByServer("layer", params.set || {}, call);
   const ids = nodes.map((node) => node.id);
   const mayReshape = !isCosmetic(Object.keys(given));
-  const before = params.before && mayReshape ? await readBeforeEdit(ids, params.before, call) : undefined;
+  // After a change of layout, every fault counts as its result.
+  const hasOldFaults = params.before && mayReshape && !("layoutMode" in given);
+  const before = hasOldFaults ? await readBeforeEdit(ids, params.before, call) : undefined;
   const done = (await editLayers(nodes, given, call)).map((write) => ({ write }));
   return Object.assign(
     { id: ids[0], ids, isCosmetic: !mayReshape, before },
