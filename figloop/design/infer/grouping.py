@@ -9,6 +9,7 @@ from figloop.design.infer.columns import Column
 from figloop.design.layout import X_AXIS, Y_AXIS, Axis
 
 _MAX_NESTING = 5  # of groups made for uneven gaps; deeper ones become padding
+_LIST_SAMPLE = 12  # items whose gaps the next one is compared with; all would take quadratic time
 _FOOT_GAP = 0.2  # of a column's height
 _MOST_OFF_CENTRE = 8  # px, for a title that was centred by eye
 _LEAST_LANE = 16  # px between the columns of a table
@@ -46,9 +47,12 @@ def _are_peers(a: Block, b: Block, axis: Axis) -> bool:
 
 def _is_even_by_eye(blocks: list[Block], axis: Axis) -> bool:
     """Whether like blocks follow at gaps that differ too little to mark groups."""
-    found = gaps(blocks, axis)
     is_list = len(blocks) > 2 and all(_are_peers(blocks[0], block, axis) for block in blocks)
-    return is_list and max(found) - min(found) <= max(2, min(found) / 8)
+    return is_list and _look_equal(gaps(blocks, axis))
+
+
+def _look_equal(lengths: list[float]) -> bool:
+    return max(lengths) - min(lengths) <= max(2, min(lengths) / 8)
 
 
 def _has_slips(blocks: list[Block], axis: Axis) -> bool:
@@ -75,7 +79,7 @@ def with_lists(blocks: list[Block], axis: Axis) -> list[Block]:
     def continues(run: list[Block], block: Block) -> bool:
         step = block.start(axis) - run[-1].end(axis)
         is_even = len(run) < 2 or abs(step - gaps(run[:2], axis)[0]) <= 1
-        return _are_peers(run[0], block, axis) and (is_even or _is_even_by_eye([*run, block], axis))
+        return _are_peers(run[0], block, axis) and (is_even or _look_equal([*gaps(run[:_LIST_SAMPLE], axis), step]))
 
     found = list(runs(blocks, continues))
     if len(found) == 1 or _is_spread(blocks, axis):
