@@ -91,8 +91,8 @@ def test_a_frame_of_deep_children_is_not_exported_to_spare_a_few_questions(live)
     }
     return frame.id"""
     frame = live.rig.person(FRAME % ("VERTICAL", 0) + deep)
-    gap = cost(live, "figma_edit", nodeId=frame, set={"gap": 4})
-    assert cost(live, "figma_edit", nodeId=frame, set={"layout": "row"})["exports"] == gap["exports"]
+    # The one export is the layout check's.
+    assert cost(live, "figma_edit", nodeId=frame, set={"layout": "row"})["exports"] == 1
 
 
 def test_a_search_asks_each_layer_only_what_it_compares(open_live):
