@@ -64,5 +64,5 @@ def _uncut(mark: Mark) -> Box:
 
 def _lies_in(inner: Box, outer: Box) -> bool:
     """Whether the middle of `inner` does."""
-    x, y = inner.x + inner.width / 2, inner.y + inner.height / 2
+    x, y = inner.centre
     return min(inner[2:]) > 0 and outer.x < x < outer.right and outer.y < y < outer.bottom

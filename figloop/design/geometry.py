@@ -25,7 +25,11 @@ class Box(NamedTuple):
 
     @property
     def centre(self) -> Point:
-        return self.x + self.width / 2, self.y + self.height / 2
+        return self.centre_x, self.centre_y
+
+    @property
+    def centre_x(self) -> float:
+        return self.x + self.width / 2
 
     @property
     def centre_y(self) -> float:

@@ -5,7 +5,8 @@ Each container goes through these steps, outermost first:
 1. `regrouping` finds the blocks that it holds, and `stacking` decides what lies on what, and what stays absolute.
    `steps` takes out markers on a line, which have a layout of their own.
 2. `cuts` divides the rest into rows and columns.
-3. `spacing`, with `grouping` and `columns`, finds gaps, padding, alignment and sizing, and checks the result.
+3. `spacing` finds gaps, padding, alignment and sizing, and checks the result. It uses `alignment`, `sidebars`,
+   `grouping` and `columns`.
 4. `order` restores the paint order. Where it cannot, the layers in the way go absolute and the steps run again.
 """
 

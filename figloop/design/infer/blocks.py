@@ -176,6 +176,15 @@ def added(members: list[Block], axis: Axis, name: str = "") -> Block:
     return Block(layer, box, texts, elastic, kind, z=members[0].z, loose=True, axis=axis, flow=members)
 
 
+def wrapped(block: Block) -> Block:
+    """The block in an invisible frame that can take padding, unless it is such a frame already."""
+    if block.loose:
+        return block
+    wrapper = added([block], Y_AXIS, "Box")
+    wrapper.hint = wrapper.hint._replace(sizing_x="FILL" if block.hint.sizing_x == "FILL" else None)
+    return wrapper
+
+
 def across(axis: Axis) -> Axis:
     return Y_AXIS if axis is X_AXIS else X_AXIS
 
@@ -216,10 +225,6 @@ def can_follow(a: Block, b: Block) -> bool:
         ):
             return True
     return False
-
-
-def centre(block: Block) -> float:
-    return block.box.x + block.box.width / 2
 
 
 def area(block: Block) -> float:

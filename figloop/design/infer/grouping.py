@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from figloop.design.infer.blocks import EXACT, Block, Hint, added, are_alike, centre
+from figloop.design.infer.blocks import EXACT, Block, Hint, added, are_alike
 from figloop.design.infer.columns import Column
 from figloop.design.layout import X_AXIS, Y_AXIS, Axis
 
@@ -128,15 +128,16 @@ def _equal_cells(flow: list[Block], slack: float) -> list[Block] | None:
 def _tabs(row: Block, slack: float) -> list[Block] | None:
     """Blocks of different widths whose centres are evenly spread over the row."""
     flow = row.flow
-    pitch = (centre(flow[-1]) - centre(flow[0])) / (len(flow) - 1)
-    start = centre(flow[0]) - pitch / 2
+    pitch = (flow[-1].box.centre_x - flow[0].box.centre_x) / (len(flow) - 1)
+    start = flow[0].box.centre_x - pitch / 2
     end = start + pitch * len(flow)
     margins = start - row.box.x, row.box.right - end
     # A step that was rounded up to whole pixels takes the outer cells a little past the row.
     if even_gap(flow, X_AXIS, slack) is not None or not -len(flow) <= min(margins) <= max(margins) <= pitch / 2:
         return None
     for at, block in enumerate(flow):
-        if block.kind != flow[0].kind or block.box.width > pitch or abs(start + pitch * (at + 0.5) - centre(block)) > 2:
+        is_off_centre = abs(start + pitch * (at + 0.5) - block.box.centre_x) > 2
+        if block.kind != flow[0].kind or block.box.width > pitch or is_off_centre:
             return None
     start = max(start, row.box.x)
     width = (min(end, row.box.right) - start) / len(flow)
@@ -149,7 +150,7 @@ def _centred_title(row: Block, slack: float) -> list[Block] | None:
     # The more room there is around a title, the less exactly the eye centres it.
     is_title = len(flow) == 3 and flow[1].layer.text and flow[1].column is None
     tolerance = min(max(min(gaps(flow, X_AXIS)) / 12, 2), _MOST_OFF_CENTRE) if is_title else 2
-    centred = (at for at, block in enumerate(flow) if abs(centre(block) - mirror / 2) <= tolerance)
+    centred = (at for at, block in enumerate(flow) if abs(block.box.centre_x - mirror / 2) <= tolerance)
     titles = [at for at in centred if flow[at].texts or 0 < at < len(flow) - 1]
     if len(titles) != 1 or min(gaps(flow, X_AXIS)) < 24:
         return None

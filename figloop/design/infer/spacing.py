@@ -3,33 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from figloop.design.geometry import Box, contains, share_before, union
-from figloop.design.infer.blocks import ADDED, EXACT, Block, NoLayout, across, added, are_alike, is_label, weight
+from figloop.design.geometry import Box, contains, share_before
+from figloop.design.infer.alignment import BY_EYE, MOST_PADDING, Fit, common_fit, flow_fit, is_snug, margins
+from figloop.design.infer.blocks import (
+    ADDED,
+    EXACT,
+    Block,
+    NoLayout,
+    across,
+    added,
+    are_alike,
+    is_label,
+    weight,
+    wrapped,
+)
 from figloop.design.infer.grouping import as_cells, even_gap, gaps, grouped, head_and_foot, runs, with_lists
+from figloop.design.infer.sidebars import find_sidebars, stand_beside
 from figloop.design.layout import AXES, X_AXIS, Y_AXIS, Axis, arranged, stacked_size
 from figloop.design.model import Cell, Layout, Sides, Track
 from figloop.design.queries import is_painted
 
-_MARGIN = 0.13  # of a frame's size: more room than this beside its content is not padding
-_BY_EYE = 4  # px by which two margins that are meant to be equal may differ
 _BAR_SHARE = 2 / 3  # of a frame's width; a narrower fixed layer is a button or a panel
-_LEAST_PAGE = 400  # px; a lower row has no sidebar
-_SIDEBAR_SHARE = 2 / 3  # of the content's width; a wider panel is a column of the content
 _ROUNDING = 0.04  # px that a frame may be off even when no slack is left
-
-
-class Fit(NamedTuple):
-    """How content sits in a frame along one axis: the span inside the padding, and the alignment in that span."""
-
-    start: float
-    end: float
-    align: str
-
-    def miss(self, block: Block, axis: Axis) -> float:
-        spare = self.end - self.start - axis.size(block.box)
-        return abs(self.start + spare * share_before(self.align) - block.start(axis))
 
 
 def settle(frame: Block, slack: float, grids: bool, depth: int = 0) -> Iterator[tuple[Block, float]]:
@@ -107,14 +103,8 @@ def _anchor(child: Block, frame: Block) -> None:
             setattr(layer, f"constraint_{axis.position}", constraint)
 
 
-def _margins(frame: Block, axis: Axis) -> tuple[float, float]:
-    """The room before and after the flow; negative where it overflows."""
-    start, end = axis.span(union([block.box for block in frame.flow]))
-    return start - frame.start(axis), frame.end(axis) - end
-
-
 def _hugs(frame: Block, axis: Axis) -> bool:
-    layer, (lead, trail) = frame.layer, _margins(frame, axis)
+    layer, (lead, trail) = frame.layer, margins(frame, axis)
     if axis.fills(layer) or min(lead, trail) < -EXACT or axis.scrolls(layer) or axis.dimension in layer.variables:
         return False
     if hinted := (frame.hint.sizing_x if axis is X_AXIS else frame.hint.sizing_y):
@@ -127,7 +117,7 @@ def _hugs(frame: Block, axis: Axis) -> bool:
 
 def _hugs_width(frame: Block, has_shape: bool) -> bool:
     """`has_shape` if the frame shows a surface of its own, whose size the designer drew."""
-    layer, (lead, trail) = frame.layer, _margins(frame, X_AXIS)
+    layer, (lead, trail) = frame.layer, margins(frame, X_AXIS)
     if frame.is_tile and (has_shape or layer.type != "GROUP"):
         return False
     if layer.is_absolute and layer.constraint_x == "STRETCH":
@@ -137,110 +127,18 @@ def _hugs_width(frame: Block, has_shape: bool) -> bool:
     is_spread = frame.axis is X_AXIS and max(gaps(frame.flow, X_AXIS), default=0) > 48
     if frame.elastic and (has_shape or is_spread):
         return False
-    return frame.loose or (abs(lead - trail) <= _BY_EYE and lead <= 40)
-
-
-def _is_snug(frame: Block, axis: Axis) -> bool:
-    """Whether the room on both sides is padding, and not space that the content leaves over."""
-    lead, trail = _margins(frame, axis)
-    if axis is X_AXIS and frame.loose and frame.is_tile:
-        return False
-    if axis is X_AXIS and any(block.hint.sizing_x == "FILL" or block.is_cell for block in frame.flow):
-        return True
-    is_ragged = frame.loose and frame.axis is Y_AXIS and all(is_label(block.layer) for block in frame.flow)
-    if axis is X_AXIS and is_ragged and trail > lead + _BY_EYE:
-        return False
-    return max(lead, trail) <= max(32, axis.size(frame.box) * _MARGIN)
-
-
-def _is_nearly_centred(frame: Block, slack: float) -> bool:
-    """Whether a lone label is a pixel off the middle of its box: meant to be centred, but too far off to be moved."""
-    lead, trail = _margins(frame, X_AXIS)
-    is_lone = not frame.loose and len(frame.flow) == 1 and is_label(frame.flow[0].layer)
-    return is_lone and min(lead, trail) > 0 and 2 * slack + EXACT < abs(lead - trail) <= 2
-
-
-def _is_centred_beside(frame: Block) -> bool:
-    """Whether a lone button is so far from both edges that it must be centred in the room beside a sidebar."""
-    (lead, trail), only = _margins(frame, X_AXIS), frame.flow[0]
-    is_lone = frame.loose and len(frame.flow) == 1 and only.kind == "box" and only.hint.sizing_x is None
-    return is_lone and lead > trail > max(only.box.width, frame.box.width * _MARGIN)
-
-
-def _whole(frame: Block, axis: Axis, hugs: bool, slack: float) -> Fit:
-    """How the flow, as one piece, sits in the frame."""
-    (start, end), (lead, trail) = axis.span(frame.box), _margins(frame, axis)
-    if frame.side and axis is X_AXIS:
-        is_pair = len(frame.flow) > 1
-        return Fit(start + lead * (is_pair or frame.side == "MIN"), end - trail * (frame.side == "MAX"), frame.side)
-    needs_centring = frame.is_cell and axis is X_AXIS and (abs(lead - trail) > 2 * slack or lead <= EXACT)
-    if (
-        needs_centring
-        or (axis is X_AXIS and not hugs and _is_nearly_centred(frame, slack))
-        or (lead < -EXACT and trail < 0)
-    ):
-        return Fit(start + max(lead - trail, 0), end - max(trail - lead, 0), "CENTER")
-    if lead < -EXACT:
-        return Fit(start, end - trail, "MAX")
-    if trail < -EXACT:
-        return Fit(start + lead, end, "MIN")
-    is_centred = abs(lead - trail) <= 2 * slack + EXACT and lead > EXACT
-    if is_centred and not hugs and len(frame.flow) == 1 and not (axis is X_AXIS and frame.flow[0].elastic):
-        return Fit(start, end, "CENTER")
-    if hugs or (_is_snug(frame, axis) and (frame.texts or frame.elastic or not is_centred)):
-        is_label_box = axis is X_AXIS and not frame.loose and not any(block.elastic for block in frame.flow)
-        is_level = axis is Y_AXIS and frame.axis is X_AXIS
-        return Fit(start + lead, end - trail, "CENTER" if is_centred and (is_label_box or is_level) else "MIN")
-    if is_centred:
-        return Fit(start, end, "CENTER")
-    if axis is X_AXIS and _is_centred_beside(frame):
-        return Fit(start + lead - trail, end, "CENTER")
-    if lead > 2 * trail and axis is X_AXIS:
-        return Fit(start + trail, end - trail, "MAX")
-    return Fit(start + lead, end - min(lead, trail), "MIN")
-
-
-def _alignment(frame: Block, axis: Axis, hugs: bool, slack: float) -> Fit:
-    """The alignment across the line that the most blocks have."""
-    whole = _whole(frame, axis, hugs, slack)
-    if len(frame.flow) == 1:
-        return whole
-    start, end = axis.span(frame.box)
-    low = max(start, min(block.start(axis) for block in frame.flow))
-    inside = [block.end(axis) for block in frame.flow if block.end(axis) <= end + EXACT]
-    high = max(inside) if len(inside) == len(frame.flow) else max([*inside, end - (low - start)])
-    high = max(low, min(high, end))
-    margin = min(low - start, end - high)
-    is_tight = hugs or _is_snug(frame, axis)
-    fits = [
-        Fit(low, high if is_tight else end - margin, "MIN"),
-        Fit(low, high, "CENTER") if is_tight else Fit(start, end, "CENTER"),
-        Fit(low if is_tight else start + margin, high, "MAX"),
-        Fit(start + margin, end - margin, "CENTER") if not hugs else Fit(low, high, "CENTER"),
-    ]
-    has_centred_text = any(block.layer.text and block.layer.text.align == "CENTER" for block in frame.flow)
-    if axis is X_AXIS and not hugs and not any(block.elastic or block.loose for block in frame.flow):
-        fits.insert(0, Fit(start, end, "CENTER"))
-    usual = frame.hint.align or ("CENTER" if (high - low <= 64 if axis is Y_AXIS else has_centred_text) else "MIN")
-
-    def cost(fit: Fit) -> tuple[float, bool, bool]:
-        missed = (0.1 if block.loose else 1 for block in frame.flow if fit.miss(block, axis) > slack + EXACT)
-        # An icon that is a pixel off the middle of its caption was still meant to be centred.
-        is_far_off = axis is X_AXIS and any(fit.miss(block, axis) > _BY_EYE / 2 for block in frame.flow)
-        return round(sum(missed), 1), is_far_off, fit.align != usual
-
-    return min(fits, key=cost)
+    return frame.loose or (abs(lead - trail) <= BY_EYE and lead <= 40)
 
 
 def _line(frame: Block, slack: float, depth: int) -> None:
     """Gives the frame the layout of one row or column."""
     main, cross = frame.axis, across(frame.axis)
     hugs = {axis: _hugs(frame, axis) for axis in AXES}
-    sidebars = _sidebars(frame) if main is X_AXIS and hugs[cross] and not frame.hint.direction else []
+    sidebars = find_sidebars(frame) if main is X_AXIS and hugs[cross] and not frame.hint.direction else []
     follows_page = main is Y_AXIS and main.fills(frame.layer) and not frame.hint.direction
-    ends = head_and_foot(frame) if follows_page and _is_snug(frame, main) else None
+    ends = head_and_foot(frame) if follows_page and is_snug(frame, main) else None
     if sidebars:
-        _stand_beside(frame, sidebars)
+        stand_beside(frame, sidebars)
     elif ends:
         frame.flow = ends
     elif main is X_AXIS and not hugs[main] and not frame.hint.direction and (cells := as_cells(frame, slack)):
@@ -258,7 +156,7 @@ def _line(frame: Block, slack: float, depth: int) -> None:
         spare = fit.end - fit.start - max(cross.size(block.box) for block in frame.flow)
         before = spare * share_before(fit.align)
         fit = Fit(fit.start + before, fit.end - spare + before, fit.align)
-    along = _whole(frame, main, hugs[main], slack)
+    along = flow_fit(frame, main, hugs[main], slack)
     for axis in AXES:
         if not axis.fills(frame.layer):
             setattr(frame.layer, f"sizing_{axis.position}", "HUG" if hugs[axis] else "FIXED")
@@ -272,29 +170,6 @@ def _line(frame: Block, slack: float, depth: int) -> None:
     x, y = (along, fit) if main is X_AXIS else (fit, along)
     gap = 0 if justify == "SPACE_BETWEEN" else _tidy(gap)
     frame.layer.layout = Layout(main.direction, _padding(frame.box, x, y), gap, 0, justify, fit.align)
-
-
-def _sidebars(row: Block) -> list[Block]:
-    """The panels as tall as the row, if one is narrow, beside content that starts near its top."""
-    content, height = max(row.flow, key=lambda block: block.box.width), row.box.height
-    if height < _LEAST_PAGE or not content.texts or content.box.y - row.box.y > height * _MARGIN:
-        return []
-    beside = (block for block in row.flow if block.texts and block is not content)
-    panels = [one for one in beside if not one.loose and not one.layer.text and one.box.height >= height - EXACT]
-    return panels if any(one.box.width <= content.box.width * _SIDEBAR_SHARE for one in panels) else []
-
-
-def _stand_beside(row: Block, sidebars: list[Block]) -> None:
-    """The content hangs from the top, with its margins as padding, and the sidebars follow it down as it grows."""
-    row.layer.min_height = row.box.height
-    row.hint = row.hint._replace(align="MIN")
-    for at, block in enumerate(row.flow):
-        lead, trail = block.box.y - row.box.y, row.box.bottom - block.box.bottom
-        if lead > EXACT:
-            block = row.flow[at] = _wrapped(block)
-            block.stretch(Y_AXIS, row.box.y, block.box.bottom + min(lead, trail))
-        elif block in sidebars and block.layer.sizing_y == "FIXED" and block.layer.transform.is_upright:
-            block.layer.sizing_y = "FILL"
 
 
 def _fill_width(column: Block, fit: Fit) -> None:
@@ -312,12 +187,12 @@ def _group(frame: Block, hugs: bool, slack: float, depth: int) -> Fit:
     """Nests the frame's blocks, and returns how they are aligned across it."""
     cross = across(frame.axis)
     while True:
-        fit = _alignment(frame, cross, hugs, slack)
+        fit = common_fit(frame, cross, hugs, slack)
         if len(frame.flow) == 1:
             return fit
-        lead, trail = _margins(frame, cross)
+        lead, trail = margins(frame, cross)
         is_centred = cross is X_AXIS and abs(lead - trail) <= 2 * slack and lead > 0
-        if is_centred and not hugs and fit.align != "CENTER" and not _is_snug(frame, cross):
+        if is_centred and not hugs and fit.align != "CENTER" and not is_snug(frame, cross):
             # A column of its own width stays in the middle of a wide frame.
             column = added(frame.flow, Y_AXIS, "Content")
             column.loose, frame.flow = False, [column]
@@ -333,25 +208,16 @@ def _group(frame: Block, hugs: bool, slack: float, depth: int) -> Fit:
 def _is_misfit(block: Block, axis: Axis, fit: Fit, stretches: bool, slack: float) -> bool:
     """Whether the block needs padding of its own: it is off the alignment, or should stretch between even margins."""
     lead, trail = block.start(axis) - fit.start, fit.end - block.end(axis)
-    is_even = abs(lead - trail) <= _BY_EYE and min(lead, trail) >= -EXACT
-    is_inset = is_even and 0.5 < max(lead, trail) <= (fit.end - fit.start) * _MARGIN
+    is_even = abs(lead - trail) <= BY_EYE and min(lead, trail) >= -EXACT
+    is_inset = is_even and 0.5 < max(lead, trail) <= (fit.end - fit.start) * MOST_PADDING
     return fit.miss(block, axis) > slack + EXACT or (stretches and is_inset and block.elastic and _can_fill(block))
-
-
-def _wrapped(block: Block) -> Block:
-    """The block in an invisible frame that can take padding, unless it is such a frame already."""
-    if block.loose:
-        return block
-    wrapper = added([block], Y_AXIS, "Box")
-    wrapper.hint = wrapper.hint._replace(sizing_x="FILL" if block.hint.sizing_x == "FILL" else None)
-    return wrapper
 
 
 def _aligned(block: Block, axis: Axis, fit: Fit, stretches: bool, slack: float) -> Block:
     """The block, or a frame around it whose padding makes up for its offset."""
     if not _is_misfit(block, axis, fit, stretches, slack) and not (block.loose and stretches):
         return block
-    block = _wrapped(block)
+    block = wrapped(block)
     lead, trail = max(block.start(axis) - fit.start, 0), max(fit.end - block.end(axis), 0)
     if stretches:
         lead = trail = 0
@@ -372,7 +238,7 @@ def _pad_gaps(frame: Block) -> float:
             if flow[index].loose and not flow[index + 1].loose:
                 flow[index].stretch(axis, flow[index].start(axis), flow[index].end(axis) + owed)
             else:
-                after = flow[index + 1] = _wrapped(flow[index + 1])
+                after = flow[index + 1] = wrapped(flow[index + 1])
                 after.stretch(axis, after.start(axis) - owed, after.end(axis))
             owed = 0
     return least
@@ -413,7 +279,7 @@ def _share_row(frame: Block, fit: Fit, gap: float) -> str:
 
 def _with_least_height(frame: Block, fit: Fit) -> Fit:
     """Spare room under a column's content, down to any fixed bar, is for the content to grow into. It is no padding."""
-    lead, trail = _margins(frame, Y_AXIS)
+    lead, trail = margins(frame, Y_AXIS)
     if frame.loose or trail <= lead + 32 or frame.hint.sizing_y == "HUG":
         return fit
     frame.layer.min_height = frame.box.height
@@ -467,7 +333,7 @@ def _wrap(frame: Block, slack: float, grids: bool) -> bool:
     rows = [added(line, X_AXIS) for line in lines]
     gap = sum(gaps(lines[0], X_AXIS)) / (len(lines[0]) - 1)
     cross_gap = sum(gaps(rows, Y_AXIS)) / (len(rows) - 1)
-    (lead, trail), (top, bottom) = _margins(frame, X_AXIS), _margins(frame, Y_AXIS)
+    (lead, trail), (top, bottom) = margins(frame, X_AXIS), margins(frame, Y_AXIS)
     if min(gap, cross_gap, lead, trail, top) < -EXACT:
         return False
     if layer.sizing_y != "FILL":
@@ -494,7 +360,7 @@ def _is_grid(frame: Block) -> bool:
         return False
     if frame.hint.direction:
         return frame.hint.direction == "GRID"
-    return first.kind == "box" and len(frame.lines[-1]) == len(frame.lines[0]) and _is_snug(frame, X_AXIS)
+    return first.kind == "box" and len(frame.lines[-1]) == len(frame.lines[0]) and is_snug(frame, X_AXIS)
 
 
 def _as_grid(frame: Block, wrap: Layout) -> None:

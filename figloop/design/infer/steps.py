@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from figloop.design.geometry import Box, overlap_size, union
-from figloop.design.infer.blocks import EXACT, ICON, Block, Hint, added, centre
+from figloop.design.infer.blocks import EXACT, ICON, Block, Hint, added
 from figloop.design.infer.grouping import centred_cell, runs
 from figloop.design.layout import X_AXIS, Y_AXIS
 
@@ -17,28 +17,25 @@ _LEAST_STEPS = 3
 
 def find_steps(blocks: list[Block], bounds: Box) -> Iterator[tuple[Block, list[Block]]]:
     """A frame for each row of steps among the blocks, with the blocks that it takes. It overlaps no other block."""
-    by_height = sorted(blocks, key=_middle)
-    for level in runs(by_height, lambda run, block: _middle(block) - _middle(run[-1]) <= _BY_EYE):
+    by_height = sorted(blocks, key=lambda block: block.box.centre_y)
+    for level in runs(by_height, lambda run, block: block.box.centre_y - run[-1].box.centre_y <= _BY_EYE):
         lines = list(filter(_is_line, level))
-        markers = sorted(filter(_is_marker, level), key=centre)
+        markers = sorted(filter(_is_marker, level), key=lambda block: block.box.centre_x)
         if not lines or len(markers) < _LEAST_STEPS or not _are_joined(markers, lines):
             continue
-        pitch = (centre(markers[-1]) - centre(markers[0])) / (len(markers) - 1)
-        if any(abs(centre(markers[0]) + pitch * at - centre(one)) > 2 * _BY_EYE for at, one in enumerate(markers)):
+        first, last = markers[0].box.centre_x, markers[-1].box.centre_x
+        pitch = (last - first) / (len(markers) - 1)
+        if any(abs(first + pitch * at - one.box.centre_x) > 2 * _BY_EYE for at, one in enumerate(markers)):
             continue
         steps = [_with_captions(marker, by_height, pitch) for marker in markers]
         taken = lines + [block for step in steps for block in step]
         tight = union([block.box for block in taken])
-        left = min(max(centre(markers[0]) - pitch / 2, bounds.x), tight.x)
-        right = max(min(centre(markers[-1]) + pitch / 2, bounds.right), tight.right)
+        left = min(max(first - pitch / 2, bounds.x), tight.x)
+        right = max(min(last + pitch / 2, bounds.right), tight.right)
         for box in (tight._replace(x=left, width=right - left), tight):
             if all(block in taken or min(overlap_size(block.box, box)) <= EXACT for block in blocks):
                 yield _row(steps, lines, box), taken
                 break
-
-
-def _middle(block: Block) -> float:
-    return block.box.y + block.box.height / 2
 
 
 def _is_line(block: Block) -> bool:
@@ -58,14 +55,15 @@ def _are_joined(markers: list[Block], lines: list[Block]) -> bool:
 
 
 def _halfway(markers: list[Block]) -> list[float]:
-    return [(centre(a) + centre(b)) / 2 for a, b in zip(markers, markers[1:])]
+    return [(a.box.centre_x + b.box.centre_x) / 2 for a, b in zip(markers, markers[1:])]
 
 
 def _with_captions(marker: Block, by_height: list[Block], pitch: float) -> list[Block]:
     step = [marker]
     for block in by_height:
         is_under = -EXACT <= block.box.y - step[-1].box.bottom <= _FURTHEST_CAPTION
-        if block.texts and is_under and abs(centre(block) - centre(marker)) <= _BY_EYE and block.box.width <= pitch:
+        is_centred = abs(block.box.centre_x - marker.box.centre_x) <= _BY_EYE
+        if block.texts and is_under and is_centred and block.box.width <= pitch:
             step.append(block)
     return step
 
@@ -82,7 +80,7 @@ def _row(steps: list[list[Block]], lines: list[Block], box: Box) -> Block:
     row = added(cells, X_AXIS, "Steps")
     row.loose, row.hint = False, Hint("HORIZONTAL", justify="SPACE_BETWEEN", align="MIN")
     track = added(sorted(lines, key=lambda line: line.z), Y_AXIS, "Track")
-    track.stretch(X_AXIS, min(track.box.x, centre(markers[0])), max(track.box.right, centre(markers[-1])))
+    track.stretch(X_AXIS, min(track.box.x, markers[0].box.centre_x), max(track.box.right, markers[-1].box.centre_x))
     track.stretch(Y_AXIS, *Y_AXIS.span(union([marker.box for marker in markers])))
     track.loose, track.layer.constraint_x = False, "STRETCH"
     _scale_contents(track)
