@@ -10,14 +10,14 @@ from collections.abc import Callable, Iterator, Sequence
 from figloop.check.backdrop import Backdrop, Backdrops, Tint, Unmeasurable, paints_at
 from figloop.check.contrast import better_color, contrast_ratio, shown_ratio
 from figloop.check.findings import Change, Finding, is_decoration
-from figloop.check.palette import LARGEST_ICON, Palette, modes_of
+from figloop.check.palette import LARGEST_BACKED_ICON, Palette, modes_of
 from figloop.design.model import CANVAS_TYPES, FRAME_TYPES, Design, Layer
 from figloop.design.queries import holds_text, is_painted, shown_layers, visible_paints
 from figloop.design.roles import is_disabled, is_target
 
 _NEEDED = 3.0
 _BARELY_SEEN = 1.5
-_SIZES = (10, LARGEST_ICON)  # of an icon's longer side, with the shape behind it
+_SIZES = (10, LARGEST_BACKED_ICON)  # of an icon's longer side
 _MOST_PARTS = 24  # more make an illustration
 _LABELLED_ITEM = 4  # times the icon's size: a parent whose shorter side is no larger holds the icon's own label
 _GLYPHS = frozenset({"VECTOR", "BOOLEAN_OPERATION", "STAR", "POLYGON"})

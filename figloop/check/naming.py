@@ -7,10 +7,9 @@ from collections.abc import Iterator, Sequence
 
 from figloop.check.findings import Change, Finding
 from figloop.design.model import Layer, Text
-from figloop.design.queries import is_inherited
+from figloop.design.queries import LARGEST_ICON, is_inherited
 from figloop.design.roles import DEFAULT_NAME, has_default_name
 
-_ICON_SIZE = 48
 _NAME_LENGTH = 32
 _ITEMS_NAMED = 3
 
@@ -28,7 +27,7 @@ def _is_in_drawing(layer: Layer) -> bool:
     parent = layer.parent
     if parent is None or parent.type == "PAGE":
         return False
-    return max(parent.width, parent.height) <= _ICON_SIZE or (parent.type == "GROUP" and not layer.children)
+    return max(parent.width, parent.height) <= LARGEST_ICON or (parent.type == "GROUP" and not layer.children)
 
 
 def _suggested_name(layer: Layer) -> str:

@@ -14,14 +14,13 @@ from figloop.check.fix_overflow import Resizer
 from figloop.check.fix_overlap import separations
 from figloop.design.geometry import Box, contains, intersection, overlap_size, transformed
 from figloop.design.model import CANVAS_TYPES, FRAME_TYPES, GROUP_TYPES, Layer
-from figloop.design.queries import fill_opacity, has_effect, holds_text, is_painted, is_shown
+from figloop.design.queries import LARGEST_ICON, fill_opacity, has_effect, holds_text, is_painted, is_shown
 from figloop.design.text_metrics import measure_text
 
 LABEL_HEIGHT = 40  # at most, of a ribbon or a tooltip
 LEAST_OVERLAP = 2
 _LEAST_COVER = 12  # thinner shapes are carets, rules and scroll bars
 _LEAST_BLOCK = 24  # smaller rectangles and frames are parts of icons and badges
-_LARGEST_ICON = 48
 _BOXY = FRAME_TYPES | {"RECTANGLE", "SECTION", "STICKY"}
 
 Size = tuple[float, float]
@@ -133,7 +132,7 @@ def _squeezed_icon(parent: Layer, upper: Layer, lower: Layer, drawn: Callable[[L
 
 def _has_grown_into(ink: Box, icon: Box) -> bool:
     """Whether words start well before an icon and reach it. An ornament lies under their start or middle."""
-    is_icon = min(icon.width, icon.height) >= _LEAST_COVER and max(icon.width, icon.height) <= _LARGEST_ICON
+    is_icon = min(icon.width, icon.height) >= _LEAST_COVER and max(icon.width, icon.height) <= LARGEST_ICON
     is_level = overlap_size(ink, icon)[1] >= ink.height / 3 and ink.height <= icon.height * 1.5
     return is_icon and is_level and icon.x - ink.x >= icon.width and icon.right > ink.x + ink.width / 2 + icon.width
 

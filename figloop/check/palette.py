@@ -27,7 +27,7 @@ _ROLES = {
 }
 _NAMED_FOR = {role: re.compile(rf"(?<![a-z])({words})(?![a-z])") for role, (_, words) in _ROLES.items()}
 _COLOR_ROLES = ("fill", "text", "stroke", "icon", "shadow")
-LARGEST_ICON = 56  # px
+LARGEST_BACKED_ICON = 56  # px, with the shape behind it
 
 Modes = tuple[tuple[str, str], ...]
 
@@ -67,7 +67,7 @@ class Palette:
         if not use.role:
             return None
         # A large vector may be an icon still, or a piece of the background, such as a slanted edge.
-        is_large_vector = use.role == "icon" and max(layer.width, layer.height) > LARGEST_ICON
+        is_large_vector = use.role == "icon" and max(layer.width, layer.height) > LARGEST_BACKED_ICON
         roles = ("icon", "fill") if is_large_vector else (use.role,)
         return next(filter(None, (self._by_value(role, modes_of(layer)).get(use.value) for role in roles)), None)
 

@@ -20,10 +20,9 @@ from figloop.core.pictures import EXPORT_TIMEOUT, MAX_LAYERS, pixel_size, render
 from figloop.css.names import UniqueNames
 from figloop.design.layout import flow_of
 from figloop.design.model import Design, Layer, Paint
-from figloop.design.queries import BOXES, image_paints, is_arc, is_divider
+from figloop.design.queries import BOXES, LARGEST_DRAWING, image_paints, is_arc, is_divider
 from figloop.design.shared_pictures import foreign_pictures
 
-_LARGEST_ICON = 256  # px; a larger frame is layout, unless it is a group
 _SUFFIXES = {b"\x89P": ".png", b"\xff\xd8": ".jpg", b"GI": ".gif", b"RI": ".webp"}
 _REMEDY = "A snapshot needs figma_export's pictures: true."
 _OWN_PICTURES = "Export it again with pictures: true, or give it a folder with its own pictures."
@@ -79,7 +78,7 @@ class PictureFiles:
             return _SHAPES
         if layer.type != "GROUP":
             is_layout = layer.layout and (len(flow_of(layer)) > 1 or any(layer.layout.padding))
-            is_large = max(layer.width, layer.height) > _LARGEST_ICON or "FILL" in (layer.sizing_x, layer.sizing_y)
+            is_large = max(layer.width, layer.height) > LARGEST_DRAWING or "FILL" in (layer.sizing_x, layer.sizing_y)
             if is_layout or is_large or layer.type not in ("FRAME", "INSTANCE", "COMPONENT"):
                 return _NOT_DRAWN
         if sum(child.type in ("INSTANCE", "COMPONENT") for child in children) > 1:

@@ -11,6 +11,7 @@ from figloop.design.geometry import Box, grown, intersection, overlap_size, tran
 from figloop.design.model import SIDES, WHITE, Color, Layer, Paint, Run
 from figloop.design.queries import (
     BOXES,
+    LARGEST_DRAWING,
     has_effect,
     image_paints,
     is_arc,
@@ -26,7 +27,6 @@ TEXT, DRAWING, LINE, BOX = "text", "drawing", "line", "box"
 COLOR_TOLERANCE = 2.5 / 255
 
 _THICKEST_LINE = 4  # px
-_LARGEST_ICON = 256  # px; a larger frame of vectors is layout
 _BULLETS = ("•", "◦", "▪")  # a design's lists draw their own
 _PRIVATE_USE = re.compile("[\ue000-\uf8ff\U000f0000-\U0010fffd]+")  # the glyphs of icon fonts
 _UNSEEN = re.compile("[\\s\xad\u200b-\u200d\u2060\ufe0f\ufeff]+")
@@ -192,7 +192,7 @@ class _MarkReader:
         if image_paints(layer):
             return None
         is_layout = layer.layout and (len(children) > 1 or any(layer.layout.padding))
-        is_large = layer.type != "GROUP" and max(layer.width, layer.height) > _LARGEST_ICON
+        is_large = layer.type != "GROUP" and max(layer.width, layer.height) > LARGEST_DRAWING
         is_large = is_large and not self._is_pictured(layer)
         if children and (is_layout or is_large or layer.id in self._origins):
             return None

@@ -9,6 +9,8 @@ from figloop.design.model import FRAME_TYPES, Color, Layer, Paint
 
 # The types that CSS can draw as a box.
 BOXES = FRAME_TYPES | {"GROUP", "SECTION", "PAGE", "DOCUMENT", "SLIDE_GRID", "SLIDE_ROW", "RECTANGLE", "ELLIPSE"}
+LARGEST_ICON = 48  # px, without any shape behind it
+LARGEST_DRAWING = 256  # px; a larger frame of vectors is layout, unless it is a group
 _LONGEST_DASH = 64  # px; a longer straight vector is a divider
 
 

@@ -9,7 +9,7 @@ from figloop.design.model import GROUP_TYPES, Design, Layer, Paint
 from figloop.design.queries import visible_paints
 from figloop.markup.tags import SHAPES
 
-LARGEST_ICON = 64  # px
+LARGEST_BRIEF_ICON = 64  # px; a read leaves out the geometry inside an icon up to this size
 _PARTS = SHAPES | GROUP_TYPES | {"FRAME"}
 _OUTLINES = ("VECTOR", "BOOLEAN_OPERATION")
 _COLOR_FIELDS = frozenset({"fills", "strokes", "fillStyleId", "strokeStyleId", "inheritFillStyleId"})
@@ -41,7 +41,7 @@ def _drawings_in(root: Layer, design: Design) -> dict[Layer, DrawingSummary]:
     parts: dict[Layer, DrawingSummary] = {}  # what can be in a drawing, each counted with its layers
     drawings = {}
     for layer in reversed(list(root.walk())):
-        is_icon = max(layer.width, layer.height) <= LARGEST_ICON
+        is_icon = max(layer.width, layer.height) <= LARGEST_BRIEF_ICON
         is_layout = layer.layout and not (is_icon and layer.type == "INSTANCE" and len(layer.children) == 1)
         if layer.omitted or is_layout or not all(child in parts for child in layer.children):
             continue

@@ -9,7 +9,7 @@ from figloop.design.layout import AXES
 from figloop.design.model import Layer
 from figloop.design.roles import has_default_name, has_generic_name
 from figloop.markup.describe import property_label
-from figloop.markup.drawings import LARGEST_ICON
+from figloop.markup.drawings import LARGEST_BRIEF_ICON
 from figloop.markup.syntax import QUOTED
 from figloop.markup.tags import SHAPES
 
@@ -40,7 +40,7 @@ def redundant_attributes(layer: Layer, owner: Layer | None, is_inner: bool) -> I
     """`owner` is the nearest instance or component. A copy of an instance gets these from the main component."""
     if is_inner:
         yield from ("constraints", "lock-ratio")
-        is_in_icon = owner is not None and max(owner.width, owner.height) <= LARGEST_ICON
+        is_in_icon = owner is not None and max(owner.width, owner.height) <= LARGEST_BRIEF_ICON
         if is_in_icon and layer.type in ("VECTOR", "BOOLEAN_OPERATION", "GROUP") and not layer.in_flow:
             yield from ("x", "y", "width", "height")  # they tell nothing without the path
     if is_inner or layer.type == "INSTANCE":

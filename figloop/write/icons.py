@@ -15,6 +15,7 @@ from figloop.core.inputs import read_file
 from figloop.core.outputs import replace_file
 from figloop.core.paths import home_folder
 from figloop.css.numbers import show_numbers
+from figloop.design.queries import LARGEST_ICON
 
 API = "https://api.iconify.design"
 
@@ -26,7 +27,7 @@ _LARGEST_PACKAGE = 200_000_000
 _MOST_ALIASES = 32  # in a chain, which may be a cycle
 _BOX = {"left": 0, "top": 0, "width": 16, "height": 16}  # where neither an icon nor its set says
 # A grid such as 512 or 1792 is no size that anyone wants.
-_LARGEST_OWN_SIZE, _USUAL_SIZE = 48, 24
+_USUAL_SIZE = 24
 _EXAMPLE = 'Write set:name, as in <icon name="lucide:settings"/>. For a component, <instance of="Name">.'
 
 IconSet = dict[str, Any]  # the format IconifyJSON
@@ -196,6 +197,6 @@ def _drawn(icon_set: IconSet, chain: list[IconSet]) -> str:
         back = show_numbers((width / 2, height / 2), 4)
         steps = f"translate({back}) rotate({90 * turns}) scale({across} {down}) translate({centre})"
         body = f'<g transform="{steps}">{body}</g>'
-    scale = _USUAL_SIZE / height if height > _LARGEST_OWN_SIZE else 1
+    scale = _USUAL_SIZE / height if height > LARGEST_ICON else 1
     box = show_numbers((left, top, width, height), 4)
     return f'<svg width="{width * scale:g}" height="{height * scale:g}" viewBox="{box}">{body}</svg>'

@@ -19,12 +19,13 @@ from types import MappingProxyType
 
 from figloop.design.collector import collector_paused
 from figloop.design.geometry import Box, contains
-from figloop.design.infer.blocks import ADDED, ICON, PATHS, Block, Hint, NoLayout, Survey, copied, overlaps
+from figloop.design.infer.blocks import ADDED, PATHS, Block, Hint, NoLayout, Survey, copied, overlaps
 from figloop.design.infer.order import keep_paint_order, reaching_pairs
 from figloop.design.infer.regrouping import members
 from figloop.design.infer.spacing import settle
 from figloop.design.infer.stacking import build, is_progress
 from figloop.design.model import FRAME_TYPES, MAIN_TYPES, MAX_DEPTH, Layer
+from figloop.design.queries import LARGEST_ICON
 from figloop.design.text_metrics import likely_width, line_height
 
 __all__ = ["Hint", "infer_layout", "is_added", "left_absolute"]
@@ -102,7 +103,7 @@ def _is_drawing(layer: Layer, survey: Survey) -> bool:
     if survey.texts[layer.id] or layer.id in survey.hints or layer.type not in ("GROUP", *FRAME_TYPES):
         return False
     shown = layer.visible_children
-    if max(layer.width, layer.height) <= ICON or any(child.type in PATHS or child.mask for child in shown):
+    if max(layer.width, layer.height) <= LARGEST_ICON or any(child.type in PATHS or child.mask for child in shown):
         return True
     return layer.type == "GROUP" and any(child.type == "GROUP" for child in shown)
 

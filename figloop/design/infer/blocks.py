@@ -21,7 +21,6 @@ PATHS = frozenset({"VECTOR", "BOOLEAN_OPERATION", "STAR", "POLYGON"})
 # The fields of Layer that a frame takes over from the shape that is its background.
 SURFACE = ("fills", "strokes", "stroke_weights", "stroke_align", "stroke_join", "dashes", "radii", "corner_smoothing")
 MOST_OVERLAP = 0.9  # of the smaller of two blocks that follow each other
-ICON = 48  # px, the size of the largest icon
 _WIDE = 160  # px; a narrower box keeps its width when its parent is resized
 _MOST_COMPARISONS = 200  # for each box, so that a heap of boxes cannot take quadratic time
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from figloop.design.geometry import Box, overlap_size, union
-from figloop.design.infer.blocks import EXACT, ICON, MOST_OVERLAP, Block, NoLayout, added, weight
+from figloop.design.infer.blocks import EXACT, MOST_OVERLAP, Block, NoLayout, added, weight
 from figloop.design.layout import X_AXIS, Y_AXIS, Axis
+from figloop.design.queries import LARGEST_ICON
 
 Bands = list[list[Block]]
 
@@ -167,7 +168,7 @@ def _are_link_lists(rows: Bands) -> bool:
 
 
 def _is_icon(block: Block) -> bool:
-    return not block.texts and max(block.box.width, block.box.height) <= ICON
+    return not block.texts and max(block.box.width, block.box.height) <= LARGEST_ICON
 
 
 def _are_ragged(rows: Bands) -> bool:

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from figloop.design.geometry import Box, contains, intersection, overlap_size
 from figloop.design.infer.blocks import (
     EXACT,
-    ICON,
     NO_HINT,
     SURFACE,
     Block,
@@ -26,7 +25,7 @@ from figloop.design.infer.cuts import cut
 from figloop.design.infer.steps import find_steps
 from figloop.design.layout import Y_AXIS, box_in_parent
 from figloop.design.model import Corners, Layer
-from figloop.design.queries import fill_opacity, has_effect, is_arc, is_painted
+from figloop.design.queries import LARGEST_ICON, fill_opacity, has_effect, is_arc, is_painted
 
 _MAX_NESTING = 8  # of backgrounds on backgrounds
 _TRACK = 24  # px, the height of the thickest progress bar
@@ -235,7 +234,9 @@ def _is_on_centred_part(badge: Block, base: Block) -> bool:
     """Whether it lies on a layer in the middle of the base, as on the icon of a tab whose caption may grow."""
     seen = badge.box._replace(x=badge.box.x - base.box.x, y=badge.box.y - base.box.y)
     return any(
-        part.width <= ICON and abs(part.x + part.right - base.box.width) <= 2 and min(overlap_size(part, seen)) > 0
+        part.width <= LARGEST_ICON
+        and abs(part.x + part.right - base.box.width) <= 2
+        and min(overlap_size(part, seen)) > 0
         for part in map(box_in_parent, base.layer.visible_children)
     )
 

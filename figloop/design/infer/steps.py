@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from figloop.design.geometry import Box, overlap_size, union
-from figloop.design.infer.blocks import EXACT, ICON, Block, Hint, added
+from figloop.design.infer.blocks import EXACT, Block, Hint, added
 from figloop.design.infer.grouping import centred_cell, runs
 from figloop.design.layout import X_AXIS, Y_AXIS
+from figloop.design.queries import LARGEST_ICON
 
 _THICKEST_LINE = 8  # px
 _BY_EYE = 2  # px by which two centres that are meant to be level may differ
@@ -43,7 +44,7 @@ def _is_line(block: Block) -> bool:
 
 
 def _is_marker(block: Block) -> bool:
-    return _THICKEST_LINE < block.box.height <= ICON and abs(block.box.width - block.box.height) <= _BY_EYE
+    return _THICKEST_LINE < block.box.height <= LARGEST_ICON and abs(block.box.width - block.box.height) <= _BY_EYE
 
 
 def _are_joined(markers: list[Block], lines: list[Block]) -> bool:
