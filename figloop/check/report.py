@@ -9,6 +9,7 @@ from typing import Any
 from figloop.check.findings import RULES, SEVERITIES, Finding, excerpt
 from figloop.core.results import TEXT_BUDGET, compact
 from figloop.design.model import Layer
+from figloop.markup.seen import hash_seen
 
 _ROOM_FOR_NOTES = 2000
 _LAYERS_FIXED = 100  # by one finding's commands
@@ -92,9 +93,13 @@ def _commands(command: str, findings: Iterable[Finding]) -> list[dict[str, Any]]
     for finding in findings:
         for layer, properties in finding.fix:
             wanted.setdefault(layer, {}).update(properties)
-    edits: dict[str, dict[str, Any]] = {}
+    alike: dict[str, list[Layer]] = {}
     for layer, properties in wanted.items():
-        edits.setdefault(compact(properties), {"nodeId": [], "set": properties})["nodeId"].append(layer.id)
-    for params in edits.values():
-        params["nodeId"] = list(dict.fromkeys(params["nodeId"]))  # Several instances may ask for one main's layer.
-    return [{"command": command, "params": params} for params in edits.values()]
+        alike.setdefault(compact(properties), []).append(layer)
+    return [{"command": command, "params": _params(command, layers, wanted[layers[0]])} for layers in alike.values()]
+
+
+def _params(command: str, layers: list[Layer], properties: dict[str, Any]) -> dict[str, Any]:
+    ids = list(dict.fromkeys(layer.id for layer in layers))  # Several instances may ask for one main's layer.
+    # bind_matching compares the values itself.
+    return {"nodeId": ids, "set": properties, **({"seen": hash_seen(layers, properties)} if command == "edit" else {})}

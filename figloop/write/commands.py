@@ -9,8 +9,11 @@ from figloop.core.context import Arguments, Context, Step
 from figloop.core.errors import ToolError
 from figloop.core.inputs import read_file, utf8_text
 from figloop.core.mistakes import parsed_without_mistakes
+from figloop.core.results import some_of
 from figloop.design.collector import collector_paused
+from figloop.design.document import read_design
 from figloop.markup.parser import parse
+from figloop.markup.seen import hash_seen
 from figloop.markup.syntax import MAX_CHARACTERS
 from figloop.write.create.layers import Creator
 from figloop.write.create.repeats import with_repeats
@@ -46,6 +49,8 @@ def prepare_edit(context: Context, arguments: Arguments) -> Step:
     if sum(name in arguments for name in ("replace", "set", "markup")) != 1:
         hint = 'Such as replace: [{"old": "gap=8", "new": "gap=12"}], or set: {"fill": "#0d99ff"}.'
         raise ToolError("BAD_ARGUMENT", "An edit needs one of replace, set and markup.", hint)
+    if "seen" in arguments and ("selector" in arguments or not {"nodeId", "set"} <= arguments.keys()):
+        raise ToolError("BAD_ARGUMENT", "seen goes with nodeId and set.", "Pass the fix as figma_check gave it.")
     if "set" not in arguments:
         from figloop.write.edit.forms import plan_edit
 
@@ -56,4 +61,16 @@ def prepare_edit(context: Context, arguments: Arguments) -> Step:
     if not arguments["set"]:
         raise ToolError("BAD_ARGUMENT", "set is empty.", "See figma_help topic properties.")
     props = plan.with_images(parsed_without_mistakes(arguments["set"], parse_changes)[0])
-    return plan.as_step("edit", props, picked(arguments, "nodeId", "selector"))
+    guard = {"expected": [_as_seen(context, arguments)]} if "seen" in arguments else {}
+    return plan.as_step("edit", props, {**picked(arguments, "nodeId", "selector"), **guard})
+
+
+def _as_seen(context: Context, arguments: Arguments) -> Arguments:
+    """Refuses an outdated fix. Gives an Expectation for edit-guard.js, since the write may yet wait for consent."""
+    read = {"nodeId": arguments["nodeId"], "depth": 0}
+    value = context.run("readWithStates", read).value
+    if hash_seen(read_design(value["entries"]).roots, arguments["set"]) != arguments["seen"]:
+        what = f"{', '.join(arguments['set'])} of {some_of(arguments['nodeId'])}"
+        message = f"Since the check, something that this fix sets has changed: {what}."
+        raise ToolError("CHANGED", message, "Run figma_check again, and use its new fixes.")
+    return {"read": read, "states": value["states"], "isForStart": True}

@@ -3,6 +3,7 @@
 import re
 
 from tests.support.building import value
+from tests.support.harness import wait_until
 
 THEIRS = "Object.assign(figma.createText(), {name: 'Theirs', characters: 'theirs'})"
 
@@ -46,3 +47,13 @@ def children(live, node_id):
 
 def words(live, node_id):
     return value(live, node_id, "n.findAll((each) => each.type === 'TEXT').map((text) => text.characters)")
+
+
+def call_while_consent_is_awaited(own, script, node_id, tool="figma_edit", **arguments):
+    own.rig.configure(allow=False)
+    own.rig.click("#mode-ask")
+    request = own.begin(tool, **arguments)
+    wait_until(lambda: own.rig.panel("state.requests.size"))
+    person(own, node_id, script)
+    own.rig.click("#mode-allow")
+    return own.answer(request)

@@ -7,7 +7,19 @@ import pytest
 
 from figloop.markup import revs
 from tests.support.building import build, fields, read, runs, value
-from tests.support.editing import THEIRS, apply, children, line_of, person, refused, replace, replaced, rev_of, words
+from tests.support.editing import (
+    THEIRS,
+    apply,
+    call_while_consent_is_awaited,
+    children,
+    line_of,
+    person,
+    refused,
+    replace,
+    replaced,
+    rev_of,
+    words,
+)
 from tests.support.harness import Client, wait_until
 
 WRAPPED = "<text name=A>a</text><row name=B gap=2><text name=C>b</text><text name=Secret hidden>secret</text></row>"
@@ -77,16 +89,6 @@ def test_a_long_outdated_read_is_answered_with_the_lines_that_differ(live):
     person(live, made, "n.children[40].characters = 'theirs'")
     now = refused(live, markup=replaced(markup, "gap=8", "gap=9"))["now"]
     assert "theirs" in now and "gap=8" in now and "rev=" not in now and len(now) < 300
-
-
-def call_while_consent_is_awaited(own, script, node_id, tool="figma_edit", **arguments):
-    own.rig.configure(allow=False)
-    own.rig.click("#mode-ask")
-    request = own.begin(tool, **arguments)
-    wait_until(lambda: own.rig.panel("state.requests.size"))
-    person(own, node_id, script)
-    own.rig.click("#mode-allow")
-    return own.answer(request)
 
 
 def pasted(markup, rev):

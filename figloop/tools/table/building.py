@@ -17,6 +17,7 @@ _EDIT = (
     Param("selector", "string"),
     Param("set", "object", aliases=("properties", "props")),
     Param("markup", "string"),
+    Param("seen", "string", "from a fix of figma_check: refuses it if what it sets has changed since", listed=False),
 )
 _TEXT_ROOTS = NODES._replace(required=True, help="layers or a page")
 

@@ -28,7 +28,8 @@ const BEYOND_OWN_STATE = blankFields([
  * @typedef {object} Expectation
  * @property {ReadOptions & {nodeId: string[], instances?: boolean}} read
  * @property {Record<string, string>} states the states from that read on which the plan relies
- * @property {boolean} isStrict even the changes of a batch's earlier commands spoil the plan
+ * @property {boolean} [isStrict] even the changes of a batch's earlier commands spoil the plan
+ * @property {boolean} [isForStart] only the start of a batch counts, since one fix may move or restyle the next one's layer
  * @property {boolean} [heldAtStart] the states still held when the batch began
  */
 
@@ -105,6 +106,7 @@ export async function compareBeforeBatch(steps, call) {
  */
 export async function refuseIfChanged(expectations, call) {
   for (const expectation of expectations) {
+    if (expectation.isForStart && expectation.heldAtStart) continue;
     const ids = await unexpectedLayers(expectation, call);
     const changed = ids.find((id) => !(expectation.heldAtStart && journalOf(call).touched.has(id)));
     if (!changed) continue;

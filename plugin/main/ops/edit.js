@@ -11,18 +11,21 @@ import { applyProps, isCosmetic } from "../set/setter.js";
 import { resolveProps } from "../set/values.js";
 import { readBeforeEdit } from "../read/around.js";
 import { PlanFonts } from "./build/build.js";
+import { refuseIfChanged } from "./edit-guard.js";
 import { readByServer } from "./script/set-helpers.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Props } from "../layers/properties.js" */
 /** @import { Write } from "../set/setter.js" */
+/** @import { Expectation } from "./edit-guard.js" */
 
 /**
  * @param {readonly BaseNode[]} nodes
  * @param {Props} given
+ * @param {Expectation[]} expected
  * @param {Call} call
  * @returns {Promise<Write[]>}
  */
-async function editLayers(nodes, given, call) {
+async function editLayers(nodes, given, expected, call) {
   const props = await resolveProps(given, call);
   const fonts = new PlanFonts();
   for (const node of isCosmetic(Object.keys(props)) ? [] : nodes) {
@@ -30,6 +33,7 @@ async function editLayers(nodes, given, call) {
     if (shouldYield(call)) await yieldToEditor(call, 0, nodes.length);
   }
   await fonts.load();
+  await refuseIfChanged(expected, call);
   const writes = [];
   for (const node of nodes) {
     try {
@@ -60,7 +64,7 @@ defineOp("edit", "write", async (params, call) => {
   // After a change of layout, every fault counts as its result.
   const hasOldFaults = params.before && mayReshape && !("layoutMode" in given);
   const before = hasOldFaults ? await readBeforeEdit(ids, params.before, call) : undefined;
-  const done = (await editLayers(nodes, given, call)).map((write) => ({ write }));
+  const done = (await editLayers(nodes, given, params.expected || [], call)).map((write) => ({ write }));
   return Object.assign(
     { id: ids[0], ids, isCosmetic: !mayReshape, before },
     writeWarnings(done, params.warnings, call),
