@@ -8,12 +8,13 @@ import re
 from collections.abc import Iterator, Sequence
 
 from figloop.check.backdrop import Backdrops
-from figloop.check.boxes import TOLERANCE, BoxIndex
+from figloop.check.boxes import TOLERANCE
 from figloop.check.findings import LEAST_FONT_SIZE, Change, Finding, is_decoration, pixels
 from figloop.check.fix_overflow import Resizer
 from figloop.design.geometry import Box
 from figloop.design.layout import AXES, Y_AXIS, box_in_parent
 from figloop.design.model import FRAME_TYPES, Design, Layer
+from figloop.design.overlaps import BoxIndex
 from figloop.design.queries import holds_text, is_inherited, shown_layers
 from figloop.design.roles import control_name, is_pressed, is_target
 from figloop.design.text_metrics import measure_text

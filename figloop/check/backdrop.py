@@ -9,10 +9,10 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from figloop.check.boxes import BoxIndex
 from figloop.check.findings import shows_picture
 from figloop.design.geometry import Box, Point, gradient_transform
 from figloop.design.model import CANVAS_TYPES, FRAME_TYPES, NORMAL_BLENDING, Color, Design, Layer, Paint
+from figloop.design.overlaps import BoxIndex
 from figloop.design.queries import (
     fill_opacity,
     gradient_color,

@@ -11,7 +11,7 @@ from figloop.check.findings import Change, Finding, is_decoration, is_watermark
 from figloop.check.palette import Modes, Palette, TokenValue, modes_of
 from figloop.check.spill import box_within
 from figloop.css.color_spaces import components_in
-from figloop.design.geometry import Box, intersection
+from figloop.design.geometry import uncut
 from figloop.design.model import BLACK, WHITE, Color, Design, Font, Layer, Text
 from figloop.design.queries import visible_paints
 from figloop.design.roles import is_disabled
@@ -84,7 +84,8 @@ def _worst(
     """The worst sample's ratio, required ratio, text colour and backdrop, then all the backdrops sampled."""
     if any(paint.visible for paint in layer.strokes):  # an outline may be what makes it legible
         raise Unmeasurable
-    points = sample_points(layer, _uncut(layer, measure_text(layer, text).ink))
+    windows = (box_within(layer, frame.box) for frame in layer.ancestors() if frame.clips and layer.absolute.is_upright)
+    points = sample_points(layer, uncut(measure_text(layer, text).ink, windows, may_scroll=True))
     behind = tuple(backdrops.behind(layer, point) for point in points)
     pairs = {
         (required_ratio(font), paints_at(font.fills, layer, point), backdrop): None
@@ -93,15 +94,6 @@ def _worst(
     }
     measured = [(_ratio(letters, backdrop), needed, letters, backdrop) for needed, letters, backdrop in pairs]
     return (*min(measured, key=lambda sample: sample[0] / sample[1]), behind)
-
-
-def _uncut(layer: Layer, ink: Box) -> Box:
-    """The part of the letters that frames do not cut off. Letters wholly out of sight may scroll in, and stay whole."""
-    for frame in layer.ancestors():
-        if frame.clips and layer.absolute.is_upright:
-            part = intersection(ink, box_within(layer, frame.box))
-            ink = part if min(part.width, part.height) > 0 else ink
-    return ink
 
 
 def _ratio(letters: Tint, backdrop: Backdrop) -> float:

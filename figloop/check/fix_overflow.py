@@ -6,11 +6,12 @@ import functools
 import math
 from collections.abc import Iterator
 
-from figloop.check.boxes import MAX_NEIGHBOURS, TOLERANCE, BoxIndex
+from figloop.check.boxes import TOLERANCE
 from figloop.check.findings import Change
 from figloop.design.geometry import Box, contains, overlap_size
 from figloop.design.layout import X_AXIS, Y_AXIS, Axis, box_in_parent, flow_of, stacked_size
 from figloop.design.model import FRAME_TYPES, GROUP_TYPES, Layer
+from figloop.design.overlaps import MAX_NEIGHBOURS, BoxIndex
 from figloop.design.queries import holds_text, is_inherited
 from figloop.design.text_metrics import measure_text
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 
-from figloop.check.boxes import BoxIndex
 from figloop.check.findings import Change
 from figloop.check.fix_overflow import Resizer
 from figloop.design.geometry import Box, contains, overlap_size
 from figloop.design.layout import Y_AXIS, box_in_parent
 from figloop.design.model import FRAME_TYPES, GROUP_TYPES, Layer
+from figloop.design.overlaps import BoxIndex
 from figloop.design.queries import is_inherited
 
 _NEAR_MOVES = 20

@@ -8,12 +8,13 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 
 from figloop.check.backdrop import Backdrops
-from figloop.check.boxes import BoxIndex, straddles
+from figloop.check.boxes import straddles
 from figloop.check.findings import Finding, is_watermark, label, quoted
 from figloop.check.fix_overflow import Resizer
 from figloop.check.fix_overlap import separations
 from figloop.design.geometry import Box, contains, intersection, overlap_size, transformed
 from figloop.design.model import CANVAS_TYPES, FRAME_TYPES, GROUP_TYPES, Layer
+from figloop.design.overlaps import BoxIndex
 from figloop.design.queries import LARGEST_ICON, fill_opacity, has_effect, holds_text, is_painted, is_shown
 from figloop.design.text_metrics import measure_text
 

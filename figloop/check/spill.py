@@ -6,10 +6,11 @@ import functools
 import itertools
 from collections.abc import Iterator
 
-from figloop.check.boxes import TOLERANCE, BoxIndex
+from figloop.check.boxes import TOLERANCE
 from figloop.design.geometry import Box, contains, intersection, overlap_size, transformed, union
 from figloop.design.layout import AXES
 from figloop.design.model import CANVAS_TYPES, FRAME_TYPES, Layer
+from figloop.design.overlaps import BoxIndex
 from figloop.design.queries import is_painted, is_shown
 from figloop.design.text_metrics import measure_text
 

@@ -7,13 +7,13 @@ import re
 from collections.abc import Iterator, Mapping
 
 from figloop.check.backdrop import Backdrops
-from figloop.check.boxes import BoxIndex
 from figloop.check.findings import Change, Finding, is_decoration, label, quoted
 from figloop.check.fix_overflow import Resizer
 from figloop.check.overlap import LEAST_OVERLAP
 from figloop.design.geometry import Box, overlap_size, share_before, transformed
 from figloop.design.layout import X_AXIS, Y_AXIS, Axis, flow_of
 from figloop.design.model import CANVAS_TYPES, Layer, Text
+from figloop.design.overlaps import BoxIndex
 from figloop.design.queries import is_inherited
 from figloop.design.text_metrics import TextMetrics, likely_width
 

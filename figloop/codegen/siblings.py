@@ -5,9 +5,10 @@ from __future__ import annotations
 from figloop.codegen.tree import HtmlElement, Style
 from figloop.codegen.values import kebab
 from figloop.css.names import UniqueNames
-from figloop.design.geometry import Box, overlap_size, union
 from figloop.design.model import Layer
+from figloop.design.overlaps import SiblingOverlaps, reach
 
+_UNSEEN_OVERLAP = 0.99  # px
 _BESIDE_MAIN = ("header", "nav", "aside", "footer")
 # With any of these, CSS paints an element after those that have none.
 _LIFTING = frozenset(
@@ -22,32 +23,20 @@ def stack(element: HtmlElement, layer: Layer) -> None:
     """Later layers lie on top, where CSS would lift those that are positioned or hold one that is."""
     children = element.elements()
     has_absolute = has_overlap = False
-    earlier: dict[HtmlElement, Box] = {}
-    span: list[Box] = []  # around all the earlier ones, which spares a long list the search
-    for child in children:
-        reach = _reach(child.layer) if child.layer else layer.box
-        is_near = not has_absolute and any(_overlap(reach, box) for box in span)
-        covered = [other for other, box in earlier.items() if _overlap(reach, box)] if is_near else []
+    boxes = [reach(child.layer) if child.layer else layer.box for child in children]
+    overlaps = SiblingOverlaps(boxes, _UNSEEN_OVERLAP)
+    for position, child in enumerate(children):
+        covered = [] if has_absolute else [children[at] for at in overlaps.before(position)]
         if has_absolute or any(_is_lifted(inner) for other in covered for inner in other.walk()):
             child.style.setdefault("position", "relative")
         has_absolute = has_absolute or child.style.get("position") == "absolute"
         has_overlap = has_overlap or bool(covered)
-        earlier[child], span = reach, [union([*span, reach])]
     if has_absolute:
         element.style.setdefault("position", "relative")
     if layer.layout and layer.layout.first_on_top and (has_absolute or has_overlap or layer.layout.gap < 0):
         element.style["isolation"] = "isolate"
         for index, child in enumerate(children):
             child.style["z-index"] = str(len(children) - index)
-
-
-def _reach(layer: Layer) -> Box:
-    """The layer's box, with what sticks out of it."""
-    return layer.box if layer.clips else union([layer.box, *map(_reach, layer.visible_children)])
-
-
-def _overlap(one: Box, other: Box) -> bool:
-    return min(overlap_size(one, other)) >= 1
 
 
 def _is_lifted(element: HtmlElement) -> bool:

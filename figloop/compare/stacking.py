@@ -8,7 +8,8 @@ from typing import NamedTuple
 from figloop.check.findings import excerpt
 from figloop.compare.differences import Difference
 from figloop.compare.marks import BOX, DRAWING, TEXT, Mark
-from figloop.design.geometry import Box, intersection
+from figloop.design.geometry import Box, uncut
+from figloop.design.overlaps import BoxIndex
 from figloop.design.queries import visible_paints
 
 _COVERING = 0.5  # opacity; under a fainter box, content looks much as it does above it
@@ -26,15 +27,17 @@ class _Placed(NamedTuple):
 
 def stacking_differences(root: Mark) -> Iterator[Difference]:
     placed = [
-        _Placed(mark, turn, other.origin.paint_order, _uncut(mark), _uncut(other))
+        _Placed(mark, turn, other.origin.paint_order, _shown_box(mark), _shown_box(other))
         for turn, mark in enumerate(_back_to_front(root))
         if (other := mark.partner) and other.origin and other.origin.paint_order is not None and mark.parent
     ]
     covers = [one for one in placed if _covers(one.mark) and one.mark.partner and _covers(one.mark.partner)]
+    index = BoxIndex([cover.in_design for cover in covers])
     for content in placed:
         if content.mark.kind not in (TEXT, DRAWING) and not content.mark.image:
             continue
-        for cover in reversed(covers):
+        for at in sorted(index.meeting(Box(*content.in_design.centre, 0, 0)), reverse=True):
+            cover = covers[at]
             is_swapped = (content.design_turn - cover.design_turn) * (content.page_turn - cover.page_turn) < 0
             if is_swapped and _lies_in(content.in_design, cover.in_design) and _lies_in(content.on_page, cover.on_page):
                 ours, theirs = ("above", "below") if content.design_turn > cover.design_turn else ("below", "above")
@@ -55,11 +58,8 @@ def _covers(mark: Mark) -> bool:
     return mark.kind == BOX and any(paint.opacity * mark.opacity >= _COVERING for paint in paints)
 
 
-def _uncut(mark: Mark) -> Box:
-    box = mark.box
-    for outer in mark.ancestors():
-        box = intersection(box, outer.box) if outer.layer.clips else box
-    return box
+def _shown_box(mark: Mark) -> Box:
+    return uncut(mark.box, (outer.box for outer in mark.ancestors() if outer.layer.clips))
 
 
 def _lies_in(inner: Box, outer: Box) -> bool:

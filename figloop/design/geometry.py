@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 Point = tuple[float, float]
@@ -119,6 +119,14 @@ def overlap_size(a: Box, b: Box) -> tuple[float, float]:
 
 def intersection(a: Box, b: Box) -> Box:
     return Box(max(a.x, b.x), max(a.y, b.y), *overlap_size(a, b))
+
+
+def uncut(box: Box, windows: Iterable[Box], *, may_scroll: bool = False) -> Box:
+    """The part of the box that no window cuts off. With `may_scroll`, a window that hides all of it is passed over."""
+    for window in windows:
+        part = intersection(box, window)
+        box = box if may_scroll and min(part.width, part.height) <= 0 else part
+    return box
 
 
 def contains(outer: Box, inner: Box, margin: float = 1) -> bool:

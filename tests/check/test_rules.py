@@ -5,7 +5,6 @@ import random
 
 import pytest
 
-from figloop.check.boxes import BoxIndex
 from figloop.check.contrast import contrast_ratio
 from figloop.check.examine import examine
 from figloop.check.findings import RULES
@@ -15,6 +14,7 @@ from figloop.core.results import TEXT_BUDGET
 from figloop.design.document import read_design
 from figloop.design.geometry import Box, overlap_size, transformed
 from figloop.design.model import Color
+from figloop.design.overlaps import BoxIndex
 from figloop.design.snapshot import read_snapshot
 from figloop.design.text_metrics import likely_width, measure_text
 from figloop.design.variables import DesignSystem

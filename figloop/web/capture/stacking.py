@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from figloop.design.geometry import Box, intersection, overlap_size, union
+from figloop.design.geometry import Box, intersection, overlap_size
 from figloop.design.model import Layer
+from figloop.design.overlaps import BoxIndex, SiblingOverlaps, reach
 from figloop.web.capture.context import CaptureContext
 from figloop.web.capture.dom import Node
 from figloop.web.capture.origins import paint_order
@@ -25,9 +26,11 @@ def stacked(context: CaptureContext, layers: list[Layer]) -> list[Layer]:
     ]
     flow, in_flow = _in_paint_order(context, flow), set(flow)
     keys = {layer: (at, 0, 0) for at, layer in enumerate(flow)}
+    index = BoxIndex([layer.box for layer in flow])
     for layer in layers:
         if layer not in in_flow:
-            above = (at for at, other in enumerate(flow) if _is_painted_over(context, other, layer, order[layer]))
+            near = sorted(index.meeting(layer.box))
+            above = (at for at in near if _is_painted_over(context, flow[at], layer, order[layer]))
             is_behind = context.nodes[layer].style["z-index"].startswith("-")
             keys[layer] = (0 if is_behind else next(above, len(flow)), -1, order[layer])
     return sorted(layers, key=keys.__getitem__)
@@ -43,26 +46,15 @@ def _is_painted_over(context: CaptureContext, upper: Layer, lower: Layer, order:
 
 def _in_paint_order(context: CaptureContext, flow: list[Layer]) -> list[Layer]:
     """The document's order, except that a layer goes under an earlier one that is painted over it."""
-    reach = {layer: _reach(layer) for layer in flow}
-    ordered: list[Layer] = []
-    span: list[Box] = []  # around all the earlier layers, which spares a long list the search
-    for layer in flow:
-        box = reach[layer]
-        earlier = ordered if any(_overlap(box, one) for one in span) else []
-        near = ((at, other) for at, other in enumerate(earlier) if _overlap(box, reach[other]))
-        above = (at for at, other in near if _covers(context, other, layer, intersection(box, reach[other])))
-        ordered.insert(next(above, len(ordered)), layer)
-        span = [union([*span, box])]
-    return ordered
-
-
-def _reach(layer: Layer) -> Box:
-    """The layer's box, with what sticks out of it."""
-    return layer.box if layer.clips or not layer.children else union([layer.box, *map(_reach, layer.children)])
-
-
-def _overlap(one: Box, other: Box) -> bool:
-    return min(overlap_size(one, other)) > _SHARED_BORDER
+    boxes = [reach(layer) for layer in flow]
+    overlaps = SiblingOverlaps(boxes, _SHARED_BORDER)
+    ordered: list[int] = []
+    for position, (layer, box) in enumerate(zip(flow, boxes)):
+        near = overlaps.before(position)
+        above = {at for at in near if _covers(context, flow[at], layer, intersection(box, boxes[at]))}
+        place = next(place for place, at in enumerate(ordered) if at in above) if above else len(ordered)
+        ordered.insert(place, position)
+    return [flow[at] for at in ordered]
 
 
 def _covers(context: CaptureContext, upper: Layer, lower: Layer, area: Box) -> bool:
