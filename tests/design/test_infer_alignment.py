@@ -118,6 +118,28 @@ def test_content_that_goes_on_below_a_sidebar_stays_one_column_whose_cards_widen
 
 
 @pytest.mark.parametrize("keep_layers", [False, True])
+@pytest.mark.parametrize("is_left", [True, False])
+@pytest.mark.parametrize("is_picture", [False, True])
+@pytest.mark.parametrize("width", [280, 384, 480, 572, 700])
+def test_a_column_keeps_its_last_box_whatever_ends_beside_it(width, is_picture, is_left, keep_layers):
+    x, rest = 96 + width if is_left else 40, 1144 - width
+    side = (shape if is_picture else card)(40 if is_left else 1240 - width, 40, width, 440)
+    column = [label(x, 40, 90, 29, 24), card(x, 90, rest, 180), card(x, 290, rest, 180), card(x, 520, rest, 80)]
+    boxes = changed(frame(1280, 640, side, *column), keep_layers, 300)
+    assert len({boxes[layer["id"]].x for layer in column}) == 1
+    assert len({boxes[layer["id"]].right for layer in column[1:]}) == 1
+
+
+@pytest.mark.parametrize("keep_layers", [False, True])
+@pytest.mark.parametrize("width", [280, 600])
+def test_a_heading_at_the_margin_is_no_part_of_the_column_above_it(width, keep_layers):
+    words = [label(40, 40, 300, 40, 32), label(40, 100, 1140 - width, 60, resize="HEIGHT")]
+    heading = label(40, 500, name="heading")
+    root = model(frame(1280, 560, *words, card(1240 - width, 40, width, 400), heading))
+    assert infer_layout(root, keep_layers=keep_layers).children[-1].name == "heading"
+
+
+@pytest.mark.parametrize("keep_layers", [False, True])
 @pytest.mark.parametrize("weight", [400, 600])
 @pytest.mark.parametrize("gaps", [(4, 5, 3), (30, 31, 33), (8, 8, 10), (12, 10, 11, 12)])
 def test_like_items_at_gaps_set_by_eye_are_not_parted_into_groups(gaps, weight, keep_layers):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from figloop.design.geometry import Box, overlap_size, union
+from figloop.design.geometry import Box, union
 from figloop.design.infer.blocks import EXACT, MOST_OVERLAP, Block, NoLayout, added, weight
 from figloop.design.layout import X_AXIS, Y_AXIS, Axis
 from figloop.design.queries import LARGEST_ICON
@@ -94,31 +94,33 @@ def _rows(rows: Bands, depth: int) -> list[Block]:
 
 
 def _beside_sidebar(rows: Bands, first: int) -> tuple[Bands, int] | None:
-    """A sidebar and the content beside it, from left to right, if that goes on below the sidebar; and where it ends."""
+    """A tall column and the content beside it, from left to right, if that goes on below the column; and where it ends.
+
+    The content goes on as far as rows keep to its edge of the lane. Its outer edge is a margin, which all rows share.
+    """
     columns = bands(rows[first], X_AXIS)
-    for at in (0, -1) if len(columns) > 1 else ():
-        side = union([block.box for block in columns[at]])
-        if side.height < _LEAST_SIDEBAR or not any(block.texts for block in columns[at]):
-            continue
+    boxes = [union([block.box for block in column]) for column in columns]
+    for at, beside in ((0, 1), (-1, -2)) if len(columns) > 1 else ():
+        side = boxes[at]
         content = [block for column in columns if column is not columns[at] for block in column]
-        span = union([block.box for block in content])
         # The first of a row of cards is no sidebar.
         is_card = any(max(abs(one.box.width - side.width), abs(one.box.height - side.height)) <= 2 for one in content)
-        if is_card or span.width < 2 * side.width:
+        if is_card or side.height < _LEAST_SIDEBAR:
             continue
-        end = first + 1
-        while end < len(rows) and _continues(rows[end], span, side):
-            content += rows[end]
-            end += 1
+        end, edge = first + 1, _distance(boxes[beside], side)
+        for index in range(first + 1, len(rows)):
+            distance = _distance(union([block.box for block in rows[index]]), side)
+            if distance < edge - 2:
+                break
+            end = index + 1 if distance <= edge + 2 else end
         if end > first + 1:
+            content += [block for row in rows[first + 1 : end] for block in row]
             return [columns[at], content] if at == 0 else [content, columns[at]], end
     return None
 
 
-def _continues(row: list[Block], content: Box, sidebar: Box) -> bool:
-    """Whether the row starts where the content above it does, and keeps clear of the sidebar."""
-    box = union([block.box for block in row])
-    return abs(box.x - content.x) <= 2 and overlap_size(box, sidebar)[0] <= 0
+def _distance(a: Box, b: Box) -> float:
+    return max(a.x - b.right, b.x - a.right)
 
 
 def _kind(row: list[Block]) -> object:
