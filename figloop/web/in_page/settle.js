@@ -2,11 +2,36 @@
 
 import { gather } from "./inspect.js";
 
+const SCROLL_HANDLER_DELAY = 300; // ms; few pages debounce or throttle their scroll handlers by more
+
+/** @param {number} ms */
+const pause = (ms) => new Promise((done) => setTimeout(done, ms));
+const nextFrame = () =>
+  Promise.race([new Promise((done) => requestAnimationFrame(() => setTimeout(done))), pause(250)]);
+
+/** Scrolls to the foot of the page and back. A feed without end is cut off at the height that it first had. */
+async function scrollThrough() {
+  let hasReacted = false;
+  const observer = new MutationObserver(() => (hasReacted = true));
+  observer.observe(document, { subtree: true, attributes: true, childList: true });
+  const height = document.documentElement.scrollHeight;
+  const step = Math.max(innerHeight, height / 40);
+  for (let top = step; top < height; top += step) {
+    scrollTo({ top, behavior: "instant" });
+    await nextFrame();
+  }
+  scrollTo({ top: 0, behavior: "instant" });
+  await nextFrame();
+  observer.disconnect();
+  if (!hasReacted) return;
+  // A debounced handler has yet to see that the page is back at the top, and a throttled one may have missed it.
+  await pause(SCROLL_HANDLER_DELAY);
+  document.dispatchEvent(new Event("scroll", { bubbles: true }));
+  await nextFrame();
+}
+
 /** @param {number} maxElements */
 export async function settle(maxElements) {
-  const pause = (ms) => new Promise((done) => setTimeout(done, ms));
-  const nextFrame = () =>
-    Promise.race([new Promise((done) => requestAnimationFrame(() => setTimeout(done))), pause(250)]);
   const [elements, roots] = [[], []];
   gather(document, elements, roots);
   if (elements.length > maxElements) return { isTooLarge: true };
@@ -18,16 +43,9 @@ export async function settle(maxElements) {
     if (element.loading === "lazy") element.loading = "eager";
     if (element.localName === "video") element.pause?.();
   }
-  // Only a script reacts to scrolling. A feed without end is cut off at the height that it first had.
+  // Only a script reacts to scrolling.
   if (document.scripts.length && !globalThis.wasScrolled) {
-    const height = document.documentElement.scrollHeight;
-    const step = Math.max(innerHeight, height / 40);
-    for (let top = step; top < height; top += step) {
-      scrollTo({ top, behavior: "instant" });
-      await nextFrame();
-    }
-    scrollTo({ top: 0, behavior: "instant" });
-    await nextFrame();
+    await scrollThrough();
     globalThis.wasScrolled = true;
   } else scrollTo({ top: 0, behavior: "instant" });
 

@@ -1,0 +1,23 @@
+"""A page is read as a visitor first sees it, although it has been scrolled through."""
+
+import pytest
+
+from figloop.web.page import open_page
+from figloop.web.source import Source
+from tests.support.harness import require_browser
+
+PAGE = """<!doctype html><style>nav { position: fixed; background: rgb(0, 0, 255); transition: background 5s }
+nav.scrolled { background: rgb(255, 0, 0) }</style><nav id=bar>Home</nav><div style="height:4000px"></div>
+<script>const update = () => bar.classList.toggle("scrolled", scrollY > 100); let timer;
+addEventListener("scroll", () => { HANDLER })</script>"""
+HANDLERS = {
+    "debounced": "if (!timer) update(); clearTimeout(timer); timer = setTimeout(update, 150)",
+    "throttled": "if (!timer) { update(); timer = setTimeout(() => timer = 0, 200) }",
+}
+
+
+@pytest.mark.parametrize("handler", HANDLERS)
+def test_a_bar_that_a_script_changes_on_scrolling_has_its_first_look(handler):
+    require_browser()
+    with open_page(Source.of({"html": PAGE.replace("HANDLER", HANDLERS[handler])})) as page:
+        assert page.evaluate("getComputedStyle(document.querySelector('nav')).backgroundColor") == "rgb(0, 0, 255)"
