@@ -20,6 +20,7 @@ from figloop.design.queries import visible_paints
 
 _NEIGHBOURS = 3  # on either side, in document order and from top to bottom
 _MOST_CANDIDATES = 200
+_LARGEST_ITEM = 24  # marks
 _WORST = 12  # the highest cost of a pair
 _PairCost = Callable[[Mark, Mark], float]
 
@@ -59,12 +60,14 @@ def pair(design: Mark, page: Mark) -> None:
     _pair_by_key(ours, theirs, _tag)
     leaves = [mark for mark in ours if not mark.children], [mark for mark in theirs if not mark.children]
     _pair_by_key(*leaves, lambda mark: mark.key or mark.image)
+    known = {outer for mark in ours if mark.partner for outer in mark.ancestors()}
+    _pair_within_items(design, page)
     texts = [mark for mark in ours if mark.kind == TEXT], [mark for mark in theirs if mark.kind == TEXT]
     for some in (texts, leaves):  # words tell more than shapes do
         for reach in (2, 48, 400):
             _pair_nearby(design, *some, reach, _cost_if_alike)
         _pair_by_key(*texts, lambda mark: mark.key, math.inf)
-        _restore_order(some[0])
+        _restore_order(some[0], known)
         _pair_by_key(*leaves, _words_on_background)
     _pair_holders(design, page, lambda one, other: one.shows and other.shows)
     shown = list(filter(_is_landmark, ours)), list(filter(_is_landmark, theirs))
@@ -143,14 +146,31 @@ def _pair_by_key(ours: list[Mark], theirs: list[Mark], key: Callable[[Mark], Has
                 _link(one, other)
 
 
-def _restore_order(marks: list[Mark]) -> None:
-    """Marks that look the same and lie in one row or column on both sides keep their order."""
+def _look(mark: Mark) -> Hashable:
+    return mark.key or (mark.kind, mark.image, _color(mark), round(mark.box.width), round(mark.box.height))
+
+
+def _pair_within_items(design: Mark, page: Mark) -> None:
+    """Pairs like leaves in two small boxes that hold the same pairs. Places mislead once such a card has moved."""
+    theirs = _holders(page, False)
+    items = [(chain[0][0], theirs[key][0][0]) for key, chain in _holders(design, True).items() if key in theirs]
+    for item in sorted(items, key=lambda item: item[0].last - item[0].order):
+        if all(box.last - box.order <= _LARGEST_ITEM for box in item):
+            ours, others = ([mark for mark in box.walk() if not mark.children] for box in item)
+            _pair_by_key(ours, others, _look, math.inf)
+
+
+def _restore_order(marks: list[Mark], known: set[Mark]) -> None:
+    """Marks that look the same and lie in one row or column on both sides keep their order.
+
+    `known` are the boxes that hold something unique. A mark stays with such a box, since the box may have moved.
+    """
     for axis in (0, 1):
         lines = defaultdict(list)
         for mark in marks:
             if (other := mark.partner) and not (other.origin and other.origin.node):
-                look = mark.key or (mark.kind, mark.image, _color(mark), round(mark.box.width), round(mark.box.height))
-                lines[look, round(mark.box[1 - axis]), round(other.box[1 - axis])].append((mark, other))
+                holder = next((outer for outer in mark.ancestors() if outer in known), None)
+                lines[_look(mark), holder, round(mark.box[1 - axis]), round(other.box[1 - axis])].append((mark, other))
         for line in lines.values():
             ours, theirs = (sorted(side, key=lambda one: one.box[axis]) for side in zip(*line))
             for mark, other in zip(ours, theirs):
