@@ -50,7 +50,9 @@ def field_kind(design: Design, box: Layer) -> str:
     """The element that the one text in a drawn box stands for: input, textarea, select or none."""
     names = names_of(design, box)
     kinds = _kinds_named(names)
-    if not kinds or not is_painted(box) or not _BESIDE_FIELDS.isdisjoint(names) or not BUTTON_WORDS.isdisjoint(names):
+    # An "Input title" is beside a field, and a "Title input" is one.
+    is_beside = not _BESIDE_FIELDS.isdisjoint(names) and names[-1] not in _FIELDS.values()
+    if not kinds or not is_painted(box) or is_beside or not BUTTON_WORDS.isdisjoint(names):
         return ""
     texts = texts_in(box)
     if len(texts) != 1 or any(is_button(design, part) for part in parts_of(box) or ()):

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from figloop.design.infer.blocks import EXACT, Block, Hint, added, are_alike
 from figloop.design.infer.columns import Column
 from figloop.design.layout import X_AXIS, Y_AXIS, Axis
+from figloop.design.text_metrics import line_height
 
 _MAX_NESTING = 5  # of groups made for uneven gaps; deeper ones become padding
 _LIST_SAMPLE = 12  # items whose gaps the next one is compared with; all would take quadratic time
@@ -88,8 +89,9 @@ def with_lists(blocks: list[Block], axis: Axis) -> list[Block]:
 
 
 def _list(items: list[Block], axis: Axis) -> Block:
-    """Words in a row are usually links, which the name "List" would turn into list items in code."""
-    return added(items, axis, "" if axis is X_AXIS and items[0].layer.text else "List")
+    """The name "List" makes list items in code, but words in a row are usually links, and texts that wrap are prose."""
+    is_prose = any(item.layer.text and item.box.height > 1.5 * line_height(item.layer.text.font) for item in items)
+    return added(items, axis, "" if is_prose or (axis is X_AXIS and items[0].layer.text) else "List")
 
 
 def head_and_foot(column: Block) -> list[Block] | None:

@@ -21,6 +21,12 @@ _TAGS = {
     "ul": "List", "video": "Video", "::marker": "Marker", "::before": "Decoration", "::after": "Decoration",
     **{f"h{level}": "Heading" for level in range(1, 7)},
 }  # fmt: skip
+_INPUT_KINDS = {
+    **dict.fromkeys(("submit", "reset", "button"), "button"),
+    **dict.fromkeys(("range", "color", "file", "image"), ""),  # these become pictures
+    "checkbox": "checkbox",
+    "radio": "radio",
+}
 _SHORT_WORDS = {"btn": "button", "img": "image", "nav": "navigation"}
 # Classes that say how an element looks or what state it is in, as those of Tailwind and Bootstrap do.
 _UTILITY = re.compile(
@@ -65,6 +71,19 @@ def icon_name(node: Node) -> str:
 
 
 def name_of(node: Node) -> str:
+    """A control's name ends in its kind, since the name is all that tells generated code what the layer is."""
+    name, kind = _own_name(node), _control_kind(node)
+    is_said = name.lower().replace(" ", "").endswith(kind)
+    return name if is_said else kind.capitalize() if name == _TAGS.get(node.tag) else f"{name} {kind}"
+
+
+def _control_kind(node: Node) -> str:
+    if node.tag != "input":
+        return node.tag if node.tag in ("textarea", "select") else ""
+    return _INPUT_KINDS.get(node.attributes.get("type", "").lower(), "input")
+
+
+def _own_name(node: Node) -> str:
     attributes = node.attributes
     if node.tag == "svg" and max(node.box.width, node.box.height) <= 64:
         return icon_name(node)
