@@ -4,31 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Container, Sequence
 
-from figloop.check.findings import Finding, label
-from figloop.check.layout import layout_findings
+from figloop.check.findings import label
+from figloop.check.new_faults import layout_faults, new_faults
 from figloop.check.report import grouped
 from figloop.check.scope import read_scope
-from figloop.check.stretch import unstretched
 from figloop.core.context import Arguments, Context
 from figloop.core.errors import ToolError
 from figloop.design.collector import collector_paused
 from figloop.design.document import read_design
-from figloop.design.model import Design, Layer
+from figloop.design.model import Layer
 from figloop.design.queries import shown_layers
 
 _LAYERS_CHECKED = 50
-# The options of the read. Given to an edit as `before`, they make it return such a read from before its first write.
+# The options of the read. Given to an op as `before`, they make it return such a read from before its first write.
 SURROUNDINGS = {"around": 200, "limit": 3000, "skipGone": True, "lean": True, "most": _LAYERS_CHECKED}
 _SHOWN = 5
 
 
-def layout_warnings(context: Context, outcomes: Sequence[Arguments], told: Container[str] = ()) -> list[str]:
+def layout_warnings(
+    context: Context, outcomes: Sequence[Arguments], before: Arguments | None = None, told: Container[str] = ()
+) -> list[str]:
     """Checks the layers in the ops' outcomes. Never raises: the write has landed, and must not seem to have failed.
 
-    `told` are the layers whose faults the reply lists elsewhere.
+    `before` is the read from before the write. `told` are the layers whose faults the reply lists elsewhere.
     """
     node_ids = list(dict.fromkeys(layer for outcome in outcomes for layer in _reshaped(outcome)))
-    before = [entry for outcome in outcomes if outcome.get("before") for entry in outcome["before"]["exports"]]
     lines = _faults_around(context, node_ids[:_LAYERS_CHECKED], told, before) if node_ids else []
     if len(node_ids) > _LAYERS_CHECKED:
         lines.append(f"The layout of the first {_LAYERS_CHECKED} layers was checked; figma_check does the rest.")
@@ -45,7 +45,7 @@ def _reshaped(outcome: Arguments) -> list[str]:
 
 
 @collector_paused()
-def _faults_around(context: Context, node_ids: list[str], told: Container[str], before: list[Arguments]) -> list[str]:
+def _faults_around(context: Context, node_ids: list[str], told: Container[str], before: Arguments | None) -> list[str]:
     try:
         design, targets = read_scope(context, node_ids, **SURROUNDINGS)
     except ToolError as error:
@@ -53,12 +53,11 @@ def _faults_around(context: Context, node_ids: list[str], told: Container[str], 
     affected = _affected_by(targets)
     layers = [layer for root in design.roots for layer in shown_layers(root)]
     checked = [layer for layer in layers if layer in affected]
-    faults = [fault for fault in _faults(design, checked) if fault.layer.id not in told]
+    faults = [fault for fault in layout_faults(design, checked) if fault.layer.id not in told]
     if faults and before:
-        earlier, ids = read_design(before), {layer.id for layer in checked}
+        earlier, ids = read_design(before["exports"]), {layer.id for layer in checked}
         shown = [layer for root in earlier.roots for layer in shown_layers(root) if layer.id in ids]
-        old = set(map(_identity, _faults(earlier, shown)))
-        faults = [fault for fault in faults if _identity(fault) not in old]
+        faults = new_faults(faults, layout_faults(earlier, shown))
     groups = grouped(faults)
     lines = []
     for first, *others in groups[:_SHOWN]:
@@ -69,15 +68,6 @@ def _faults_around(context: Context, node_ids: list[str], told: Container[str], 
     if any(layer.omitted for layer in layers):
         lines.append("Only the upper levels were checked for layout faults; figma_check reads them all.")
     return lines
-
-
-def _faults(design: Design, layers: list[Layer]) -> list[Finding]:
-    return [*layout_findings(layers), *unstretched(design, layers)]
-
-
-def _identity(fault: Finding) -> tuple[str, str, str]:
-    """A fault that has grown or shrunk is another one."""
-    return fault.layer.id, fault.message, fault.measured
 
 
 def _affected_by(targets: list[Layer]) -> set[Layer]:

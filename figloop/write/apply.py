@@ -23,7 +23,7 @@ def apply(context: Context, arguments: Arguments, step: Step, preflight: Preflig
     params = {**step.params, "before": SURROUNDINGS} if is_edit else step.params
     value = preflight.run(step.op, params, assets=step.assets).value
     value = step.present(value) if step.present else value
-    result = Result(_report(value, layout_warnings(context, [value])))
+    result = Result(_report(value, layout_warnings(context, [value], value.get("before"))))
     if arguments.get("returnImage"):
         from figloop.core.pictures import add_pictures
 

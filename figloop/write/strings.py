@@ -11,13 +11,12 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from figloop.check.findings import Finding, excerpt
-from figloop.check.layout import layout_findings
+from figloop.check.new_faults import layout_faults, new_faults
 from figloop.core.context import Arguments, Context, Step
 from figloop.core.errors import ToolError, nearest
 from figloop.core.results import TEXT_BUDGET, capped, fitting
 from figloop.design.document import read_design
 from figloop.design.model import Design, Layer, Run
-from figloop.design.queries import shown_layers
 from figloop.design.source import load
 from figloop.design.typography import utf16_length
 from figloop.markup.values import Values
@@ -136,7 +135,7 @@ def prepare_replace(context: Context, arguments: Arguments) -> Step:
         planner.add(use)
     plan = planner.finished()
     roots = [root.id for root in design.roots]
-    faults = {_identity(fault): fault.measured for fault in _faults(design)} if plan.steps else None
+    faults = layout_faults(design) if plan.steps else None
     report = partial(_report, context, planner.report(uses), faults)
     return plan.as_step("build", plan.steps, {"edited": roots})._replace(present=report)
 
@@ -257,33 +256,23 @@ def _run_styles(runs: tuple[Run, ...], pieces: list[Piece]) -> list[list[int]]:
     return [[new[at], new[at + 1], old[piece.run]] for at, piece in enumerate(pieces)]
 
 
-def _faults(design: Design) -> Iterator[Finding]:
-    return layout_findings([layer for root in design.roots for layer in shown_layers(root)])
+def _overflow(fault: Finding) -> Values:
+    words = next((inner.text.characters for inner in fault.layer.walk(hidden=False) if inner.text), "")
+    known_by = {"text": excerpt(words)} if words else {"name": excerpt(fault.layer.name)}
+    return {"id": fault.layer.id, **known_by, "problem": f"{fault.message} {fault.measured}".strip()}
 
 
-def _identity(fault: Finding) -> tuple[str, str]:
-    return fault.rule, fault.layer.id
-
-
-def _new_faults(design: Design, before: dict[tuple[str, str], str]) -> Iterator[Values]:
-    for fault in _faults(design):
-        if before.get(_identity(fault)) != fault.measured:
-            words = next((inner.text.characters for inner in fault.layer.walk(hidden=False) if inner.text), "")
-            known_by = {"text": excerpt(words)} if words else {"name": excerpt(fault.layer.name)}
-            yield {"id": fault.layer.id, **known_by, "problem": f"{fault.message} {fault.measured}".strip()}
-
-
-def _report(context: Context, planned: Values, before: dict[tuple[str, str], str] | None, value: Values) -> Values:
+def _report(context: Context, planned: Values, before: list[Finding] | None, value: Values) -> Values:
     """Adds the layout faults that are new, or no longer measure the same. It must not fail a write that has landed."""
     roots, copies = value["ids"], value.get("copies", {})
-    before = before and {(rule, copies.get(layer, layer)): measured for (rule, layer), measured in before.items()}
     for item in planned.get("skipped", ()):
         item["id"] = copies.get(item["id"], item["id"])
     notes = planned.pop("notes") + value["warnings"][:_SUGGESTIONS]
     overflows: list[Values] = []
     try:
         if before is not None:
-            overflows += _new_faults(load(context, {"nodeId": roots}, lean=True), before)
+            faults = layout_faults(load(context, {"nodeId": roots}, lean=True))
+            overflows += map(_overflow, new_faults(faults, before, copies))
     except ToolError as error:
         notes.append(f"The layout was not checked: {error.message}")
     return {"id": roots[0], **planned, **_cut("overflows", overflows), **({"notes": notes} if notes else {})}

@@ -236,3 +236,23 @@ def test_a_batch_warns_of_the_layout_faults_that_it_ends_with(live):
     assert "cut off" in live.call("figma_batch", commands=[cramped]).json["warnings"][0]
     widened = entry("edit", nodeId="$0.id", set={"width": 300})
     assert "warnings" not in live.call("figma_batch", commands=[cramped, widened]).json
+
+
+def test_a_batch_does_not_repeat_the_layout_faults_that_it_found(live):
+    markup = "<column name=Card size=100 clip><text name=Long>Words</text></column>"
+    card = live.call("figma_build", markup=markup).json["id"]
+    assert live.call("figma_edit", nodeId=card, selector="TEXT", set={"text": "Long " * 60}).json["warnings"]
+    for commands in (
+        [entry("edit", nodeId=card, set={"x": 4})],
+        [entry("edit", selector='[name="Card"]', set={"x": 8, "name": "Tile"})],
+        [entry("get_top_frame", nodeId=card), entry("edit", nodeId="$0.id", set={"x": 12})],
+        [entry("edit", nodeId=card, replace=[{"old": "Tile", "new": "Tile radius=2"}])],
+    ):
+        reply = live.call("figma_batch", commands=commands).json
+        assert "warnings" not in reply, commands
+    added = entry("build", parentId=card, markup="<rect name=Dot size=2 fill=red/>")
+    [warning] = live.call("figma_batch", commands=[added]).json["warnings"]
+    assert warning.startswith('"Dot"')
+    # The first command causes this fault, so the second finds it there already.
+    commands = [entry("edit", nodeId=card, set={"height": 90}), entry("edit", nodeId=card, set={"x": 0})]
+    assert "cut off" in live.call("figma_batch", commands=commands).json["warnings"][0]

@@ -61,7 +61,9 @@ def _for_plugin(entries: list[PreparedCommand | None]) -> tuple[list[Arguments],
             continue
         share = [len(assets), len(assets) + len(entry.step.assets)]
         assets += entry.step.assets
-        step = {"command": entry.command.name, "op": entry.step.op, "params": entry.step.params}
+        step: Arguments = {"command": entry.command.name, "op": entry.step.op, "params": entry.step.params}
+        if entry.command.name in _PLACING:
+            step["isChecked"] = True
         steps.append({**step, "references": entry.references, "inPlan": entry.in_plan, "assets": share})
     return steps, assets
 
@@ -71,9 +73,11 @@ def _run(
 ) -> tuple[list[Any], list[Arguments], list[str]]:
     """Gives the results, the errors, and the layout faults that the whole batch has left."""
     steps, assets = _for_plugin(entries)
+    is_checked = any(step.get("isChecked") for step in steps)
+    surroundings = {"before": load("figloop.check.warnings:SURROUNDINGS")} if is_checked else {}
     reply = preflight.run(
         "batch",
-        {"steps": steps, "stopOnError": stop_on_error},
+        {"steps": steps, "stopOnError": stop_on_error, **surroundings},
         access="write" if any(entry and entry.command.writes for entry in entries) else "read",
         assets=assets,
         blobs=sum(entry.step.blobs for entry in entries if entry),
@@ -93,7 +97,8 @@ def _run(
                 errors.append(at_command(error, index, entry.command.name).as_json())
     reports = (result for entry, result in zip(entries, results) if entry and entry.command.name == "replace_text")
     reported = {fault["id"] for report in reports if report for fault in report.get("overflows", ())}
-    warnings = load("figloop.check.warnings:layout_warnings")(context, placed, reported) if placed else []
+    before = reply.value.get("before")
+    warnings = load("figloop.check.warnings:layout_warnings")(context, placed, before, reported) if placed else []
     return [_shortened(result) for result in results], errors, warnings
 
 

@@ -5,13 +5,16 @@ import { loadPage, shouldYield, yieldToEditor } from "../core/pauses.js";
 import { isInFlow } from "../layers/auto-layout.js";
 import { layerSummary, nodeWithId, resolveTargets } from "../layers/nodes.js";
 import { pendingDeletesOf, refusePendingDelete, remainingChildren } from "../layers/pending-deletes.js";
-import { takeSelectorWarnings } from "../select/selector.js";
+import { readBeforeEdit } from "../read/around.js";
+import { selectTargets, takeSelectorWarnings } from "../select/selector.js";
+import { isCosmetic } from "../set/setter.js";
 import { applyDeletions, journalMark } from "../undo/journal.js";
 import { asCommand, catchUp } from "../undo/pausing.js";
 import { rollBackTo } from "../undo/rollback.js";
 import { compareBeforeBatch } from "./edit-guard.js";
 import { idsAlongPath, withTargetsChecked } from "./targets.js";
 /** @import { Call } from "../core/ops.js" */
+/** @import { AroundOptions } from "../read/around.js" */
 
 /**
  * @typedef {object} BatchStep
@@ -21,19 +24,26 @@ import { idsAlongPath, withTargetsChecked } from "./targets.js";
  * @property {string[]} references the strings in `params` that stand for earlier results
  * @property {Array<[string | number, string]>} inPlan values in `params.plan` that stand for references
  * @property {[number, number]} assets the range of the call's assets that belongs to this step
+ * @property {boolean} [isChecked] whether Python looks for layout faults around its layers
  */
 
 /**
- * @param {{steps: BatchStep[], stopOnError: boolean}} params
+ * @param {{steps: BatchStep[], stopOnError: boolean, before?: AroundOptions}} params
  * @param {Call} call
  */
-async function runBatch({ steps, stopOnError }, call) {
+async function runBatch({ steps, stopOnError, before }, call) {
   const assets = call.assets;
   /** @type {any[]} */
   const results = [];
   const errors = [];
-  await compareBeforeBatch(steps, call);
+  const firstWrite = steps.findIndex(({ op }) => op && (OPS.get(op) || {}).access !== "read");
+  let readBefore;
   for (const [index, step] of steps.entries()) {
+    if (index === firstWrite) {
+      // That read can let the person edit, so it comes before the comparison.
+      if (before) readBefore = await readBeforeBatch(steps, results, before, call);
+      await compareBeforeBatch(steps, call);
+    }
     const mark = stopOnError ? 0 : journalMark(call);
     results.push(null);
     if (!step.op) continue;
@@ -54,7 +64,45 @@ async function runBatch({ steps, stopOnError }, call) {
     }
     if (shouldYield(call)) await yieldToEditor(call, index + 1, steps.length);
   }
-  return { results, errors };
+  return { results, errors, before: readBefore };
+}
+
+/**
+ * Shows which layout faults the batch did not cause. A read before each command would hide those of earlier commands.
+ * @param {BatchStep[]} steps
+ * @param {any[]} results of the commands that only read, before the first write
+ * @param {AroundOptions} options
+ * @param {Call} call
+ */
+async function readBeforeBatch(steps, results, options, call) {
+  const reshaping = steps.filter(
+    ({ isChecked, op, params }) => isChecked && !(op === "edit" && isCosmetic(Object.keys(JSON.parse(params.plan)))),
+  );
+  const ids = new Set();
+  for (const step of reshaping.slice(0, options.most)) {
+    // The layers may be ones that the batch has yet to make.
+    for (const node of await layersAimedAt(step, results, call).catch(() => [])) {
+      if (node.type !== "PAGE") ids.add(node.id);
+    }
+  }
+  takeSelectorWarnings(call); // each command gives its own
+  return readBeforeEdit([...ids], options, call);
+}
+
+/**
+ * @param {BatchStep} step
+ * @param {any[]} results
+ * @param {Call} call
+ * @returns {Promise<BaseNode[]>} the layers that the step changes or moves, and the parent that it adds to
+ */
+async function layersAimedAt({ op, params, references }, results, call) {
+  const { nodeId, selector, edited, parentId } = params;
+  /** @type {{nodeId?: string[], selector?: string, others: string[]}} */
+  const given = { nodeId, selector, others: [].concat(edited || [], parentId || []) };
+  const used = references.filter((reference) => given.others.concat(nodeId || []).includes(reference));
+  const aim = await withReferences({ params: given, references: used, inPlan: [] }, results, call);
+  const targets = ["edit", "append", "insert"].includes(op) ? await selectTargets(aim, call) : [];
+  return targets.concat(await resolveTargets(aim.others));
 }
 
 /**
@@ -76,7 +124,7 @@ async function runCommand(name, params, call) {
 }
 
 /**
- * @param {BatchStep} step
+ * @param {Pick<BatchStep, "params" | "references" | "inPlan">} step
  * @param {any[]} results
  * @param {Call} call
  */
