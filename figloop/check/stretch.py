@@ -7,12 +7,14 @@ from collections.abc import Iterator, Sequence
 
 from figloop.check.boxes import TOLERANCE
 from figloop.check.findings import Change, Finding, excerpt, pixels
+from figloop.design.geometry import Box, overlap_size
 from figloop.design.layout import box_in_parent
 from figloop.design.model import Design, Layer
 from figloop.design.queries import is_inherited, is_painted
 
 _LEAST_SPARE = 8  # px
 _OFF_CENTRE = 2  # px
+_NEAR = 32  # px between parts that belong together
 
 
 def unstretched(design: Design, layers: Sequence[Layer]) -> Iterator[Finding]:
@@ -57,8 +59,35 @@ def _pin(part: Layer, width: float) -> str:
     if abs(lead - trail) <= _OFF_CENTRE:
         return "center" if part.sizing_x == "HUG" or box.width < width / 2 else "stretch"
     if part.text and width / 4 < lead < width / 2:
-        return "center"  # it was centred by hand, with other words
+        return "center"  # it may have been centred by hand, with other words
     return "right" if trail < lead / 4 and lead > width / 4 else "left"
+
+
+def _pins(parts: Sequence[Layer], width: float) -> dict[Layer, str]:
+    """Each part's constraint. Its place alone does not tell a centred label from a title beside a photo."""
+    pins = {part: _pin(part, width) for part in parts}
+    boxes = {part: box_in_parent(part) for part in parts}
+    unsure = [part for part in parts if pins[part] != "stretch" and width / 4 < boxes[part].x < width / 2]
+    # What hangs on the left side stays there, and what hangs on a centred part goes along with it.
+    for pin in ("left", "center"):
+        held = [part for part in parts if pins[part] == pin and (pin == "center" or boxes[part].x <= width / 4)]
+        while held:
+            box = boxes[held.pop()]
+            attached = {part for part in unsure if _belong_together(box, boxes[part])}
+            unsure = [part for part in unsure if part not in attached]
+            pins.update(dict.fromkeys(attached, pin))
+            held += attached
+    # A paragraph of fixed width would run into what follows the right edge.
+    for part in parts:
+        if pins[part] == "left" and part.text and part.text.auto_resize == "HEIGHT" and part.width > width / 3:
+            pins[part] = "stretch"
+    return pins
+
+
+def _belong_together(one: Box, other: Box) -> bool:
+    """Whether they are neighbours on a line, or start at the same edge."""
+    across, down = overlap_size(one, other)
+    return (down > 0 and across >= -_NEAR) or abs(one.x - other.x) <= _OFF_CENTRE
 
 
 def _ungrouped(layer: Layer) -> list[Layer]:
@@ -68,8 +97,7 @@ def _ungrouped(layer: Layer) -> list[Layer]:
 def _refitted(instance: Layer, width: float) -> Iterator[Change]:
     """An instance cannot override constraints, so its main component gets them. They act as it grows again."""
     yield Change(instance, {"width": round(width, 2)})
-    for part in instance.visible_children:
-        pin = _pin(part, width)
+    for part, pin in _pins(instance.visible_children, width).items():
         # A group has no constraints. Its layers move together if they share one, but would not stretch together.
         if pin == "left" or (pin == "stretch" and part.type == "GROUP"):
             continue
