@@ -34,9 +34,6 @@ class Resizer:
 
     def fit(self, child: Layer, frame: Layer, axis: Axis) -> tuple[Change, ...]:
         """Bring a child back within its frame."""
-        if is_inherited(child):
-            is_resizable = frame.type == "INSTANCE" and frame.layout is not None and axis.sizing(frame) == "FIXED"
-            return self.enlarge(frame, axis, self._needed_size(frame, axis)) if is_resizable else ()
         if child.in_flow and axis is X_AXIS:
             if frame.layout and frame.layout.mode == "VERTICAL":
                 room = frame.width - axis.padding(frame)
@@ -45,6 +42,9 @@ class Resizer:
                 )
                 return widening or self.narrow(child, "fill", room)
             return self.fit_row(frame)
+        if is_inherited(child):
+            is_resizable = frame.type == "INSTANCE" and frame.layout is not None and axis.sizing(frame) == "FIXED"
+            return self.enlarge(frame, axis, self._needed_size(frame, axis)) if is_resizable else ()
         box = box_in_parent(child)
         start, end = axis.span(box)
         if child.in_flow or (start >= 0 and axis is Y_AXIS and not child.is_absolute and self._can_grow(frame, axis)):
@@ -61,13 +61,10 @@ class Resizer:
     def enlarge(self, frame: Layer, axis: Axis, size: float, hug: bool = True) -> tuple[Change, ...]:
         """Give a frame this size, by hugging where it can, and its ancestors the room for that."""
         growth = size - axis.size(frame)
-        if (
-            frame.type not in FRAME_TYPES - {"SLIDE"}
-            or growth <= 0
-            or is_inherited(frame)
-            or not self._can_grow(frame, axis)
-        ):
+        if frame.type not in FRAME_TYPES - {"SLIDE"} or growth <= 0 or not self._can_grow(frame, axis):
             return ()
+        if is_inherited(frame):
+            return self.allow_growth(frame, axis, growth) if axis.sizing(frame) == "HUG" else ()
         _, limit = axis.limits(frame)
         properties: dict[str, object] = {f"max-{axis.dimension}": "none"} if limit and limit < size else {}
         if axis.sizing(frame) != "HUG":
@@ -123,7 +120,7 @@ class Resizer:
         if layer.type == "GROUP":
             # A group is as wide as its layers. It can resize a lone frame that does not hug, but would distort others.
             inner, *others = layer.visible_children or [layer]
-            is_wrapper = inner.layout and not others
+            is_wrapper = inner.layout and not others and not is_inherited(inner)
             return (
                 (*self.narrow(inner, math.floor(becomes), becomes), Change(layer, {"width": width}))
                 if is_wrapper
@@ -140,7 +137,7 @@ class Resizer:
 
     def _narrow_content(self, frame: Layer, width: float) -> Iterator[Change]:
         """What hugs inside a frame that becomes narrower has to follow it."""
-        flow = [child for child in flow_of(frame) if not is_inherited(child) and holds_text(child)]
+        flow = [child for child in flow_of(frame) if holds_text(child)]
         room = width - X_AXIS.padding(frame)
         if flow and X_AXIS.is_main(frame):
             flow = [max(flow, key=lambda child: child.width)]
@@ -164,7 +161,8 @@ class Resizer:
         widening = self.enlarge(row, X_AXIS, needed)
         inner = row.width - X_AXIS.padding(row)
         has_room = len(widening) == 1 and row.sizing_x == "FIXED" and row.in_flow
-        if has_room or is_spread or len(flow) < 3 or widest.width > inner or not X_AXIS.is_main(row):
+        is_list = len(flow) >= 3 and X_AXIS.is_main(row) and not is_spread and not is_inherited(widest)
+        if has_room or not is_list or widest.width > inner:
             return widening
         return (Change(row, {"wrap": True, "height": "hug"}), *self.allow_growth(row, Y_AXIS, row.height))
 

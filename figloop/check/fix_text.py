@@ -1,4 +1,4 @@
-"""Fixes for cut text and broken words, also in instances, whose layers can be neither moved nor resized."""
+"""Fixes for cut text and broken words, also in instances, whose hand-placed layers can be neither moved nor resized."""
 
 from __future__ import annotations
 

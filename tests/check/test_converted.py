@@ -198,3 +198,62 @@ def test_a_photo_follows_its_painted_card_only_if_it_was_drawn_from_side_to_side
         live.call("figma_batch", commands=commands)
     width = live.rig.person(f"return (await figma.getNodeByIdAsync({names['First']!r})).children[0].width")
     assert width == (360 if photo == 300 else photo)
+
+
+def moves_as_it_fills(live, parts):
+    """How far each part of a card of 600 px has moved once the fix has made it follow an instance of 700."""
+    markup = f"<component name=Stay width=600 height=160><rect width=600 height=160 fill=#eee/>{parts}</component>"
+    main = live.call("figma_build", markup=markup).json["id"]
+    names = phone(live, f"<row width=700><instance name=First of='Stay#{main}' width=fill/></row>")
+    script = f"return (await figma.getNodeByIdAsync({names['First']!r})).children.slice(1).map(one => one.x)"
+    before = live.rig.person(script)
+    live.call("figma_batch", commands=fixes(one for one in findings(live, names) if one["rule"] == "collapsed"))
+    return [round(new - old) for old, new in zip(before, live.rig.person(script))]
+
+
+@pytest.mark.parametrize("title", ["Villa", "Villa with a garden, a pool and a view of the old town"])
+def test_what_lies_beside_a_photo_stays_with_it_as_the_instance_fills(live, title):
+    photo = "<rect x=12 y=12 width=180 height=100 fill=#8bc/><ellipse x=160 y=20 size=24 fill=#fff/>"
+    words = (
+        f"<text x=208 y=12 size=14>{title}</text><text x=208 y=40 width=184>Quiet</text><text x=207 y=130>Free</text>"
+    )
+    assert moves_as_it_fills(live, f"{photo}{words}<text x=560 y=130>96</text>") == [0, 0, 0, 0, 0, 100]
+
+
+def test_a_paragraph_keeps_its_distance_from_what_follows_the_right_edge(live):
+    parts = "<rect x=12 y=12 width=180 height=100/><text x=208 y=12 width=300>Quiet</text><text x=560 y=12>96</text>"
+    assert moves_as_it_fills(live, parts) == [0, 0, 100]
+    script = "return figma.currentPage.findAll(one => one.name === 'First').pop().children[2].width"
+    assert live.rig.person(script) == 400
+
+
+def test_a_centred_label_takes_its_icon_along_as_the_instance_fills(live):
+    back = "<ellipse x=16 y=70 size=20 fill=#000/>"
+    assert moves_as_it_fills(live, f"{back}<ellipse x=250 y=70 size=20/><text x=278 y=72>Pay now</text>") == [0, 50, 50]
+
+
+TITLE = "<text name=Title size=16 width=hug>Villa</text>"
+
+
+@pytest.mark.parametrize("is_instance", [True, False])
+@pytest.mark.parametrize(
+    ("layout", "content"),
+    [
+        ("column", TITLE),
+        ("row", f"<rect size=24 fill=#8bc/>{TITLE}"),
+        ("column", f"<column width=fill>{TITLE}</column>"),
+        ("row", f"<rect size=24 fill=#8bc/><column>{TITLE}</column>"),
+    ],
+)
+@pytest.mark.parametrize("height", ["hug", 48])
+def test_a_title_that_its_card_cuts_off_wraps_and_the_card_keeps_its_width(live, layout, content, is_instance, height):
+    card = f"name=Card layout={layout} width=200 height={height} padding=12 clip fill=#eee"
+    if is_instance:
+        main = live.call("figma_build", markup=f"<component {card}>{content}</component>").json["id"]
+        names = phone(live, f"<instance name=Card of='Card#{main}'/>")
+    else:
+        names = phone(live, f"<frame {card}>{content}</frame>")
+    live.command("replace_text", nodeId=names["Phone"], map={"Villa": "Villa with a garden and a sea view"})
+    live.call("figma_batch", commands=fixes(findings(live, names)))
+    assert findings(live, names) == []
+    assert box(live, names["Card"])["width"] == 200
