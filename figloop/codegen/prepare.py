@@ -8,13 +8,14 @@ from collections.abc import Callable, Mapping
 from figloop.codegen.layout import is_screen
 from figloop.codegen.pictures import PictureFiles
 from figloop.codegen.scrolling import arrange_scrolling
+from figloop.codegen.values import words
 from figloop.design.collector import collector_paused
 from figloop.design.infer import infer_layout
 from figloop.design.infer.blocks import ADDED, SURFACE, copied
 from figloop.design.layout import AXES, X_AXIS, flow_of
 from figloop.design.model import FRAME_TYPES, NORMAL_BLENDING, Corners, Design, Layer
 from figloop.design.queries import fill_opacity, image_paints, is_arc, is_painted, visible_paints
-from figloop.design.roles import has_generic_name
+from figloop.design.roles import has_generic_name, is_button_name
 
 _OFF_CENTRE = 3  # px by which two paddings may differ; centring moves the content by half of it
 _BOX_PADDING = 8  # px that are kept at the sides of centred words
@@ -138,6 +139,8 @@ def _unwrapped(layer: Layer, given: Mapping[str, Layer]) -> Layer:
     if layer.blend_mode not in NORMAL_BLENDING or not layer.transform.is_upright:
         return layer
     if only.layout and before and not has_generic_name(layer) and only.type == "FRAME":
+        if is_button_name(words(only.name)):
+            return layer
         only.name = layer.name
     for name in _PLACE:
         setattr(only, name, getattr(layer, name))

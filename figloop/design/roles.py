@@ -41,8 +41,12 @@ def has_generic_name(layer: Layer) -> bool:
 
 
 def is_button_name(words: Sequence[str]) -> bool:
-    """True for the words of "Primary button", false for those of "Button group"."""
-    return not BUTTON_WORDS.isdisjoint(words) and _AROUND_BUTTONS.isdisjoint(words)
+    """True for the words of "Primary button" and "Add card button", false for those of "Button group"."""
+    return not BUTTON_WORDS.isdisjoint(words) and (words[-1] in ("button", "btn") or _AROUND_BUTTONS.isdisjoint(words))
+
+
+def has_control_name(layer: Layer) -> bool:
+    return _is_control_name(_spaced(layer.name))
 
 
 def is_pressed(layer: Layer) -> bool:

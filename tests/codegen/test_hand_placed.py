@@ -342,3 +342,22 @@ def test_an_absolute_group_is_held_by_the_constraints_of_its_layers():
     group = placing.group(bar, name="Top bar", layoutPositioning="ABSOLUTE")
     css = files_of(auto("VERTICAL", label("Logo", 0, 0), group, box=(0, 0, 1440, 900)))["styles.css"]
     assert "left: 240px;\n  right: 0;" in css
+
+
+def button_group(name, label_width=60):
+    parts = rect((20, 100, 160, 44), BLUE), label("Sign in", 70, 112, label_width)
+    return node("GROUP", *parts, box=(20, 100, max(160, 50 + label_width), 44), name=name)
+
+
+@pytest.mark.parametrize(
+    "layers",
+    [
+        [node("GROUP", button_group("Button"), box=(20, 100, 160, 44), name="Actions")],
+        [button_group("Button", label_width=280), label("Help", 200, 134)],
+        [button_group("Add card button")],
+    ],
+    ids=["alone in a named group", "its box reaches a neighbour", "named after what it does"],
+)
+def test_a_group_that_is_named_as_a_button_is_one(layers):
+    page = files_of(phone(label("Hello", 20, 20), *layers))["index.html"]
+    assert re.search(r"<button.*Sign in.*</button>", page, re.DOTALL)

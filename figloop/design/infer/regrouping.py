@@ -21,6 +21,7 @@ from figloop.design.infer.blocks import (
 from figloop.design.layout import box_in_parent
 from figloop.design.model import Layer
 from figloop.design.queries import fill_opacity, is_painted
+from figloop.design.roles import has_control_name
 
 
 def members(container: Layer, survey: Survey) -> list[Block]:
@@ -130,6 +131,8 @@ def _can_open(block: Block) -> bool:
     """Whether it is a container that does nothing but hold its children."""
     layer = block.layer
     if not _can_adopt(block) or is_painted(layer) or layer.effects or block.hint is not NO_HINT:
+        return False
+    if has_control_name(layer):  # its parts are one thing
         return False
     inside = Box(0, 0, layer.width, layer.height)
     return not layer.clips or all(contains(inside, box_in_parent(child)) for child in layer.visible_children)
