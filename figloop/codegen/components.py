@@ -102,10 +102,10 @@ class _Extractor:
         return name
 
 
-def _key(element: HtmlElement) -> tuple[str, str, bool, bool]:
+def _key(element: HtmlElement) -> tuple[str, str, bool, bool, bool]:
     """Elements with the same key can be one element of a component."""
     is_named = not element.is_inline and not is_picture(element)
-    return element.tag, element.name if is_named else "", element.is_slot, element.is_inline
+    return element.tag, element.name if is_named else "", element.is_slot, element.is_inline, element.is_mask
 
 
 def _shapes(instances: list[HtmlElement]) -> list[list[HtmlElement]]:
@@ -169,7 +169,7 @@ class _Merger:
         first = next(iter(members.values()))
         merged = HtmlElement(first.tag, first.name, node=first.node, owner=self.component.name, calls=first.calls)
         merged.is_inline, merged.node_index = first.is_inline, len(self._nodes[0])
-        merged.nodes = first.nodes
+        merged.nodes, merged.is_mask = first.nodes, first.is_mask
         for index, nodes in enumerate(self._nodes):
             member = members.get(index)
             nodes += (member.nodes or [member.node]) if member else [""] * (len(first.nodes) or 1)
@@ -194,7 +194,7 @@ class _Merger:
 
     def _merge_styles(self, merged: HtmlElement, first: HtmlElement, members: Members) -> None:
         styles = [member.style for member in members.values()]
-        is_icon = first.tag == "img" and all(map(_has_size_of_its_file, members.values()))
+        is_icon = first.tag == "img" and not first.is_mask and all(map(_has_size_of_its_file, members.values()))
         if is_icon and len({(style["width"], style["height"]) for style in styles}) > 1:
             for style in styles:  # each icon takes the size of its file, so the sizes make no variants
                 del style["width"], style["height"]

@@ -8,6 +8,7 @@ import re
 from figloop.codegen import controls, forms, links, siblings
 from figloop.codegen.drawing import IconSvg
 from figloop.codegen.fills import ASSETS, FITS
+from figloop.codegen.icon_colors import token_color
 from figloop.codegen.layout import PINNED, Container, is_screen, place_root
 from figloop.codegen.mapping import ComponentMap, slot_in
 from figloop.codegen.masks import mask_style
@@ -192,7 +193,9 @@ class _Converter:
         if drawing is None or (layer.text and not drawing.is_whole):
             return False
         name = picture_name(layer)
-        source = Asset(self.pictures.add(name or "icon", ".svg", drawing.svg.encode()))
+        may_be_mask = drawing.is_whole and not layer.text and layer.type != "TABLE"
+        tint, svg = token_color(layer, drawing.svg, self.theme) if may_be_mask else ({}, drawing.svg)
+        source = Asset(self.pictures.add(name or "icon", ".svg", svg.encode()))
         is_alone = ancestry.parent in ("a", "button") and layer.parent and not texts_in(layer.parent)
         is_prominent = layer.width >= _SMALLEST_LOGO and not ancestry.within.isdisjoint(("header", "footer"))
         is_named_logo = "logo" in words(name) or not parent or is_prominent
@@ -209,10 +212,13 @@ class _Converter:
         else:
             look.update(effects(layer, self.theme, "content"))
         element.style.update(look)
+        picture = element
         if layer.children and not ancestry.in_control and controls.is_button(self.design, layer):
             inner: Style = {"width": "100%", "height": "100%"}
             picture = HtmlElement("img", "icon", inner, attributes={"src": source, "alt": name}, owner=element.name)
             element.tag, element.attributes, element.children = "button", {"type": "button"}, [picture]
+        picture.is_mask = bool(tint)
+        picture.style.update(tint)
         return True
 
     def _box(self, element: HtmlElement, layer: Layer, parent: Container | None, ancestry: Ancestry) -> None:
@@ -302,6 +308,7 @@ def _upright(layer: Layer, box: Box) -> Layer:
 def _as_drawn(layer: Layer, drawing: IconSvg) -> Layer:
     drawn = _upright(layer, drawing.box)
     drawn.layout = None
+    drawn.sizing_x, drawn.sizing_y = ("FIXED" if one == "HUG" else one for one in (layer.sizing_x, layer.sizing_y))
     return drawn
 
 

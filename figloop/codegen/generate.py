@@ -7,6 +7,7 @@ from typing import NamedTuple
 from figloop.codegen.components import extract_components
 from figloop.codegen.convert import convert
 from figloop.codegen.html import print_html
+from figloop.codegen.icon_colors import embed_masks, masks_as_spans
 from figloop.codegen.mapping import ComponentMap
 from figloop.codegen.react import print_react
 from figloop.codegen.values import pascal
@@ -34,9 +35,12 @@ def generate(design: Design, arguments: Arguments, context: Context | None = Non
     page.name = pascal(arguments.get("name", page.name))
     page.name += "Page" * (page.name in mapped.names or file_stem(page.name) != page.name)
     if target == "html":
+        masks_as_spans([page.root])
+        embed_masks(page)
         texts, assets = print_html(page, with_ids)
     else:
         components = extract_components(page, mapped.names)
+        masks_as_spans([page.root, *(component.root for component in components)])
         texts, assets = (print_react if target == "react" else print_vue)(page, components, with_ids)
     files = {name: text.encode("utf-8", "replace") for name, text in texts.items()}
     files.update({f"{assets}/{name}": data for name, data in page.assets.items()})

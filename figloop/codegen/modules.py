@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from figloop.codegen.printer import INDENT, WIDTH, TagPrinter
 from figloop.codegen.stylesheet import scope_of
-from figloop.codegen.tree import Asset, CodeComponent, CodePage, Expression, HtmlElement, Import, Style, Value
+from figloop.codegen.tree import Asset, CodeComponent, CodePage, Expression, HtmlElement, Import, Mask, Style, Value
 from figloop.codegen.values import camel, js_string, kebab
 from figloop.css.names import UniqueNames
 
@@ -55,6 +55,8 @@ class ModulePrinter(TagPrinter):
             if value.file not in self._assets:
                 self._assets[value.file] = self._identifiers.claim(camel(PurePosixPath(value.file).stem + " url"))
             return self._assets[value.file]
+        if isinstance(value, Mask):  # quoted, since a bundler may turn the file into a data URL
+            return f"{{ maskImage: `url(${{JSON.stringify({self.expression(value.source)})}})` }}"
         if isinstance(value, Expression):
             return value.code
         return js_string(value) if isinstance(value, str) else str(value).lower()

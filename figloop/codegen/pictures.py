@@ -20,7 +20,7 @@ from figloop.core.pictures import EXPORT_TIMEOUT, MAX_LAYERS, pixel_size, render
 from figloop.css.names import UniqueNames
 from figloop.design.layout import flow_of
 from figloop.design.model import Design, Layer, Paint
-from figloop.design.queries import BOXES, LARGEST_DRAWING, image_paints, is_arc, is_divider
+from figloop.design.queries import BOXES, LARGEST_DRAWING, image_paints, is_arc, is_divider, is_painted, visible_paints
 from figloop.design.shared_pictures import foreign_pictures
 
 _SUFFIXES = {b"\x89P": ".png", b"\xff\xd8": ".jpg", b"GI": ".gif", b"RI": ".webp"}
@@ -80,6 +80,8 @@ class PictureFiles:
             is_layout = layer.layout and (len(flow_of(layer)) > 1 or any(layer.layout.padding))
             is_large = max(layer.width, layer.height) > LARGEST_DRAWING or "FILL" in (layer.sizing_x, layer.sizing_y)
             if is_layout or is_large or layer.type not in ("FRAME", "INSTANCE", "COMPONENT"):
+                return _NOT_DRAWN
+            if _is_plate_of_token_icon(layer) and layer.id not in self._design.vectors:
                 return _NOT_DRAWN
         if sum(child.type in ("INSTANCE", "COMPONENT") for child in children) > 1:
             return _NOT_DRAWN
@@ -172,6 +174,13 @@ class PictureFiles:
             return pixel_size(self.files[file])[0]
         except (IndexError, struct.error):
             raise ToolError("BAD_IMAGE", f"The image {file} is damaged.", "Export it again.") from None
+
+
+def _is_plate_of_token_icon(frame: Layer) -> bool:
+    """As one picture of two colours, such a frame and its icon could not follow their tokens."""
+    icon, *others = frame.visible_children
+    paints = (paint for part in icon.walk(hidden=False) for paint in visible_paints((*part.fills, *part.strokes)))
+    return not others and is_painted(frame) and any(paint.variable for paint in paints)
 
 
 def _suffix(data: bytes) -> str:

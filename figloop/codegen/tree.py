@@ -38,7 +38,13 @@ class Slot(NamedTuple):
     name: str
 
 
-Value = Union[str, bool, Asset, Expression]
+class Mask(NamedTuple):
+    """The inline style that cuts an element to the shape of a picture."""
+
+    source: Asset | Expression
+
+
+Value = Union[str, bool, Asset, Expression, Mask]
 Child = Union["HtmlElement", str, Expression, Slot]
 
 
@@ -76,6 +82,7 @@ class HtmlElement:
     text_property: str = ""  # the component property that supplies its text
     is_slot: bool = False
     is_inline: bool = False  # white space between its children would show
+    is_mask: bool = False  # an `img` that gives only its shape to its background colour
 
     calls: CodeComponent | Import | None = None
     slots: dict[str, list[Child]] = field(default_factory=dict)

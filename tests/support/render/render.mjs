@@ -66,7 +66,8 @@ async function build(entry) {
     bundle: true,
     jsx: "automatic",
     nodePaths: [MODULES],
-    loader: { ".svg": "file", ".png": "file", ".jpg": "file" },
+    // As Vite inlines small SVG files. A page that is opened from disk could load no mask from a file.
+    loader: { ".svg": "dataurl", ".png": "file", ".jpg": "file" },
     define: {
       __VUE_OPTIONS_API__: "false",
       __VUE_PROD_DEVTOOLS__: "false",
