@@ -20,6 +20,7 @@ from figloop.design.model import Design, Layer, Run
 from figloop.design.source import load
 from figloop.design.typography import utf16_length
 from figloop.markup.values import Values
+from figloop.write.figures import has_words
 from figloop.write.plan import NO_LINE, Plan
 from figloop.write.styled_words import Piece, restyled, tagged, without_tags
 
@@ -94,6 +95,7 @@ class _Translator:
         self._keys = {
             spelt(old): old for spelt in (lambda old: _normalized(without_tags(old)), _normalized) for old in given
         }
+        self._results = {_normalized(without_tags(new)) for new in given.values()}
         longest_first = "|".join(map(re.escape, sorted(given, key=len, reverse=True))) if within else ""
         self._inside = re.compile(rf"(?<!\w)(?:{longest_first})(?!\w)") if longest_first else None
 
@@ -113,6 +115,10 @@ class _Translator:
             return new
         start = len(use.words) - len(use.words.lstrip())
         return use.words[:start] + new + use.words[len(use.words.rstrip()) :]
+
+    def is_result(self, use: Use) -> bool:
+        """Whether the string is one of the map's new ones, as after an earlier call."""
+        return _normalized(use.words) in self._results
 
     def _within(self, use: Use) -> str | None:
         if not self._inside or not self._inside.search(use.words):
@@ -161,7 +167,7 @@ class _ReplacePlanner:
     def add(self, use: Use) -> None:
         new = self._translator.new_words(use)
         if new is None:
-            if any(map(str.isalpha, use.words)):
+            if has_words(use.words) and not self._translator.is_result(use):
                 self._untranslated[use.listed.strip()] += 1
             return
         if new in (use.words, use.listed):

@@ -178,3 +178,30 @@ def test_an_error_names_no_line_since_there_is_no_markup(live):
     error = live.error("figma_batch", commands=[{"command": "replace_text", "nodeId": text, "map": {"Buy": "Sell"}}])
     live.rig.fail_at(None)
     assert error["code"] == "FIGMA_ERROR" and "Line" not in error["message"] and "line" not in error
+
+
+def test_only_strings_with_words_to_translate_are_listed_as_untranslated(live):
+    figures = [
+        "12.50",
+        "$4",
+        "9:41 AM",
+        "10:30 a.m. - 2 pm",
+        "CHF 12.50",
+        "1,200 USD",
+        "R$ 30",
+        "$12.4k",
+        "2.5 GB",
+        "3x",
+    ]
+    figures += ["ada@example.com", "https://example.com/help", "#A1042", "24 °C"]
+    wordy = ["3 days", "5 May", "$9/mo", "Am", "1 new", "2 NEW", "OK", "3日", "Write to ada@example.com", "Top10"]
+    texts = "".join(f"<text>{words}</text>" for words in ["Acme", "Buy", *figures, *wordy])
+    made = build(live, f"<column>{texts}</column>")["id"]
+    assert list(replace(live, made, {"Acme": "Acme", "Buy": "Kauf"})["untranslated"]) == wordy
+
+
+def test_a_string_that_is_already_a_translation_is_not_untranslated(live):
+    made = build(live, "<column><text>Buy</text><text>Read <b>more</b></text><text>Help</text></column>")["id"]
+    pairs = {"Buy": "Kauf", "Read <1>more</1>": "<1>Mehr</1> lesen"}
+    replace(live, made, pairs)
+    assert replace(live, made, pairs)["untranslated"] == {"Help": 1}
