@@ -313,3 +313,26 @@ def test_the_paint_of_a_row_does_not_cross_a_cell_that_spans_rows(arranged, look
     beside = [box for box in painted if box.x < words.right]
     assert beside and not any(words.y < edge < words.bottom for box in beside for edge in (box.y, box.bottom))
     assert any(box.x > words.x and box.y > words.y for box in painted), "the second row keeps its paint"
+
+
+@pytest.mark.parametrize(
+    "height", ["top:0;bottom:0", "top:0;height:100vh", "top:0;height:100%", "bottom:0;height:100vh"]
+)
+@pytest.mark.parametrize("foot", ["margin-top:auto", "position:absolute;bottom:0"])
+def test_a_fixed_sidebar_as_tall_as_the_window_is_as_tall_as_the_frame(arranged, height, foot):
+    side = f"position:fixed;{height};left:0;width:200px;background:#eee;display:flex;flex-direction:column"
+    result = arranged(
+        f"<aside id=side style='{side}'><a id=home>Home</a><a id=me style='{foot};height:40px;background:red'>Me</a>"
+        "</aside><div style='height:2000px;margin-left:200px'>Long</div>"
+    )
+    side, me = layer_of(result, "#side"), layer_of(result, "#me")
+    assert (side.y, side.height, side.constraint_y, side.scroll_behavior) == (0, 2000, "STRETCH", "FIXED")
+    assert (text_of(result, "Home").box.y < 5, me.box.bottom) == (True, 2000)
+
+
+def test_a_scrim_covers_the_frame_and_a_dialog_stays_in_the_first_window(arranged):
+    result = arranged(
+        "<div style='height:2000px'>Long</div><div id=scrim style='position:fixed;inset:0;background:#0008'></div>"
+        "<div id=dialog style='position:fixed;inset:20px 30%;background:#fff'>Sure?</div>"
+    )
+    assert layer_of(result, "#scrim").height == 2000 > 1000 > layer_of(result, "#dialog").box.bottom

@@ -29,10 +29,13 @@ def capture(page: Page, selector: str | None = None) -> Capture:
         raise ToolError(
             "BAD_ARGUMENT", f"{shown(selector or '')} is not a CSS selector.", 'Use one such as "#pricing".'
         )
+    panels = [] if selector or page.is_fragment else page.run("lengthenPanels")
     snapshot = page.send("DOMSnapshot.captureSnapshot", SNAPSHOT_PARAMS)
     if sum(len(document["layout"]["nodeIndex"]) for document in snapshot["documents"]) > MAX_BOXES:
         raise ToolError("TOO_LARGE", f"The page has over {MAX_BOXES:,} elements and texts.", "Give a shorter page.")
     dom = Dom(snapshot, found["facts"])
+    for panel in (dom.marked[mark] for mark in panels if mark in dom.marked):
+        panel.facts = {**panel.facts, "spansFrame": True}
     separate_captions(dom.root)
     move_row_paint_to_cells(dom.root)
     stacks = list({style["font-family"] for style in dom.styles})
@@ -101,7 +104,7 @@ def _lower_bottom_bars(context: CaptureContext, root: Layer, distance: float) ->
     """Moves what is fixed to the window's bottom edge to that of the frame, which stands for it in a prototype."""
     for bar in [child for child in root.children if child.scroll_behavior == "FIXED"]:
         node = context.holders.get(bar, context.nodes[bar])
-        if node.declared("top") == "auto" and node.declared("bottom") != "auto":
+        if node.declared("top") == "auto" and node.declared("bottom") != "auto" and not node.facts.get("spansFrame"):
             bar.constraint_y = "MAX"
             for layer in bar.walk():
                 layer.box = layer.box._replace(y=layer.box.y + distance)

@@ -26,7 +26,7 @@ def add_sizing(layer: Layer, node: Node) -> None:
         layer.constraint_x = _constraint(node, "left", "right", "width")
         layer.constraint_y = _constraint(node, "top", "bottom", "height")
         if style["position"] == "fixed":  # the frame is taller than the window
-            layer.constraint_y = "MIN"
+            layer.constraint_y = "STRETCH" if node.facts.get("spansFrame") else "MIN"
         layer.sizing_x = natural if node.declared("width") == "auto" and layer.constraint_x != "STRETCH" else "FIXED"
         layer.sizing_y = natural if node.declared("height") == "auto" and layer.constraint_y != "STRETCH" else "FIXED"
         return

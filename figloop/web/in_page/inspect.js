@@ -3,7 +3,7 @@
 import { TOP_LAYER, awaitCanvases } from "./pictures.js";
 import { svgFacts } from "./svg.js";
 
-const MARK = "data-figloop";
+export const MARK = "data-figloop";
 const GENERIC_FAMILY = /^(serif|sans-serif|monospace|cursive|fantasy|math|system-ui)$/;
 const CANVAS_MILLISECONDS = 1500;
 const DECLARED = ["width", "height", "top", "right", "bottom", "left", "margin-top", "margin-bottom"];
