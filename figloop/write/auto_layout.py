@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
 from itertools import takewhile
 
@@ -28,10 +29,12 @@ def prepare(context: Context, arguments: Arguments) -> Step:
     root = read_design(value["entries"]).root
     _refuse_unfit(root)
     stretched = set(_stretched(value["entries"][0]["document"]))
-    plan = _Conversion(root, stretched).plan(infer_layout(root, keep_layers=True))
+    inferred = infer_layout(root, keep_layers=True)
+    plan = _Conversion(root, stretched).plan(inferred)
     is_new_component = root.type == "COMPONENT" and "isCopy" in arguments
     if plan.steps and not is_new_component:
-        _refuse_differing_instance(root, value["states"][f"/{root.id}"])
+        instances = json.loads(value["states"][f"/{root.id}"])
+        _refuse_differing_instance(root, instances["difference"] or _closed_gap(inferred, instances["toggled"]))
     expected = [{"read": read, "states": value["states"], "isStrict": True}] if plan.steps else []
     return plan.as_step("build", plan.steps, {"edited": [root.id], "expected": expected})
 
@@ -47,6 +50,14 @@ def _refuse_unfit(root: Layer) -> None:
         raise ToolError(
             "BAD_ARGUMENT", f"{root.id} is turned or flipped with its group.", "Straighten the group first."
         )
+
+
+def _closed_gap(inferred: Layer, toggled: dict[str, str]) -> str:
+    """`toggled` names an instance that hides or shows each layer. In a flow, a hidden layer gives up its room."""
+    for layer in inferred.walk():
+        if layer.id in toggled and layer.in_flow and not is_inherited(layer):
+            return f'{toggled[layer.id]} hides "{layer.name[:40]}", whose room the other layers would take'
+    return ""
 
 
 def _refuse_differing_instance(root: Layer, difference: str) -> None:

@@ -202,12 +202,13 @@ BADGE = """
 <frame name=Uses width=400 height=400><instance name=Use of=Badge/><instance name=Outer of=Ticket y=200/></frame>"""
 CHANGES = {
     "resized": "use.resize(160, 80)",
-    "font size": "part(use, 'Label').fontSize = 30",
+    "two font sizes": "part(use, 'Time').setRangeFontSize(0, 1, 30)",
     "painted words": "part(use, 'Time').setRangeFills(0, 1, [figma.util.solidPaint('#f00')])",
-    "paint and font": "Object.assign(part(use, 'Time'), {fills: [], fontSize: 12})",
+    "paint and list": "part(use, 'Time').fills = []; part(use, 'Time').setRangeListOptions(0, 4, {type: 'ORDERED'})",
     "hidden": "part(use, 'Icon').visible = false",
+    "hidden and restyled": "part(use, 'Icon').visible = false; part(use, 'Time').fontSize = 14",
     "swapped": "part(use, 'Icon').swapComponent(dash)",
-    "nested": "part(outer, 'Time').fontSize = 30",
+    "nested": "part(outer, 'Time').setRangeFontSize(0, 1, 30)",
     "other page": "use.resize(160, 80); figma.createPage().appendChild(use)",
 }
 
@@ -281,6 +282,35 @@ def test_instances_keep_their_own_look(live, change):
     dump, before = live.rig.dump(), value(live, names["Uses"], LOOK_OF_LAYERS)
     assert live.command("auto_layout", nodeId=names["Badge"])["addedFrames"]
     after = value(live, names["Uses"], LOOK_OF_LAYERS)
+    assert {layer: after[layer] for layer in before} == before
+    undo(live)
+    assert live.rig.dump() == rounded(dump)
+
+
+BOLD = "{family: 'Inter', style: 'Bold'}"
+CONTENTS = {
+    "font size": "part(use, 'Label').fontSize = 30",
+    "paint and font": "Object.assign(part(use, 'Time'), {fills: [], fontSize: 12})",
+    "bold": f"await figma.loadFontAsync({BOLD}); part(use, 'Time').fontName = {BOLD}",
+    "text style": "const style = Object.assign(figma.createTextStyle(), {fontSize: 20});"
+    "await part(use, 'Time').setTextStyleIdAsync(style.id)",
+    "nested font": "part(outer, 'Time').fontSize = 30",
+    "hidden background": "part(use, 'Back').visible = false",
+    "hidden inside": "part(use, 'Icon').children[0].visible = false",
+}
+CONTENT_OF_LAYERS = """Object.fromEntries(n.findAll().map((each) => [each.id, JSON.stringify([
+  ...["visible", "fills", "fontName", "fontSize", "textStyleId"].map((field) => field in each && each[field]),
+  each.parent === n && each.absoluteBoundingBox,
+])]))"""
+
+
+@pytest.mark.parametrize("change", CONTENTS)
+def test_instances_keep_their_fonts_and_hidden_layers(live, change):
+    names = badge(live, CONTENTS[change])
+    live.rig.flush_events()
+    dump, before = live.rig.dump(), value(live, names["Uses"], CONTENT_OF_LAYERS)
+    assert live.command("auto_layout", nodeId=names["Badge"])["addedFrames"]
+    after = value(live, names["Uses"], CONTENT_OF_LAYERS)
     assert {layer: after[layer] for layer in before} == before
     undo(live)
     assert live.rig.dump() == rounded(dump)

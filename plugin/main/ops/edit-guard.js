@@ -42,7 +42,9 @@ const BEYOND_OWN_STATE = blankFields([
 async function readWithStates(read, call) {
   const nodes = await resolveTargetsOrCells(read.nodeId);
   /** @type {Record<string, string>} */
-  const states = read.instances ? { [`/${nodes[0].id}`]: await instanceDifference(nodes[0], call) } : {};
+  const states = read.instances
+    ? { [`/${nodes[0].id}`]: JSON.stringify(await instanceDifference(nodes[0], call)) }
+    : {};
   const entries = await readLayers(nodes, call, read);
   /** @type {(json: Props, parent: Props) => void} */
   const note = (json, parent) => {

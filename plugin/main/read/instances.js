@@ -1,13 +1,15 @@
 // Finds an instance that a new layout of its main component could move, or rob of an override.
 
 import { loadPage, shouldYield, yieldToEditor } from "../core/pauses.js";
+import { copyOfFields } from "../core/plain.js";
 import { SIZE_AXES, sizingOf } from "../layers/auto-layout.js";
 import { enclosingComponent } from "../layers/components.js";
 import { pageOf } from "../layers/nodes.js";
-import { KEPT_SEGMENT_FIELDS } from "../layers/text.js";
+import { KEPT_SEGMENT_FIELDS, TEXT_STYLE_FIELDS } from "../layers/text.js";
 import { thingLabel } from "../layers/things.js";
 import { idInComponent, layerAndAncestors, layersBelow } from "../layers/tree.js";
 /** @import { Call } from "../core/ops.js" */
+/** @import { Props } from "../layers/properties.js" */
 
 /** The property behind each override that changes only how a layer looks. @type {Record<string, string>} */
 const LOOK_OVERRIDES = {
@@ -31,44 +33,63 @@ const LOOK_OVERRIDES = {
   effectStyleId: "effects",
 };
 
+const FONT_OVERRIDES = ["textStyleId", "fontName", "listSpacing", "leadingTrim", "textWrapStyle"].concat(
+  TEXT_STYLE_FIELDS,
+);
+
 /**
  * @param {BaseNode} node a main component, a layer in one, or any other layer
  * @param {Call} call
- * @returns {Promise<string>} how the first such instance differs, in words, or "" if there is none
+ * @returns {Promise<{difference: string, toggled: Record<string, string>}>} how the first such instance differs, in
+ *   words, or "" if there is none; and for each layer that instances hide or show, the first that does
  */
 export async function instanceDifference(node, call) {
   const main = enclosingComponent(node);
+  /** @type {Record<string, string>} */
+  const toggled = {};
   for (const instance of main ? await main.getInstancesAsync() : []) {
     if (shouldYield(call)) await yieldToEditor(call);
     // Figma may not list the layers of an instance on a page that is not loaded.
     const page = pageOf(instance);
     if (page) await loadPage(page);
-    // Other words move and resize layers, and the conversion puts them back.
-    const isReworded = rewordedTexts(main, instance).length > 0;
-    const sides = SIZE_AXES.filter(([, field]) => !isReworded || sizingOf(instance, field) !== "HUG").map(
+    const contents = contentOverrides(main, instance);
+    for (const { modelId, values } of contents) {
+      if ("visible" in values && !toggled[modelId]) toggled[modelId] = thingLabel(instance);
+    }
+    const reflows = contents.some(({ values }) => Object.keys(values).join() !== "visible");
+    const sides = SIZE_AXES.filter(([, field]) => !reflows || sizingOf(instance, field) !== "HUG").map(
       ([side]) => side,
     );
     const how = lengthsDiffer(main, instance, sides)
       ? "has another size"
-      : contentsDifference(
-          main,
-          instance,
-          overriddenFieldsIn(instance),
-          isReworded ? [] : ["x", "y", "width", "height"],
-        );
-    if (how) return `${thingLabel(instance)} ${how}`;
+      : contentsDifference(main, instance, overriddenFieldsIn(instance), reflows ? [] : ["x", "y", "width", "height"]);
+    if (how) return { difference: `${thingLabel(instance)} ${how}`, toggled };
   }
-  return "";
+  return { difference: "", toggled };
 }
 
 /**
+ * The words, fonts and visibility that the conversion puts back. Other words and fonts move and resize layers.
  * @param {any} main
  * @param {InstanceNode} instance
- * @returns {TextNode[]} those whose words are not the component's
+ * @returns {Array<{id: string, modelId: string, values: Props}>} for each layer that differs in those from the component's
  */
-export function rewordedTexts(main, instance) {
-  const [originals, texts] = [main, instance].map((root) => /** @type {TextNode[]} */ (layersBelow(root, ["TEXT"])));
-  return texts.filter((text, at) => originals[at] && originals[at].characters !== text.characters);
+export function contentOverrides(main, instance) {
+  const [models, layers] = [main, instance].map((root) => /** @type {any[]} */ (layersBelow(root, null)));
+  const overridden = overriddenFieldsIn(instance);
+  const found = [];
+  for (const [at, layer] of layers.slice(0, models.length).entries()) {
+    const fields = ["visible"].concat(layer.type === "TEXT" ? ["characters"].concat(FONT_OVERRIDES) : []);
+    const own = fields.filter(
+      (field) =>
+        field in layer &&
+        layer[field] !== figma.mixed &&
+        (JSON.stringify(layer[field]) !== JSON.stringify(models[at][field]) ||
+          (field !== "characters" && (overridden.get(layer.id) || []).includes(field))),
+    );
+    if (own.length) found.push({ id: layer.id, modelId: models[at].id, values: copyOfFields(layer, own) });
+  }
+  return found;
 }
 
 /**
@@ -91,7 +112,7 @@ export function overriddenFieldsIn(instance) {
  */
 export function lookProperties(layer, overridden) {
   const names = new Set(overridden.map((field) => LOOK_OVERRIDES[field]).filter(Boolean));
-  if (layer.autoRename) names.delete("name");
+  if (layer.type === "TEXT" && layer.autoRename) names.delete("name");
   if (names.has("strokeWeight") && layer.strokeWeight === figma.mixed) {
     names.delete("strokeWeight");
     for (const side of ["Top", "Right", "Bottom", "Left"]) names.add(`stroke${side}Weight`);
@@ -107,20 +128,33 @@ export function lookProperties(layer, overridden) {
  */
 function canWriteAgain(model, layer, overridden) {
   const names = lookProperties(layer, overridden);
+  const isOneFont =
+    layer.type === "TEXT" &&
+    !layer.hasMissingFont &&
+    FONT_OVERRIDES.every((field) => !(field in layer) || layer[field] !== figma.mixed);
+  const fonts = isOneFont ? FONT_OVERRIDES : [];
+  const writable = ["characters", "visible"].concat(fonts);
+  // A new font may be reported as a change of the bindings that it would replace.
+  if (isOneFont && JSON.stringify(layer.boundVariables) === JSON.stringify(model.boundVariables))
+    writable.push("boundVariables");
+  const isRestyled = overridden.some((field) => field === "styledTextSegments" || fonts.includes(field));
   return (
-    overridden.every((field) => field === "characters" || field in LOOK_OVERRIDES) &&
+    overridden.every((field) => writable.includes(field) || field in LOOK_OVERRIDES) &&
     names.every((name) => layer[name] !== figma.mixed) &&
     (layer.fillStyleId !== figma.mixed || !names.includes("fills")) &&
-    (!overridden.includes("styledTextSegments") || typographyOf(model) === typographyOf(layer))
+    (!isRestyled || typographyOf(model, fonts) === typographyOf(layer, fonts))
   );
 }
 
 /**
  * @param {any} text
+ * @param {string[]} ignored fields
  * @returns {string} its styled ranges, without their words and paints
  */
-function typographyOf(text) {
-  const fields = KEPT_SEGMENT_FIELDS.filter((field) => !field.startsWith("fill")).concat("openTypeFeatures");
+function typographyOf(text, ignored) {
+  const fields = KEPT_SEGMENT_FIELDS.concat("openTypeFeatures").filter(
+    (field) => !field.startsWith("fill") && !ignored.includes(field),
+  );
   /** @type {Array<Record<string, any>>} */
   const segments = text.getStyledTextSegments(fields);
   return JSON.stringify(segments.map((segment) => [segment.start, fields.map((field) => segment[field])]));
@@ -143,8 +177,7 @@ function contentsDifference(original, copy, overridden, lengths) {
     const differs =
       idInComponent(layer) !== idInComponent(model) ||
       !canWriteAgain(model, layer, fields) ||
-      layer.visible !== model.visible ||
-      (layer.name !== model.name && !layer.autoRename && !fields.includes("name")) ||
+      (layer.name !== model.name && !(layer.type === "TEXT" && layer.autoRename) && !fields.includes("name")) ||
       (layer.type === "TEXT" && layer.characters !== model.characters && layer.hasMissingFont) ||
       lengthsDiffer(model, layer, lengths);
     const how = differs ? `differs in ${thingLabel(layer)}` : contentsDifference(model, layer, overridden, lengths);

@@ -1,4 +1,4 @@
-// Keeps the words, looks and sizes of a component's instances while it gets auto layout.
+// Keeps the words, fonts, hidden layers, looks and sizes of a component's instances while it gets auto layout.
 // A layer that moves into a new frame may lose its overrides, and an instance with other words would hug those.
 
 import { firstOf } from "../../core/plain.js";
@@ -9,7 +9,7 @@ import { STYLE_SLOTS } from "../../layers/properties.js";
 import { idInComponent, layersBelow } from "../../layers/tree.js";
 import { journalOf, touchOf } from "../../undo/journal.js";
 import { applyProps } from "../../set/setter.js";
-import { lookProperties, overriddenFieldsIn, rewordedTexts } from "../../read/instances.js";
+import { contentOverrides, lookProperties, overriddenFieldsIn } from "../../read/instances.js";
 /** @import { Call } from "../../core/ops.js" */
 /** @import { Props } from "../../layers/properties.js" */
 
@@ -25,25 +25,22 @@ export async function keepInstances(call, id) {
   const kept = (main ? await main.getInstancesAsync() : [])
     .map((/** @type {any} */ instance) => ({
       instance,
-      words: rewordedTexts(main, instance).map((text) => [text.id, text.characters]),
+      contents: contentOverrides(main, instance),
       looks: ownLooks(instance),
       sizes: SIZE_AXES.filter(([, field]) => sizingOf(instance, field) === "FIXED").map(([side]) => [
         side,
         instance[side],
       ]),
     }))
-    .filter(({ words, looks }) => words.length || looks.length)
+    .filter(({ contents, looks }) => contents.length || looks.length)
     // An instance in another component goes first, so that its copies follow it and get no override of their own.
     .sort((a, b) => a.instance.id.split(";").length - b.instance.id.split(";").length);
   return async () => {
     const fixed = new Set();
-    for (const { instance, words, looks, sizes } of kept) {
-      for (const [textId, characters] of words) {
-        const text = /** @type {TextNode} */ (await resolveNode(textId));
-        if (text.characters !== characters) await putBack(call, text, { characters });
-      }
+    for (const { instance, contents, looks, sizes } of kept) {
+      for (const { id, values } of contents) await putContentBack(call, id, values);
       for (const look of looks) await putLookBack(call, look);
-      for (const [side, length] of words.length ? sizes : []) {
+      for (const [side, length] of contents.length ? sizes : []) {
         if (Math.abs(instance[side] - length) < 0.01) continue;
         // Figma lets no layer inside an instance be resized, so the instance that it follows is.
         const sized = await resolveNode(idInComponent(instance));
@@ -54,9 +51,27 @@ export async function keepInstances(call, id) {
     }
     const ids = firstOf([...fixed], FIXED_LISTED).join(", ");
     return ids
-      ? [`${ids} kept their size and do not hug. To let them follow their words, set width and height to hug.`]
+      ? [`${ids} kept their size and do not hug. To let them follow their content, set width and height to hug.`]
       : [];
   };
+}
+
+/**
+ * @param {Call} call
+ * @param {string} id
+ * @param {Props} values
+ */
+async function putContentBack(call, id, values) {
+  const layer = /** @type {any} */ (await resolveNode(id));
+  const lost = Object.keys(values).filter((field) => JSON.stringify(layer[field]) !== JSON.stringify(values[field]));
+  /** @type {Props} */
+  const props = {};
+  for (const field of lost) if (field !== "textStyleId") props[field] = values[field];
+  if (lost.includes("textStyleId")) {
+    props.textStyle = values.textStyleId && (await figma.getStyleByIdAsync(values.textStyleId));
+    if (props.textStyle) delete props.fontName; // writing it would detach the style
+  }
+  if (lost.length) await putBack(call, layer, props);
 }
 
 /** @typedef {{id: string, props: Props, styleIds: Record<string, string>}} Look */
