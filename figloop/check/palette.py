@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from figloop.design.appearance import read_effect, read_paints
 from figloop.design.model import CANVAS_TYPES, Color, Design, Effect, Font, Layer, Layout, Paint, Style, Variable
-from figloop.design.queries import inherited_modes
+from figloop.design.queries import inherited_modes, visible_paints
 from figloop.design.rest import PADDING_FIELDS
 from figloop.design.typography import segment_font
 from figloop.design.variables import DesignSystem
@@ -27,6 +27,7 @@ _ROLES = {
 }
 _NAMED_FOR = {role: re.compile(rf"(?<![a-z])({words})(?![a-z])") for role, (_, words) in _ROLES.items()}
 _COLOR_ROLES = ("fill", "text", "stroke", "icon", "shadow")
+_GLYPHS = ("VECTOR", "BOOLEAN_OPERATION")
 LARGEST_BACKED_ICON = 56  # px, with the shape behind it
 
 Modes = tuple[tuple[str, str], ...]
@@ -61,6 +62,7 @@ class Palette:
         self._system = system
         self.tokens = functools.cache(self._list_tokens)
         self._by_value = functools.cache(self._index_tokens)
+        self._for_icons = functools.cache(self._index_icon_colors)
         self._ranked = functools.cache(self._rank_variables)
 
     def variable_for(self, layer: Layer, use: LayerValue) -> str | None:
@@ -69,7 +71,11 @@ class Palette:
         # A large vector may be an icon still, or a piece of the background, such as a slanted edge.
         is_large_vector = use.role == "icon" and max(layer.width, layer.height) > LARGEST_BACKED_ICON
         roles = ("icon", "fill") if is_large_vector else (use.role,)
-        return next(filter(None, (self._by_value(role, modes_of(layer)).get(use.value) for role in roles)), None)
+        modes = modes_of(layer)
+        found = next(filter(None, (self._by_value(role, modes).get(use.value) for role in roles)), None)
+        if not found and use.role in ("icon", "stroke") and _is_plain_icon(layer):
+            return self._for_icons(use.role, modes).get(use.value)
+        return found
 
     def style_for(self, use: LayerValue) -> str | None:
         return self._styles.get((use.style_type, use.style_key))
@@ -125,11 +131,31 @@ class Palette:
         best_last = sorted(self.tokens(role, modes), key=lambda token: token.rank)[::-1]
         return {token.value: token.reference for token in best_last}
 
+    def _index_icon_colors(self, role: str, modes: Modes) -> dict[Hashable, str]:
+        """Icons, whether filled or outlined, commonly share the colour of text. Scopes still decide."""
+        allowed = {variable.name for variable in self._system.variables.values() if _is_in_scope(variable, role)}
+        tokens = (token for lender in ("text", "icon") for token in self.tokens(lender, modes))
+        return {token.value: token.reference for token in tokens if token.name in allowed}
+
+
+def _is_plain_icon(layer: Layer) -> bool:
+    """A small vector that is no part of a drawing in several colours, such as a flag."""
+    if layer.type not in _GLYPHS or max(layer.width, layer.height) > LARGEST_BACKED_ICON:
+        return False
+    parent = layer.parent
+    is_part = parent and not parent.layout and parent.type not in CANVAS_TYPES
+    parts = [part for part in parent.visible_children if part.type in _GLYPHS] if parent and is_part else []
+    return len({paint.color for part in parts for paint in visible_paints(part.strokes or part.fills)}) <= 1
+
+
+def _is_in_scope(variable: Variable, role: str) -> bool:
+    return not {"ALL_SCOPES", *_ROLES[role][0]}.isdisjoint(variable.scopes)
+
 
 def rank_for_role(variable: Variable, role: str) -> int | None:
     """None if the variable is meant for another role. 8 px could be anything, so a number must say what it is for."""
     is_unscoped = "ALL_SCOPES" in variable.scopes
-    if not is_unscoped and not set(_ROLES[role][0]).intersection(variable.scopes):
+    if not _is_in_scope(variable, role):
         return None
     name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", variable.name).lower()
     if role not in _COLOR_ROLES:
@@ -158,7 +184,7 @@ def uses(layer: Layer) -> Iterator[LayerValue]:
         if fonts and all(font.fills == fonts[0].fills for font in fonts):
             yield from _paint_use("color", "text", fonts[0].fills, fonts[0].fill_style)
     elif layer.type not in CANVAS_TYPES:
-        is_glyph = layer.type in ("VECTOR", "BOOLEAN_OPERATION")
+        is_glyph = layer.type in _GLYPHS
         yield from _paint_use("fill", "icon" if is_glyph else "fill", layer.fills, layer.styles.get("fill"))
         if layer.type != "COMPONENT_SET":  # its dashed outline is Figma's
             yield from _paint_use("stroke", "stroke", layer.strokes, layer.styles.get("stroke"))

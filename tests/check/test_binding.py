@@ -138,3 +138,20 @@ def test_tints_of_a_token_are_reported_with_the_token_that_makes_them_follow(liv
     assert live.call("figma_check", rules="raw-value").json["findings"] == []
     import_brand("#7c3aed")
     assert "#0f766e" not in read(live, root)
+
+
+def test_icons_of_one_colour_take_a_text_variable_if_its_scopes_allow(live):
+    live.command("import_tokens", text=":root { --text-muted: #869ab8; --text-only: #1b2a4e }", collection="Theme")
+    live.command("set_variable", variable="text-only", scopes=["TEXT_FILL"])
+    shape = 'width=16 height=16 path="M16 0L16 16L0 16Z"'
+    markup = f"""<row name=Icons>
+     <vector name=Filled {shape} fill=#869ab8/>
+     <vector name=Outlined {shape} stroke=#869ab8/>
+     <vector name=Scoped {shape} fill=#1b2a4e/>
+     <frame width=16 height=16 layout=none><vector name=Flag {shape} fill=#869ab8/><vector {shape} fill=#f00/></frame>
+     <rect name=Panel width=16 height=16 fill=#869ab8 stroke=#869ab8/>
+    </row>"""
+    names = live.call("figma_build", markup=markup).json["names"]
+    live.call("figma_batch", commands=fixes(live))
+    bound = [name for name in ("Filled", "Outlined", "Scoped", "Flag", "Panel") if "$text" in read(live, names[name])]
+    assert bound == ["Filled", "Outlined"]
