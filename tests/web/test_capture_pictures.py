@@ -212,3 +212,26 @@ def test_a_screenshot_below_the_window_starts_no_transition():
         for _ in range(2):
             page.screenshot((0, 0, 800, 3000), scale=0.1)
         assert page.evaluate("document.title") == ""
+
+
+@pytest.mark.parametrize(
+    "size, drawn",
+    [
+        ("", (20, 40)),
+        ("width='100%' height='100%'", (20, 40)),
+        ("width='10'", (10, 20)),
+        ("height='10px'", (5, 10)),
+        ("width='1em' height='24pt'", (16, 32)),
+    ],
+)
+def test_an_svg_background_has_the_size_that_the_browser_gives_it(arranged, size, drawn):
+    svg = f"<svg xmlns='http://www.w3.org/2000/svg' {size} viewBox='0 0 50 100'><path d='M0 0h50v100z'/></svg>"
+    url = "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
+    result = arranged(f"<div style='width:60px;height:40px;background:url({url}) no-repeat center'></div>")
+    assert [(one.width, one.height) for one in result.design.walk() if one.type == "VECTOR"] == [drawn]
+
+
+def test_the_note_counts_drawn_and_blank_canvases(arranged):
+    draw = "<script>document.querySelector('canvas').getContext('2d').fillRect(0, 0, 9, 9)</script>"
+    result = arranged(f"<canvas id=drawn></canvas><canvas id=blank></canvas>{draw}")
+    assert result.notes == ["Kept as a picture, for <canvas>: #drawn and 1 more."]

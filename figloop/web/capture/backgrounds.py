@@ -120,6 +120,8 @@ def add_masked_icon(context: CaptureContext, layer: Layer, node: Node) -> bool:
 def _tile(area: Box, size: str, position: str, image: Image | None) -> Box:
     """Where one copy of an image lies. A gradient has no size of its own."""
     width, height = (image.width, image.height) if image else (area.width or 1, area.height or 1)
+    if image and size in ("auto", "auto auto"):
+        size = image.auto_size
     if size in ("cover", "contain"):
         factor = (max if size == "cover" else min)(area.width / width, area.height / height)
         width, height = width * factor, height * factor

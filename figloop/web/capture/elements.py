@@ -16,7 +16,13 @@ from figloop.web.capture.inline import inline_layers, is_inline, is_out_of_line
 from figloop.web.capture.losses import note_box_losses
 from figloop.web.capture.names import UNNAMED, name_of
 from figloop.web.capture.pictures import SVG_SHAPE
-from figloop.web.capture.screenshots import add_picture, add_surface_picture, has_upright_text, picture_cause
+from figloop.web.capture.screenshots import (
+    add_picture,
+    add_surface_picture,
+    has_upright_text,
+    note_picture,
+    picture_cause,
+)
 from figloop.web.capture.sizing import add_sizing
 from figloop.web.capture.stacking import stacked
 from figloop.web.capture.surface import (
@@ -133,6 +139,8 @@ def _add_own_content(context: CaptureContext, layer: Layer, node: Node) -> None:
         image = context.pictures.canvas(node) if node.tag == "canvas" else context.pictures.image(node.image_url)
         if image:
             add_content_image(context, layer, node, image)
+            if node.tag == "canvas":
+                note_picture(context, node, "<canvas>")
         else:
             layer.fills += solid(PLACEHOLDER)
             context.note("An image did not load, and has a grey box in its place", node)

@@ -23,6 +23,7 @@ MAX_SCREENSHOTS = 150  # each takes a frame or two
 SCREENSHOT_SECONDS = 20  # for all of them, so that a slow machine stays within the page's time
 MAX_SVG_SHAPES = 1000  # each becomes a layer
 _GLYPH_SCALE = 4
+_UNITS = {"em": 16, "rem": 16, "pt": 96 / 72, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}  # in px
 _SVG_TAG = re.compile(rb"<svg\b[^>]*>")
 SVG_SHAPE = re.compile(r"<(?:path|rect|circle|ellipse|line|poly)")
 # What Figma's import of SVG drops or draws otherwise.
@@ -34,6 +35,7 @@ class Image(NamedTuple):
     height: float
     key: str = ""  # in Capture.images
     svg: str = ""  # in place of a key
+    auto_size: str = "auto"  # what that background-size comes to: an SVG without a size takes the room that it gets
 
 
 def is_plain_svg(svg: str) -> bool:
@@ -134,9 +136,7 @@ class Pictures:
             return Image(*size, self._keep(data))
         tag = None if size else _SVG_TAG.search(data, 0, 4096)
         if tag:
-            return Image(
-                *_svg_size(tag[0].decode("utf-8", "replace")), svg=data[tag.start() :].decode("utf-8", "replace")
-            )
+            return _svg_image(tag[0].decode("utf-8", "replace"), data[tag.start() :].decode("utf-8", "replace"))
         return self._converted(data, "image/png", None) if data else None  # browsers go by the bytes, not the type
 
     def _converted(self, data: bytes, kind: str, size: tuple[int, int] | None) -> Image | None:
@@ -160,8 +160,12 @@ def _bitmap_size(data: bytes) -> tuple[int, int] | None:
     return (width, height) if width and height else None
 
 
-def _svg_size(tag: str) -> tuple[float, float]:
-    width, height = (re.search(rf"""\s{side}=["'](\d*\.?\d+)(px)?["']""", tag) for side in ("width", "height"))
+def _svg_image(tag: str, svg: str) -> Image:
+    """A side that the <svg> tag does not give follows from the other by the viewBox."""
+    sides = (re.search(rf"""\s{side}=["'](\d*\.?\d+)([a-z]*)["']""", tag) for side in ("width", "height"))
+    width, height = (float(side[1]) * _UNITS.get(side[2], 1) if side else 0 for side in sides)
     view = re.search(r"""viewBox=["']\s*\S+?[\s,]+\S+?[\s,]+(\d*\.?\d+)[\s,]+(\d*\.?\d+)""", tag)
-    size = (width[1], height[1]) if width and height else view.groups() if view else ("300", "150")
-    return float(size[0]) or 1, float(size[1]) or 1
+    across, down = (float(view[1]) or 1, float(view[2]) or 1) if view else (300, 150)
+    scale = (width / across or height / down or 1) if view else 1
+    auto_size = "auto" if width or height else "contain" if view else "100% 100%"
+    return Image(width or across * scale, height or down * scale, svg=svg, auto_size=auto_size)

@@ -37,10 +37,15 @@ def has_upright_text(node: Node) -> bool:
 
 def add_picture(context: CaptureContext, layer: Layer, node: Node, cause: str) -> bool:
     is_added = _add_screenshot(context, layer, node, with_content=True)
-    context.note(
-        f"Kept as a picture, for {cause}" if is_added else f"Left out, as Figma has nothing like it: {cause}", node
-    )
+    if is_added:
+        note_picture(context, node, cause)
+    else:
+        context.note(f"Left out, as Figma has nothing like it: {cause}", node)
     return is_added
+
+
+def note_picture(context: CaptureContext, node: Node, cause: str) -> None:
+    context.note(f"Kept as a picture, for {cause}", node)
 
 
 def add_surface_picture(context: CaptureContext, layer: Layer, node: Node, cause: str) -> bool:
