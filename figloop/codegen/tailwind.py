@@ -22,6 +22,7 @@ _ALIGNING = {
 _NAMED_BY_VALUE = {
     "position": "",
     "text-align": "text-",
+    "vertical-align": "align-",
     "object-fit": "object-",
     "white-space": "whitespace-",
     "appearance": "appearance-",

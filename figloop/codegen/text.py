@@ -202,12 +202,13 @@ class Typesetter:
 
     def _spans(self, layer: Layer, runs: list[Run], base: Font, is_one_run: bool, in_link: bool) -> list[Child]:
         spans: list[Child] = []
+        has_own_lines = len({run.font.size for run in runs}) == 1
         for characters, font in runs:
             content: list[Child] = []
             for index, line in enumerate(characters.split("\u2028")):
                 content += [*([HtmlElement("br")] if index else []), *([line] if line else [])]
             href = link_target(font.link, layer, self._theme.notes) if font.link and not in_link else ""
-            style = {} if is_one_run else self._run_style(layer, font, base)
+            style = {} if is_one_run else self._run_style(layer, font, base, has_own_lines)
             if not style and not href:
                 spans += content
                 continue
@@ -218,13 +219,16 @@ class Typesetter:
             spans.append(span)
         return spans
 
-    def _run_style(self, layer: Layer, font: Font, base: Font) -> Style:
+    def _run_style(self, layer: Layer, font: Font, base: Font, has_own_lines: bool) -> Style:
         outer = {**self._font(base), **self._color(layer, base, False)}
         inner = {**self._font(font), **self._color(layer, font, True)}
         style = {name: value for name, value in inner.items() if outer.get(name) != value}
         style.update({name: reset for name, reset in _RESETS.items() if name in outer and name not in inner})
         if font.size != base.size and line_height(font) <= line_height(base):
-            style["line-height"] = "0"  # CSS sets boxes of one height at different levels, which makes the line taller
+            # CSS sets boxes of one height at different levels, which makes the line taller. In a paragraph of one
+            # size, that size sets the baseline; among other sizes, the run keeps to theirs.
+            own_line = {"line-height": inner["line-height"], "vertical-align": "top"}
+            style.update(own_line if has_own_lines else {"line-height": "0"})
         if font.position in ("SUPER", "SUB"):
             style["font-variant-position"] = font.position.lower()
         return style

@@ -222,7 +222,8 @@ class _MarkReader:
         mark.ink = self.placed(parts[0].box) if len(parts) == 1 and not mark.origin else None
         masks = [part.box for part in layer.children if part.mask]
         inks = [_with_stroke(part) for part in parts]
-        boxes = [union(inks), union([layer.box, *inks]), *masks, *filter(None, [layer.render_box])]
+        shown = [ink for part in parts if min((ink := _clipped(part, layer))[2:]) > 0] or inks
+        boxes = [union(inks), union(shown), union([layer.box, *inks]), *masks, *filter(None, [layer.render_box])]
         mark.bounds = (mark.box, *map(self.placed, boxes), intersection(mark.box, view))
         return mark
 
@@ -261,6 +262,15 @@ def _is_inked(layer: Layer) -> bool:
 def _with_stroke(layer: Layer) -> Box:
     reach = max(layer.stroke_weights) * stroke_outset(layer) if visible_paints(layer.strokes) else 0
     return grown(layer.box, reach)
+
+
+def _clipped(part: Layer, drawing: Layer) -> Box:
+    """What the frames of a drawing leave of one of its parts."""
+    box = _with_stroke(part)
+    while part is not drawing and part.parent:
+        part = part.parent
+        box = intersection(box, part.box) if part.clips else box
+    return box
 
 
 def _sides(mark: Mark) -> Iterator[Mark]:
