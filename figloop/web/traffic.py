@@ -12,6 +12,7 @@ from figloop.web.source import OWN_HOST, Source, is_loopback
 
 _AWAITED = ("Stylesheet", "Image", "Font", "Script", "XHR", "Fetch")
 _MAX_MISSING = 1000
+_NOT_IN_FOLDER = "not a web asset in the page's folder; for ../ files, serve the site's top folder and give the url"
 
 
 class Traffic:
@@ -86,8 +87,7 @@ class Traffic:
         served = self._source.serve(url)
         body, kind = served or (b"", "text/plain")
         if not served:
-            folder = "not a web asset in the page's folder" if self._source.folder else "html has no folder; use path"
-            self._miss(url, folder)
+            self._miss(url, _NOT_IN_FOLDER if self._source.folder else "html has no folder; use path")
         self._served += len(body)
         self._post(
             "Fetch.fulfillRequest",

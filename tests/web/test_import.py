@@ -196,3 +196,11 @@ def test_an_instance_is_placed_as_its_own_element_and_not_as_its_component(live,
     root = live.call("figma_import", html=html, components=True).json["id"]
     found = layers(live, root, shown, 'n.type === "COMPONENT" || n.type === "INSTANCE"')
     assert found == [["COMPONENT", -1, "MAX"], ["INSTANCE", 1, "MIN"]]
+
+
+def test_assets_above_the_folder_of_a_page_have_a_next_step(live, tmp_path):
+    (tmp_path / "site.css").write_text("p { color: red }")
+    (tmp_path / "pages").mkdir()
+    (tmp_path / "pages/index.html").write_text("<link rel=stylesheet href=../site.css><p>Hello</p>")
+    notes = " ".join(live.call("figma_import", path=str(tmp_path / "pages")).json["notes"])
+    assert "site.css" in notes and "serve the site's top folder" in notes
