@@ -1,8 +1,9 @@
 // Writers for the tracks and cells of grids.
 
 import { SIZE_AXES, hasAutoLayout, isInFlow } from "../layers/auto-layout.js";
+import { cellOf, journalCell } from "../undo/grids.js";
 import { isNewInCall, journalTouch } from "../undo/journal.js";
-import { journalProperty, journalReversal } from "../undo/values.js";
+import { journalProperty } from "../undo/values.js";
 import { writePlain } from "./writers.js";
 /** @import { Write, Writer } from "./setter.js" */
 
@@ -36,13 +37,12 @@ export function writeTracks(write, name) {
 /** @type {Writer} */
 export function writeCell(write) {
   const { node, props, call } = write;
-  const old = [node.gridRowAnchorIndex, node.gridColumnAnchorIndex];
+  const old = cellOf(node);
   const [row, column] = [props.gridRowAnchorIndex, props.gridColumnAnchorIndex].map((at, axis) =>
     at === undefined ? old[axis] : at,
   );
   if (row !== old[0] || column !== old[1]) {
-    if (!write.isNew)
-      journalReversal(call, node, () => node.setGridChildPosition(old[0], old[1]), "setGridChildPosition");
+    if (!write.isNew) journalCell(call, node);
     node.setGridChildPosition(row, column);
   }
   for (const span of ["gridRowSpan", "gridColumnSpan"]) if (props[span] !== undefined) writePlain(write, span);

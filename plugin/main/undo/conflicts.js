@@ -5,6 +5,7 @@
 import { isGone } from "../layers/things.js";
 import { idsOfLayers } from "../layers/tree.js";
 import { changedFields } from "./fields.js";
+import { layersInTheWay } from "./grids.js";
 import { compareMade, displacedIn, outermostInstanceId } from "./made.js";
 import { inheritanceOf } from "./overrides.js";
 import { findConflicts, isLeftGone, valuesIn } from "./rollback.js";
@@ -89,6 +90,7 @@ export async function conflictsOfUndo(call, journal, newer = [], tried = new Set
     }
     for (const id of reorderedBefore(entry, journal)) addConflict(conflicts, id, ["parent"]);
   }
+  for (const id of layersInTheWay(journal, newer)) addConflict(conflicts, id, ["grid cell"]);
   for (const [id, fields] of journal.doubts) addConflict(conflicts, id, fields);
   for (const [id, fields] of journal.alterations) addConflict(altered, id, fields);
   for (const [id, fields] of await withoutInherited(journal, altered)) addConflict(conflicts, id, fields);

@@ -7,6 +7,7 @@ import { SMALLEST_SIDE } from "../layers/properties.js";
 import { cachedType, isGone } from "../layers/things.js";
 import { GROUP_TYPE } from "../layers/tree.js";
 import { isNewInCall, journalOf, journalTouch } from "./journal.js";
+import { isGrid, journalGridRows } from "./grids.js";
 import { unsteadyChildren } from "./steady.js";
 import { differingKeys, journalProperty, readFields, watchValue } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
@@ -222,8 +223,7 @@ export function journalOwnGeometry(call, node) {
   journalAround(call, node.parent);
   framesChecked.add(`hug ${node.id}`);
   // Hugging turns FLEX tracks into HUG tracks, which can be turned back only once the old size is.
-  if ("layoutMode" in node && node.layoutMode === "GRID")
-    for (const name of TRACK_FIELDS) journalProperty(call, node, name);
+  if (isGrid(node)) for (const name of TRACK_FIELDS) journalProperty(call, node, name);
   const { old, value } = watchGeometry(call, touch);
   // A group's layers turn and move with it, so to restore them as well would do that twice.
   value.keep = (other) => (isShapedByChildren(node) ? journalOwnGeometry : journalGeometry)(other, node);
@@ -329,30 +329,6 @@ export function journalIdleHug(call, frame) {
     return restoreGeometry(frame, old, []);
   };
   // It goes back last, once the new layers have left it.
-  entries.splice(partStart, 0, { value, reverse });
-}
-
-/**
- * Figma adds rows for children that find no free cell, and keeps them when those leave.
- * @param {Call} call
- * @param {any} frame whose children are about to change
- */
-export function journalGridRows(call, frame) {
-  const { framesChecked, entries, partStart } = journalOf(call);
-  if (framesChecked.has(`rows ${frame.id}`)) return;
-  framesChecked.add(`rows ${frame.id}`);
-  const hasOwnRows = () => "layoutMode" in frame && frame.layoutMode === "GRID" && frame.gridAutoTracks !== "ROWS";
-  if (!hasOwnRows() || isNewInCall(call, frame)) return;
-  const rows = frame.gridRowCount;
-  const value = watchValue(call, journalTouch(call, frame, "gridRowCount"), "rows", () =>
-    readFields(frame, ["gridRowSizes"]),
-  );
-  const reverse = () => {
-    const isTaken = (/** @type {any} */ child) =>
-      isInFlow(child) && child.gridRowAnchorIndex + child.gridRowSpan > rows;
-    if (hasOwnRows() && frame.gridRowCount > rows && !frame.children.some(isTaken)) frame.gridRowCount = rows;
-  };
-  // It goes back last, once the layers in those rows have left.
   entries.splice(partStart, 0, { value, reverse });
 }
 

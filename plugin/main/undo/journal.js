@@ -10,7 +10,8 @@ import { pendingDeletesOf } from "../layers/pending-deletes.js";
 import { CACHED_TYPES, isGone, thingLabel } from "../layers/things.js";
 import { idsOfLayers, layersBelow, unlessUnreadable } from "../layers/tree.js";
 import { noteWriteAfterPause, noteWriter } from "./figma-undo.js";
-import { journalGridRows, journalIdleHug, watchGeometry } from "./geometry.js";
+import { journalIdleHug, watchGeometry } from "./geometry.js";
+import { journalGridRows } from "./grids.js";
 import { COMPARED_FIELDS } from "./fingerprints.js";
 import { compareAsset, recordAtNextPause } from "./pausing.js";
 import { journalLeaving } from "./places.js";
@@ -20,6 +21,7 @@ import { readFields, reopenValue, watchValue, watchWiredLayers } from "./values.
 /** @import { Call } from "../core/ops.js" */
 /** @import { Thing } from "../layers/things.js" */
 /** @import { Fingerprint } from "./fingerprints.js" */
+/** @import { Cell } from "./grids.js" */
 /** @import { Fields, WrittenValue } from "./values.js" */
 
 /**
@@ -49,6 +51,7 @@ import { readFields, reopenValue, watchValue, watchWiredLayers } from "./values.
  * @property {WrittenValue} [value] without `isPartial`, the entry is skipped if someone has changed this value
  * @property {boolean} [isPartial] `reverse` itself spares the changed fields
  * @property {WrittenValue[]} [places] the geometry of layers that `reverse` returns to `home`
+ * @property {Cell[]} [cells] where `reverse` puts layers, as far as grids go
  * @property {any} [home] the parent that they had
  * @property {any[]} [siblings] all its children at that time
  * @property {boolean} [hadLayout] it had auto layout then

@@ -15,6 +15,7 @@ import {
   touchOf,
   watchWhole,
 } from "./journal.js";
+import { cellOf, restoreCells } from "./grids.js";
 import { isOverridden } from "./overrides.js";
 import { valuesIn } from "./rollback.js";
 import { unsteadyChildren } from "./steady.js";
@@ -55,7 +56,7 @@ export function journalPlaces(call, nodes) {
         if (homes) homes.push(home);
         else if (isInComponent && journal.moved.has(node.id) && !passing.has(node))
           journal.componentHomes.set(node, [home]);
-        const cell = layout === "GRID" ? [node.gridRowAnchorIndex, node.gridColumnAnchorIndex] : null;
+        const cell = layout === "GRID" ? cellOf(node) : null;
         const touch = /** @type {Touch} */ (journal.touched.get(node.id));
         // A layer that leaves a component loses its ties to the component's properties.
         if (isInComponent && node.componentPropertyReferences) journalReferences(call, node);
@@ -77,6 +78,7 @@ export function journalPlaces(call, nodes) {
       reverse,
       home,
       siblings,
+      cells: places.map(({ node, cell }) => ({ node, grid: home, cell })),
       hadLayout: layout !== "NONE",
       places: places.map(({ value }) => value),
     });
@@ -143,10 +145,8 @@ async function restorePlaces(home, siblings, places) {
     // From the end, each one moves down, where an index means the same before and after the move.
     for (const { node } of places) home.insertChild(order.get(node.id), node);
   }
-  for (const { node, cell, old, value } of places) {
-    if (cell && String(cell) !== String([node.gridRowAnchorIndex, node.gridColumnAnchorIndex])) {
-      node.setGridChildPosition(cell[0], cell[1]);
-    }
+  restoreCells(home, places);
+  for (const { node, old, value } of places) {
     // An await for each layer would look like a wait for Figma, around which undo reads all layers again.
     const binding = old && restoreGeometry(node, old, value.theirs);
     if (binding) await binding;

@@ -8,7 +8,7 @@ import { popCall, recordSelection, recordUnreportedState, usePage } from "./figm
 import { isGrouped } from "./geometry.js";
 import { hasNoOpposite, rememberCall } from "./history.js";
 import { applyDeletions, journalOf } from "./journal.js";
-import { recordMade } from "./made.js";
+import { recordMade, recordOrders } from "./made.js";
 import { compareAfterPause, recordBeforePause } from "./pausing.js";
 import { journalLostPlaces } from "./places.js";
 import { rollBackTo, valuesIn } from "./rollback.js";
@@ -133,6 +133,7 @@ async function rollBack(call, thrown) {
   for (const value of valuesIn(journal.entries)) value.left = value.written;
   const { spared, remains, isRefused, overridden = [] } = await rollBackTo(call, 0);
   journal.isTakenBack = !remains.length;
+  recordOrders(journal);
   await closeTransaction(call, true, true);
   if (!journal.touched.size) return thrown;
   let refusal = remains.length ? "someone has edited or used what it made" : "";

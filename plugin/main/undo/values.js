@@ -2,11 +2,12 @@
 // People can edit only while the call waits. So a value is read back in the microtask after its write, and
 // compared with that reading before the call writes to the same thing again.
 
-import { plainField } from "../layers/auto-layout.js";
+import { isInFlow, plainField } from "../layers/auto-layout.js";
 import { nextMoment } from "../layers/events.js";
 import { cachedType, thingLabel } from "../layers/things.js";
 import { hasBoundColor, refreshColors } from "./colors.js";
 import { journalGeometry, journalOwnGeometry } from "./geometry.js";
+import { isGrid, journalCell } from "./grids.js";
 import {
   journalIrreversible,
   journalOf,
@@ -314,6 +315,8 @@ export function journalProperty(call, thing, name) {
     return name.startsWith("layoutSizing") ? journalGeometry(call, thing) : journalOwnGeometry(call, thing);
   }
   if (name === "layoutMode") journalLayout(call, thing);
+  // An absolute layer gives up its cell.
+  if (name === "layoutPositioning" && isGrid(thing.parent) && isInFlow(thing)) journalCell(call, thing);
   const [styleField, applyStyle] = STYLE_BEHIND[name] || [];
   const stateOf = () => {
     const style = styleField && styleField in thing ? thing[styleField] : "";

@@ -4,6 +4,7 @@ import { setOrComponent } from "../../layers/components.js";
 import { TEXT_BINDINGS } from "../../layers/text.js";
 import { isGone, thingLabel } from "../../layers/things.js";
 import { journalGeometry } from "../../undo/geometry.js";
+import { journalCell } from "../../undo/grids.js";
 import { journalIrreversible, journalOf, journalTouch } from "../../undo/journal.js";
 import { keeperOf } from "../../undo/keepers.js";
 import { journalInstanceProperties } from "../../undo/overrides.js";
@@ -157,12 +158,7 @@ const METHOD_KEEPERS = {
     journalGeometry(call, node);
     keepByName(call, node, "vectorNetwork");
   },
-  setGridChildPosition(call, node) {
-    const read = () => [node.gridRowAnchorIndex, node.gridColumnAnchorIndex];
-    journalValue(call, node, "gridRowAnchorIndex gridColumnAnchorIndex", read, (old) =>
-      node.setGridChildPosition(...old),
-    );
-  },
+  setGridChildPosition: (call, node) => journalCell(call, node),
   setProperties: (call, instance, [wanted]) => journalInstanceProperties(call, instance, Object(wanted)),
   addComponentProperty(call, owner, args, method) {
     // A variant property lives in the variants' names.
