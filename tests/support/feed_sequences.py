@@ -29,6 +29,7 @@ WRITERS = {
     "name": "name|undo",
     "opacity": "opacity|undo",
 }
+BOX = ("x", "relativeTransform", "width", "height")
 
 
 class FeedSequence(Sequence):
@@ -52,6 +53,8 @@ class FeedSequence(Sequence):
                 self.written[item, key] = item
         if self.figma.get("same_value_step") and ".x =" in code:
             self.allowed |= {(layer, "y"), (layer, "rotation")}
+        if self.figma.get("same_value_step") and ".characters =" in code:
+            self.allowed.add((layer, "textStyleId"))
         for word, (keys, others) in EDITS.items():
             if word in code:
                 self.allowed |= {(layer, name) for name in keys + others}
@@ -89,13 +92,30 @@ class FeedSequence(Sequence):
         is_new = (layer, "*") in self.allowed
         return (layer, "id") in listed or (is_new and self.is_in_new(value_in(self.state, (layer, "parent")), listed))
 
+    def twins(self, facts):
+        """A group of one layer has that layer's box, so no report tells which of the two was edited."""
+        pairs = [
+            (item, layer["children"][0])
+            for step in self.steps
+            for item, layer in step.after.items()
+            if layer.get("type") in ("GROUP", "BOOLEAN_OPERATION") and len(layer["children"]) == 1
+        ]
+        return {(item, name) for pair in pairs for name in BOX for item in pair if {(i, name) for i in pair} & facts}
+
     def judge_feed(self):
         self.rig.flush_events()
         changes = self.live.call("figma_changes", since=self.start, limit=200).json["changes"]
         listed = {(each["id"], name) for each in changes for name in each.get("properties", [])}
         listed |= {(each["id"], "id") for each in changes if each["change"] != "changed"}
         held = {fact for fact, value in self.written.items() if value_in(self.state, fact) == value}
-        self.check({fact for fact in held - listed if not self.is_in_new(fact[0], listed)}, "The feed hid an edit")
+        self.check(
+            {fact for fact in held - listed - self.twins(listed) if not self.is_in_new(fact[0], listed)},
+            "The feed hid an edit",
+        )
         is_gone = {item for item, _ in self.allowed if item not in self.state}
-        invented = {(i, n) for i, n in listed - self.allowed if (i, "*") not in self.allowed and i not in is_gone}
+        invented = {
+            (i, n)
+            for i, n in listed - self.allowed - self.twins(self.allowed)
+            if (i, "*") not in self.allowed and i not in is_gone
+        }
         self.check(invented, "The feed invented an edit")

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from tests.support.feeds import listed_after
 from tests.support.moves import draw_file
 from tests.support.scene import PAUSE, entry, look, paused
 from tests.support.undoing import by_hand, edit, undo
@@ -58,15 +59,6 @@ def drawn_and_read(live):
     live.rig.restart_plugin()
     live.call("figma_metadata", nodeId=names["card"])
     return names
-
-
-def listed_after(live, *steps):
-    live.rig.flush_events()
-    seq = live.call("figma_changes").json["seq"]
-    for step in steps:
-        step()
-    live.rig.flush_events()
-    return live.call("figma_changes", since=seq).json["changes"]
 
 
 @pytest.fixture
@@ -219,3 +211,22 @@ def test_a_layer_made_while_one_call_waits_is_the_persons_although_another_delet
     live.rig.flush_events()
     changes = live.call("figma_changes", since=seq).json["changes"]
     assert [(change["id"], change["change"]) for change in changes] == [(star, "created")]
+
+
+def test_the_case_of_a_styled_text_is_listed_under_the_agents_words(live):
+    live.command("set_style", style="Body", type="text", set={"size": 14})
+    text = live.call("figma_build", markup="<text text-style=Body>Plain</text>").json["id"]
+    live.rig.flush_events()
+    live.rig.restart_plugin()
+    live.call("figma_metadata", nodeId=text)
+    steps = [lambda: by_hand(live, text, "node.textCase = 'UPPER'"), lambda: edit(live, text, text="A <b>b</b>")]
+    assert [change["properties"] for change in listed_after(live, *steps)] == [["textCase"]]
+
+
+def test_a_filling_layer_that_is_given_a_width_is_listed_under_the_agents_height(live):
+    box = live.call("figma_build", markup="<column width=300><rect name=box width=fill/></column>").json["names"]["box"]
+    live.rig.flush_events()
+    live.rig.restart_plugin()
+    live.call("figma_metadata", nodeId=box)
+    steps = [lambda: by_hand(live, box, "node.resize(120, node.height)"), lambda: edit(live, box, height=61)]
+    assert any("width" in change["properties"] for change in listed_after(live, *steps))

@@ -10,12 +10,14 @@ import { constrainedCoordinates } from "../../undo/constraints.js";
 import { BOX_PROPERTY } from "../../undo/fields.js";
 import { flowingGroupAround, followsLayout, isShapedByChildren } from "../../undo/geometry.js";
 import { isOverridden } from "../../undo/overrides.js";
+import { runsOfFields } from "../../undo/settings.js";
 import { STYLE_BEHIND } from "../../undo/values.js";
 import { wasOverridden } from "./overwritten.js";
 import { reportKey } from "./reports.js";
-import { judgedAt } from "./sightings.js";
+import { judgedAt, restyledAt } from "./sightings.js";
 import { wasRevalued } from "./unreported.js";
 /** @import { Claims } from "../../undo/claims.js" */
+/** @import { WrittenValue } from "../../undo/values.js" */
 /** @import { Report } from "./reports.js" */
 
 /** An instance has these of its own, and they are no overrides. */
@@ -23,6 +25,10 @@ export const PLACING_PROPERTY =
   /^(parent|[xy]|rotation|relativeTransform|constraints|layout(Align|Grow|Positioning)|locked|visible)$/;
 
 const WIRED_FIELDS = ["characters", "visible"];
+
+/** @param {string} name */
+const isSetByTextStyle = (name) =>
+  ["textStyleId", "fontName", "styledTextSegments", ...TEXT_STYLE_FIELDS].includes(name);
 
 /** Says which reported properties only follow from another edit. */
 export class KnockOn {
@@ -70,7 +76,8 @@ export class KnockOn {
     // A group takes its box from its layers, so it was edited only if they all were.
     if (isShapedByChildren(node) && !deliveries.some((each) => this.changedAsWhole(node, name, [each]))) return true;
     const [placed] = this.claims.valuesNamed(node.id, "geometry");
-    if (!early && SIDE_OF[name] !== name && placed && placed.touch.isAnchored && placed.touch.isAnchored()) return true;
+    const isAnchored = placed && placed.moment < deliveries[0] && placed.touch.isAnchored;
+    if (!early && SIDE_OF[name] !== name && isAnchored && isAnchored()) return true;
     return (
       this.followsParent(node, name, deliveries, Boolean(early)) || this.followsComponent(node, name, Boolean(early))
     );
@@ -127,15 +134,18 @@ export class KnockOn {
   changedAsWhole(group, name, deliveries) {
     const key = `${group.id} ${name} ${deliveries}`;
     if (!this.movedWhole.has(key)) {
-      const isByCall = this.claims.holderOf(group.id, name);
+      const last = Math.max(...deliveries);
+      const isHeld = (/** @type {BaseNode} */ { id }) =>
+        this.claims.holderOf(id, name) && this.claims.firstWriteOf(id, name) < last;
+      const isByCall = isHeld(group);
       /** @type {(child: any) => any} a layer that hugs, or an inner group, can change with its content */
       const follows = (child) =>
         this.cameWith(child.id, [name], deliveries) &&
-        (isByCall || !this.claims.holderOf(child.id, name)) &&
+        (isByCall || !isHeld(child)) &&
         (isShapedByChildren(child) ? child.children.some(follows) : !followsLayout(child, name));
-      const last = Math.max(...deliveries);
       /** @param {BaseNode} child */
       const wasInside = ({ id }) =>
+        (this.claims.holderOf(id, "parent") || {}).isTakenBack ||
         this.reportsOf(id).every((report) => (report.deliveries.get("parent") || []).every((each) => each < last));
       const members = this.cameWith(group.id, [name], deliveries) && group.children.filter(wasInside);
       this.movedWhole.set(key, members && (members.length ? members : group.children).every(follows));
@@ -218,12 +228,16 @@ export class KnockOn {
    * @param {string} name
    */
   followsMain(node, name) {
-    const { claims } = this;
-    const main = claims.mains.get(node.id);
-    if (!main || PLACING_PROPERTY.test(name) || SIDE_OF[name]) return false;
-    const isEdited = (/** @type {BaseNode} */ { id }) => claims.writersOf(id).length || this.reportsOf(id).length;
-    const isTakenBack = claims.writersOf(node.id).some((journal) => journal.isTakenBack);
-    return isTakenBack && [main, setOrComponent(main)].some(isEdited) && !isOverridden(node, name, [node]);
+    if (PLACING_PROPERTY.test(name) || SIDE_OF[name]) return false;
+    const isTakenBack = this.claims.writersOf(node.id).some((journal) => journal.isTakenBack);
+    return isTakenBack && this.wasMainEdited(node) && !isOverridden(node, name, [node]);
+  }
+
+  /** @param {BaseNode} node an instance, if true */
+  wasMainEdited(node) {
+    const main = this.claims.mains.get(node.id);
+    const isEdited = (/** @type {BaseNode} */ { id }) => this.claims.writersOf(id).length || this.reportsOf(id).length;
+    return Boolean(main) && [main, setOrComponent(main)].some(isEdited);
   }
 
   /**
@@ -244,7 +258,14 @@ export class KnockOn {
     const contents = instances.map(({ id }) => this.claims.valuesNamed(id, "contents")[0]).filter(Boolean);
     const key = `${node.id} ${name}`;
     if (contents.some((value) => key in value.written && !this.claims.overwrittenIn(value).includes(key))) return true;
-    return name in (node.componentPropertyReferences || {}) || !isOverridden(node, name, instances);
+    const field = `componentProperties ${(node.componentPropertyReferences || {})[name]}`;
+    /** @param {BaseNode} instance */
+    const holdsProperty = ({ id }) =>
+      this.claims
+        .valuesNamed(id, "componentProperties")
+        .filter(({ before, left }) => field in before && (!left || left[field] !== before[field]))
+        .some((value) => !this.claims.overwrittenIn(value).includes(field));
+    return instances.some(holdsProperty) || !isOverridden(node, name, instances);
   }
 
   /**
@@ -295,6 +316,20 @@ export class KnockOn {
 
   /**
    * @param {any} node
+   * @param {string} name
+   * @param {number} since a moment
+   * @param {WrittenValue} [value] of a call's write, which may have detached the style
+   * @returns {boolean} whether a style that gave the layer that property may have changed since
+   */
+  wasRestyled(node, name, since, value) {
+    const former = value && value.name === "text" ? runsOfFields(value.before).map((run) => run.textStyleId) : [];
+    return styleIdsBehind(node, name)
+      .concat(isSetByTextStyle(name) ? former : [])
+      .some((id) => this.claims.writersOf(id).length || this.reportsOf(id).length || restyledAt(id) > since);
+  }
+
+  /**
+   * @param {any} node
    * @param {number} delivery
    * @returns {boolean} whether it also said that the layer, or one around it, is new
    */
@@ -336,8 +371,7 @@ export class KnockOn {
  * @returns {string[]} the styles that give the layer, or a part of its text, that property
  */
 function styleIdsBehind(node, name) {
-  const isOfText = ["textStyleId", "fontName", "styledTextSegments", ...TEXT_STYLE_FIELDS].includes(name);
-  const field = isOfText ? "textStyleId" : (STYLE_BEHIND[name] || [name])[0];
+  const field = isSetByTextStyle(name) ? "textStyleId" : (STYLE_BEHIND[name] || [name])[0];
   if (!field.endsWith("StyleId") || !(field in node)) return [];
   const parts = node[field] === figma.mixed ? node.getStyledTextSegments([field]) : [node];
   return parts.map((/** @type {any} */ part) => part[field]).filter(Boolean);

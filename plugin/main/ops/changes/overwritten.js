@@ -3,7 +3,6 @@
 
 import { capitalised } from "../../core/plain.js";
 import { SIDE_OF, SMALLEST_SIDE } from "../../layers/properties.js";
-import { TEXT_STYLE_FIELDS } from "../../layers/text.js";
 import { cachedType } from "../../layers/things.js";
 import { ancestorsOf } from "../../layers/tree.js";
 import { constrainedCoordinates } from "../../undo/constraints.js";
@@ -15,6 +14,7 @@ import { judgedAt, sightingsOf, textSighting } from "./sightings.js";
 /** @import { Claims } from "../../undo/claims.js" */
 /** @import { WrittenValue } from "../../undo/values.js" */
 /** @import { KnockOn } from "./knock-on.js" */
+/** @import { Report } from "./reports.js" */
 /** @import { Sighting } from "./sightings.js" */
 
 /** As `textSighting` spells it. */
@@ -43,10 +43,29 @@ export function wasOverwritten(knockOn, node, property) {
     // One write can be kept as two values, such as a style and its paints, which were both read before it.
     const [old, now] = [last.value, sighting.value];
     if (old && now && old.touch === now.touch && old.name !== now.name) return false;
-    const isOther = known.every((value) => isSurelyOther(value, found, property, Boolean(now)));
+    const isOther =
+      known.every((value) => isSurelyOther(value, found, property, Boolean(now))) ||
+      wasFixedByHand(knockOn, node, property, known, found);
     if (!isOther || (property === "parent" && known.some((id) => isReplaced(knockOn, String(id))))) return false;
-    return !mayHaveFollowed(knockOn, node, property, sighting);
+    return !mayHaveFollowed(knockOn, node, property, sighting, last.at);
   });
+}
+
+/**
+ * A resize ends a hug or a fill. So can an edit of the parent, and a hidden layer fills nothing.
+ * @param {KnockOn} knockOn
+ * @param {any} node
+ * @param {string} property
+ * @param {Array<string | undefined>} known its earlier values
+ * @param {string} found by a call
+ */
+function wasFixedByHand(knockOn, node, property, known, found) {
+  const wasDerived = SIDE_OF[property] === property && known.every((value) => /^(HUG|FILL|)$/.test(String(value)));
+  if (!wasDerived || isNaN(Number(found)) || !node.visible || ("children" in node && !node.children.length))
+    return false;
+  /** @param {Report} report */
+  const isOfLayout = ({ edit }) => edit.properties.some((name) => /^layoutMode|SizingMode$/.test(name));
+  return !knockOn.reportsOf(node.parent.id).some(isOfLayout);
 }
 
 /**
@@ -60,7 +79,8 @@ function wasMetByCall(claims, node, property) {
   const altered = /** @type {string[]} */ ([]).concat(
     ...claims.writersOf(id).map((each) => each.alterations.get(id) || []),
   );
-  if (altered.includes(property) && property !== "parent") return true;
+  const followsContent = BOX_PROPERTY.test(property) && isShapedByChildren(node);
+  if (altered.includes(property) && property !== "parent" && !followsContent) return true;
   const values = claims.valuesOf(id).filter((value) => isReportedAs(value, property));
   const isRewritten = id[0] === "I" && values.length > 0 && values.every(({ left }) => !left);
   const isNew = (/** @type {WrittenValue} */ value) => !wasOverridden(claims, value, property);
@@ -83,8 +103,9 @@ function isReplaced(knockOn, id) {
  * @param {any} node
  * @param {string} property
  * @param {Sighting} sighting
+ * @param {number} since the moment of the sighting before it
  */
-function mayHaveFollowed(knockOn, node, property, { at, value }) {
+function mayHaveFollowed(knockOn, node, property, { at, value }, since) {
   if (!("parent" in node)) return false;
   const { claims } = knockOn;
   const type = cachedType(node);
@@ -93,15 +114,14 @@ function mayHaveFollowed(knockOn, node, property, { at, value }) {
   if (BOX_PROPERTY.test(property) && isGrouped(node) && mayFollowGroup(knockOn, node, property)) return true;
   if (BOX_PROPERTY.test(property) && knockOn.formerGroupsOf(node).length) return true;
   if (wasWired(claims, node, property, at) || (type === "TEXT" && property === "name")) return true;
-  // To edit what a text style sets is to detach the style.
-  if (value && /S:/.test(value.before.textStyleId) && ["fontName", ...TEXT_STYLE_FIELDS].includes(property))
-    return true;
+  if (knockOn.wasRestyled(node, property, since, value)) return true;
   const isInheritable = node.id[0] === "I" || (type === "INSTANCE" && !PLACING_PROPERTY.test(property));
-  // A value with no `left` is an override that an undo wrote again.
-  const isOwn =
-    value &&
-    (value.left ? wasOverridden(claims, value, property) : isOverridden(node, property, [node, ...ancestorsOf(node)]));
-  return isInheritable && !isOwn;
+  if (!isInheritable || !value) return isInheritable;
+  // No list of overrides has an instance's own name.
+  if (property === "name" && node.id[0] !== "I") return knockOn.wasMainEdited(node);
+  if (value.left) return !wasOverridden(claims, value, property);
+  // Without `left` it is an override that an undo wrote again, perhaps along with settings that are none.
+  return value.name !== property && !isOverridden(node, property, [node, ...ancestorsOf(node)]);
 }
 
 /**
@@ -152,10 +172,13 @@ export function wasOverridden(claims, { touch }, property) {
  */
 function wasWired(claims, node, property, at) {
   const name = "componentPropertyReferences";
-  const followers = claims.valuesOf(node.id).map(({ follower }) => follower);
-  /** @param {BaseNode} instance */
-  const isSet = ({ id }) => claims.valuesNamed(id, "componentProperties").some((value) => !followers.includes(value));
-  if (followers.some(Boolean)) return ancestorsOf(node).some(isSet);
+  if (node.id[0] === "I") {
+    const followers = claims.valuesOf(node.id).map(({ follower }) => follower);
+    const field = `componentProperties ${(node[name] || {})[property]}`;
+    /** @param {WrittenValue} value */
+    const hasSet = (value) => !followers.includes(value) && value.left && value.before[field] !== value.left[field];
+    return ancestorsOf(node).some(({ id }) => claims.valuesNamed(id, "componentProperties").some(hasSet));
+  }
   const [next] = claims
     .valuesOf(node.id)
     .filter((value) => value.name === name && value.moment >= at)
@@ -181,7 +204,8 @@ function isSurelyOther(one, other, property, isJournalled) {
   const isPaints = /^(fills|strokes|effects)$/.test(property);
   const [[count, values], [otherCount, otherValues]] = [one, other]
     .map((each) => (isPaints && each[0] === "[" ? String(textSighting([{ fills: JSON.parse(each) }], "fills")) : each))
-    .map((each) => (RUNS_SIGHTING.exec(each) || ["", each, ""]).slice(1));
+    .map((each) => (RUNS_SIGHTING.exec(each) || ["", "", each]).slice(1));
+  if (!count || !otherCount) return count === otherCount;
   // An export may not say that a colour is bound.
   const mayBeBound = [isJournalled ? "" : values, otherValues].some((each) => each.includes('"variable"'));
   const areKnown = Boolean(values && otherValues) && !mayBeBound;

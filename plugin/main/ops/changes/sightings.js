@@ -3,7 +3,6 @@
 import { isInFlow } from "../../layers/auto-layout.js";
 import { nextMoment } from "../../layers/events.js";
 import { SIDE_OF } from "../../layers/properties.js";
-import { TEXT_STYLE_FIELDS } from "../../layers/text.js";
 import { GROUP_TYPE } from "../../layers/tree.js";
 import { readsOf } from "../../read/recent.js";
 import { constrainedCoordinates, isRelaidBy } from "../../undo/constraints.js";
@@ -41,7 +40,7 @@ const UPRIGHT_AXES = "10000,0,0,10000";
 
 /** By a layer's id and a property, when the feed last judged it, with its value unless a call's. @type {Map<string, Sighting>} */
 const JUDGED = new Map();
-/** By a layer's id and width, height or constraints, the last delivery that was judged. @type {Map<string, number>} */
+/** By a style's id, or a layer's with width, height or constraints, the last report that was judged. @type {Map<string, number>} */
 const RESHAPED = new Map();
 
 /**
@@ -78,10 +77,14 @@ export function judgedAt(id, property) {
 /** @param {Report[]} reports which have all been judged */
 export function noteReshaped(reports) {
   for (const { edit, deliveries } of reports) {
+    if (edit.style) keepNewest(RESHAPED, edit.id, nextMoment());
     for (const name of ["width", "height", "constraints"].filter((each) => deliveries.has(each)))
       keepNewest(RESHAPED, `${edit.id} ${name}`, Math.max(...(deliveries.get(name) || [])));
   }
 }
+
+/** @type {(id: string) => number} when the feed last judged an edit of that style */
+export const restyledAt = (id) => RESHAPED.get(id) || 0;
 
 /**
  * @param {KnockOn} knockOn
@@ -154,8 +157,8 @@ export function textSighting(runs, property) {
   /** @param {Props} run */
   const isTied = (run) =>
     (/fills|Segments/.test(property) && run.fillStyleId) ||
-    (property !== "fills" &&
-      (run.textStyleId || /VARIABLE_ALIAS/.test(JSON.stringify(Object.assign({}, run, { fills: [] })))));
+    (!/^(fills|textCase|textDecoration)$/.test(property) &&
+      /VARIABLE_ALIAS/.test(JSON.stringify(Object.assign({}, run, { fills: [] }))));
   const values = settingOf(runs, property);
   return values && `${values.length} runs: ${runs.some(isTied) ? "" : values.join(" ")}`;
 }
@@ -250,9 +253,8 @@ function sightingOfRead({ json, parent, at }, property) {
     return { at, found, left: [found] };
   }
   const isBox = BOX_PROPERTY.test(property);
-  const style = ["fontName", ...TEXT_STYLE_FIELDS].includes(property) ? "text" : property.slice(0, -1);
   // A read has the transform of every layer that is turned or mirrored.
-  const isUnknown = (isBox && json.absoluteTransform) || (json.styles || {})[style];
+  const isUnknown = (isBox && json.absoluteTransform) || (json.styles || {})[property.slice(0, -1)];
   const found = isUnknown ? undefined : property === "rotation" ? UPRIGHT_AXES : valueInExport(json, parent, property);
   return { at, found, left: [found], parent: isBox ? parent.id : undefined };
 }
@@ -265,7 +267,8 @@ function sightingOfRead({ json, parent, at }, property) {
  */
 function valueInExport(json, parent, property) {
   if (property === "parent") return parent.id;
-  if ("characters" in json && isTextSetting(property)) return textSighting(runsOfExport(json), property);
+  if ("characters" in json && isTextSetting(property))
+    return textSighting(json.segments || runsOfExport(json), property);
   // An export gives a bound property the present value of its variable.
   const isBound = (json.boundVariables || {})[property] && !/VARIABLE_ALIAS/.test(JSON.stringify(json[property]));
   if (!json.absoluteBoundingBox || isBound) return undefined;
