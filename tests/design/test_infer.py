@@ -328,6 +328,26 @@ def test_content_that_grows_ends_above_a_fixed_bar():
     assert root.layout.padding.bottom >= 84
 
 
+@pytest.mark.parametrize(("left", "margin"), [(16, 16), (24, 24), (150, 32)])
+def test_content_that_grows_under_a_top_bar_keeps_a_margin_below(left, margin):
+    root = inferred(frame(390, 844, frame(390, 56, label(left, 18)), label(left, 80), label(left, 700)))
+    assert (root.min_height, root.layout.padding.bottom) == (844, margin)
+
+
+@pytest.mark.parametrize("is_grouped", [False, True])
+@pytest.mark.parametrize(("photo", "top"), [(96, 26), (60, 8)])
+def test_a_title_stays_put_beside_a_photo_when_its_description_wraps(photo, top, is_grouped):
+    texts = [label(120, top + 12, 90, 20), label(120, top + 36, 200, 20, size=12, resize="HEIGHT")]
+    root = inferred(frame(332, photo + 24, shape(12, 12, 96, photo), *([group(*texts)] if is_grouped else texts)))
+    assert (root.layout.mode, root.layout.align) == ("HORIZONTAL", "MIN")
+
+
+def test_a_list_row_with_a_chevron_stays_centred():
+    texts = label(72, 14, 90, 20), label(72, 38, 200, 20, size=12, resize="HEIGHT")
+    root = inferred(frame(320, 72, shape(12, 12, 48, 48), *texts, shape(284, 24, 24, 24)))
+    assert root.layout.align == "CENTER"
+
+
 def table_rows(edges, widths, has_icons):
     """`edges` gives each column's x, and the share of a label that lies before it."""
     return [

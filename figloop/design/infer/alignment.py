@@ -90,6 +90,14 @@ def flow_fit(frame: Block, axis: Axis, hugs: bool, slack: float) -> Fit:
     return Fit(start + lead, end - min(lead, trail), "MIN")
 
 
+def _rewraps(block: Block) -> bool:
+    """Whether it holds a text whose number of lines depends on its width."""
+    if block.flow:
+        return any(map(_rewraps, block.flow))
+    texts = (layer.text for layer in block.layer.walk(hidden=False) if layer.text and not is_label(layer))
+    return any(not text.truncates for text in texts)
+
+
 def common_fit(frame: Block, axis: Axis, hugs: bool, slack: float) -> Fit:
     """The alignment across the line that the most blocks have."""
     whole = flow_fit(frame, axis, hugs, slack)
@@ -112,9 +120,18 @@ def common_fit(frame: Block, axis: Axis, hugs: bool, slack: float) -> Fit:
     if axis is X_AXIS and not hugs and not any(block.elastic or block.loose for block in frame.flow):
         fits.insert(0, Fit(start, end, "CENTER"))
     usual = frame.hint.align or ("CENTER" if (high - low <= 64 if axis is Y_AXIS else has_centred_text) else "MIN")
+    is_free = axis is Y_AXIS and not frame.hint.align
+    growing = {block for block in frame.flow if is_free and block.texts > 1 and _rewraps(block)}
+
+    def price(block: Block, fit: Fit) -> float:
+        is_missed = fit.miss(block, axis) > slack + EXACT
+        if block not in growing:
+            return (0.1 if block.loose else 1) * is_missed
+        # Texts that rewrap are held by their top, wherever that lies, so that the first of them stays put.
+        return 0 if fit.align == "MIN" else 0.5 + 0.1 * is_missed
 
     def cost(fit: Fit) -> tuple[float, bool, bool]:
-        missed = (0.1 if block.loose else 1 for block in frame.flow if fit.miss(block, axis) > slack + EXACT)
+        missed = (price(block, fit) for block in frame.flow)
         # An icon that is a pixel off the middle of its caption was still meant to be centred.
         is_far_off = axis is X_AXIS and any(fit.miss(block, axis) > BY_EYE / 2 for block in frame.flow)
         return round(sum(missed), 1), is_far_off, fit.align != usual

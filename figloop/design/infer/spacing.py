@@ -25,6 +25,7 @@ from figloop.design.model import Cell, Layout, Sides, Track
 from figloop.design.queries import is_painted
 
 _BAR_SHARE = 2 / 3  # of a frame's width; a narrower fixed layer is a button or a panel
+_MARGIN = 32  # px by which the room under a column's content may exceed that above it, and still be padding
 _ROUNDING = 0.04  # px that a frame may be off even when no slack is left
 
 
@@ -278,13 +279,19 @@ def _share_row(frame: Block, fit: Fit, gap: float) -> str:
 
 
 def _with_least_height(frame: Block, fit: Fit) -> Fit:
-    """Spare room under a column's content, down to any fixed bar, is for the content to grow into. It is no padding."""
+    """Spare room under a column's content, down to any fixed bar, is for the content to grow into.
+
+    What stays of it as padding is the margin above the content, or that beside its last block, as under a top bar.
+    """
     lead, trail = margins(frame, Y_AXIS)
-    if frame.loose or trail <= lead + 32 or frame.hint.sizing_y == "HUG":
+    if frame.loose or trail <= lead + _MARGIN or frame.hint.sizing_y == "HUG":
         return fit
     frame.layer.min_height = frame.box.height
+    last = frame.flow[-1]
+    beside = min((block.box.x for block in _leaves(last)), default=last.box.x) - frame.box.x
+    margin = max(lead, min(beside, _MARGIN))
     bars = (block.box.y for block in frame.over if block.layer.scroll_behavior == "FIXED")
-    return Fit(fit.start, min([frame.box.bottom - lead, *(top for top in bars if top >= fit.end)]), "MIN")
+    return Fit(fit.start, min([frame.box.bottom - margin, *(top for top in bars if top >= fit.end)]), "MIN")
 
 
 def _tidy(length: float) -> float:
