@@ -372,6 +372,27 @@ def test_an_instance_that_changes_after_the_plan_stops_it(live):
     assert live.rig.dump() == dump
 
 
+CARD_AND_SCREEN = """<component name=Card width=300 height=80 fill=#eee>
+    <rect x=10 y=10 size=60 fill=#000/><text x=80 y=10>Title</text><text x=80 y=30>Words</text></component>
+  <frame name=Screen width=340 height=300><instance of=Card x=20 y=20/><instance of=Card x=20 y=120/></frame>"""
+
+
+@pytest.mark.parametrize("second", ["Screen", "Card"])
+def test_a_conversion_that_an_earlier_one_would_spoil_is_refused_before_any_write(live, second):
+    names = live.call("figma_build", markup=CARD_AND_SCREEN).json["names"]
+    dump = live.rig.dump()
+    error = live.error("figma_batch", commands=[converting(names["Card"]), converting(names[second])])
+    assert (error["code"], error["index"]) == ("BAD_ARGUMENT", 1)
+    assert "second call" in error["hint"]
+    assert live.rig.dump() == dump
+
+
+def test_a_screen_and_then_its_component_convert_in_one_batch(live):
+    names = live.call("figma_build", markup=CARD_AND_SCREEN).json["names"]
+    live.call("figma_batch", commands=[converting(names["Screen"]), converting(names["Card"])])
+    assert "NONE" not in [look(live, names[name], "node.layoutMode") for name in ("Screen", "Card")]
+
+
 def test_a_copy_of_a_component_has_no_instances_to_move(live):
     names = badge(live, CHANGES["resized"])
     before = boxes(live, names["Uses"])

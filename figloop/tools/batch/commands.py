@@ -11,6 +11,7 @@ from figloop.core.errors import ToolError, gathering
 from figloop.core.lazy import load
 from figloop.core.mistakes import combined
 from figloop.tools.batch import references
+from figloop.tools.batch.conversions import Conversions
 from figloop.tools.batch.copies import PLANNED_FROM_A_READ, planned_on_originals
 from figloop.tools.batch.names import command_named
 from figloop.tools.batch.scope import EarlierCommands
@@ -33,12 +34,14 @@ class PreparedCommand(NamedTuple):
 def prepare_all(context: Context, commands: list[Arguments], preflight: Preflight) -> list[PreparedCommand | None]:
     """Adds the mistakes and the needs of each command to `preflight`."""
     entries: list[PreparedCommand | None] = []
-    earlier = EarlierCommands()
+    earlier, conversions = EarlierCommands(), Conversions()
     clones: list[Arguments | None] = []
     for index, given in enumerate(commands):
         entry, name = None, given.get("command", "unnamed")
         with gathering() as mistakes:
             entry = _prepare(context, given, clones, mistakes)
+            if entry and entry.command.name == "auto_layout" and not mistakes:
+                conversions.add(index, entry.step)
         needs = list(earlier.answerable(_needs(entry))) if entry else []
         preflight.add(mistakes, needs, _locator(index, name, entry.step if entry else None))
         if any(mistake.code == "TOO_LARGE" for mistake in mistakes):
