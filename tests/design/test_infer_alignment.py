@@ -171,3 +171,19 @@ def test_a_heading_stays_over_its_column_although_only_the_rows_end_in_an_arrow(
     rules = [shape(0, 48 * at, 888, 1) for at in range(1, 4)]
     boxes = changed(frame(888, 196, *chain(*rows), *arrows, *rules), keep_layers, 300)
     assert [len({boxes[cell["id"]].x for cell in column}) for column in zip(*rows)] == [1] * 4
+
+
+@pytest.mark.parametrize("keep_layers", [False, True])
+@pytest.mark.parametrize("wider", [90, -70])
+@pytest.mark.parametrize("indent", [40, 72])
+@pytest.mark.parametrize("icon_height", [18, 22])
+def test_an_indented_paragraph_stays_under_its_title_and_keeps_its_margin(icon_height, indent, wider, keep_layers):
+    title = label(14 + indent, 14, 72, 17, 14)
+    body = label(14 + indent, 35, 320 - indent, 32, 13, resize="HEIGHT")
+    before = model(frame(350, 82, shape(14, 14, 22, icon_height, kind="ELLIPSE"), title, body))
+    root = infer_layout(before, keep_layers=keep_layers)
+    assert largest_move(before, root) <= 1
+    root.width += wider
+    boxes = laid_out(root)
+    assert boxes[body["id"]].x == boxes[title["id"]].x
+    assert boxes[body["id"]].right == 334 + wider

@@ -57,6 +57,12 @@ def _is_centred_beside(frame: Block) -> bool:
     return is_lone and lead > trail > max(only.box.width, frame.box.width * MOST_PADDING)
 
 
+def _is_indented(block: Block, frame: Block) -> bool:
+    """Whether it is a paragraph whose lines start at its left edge, so that the room before it is an indent."""
+    text = block.layer.text
+    return bool(text and text.align == "LEFT") and block.elastic and 0 < block.box.x - frame.box.x < block.box.width
+
+
 def flow_fit(frame: Block, axis: Axis, hugs: bool, slack: float) -> Fit:
     """How the flow, as one piece, sits in the frame."""
     (start, end), (lead, trail) = axis.span(frame.box), margins(frame, axis)
@@ -85,7 +91,7 @@ def flow_fit(frame: Block, axis: Axis, hugs: bool, slack: float) -> Fit:
         return Fit(start, end, "CENTER")
     if axis is X_AXIS and _is_centred_beside(frame):
         return Fit(start + lead - trail, end, "CENTER")
-    if lead > 2 * trail and axis is X_AXIS:
+    if lead > 2 * trail and axis is X_AXIS and not any(_is_indented(block, frame) for block in frame.flow):
         return Fit(start + trail, end - trail, "MAX")
     return Fit(start + lead, end - min(lead, trail), "MIN")
 
@@ -120,11 +126,13 @@ def common_fit(frame: Block, axis: Axis, hugs: bool, slack: float) -> Fit:
     if axis is X_AXIS and not hugs and not any(block.elastic or block.loose for block in frame.flow):
         fits.insert(0, Fit(start, end, "CENTER"))
     usual = frame.hint.align or ("CENTER" if (high - low <= 64 if axis is Y_AXIS else has_centred_text) else "MIN")
-    is_free = axis is Y_AXIS and not frame.hint.align
-    growing = {block for block in frame.flow if is_free and block.texts > 1 and _rewraps(block)}
+    free = () if frame.hint.align else frame.flow
+    growing = {block for block in free if axis is Y_AXIS and block.texts > 1 and _rewraps(block)}
+    indented = {block for block in free if axis is X_AXIS and not hugs and _is_indented(block, frame)}
 
     def price(block: Block, fit: Fit) -> float:
-        is_missed = fit.miss(block, axis) > slack + EXACT
+        is_adrift = block in indented and fit.align == "MAX" and block.start(axis) > fit.start + slack + EXACT
+        is_missed = is_adrift or fit.miss(block, axis) > slack + EXACT
         if block not in growing:
             return (0.1 if block.loose else 1) * is_missed
         # Texts that rewrap are held by their top, wherever that lies, so that the first of them stays put.
