@@ -67,7 +67,7 @@ def _faults(layers: Sequence[Layer]) -> Iterator[Finding]:
         if layer.parent and layer.parent.type in FRAME_TYPES and layer not in reported:
             yield from _overflow(layer, layer.parent, resizer, spills, scrolling)
     yield from overlaps(layers, resizer, backdrops)
-    yield from touching_labels(inks, resizer, backdrops)
+    yield from touching_labels(layers, inks, resizer, backdrops)
 
 
 def _collapsed(layer: Layer, resizer: Resizer) -> Finding | None:

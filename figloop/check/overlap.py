@@ -12,7 +12,7 @@ from figloop.check.boxes import straddles
 from figloop.check.findings import Finding, is_watermark, label, quoted
 from figloop.check.fix_overflow import Resizer
 from figloop.check.fix_overlap import separations
-from figloop.design.geometry import Box, contains, intersection, overlap_size, transformed
+from figloop.design.geometry import Box, contains, intersection, overlap_size, transformed, union
 from figloop.design.model import CANVAS_TYPES, FRAME_TYPES, GROUP_TYPES, Layer
 from figloop.design.overlaps import BoxIndex
 from figloop.design.queries import LARGEST_ICON, fill_opacity, has_effect, holds_text, is_painted, is_shown
@@ -33,6 +33,7 @@ class _Drawn:
 
     def __init__(self, root: Layer) -> None:
         self.parts: _Parts = []
+        self.opaque: list[Box] = []  # of shapes of any kind and size
         pending = [(root, root.box)]
         while pending:
             layer, window = pending.pop()
@@ -43,6 +44,8 @@ class _Drawn:
                 self.parts.append((layer, box if layer is root else intersection(box, window)))
             elif layer.type in _BOXY and is_painted(layer) and min(layer.width, layer.height) >= _LEAST_COVER:
                 self.parts.append((layer, intersection(layer.box, window)))
+            if layer.type != "TEXT" and fill_opacity(layer) == 1:
+                self.opaque.append(intersection(layer.box, window))
             if layer.type != "BOOLEAN_OPERATION":
                 inner = intersection(layer.box, window) if layer.clips else window
                 pending.extend((child, inner) for child in layer.children)
@@ -110,13 +113,21 @@ def _collision(
     if _are_states(upper, lower):
         return None
     below = drawn(lower).within(area)
-    covered = (
-        _covered_part(text, ink, drawn(upper).within(ink), backdrops) for text, ink in below if text.type == "TEXT"
-    )
-    size = next(filter(None, covered), None) or _squeezed_icon(parent, upper, lower, drawn)
+    covered = [
+        ink for text, ink in below if text.type == "TEXT" and _is_covered(text, drawn(upper).within(ink), backdrops)
+    ]
+    if covered:
+        letters = [ink for text, ink in drawn(upper).parts if text.type == "TEXT"]
+        return _shared_size(covered, letters + drawn(upper).opaque)
+    size = _squeezed_icon(parent, upper, lower, drawn)
     if size or not _should_be_apart(parent, upper, lower):
         return size
     return area[2:] if _blocks_collide(upper, lower, drawn(upper).within(area), below) else None
+
+
+def _shared_size(inks: list[Box], others: list[Box]) -> Size:
+    """From the first place to the last at which letters meet the other boxes."""
+    return union([intersection(ink, box) for ink in inks for box in others if min(overlap_size(ink, box)) > 0])[2:]
 
 
 def _squeezed_icon(parent: Layer, upper: Layer, lower: Layer, drawn: Callable[[Layer], _Drawn]) -> Size | None:
@@ -125,9 +136,9 @@ def _squeezed_icon(parent: Layer, upper: Layer, lower: Layer, drawn: Callable[[L
         return None
     for icon, words in ((upper, lower), (lower, upper)):
         if not holds_text(icon) and any(map(is_painted, icon.walk(hidden=False))):
-            for part, ink in drawn(words).within(icon.box):
-                if part.type == "TEXT" and (parent.layout or _has_grown_into(ink, icon.box)):
-                    return overlap_size(ink, icon.box)
+            letters = (ink for part, ink in drawn(words).within(icon.box) if part.type == "TEXT")
+            if inks := [ink for ink in letters if parent.layout or _has_grown_into(ink, icon.box)]:
+                return _shared_size(inks, [icon.box])
     return None
 
 
@@ -166,18 +177,15 @@ def _blocks_collide(upper: Layer, lower: Layer, upper_parts: _Parts, lower_parts
     return (hides or both_have_text) and not _is_arranged(upper, lower)
 
 
-def _covered_part(text: Layer, ink: Box, above: _Parts, backdrops: Backdrops) -> Size | None:
-    """How much of a text is under other text or under a box."""
-    covers = [(layer, box) for layer, box in above if layer.type != "TEXT"]
-    if any(_floats(layer) or _is_round(layer) for layer, _ in covers):
-        return None
-    for layer, box in above:
-        if layer.type == "TEXT":
-            if not _is_shadow(text, layer) and (covers or not backdrops.is_covered(text)):
-                return overlap_size(box, ink)
-        elif fill_opacity(layer) == 1:
-            return overlap_size(box, ink)
-    return None
+def _is_covered(text: Layer, above: _Parts, backdrops: Backdrops) -> bool:
+    """Whether a text is under other text or under a box."""
+    covers = [layer for layer, _ in above if layer.type != "TEXT"]
+    if any(_floats(layer) or _is_round(layer) for layer in covers):
+        return False
+    has_words = any(layer.type == "TEXT" and not _is_shadow(text, layer) for layer, _ in above)
+    if has_words and (covers or not backdrops.is_covered(text)):
+        return True
+    return any(fill_opacity(layer) == 1 for layer in covers)
 
 
 def _is_shadow(lower: Layer, upper: Layer) -> bool:

@@ -257,3 +257,39 @@ def test_a_title_that_its_card_cuts_off_wraps_and_the_card_keeps_its_width(live,
     live.call("figma_batch", commands=fixes(findings(live, names)))
     assert findings(live, names) == []
     assert box(live, names["Card"])["width"] == 200
+
+
+ROUND_BUTTON = "<group><ellipse size=40 fill=#eee/><rect x=12 y=12 size=16 fill=#000/></group>"
+PLAIN_BUTTON = "<ellipse size=40 fill=#eee/>"
+
+
+@pytest.mark.parametrize("button", [ROUND_BUTTON, PLAIN_BUTTON])
+@pytest.mark.parametrize("greeting", ["Hello", "Good morning to you, dear Anna Nowak"])
+def test_an_overlap_is_measured_as_far_as_any_words_run_under_any_buttons(live, greeting, button):
+    words = f"<text size=13>{greeting}</text><text name=Title size=24>All of my own medicines</text>"
+    sides = f"<column>{words}</column><row name=Buttons gap=8>{button * 2}</row>"
+    names = phone(live, f"<row width=310 justify=space-between align=center>{sides}</row>")
+    title, buttons = box(live, names["Title"]), box(live, names["Buttons"])
+    (finding,) = findings(live, names)
+    width = int(finding["layers"][0]["measured"].split("×")[0])
+    assert width == pytest.approx(title["x"] + title["width"] - buttons["x"], abs=3)
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "is_fault"), [(-12, 11, True), (-12, -12, True), (-25, -12, True), (8, -12, False), (-12, -20, False)]
+)
+def test_a_label_that_runs_over_the_start_of_one_half_a_line_away_touches_it(live, x, y, is_fault):
+    use = "<text name=Use x=0 y=30 size=14>Two drops with breakfast</text>"
+    names = phone(live, f"<frame width=350 height=80>{use}<text name=Dose x=290 y=0 size=14>2000 units</text></frame>")
+    place = {"x": box(live, names["Use"])["width"] + x, "y": 30 + y}
+    warnings = live.call("figma_edit", nodeId=names["Dose"], set=place).json.get("warnings", [])
+    assert len(warnings) == len(findings(live, names)) == is_fault
+
+
+def test_staggered_labels_in_a_spread_row_get_a_fix_that_parts_them(live):
+    words = "<text size=16>Vitamin</text><text size=13>Two drops with a large breakfast</text>"
+    sides = f"<column gap=4>{words}</column><text size=14>2000 units</text>"
+    names = phone(live, f"<row width=245 justify=space-between align=center>{sides}</row>")
+    (finding,) = findings(live, names)
+    live.call("figma_batch", commands=finding["fix"])
+    assert findings(live, names) == []
