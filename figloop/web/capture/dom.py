@@ -228,6 +228,9 @@ class Dom:
                 node.turn = node.turn.times(
                     _QUARTER_TURN if style["writing-mode"][0] != "h" else _QUARTER_TURN.inverse()
                 )
+        elif node.tag == "g" and style.matrix:
+            node.scale = round(node.scale * _height_factor(style.matrix), 3)
+            style = self._style(row, node.scale)
         node.style = style
         if not node.turn.is_upright:
             x, y = outer.unturn.apply(*node.screen_box.centre)
@@ -261,13 +264,22 @@ class Dom:
         if len(drawn) != len(node.text) or node.style["-webkit-text-security"] != "none":
             node.text = drawn
         units = drawn.encode("utf-16-le", "surrogatepass")
-        fragments = []
+        fragments, excess = [], _scale_in_svg(node)
         for at in sorted(lines, key=boxes["start"].__getitem__):
             (x, y, width, height), start = boxes["bounds"][at], 2 * boxes["start"][at]
-            box = _unturned(Box(x + origin[0], y + origin[1], width, height), node.unturn, 1.2 * node.style.font_size)
+            bounds = Box(x + origin[0], y + origin[1], width / excess, height / excess)
+            box = _unturned(bounds, node.unturn, 1.2 * node.style.font_size)
             text = units[start : start + 2 * boxes["length"][at]].decode("utf-16-le", "replace")
             fragments.append(Fragment(box, text))
         node.fragments = tuple(fragments)
+
+
+def _scale_in_svg(text: Node) -> float:
+    """How much its SVG enlarges an SVG text. The snapshot applies that twice to the size of each line."""
+    if text.element.tag not in ("text", "tspan", "textpath", "a"):
+        return 1
+    outer = next((one for one in text.owners() if one.tag == "foreignobject" or "zoom" in one.facts), None)
+    return text.scale / outer.scale if outer and outer.tag == "svg" and text.scale else 1
 
 
 def _masked(field: Node, value: str) -> str:

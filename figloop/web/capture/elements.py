@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 import re
+from collections.abc import Iterator
 
 from figloop.design.geometry import Box, intersection, overlap_size
 from figloop.design.model import Corners, Layer, Sides
@@ -35,6 +36,7 @@ from figloop.web.capture.surface import (
 )
 
 _CUT_AWAY = re.compile(r"inset\((50|100)%\)|rect\(([01]px),? \2,? \2,? \2\)|circle\(0")
+_SVG_DEFINITIONS = ("defs", "symbol", "clippath", "mask", "pattern", "marker")
 _SCROLLING = ("auto", "scroll")
 EVERYWHERE = Box(-1e7, -1e7, math.inf, math.inf)
 
@@ -167,7 +169,7 @@ def add_children(context: CaptureContext, layer: Layer, node: Node, view: Box) -
 
     nodes = node.children
     if node.tag == "svg":
-        nodes = [inner for inner in node.walk() if inner.tag in ("text", "foreignobject")]
+        nodes = list(_svg_texts(node))
     elif node.tag == "details" and "open" not in node.attributes:  # a script may have had the rest laid out
         nodes = [inner for inner in nodes if inner.tag == "summary"]
     found: list[Layer] = []
@@ -180,6 +182,13 @@ def add_children(context: CaptureContext, layer: Layer, node: Node, view: Box) -
     for child in found:
         child.is_absolute |= node.tag == "svg"
     layer.children += stacked(context, found)
+
+
+def _svg_texts(node: Node) -> Iterator[Node]:
+    """The browser lays out the text of a definition too, but draws it only where it is used."""
+    for inner in node.walk():
+        if inner.tag in ("text", "foreignobject") and not any(one.tag in _SVG_DEFINITIONS for one in inner.owners()):
+            yield inner
 
 
 def _is_photo_of(child: Layer, frame: Layer, context: CaptureContext) -> bool:

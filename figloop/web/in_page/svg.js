@@ -3,6 +3,7 @@
 const MOST_JOINED = 200; // shapes in one path; each is compared with all before it
 const FILLED_BOXES = new WeakMap(); // for the copy of a shape that is one plain fill, its bounds
 const SVG_EFFECTS = ["clip-path", "mask", "filter"];
+const DEFINITIONS = "defs, symbol, clipPath, mask, pattern, marker, filter, linearGradient, radialGradient";
 const SVG_STYLE = {
   fill: "",
   "fill-opacity": "1",
@@ -20,20 +21,18 @@ const SVG_STYLE = {
 
 /**
  * An inline SVG as a file that stands alone: styles become attributes, and <use> becomes what it shows.
- * Its text is left out, to become text layers.
+ * Its text is left out, to become text layers. For that, a <use> that shows text stays replaced in the page.
  * @param {SVGSVGElement} svg
  */
 export function svgFacts(svg) {
-  const workspace = svg.cloneNode(false);
-  const uses = svg.querySelector("use");
-  // A symbol inherits from the <use> that shows it, so its copy has to stand in the page to be styled.
-  if (uses) {
-    workspace.append(...svg.cloneNode(true).childNodes);
-    for (const use of workspace.querySelectorAll("use")) expandUse(use, svg);
-    svg.after(workspace);
+  // A symbol inherits from the <use> that shows it, so its copy has to stand in that very place to be styled.
+  const swaps = [...svg.querySelectorAll("use")].map((use) => [use, shownBy(use, svg)]).filter(([, shown]) => shown);
+  for (const [use, shown] of swaps) use.replaceWith(shown);
+  const copy = styledCopy(svg);
+  for (const [use, shown] of swaps) {
+    if (!shown.querySelector("text") || shown.closest(DEFINITIONS)) shown.replaceWith(use);
   }
-  const copy = styledCopy(uses ? workspace : svg);
-  workspace.remove();
+  if ([...copy.children].every((child) => child.matches(DEFINITIONS))) copy.replaceChildren();
   addForeignParts(copy, svg.getRootNode());
   const { width, height } = getComputedStyle(svg);
   for (const name of ["opacity", "transform", "x", "y", ...SVG_EFFECTS]) copy.removeAttribute(name);
@@ -104,10 +103,11 @@ function addForeignParts(copy, page) {
 /**
  * @param {SVGUseElement} use
  * @param {SVGSVGElement} svg The drawing that it belongs to.
+ * @returns {SVGElement | null} A copy of what it shows, to take its place; null if that is not in the page.
  */
-function expandUse(use, svg) {
+function shownBy(use, svg) {
   const target = use.href.baseVal.startsWith("#") && svg.getRootNode().getElementById(use.href.baseVal.slice(1));
-  if (!target) return;
+  if (!target) return null;
   const create = (tag) => document.createElementNS(use.namespaceURI, tag);
   const group = create("g");
   for (const { name, value } of use.attributes) {
@@ -137,7 +137,7 @@ function expandUse(use, svg) {
   const isClip = use.parentElement.matches("clipPath"); // which may hold no group
   if (isClip)
     shown.setAttribute("transform", `${group.getAttribute("transform")} ${shown.getAttribute("transform") ?? ""}`);
-  use.replaceWith(isClip ? shown : group);
+  return isClip ? shown : group;
 }
 
 /**

@@ -1,0 +1,50 @@
+"""Inline SVG that is scaled, or drawn from shared parts with <use>."""
+
+import re
+
+import pytest
+
+from tests.support.capturing import text_of, words_in
+from tests.support.harness import require_browser
+
+require_browser()
+
+SPRITES = (
+    "<svg width=300 height=100 style='position:absolute'><defs><circle id=dot cx=9 cy=9 r=9 />"
+    "<g id=chart><rect width=9 height=9 /><text x=20 y=30 font-size=10>Label</text></g></defs></svg>"
+)
+
+
+def test_a_drawing_with_use_is_styled_by_its_place_among_its_siblings(arranged):
+    rules = "<style>#row svg:nth-child(1){color:#f00} #row svg:last-child{color:#00f}</style>"
+    dot = "<svg width=20 height=20 fill=currentColor><use href=#dot /></svg>"
+    result = arranged(f"{rules}{SPRITES}<div id=row>{dot * 3}</div>")
+    fills = [re.search('fill="(#.*?)"', svg)[1] for svg in result.svgs.values()]
+    fills = fills or [layer.fills[0].color.hex for layer in result.design.walk() if layer.type == "VECTOR"]
+    assert fills == ["#ff0000", "#000000", "#0000ff"]
+
+
+def test_definitions_leave_no_layer(arranged):
+    result = arranged(f"{SPRITES}<p>Page")
+    assert (words_in(result.design.root), result.svgs) == (["Page"], {})
+
+
+def test_text_shows_wherever_it_is_used(arranged):
+    chart = "<svg width=200 height=100 viewBox='0 0 100 50' style='display:block'><use href=#chart x=5 /></svg>"
+    labels = [layer for layer in arranged(SPRITES + chart * 2).design.walk() if layer.text]
+    assert [(round(one.box.x), one.box.y // 100, one.text.font.size) for one in labels] == [(50, 0, 20), (50, 1, 20)]
+
+
+@pytest.mark.parametrize(
+    ("outer", "view", "group", "size"),
+    [(1, 20, 1, 2), (1, 400, 1, 40), (1, 200, 2, 10), (2, 200, 1, 10)],
+    ids=["enlarged", "reduced", "in a group", "by CSS"],
+)
+def test_scaled_text_is_like_text_of_that_size(arranged, outer, view, group, size):
+    def label(outer, view, group, size):
+        text = f"<g transform='scale({group})'><text x={size} y={2 * size} font-size={size}>Total</text></g>"
+        svg = f"<svg width=200 height=200 viewBox='0 0 {view} {view}'>{text}</svg>"
+        layer = text_of(arranged(f"<div style='transform:scale({outer});transform-origin:0 0'>{svg}</div>"), "Total")
+        return (*layer.box, layer.text.font.size, layer.text.font.line_height)
+
+    assert label(outer, view, group, size) == pytest.approx(label(1, 200, 1, 20), abs=1.5)
