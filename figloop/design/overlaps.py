@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterator, Sequence
 
-from figloop.design.geometry import Box, overlap_size, union
+from figloop.design.geometry import Box, grown, overlap_size, union
 from figloop.design.model import Layer
 
 MAX_NEIGHBOURS = 40  # keeps a pile of thousands of layers from taking quadratic time
@@ -52,6 +52,16 @@ class BoxIndex:
 def reach(layer: Layer) -> Box:
     """The layer's box, with what sticks out of it."""
     return layer.box if layer.clips or not layer.children else union([layer.box, *map(reach, layer.visible_children)])
+
+
+def shadow_boxes(layer: Layer) -> Iterator[Box]:
+    """Where the shadows of the layer, and of what it does not clip, are strong enough to see."""
+    for effect in layer.effects:
+        if effect.visible and effect.type == "DROP_SHADOW":
+            box = grown(layer.box, max(effect.radius / 2 + effect.spread, 0))
+            yield box._replace(x=box.x + effect.x, y=box.y + effect.y)
+    for child in () if layer.clips else layer.visible_children:
+        yield from shadow_boxes(child)
 
 
 class SiblingOverlaps:

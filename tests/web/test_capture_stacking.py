@@ -66,3 +66,11 @@ def test_a_pinned_box_stays_over_a_flow_whose_first_is_on_top(arranged, position
     root = result.design.root
     assert back_to_front(root) == ["Card", "Hero", "Help"]
     assert position != "fixed" or root.children[-1].scroll_behavior == "FIXED", "Figma fixes only the last children"
+
+
+@pytest.mark.parametrize("shadow", ["0 4px 8px #000", "0 4px 8px -1px #000"])
+@pytest.mark.parametrize(("style", "order"), [(RAISED, ["Card", "Bar"]), ("", ["Bar", "Card"])])
+def test_the_shadow_of_a_raised_bar_falls_on_what_follows(arranged, shadow, style, order):
+    bar = f"<div style='height:60px;background:#fff;box-shadow:{shadow};{style}'>Bar</div>"
+    root = arranged(f"<div id=page>{bar}{CARD.format('')}</div>", "#page").design.root
+    assert (back_to_front(root), len(flow_of(root))) == (order, 2)

@@ -25,6 +25,7 @@ from figloop.design.infer.regrouping import members
 from figloop.design.infer.spacing import settle
 from figloop.design.infer.stacking import build, is_progress
 from figloop.design.model import FRAME_TYPES, MAIN_TYPES, MAX_DEPTH, Layer
+from figloop.design.overlaps import shadow_boxes
 from figloop.design.queries import LARGEST_ICON
 from figloop.design.text_metrics import likely_width, line_height
 
@@ -170,7 +171,7 @@ def _arrange(root: Block, survey: Survey, slack: float, pinned: set[int]) -> lis
     ordered = reaching_pairs(blocks, survey, False) if any(one.layer.id in survey.reach for one in blocks) else pairs
     if blocks[0].layer.mask:
         ordered = ordered + [(blocks[0], block) for block in blocks[1:]]
-    has_shadows = survey.keep_layers and any(block.layer.effects for block in blocks)
+    has_shadows = any(any(shadow_boxes(block.layer)) for block in blocks)
     shadowed = reaching_pairs(blocks, survey, True) if has_shadows else []
     build(root, blocks, pairs, pinned, survey.keep_layers)
     if not root.flow or _is_pointless(root, survey):

@@ -5,9 +5,10 @@ from __future__ import annotations
 import heapq
 from collections import defaultdict
 
-from figloop.design.geometry import Box, union
+from figloop.design.geometry import union
 from figloop.design.infer.blocks import Block, NoLayout, Pairs, Survey, overlaps, weight
 from figloop.design.layout import box_in_parent
+from figloop.design.overlaps import shadow_boxes
 
 
 def reaching_pairs(blocks: list[Block], survey: Survey, shadows: bool) -> Pairs:
@@ -16,11 +17,9 @@ def reaching_pairs(blocks: list[Block], survey: Survey, shadows: bool) -> Pairs:
     for block in blocks:
         own, reach = box_in_parent(block.layer), survey.reach_of(block.layer)
         boxes = [reach._replace(x=reach.x + block.box.x - own.x, y=reach.y + block.box.y - own.y)]
-        for effect in block.layer.effects if shadows else ():
-            if effect.visible and effect.type == "DROP_SHADOW":
-                x, y, width, height = block.box
-                blur = max(effect.radius / 2 + effect.spread, 0)
-                boxes.append(Box(x + effect.x - blur, y + effect.y - blur, width + 2 * blur, height + 2 * blur))
+        for box in shadow_boxes(block.layer) if shadows else ():
+            x, y = block.box.x - block.layer.box.x, block.box.y - block.layer.box.y
+            boxes.append(box._replace(x=box.x + x, y=box.y + y))
         owners[Block(block.layer, union(boxes), z=block.z)] = block
     return [(owners[low], owners[high]) for low, high in overlaps(list(owners))]
 

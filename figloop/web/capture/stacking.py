@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from figloop.design.geometry import Box, intersection, overlap_size
+from figloop.design.geometry import Box, intersection, overlap_size, union
 from figloop.design.model import Layer
-from figloop.design.overlaps import BoxIndex, SiblingOverlaps, reach
+from figloop.design.overlaps import BoxIndex, SiblingOverlaps, reach, shadow_boxes
 from figloop.web.capture.context import CaptureContext
 from figloop.web.capture.dom import Node
 from figloop.web.capture.origins import paint_order
@@ -46,7 +46,7 @@ def _is_painted_over(context: CaptureContext, upper: Layer, lower: Layer, order:
 
 def _in_paint_order(context: CaptureContext, flow: list[Layer]) -> list[Layer]:
     """The document's order, except that a layer goes under an earlier one that is painted over it."""
-    boxes = [reach(layer) for layer in flow]
+    boxes = [union([reach(layer), *shadow_boxes(layer)]) for layer in flow]
     overlaps = SiblingOverlaps(boxes, _SHARED_BORDER)
     ordered: list[int] = []
     for position, (layer, box) in enumerate(zip(flow, boxes)):
@@ -60,12 +60,17 @@ def _in_paint_order(context: CaptureContext, flow: list[Layer]) -> list[Layer]:
 def _covers(context: CaptureContext, upper: Layer, lower: Layer, area: Box) -> bool:
     """Whether both draw in the area, and all that `upper` draws there is painted later."""
     over, under = ([_turn(context.nodes[one]) for one in _drawn_in(layer, area)] for layer in (upper, lower))
+    over = over or [_turn(context.nodes[one]) for one in upper.walk() if one.effects and _shades(one, area)]
     return bool(over and under) and min(over) > max(under)
 
 
 def _drawn_in(layer: Layer, area: Box) -> Iterator[Layer]:
     drawn = (one for one in layer.walk() if one.fills or one.type == "VECTOR")
     return (one for one in drawn if min(overlap_size(one.box, area)) > 0)
+
+
+def _shades(layer: Layer, area: Box) -> bool:
+    return any(min(overlap_size(box, area)) > 0 for box in shadow_boxes(layer))
 
 
 def _turn(node: Node) -> tuple[bool, int]:
