@@ -15,7 +15,7 @@ from figloop.compare.consequences import layout_differences
 from figloop.compare.content import content_differences, excuse_parts, unpaired
 from figloop.compare.differences import Difference
 from figloop.compare.flows import block_of
-from figloop.compare.marks import TEXT, Mark, add_inks, marks_of
+from figloop.compare.marks import TEXT, Mark, add_inks, marks_of, pictured_layers
 from figloop.compare.pairing import counterpart, pair
 from figloop.compare.stacking import stacking_differences
 from figloop.compare.surfaces import surface_differences
@@ -35,8 +35,8 @@ class Comparison(NamedTuple):
 
 @collector_paused()
 def compare(root: Layer, page: Capture) -> Comparison:
-    pictures = {(round(one.width), round(one.height)) for one in page.design.walk() if one.type == "VECTOR"}
-    ours = marks_of(infer_layout(root, inside_instances=True), {}, pictures)
+    pictured = pictured_layers(root, page.design.root)
+    ours = marks_of(infer_layout(root, inside_instances=True), {}, pictured)
     theirs = counterpart(ours, marks_of(page.design.root, page.origins))
     add_inks(theirs, page.svgs)
     pair(ours, theirs)

@@ -112,9 +112,19 @@ def border_of(layer: Layer) -> list[Paint]:
     return visible_paints(layer.strokes) if all(layer.stroke_weights) else []
 
 
-def marks_of(root: Layer, origins: Mapping[str, Origin], pictures: Collection[tuple[int, int]] = ()) -> Mark:
-    """`pictures` are the sizes of the other side's drawings. A frame of vectors with such a size is one too."""
-    reader = _MarkReader(root, origins, pictures)
+def pictured_layers(design: Layer, page: Layer) -> set[str]:
+    """The ids of hand-placed layers with the size of a drawing on the page. Inference would give them padding."""
+    sizes = {(round(one.width), round(one.height)) for one in page.walk() if one.type == "VECTOR"}
+    return {one.id for one in design.walk() if (round(one.width), round(one.height)) in sizes and not _is_laid_out(one)}
+
+
+def _is_laid_out(layer: Layer) -> bool:
+    return bool(layer.layout and (len(layer.visible_children) > 1 or any(layer.layout.padding)))
+
+
+def marks_of(root: Layer, origins: Mapping[str, Origin], pictured: Collection[str] = ()) -> Mark:
+    """A frame of vectors whose id is in `pictured` is one drawing, whatever its size and layout."""
+    reader = _MarkReader(root, origins, pictured)
     mark = reader.read(root, None, reader.placed(root.box)) or Mark(root, BOX, reader.placed(root.box), None)
     if mark.kind != BOX:
         frame = Layer(root.id, "FRAME", root.name, box=root.box, width=root.width, height=root.height)
@@ -141,8 +151,8 @@ def number(root: Mark) -> list[Mark]:
 
 
 class _MarkReader:
-    def __init__(self, root: Layer, origins: Mapping[str, Origin], pictures: Collection[tuple[int, int]]) -> None:
-        self._root, self._origins, self._pictures = root, origins, pictures
+    def __init__(self, root: Layer, origins: Mapping[str, Origin], pictured: Collection[str]) -> None:
+        self._root, self._origins, self._pictured = root, origins, pictured
         self._vectors: dict[Layer, bool | None] = {}
 
     def placed(self, box: Box) -> Box:
@@ -168,12 +178,9 @@ class _MarkReader:
             return mark if mark.key and is_inked else None
         if parent and is_divider(layer):
             return self._divider(mark, view)
-        if (parent or self._is_pictured(layer)) and self._holds_vectors(layer):
+        if (parent or layer.id in self._pictured) and self._holds_vectors(layer):
             return self._drawing(mark, view)
         return self._box(mark, view)
-
-    def _is_pictured(self, layer: Layer) -> bool:
-        return (round(layer.width), round(layer.height)) in self._pictures
 
     def _holds_vectors(self, layer: Layer) -> bool | None:
         """False if the layer has only plain shapes; None if it has what no drawing can, such as text or layout."""
@@ -191,10 +198,9 @@ class _MarkReader:
             return True
         if image_paints(layer):
             return None
-        is_layout = layer.layout and (len(children) > 1 or any(layer.layout.padding))
         is_large = layer.type != "GROUP" and max(layer.width, layer.height) > LARGEST_DRAWING
-        is_large = is_large and not self._is_pictured(layer)
-        if children and (is_layout or is_large or layer.id in self._origins):
+        is_container = (_is_laid_out(layer) or is_large) and layer.id not in self._pictured
+        if children and (is_container or layer.id in self._origins):
             return None
         kinds = [self._holds_vectors(child) for child in children]
         return None if None in kinds else any(kinds)

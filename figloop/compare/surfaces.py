@@ -13,11 +13,12 @@ from figloop.css.gradients import css_gradient
 from figloop.css.numbers import px, show_number, show_sides
 from figloop.css.references import References
 from figloop.design.geometry import fitted_radii
-from figloop.design.model import Color, Effect, Layer, Paint
+from figloop.design.model import Effect, Layer, Paint
 from figloop.design.queries import BOXES, gradient_color, is_painted, shown_layers, visible_paints
 from figloop.design.rest import CORNER_FIELDS
 
 _STOPS_SHOWN = 6
+_SVG_MASK = re.compile(r"<(mask|clipPath)\b[^>]*(?<!/)>.*?</\1>", re.DOTALL)
 _SVG_COLOR = re.compile(
     r"""\b(?:fill|stroke|stop-color)\s*[=:]\s*["']?(#(?:[\da-f]{3}){1,2}\b|rgb\(\d+(?:(?:, ?| )\d+){2}\))""",
     re.I,
@@ -310,9 +311,13 @@ def _icon_background(mark: Mark, other: Mark) -> Iterator[Difference]:
 
 
 def _icon_color(mark: Mark, svg: str) -> Iterator[Difference]:
-    """Only where each side has a single colour."""
+    """Only where each side has a colour that the other lacks, since either may hold just a part of the drawing."""
     paints = [paint for part in shown_layers(mark.layer) for paint in visible_paints(part.fills + part.strokes)]
-    ours = {paint.color if paint.type == "SOLID" else None for paint in paints}
-    theirs: set[Color] = {css_color(found, True) for found in _SVG_COLOR.findall(svg)}
-    if len(ours) == 1 == len(theirs) and None not in ours and not is_same_color(*ours, *theirs):
-        yield Difference(mark, "color", paints[0].color.hex, theirs.pop().hex, 1, paints[0].variable)
+    if any(paint.type != "SOLID" for paint in paints):
+        return
+    colors = [css_color(found, True) for found in dict.fromkeys(_SVG_COLOR.findall(_SVG_MASK.sub("", svg)))]
+    own = {paint.color: paint for paint in paints}
+    ours = (paint for color, paint in own.items() if not any(is_same_color(color, other) for other in colors))
+    theirs = (other for other in colors if not any(is_same_color(color, other) for color in own))
+    for paint, other in zip(ours, theirs):
+        yield Difference(mark, "color", paint.color.hex, other.hex, 1, paint.variable)

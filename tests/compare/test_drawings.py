@@ -1,0 +1,18 @@
+"""Drawings of several shapes, such as charts, against a page."""
+
+from tests.support.harness import require_browser
+
+require_browser()
+
+
+def chart(color):
+    shapes = f"<circle cx=100 cy=100 r=100 fill={color} /><path d='M100 100V0L190 56z' fill=#eeeeee />"
+    svg = f"<svg width=232 height=200 viewBox='0 0 200 200' style='display:block'><g opacity=.9>{shapes}</g></svg>"
+    return f"<body style='margin:0'><div style='padding:16px;background:#ddd'>{svg}</div>"
+
+
+def test_a_chart_differs_only_in_the_colour_that_was_changed(live):
+    root = live.call("figma_import", html=chart("#00bbd6"), width="400").json["id"]
+    assert live.call("figma_compare", nodeId=root, html=chart("#00bbd6")).json["differences"] == []
+    found = live.call("figma_compare", nodeId=root, html=chart("#acec00")).json["differences"]
+    assert [(one["property"], one["design"], one["page"]) for one in found] == [("color", "#00bbd6", "#acec00")]
