@@ -123,7 +123,8 @@ def choice_type(layer: Layer) -> str:
 
 def is_checked(choice: Layer) -> bool:
     """Whether a checkbox or radio button has a mark on its box, or is a box filled with a colour."""
-    parts = [part for part in choice.walk(hidden=False) if is_painted(part)]
+    faded = {inner for part in choice.walk() if not part.opacity for inner in part.walk()}
+    parts = [part for part in choice.walk(hidden=False) if is_painted(part) and part not in faded]
     # The fill of a path may be only an outline.
     boxes = (part for part in parts if part.type in _PLAIN_SHAPES and part.width > choice.width / 2)
     fills = (paint.rgba for box in boxes for paint in visible_paints(box.fills))

@@ -114,6 +114,16 @@ def test_a_checkbox_is_checked_if_its_box_has_a_mark():
     assert ("checked" in elements["off"], "checked" in elements["on"]) == (False, True)
 
 
+def test_a_mark_that_is_faded_out_checks_nothing():
+    mark = node("FRAME", rect((0, 0, 8, 8)), box=(0, 0, 8, 8), opacity=0)
+    box = node(
+        "FRAME", rect((0, 0, 16, 16), fills=[solid(1, 1, 1)]), mark, name="Checkbox", box=(0, 0, 16, 16), id="box"
+    )
+    elements = elements_of(row(box, text("Agree")))
+    assert_tags(elements, box="input")
+    assert "checked" not in elements["box"]
+
+
 def test_sibling_radios_form_a_group_unless_several_are_checked():
     def group(key, *marks):
         def radio(index, parts):
