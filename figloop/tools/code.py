@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
 from figloop.codegen.folder import write_files
@@ -12,6 +13,7 @@ from figloop.core.results import LIST_BUDGET, Result, compact, first_of
 from figloop.design.source import load
 
 _MOST_LISTED = 60  # paths, fonts or notes in a reply
+_BITMAPS = (".png", ".jpg", ".gif", ".webp")
 
 
 def code(context: Context, arguments: Arguments) -> Result:
@@ -22,8 +24,15 @@ def code(context: Context, arguments: Arguments) -> Result:
         out = arguments["out"]
         changes = write_files(out, made.files, design, arguments.get("overwrite", False))
         report.update({fate: _some(names) for fate, names in changes._asdict().items() if names})
-        return Result({"files": _some([str(out / name) for name in made.files]), **report})
+        return Result({**_listing(out, made), **report})
     return _inline(made, report)
+
+
+def _listing(out: Path, made: Code) -> dict[str, Any]:
+    """The code names each picture that it needs, so the reply only counts them."""
+    assets = [out / name for name in made.files if name.endswith((*_BITMAPS, ".svg"))]
+    files = _some([str(out / name) for name in made.files if out / name not in assets])
+    return {"files": files, **({"assets": {"folder": str(assets[0].parent), "count": len(assets)}} if assets else {})}
 
 
 def _some(items: list[str]) -> list[str]:
@@ -35,7 +44,7 @@ def _inline(made: Code, report: dict[str, Any]) -> Result:
     room = LIST_BUDGET - len(compact(report))
     blocks, shown = [], []
     for name, data in made.files.items():
-        text = "" if name.endswith((".png", ".jpg", ".gif", ".webp")) else data.decode()
+        text = "" if name.endswith(_BITMAPS) else data.decode()
         if text and len(text) + len(name) + 3 <= room:
             room -= len(text) + len(name) + 3
             blocks.append(text)

@@ -156,8 +156,10 @@ def test_the_reply_lists_fonts_and_what_is_missing(offline, snapshot, tmp_path):
         rect(id="9:6", effects=shadow("DROP_SHADOW", 0, 4, blendMode="SCREEN")),
     ]
     reply = offline.call("figma_code", snapshot=snapshot(node("FRAME", *layers)), out=str(tmp_path / "site")).json
-    names = ("index.html", "styles.css", "assets/icon.svg", "assets/rectangle-placeholder.svg")
-    assert reply["files"] == [str(tmp_path / "site" / name) for name in names]
+    assert reply["files"] == [str(tmp_path / "site" / name) for name in ("index.html", "styles.css")]
+    assets = tmp_path / "site" / "assets"
+    assert reply["assets"] == {"folder": str(assets), "count": 2}
+    assert sorted(path.name for path in assets.iterdir()) == ["icon.svg", "rectangle-placeholder.svg"]
     assert reply["fonts"] == ["Lora 400 italic", "Inter 700"]
     assert [note.split()[-1] for note in reply["notes"]] == [f"9:{number}." for number in range(1, 7)]
 
@@ -292,7 +294,7 @@ def test_a_live_file_and_its_snapshot_give_the_same_code(live, tmp_path):
     reply = live.call("figma_code", nodeId=frame, out=str(tmp_path / "live")).json
     assert reply["notes"] == []
     assets = {path.suffix: path.read_bytes() for path in (tmp_path / "live" / "assets").iterdir()}
-    assert (len(reply["files"]), assets[".png"], b"<path" in assets[".svg"]) == (4, photo, True)
+    assert (reply["assets"]["count"], assets[".png"], b"<path" in assets[".svg"]) == (2, photo, True)
     assert "background-color: var(--ground)" in (tmp_path / "live" / "styles.css").read_text(encoding="utf-8")
     assert "--ground: #ffff00" in "".join(live.call("figma_tokens", format="css").texts)
 
