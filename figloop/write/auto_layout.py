@@ -70,9 +70,14 @@ def _refuse_differing_instance(root: Layer, difference: str) -> None:
 
 def present(context: Context, _params: Arguments, value: Values, _blobs: list[bytes]) -> Values:
     """Reads the frame again, so that the report tells what is there."""
-    root = load(context, {"nodeId": value["id"]}).root
     added = value["names"].get(_ADDED, [])
-    report: Values = {"id": root.id, "addedFrames": len(added) if isinstance(added, list) else 1}
+    report: Values = {"id": value["id"], "addedFrames": len(added) if isinstance(added, list) else 1}
+    try:
+        root = load(context, {"nodeId": value["id"]}).root
+    except ToolError as error:
+        if error.code != "NOT_FOUND":
+            raise
+        return report  # a later command has replaced it, as create_component does
     for key, layers in (("absolute", left_absolute(root)), ("handPlaced", list(_hand_placed(root)))):
         layers.sort(key=lambda layer: not holds_text(layer))
         if layers or key == "absolute":

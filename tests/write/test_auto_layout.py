@@ -427,3 +427,10 @@ def test_a_screen_that_now_hugs_says_so(live):
     assert "height: 300" in live.command("auto_layout", nodeId=names["Screen"])["note"]
     live.call("figma_edit", nodeId=names["Screen"], set={"height": 300})
     assert "note" not in live.command("auto_layout", nodeId=names["Screen"])
+
+
+def test_a_converted_frame_can_become_a_component_in_the_same_batch(live):
+    markup = "<frame width=200 height=100><text x=10 y=10>One</text><text x=10 y=40>Two</text></frame>"
+    frame = live.call("figma_build", markup=markup).json["id"]
+    commands = [{"command": name, "params": {"nodeId": frame}} for name in ("auto_layout", "create_component")]
+    assert live.call("figma_batch", commands=commands).json["results"][1]["type"] == "COMPONENT"
