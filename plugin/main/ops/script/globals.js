@@ -1,6 +1,7 @@
 // The globals that a script gets in place of the sandbox's own, so that every write reaches the journal.
 
 import { HELPERS, opError } from "../../core/ops.js";
+import { nodeWithId } from "../../layers/nodes.js";
 import { FIGMA_EVAL, compileScript } from "./compile.js";
 import { asyncGlobals } from "./run.js";
 import { HOSTED_RUNNER_HINTS, warnScript } from "./script.js";
@@ -137,6 +138,8 @@ function guardedFigma(run) {
     showUI: () => refused("showUI", "Return a value, or use helpers.notify."),
     on: () => refused("on", "A listener would outlive the call. Use figma_changes."),
     once: () => refused("once", "A listener would outlive the call. Use figma_changes."),
+    // Figma may stall, and then fail, on the id of a layer in an instance.
+    getNodeByIdAsync: () => (/** @type {string} */ id) => (/^I/.test(id) ? nodeWithId(id) : figma.getNodeByIdAsync(id)),
     ui: refused("ui", "Return a value, or use console.log."),
     createAutoLayout: refused("createAutoLayout", HOSTED_RUNNER_HINTS.createAutoLayout),
   };
