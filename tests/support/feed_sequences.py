@@ -2,6 +2,7 @@
 
 import re
 
+from tests.support.moves import Moves
 from tests.support.oracle import value_in
 from tests.support.sequences import Sequence
 
@@ -16,6 +17,11 @@ EDITS = {
     ".x =": (["x"], ["relativeTransform"]),
     ".paddingLeft =": (["paddingLeft"], []),
     ".characters =": (["characters"], ["name", "styledTextSegments", "fontSize", "fontName"]),
+    ".visible =": (["visible"], ["componentProperties", "componentPropertyDefinitions"]),
+    ".textAlignVertical =": (["textAlignVertical"], []),
+    ".itemSpacing =": (["itemSpacing"], ["counterAxisSpacing"]),
+    ".setProperties": ([], ["*"]),
+    ".setGridChildPosition": ([], ["gridRowAnchorIndex", "gridColumnAnchorIndex"]),
     "(moved)": (["parent"], ["x", "y", "relativeTransform", "layoutGrow", "layoutAlign", "layoutPositioning"]),
 }
 PLACING = r'\.x |"(x|rotation|width|height|layout|insert|group|union|undo)"|resize|layoutMode|appendChild'
@@ -33,8 +39,8 @@ BOX = ("x", "relativeTransform", "width", "height")
 
 
 class FeedSequence(Sequence):
-    def __init__(self, live, seed, events):
-        super().__init__(live, seed, events)
+    def __init__(self, live, seed, events, moves=Moves):
+        super().__init__(live, seed, events, moves=moves)
         self.allowed = set()  # the (id, property) pairs that the feed may put down to a person
         self.written = {}  # what it must list while the file holds it: a value by (id, key)
         self.unreported = set()

@@ -38,6 +38,8 @@ def _node(layer, name="node"):
 class Moves:
     """Picks random edits. Layers that were just used or made are preferred, so that the edits collide."""
 
+    draw = staticmethod(draw_file)
+
     def __init__(self, chance):
         self.chance = chance
         self.state = {}
@@ -145,4 +147,7 @@ class Moves:
                 (shapes, f"{style} await node.setFillStyleIdAsync(s.id)", "[s.id, 'id'], [node.id, 'fillStyleId']"),
             ]
         )
+        return self._by_hand(types, code, work)
+
+    def _by_hand(self, types, code, work):
         return f"{_node(self.layer(*types))} {code}; return [{work}].filter(Boolean)"

@@ -28,7 +28,7 @@ def state_of(dump):
     for item in state.values():
         if item["type"] == "collections":
             item["modes"] = {mode["modeId"]: mode["name"] for mode in item["modes"]}
-        for key in ("definitions", "valuesByMode", *["modes"] * (item["type"] == "collections")):
+        for key in ("definitions", "propertyValues", "valuesByMode", *["modes"] * (item["type"] == "collections")):
             item.update({f"{key} {name}": value for name, value in item.pop(key, {}).items()})
     return state
 

@@ -11,7 +11,7 @@ import re
 
 from tests.rig import RigError
 from tests.support.harness import wait_until
-from tests.support.moves import Moves, draw_file
+from tests.support.moves import Moves
 from tests.support.oracle import Step, Window, changed_facts, describe, state_of, value_in
 from tests.support.scene import MISSING, PAUSE, SLOW_MACHINE, USUAL_FIGMA
 
@@ -55,11 +55,11 @@ def answer_skipping_waits(live, request):
 
 
 class Sequence:
-    def __init__(self, live, seed, events="on time", with_people=True):
+    def __init__(self, live, seed, events="on time", with_people=True, moves=Moves):
         self.live, self.rig, self.seed, self.events, self.with_people = live, live.rig, seed, events, with_people
         self.chance = random.Random(seed)
         self.figma = FIGMAS[seed % len(FIGMAS)]
-        self.moves = Moves(self.chance)
+        self.moves = moves(self.chance)
         self.steps = []
         self.calls = []  # the numbers of the calls that are not undone yet, oldest first
         self.work = {}  # what people have written: a value by (id, key)
@@ -71,7 +71,7 @@ class Sequence:
         shuffling = {"shuffle_events": self.seed} if self.events == "shuffled" else {}
         self.rig.configure(**{**USUAL_FIGMA, **self.figma, **EVENTS[self.events], **shuffling})
         self.rig.restart_plugin()
-        draw_file(self.live)
+        self.moves.draw(self.live)
         self.moves.state = self.state = state_of(self.rig.dump())
         feed_start = self.live.call("figma_changes").json["seq"]
         if self.seed % 3 == 0:

@@ -497,3 +497,25 @@ def test_a_lean_read_does_not_make_a_pinned_layer_look_moved(file):
     made = file.live.call("figma_build", markup=markup).json["id"]
     file.live.command("replace_text", nodeId=made, map={"Hi": "Ho"})
     assert file.by_hand() == {}
+
+
+def test_an_edit_that_is_reported_between_two_writes_is_listed_without_its_value(file):
+    file.agent("free.constraints = {horizontal: 'MIN', vertical: 'MIN'}; free.x = 5")
+    file.live.rig.flush_events()
+    file.person("free.x = 70")
+    file.live.rig.flush_events()
+    file.agent("free.x = 9")
+    assert "x" in file.by_hand()["free"]
+
+
+def test_the_new_name_of_an_instance_is_listed_under_a_reset(file):
+    file.agent("copy.name = 'first'")
+    file.person("copy.name = 'mine'")
+    file.agent("copy.resetOverrides()")
+    assert file.by_hand() == {"copy": ["name"]}
+
+
+def test_a_resize_is_listed_although_a_call_then_makes_its_frame_a_component(file):
+    file.person("free.resize(213, 33)")
+    file.agent("figma.createComponentFromNode(board)")
+    assert {"width", "height"} <= set(file.by_hand()["free"])

@@ -179,14 +179,30 @@ export class Claims {
   firstWriteOf(id, property) {
     if (this.writersOf(id).some(({ touched, fingerprints }) => fingerprints.has(id) || (touched.get(id) || {}).isMade))
       return 0;
-    /** @param {WrittenValue} value */
-    const mayShow = (value) =>
-      isReportedAs(value, property) || value.touch.writes.has("*") || (property === "name" && value.name === "text");
     return Math.min(
       ...this.valuesOf(id)
-        .filter(mayShow)
+        .filter((value) => mayBeReportedAs(value, property))
         .map(({ moment }) => moment),
     );
+  }
+
+  /**
+   * A call's writes are all reported by the first delivery after its end that names them.
+   * @param {string} id
+   * @param {string} property
+   * @param {number[]} deliveries that named it, in order
+   * @returns {number[]} those in which no call's write of it can be
+   */
+  unclaimed(id, property, deliveries) {
+    const firstWrite = this.firstWriteOf(id, property);
+    const writers = this.writersOf(id).filter(({ touched, fingerprints }) => {
+      const { values = new Map(), isMade } = touched.get(id) || {};
+      return isMade || fingerprints.has(id) || [...values.values()].some((value) => mayBeReportedAs(value, property));
+    });
+    /** @type {(delivery: number, at: number) => boolean} */
+    const isClaimed = (delivery, at) =>
+      writers.some(({ spans }) => spans.some(([start, end]) => start < delivery && !(end < deliveries[at - 1])));
+    return deliveries.filter((delivery, at) => delivery < firstWrite || !isClaimed(delivery, at));
   }
 
   /**
@@ -229,13 +245,17 @@ export class Claims {
    */
   removerOf(id) {
     const outer = id.replace(/^I([^;]+);.*/, "$1");
+    const steps = id.split(";");
+    const instances = steps.slice(1).map((_step, at) => (at ? steps.slice(0, at + 1).join(";") : outer));
     return this.newestFirst.find(({ touched, fingerprints, isTakenBack }) => {
       const around = id !== outer && touched.get(outer);
-      if (around && around.values.has("componentProperties")) return true;
+      const isSet = (/** @type {string} */ each) =>
+        (touched.get(each) || { values: new Map() }).values.has("componentProperties");
+      if (instances.some(isSet)) return true;
       // A layer in an instance goes with its original in the main component, whose id follows a semicolon in its own.
       /** @param {string} original */
       const isRemoved = (original) => (isTakenBack ? fingerprints.has(original) : (touched.get(original) || {}).isGone);
-      if (id.split(";").slice(1).some(isRemoved)) return true;
+      if (steps.slice(1).some(isRemoved)) return true;
       const touch = touched.get(id) || around;
       if (!touch) return isTakenBack && fingerprints.has(id);
       return isTakenBack ? touch.isMade : touch.isGone || (id !== outer && touch.writes.has("*"));
@@ -420,6 +440,14 @@ export class Claims {
     const isReordered = known === undefined ? altered.includes("parent") : known;
     return altered.filter((field) => field !== "parent").concat(isReordered ? "parent" : []);
   }
+}
+
+/**
+ * @param {WrittenValue} value
+ * @param {string} property
+ */
+function mayBeReportedAs(value, property) {
+  return isReportedAs(value, property) || value.touch.writes.has("*") || (property === "name" && value.name === "text");
 }
 
 /**

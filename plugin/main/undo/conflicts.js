@@ -2,9 +2,10 @@
 // once, an older one is checked while the newer ones' edits are still in the file. It passes only if it is known to be
 // as it left things once those are gone: any other difference is a conflict, whoever caused it.
 
+import { copyOfFields } from "../core/plain.js";
 import { isGone } from "../layers/things.js";
 import { idsOfLayers } from "../layers/tree.js";
-import { changedFields } from "./fields.js";
+import { changedFields, isReportedAs } from "./fields.js";
 import { layersInTheWay } from "./grids.js";
 import { compareMade, displacedIn, outermostInstanceId } from "./made.js";
 import { inheritanceOf } from "./overrides.js";
@@ -118,13 +119,22 @@ function foresightOf(entries) {
   /** @type {Map<string, Fields>} */
   const restored = new Map();
   const keyOf = (/** @type {WrittenValue} */ { touch, name }) => `${touch.thing.id} ${name}`;
-  for (const value of valuesIn(entries)) {
+  const values = [...valuesIn(entries)];
+  for (const value of values) {
     // Where a call wrote over someone's edit, that edit comes back, and not the value before it.
     if (value.touch.values.get(value.name) !== value) continue;
     const old = changedFields(value).map((field) => ({ [field]: value.before[field] }));
     restored.set(keyOf(value), Object.assign({}, ...old, restored.get(keyOf(value))));
   }
-  return (value, present) => Object.assign({}, present, restored.get(keyOf(value)));
+  /** @param {string} pair a layer's id and one of its overrides */
+  const isWritten = (pair) => {
+    const [id, property] = pair.split(" ");
+    return values.some((value) => value.touch.thing.id === id && isReportedAs(value, property));
+  };
+  return (value, present) => {
+    const overrides = value.name === "contents" ? Object.keys(present).filter(isWritten) : [];
+    return Object.assign({}, present, copyOfFields(value.written, overrides), restored.get(keyOf(value)));
+  };
 }
 
 /**

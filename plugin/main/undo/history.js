@@ -9,7 +9,7 @@ import { recordConstrained } from "./constraints.js";
 import { changedFields } from "./fields.js";
 import { notTheNewest, noteWriter, popCall, stepWithNoOpposite } from "./figma-undo.js";
 import { recordAnchors } from "./geometry.js";
-import { journalOf } from "./journal.js";
+import { journalOf, whileWriting } from "./journal.js";
 import { recordOrders } from "./made.js";
 import { MOST_REMAINS_LISTED, rollBackTo, takeBack, valuesIn } from "./rollback.js";
 import { takeBackOnTrial } from "./trial.js";
@@ -204,7 +204,7 @@ defineOp(
     const wanted = params.nth || params.id ? 1 : params.count;
     figma.commitUndo();
     try {
-      const outcome = await undoJournals(call, chosen);
+      const outcome = await whileWriting(chosen, () => undoJournals(call, chosen));
       return chosen.length < wanted ? Object.assign({ known: chosen.length }, outcome) : outcome;
     } finally {
       figma.commitUndo();

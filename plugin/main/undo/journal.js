@@ -5,7 +5,7 @@
 // before the call it keeps each value as it was and as the call wrote it (values.js). For a thing that the call
 // made it keeps a fingerprint (made.js). Whatever differs from those is someone else's work, and is spared.
 
-import { announceWrite } from "../layers/events.js";
+import { announceWrite, nextMoment } from "../layers/events.js";
 import { pendingDeletesOf } from "../layers/pending-deletes.js";
 import { CACHED_TYPES, isGone, thingLabel } from "../layers/things.js";
 import { idsOfLayers, layersBelow, unlessUnreadable } from "../layers/tree.js";
@@ -57,6 +57,7 @@ import { readFields, reopenValue, watchValue, watchWiredLayers } from "./values.
  * @property {boolean} [hadLayout] it had auto layout then
  * @property {{owner: string, read: () => Promise<string>, left?: string}} [contents] what `reverse` would remove along
  * with a part that the call added, as the values of a mode
+ * @property {any} [swapped] an instance that has got other layers
  * @property {Thing} [created]
  * @property {string} [irreversible] a step with no opposite, in the past tense
  */
@@ -91,6 +92,8 @@ export class Journal {
     this.componentHomes = new Map();
     /** @type {Map<InstanceNode, string[]>} the overrides that each instance had before the call wrote to it */
     this.overridesBefore = new Map();
+    /** @type {Set<string>} the overrides that others had added by the time that it was taken back */
+    this.overridesSince = new Set();
     /** @type {Set<string>} frames whose size or grid rows need no further keeping */
     this.framesChecked = new Set();
     /** @type {Set<Touch>} frames that may have been resized since the last pause */
@@ -128,6 +131,8 @@ export class Journal {
     this.isTakingBack = false;
     this.isClosed = false;
     this.endedAt = 0;
+    /** @type {number[][]} the moments between which it wrote, and later those between which it was undone */
+    this.spans = [];
     /** It was rolled back or undone. */
     this.isTakenBack = false;
   }
@@ -145,6 +150,22 @@ export function journalOf(call) {
   let journal = JOURNALS.get(call);
   if (!journal) JOURNALS.set(call, (journal = new Journal(call)));
   return journal;
+}
+
+/**
+ * Notes when the things in these journals may be written.
+ * @template T
+ * @param {Journal[]} journals
+ * @param {() => Promise<T>} work
+ */
+export async function whileWriting(journals, work) {
+  const span = [nextMoment(), Infinity];
+  for (const { spans } of journals) spans.push(span);
+  try {
+    return await work();
+  } finally {
+    span[1] = nextMoment();
+  }
 }
 
 /**

@@ -231,7 +231,11 @@ export class MadeComparison {
     this.taken.set(json.id, now);
     const oldParent = fingerprints.get(parent.id);
     const cameWithParent = !oldParent || (json.id[0] === "I" && parent.type !== "SLOT");
+    const instance = !old && !touch && now.overrides.length > 0 && fingerprints.get(outermostInstanceId(json.id));
     if (!old && !touch && !cameWithParent) this.altered.set(json.id, ["created"]);
+    // A layer that its main component has gained since can hold someone's overrides.
+    else if (instance && !this.follows(Object.assign({}, instance, { json }), "children", false))
+      this.altered.set(json.id, now.overrides);
     else if (old && !(old.isInherited && now.isInherited) && fingerprintText(old) !== fingerprintText(now)) {
       const isArranged = Math.max(arrangedAt, Number(this.writtenWithin.get(json))) > old.at;
       const writes = touch ? [...touch.writes].filter(([, time]) => time > old.at).map(([write]) => write) : [];

@@ -8,7 +8,7 @@ import { fontsBelow, loadFontsIfPresent } from "../lookup/fonts.js";
 import { constrainedCoordinates } from "./constraints.js";
 import { ARRANGED_FIELD, TEXT_FIELD, isReportedAs, mayShowAs } from "./fields.js";
 import { SIZING_PROPERTIES, isGrouped, journalOwnGeometry } from "./geometry.js";
-import { Journal, layersInside } from "./journal.js";
+import { Journal, hasValues, layersInside } from "./journal.js";
 import { keeperOf } from "./keepers.js";
 import { fingerprintFields } from "./fingerprints.js";
 import { watchTakingBack } from "./meanwhile.js";
@@ -86,12 +86,17 @@ export async function removeOwnOverrides(journal, instance, attempt, older) {
   const listed = overridesOf(instance);
   const own = listed.filter(isOwn);
   if (!own.length) return true;
+  // Figma gives no properties of a variant whose set has errors.
+  if (!hasReadableProperties(instance)) return false;
   /** @type {Map<string, ComponentNode>} */
   const swaps = new Map();
   const unlisted = await unlistedOverrides(instance, listed, swaps);
   // Someone may have edited the instance during that wait.
   if (!unlisted || String(overridesOf(instance).filter(isOwn)) !== String(own)) return false;
   const others = overridesOf(instance).filter((pair) => !own.includes(pair));
+  // A layer that the call has touched and not written is wired to a property that it set.
+  const isWired = (/** @type {string} */ id) => touched.has(id) && !hasValues(journal, id);
+  for (const pair of others) if (!before.has(pair) && !isWired(pair.split(" ")[0])) journal.overridesSince.add(pair);
   const layers = new Map([instance, ...layersInside(instance)].map((layer) => [layer.id, layer]));
   const mark = entries.length;
   // A write to a wired layer has also set its property.
@@ -129,6 +134,15 @@ export async function removeOwnOverrides(journal, instance, attempt, older) {
   }
   for (const value of valuesIn(kept)) value.written = presentValue(value);
   return true;
+}
+
+/** @param {InstanceNode} instance */
+function hasReadableProperties(instance) {
+  try {
+    return Boolean(instance.componentProperties);
+  } catch (_setHasErrors) {
+    return false;
+  }
 }
 
 /**

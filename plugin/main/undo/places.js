@@ -15,7 +15,7 @@ import {
   touchOf,
   watchWhole,
 } from "./journal.js";
-import { cellOf, restoreCells } from "./grids.js";
+import { cellOf, isGrid, restoreCells } from "./grids.js";
 import { isOverridden } from "./overrides.js";
 import { valuesIn } from "./rollback.js";
 import { unsteadyChildren } from "./steady.js";
@@ -93,7 +93,7 @@ export function journalPlaces(call, nodes) {
 export function journalLayout(call, frame) {
   journalPlaces(call, unsteadyChildren(frame));
   journalOwnGeometry(call, frame);
-  for (const field of frame.layoutMode === "GRID" ? GRID_DEPENDENTS : LAYOUT_DEPENDENTS)
+  for (const field of LAYOUT_DEPENDENTS.concat(isGrid(frame) ? GRID_DEPENDENTS : []))
     journalProperty(call, frame, field);
 }
 
@@ -219,8 +219,12 @@ export async function journalLostPlaces(journal, mark) {
   for (const [node, [home, ...later]] of componentHomes) {
     if (isGone(node) || [node.parent, ...later].every((parent) => parent === home)) continue;
     const main = !isGone(home) && enclosingComponent(home);
-    const instances = main && (await main.getInstancesAsync().catch(() => null));
-    if (!instances || instances.length) lost.add(`moved ${thingLabel(node)}, which instances may override`);
+    if (!main || (await mayHaveInstances(main))) lost.add(`moved ${thingLabel(node)}, which instances may override`);
+  }
+  for (const { swapped } of entries.slice(mark)) {
+    const main = swapped && !isGone(swapped) && enclosingComponent(swapped);
+    if (main && (await mayHaveInstances(main)))
+      lost.add(`swapped ${thingLabel(swapped)}, which instances may override`);
   }
   for (const value of valuesIn(entries.slice(mark))) {
     const { name, before, written, touch } = value;
@@ -230,6 +234,12 @@ export async function journalLostPlaces(journal, mark) {
   }
   for (const { irreversible } of entries) lost.delete(irreversible || "");
   for (const irreversible of lost) entries.push({ irreversible });
+}
+
+/** @param {ComponentNode} main */
+async function mayHaveInstances(main) {
+  const instances = await main.getInstancesAsync().catch(() => null);
+  return !instances || instances.length > 0;
 }
 
 /** @param {any} layer */

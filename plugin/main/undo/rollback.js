@@ -74,6 +74,9 @@ export async function findConflicts(journal, entries, altered, foresee = (_value
     if (isMoved && value.theirs.includes("parent")) fields.push("parent");
     addConflict(conflicts, thing.id, fields.length && isGone(thing) ? ["deleted"] : fields);
   }
+  // To swap back can drop what someone has overridden in the new layers.
+  for (const { swapped, value } of entries)
+    if (swapped && value && value.theirs.length) addConflict(conflicts, swapped.id, ["contents"]);
   return conflicts;
 }
 
@@ -182,6 +185,8 @@ function fieldsToSpare(value, conflicts, kept) {
   // What a later write of the call itself changed on the way is right again by now.
   const now = (isReplaced || value.theirs.length > 0) && presentValue(value);
   if (now) value.theirs = differingKeys(value.written, now).filter((name) => isReplaced || value.theirs.includes(name));
+  if (value.name === "componentProperties" && (conflicts.get(thing.id) || []).includes("contents"))
+    value.theirs.push("component");
   const fields = overwrittenFields(value, now || undefined);
   if (value.name !== "geometry" || !value.touch.writes.has("parent") || isGone(thing)) return fields;
   // A new group would go with its last layer.

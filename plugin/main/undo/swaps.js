@@ -42,7 +42,7 @@ export function journalSwap(call, instance, swap, notes = []) {
     await removeOwnOverrides(journal, instance, async (write) => write(), carried);
     if (overridesOf(instance).some(isLeft)) throw new Error(`overrides of ${thingLabel(instance)}`);
   };
-  journal.entries.push({ reverse, value, isPartial: true });
+  journal.entries.push({ reverse, value, isPartial: true, swapped: instance });
 }
 
 /**

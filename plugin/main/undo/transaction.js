@@ -7,7 +7,7 @@ import { changedFields } from "./fields.js";
 import { popCall, recordSelection, recordUnreportedState, usePage } from "./figma-undo.js";
 import { isGrouped } from "./geometry.js";
 import { hasNoOpposite, rememberCall } from "./history.js";
-import { applyDeletions, journalOf } from "./journal.js";
+import { applyDeletions, journalOf, whileWriting } from "./journal.js";
 import { recordMade, recordOrders } from "./made.js";
 import { compareAfterPause, recordBeforePause } from "./pausing.js";
 import { journalLostPlaces } from "./places.js";
@@ -20,7 +20,15 @@ import { differingKeys, presentValue } from "./values.js";
  * @param {Call} call
  * @param {() => Promise<any>} work
  */
-export async function runInTransaction(call, work) {
+export function runInTransaction(call, work) {
+  return whileWriting([journalOf(call)], () => runOrRollBack(call, work));
+}
+
+/**
+ * @param {Call} call
+ * @param {() => Promise<any>} work
+ */
+async function runOrRollBack(call, work) {
   const journal = journalOf(call);
   // An empty commit makes no step, so a call that changes nothing leaves none.
   figma.commitUndo();
@@ -98,7 +106,7 @@ async function closeTransaction(call, countsForUndo, hasFailed = false) {
  * @param {boolean} hasFailed so that a rollback may have removed any of the things that it made
  */
 function readFinalState(journal, hasFailed) {
-  const { touched, fingerprints, clock, isTakenBack, entries } = journal;
+  const { touched, fingerprints, clock, isTakenBack } = journal;
   const mayHaveDeleted = hasNoOpposite(journal);
   let [arrangedAt, sweptAt] = [0, 0];
   for (const { writes, isMade } of touched.values()) {
@@ -119,7 +127,13 @@ function readFinalState(journal, hasFailed) {
       if (follows) value.written = Object.assign(presentValue(value), parent && { parent });
     }
   }
-  for (const value of isTakenBack ? [] : valuesIn(entries)) value.left = value.written;
+  if (!isTakenBack) keepAsLeft(journal);
+}
+
+/** @param {Journal} journal whose values are all read back */
+function keepAsLeft({ touched, entries }) {
+  for (const value of valuesIn(entries)) value.left = value.written;
+  for (const { values } of touched.values()) for (const value of values.values()) value.left = value.written;
 }
 
 /**
@@ -130,7 +144,7 @@ function readFinalState(journal, hasFailed) {
  */
 async function rollBack(call, thrown) {
   const journal = journalOf(call);
-  for (const value of valuesIn(journal.entries)) value.left = value.written;
+  keepAsLeft(journal);
   const { spared, remains, isRefused, overridden = [] } = await rollBackTo(call, 0);
   journal.isTakenBack = !remains.length;
   recordOrders(journal);

@@ -4,7 +4,7 @@ import { shouldYield, yieldToEditor } from "../core/pauses.js";
 import { enclosingComponent } from "../layers/components.js";
 import { STYLE_SLOTS } from "../layers/properties.js";
 import { cachedType, isGone } from "../layers/things.js";
-import { ancestorsOf, idsOfLayers, unlessUnreadable } from "../layers/tree.js";
+import { ancestorsOf, idInComponent, idsOfLayers, unlessUnreadable } from "../layers/tree.js";
 import { STYLE_CATALOGUE } from "../lookup/catalogues.js";
 import { writersOf } from "./claims.js";
 import { isStyleId, isVariableId, layersInside } from "./journal.js";
@@ -87,7 +87,7 @@ export async function findUses(call, journal, entries, newer = []) {
   const journals = [journal, ...newer];
   const used = new Set();
   const created = new Set(entries.map((entry) => entry.created && entry.created.id).filter(Boolean));
-  if (!created.size && !entries.some(({ places }) => places)) return new Map();
+  if (!created.size && !entries.some(({ places, swapped }) => places || swapped)) return new Map();
   const inherits = inheritsFrom(journals);
   /** @type {(user: any, fields: Fields) => void} */
   const check = (user, fields) => {
@@ -162,13 +162,15 @@ async function layersThatMayLink(call, { fingerprints, isClosed }, entries) {
  * A layer that leaves a main component takes with it what the instances have overridden of it.
  * @param {Journal[]} journals the one that has the entries, then any newer
  * @param {Entry[]} entries
- * @returns {Promise<string[]>} the layers that the call made in, or moved into, a component, and that someone overrode
+ * @returns {Promise<string[]>} the layers that the call made in, or moved or swapped into, a component, and that someone overrode
  */
 async function overriddenByOthers(journals, entries) {
   const [{ touched }] = journals;
   /** @type {Map<ComponentNode, any[]>} */
   const arrivals = new Map();
-  for (const { created, places, home } of entries) {
+  for (const { created, places, home, swapped } of entries) {
+    const outer = swapped && !isGone(swapped) && enclosingComponent(swapped);
+    if (outer) arrivals.set(outer, (arrivals.get(outer) || []).concat(swapped.children));
     for (const layer of created ? [created] : (places || []).map(({ touch }) => touch.thing)) {
       if (!("parent" in layer) || isGone(layer)) continue;
       // A layer inside a new one is covered by that one.
@@ -188,7 +190,7 @@ async function overriddenByOthers(journals, entries) {
         if (!writersOf(journals, id).length) for (const source of id.split(";")) sources.add(source);
     }
     for (const layer of sources.size ? layers : [])
-      if ([layer, ...layersInside(layer)].some(({ id }) => sources.has(id))) overridden.push(layer.id);
+      if ([layer, ...layersInside(layer)].some((each) => sources.has(idInComponent(each)))) overridden.push(layer.id);
   }
   return overridden;
 }

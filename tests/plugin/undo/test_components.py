@@ -284,3 +284,13 @@ def test_a_layer_that_only_passed_through_a_component_is_rolled_back(live, scene
     with counted_clock(live, 0):
         assert live.error("figma_batch", commands=[*moves, MISSING])["rolledBack"]
     assert live.rig.dump() == before
+
+
+def test_an_override_of_a_layer_that_the_component_has_gained_keeps_a_new_instance(live):
+    main = live.call("figma_build", markup="<component name=Gaining size=50/>").json["id"]
+    instance = live.call("figma_build", markup="<instance of=Gaining/>").json["id"]
+    by_hand(live, main, "node.appendChild(figma.createStar())")
+    by_hand(live, instance, "node.children[0].opacity = 0.5")
+    assert "opacity" in refused_undo(live)
+    by_hand(live, instance, "node.removeOverrides()")
+    undo(live)

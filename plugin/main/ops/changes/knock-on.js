@@ -68,8 +68,11 @@ export class KnockOn {
     const formerGroups = BOX_PROPERTY.test(name) ? this.formerGroupsOf(node) : [];
     if (formerGroups.some((id) => this.cameWith(id, [name, "rotation"], deliveries))) return true;
     if (!SIDE_OF[name]) return this.followsVariable(node, name, deliveries) || this.followsStyle(report, name);
-    const isAfterResize =
-      flowingGroupAround(node.parent) || this.claims.firstWriteOf(node.parent.id, SIDE_OF[name]) < deliveries[0];
+    const flowing = flowingGroupAround(node.parent);
+    const [offsets] = flowing ? this.claims.valuesNamed(flowing.id, "offsets") : [];
+    const isAfterResize = offsets
+      ? offsets.moment < Math.max(...deliveries)
+      : this.claims.firstWriteOf(node.parent.id, SIDE_OF[name]) < deliveries[0];
     if ((isAfterResize && this.claims.isInPlace(node, name)) || this.claims.wasDerived(node.id, name)) return true;
     if (cachedType(node) === "CONNECTOR" || followsLayout(node, name) || this.followsVariable(node, name, deliveries))
       return true;
@@ -228,16 +231,12 @@ export class KnockOn {
    * @param {string} name
    */
   followsMain(node, name) {
-    if (PLACING_PROPERTY.test(name) || SIDE_OF[name]) return false;
-    const isTakenBack = this.claims.writersOf(node.id).some((journal) => journal.isTakenBack);
-    return isTakenBack && this.wasMainEdited(node) && !isOverridden(node, name, [node]);
-  }
-
-  /** @param {BaseNode} node an instance, if true */
-  wasMainEdited(node) {
-    const main = this.claims.mains.get(node.id);
-    const isEdited = (/** @type {BaseNode} */ { id }) => this.claims.writersOf(id).length || this.reportsOf(id).length;
-    return Boolean(main) && [main, setOrComponent(main)].some(isEdited);
+    const { claims } = this;
+    const main = claims.mains.get(node.id);
+    if (!main || PLACING_PROPERTY.test(name) || SIDE_OF[name]) return false;
+    const isEdited = (/** @type {BaseNode} */ { id }) => claims.writersOf(id).length || this.reportsOf(id).length;
+    const isTakenBack = claims.writersOf(node.id).some((journal) => journal.isTakenBack);
+    return isTakenBack && [main, setOrComponent(main)].some(isEdited) && !isOverridden(node, name, [node]);
   }
 
   /**
@@ -301,6 +300,11 @@ export class KnockOn {
    */
   followsStyle({ edit: { node }, deliveries }, name) {
     const { claims } = this;
+    const isStyledByCall =
+      name !== "textStyleId" && isSetByTextStyle(name) && claims.hasWritten(node.id, "textStyleId");
+    const [text] = isStyledByCall ? claims.valuesNamed(node.id, "text") : [];
+    if (text && text.before.textStyleId !== text.written.textStyleId && this.wasRestyled(node, name, text.moment))
+      return true;
     const maker = claims.writersOf(node.id).find(({ fingerprints }) => fingerprints.has(node.id));
     const touch = maker && maker.touched.get(node.id);
     if (!maker || !touch || !/style|ranges/i.test([...touch.writes.keys(), touch.firstWrites].join())) return false;

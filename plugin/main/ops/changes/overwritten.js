@@ -2,12 +2,13 @@
 // writes as one. But the call found a value there other than the one that was last seen.
 
 import { capitalised } from "../../core/plain.js";
+import { setOrComponent } from "../../layers/components.js";
 import { SIDE_OF, SMALLEST_SIDE } from "../../layers/properties.js";
 import { cachedType } from "../../layers/things.js";
 import { ancestorsOf } from "../../layers/tree.js";
 import { constrainedCoordinates } from "../../undo/constraints.js";
 import { BOX_PROPERTY, isReportedAs } from "../../undo/fields.js";
-import { isGrouped, isShapedByChildren } from "../../undo/geometry.js";
+import { followsLayout, isGrouped, isShapedByChildren } from "../../undo/geometry.js";
 import { isOverridden } from "../../undo/overrides.js";
 import { PLACING_PROPERTY } from "./knock-on.js";
 import { judgedAt, sightingsOf, textSighting } from "./sightings.js";
@@ -43,7 +44,11 @@ export function wasOverwritten(knockOn, node, property) {
     // One write can be kept as two values, such as a style and its paints, which were both read before it.
     const [old, now] = [last.value, sighting.value];
     if (old && now && old.touch === now.touch && old.name !== now.name) return false;
+    // A call may unbind a value just before the journal reads it, but an undo that writes an override again does not.
+    const isUnbound =
+      now && !now.left && !isNaN(Number(found)) && known.every((each) => /^"Variable/.test(String(each)));
     const isOther =
+      isUnbound ||
       known.every((value) => isSurelyOther(value, found, property, Boolean(now))) ||
       wasFixedByHand(knockOn, node, property, known, found);
     if (!isOther || (property === "parent" && known.some((id) => isReplaced(knockOn, String(id))))) return false;
@@ -52,7 +57,7 @@ export function wasOverwritten(knockOn, node, property) {
 }
 
 /**
- * A resize ends a hug or a fill. So can an edit of the parent, and a hidden layer fills nothing.
+ * A resize ends a hug or a fill. So can an edit of the parent's layout.
  * @param {KnockOn} knockOn
  * @param {any} node
  * @param {string} property
@@ -61,8 +66,7 @@ export function wasOverwritten(knockOn, node, property) {
  */
 function wasFixedByHand(knockOn, node, property, known, found) {
   const wasDerived = SIDE_OF[property] === property && known.every((value) => /^(HUG|FILL|)$/.test(String(value)));
-  if (!wasDerived || isNaN(Number(found)) || !node.visible || ("children" in node && !node.children.length))
-    return false;
+  if (!wasDerived || isNaN(Number(found)) || followsLayout(node, property)) return false;
   /** @param {Report} report */
   const isOfLayout = ({ edit }) => edit.properties.some((name) => /^layoutMode|SizingMode$/.test(name));
   return !knockOn.reportsOf(node.parent.id).some(isOfLayout);
@@ -83,8 +87,8 @@ function wasMetByCall(claims, node, property) {
   if (altered.includes(property) && property !== "parent" && !followsContent) return true;
   const values = claims.valuesOf(id).filter((value) => isReportedAs(value, property));
   const isRewritten = id[0] === "I" && values.length > 0 && values.every(({ left }) => !left);
-  const isNew = (/** @type {WrittenValue} */ value) => !wasOverridden(claims, value, property);
-  return isRewritten && property !== "name" && values.some(isNew) && isOverridden(node, property, ancestorsOf(node));
+  const isNew = claims.writersOf(id).some(({ overridesSince }) => overridesSince.has(`${id} ${property}`));
+  return isRewritten && isNew && !(property === "name" && "autoRename" in node && node.autoRename);
 }
 
 /**
@@ -105,7 +109,7 @@ function isReplaced(knockOn, id) {
  * @param {Sighting} sighting
  * @param {number} since the moment of the sighting before it
  */
-function mayHaveFollowed(knockOn, node, property, { at, value }, since) {
+function mayHaveFollowed(knockOn, node, property, { at, found, value }, since) {
   if (!("parent" in node)) return false;
   const { claims } = knockOn;
   const type = cachedType(node);
@@ -113,12 +117,15 @@ function mayHaveFollowed(knockOn, node, property, { at, value }, since) {
   if (SIDE_OF[property] && !value && isAtLimit(node, SIDE_OF[property])) return true;
   if (BOX_PROPERTY.test(property) && isGrouped(node) && mayFollowGroup(knockOn, node, property)) return true;
   if (BOX_PROPERTY.test(property) && knockOn.formerGroupsOf(node).length) return true;
-  if (wasWired(claims, node, property, at) || (type === "TEXT" && property === "name")) return true;
+  if (wasWired(claims, node, property, at)) return true;
+  const wasAutoNamed = claims.valuesNamed(node.id, "autoRename").some(({ before }) => before.autoRename === "true");
+  if (type === "TEXT" && property === "name" && (node.autoRename || wasAutoNamed)) return true;
   if (knockOn.wasRestyled(node, property, since, value)) return true;
   const isInheritable = node.id[0] === "I" || (type === "INSTANCE" && !PLACING_PROPERTY.test(property));
   if (!isInheritable || !value) return isInheritable;
   // No list of overrides has an instance's own name.
-  if (property === "name" && node.id[0] !== "I") return knockOn.wasMainEdited(node);
+  const main = property === "name" && claims.mains.get(node.id);
+  if (main) return found === JSON.stringify(setOrComponent(main).name);
   if (value.left) return !wasOverridden(claims, value, property);
   // Without `left` it is an override that an undo wrote again, perhaps along with settings that are none.
   return value.name !== property && !isOverridden(node, property, [node, ...ancestorsOf(node)]);
@@ -194,7 +201,7 @@ function wasWired(claims, node, property, at) {
  * @param {boolean} isJournalled `other` is from the journal
  */
 function isSurelyOther(one, other, property, isJournalled) {
-  if (!one || !other || one === other) return false;
+  if (!one || !other || one === other || `"${one}"` === other || one === `"${other}"`) return false;
   // A read may name a style by another id, so only applying or detaching one shows.
   if (property.endsWith("StyleId")) return one.startsWith('"S:') !== other.startsWith('"S:');
   if ([one, other].some((value) => /^("?(S|VariableID):|(HUG|FILL|undefined)$)/.test(value))) return false;

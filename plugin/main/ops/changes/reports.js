@@ -2,6 +2,7 @@
 
 import { OPEN_TRANSACTIONS, shouldYield, yieldToEditor } from "../../core/pauses.js";
 import { nextMoment } from "../../layers/events.js";
+import { nodeWithId } from "../../layers/nodes.js";
 import { CACHED_TYPES, isGone } from "../../layers/things.js";
 import { unlessUnreadable } from "../../layers/tree.js";
 import { readsOf } from "../../read/recent.js";
@@ -200,8 +201,7 @@ function isEditedByHand(report, name, isHeld, knockOn) {
   const isShared = Boolean(collaborators && collaborators.deliveries.has(name));
   // A call's write that a collaborator has replaced is no edit of the person's.
   const isOwn = isHeld || (isShared && claims.hasWritten(id, name));
-  const firstWrite = isOwn ? claims.firstWriteOf(id, name) : 0;
-  const early = (report.deliveries.get(name) || []).filter((delivery) => delivery < firstWrite);
+  const early = isOwn ? claims.unclaimed(id, name, report.deliveries.get(name) || []) : [];
   const verdict = unlessUnreadable(node, () => {
     const isEdited = (!isOwn || early.length > 0) && !knockOn.explains(report, name, isOwn ? early : undefined);
     if (isShared) return isEdited;
@@ -221,6 +221,5 @@ function isEditedByHand(report, name, isHeld, knockOn) {
  */
 async function presentSubject({ id, node, style }) {
   if (node && !isGone(node)) return node;
-  const found = style ? null : await figma.getNodeByIdAsync(id).catch(() => null);
-  return found && !isGone(found) ? found : null;
+  return style ? null : nodeWithId(id);
 }

@@ -271,7 +271,8 @@ function valueInExport(json, parent, property) {
     return textSighting(json.segments || runsOfExport(json), property);
   // An export gives a bound property the present value of its variable.
   const isBound = (json.boundVariables || {})[property] && !/VARIABLE_ALIAS/.test(JSON.stringify(json[property]));
-  if (!json.absoluteBoundingBox || isBound) return undefined;
+  if (isBound) return JSON.stringify(json.boundVariables[property].id);
+  if (!json.absoluteBoundingBox) return undefined;
   // It gives the box around a rotated layer, and a lean read has no constraints to measure a box by.
   if (BOX_PROPERTY.test(property))
     return json.rotation || parent.rotation || !json.constraints ? undefined : boxOfExport(json, parent)[property];

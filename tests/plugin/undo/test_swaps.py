@@ -1,0 +1,79 @@
+"""Undo and rollback of a swap, which replaces the layers that hold people's overrides."""
+
+import pytest
+
+from tests.support.scene import MISSING, PAUSE, draw_scene, entry, look, paused
+from tests.support.undoing import by_hand, edit, refused_undo, undo
+
+PARTS = """
+<component name=Round><ellipse name=disc/></component>
+<component name=Square><rect name=tile/></component>
+<component name=Holder><instance name=Inner of=Round/></component>
+<instance name=Use of=Holder/>
+<instance name=Single of=Round/>"""
+DIM = "node.findOne((layer) => !('children' in layer)).opacity = 0.5"
+
+
+@pytest.fixture
+def parts(live):
+    draw_scene(live)
+    live.call("figma_build", markup=PARTS)
+    live.rig.flush_events()
+    return dict(
+        live.rig.person(
+            "return figma.currentPage.findAll().filter(({id}) => id[0] !== 'I').map(({name, id}) => [name, id])"
+        )
+    )
+
+
+def test_an_override_of_the_new_layers_stops_the_undo(live, parts):
+    edit(live, parts["Single"], of="Square")
+    by_hand(live, parts["Single"], DIM)
+    assert parts["Single"] in refused_undo(live)
+
+
+def test_a_rollback_spares_such_a_swap(live, parts):
+    find = "const get = (id) => figma.getNodeByIdAsync(id);"
+    swap = f"(await get('{parts['Single']}')).swapComponent(await get('{parts['Square']}'));"
+    with paused(live, f"{find} {swap} {PAUSE} throw new Error('stop')") as request:
+        by_hand(live, parts["Single"], DIM)
+    assert live.answer(request).json["error"]["spared"]
+    assert look(live, parts["Single"], "[node.children[0].name, node.children[0].opacity]") == ["tile", 0.5]
+
+
+def test_the_agents_own_override_goes_with_the_swap(live, parts):
+    before = live.rig.dump()
+    edit(live, parts["Single"], of="Square")
+    edit(live, parts["Single"] + "/0", opacity=0.5)
+    undo(live, count=2)
+    assert live.rig.dump() == before
+
+
+def test_a_failed_swap_in_a_main_component_leaves_its_instances_their_overrides(live, parts):
+    by_hand(live, parts["Use"], DIM)
+    live.rig.flush_events()
+    before = live.rig.dump()
+    answer = live.attempt("figma_batch", commands=[entry("edit", nodeId=parts["Inner"], set={"of": "Square"}), MISSING])
+    assert answer.json["error"]["rolledBack"] and live.rig.dump() == before
+
+
+def test_a_collaborators_override_of_a_swap_in_a_main_component_stops_the_undo(live, parts):
+    edit(live, parts["Inner"], of="Square")
+    by_hand(live, parts["Use"], DIM, remote=True)
+    refused_undo(live)
+
+
+def test_an_override_is_undone_in_a_variant_whose_set_has_errors(live):
+    variants = "".join(f"<component name='Size={size}'><text>Go</text></component>" for size in "SL")
+    owner = live.call("figma_build", markup=f"<component-set name=Faulty>{variants}</component-set>").json["id"]
+    use = by_hand(
+        live, owner, "const {id} = node.children[0].createInstance(); node.children[1].name = 'Size=S'; return id"
+    )
+    edit(live, f"{use}/0", opacity=0.5)
+    assert undo(live)["undone"][0]["overridden"]
+    assert look(live, use, "node.children[0].opacity") == 1
+
+
+def test_a_script_finds_a_layer_in_an_instance_by_its_id(live, parts):
+    inner = look(live, parts["Single"], "node.children[0].id")
+    assert live.eval(f"return (await figma.getNodeByIdAsync('{inner}')).name") == "disc"
