@@ -53,6 +53,8 @@ _SHARES = (
     (re.compile("Inter/"), _INTER_SHARE),
 )
 _OTHER_SHARE = 0.78
+_WIDE_SMALL_LETTERS = ("Montserrat", "Poppins")  # no narrower than Inter's, although capitals and figures can be
+_NOT_SMALL_LETTER = re.compile("[^a-z]+")
 _AUTO_LINE_HEIGHT = 1.21  # em
 _WIDENING_PER_WEIGHT = 0.05 / 300
 
@@ -164,11 +166,15 @@ def measure_text(layer: Layer, text: Text, width: float | None = None) -> TextMe
 
 def _word_widths(characters: str, smallest: Font, fonts: list[Font]) -> tuple[list[list[_Word]], float]:
     """The words of each paragraph, and the width of the longest ordinary word."""
-    scale = smallest.size * min(map(_width_share, fonts))
+    share = min(map(_width_share, fonts))
+    small_share = min(_INTER_SHARE if font.family in _WIDE_SMALL_LETTERS else _width_share(font) for font in fonts)
     weight, spacing = min(font.weight for font in fonts), min(font.letter_spacing for font in fonts)
 
     def measure(word: str) -> float:
-        return max(0, _width_in_ems(word, weight) * scale + len(word) * spacing)
+        ems = _width_in_ems(word, weight) * share
+        if small_share > share:
+            ems += _width_in_ems(_NOT_SMALL_LETTER.sub("", word), weight) * (small_share - share)
+        return max(0, ems * smallest.size + len(word) * spacing)
 
     lines = map(_WORD.findall, LINE_BREAK.split(characters))
     paragraphs = [[(measure(word), measure(word.rstrip())) for word in line] for line in lines]

@@ -435,3 +435,13 @@ def test_no_word_is_broken_in_a_text_that_figma_has_set_on_one_line():
     style = {"fontFamily": "Amatic SC", "textAutoResize": "HEIGHT"}
     assert rules(screen(text((0, 0, 70, 20), "Entertainment", style=style))) == []
     assert rules(screen(text((0, 0, 70, 40), "Entertainment", style=style))) == ["overflow"]
+
+
+@pytest.mark.parametrize("family", ["Poppins", "Montserrat"])
+def test_a_cut_label_is_found_in_a_font_with_wide_small_letters(family):
+    def label(words, width):
+        style = {"fontFamily": family, "fontWeight": 300, "textAutoResize": "TRUNCATE"}
+        return screen(text((0, 0, width, 17), words, size=14, style=style))
+
+    assert rules(label("Send Your Message", 119)) == ["truncated-text"]  # 136 px in both fonts
+    assert rules(label("Send Your Message", 136)) == []
