@@ -155,3 +155,11 @@ def test_icons_of_one_colour_take_a_text_variable_if_its_scopes_allow(live):
     live.call("figma_batch", commands=fixes(live))
     bound = [name for name in ("Filled", "Outlined", "Scoped", "Flag", "Panel") if "$text" in read(live, names[name])]
     assert bound == ["Filled", "Outlined"]
+
+
+def test_a_layer_that_is_bound_only_in_part_says_which_properties_were_left(live, card):
+    tokens = {"fill": "$brand", "radius": "$radius-s"}
+    live.rig.person('figma.currentPage.findOne((node) => node.name === "Button").cornerRadius = 15')
+    result = live.command("bind_matching", nodeId=[card["Button"], card["Wash"]], set=tokens)
+    assert (result["bound"], result["unmatched"]) == (1, [card["Wash"]])
+    assert result["unmatchedProperties"] == {"radius": [card["Button"]]}

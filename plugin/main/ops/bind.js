@@ -40,29 +40,38 @@ const LISTED_BY_BIND = 20;
 const NOT_COMPARED = ["boundVariables", "showShadowBehindNode"];
 
 defineOp("bind_matching", "write", async (params, call) => {
-  const binders = [];
-  for (const [name, token] of Object.entries(params.set || {})) binders.push(await binderOf(name, token, call));
-  if (!binders.length) throw opError("BAD_ARGUMENT", "set is empty.", 'Such as {"fill": "$brand"}.');
+  /** @type {Map<string, Binder>} */
+  const binders = new Map();
+  for (const [name, token] of Object.entries(params.set || {})) binders.set(name, await binderOf(name, token, call));
+  if (!binders.size) throw opError("BAD_ARGUMENT", "set is empty.", 'Such as {"fill": "$brand"}.');
   const nodes = await commandTargets(params, call);
   const unmatched = [];
+  /** @type {Record<string, string[]>} */
+  const partly = {};
   const notes = [];
   for (const [at, node] of nodes.entries()) {
     // Before the comparison, because the person may edit while a font loads.
     if (node.type === "TEXT") await loadFontsIfPresent(fontsOfText(node));
-    let isBound = false;
-    for (const binder of binders) {
+    const left = [];
+    for (const [name, binder] of binders) {
       const props = binder(node);
       if (props) notes.push(...(await setProperties(node, props, call)).map((note) => `${node.id}: ${note}`));
-      isBound = isBound || Boolean(props);
+      else left.push(name);
     }
-    if (!isBound) unmatched.push(node.id);
+    if (left.length === binders.size) unmatched.push(node.id);
+    else for (const name of left) (partly[name] = partly[name] || []).push(node.id);
     if (shouldYield(call)) await yieldToEditor(call, at, nodes.length);
   }
   /** @type {Props} */
   const result = { bound: nodes.length - unmatched.length };
-  if (unmatched.length) {
-    result.unmatched = firstOf(unmatched, LISTED_BY_BIND);
-    notes.unshift("The unmatched layers were left alone: they have other values, or are bound already.");
+  if (unmatched.length) result.unmatched = firstOf(unmatched, LISTED_BY_BIND);
+  for (const [name, ids] of Object.entries(partly)) {
+    result.unmatchedProperties = Object.assign({}, result.unmatchedProperties, {
+      [name]: firstOf(ids, LISTED_BY_BIND),
+    });
+  }
+  if (result.unmatched || result.unmatchedProperties) {
+    notes.unshift("What is unmatched was left alone: it has another value, or is bound already.");
   }
   return Object.assign(result, notes.length ? { notes: firstOf(notes, LISTED_BY_BIND) } : {});
 });
