@@ -48,3 +48,13 @@ def test_scaled_text_is_like_text_of_that_size(arranged, outer, view, group, siz
         return (*layer.box, layer.text.font.size, layer.text.font.line_height)
 
     assert label(outer, view, group, size) == pytest.approx(label(1, 200, 1, 20), abs=1.5)
+
+
+@pytest.mark.parametrize("between", ["", "\n  "])
+@pytest.mark.parametrize(("second", "step"), [("x=100 dy=20", (0, 20)), ("x=100 y=75", (0, 45)), ("x=200", (100, 0))])
+def test_spans_that_are_placed_apart_stay_apart(arranged, second, step, between):
+    spans = f"<tspan x=100>Total</tspan>{between}<tspan {second}>net <tspan fill=red>sales</tspan></tspan>"
+    result = arranged(f"<svg width=300 height=100><text y=30 text-anchor=middle>{spans}</text></svg>")
+    assert words_in(result.design.root) == ["Total", "net sales"]
+    one, other = text_of(result, "Total").box, text_of(result, "net").box
+    assert (other.centre_x - one.centre_x, other.y - one.y) == pytest.approx(step, abs=3)

@@ -117,7 +117,8 @@ def inline_layers(context: CaptureContext, block: Node, nodes: list[Node], conve
 
     shown = sum(map(_shows, pieces))
     stretches: list[tuple[list[InlinePiece], Box | None]] = []
-    for part in _parts(pieces, bool(marked)):
+    chunks = _placed_apart(pieces) if block.tag == "text" else [pieces]
+    for part in (part for chunk in chunks for part in _parts(chunk, bool(marked))):
         has_room = sum(map(_shows, part)) == shown or wraps(part)
         columns = in_columns(part, block)
         if room and has_room and len(columns) == 1:
@@ -131,6 +132,26 @@ def inline_layers(context: CaptureContext, block: Node, nodes: list[Node], conve
             layer.is_absolute |= text is not None
         layers += [text, *boxes] if text else boxes
     return asides + layers
+
+
+def _placed_apart(pieces: list[InlinePiece]) -> list[list[InlinePiece]]:
+    """SVG text has no line breaks: a <tspan> says where it starts. Divides the text wherever the words jump."""
+    chunks: list[list[InlinePiece]] = [[]]
+    last: Box | None = None
+    for piece in pieces:
+        if piece.has_words:
+            first = piece.node.fragments[0].box
+            if last and not _continues(last, first, piece.node.style.font_size):
+                chunks.append([])
+            last = piece.node.fragments[-1].box
+        chunks[-1].append(piece)
+    return chunks
+
+
+def _continues(before: Box, after: Box, font_size: float) -> bool:
+    """On the same line, and about a space away at most, in either direction of writing."""
+    gap = max(after.x - before.right, before.x - after.right)
+    return abs(after.centre_y - before.centre_y) < 0.55 * max(before.height, after.height) and gap < 0.7 * font_size
 
 
 def _shows(piece: InlinePiece) -> bool:
