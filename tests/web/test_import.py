@@ -204,3 +204,18 @@ def test_assets_above_the_folder_of_a_page_have_a_next_step(live, tmp_path):
     (tmp_path / "pages/index.html").write_text("<link rel=stylesheet href=../site.css><p>Hello</p>")
     notes = " ".join(live.call("figma_import", path=str(tmp_path / "pages")).json["notes"])
     assert "site.css" in notes and "serve the site's top folder" in notes
+
+
+@pytest.mark.parametrize("kind", ["submit", "button", "reset"])
+def test_an_input_that_is_a_button_keeps_its_padding_and_grows_with_its_label(live, kind):
+    require_browser()
+    look = "display:block;padding:12px 20px;border:0;font:14px/16px Inter;background:#0055ff"
+    html = f"<body><p>Form</p><input type={kind} value=Send style='{look}'>"
+    html += f"<input type={kind} value=Wide style='{look};width:300px'>"
+    root = live.call("figma_import", html=html).json["id"]
+    shown, is_label = "[n.parent.paddingLeft, n.parent.paddingTop, n.parent.width]", "n.characters?.startsWith('{}')"
+    [[left, top, before]] = layers(live, root, shown, is_label.format("Send"))
+    assert (left, top) == pytest.approx((20, 12), abs=0.5)
+    live.command("replace_text", nodeId=root, map={"Send": "Send your message", "Wide": "Wide as before"})
+    assert layers(live, root, shown, is_label.format("Send"))[0][2] > before + 60
+    assert layers(live, root, shown, is_label.format("Wide"))[0][2] == 300

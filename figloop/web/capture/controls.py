@@ -36,7 +36,7 @@ def add_native_border(layer: Layer, node: Node) -> None:
         layer.strokes, layer.stroke_weights, layer.radii = solid(_GREY), Sides(1, 1, 1, 1), Corners(2, 2, 2, 2)
 
 
-def add_control(context: CaptureContext, layer: Layer, node: Node) -> None:
+def add_control(context: CaptureContext, layer: Layer, node: Node, fits_content: bool) -> None:
     kind, is_native = input_type(node), node.style["appearance"] != "none"
     if kind in ("checkbox", "radio"):
         if is_native:
@@ -53,10 +53,10 @@ def add_control(context: CaptureContext, layer: Layer, node: Node) -> None:
         arrow = context.vector("Arrow", box, node, svg)
         arrow.is_absolute, arrow.constraint_x, arrow.constraint_y = True, "MAX", "CENTER"
         layer.children.append(arrow)
-    layer.children += _label(context, node, room)
+    layer.children += _label(context, node, room, hugs=fits_content and kind in _BUTTONS)
 
 
-def _label(context: CaptureContext, node: Node, room: Box) -> list[Layer]:
+def _label(context: CaptureContext, node: Node, room: Box, hugs: bool) -> list[Layer]:
     style, kind = node.style, input_type(node)
     line_height = length(style["line-height"]) or round(style.font_size * NORMAL_LINE_HEIGHT)
     font = font_of(context, node, line_height if node.tag == "textarea" else min(line_height, room.height) or 1)
@@ -76,14 +76,16 @@ def _label(context: CaptureContext, node: Node, room: Box) -> list[Layer]:
     box = Box(room.x, room.y + (room.height - font.line_height) / 2, room.width, font.line_height)
     if node.tag == "textarea":
         text, box = text._replace(auto_resize="NONE"), room
+    elif hugs:
+        text = text._replace(auto_resize="WIDTH_AND_HEIGHT")
     elif kind in _BUTTONS or node.tag == "select":  # the box may be exactly as wide as the words
         slack = min(style.padding.left, style.padding.right) if text.align == "CENTER" else 0
         box = box._replace(x=box.x - slack, width=box.width + 2 * slack + 2 * (node.tag == "select"))
-    if node.tag != "textarea":
+    if node.tag != "textarea" and not hugs:
         text = text._replace(truncates=True, max_lines=1)
     label = context.layer("TEXT", " ".join(words.split())[:60], box, node)
     label.text, label.fills = text, font.fills
-    label.sizing_x, label.sizing_y = "FILL", "FILL" if node.tag == "textarea" else "HUG"
+    label.sizing_x, label.sizing_y = "HUG" if hugs else "FILL", "FILL" if node.tag == "textarea" else "HUG"
     context.lines[label] = 1
     return [label]
 

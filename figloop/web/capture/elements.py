@@ -24,7 +24,7 @@ from figloop.web.capture.screenshots import (
     note_picture,
     picture_cause,
 )
-from figloop.web.capture.sizing import add_sizing
+from figloop.web.capture.sizing import add_sizing, fits_content
 from figloop.web.capture.stacking import stacked
 from figloop.web.capture.surface import (
     add_compositing,
@@ -131,7 +131,7 @@ def _add_own_content(context: CaptureContext, layer: Layer, node: Node) -> None:
         add_surface(context, layer, node)
         add_native_border(layer, node)
     if node.tag in CONTROLS:
-        add_control(context, layer, node)
+        add_control(context, layer, node, fits_content(node))
     elif node.tag == "iframe":  # the body's colour fills the whole frame
         bodies = (inner for html in node.children for inner in html.children if inner.tag == "body")
         layer.fills += tuple(paint for body in bodies for paint in solid(body.style.background))

@@ -14,9 +14,9 @@ _STRETCHING = ("normal", "stretch", "legacy")
 
 def add_sizing(layer: Layer, node: Node) -> None:
     style = node.style
-    has_content = (
-        any(not child.is_absolute for child in layer.children) and not node.is_replaced and node.tag not in CONTROLS
-    )
+    flowing = [child for child in layer.children if not child.is_absolute]
+    # A field's size does not depend on its words, but a button's may.
+    has_content = not node.is_replaced and any(node.tag not in CONTROLS or one.sizing_x == "HUG" for one in flowing)
     # The browser does not tell a pseudo-element's declared size, but content alone seldom makes a square.
     is_square_decoration = node.tag in ("::before", "::after") and node.box.width == node.box.height
     natural = "HUG" if has_content and not is_square_decoration else "FIXED"
@@ -46,6 +46,14 @@ def add_sizing(layer: Layer, node: Node) -> None:
         layer.min_height = min(
             layer.box.height, length(style["min-height"]) + outside * (style.insets.top + style.insets.bottom)
         )
+
+
+def fits_content(node: Node) -> bool:
+    """Whether only its content decides how wide an element is."""
+    is_free = node.declared("width") == "auto" and node.style["min-width"] in ("auto", "0px")
+    if node.style.is_positioned:
+        return is_free and _constraint(node, "left", "right", "width") != "STRETCH"
+    return is_free and _across(node, "HUG") == "HUG"
 
 
 def _constraint(node: Node, start: str, end: str, size: str) -> str:
