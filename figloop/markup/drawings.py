@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from figloop.design.model import GROUP_TYPES, Design, Layer, Paint
@@ -10,6 +11,7 @@ from figloop.design.queries import visible_paints
 from figloop.markup.tags import SHAPES
 
 LARGEST_BRIEF_ICON = 64  # px; a read leaves out the geometry inside an icon up to this size
+_LISTED_COLORS = 4
 _PARTS = SHAPES | GROUP_TYPES | {"FRAME"}
 _OUTLINES = ("VECTOR", "BOOLEAN_OPERATION")
 _COLOR_FIELDS = frozenset({"fills", "strokes", "fillStyleId", "strokeStyleId", "inheritFillStyleId"})
@@ -35,6 +37,34 @@ def find_drawings(design: Design) -> dict[Layer, DrawingSummary]:
             else:
                 pending += layer.visible_children
     return found
+
+
+def distinguishing_paints(drawings: dict[Layer, DrawingSummary]) -> dict[Layer, list[Paint]]:
+    """For drawings whose lines would look alike, the paints in which they differ. An instance names its component."""
+    alike: dict[int, list[Layer]] = {}
+    for layer, drawing in drawings.items():
+        if not drawing.color and layer.type != "INSTANCE":
+            alike.setdefault(drawing.layers, []).append(layer)
+    found: dict[Layer, list[Paint]] = {}
+    for layers in alike.values():
+        for paints in itertools.zip_longest(*(_paints(layer.visible_children) for layer in layers)):
+            if len({paint and _colors(paint) for paint in paints}) > 1:
+                for layer, paint in zip(layers, paints):
+                    listed = found.setdefault(layer, [])
+                    if paint and len(listed) < _LISTED_COLORS and _colors(paint) not in map(_colors, listed):
+                        listed.append(paint)
+    return found
+
+
+def _colors(paint: Paint) -> tuple[object, ...]:
+    return paint.color, paint.opacity, paint.variable, paint.stops
+
+
+def _paints(layers: Iterable[Layer]) -> Iterator[Paint]:
+    for layer in layers:
+        yield from (*visible_paints(layer.fills), *visible_paints(layer.strokes))
+        if layer.type not in SHAPES:
+            yield from _paints(layer.visible_children)
 
 
 def _drawings_in(root: Layer, design: Design) -> dict[Layer, DrawingSummary]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from figloop.design.model import Design, Layer, Run, Text
 from figloop.markup.defaults import default_texts
 from figloop.markup.describe import Attributes, Describer, StyleKey, property_label
-from figloop.markup.drawings import find_drawings
+from figloop.markup.drawings import distinguishing_paints, find_drawings
 from figloop.markup.folding import fold
 from figloop.markup.paints import show_paints
 from figloop.markup.properties.table import ON_REQUEST, PROPERTIES
@@ -78,6 +78,7 @@ class Printer:
         self.names = Names(design, view.raw, view.hidden_paints)
         self._describer = Describer(self.names, view.fields or frozenset())
         self._drawings = find_drawings(design) if view.is_brief else {}
+        self._drawing_paints = distinguishing_paints(self._drawings)
         self._lines: dict[tuple[Layer, bool], _Line] = {}
 
     def text(self, layers: Collection[Layer]) -> str:
@@ -126,6 +127,8 @@ class Printer:
         if drawing := self._drawings.get(layer):
             if drawing.color:
                 tag.attributes["color"] = show_paints([drawing.color], self.names)
+            elif layer in self._drawing_paints:
+                tag.attributes["colors"] = show_paints(self._drawing_paints[layer][::-1], self.names)
             tag.attributes["drawing"] = str(drawing.layers)
             return tag
         is_owner = layer.type in ("INSTANCE", "COMPONENT_SET") or (layer.type == "COMPONENT" and not nesting.owner)

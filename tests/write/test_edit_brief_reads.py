@@ -76,7 +76,8 @@ def test_a_layer_that_holds_a_drawing_can_be_taken_out(live, names):
 
 def test_a_drawing_is_not_taken_out_with_what_the_person_did_inside_it(live, names):
     lines = element(read(live, names["Screen"]), names["Tile"][0])
-    person(live, names["Pin"][0], "n.children[1].fills = [{type: 'SOLID', color: {r: 0, g: 1, b: 0}}]")
+    for pin in names["Pin"]:  # all alike, so that their lines stay as they were
+        person(live, pin, "n.children[1].fills = [{type: 'SOLID', color: {r: 0, g: 1, b: 0}}]")
     error = refused(live, nodeId=names["Screen"], replace=[{"old": lines, "new": ""}])
     assert f"the drawing {names['Pin'][0]}" in error["message"]
     read(live, names["Screen"])

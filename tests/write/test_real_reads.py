@@ -157,3 +157,11 @@ def test_an_old_image_hash_does_not_refuse_a_read(live):
     made = build(live, f'<frame id="9:9" size=9 fill="image(1234), image({split})"/>')
     assert value(live, made["id"], "n.fills.map((paint) => paint.imageHash)") == [digits, None]
     assert "no image" in made["warnings"][0]
+
+
+def test_drawings_that_differ_only_in_colour_say_so(live, cards):
+    assert re.findall(r"colors=(\S+?)[ /]", read(live, cards)) == ["#ff0000", "#0000ff"]
+    pair = {"old": "colors=#0000ff", "new": "colors=#00ff00"}
+    assert "only informs" in live.error("figma_edit", nodeId=cards, replace=[pair])["message"]
+    alike = build(live, f"<frame width=300 height=400>{card(10, 'One')}{card(80, 'Two')}</frame>")["id"]
+    assert "colors" not in read(live, alike)

@@ -14,8 +14,8 @@ from figloop.markup import values as v
 from figloop.markup.effects import blur, parse_effects, show_effects
 from figloop.markup.outlines import parse_outlines, show_outlines
 from figloop.markup.paints import BLEND_MODES, SCALE_MODES, parse_paints, show_paints
-from figloop.markup.properties.row import Row, amount, choice, four_sided, plain, style, switch
-from figloop.markup.tags import DRAWN, FRAMES, LABELLED, SHAPES
+from figloop.markup.properties.row import Row, amount, choice, four_sided, informs, plain, style, switch
+from figloop.markup.tags import DRAWN, EVERY, FRAMES, LABELLED, SHAPES
 from figloop.markup.values import Names, Values
 
 FILLED = FRAMES | SHAPES | (LABELLED - {"CONNECTOR"}) | {"TEXT", "SECTION", "PAGE", "TABLE", "UNKNOWN"}
@@ -115,6 +115,11 @@ LOOK = (
         is_text=True,
     ),
     choice("fit", "With src.", FRAMES | SHAPES, "scaleMode", SCALE_MODES, aliases=("object-fit",)),
+    informs(
+        "colors",
+        "Of a drawing: up to four in which it differs from others in the read. To change them, read it alone.",
+        EVERY,
+    ),
     style("stroke-style", "A paint style's name, or none.", _STROKED, "stroke"),
     plain(
         "stroke",
