@@ -187,3 +187,24 @@ def test_an_indented_paragraph_stays_under_its_title_and_keeps_its_margin(icon_h
     boxes = laid_out(root)
     assert boxes[body["id"]].x == boxes[title["id"]].x
     assert boxes[body["id"]].right == 334 + wider
+
+
+@pytest.mark.parametrize("keep_layers", [False, True])
+@pytest.mark.parametrize("places", [(1106, 1178, 1268), (560, 632, 722, 1268), (300, 364, 450, 1180, 1268)])
+def test_links_at_uneven_gaps_in_a_lone_row_are_no_table_and_push_each_other(places, keep_layers):
+    links = [label(120, 40, 100), *(label(x, 40, 52 if x == 1268 else 40 + at * 8) for at, x in enumerate(places))]
+    boxes = changed(frame(1440, 100, *links), keep_layers, 0)
+    found = [boxes[link["id"]] for link in links]
+    drawn = [link["absoluteBoundingBox"] for link in links]
+    for at in range(len(links) - 1):
+        gap = drawn[at + 1]["x"] - drawn[at]["x"] - drawn[at]["width"]
+        assert found[at + 1].x - found[at].right >= min(gap, 48) - 1
+    assert found[-1].right == pytest.approx(1320, abs=1)
+
+
+@pytest.mark.parametrize("keep_layers", [False, True])
+def test_two_rows_are_enough_for_a_table_of_four_columns(keep_layers):
+    widths = ((40, 90, 66, 50), (100, 30, 75, 58))
+    rows = [[label(x, 40 * y, w) for x, w in zip((0, 200, 340, 560 - row[-1]), row)] for y, row in enumerate(widths)]
+    boxes = changed(frame(560, 60, *(group(*row) for row in rows)), keep_layers, 100)
+    assert [len({boxes[cell["id"]].x for cell in column}) for column in zip(*rows)][:3] == [1] * 3

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
 from figloop.design.geometry import Box, Matrix, contains, overlap_size, transformed, union
-from figloop.design.infer.columns import Column, find_columns
+from figloop.design.infer.columns import Column, find_columns, find_lined_up
 from figloop.design.layout import AXES, X_AXIS, Y_AXIS, Axis, box_in_parent
 from figloop.design.model import FRAME_TYPES, NORMAL_BLENDING, Layer
 from figloop.design.queries import has_effect
@@ -62,6 +62,7 @@ class Block:
     scales: bool = False  # it is out of any flow, and keeps its share of its parent's width
     side: str | None = None  # MIN or MAX, for a cell of a table that keeps its content to that side
     column: Column | None = None  # of a label in a table
+    is_lined_up: bool = False  # it holds a text that shares an edge with one in another row
     z: int = 0  # its place in the paint order
     loose: bool = False  # an added frame that shows nothing, so it may grow to take up an offset as padding
     axis: Axis = Y_AXIS
@@ -105,6 +106,7 @@ class Survey:
         self.filling_down = {layer.id for layer in root.walk() if layer.sizing_y == "FILL"}
         self.reach: dict[str, Box] = {}  # of a layer whose children stick out: all of it, in its own coordinates
         self.columns = find_columns(list(filter(is_label, root.walk(hidden=False))))
+        self.lined_up = find_lined_up([layer for layer in root.walk(hidden=False) if layer.text])
         for layer in reversed(list(root.walk())):
             self.note(layer)
 
@@ -116,6 +118,8 @@ class Survey:
         self.levels[layer.id] = max((self.levels[child.id] + 1 for child in layer.children), default=0)
         self.words[layer.id] = hash((layer.text and layer.text.characters, *(self.words[child.id] for child in shown)))
         self.tiles.update(tiles((child.id, child.width, self.words[child.id]) for child in shown if child.children))
+        if any(child.id in self.lined_up for child in shown):
+            self.lined_up.add(layer.id)
         if shown and not layer.clips and layer.type != "BOOLEAN_OPERATION" and not any(child.mask for child in shown):
             held = union([self.reach_of(child) for child in shown])
             own = Box(0, 0, layer.width, layer.height)
@@ -147,8 +151,9 @@ class Survey:
         font = layer.text.font if layer.text else None
         kind = (font.size, font.weight) if font else "box" if texts else "graphic"
         hint = self.hints.get(layer.id, NO_HINT)
-        is_tile, column = layer.id in self.tiles, self.columns.get(layer.id)
-        return Block(copied(layer), box, texts, self.elastic[layer.id], kind, hint, is_tile, column=column)
+        block = Block(copied(layer), box, texts, self.elastic[layer.id], kind, hint, layer.id in self.tiles)
+        block.column, block.is_lined_up = self.columns.get(layer.id), layer.id in self.lined_up
+        return block
 
 
 def tiles(siblings: Iterable[tuple[T, float, int]]) -> list[T]:

@@ -37,6 +37,12 @@ def find_columns(labels: list[Layer]) -> dict[str, Column]:
     return found
 
 
+def find_lined_up(texts: list[Layer]) -> set[str]:
+    """The ids of the texts that share their left, middle or right with one in a row nearby, if only by chance."""
+    columns = (column for align in _ALIGNS.values() for column in _lined_up(texts, share_before(align)))
+    return {text.id for column in columns if len(column) > 1 for text in column}
+
+
 def _lined_up(labels: list[Layer], share: float) -> Iterator[list[Layer]]:
     """The runs of labels, one under another, that have this share of their width before the same x."""
 

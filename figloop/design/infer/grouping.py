@@ -212,6 +212,10 @@ def _is_in_column(block: Block) -> bool:
     return block.column is not None or (block.loose and block.texts <= 2 and any(map(_is_in_column, block.flow)))
 
 
+def _is_lined_up(block: Block) -> bool:
+    return block.is_lined_up or any(map(_is_lined_up, block.flow))
+
+
 def _has_lone_column(parts: list[list[Block]]) -> bool:
     """Whether a label of a column lies so far from both its neighbours that only the column explains its place."""
     return any(
@@ -222,12 +226,18 @@ def _has_lone_column(parts: list[list[Block]]) -> bool:
 
 
 def _has_ragged_gaps(blocks: list[Block]) -> bool:
-    """In a table's row each gap is what the words leave of their column, so no two are alike."""
+    """In a table's row each gap is what the words leave of their column, so no two are alike.
+
+    Links that were placed by eye have such gaps too, but no other row lines up with them between the margins.
+    """
+    inner = blocks[1:-1]
+    if len(inner) < 2 or 2 * sum(map(_is_lined_up, inner)) < len(inner):
+        return False
     found = gaps(blocks, X_AXIS)
     are_unlike = len({round(gap / 2) for gap in found}) >= len(found) - len(found) // 4
     is_spread = _is_spread(blocks, X_AXIS) and not blocks[0].layer.text
     has_list = any(_is_even_by_eye(blocks[at : at + 4], X_AXIS) for at in range(len(blocks) - 3))
-    return len(blocks) >= 4 and min(found) >= _LEAST_LANE and are_unlike and not is_spread and not has_list
+    return min(found) >= _LEAST_LANE and are_unlike and not is_spread and not has_list
 
 
 def _table_cell(blocks: list[Block], align: str, start: float, end: float) -> Block:
