@@ -208,3 +208,24 @@ def test_two_rows_are_enough_for_a_table_of_four_columns(keep_layers):
     rows = [[label(x, 40 * y, w) for x, w in zip((0, 200, 340, 560 - row[-1]), row)] for y, row in enumerate(widths)]
     boxes = changed(frame(560, 60, *(group(*row) for row in rows)), keep_layers, 100)
     assert [len({boxes[cell["id"]].x for cell in column}) for column in zip(*rows)][:3] == [1] * 3
+
+
+@pytest.mark.parametrize("keep_layers", [False, True])
+@pytest.mark.parametrize("shares", [(0, 0, 0, 0), (0, 1, 0.5, 0), (0, 0, 1, 1), (0, 0, 0), (0, 1, 0)])
+def test_each_column_of_a_table_of_two_rows_keeps_its_edge(shares, keep_layers):
+    edges = list(zip((0, 200, 340 + 60 * shares[2], 540), shares))
+    widths = ((40, 90, 66, 50), (100, 30, 75, 68))
+    rows = [[label(x - w * share, 40 * y, w) for (x, share), w in zip(edges, row)] for y, row in enumerate(widths)]
+    boxes = changed(frame(edges[-1][0] + 80, 60, *chain(*rows)), keep_layers, 100)
+    for share, column in zip(shares, zip(*rows)):
+        above, below = (boxes[cell["id"]].x + boxes[cell["id"]].width * share for cell in column)
+        assert above == pytest.approx(below, abs=0.01)
+
+
+@pytest.mark.parametrize("keep_layers", [False, True])
+@pytest.mark.parametrize("off_centre", [0, 1, -5])
+@pytest.mark.parametrize("back", [shape(16, 18, 24, 24), label(16, 16, 9, 29, 24), label(16, 20, 34)])
+def test_a_title_stays_in_the_middle_of_its_bar_when_the_words_beside_it_grow(back, off_centre, keep_layers):
+    title = label(135 + off_centre, 20, 120, size=17)
+    boxes = changed(frame(390, 60, back, title, label(340, 22, 34, 17, 14)), keep_layers, 100)
+    assert centres(boxes, [title]) == pytest.approx([245 + off_centre], abs=0.5)

@@ -62,6 +62,7 @@ class Block:
     scales: bool = False  # it is out of any flow, and keeps its share of its parent's width
     side: str | None = None  # MIN or MAX, for a cell of a table that keeps its content to that side
     column: Column | None = None  # of a label in a table
+    likely_column: Column | None = None  # the same, but two rows are enough, which may line up by chance
     is_lined_up: bool = False  # it holds a text that shares an edge with one in another row
     z: int = 0  # its place in the paint order
     loose: bool = False  # an added frame that shows nothing, so it may grow to take up an offset as padding
@@ -105,7 +106,8 @@ class Survey:
         self.filling = {layer.id for layer in root.walk() if layer.sizing_x == "FILL"}
         self.filling_down = {layer.id for layer in root.walk() if layer.sizing_y == "FILL"}
         self.reach: dict[str, Box] = {}  # of a layer whose children stick out: all of it, in its own coordinates
-        self.columns = find_columns(list(filter(is_label, root.walk(hidden=False))))
+        labels = list(filter(is_label, root.walk(hidden=False)))
+        self.columns, self.likely_columns = find_columns(labels), find_columns(labels, least_rows=2)
         self.lined_up = find_lined_up([layer for layer in root.walk(hidden=False) if layer.text])
         for layer in reversed(list(root.walk())):
             self.note(layer)
@@ -153,6 +155,7 @@ class Survey:
         hint = self.hints.get(layer.id, NO_HINT)
         block = Block(copied(layer), box, texts, self.elastic[layer.id], kind, hint, layer.id in self.tiles)
         block.column, block.is_lined_up = self.columns.get(layer.id), layer.id in self.lined_up
+        block.likely_column = self.likely_columns.get(layer.id)
         return block
 
 

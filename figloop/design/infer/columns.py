@@ -8,7 +8,7 @@ from typing import NamedTuple
 from figloop.design.geometry import share_before, union
 from figloop.design.model import Layer
 
-_LEAST_ROWS = 3
+_LEAST_ROWS = 3  # of a column that is no chance
 _FURTHEST_ROW = 80  # px between two labels of a column
 _FURTHEST_LIKE_ROW = 160  # px between two labels of one font, as in rows that a picture makes tall
 _ALIGNS = {"LEFT": "MIN", "CENTER": "CENTER", "RIGHT": "MAX"}
@@ -22,7 +22,7 @@ class Column(NamedTuple):
     after: float = 0
 
 
-def find_columns(labels: list[Layer]) -> dict[str, Column]:
+def find_columns(labels: list[Layer], least_rows: int = _LEAST_ROWS) -> dict[str, Column]:
     """The column of each label that has one, by id: the longest, or else that of the text's own alignment."""
     found: dict[str, Column] = {}
     best: dict[str, tuple[int, bool]] = {}
@@ -31,7 +31,7 @@ def find_columns(labels: list[Layer]) -> dict[str, Column]:
             bounds = union([label.box for label in column])
             for label in column:
                 rank = len(column), label.text is not None and _ALIGNS.get(label.text.align) == align
-                if rank > best.get(label.id, (_LEAST_ROWS - 1, True)):
+                if rank > best.get(label.id, (least_rows - 1, True)):
                     best[label.id] = rank
                     found[label.id] = Column(align, label.box.x - bounds.x, bounds.right - label.box.right)
     return found

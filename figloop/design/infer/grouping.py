@@ -150,29 +150,43 @@ def _centred_title(row: Block, slack: float) -> list[Block] | None:
     """Words in the middle of a bar, with a control on one side or both; or an icon midway between two blocks."""
     flow, mirror = row.flow, row.box.x + row.box.right
     # The more room there is around a title, the less exactly the eye centres it.
-    is_title = len(flow) == 3 and flow[1].layer.text and flow[1].column is None
+    is_title = len(flow) == 3 and flow[1].layer.text and flow[1].column is None and not _all_line_up(flow)
     tolerance = min(max(min(gaps(flow, X_AXIS)) / 12, 2), _MOST_OFF_CENTRE) if is_title else 2
     centred = (at for at, block in enumerate(flow) if abs(block.box.centre_x - mirror / 2) <= tolerance)
     titles = [at for at in centred if flow[at].texts or 0 < at < len(flow) - 1]
     if len(titles) != 1 or min(gaps(flow, X_AXIS)) < 24:
         return None
     before, title, after = flow[: titles[0]], flow[titles[0]], flow[titles[0] + 1 :]
-    if max(len(before), len(after)) > 1 or (before and after and even_gap(flow, X_AXIS, slack) is not None):
+    if max(len(before), len(after)) > 1:
+        return None
+    if before and after and (before[0].texts or after[0].texts) and not title.elastic:
+        return _between_equal_cells(before[0], title, after[0])
+    if before and after and even_gap(flow, X_AXIS, slack) is not None:
         return None
     left = before[0].box.right if before else mirror - after[0].box.right
     right = after[0].box.x if after else mirror - before[0].box.x
     return [*before, centred_cell(title, left, right), *after]
 
 
+def _between_equal_cells(before: Block, middle: Block, after: Block) -> list[Block]:
+    """The outer cells share the spare room equally, so the middle stays put however long their words become."""
+    start, end = before.box.x, after.box.right
+    width = min(middle.box.x - start, end - middle.box.right)
+    cell = added([middle], Y_AXIS, "Cell")
+    cell.stretch(X_AXIS, start + width, end - width)
+    return [_table_cell([before], "MIN", start, start + width), cell, _table_cell([after], "MAX", end - width, end)]
+
+
 def _columns(row: Block) -> list[Block] | None:
     """The cells of a table's row. They part only at edges that all rows share, so each row gets the same."""
     close = list(runs(row.flow, lambda run, block: block.box.x - run[-1].box.right < _LEAST_LANE))
     in_columns = sum(any(map(_is_in_column, part)) for part in close)
-    if in_columns < max(3, len(close) / 2) and not _has_lone_column(close) and not _has_ragged_gaps(row.flow):
+    is_table = in_columns >= max(3, len(close) / 2) or _has_lone_column(close) or _has_ragged_gaps(row.flow)
+    if not is_table and not (len(close) >= 3 and _all_line_up(row.flow)):
         return None
     blocks = _framed(close, X_AXIS)
     # The last column often ends at the right.
-    columns = [block.column or Column("MAX" if block is blocks[-1] else "MIN") for block in blocks]
+    columns = [block.likely_column or Column("MAX" if block is blocks[-1] else "MIN") for block in blocks]
     cells: list[Block] = []
     start, held = max(blocks[0].box.x - columns[0].before * (columns[0].align != "MIN"), row.box.x), []
     for at, (block, column) in enumerate(zip(blocks, columns)):
@@ -210,6 +224,11 @@ def _pitched(row: Block, slack: float) -> list[Block] | None:
 
 def _is_in_column(block: Block) -> bool:
     return block.column is not None or (block.loose and block.texts <= 2 and any(map(_is_in_column, block.flow)))
+
+
+def _all_line_up(blocks: list[Block]) -> bool:
+    """One label may line up with another row's by chance, but not every one."""
+    return all(block.likely_column for block in blocks)
 
 
 def _is_lined_up(block: Block) -> bool:
