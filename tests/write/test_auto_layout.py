@@ -336,6 +336,19 @@ def test_a_button_converts_under_instances_with_other_labels(open_live, said):
     assert_instances_stay(live, names["Key"], names["Uses"])
 
 
+@pytest.mark.parametrize("price", ["€109.00", "€49.90"])
+def test_layers_that_make_way_for_the_words_of_an_instance_are_named(live, price):
+    markup = f"""<component name=Fare width=358 height=50 fill=#eee>
+        <text x=16 y=14 size=18>08:05</text><text x=280 y=14 size=18>€49.90</text></component>
+      <instance name=Use of=Fare><text at=1>{price}</text></instance>"""
+    names = live.call("figma_build", markup=markup).json["names"]
+    layer = value(live, names["Use"], "n.children[1].id")
+    before = boxes(live, names["Use"])[layer]["x"]
+    warnings = " ".join(live.command("auto_layout", nodeId=names["Fare"]).get("warnings", []))
+    moved = abs(boxes(live, names["Use"])[layer]["x"] - before)
+    assert (f"({layer}) by {moved:.0f} px" in warnings) == (moved > 1) == (price == "€109.00")
+
+
 def assert_instances_stay(live, component, uses):
     def seen():
         return words(live, uses), value(live, uses, "n.children.map((each) => each.absoluteBoundingBox)"), inner()

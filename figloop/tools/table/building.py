@@ -79,7 +79,9 @@ COMMANDS: tuple[Command, ...] = (
     Command(
         "auto_layout",
         "Convert a hand-placed frame, and those in it, to auto layout in place. Nothing moves by more than a pixel, "
-        "and every layer keeps its id. Lists what it left absolute. Refuses a component whose instances differ.",
+        "and every layer keeps its id. Lists what it left absolute. "
+        "A component's instances reflow around their own words, and what that moves is listed. "
+        "Refuses a component whose instances differ in size or layers.",
         (Param("nodeId", "id", required=True, aliases=("id",)),),
         prepare="figloop.write.auto_layout:prepare",
         present="figloop.write.auto_layout:present",

@@ -6,6 +6,7 @@ import { SIZE_AXES, sizingOf } from "../../layers/auto-layout.js";
 import { enclosingComponent } from "../../layers/components.js";
 import { resolveNode } from "../../layers/nodes.js";
 import { STYLE_SLOTS } from "../../layers/properties.js";
+import { thingLabel } from "../../layers/things.js";
 import { idInComponent, layersBelow } from "../../layers/tree.js";
 import { journalOf, touchOf } from "../../undo/journal.js";
 import { applyProps } from "../../set/setter.js";
@@ -13,12 +14,12 @@ import { contentOverrides, lookProperties, overriddenFieldsIn } from "../../read
 /** @import { Call } from "../../core/ops.js" */
 /** @import { Props } from "../../layers/properties.js" */
 
-const FIXED_LISTED = 20;
+const LISTED = 20;
 
 /**
  * @param {Call} call
  * @param {string} id of the layer that is about to be converted
- * @returns {Promise<() => Promise<string[]>>} to call afterwards; gives a warning if it has fixed any size
+ * @returns {Promise<() => Promise<string[]>>} to call afterwards; warns of the sizes that it fixed and the layers that moved
  */
 export async function keepInstances(call, id) {
   const main = enclosingComponent(await resolveNode(id));
@@ -27,6 +28,7 @@ export async function keepInstances(call, id) {
       instance,
       contents: contentOverrides(main, instance),
       looks: ownLooks(instance),
+      places: placesIn(instance),
       sizes: SIZE_AXES.filter(([, field]) => sizingOf(instance, field) === "FIXED").map(([side]) => [
         side,
         instance[side],
@@ -49,11 +51,49 @@ export async function keepInstances(call, id) {
         fixed.add(sized.id);
       }
     }
-    const ids = firstOf([...fixed], FIXED_LISTED).join(", ");
-    return ids
-      ? [`${ids} kept their size and do not hug. To let them follow their content, set width and height to hug.`]
-      : [];
+    const ids = firstOf([...fixed], LISTED).join(", ");
+    const moved = firstOf(movedLayers(kept), LISTED).join(", ");
+    return [
+      ids && `${ids} kept their size and do not hug. To let them follow their content, set width and height to hug.`,
+      moved && `The layout follows each instance's own words and fonts, which moved ${moved}.`,
+    ].filter(Boolean);
   };
+}
+
+/** @typedef {Map<string, {layer: SceneNode, x: number, y: number}>} Places */
+
+/**
+ * @param {InstanceNode} instance
+ * @returns {Places} of its innermost visible layers, measured from its corner, by id
+ */
+function placesIn(instance) {
+  const [[, , left], [, , top]] = instance.absoluteTransform;
+  /** @type {Places} */
+  const places = new Map();
+  for (const layer of /** @type {SceneNode[]} */ (layersBelow(instance, null))) {
+    if ("children" in layer || !layer.visible) continue;
+    const [[, , x], [, , y]] = layer.absoluteTransform;
+    places.set(layer.id, { layer, x: x - left, y: y - top });
+  }
+  return places;
+}
+
+/**
+ * Figma lets no instance place a layer by itself, so these cannot be put back.
+ * @param {Array<{instance: InstanceNode, places: Places}>} kept
+ * @returns {string[]} the layers that are more than a pixel from where they were, in words, the furthest first
+ */
+function movedLayers(kept) {
+  const moves = [];
+  for (const { instance, places } of kept) {
+    for (const [id, now] of placesIn(instance)) {
+      const was = places.get(id) || now;
+      const distance = Math.max(Math.abs(now.x - was.x), Math.abs(now.y - was.y));
+      if (distance > 1.01) moves.push({ layer: now.layer, distance });
+    }
+  }
+  moves.sort((a, b) => b.distance - a.distance);
+  return moves.map(({ layer, distance }) => `${thingLabel(layer)} by ${Math.round(distance)} px`);
 }
 
 /**
