@@ -74,3 +74,43 @@ def test_the_shadow_of_a_raised_bar_falls_on_what_follows(arranged, shadow, styl
     bar = f"<div style='height:60px;background:#fff;box-shadow:{shadow};{style}'>Bar</div>"
     root = arranged(f"<div id=page>{bar}{CARD.format('')}</div>", "#page").design.root
     assert (back_to_front(root), len(flow_of(root))) == (order, 2)
+
+
+def color_at(layer, x, y):
+    """Of the topmost fill at a point."""
+    children = layer.children[:: 1 if layer.layout and layer.layout.first_on_top else -1]
+    above = (color_at(child, x - child.x, y - child.y) for child in children)
+    own = layer.fills and not layer.text and 0 < x < layer.width and 0 < y < layer.height
+    return next(filter(None, above), layer.fills[-1].color.hex if own else None)
+
+
+HERO = "<div style='position:relative;width:700px;height:200px;background:#000080'>Hero</div>"
+SECTION = (
+    "<section style='margin-top:-80px;height:300px;background:#dddddd;{}'>"
+    "<div style='position:relative;width:200px;height:150px;background:#ffd700'>Card</div></section>"
+)
+
+
+@pytest.mark.parametrize(
+    "section", [SECTION.format(""), SECTION.format("border-radius:12px"), f"<main>{SECTION.format('')}</main>"]
+)
+def test_a_box_may_lie_between_its_neighbour_s_background_and_content(arranged, section):
+    root = arranged(HERO + section).design.root
+    points = [(100, 160), (400, 160), (750, 160), (400, 300)]
+    assert [color_at(root, *point) for point in points] == ["#ffd700", "#000080", "#dddddd", "#dddddd"]
+
+
+def test_a_raised_card_lies_over_the_section_that_covers_its_own(arranged):
+    root = arranged(
+        "<div style='padding-top:100px;background:#000080'>"
+        "<div style='position:relative;width:200px;height:100px;background:#ffd700'>Card</div></div>"
+        "<div style='margin-top:-60px;height:200px;padding-top:90px;background:#dddddd'>Next</div>"
+    ).design.root
+    points = [(400, 50), (100, 170), (400, 170)]
+    assert [color_at(root, *point) for point in points] == ["#000080", "#ffd700", "#dddddd"]
+
+
+def test_a_background_that_is_partly_covered_still_grows_with_its_section(arranged):
+    root = arranged(HERO + SECTION.format("")).design.root
+    [rest] = [one for one in root.walk() if one.name == "Background" and one.height == 220]
+    assert (rest.constraint_x, rest.constraint_y, words_in(rest.parent)) == ("STRETCH", "STRETCH", ["Card"])

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from figloop.design.geometry import Box, intersection, overlap_size, union
+from figloop.design.infer.blocks import SURFACE
 from figloop.design.model import Layer
 from figloop.design.overlaps import BoxIndex, SiblingOverlaps, reach, shadow_boxes
 from figloop.web.capture.context import CaptureContext
@@ -24,6 +25,7 @@ def stacked(context: CaptureContext, layers: list[Layer]) -> list[Layer]:
         for layer in layers
         if not context.nodes[layer].style.is_positioned or (layer.text and not layer.is_absolute)
     ]
+    backgrounds = _lowered_backgrounds(context, flow)
     flow, in_flow = _in_paint_order(context, flow), set(flow)
     keys = {layer: (at, 0, 0) for at, layer in enumerate(flow)}
     index = BoxIndex([layer.box for layer in flow])
@@ -33,7 +35,53 @@ def stacked(context: CaptureContext, layers: list[Layer]) -> list[Layer]:
             above = (at for at in near if _is_painted_over(context, flow[at], layer, order[layer]))
             is_behind = context.nodes[layer].style["z-index"].startswith("-")
             keys[layer] = (0 if is_behind else next(above, len(flow)), -1, order[layer])
-    return sorted(layers, key=keys.__getitem__)
+    for background, pair in backgrounds:
+        keys[background] = (min(keys[layer][0] for layer in pair), -1, paint_order(context.nodes[background]))
+    return sorted(keys, key=keys.__getitem__)
+
+
+def _lowered_backgrounds(context: CaptureContext, flow: list[Layer]) -> list[tuple[Layer, tuple[Layer, Layer]]]:
+    """A browser can paint a box between its neighbour's background and content, as where cards reach into a hero.
+
+    Figma cannot, so such a background becomes a layer of its own. Returns each with the two layers that it goes under.
+    """
+    boxes = [reach(layer) for layer in flow]
+    overlaps = SiblingOverlaps(boxes, _SHARED_BORDER)
+    found = []
+    for later in range(len(flow)):
+        for earlier in sorted(overlaps.before(later)):
+            area = intersection(boxes[earlier], boxes[later])
+            for own, other in ((later, earlier), (earlier, later)):
+                # Of what the browser paints in one turn, the later in the document is in front.
+                turns = {one: (_turn(context.nodes[one]), own) for one in _drawn_in(flow[own], area)}
+                between = [(_turn(context.nodes[one]), other) for one in _drawn_in(flow[other], area)]
+                if between and turns and max(turns.values()) > max(between):
+                    lowest = min(between)
+                    frames = [one for one, turn in turns.items() if turn < lowest and one.children]
+                    found += [(_take_background(context, one, area), (flow[own], flow[other])) for one in frames]
+    return found
+
+
+def _take_background(context: CaptureContext, frame: Layer, area: Box) -> Layer:
+    """Of a plain colour, only the strip that meets the area. The rest stays in the frame, and grows with it."""
+    node, box = context.nodes[frame], frame.box
+    taken, bare = context.layer("RECTANGLE", "Background", box, node), Layer("", "FRAME", "")
+    taken.is_absolute, taken.constraint_x = True, "STRETCH"
+    is_plain = all(paint.type == "SOLID" for paint in frame.fills) and not (frame.effects or any(frame.radii))
+    if is_plain and (area.y <= box.y) != (area.bottom >= box.bottom):
+        cut = area.bottom if area.y <= box.y else area.y
+        upper, lower = box._replace(height=cut - box.y), box._replace(y=cut, height=box.bottom - cut)
+        taken.box, kept = (upper, lower) if area.y <= box.y else (lower, upper)
+        rest = context.layer("RECTANGLE", "Background", kept, node)
+        rest.is_absolute, rest.constraint_x, rest.constraint_y = True, "STRETCH", "STRETCH"
+        taken.fills, rest.fills, frame.fills = frame.fills, frame.fills, ()
+        frame.children.insert(0, rest)
+    else:
+        for name in (*SURFACE, "effects"):
+            setattr(taken, name, getattr(frame, name))
+            setattr(frame, name, getattr(bare, name))
+        frame.radii = taken.radii  # for what it clips
+    return taken
 
 
 def _is_painted_over(context: CaptureContext, upper: Layer, lower: Layer, order: int) -> bool:
