@@ -25,6 +25,8 @@ _TWINS = (
 _MONOSPACE = ("Roboto Mono", "Source Code Pro", "Cousine", "Courier New")
 _SERIF = {"Tinos": SERIF, "Times New Roman": SERIF, "Noto Serif": "Noto Serif", "Georgia": "Georgia"}
 _DEFAULT = "Inter"  # which Figma always has
+# These stand for another font on each system, so the width that they have on this one is no part of the design.
+_SYSTEM_FAMILIES = ("system-ui", "-apple-system", "BlinkMacSystemFont")
 _KINDS = {_DEFAULT: SANS, **_SERIF, **dict.fromkeys(_MONOSPACE, MONOSPACE)}  # as capture/widths.py names them
 
 
@@ -38,11 +40,14 @@ def replace_missing_fonts(imported: Imported, available: Iterable[str]) -> None:
     nearest = {family: _nearest(family, imported.font_stacks.get(family, ()), known) for family in families}
     chosen = {family: known.get(name) or known.get(_family_key(name), name) for family, name in nearest.items()}
     replaced = [family for family in families if nearest[family] != family]
-    imported.notes += [f"Figma lacks the font {family[:80]}, so {chosen[family]} is used." for family in replaced]
     kinds = {family: _KINDS[nearest[family]] for family in replaced if nearest[family] not in _twins(family)}
+    spaced = {family: kind for family, kind in kinds.items() if family not in _SYSTEM_FAMILIES}
+    for family in replaced:
+        how = ", with letter spacing that makes it as wide" if family in spaced else ""
+        imported.notes.append(f"Figma lacks the font {family[:80]}, so {chosen[family]} is used{how}.")
 
     def change(font: Font) -> Font:
-        tracking = imported.tracking.get(tracking_key(font.family, font.weight, kinds.get(font.family, "")), 0)
+        tracking = imported.tracking.get(tracking_key(font.family, font.weight, spaced.get(font.family, "")), 0)
         spacing = font.letter_spacing + tracking * font.size
         return font._replace(family=chosen[font.family], letter_spacing=round(spacing, 2))
 
@@ -50,6 +55,8 @@ def replace_missing_fonts(imported: Imported, available: Iterable[str]) -> None:
         layer.text = with_fonts(text, change)
         if text.font.family in kinds:
             _hold_box(layer, layer.text, kinds[text.font.family])
+            if text.font.family not in spaced:
+                _hold_room(layer)
 
 
 def _use_asked_fonts(imported: Imported, known: dict[str, str]) -> None:

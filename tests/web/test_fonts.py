@@ -3,6 +3,7 @@
 import pytest
 
 from figloop.design.model import Design, Font, Layer, Run, Text
+from figloop.web.capture.widths import SANS, tracking_key
 from figloop.web.fonts import replace_missing_fonts
 from figloop.web.imported import Imported
 from tests.support.harness import require_browser
@@ -63,3 +64,13 @@ def test_a_column_that_hugs_a_heading_leaves_its_other_text_room_in_a_narrower_f
     <div>Hours</div>"""
     root = live.call("figma_import", html=html).json["id"]
     assert live.eval(f'return (await figma.getNodeByIdAsync("{root}")).height') == 60
+
+
+@pytest.mark.parametrize(("family", "spacing"), [("system-ui", 0), ("BlinkMacSystemFont", 0), ("Brand Sans", 2)])
+def test_only_a_font_that_the_page_chose_has_its_width_copied_and_the_note_says_so(family, spacing):
+    font = Font(family=family, size=20)
+    layer = Layer("1:1", "TEXT", "Hi", text=Text("Hi", font, (Run("Hi", font),)), sizing_x="HUG")
+    imported = Imported(Design([layer]), tracking={tracking_key(family, font.weight, SANS): 0.1})
+    replace_missing_fonts(imported, ["Inter"])
+    assert layer.text.font.letter_spacing == spacing
+    assert ("letter spacing" in imported.notes[0]) == bool(spacing)
