@@ -101,5 +101,8 @@ def _commands(command: str, findings: Iterable[Finding]) -> list[dict[str, Any]]
 
 def _params(command: str, layers: list[Layer], properties: dict[str, Any]) -> dict[str, Any]:
     ids = list(dict.fromkeys(layer.id for layer in layers))  # Several instances may ask for one main's layer.
-    # bind_matching compares the values itself.
-    return {"nodeId": ids, "set": properties, **({"seen": hash_seen(layers, properties)} if command == "edit" else {})}
+    params = {"nodeId": ids, "set": properties}
+    if command == "edit":
+        return {**params, "seen": hash_seen(layers, properties)}
+    # bind_matching compares the values itself. A layer inside may have the same value for another use.
+    return {**params, "deep": False} if any(layer.children for layer in layers) else params

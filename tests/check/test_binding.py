@@ -163,3 +163,27 @@ def test_a_layer_that_is_bound_only_in_part_says_which_properties_were_left(live
     result = live.command("bind_matching", nodeId=[card["Button"], card["Wash"]], set=tokens)
     assert (result["bound"], result["unmatched"]) == (1, [card["Wash"]])
     assert result["unmatchedProperties"] == {"radius": [card["Button"]]}
+
+
+def test_a_frame_is_bound_with_the_layers_inside_it(live, card):
+    before = live.rig.dump()
+    result = live.command("bind_matching", nodeId=card["Booking"], set={"fill": "$brand", "gap": "$space-m"})
+    assert result == {"bound": 3}
+    assert all("$brand" in read(live, card[name]) for name in ("Button", "Hero"))
+    live.call("figma_history", action="undo")
+    assert live.rig.dump() == before
+
+
+def test_an_instance_inherits_the_binding_of_a_component_in_the_same_frame(live, card):
+    live.call("figma_build", markup="<component name=Chip><rect width=9 height=9 fill=#0f766e/></component>")
+    sheet = live.call("figma_build", markup="<column name=Sheet><instance of=Chip/></column>").json["id"]
+    live.command("append", selector="COMPONENT", parentId=sheet)
+    assert live.command("bind_matching", nodeId=sheet, set={"fill": "$brand"}) == {"bound": 1}
+
+
+def test_a_fix_for_a_frame_leaves_the_layers_inside_it_alone(live):
+    live.command("import_tokens", text=":root { --bg: #f4f5f7 }", collection="Theme")
+    icon = '<vector name=Icon width=16 height=16 fill=#f4f5f7 path="M16 0L16 16L0 16Z"/>'
+    names = live.call("figma_build", markup=f"<column name=Panel padding=40 fill=#f4f5f7>{icon}</column>").json["names"]
+    live.call("figma_batch", commands=fixes(live))
+    assert "$bg" in read(live, names["Panel"]) and "$" not in read(live, names["Icon"])

@@ -125,6 +125,7 @@ COMMANDS: tuple[Command, ...] = (
                 "stroke-style or effect-style",
                 required=True,
             ),
+            Param("deep", "boolean", "the layers inside too; default: true, unless there is a selector"),
         ),
     ),
     Command(

@@ -5,6 +5,8 @@ import { defineOp, opError } from "../core/ops.js";
 import { shouldYield, yieldToEditor } from "../core/pauses.js";
 import { firstOf } from "../core/plain.js";
 import { STYLE_SLOTS } from "../layers/properties.js";
+import { isPendingDelete } from "../layers/pending-deletes.js";
+import { ancestorsOf, layersBelow, lockingInstance } from "../layers/tree.js";
 import { findStyle, findVariable } from "../lookup/catalogues.js";
 import { fontsOfText, loadFontsIfPresent } from "../lookup/fonts.js";
 import { setProperties } from "../set/setter.js";
@@ -44,26 +46,37 @@ defineOp("bind_matching", "write", async (params, call) => {
   const binders = new Map();
   for (const [name, token] of Object.entries(params.set || {})) binders.set(name, await binderOf(name, token, call));
   if (!binders.size) throw opError("BAD_ARGUMENT", "set is empty.", 'Such as {"fill": "$brand"}.');
-  const nodes = await commandTargets(params, call);
-  const unmatched = [];
-  /** @type {Record<string, string[]>} */
-  const partly = {};
+  const targets = await commandTargets(params, call);
+  const isDeep = params.deep === undefined ? params.selector === undefined : params.deep;
+  const nodes = isDeep ? withLayersBelow(targets, call) : targets;
+  /** @type {Map<string, Set<string>>} for each target, the properties that nothing in it has matched */
+  const unbound = new Map(targets.map((node) => [node.id, new Set(binders.keys())]));
+  const bound = new Set();
   const notes = [];
   for (const [at, node] of nodes.entries()) {
     // Before the comparison, because the person may edit while a font loads.
     if (node.type === "TEXT") await loadFontsIfPresent(fontsOfText(node));
-    const left = [];
     for (const [name, binder] of binders) {
       const props = binder(node);
-      if (props) notes.push(...(await setProperties(node, props, call)).map((note) => `${node.id}: ${note}`));
-      else left.push(name);
+      if (!props) continue;
+      notes.push(...(await setProperties(node, props, call)).map((note) => `${node.id}: ${note}`));
+      bound.add(node.id);
+      for (const { id } of isDeep ? [node, ...ancestorsOf(node)] : [node]) {
+        const left = unbound.get(id);
+        if (left) left.delete(name);
+      }
     }
-    if (left.length === binders.size) unmatched.push(node.id);
-    else for (const name of left) (partly[name] = partly[name] || []).push(node.id);
     if (shouldYield(call)) await yieldToEditor(call, at, nodes.length);
   }
+  const unmatched = [];
+  /** @type {Record<string, string[]>} */
+  const partly = {};
+  for (const [id, left] of unbound) {
+    if (left.size === binders.size) unmatched.push(id);
+    else for (const name of left) (partly[name] = partly[name] || []).push(id);
+  }
   /** @type {Props} */
-  const result = { bound: nodes.length - unmatched.length };
+  const result = { bound: bound.size };
   if (unmatched.length) result.unmatched = firstOf(unmatched, LISTED_BY_BIND);
   for (const [name, ids] of Object.entries(partly)) {
     result.unmatchedProperties = Object.assign({}, result.unmatchedProperties, {
@@ -75,6 +88,24 @@ defineOp("bind_matching", "write", async (params, call) => {
   }
   return Object.assign(result, notes.length ? { notes: firstOf(notes, LISTED_BY_BIND) } : {});
 });
+
+/**
+ * Instances come last, so that they inherit what is bound in their component and need no override.
+ * @param {any[]} targets
+ * @param {Call} call
+ * @returns {any[]} each once
+ */
+function withLayersBelow(targets, call) {
+  const own = new Map();
+  const inherited = new Map();
+  for (const target of targets) {
+    for (const node of [target].concat(layersBelow(target, null))) {
+      if (isPendingDelete(call, node)) continue;
+      (node.type === "INSTANCE" || lockingInstance(node) ? inherited : own).set(node.id, node);
+    }
+  }
+  return [...own.values(), ...inherited.values()];
+}
 
 /**
  * @param {string} name a property, as markup spells it
