@@ -8,6 +8,7 @@ import { layersBelow } from "../layers/tree.js";
 import { variantPairs } from "../lookup/catalogues.js";
 import { fontsBelow, loadFontsIfPresent } from "../lookup/fonts.js";
 import { journalIrreversible } from "../undo/journal.js";
+import { journalInstanceProperties, journalWiredLayers } from "../undo/overrides.js";
 import { journalSwap } from "../undo/swaps.js";
 import { journalProperty, journalReversal } from "../undo/values.js";
 import { addDefinition, editDefinition } from "./definitions.js";
@@ -68,8 +69,6 @@ export async function writeInstanceProperties({ node, props, call, isNew, notes 
   const current = propertiesOfInstance(node);
   /** @type {Props} */
   const wanted = {};
-  /** @type {Props} */
-  const old = {};
   for (const [name, given] of Object.entries(props.properties)) {
     const key = onePropertyKey(current, name, `The instance ${thingLabel(node)}`);
     const property = current[key];
@@ -77,12 +76,12 @@ export async function writeInstanceProperties({ node, props, call, isNew, notes 
     const before = (property.boundVariables && property.boundVariables.value) || property.value;
     if (value === before) continue;
     wanted[key] = value;
-    old[key] = before;
   }
   if (!Object.keys(wanted).length) return;
   await loadFontsIfPresent(fontsBelow(node));
   const set = () => {
-    if (!isNew) journalReversal(call, node, () => node.setProperties(old));
+    if (!isNew && !swaps) journalWiredLayers(call, node, wanted);
+    if (!isNew) journalInstanceProperties(call, node, wanted);
     node.setProperties(wanted);
   };
   const swaps = !isNew && Object.keys(wanted).some((key) => /VARIANT|SWAP/.test(current[key].type));

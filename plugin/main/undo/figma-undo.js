@@ -227,13 +227,16 @@ function countChanges({ touched, irreversibleAt }) {
     // A layer in an instance may have come and gone with the call's edits of the main component.
     if (touch.isMade !== Boolean(touch.isGone) && touch.thing.id[0] !== "I")
       sure[isGone(touch.thing) === touch.isGone ? "left" : "undone"]++;
-    for (const value of touch.isMade || touch.isGone ? [] : touch.values.values()) {
+    // What the call wrote to a thing before deleting it may be another of Figma's steps.
+    const isStillGone = touch.isGone && isGone(touch.thing);
+    for (const value of touch.isMade ? [] : touch.values.values()) {
+      if (touch.isGone && value.name !== "componentPropertyDefinitions") continue;
       // A reset of the call's own overrides changes such a value, and yet leaves nothing to see.
       if (value.isSecondHand) continue;
       const counts = value.since <= irreversibleAt ? sure : unsure;
       const now = presentValue(value);
       const visible = changedFields(value).filter((name) => name !== "overrides");
-      for (const name of visible) counts[now[name] === value.written[name] ? "left" : "undone"]++;
+      for (const name of visible) counts[isStillGone || now[name] === value.written[name] ? "left" : "undone"]++;
     }
   }
   return Object.assign({ all: sure.left + unsure.left }, sure.left + sure.undone ? sure : unsure);

@@ -5,7 +5,7 @@ import { SIZE_AXES, TRACK_FIELDS, hasAutoLayout, isInFlow, sizingOf } from "../l
 import { enclosingComponent } from "../layers/components.js";
 import { SMALLEST_SIDE } from "../layers/properties.js";
 import { cachedType, isGone } from "../layers/things.js";
-import { GROUP_TYPE } from "../layers/tree.js";
+import { GROUP_TYPE, lockingInstance } from "../layers/tree.js";
 import { isNewInCall, journalOf, journalTouch } from "./journal.js";
 import { isGrid, journalGridRows } from "./grids.js";
 import { unsteadyChildren } from "./steady.js";
@@ -136,7 +136,8 @@ export function restoreGeometry(node, old, theirs) {
       axis
     ][2],
   ]);
-  if (String(wanted) !== String(transform)) {
+  // Nothing can move a layer inside an instance.
+  if (String(wanted) !== String(transform) && !(node.id[0] === "I" && lockingInstance(node))) {
     // Auto layout does not place a hidden layer, yet ignores a position given to it.
     if (!node.visible && isInFlow(node)) node.layoutPositioning = "ABSOLUTE";
     node.relativeTransform = wanted;

@@ -178,6 +178,11 @@ export async function whileWriting(journals, work) {
 export function journalTouch(call, thing, write = "*") {
   const touch = touchOf(journalOf(call), thing);
   noteWrite(call, touch, write);
+  // The texts that the call has given this style change with it, which is nobody else's edit.
+  for (const { values } of isStyleId(thing.id) ? journalOf(call).touched.values() : []) {
+    const text = values.get("text");
+    if (text) reopenValue(journalOf(call), text);
+  }
   for (const child of olderChildrenLaidOut(call, touch, [write])) noteWrite(call, child, "resize");
   if (!touch.isNew && /^(children|grid|layoutMode)/.test(write)) journalGridRows(call, thing);
   if (!touch.isNew && write === "children") journalIdleHug(call, thing);

@@ -8,12 +8,12 @@ import { fontsBelow, loadFontsIfPresent } from "../lookup/fonts.js";
 import { constrainedCoordinates } from "./constraints.js";
 import { ARRANGED_FIELD, TEXT_FIELD, isReportedAs, mayShowAs } from "./fields.js";
 import { SIZING_PROPERTIES, isGrouped, journalOwnGeometry } from "./geometry.js";
-import { Journal, hasValues, layersInside } from "./journal.js";
+import { Journal, layersInside } from "./journal.js";
 import { keeperOf } from "./keepers.js";
 import { fingerprintFields } from "./fingerprints.js";
 import { watchTakingBack } from "./meanwhile.js";
 import { valuesIn } from "./rollback.js";
-import { journalRuns } from "./text.js";
+import { journalRuns, runsOfText } from "./text.js";
 import {
   STYLE_BEHIND,
   comparable,
@@ -85,24 +85,37 @@ export async function removeOwnOverrides(journal, instance, attempt, older) {
   };
   const listed = overridesOf(instance);
   const own = listed.filter(isOwn);
-  if (!own.length) return true;
+  // A nested instance that was swapped back has its old component, but no longer what the outer component gives it.
+  const returned = [...touched]
+    .filter(([id, { values }]) => !older && id.startsWith(`I${instance.id};`) && values.has("contents"))
+    .map(([id]) => id);
+  if (!own.length && !returned.length) return true;
   // Figma gives no properties of a variant whose set has errors.
   if (!hasReadableProperties(instance)) return false;
   /** @type {Map<string, ComponentNode>} */
   const swaps = new Map();
-  const unlisted = await unlistedOverrides(instance, listed, swaps);
+  let unlisted = await unlistedOverrides(instance, listed, swaps);
+  if (!own.length && returned.every((id) => swaps.has(id))) return true;
+  const unlikeOwnMain = returned.length && (await unlistedOverrides(instance, listed, new Map(), returned));
+  if (unlisted && unlikeOwnMain) unlisted = unlisted.filter((pair) => unlikeOwnMain.includes(pair));
   // Someone may have edited the instance during that wait.
   if (!unlisted || String(overridesOf(instance).filter(isOwn)) !== String(own)) return false;
   const others = overridesOf(instance).filter((pair) => !own.includes(pair));
-  // A layer that the call has touched and not written is wired to a property that it set.
-  const isWired = (/** @type {string} */ id) => touched.has(id) && !hasValues(journal, id);
-  for (const pair of others) if (!before.has(pair) && !isWired(pair.split(" ")[0])) journal.overridesSince.add(pair);
-  const layers = new Map([instance, ...layersInside(instance)].map((layer) => [layer.id, layer]));
+  const layers = new Map();
+  const findLayers = () => [instance, ...layersInside(instance)].forEach((layer) => layers.set(layer.id, layer));
+  findLayers();
+  /** @type {(pair: string) => string | undefined} */
+  const wiredKey = (pair) => {
+    const [id, field] = pair.split(" ");
+    return ((layers.get(id) || {}).componentPropertyReferences || {})[field];
+  };
+  const hasSetProperties = own.some((pair) => pair.endsWith(" componentProperties"));
+  for (const pair of others)
+    if (!before.has(pair) && !(hasSetProperties && wiredKey(pair))) journal.overridesSince.add(pair);
   const mark = entries.length;
   // A write to a wired layer has also set its property.
   const properties = Object.assign({}, instance.componentProperties);
-  for (const [id, field] of own.map((pair) => pair.split(" ")))
-    delete properties[((layers.get(id) || {}).componentPropertyReferences || {})[field]];
+  for (const pair of own) delete properties[wiredKey(pair) || ""];
   journalInstanceProperties(call, instance, properties);
   const canKeepAll = [...others, ...unlisted].every((pair) => {
     const [id, property] = pair.split(" ");
@@ -110,11 +123,14 @@ export async function removeOwnOverrides(journal, instance, attempt, older) {
     // The layers in a swapped instance are made anew, so a write to one of the old ones may fail.
     const isRemade = [...swaps.keys()].some((swapped) => id.startsWith(swapped + ";"));
     const layer = layers.get(id);
-    return layer && !isRemade && unlessUnreadable(layer, () => journalOverride(call, layer, property));
+    return (
+      layer && !isRemade && unlessUnreadable(layer, () => journalOverride(call, presentLayer(layers, id), property))
+    );
   });
   const kept = entries.splice(mark);
   if (!canKeepAll || kept.some(({ irreversible }) => irreversible)) return false;
   await attempt(() => instance.removeOverrides());
+  findLayers();
   const swapAgain = async () => {
     for (const [id, main] of swaps) {
       const nested = layers.get(id);
@@ -134,6 +150,27 @@ export async function removeOwnOverrides(journal, instance, attempt, older) {
   }
   for (const value of valuesIn(kept)) value.written = presentValue(value);
   return true;
+}
+
+/**
+ * Removing overrides can make the layers of a nested instance anew, if it was ever swapped.
+ * @param {Map<string, any>} layers by id
+ * @param {string} id
+ * @returns {any} stands for whichever layer has that id at the time
+ */
+function presentLayer(layers, id) {
+  if (id.split(";").length < 3) return layers.get(id);
+  return new Proxy(
+    {},
+    {
+      get(_empty, name) {
+        const member = layers.get(id)[name];
+        return typeof member === "function" ? member.bind(layers.get(id)) : member;
+      },
+      set: (_empty, name, value) => Reflect.set(layers.get(id), name, value),
+      has: (_empty, name) => name in layers.get(id),
+    },
+  );
 }
 
 /** @param {InstanceNode} instance */
@@ -177,9 +214,10 @@ export async function inheritanceOf(instance) {
  * @param {any} instance
  * @param {string[]} listed
  * @param {Map<string, ComponentNode>} [swaps] gets, by id, the component of each nested instance that was swapped
+ * @param {string[]} [asSwapped] nested instances to compare with their own main components in any case
  * @returns {Promise<string[] | null>} as `overridesOf`; null if the instance has other layers, as in a filled slot
  */
-async function unlistedOverrides(instance, listed, swaps = new Map()) {
+async function unlistedOverrides(instance, listed, swaps = new Map(), asSwapped = []) {
   /** @type {Map<string, any>} */
   const layers = new Map();
   /** @param {any} root */
@@ -197,7 +235,7 @@ async function unlistedOverrides(instance, listed, swaps = new Map()) {
   const compare = async (json, source) => {
     const isRoot = json === ours;
     if (!isRoot && json.id.split(";").pop() !== source.id.split(";").pop()) return false;
-    const isSwapped = !isRoot && json.componentId !== source.componentId;
+    const isSwapped = !isRoot && (json.componentId !== source.componentId || asSwapped.includes(json.id));
     if (isSwapped) {
       const main = await layers.get(json.id).getMainComponentAsync();
       swaps.set(json.id, main);
@@ -263,6 +301,24 @@ export function journalInstanceProperties(call, instance, wanted) {
     if (changed.length) instance.setProperties(Object.assign({}, ...changed));
   };
   return journalReversal(call, instance, reverse, "componentProperties");
+}
+
+/**
+ * Keeps what the old value of a property would not bring back to the layers that are wired to it.
+ * @param {Call} call
+ * @param {any} instance
+ * @param {Record<string, any>} wanted by the keys of the properties that are about to be set
+ */
+export function journalWiredLayers(call, instance, wanted) {
+  const properties = instance.componentProperties;
+  for (const layer of /** @type {any[]} */ (layersInside(instance))) {
+    const { characters, visible } = unlessUnreadable(layer, () => layer.componentPropertyReferences) || {};
+    const differs = (/** @type {string} */ key, /** @type {string} */ field) =>
+      key in wanted && key in properties && properties[key].value !== layer[field];
+    if (differs(visible, "visible")) journalProperty(call, layer, "visible");
+    if (characters in wanted && (differs(characters, "characters") || runsOfText(layer).length > 1))
+      journalRuns(call, layer, layer);
+  }
 }
 
 /**

@@ -61,7 +61,20 @@ export function wordsOf({ runs, characters = '""' }) {
 export function journalText({ node, call, props }, text) {
   if (text.hasMissingFont && (fontRequestIn(props) || props.textStyle)) {
     journalIrreversible(call, `replaced the missing font of ${thingLabel(node)}`, [node]);
-  } else journalRuns(call, node, text);
+  } else {
+    if (props.textStyle) journalStyleSettings(call, node);
+    journalRuns(call, node, text);
+  }
+}
+
+/**
+ * Keeps what a text style sets for a whole text, and no run has.
+ * @param {Call} call
+ * @param {any} node
+ */
+export function journalStyleSettings(call, node) {
+  for (const name of ["leadingTrim", "textWrapStyle", "hangingPunctuation", "hangingList"])
+    if (name in node) journalProperty(call, node, name);
 }
 
 /**

@@ -118,11 +118,11 @@ function readFinalState(journal, hasFailed) {
     const isThere = fingerprint ? fingerprint.at === clock && !hasFailed : !mayHaveDeleted && !touch.isMade;
     touch.isGone = !isThere && isGone(touch.thing);
     for (const value of touch.isGone ? [] : touch.values.values()) {
-      // Groups and their layers move each other, and an instance's properties change its layers.
+      // Groups and their layers move each other, and an instance's properties and component change its layers.
       const follows =
         /^(contents|offsets)$/.test(value.name) ||
         (value.name === "geometry" && arrangedAt > value.at && !isGone(touch.thing) && isGrouped(touch.thing)) ||
-        (id[0] === "I" && sweptAt > value.at);
+        (id[0] === "I" && (journal.hasPaused ? sweptAt : clock) > value.at);
       const { parent } = value.written;
       if (follows) value.written = Object.assign(presentValue(value), parent && { parent });
     }

@@ -77,3 +77,21 @@ def test_an_override_is_undone_in_a_variant_whose_set_has_errors(live):
 def test_a_script_finds_a_layer_in_an_instance_by_its_id(live, parts):
     inner = look(live, parts["Single"], "node.children[0].id")
     assert live.eval(f"return (await figma.getNodeByIdAsync('{inner}')).name") == "disc"
+
+
+def test_overrides_are_written_again_in_a_nested_instance_that_was_swapped_and_swapped_back(live, parts):
+    for name in ("Square", "Round"):
+        by_hand(live, parts["Use"], f"node.children[0].swapComponent(await figma.getNodeByIdAsync('{parts[name]}'))")
+    by_hand(live, parts["Use"], DIM)
+    before = live.rig.dump()
+    edit(live, parts["Use"], fill="#f00")
+    undo(live)
+    assert live.rig.dump() == before
+
+
+def test_a_nested_instance_follows_the_outer_component_again_after_an_undone_swap(live, parts):
+    by_hand(live, parts["Inner"], f"node.cornerRadius = 9; {DIM}")
+    before = live.rig.dump()
+    edit(live, parts["Use"] + "/0", of="Square")
+    undo(live)
+    assert live.rig.dump() == before

@@ -182,7 +182,10 @@ export function swap(instance, component) {
 export function resetLayer(layer) {
   const isRoot = !layer.origin;
   if (layer.overridden.length) markEdited();
-  if (!isRoot && layer.source !== layer.origin) follow(layer, layer.origin);
+  if (!isRoot && layer.source !== layer.origin) {
+    follow(layer, layer.origin);
+    resetProps(layer, layer.origin, (key) => GEOMETRY.includes(key));
+  }
   const keys = layer.overridden.filter(
     (key) => key !== "children" && key !== "mainComponent" && !(isRoot && OWN_TO_INSTANCE.has(key)),
   );

@@ -68,11 +68,8 @@ export class KnockOn {
     const formerGroups = BOX_PROPERTY.test(name) ? this.formerGroupsOf(node) : [];
     if (formerGroups.some((id) => this.cameWith(id, [name, "rotation"], deliveries))) return true;
     if (!SIDE_OF[name]) return this.followsVariable(node, name, deliveries) || this.followsStyle(report, name);
-    const flowing = flowingGroupAround(node.parent);
-    const [offsets] = flowing ? this.claims.valuesNamed(flowing.id, "offsets") : [];
-    const isAfterResize = offsets
-      ? offsets.moment < Math.max(...deliveries)
-      : this.claims.firstWriteOf(node.parent.id, SIDE_OF[name]) < deliveries[0];
+    const isAfterResize =
+      flowingGroupAround(node.parent) || this.claims.firstWriteOf(node.parent.id, SIDE_OF[name]) < deliveries[0];
     if ((isAfterResize && this.claims.isInPlace(node, name)) || this.claims.wasDerived(node.id, name)) return true;
     if (cachedType(node) === "CONNECTOR" || followsLayout(node, name) || this.followsVariable(node, name, deliveries))
       return true;
@@ -232,6 +229,8 @@ export class KnockOn {
    */
   followsMain(node, name) {
     const { claims } = this;
+    if (node.id[0] === "I" && !SIDE_OF[name] && claims.writersOf(node.id).some(({ isTakenBack }) => isTakenBack))
+      return claims.hasWritten(node.id, name) && !isOverridden(node, name, ancestorsOf(node));
     const main = claims.mains.get(node.id);
     if (!main || PLACING_PROPERTY.test(name) || SIDE_OF[name]) return false;
     const isEdited = (/** @type {BaseNode} */ { id }) => claims.writersOf(id).length || this.reportsOf(id).length;
@@ -255,8 +254,9 @@ export class KnockOn {
       this.claims.firstWriteOf(id, "componentProperties") < Math.max(...early);
     if (!instances.some(isSwept)) return false;
     const contents = instances.map(({ id }) => this.claims.valuesNamed(id, "contents")[0]).filter(Boolean);
-    const key = `${node.id} ${name}`;
-    if (contents.some((value) => key in value.written && !this.claims.overwrittenIn(value).includes(key))) return true;
+    const [key, isPast] = [`${node.id} ${name}`, !early.includes(Infinity)];
+    if (contents.some((value) => key in value.written && (isPast || !this.claims.overwrittenIn(value).includes(key))))
+      return true;
     const field = `componentProperties ${(node.componentPropertyReferences || {})[name]}`;
     /** @param {BaseNode} instance */
     const holdsProperty = ({ id }) =>

@@ -146,7 +146,7 @@ async function examineReport(report, claims) {
   const { id, kind, style } = edit;
   if (!claims.writersOf(id).length && isMoveByLayout(edit)) return false;
   // An export that holds the layer saves asking Figma about it.
-  const exported = edit.node && "parent" in edit.node && claims.exportOf(id);
+  const exported = edit.node && "parent" in edit.node && !(id[0] === "I" && isGone(edit.node)) && claims.exportOf(id);
   const node = exported ? edit.node : await presentSubject(edit);
   const type = exported
     ? exported.json.type.replace("REGULAR_", "").replace("CANVAS", "PAGE")

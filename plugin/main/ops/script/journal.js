@@ -8,7 +8,6 @@ import { usePage } from "../../undo/figma-undo.js";
 import { SIZING_PROPERTIES, isShapedByChildren, journalGeometry, journalNeighbours } from "../../undo/geometry.js";
 import {
   isNewInCall,
-  isStyleId,
   journalAttempt,
   journalConsuming,
   journalCreated,
@@ -18,15 +17,8 @@ import {
 } from "../../undo/journal.js";
 import { journalPlaces, journalReferences } from "../../undo/places.js";
 import { journalMainComponent, journalSwap } from "../../undo/swaps.js";
-import { journalRuns } from "../../undo/text.js";
-import {
-  MIXED_PARTS,
-  journalProperty,
-  journalReversal,
-  journalValue,
-  journalWriting,
-  reopenValue,
-} from "../../undo/values.js";
+import { journalRuns, journalStyleSettings } from "../../undo/text.js";
+import { MIXED_PARTS, journalProperty, journalReversal, journalValue, journalWriting } from "../../undo/values.js";
 import { editDefinition } from "../../set/definitions.js";
 import { cloneWhole } from "../clone.js";
 import { methodKeeper } from "./methods.js";
@@ -71,11 +63,6 @@ const CHANGED_ALONG = {
  * @param {string} name
  */
 export function journalAssignment(call, thing, part, name) {
-  // The texts that the call has given this style change with it, which is nobody else's edit.
-  for (const { values } of isStyleId(thing.id) ? journalOf(call).touched.values() : []) {
-    const text = values.get("text");
-    if (text) reopenValue(journalOf(call), text);
-  }
   if (journalTouch(call, thing, name).isNew) return journalOlderMembers(call, thing, name);
   if (isRunField(part, name)) return journalRuns(call, thing, part);
   if (part !== thing) {
@@ -199,6 +186,7 @@ export function journalMethod(call, name, args, run, thing, part) {
     if (old) return editDefinition(call, thing, args[0], old, Object(args[1]));
   }
   if (RUN_METHOD.test(name) || (name === "setFillStyleIdAsync" && isRunField(part, "fills"))) {
+    if (/TextStyleId/.test(name)) journalStyleSettings(call, thing);
     journalRuns(call, thing, part);
     return write();
   }

@@ -7,7 +7,7 @@ import { journalGeometry } from "../../undo/geometry.js";
 import { journalCell } from "../../undo/grids.js";
 import { journalIrreversible, journalOf, journalTouch } from "../../undo/journal.js";
 import { keeperOf } from "../../undo/keepers.js";
-import { journalInstanceProperties } from "../../undo/overrides.js";
+import { journalInstanceProperties, journalWiredLayers } from "../../undo/overrides.js";
 import { journalMainComponent } from "../../undo/swaps.js";
 import { journalRuns, runsOfText } from "../../undo/text.js";
 import {
@@ -159,7 +159,10 @@ const METHOD_KEEPERS = {
     keepByName(call, node, "vectorNetwork");
   },
   setGridChildPosition: (call, node) => journalCell(call, node),
-  setProperties: (call, instance, [wanted]) => journalInstanceProperties(call, instance, Object(wanted)),
+  setProperties(call, instance, [wanted]) {
+    journalWiredLayers(call, instance, Object(wanted));
+    journalInstanceProperties(call, instance, Object(wanted));
+  },
   addComponentProperty(call, owner, args, method) {
     // A variant property lives in the variants' names.
     if (args[1] === "VARIANT") for (const variant of owner.children) journalProperty(call, variant, "name");
