@@ -14,7 +14,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 
 from figloop.compare.joining import join_fills, join_lines, join_texts
-from figloop.compare.marks import BOX, DRAWING, LINE, TEXT, Mark, flat_color, is_same_color, number
+from figloop.compare.marks import BOX, DRAWING, LINE, TEXT, Mark, flat_color, is_same_color, letters, number
 from figloop.design.geometry import Box, union
 from figloop.design.queries import visible_paints
 
@@ -69,6 +69,7 @@ def pair(design: Mark, page: Mark) -> None:
         _pair_by_key(*texts, lambda mark: mark.key, math.inf)
         _restore_order(some[0], known)
         _pair_by_key(*leaves, _words_on_background)
+    _pair_nearby(design, *texts, 400, _cost_if_named_after)
     _pair_holders(design, page, lambda one, other: one.shows and other.shows)
     shown = list(filter(_is_landmark, ours)), list(filter(_is_landmark, theirs))
     for reach in (2, 64):
@@ -212,6 +213,11 @@ def _cost_if_alike(one: Mark, other: Mark) -> float:
     # A line often takes the room that words leave, so its length varies with theirs.
     slack = max(3, one.box.width / 8) if one.kind == LINE else 3
     return _pair_cost(one, other) if is_like and _least_size_difference(one, other) <= slack else math.inf
+
+
+def _cost_if_named_after(one: Mark, other: Mark) -> float:
+    """A text that was reworded often keeps its earlier words as its layer's name."""
+    return _pair_cost(one, other) if letters(one.layer.name).casefold() == other.key else math.inf
 
 
 def _cost_if_same_box(one: Mark, other: Mark) -> float:

@@ -183,3 +183,14 @@ def test_the_box_of_a_drawing_does_not_pair_with_a_wrapper():
 
     wrapper = layer("wrapper", "FRAME", 10, 40, 13, 36, checkbox(), layout=Layout("VERTICAL", Sides(0, 0, 23, 0)))
     assert differences(framed(wrapper), framed(checkbox())) == []
+
+
+def test_a_reworded_text_is_known_by_its_name_when_its_neighbour_is_gone():
+    def links(*named):
+        labels = (label(name, said, 100 * at, 0) for at, (name, said) in enumerate(named))
+        bar = layer("bar", "FRAME", 0, 0, 100 * len(named) - 40, 20, *labels, layout=Layout("HORIZONTAL", gap=40))
+        return layer("page", "FRAME", 0, 0, 400, 200, bar, *(label(said, said, 0, 100) for said in "ABCDEF"))
+
+    ours = links(("Acme", "Violet"), ("Terms", "Terms"))
+    found = brief(differences(ours, links(("a", "Acme"), ("b", "Blog"), ("c", "Terms"))))
+    assert sorted(one[1:] for one in found) == [("extra", "nothing", '"Blog"'), ("text", "Violet", "Acme")]
