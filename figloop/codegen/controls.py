@@ -20,6 +20,7 @@ _BESIDE_FIELDS = frozenset(
 _INPUT_TYPES = {"email": "email", "password": "password", "phone": "tel", "search": "search"}
 _PROMPT = re.compile(r"(enter|type|search|select|choose|write|add|tell|your|e\.g)\b|.*(\.\.\.|…)$", re.IGNORECASE)
 _PLAIN_SHAPES = FRAME_TYPES | {"ELLIPSE", "RECTANGLE"}
+_LONGEST_CAPTION = 40  # characters
 _LEAST_CHROMA = 0.3  # between the strongest and the weakest channel; less is a tinted grey
 _TYPED_CONTRAST = 0.65  # of the range from black to white: #555 on white is typed, and #666 is a placeholder
 
@@ -104,6 +105,20 @@ def caption_of(design: Design, layer: Layer) -> Layer | None:
         len(boxes) == 1 and children[0] is not boxes[0] and len(children) <= 4 and field_kind(design, boxes[0])
     )
     return children[0] if is_labelled else None
+
+
+def caption_above(box: Layer) -> Layer | None:
+    """The short text just above a field, or above the wrappers that hold the field and its icons."""
+    while box.parent and len(texts_in(box.parent)) == 1:
+        box = box.parent
+    siblings = box.parent.visible_children if box.parent else [box]
+    before = siblings[: siblings.index(box)]
+    if not before or not before[-1].text or not 0 < len(wording(before[-1])) <= _LONGEST_CAPTION:
+        return None
+    caption = before[-1]
+    gap = box.box.y - caption.box.bottom
+    is_hint = len(before) > 1 and caption.box.y - before[-2].box.bottom < gap - 1  # of the field before
+    return caption if -1 <= gap <= caption.box.height and not is_hint else None
 
 
 def input_type(design: Design, box: Layer) -> str:

@@ -12,7 +12,7 @@ from figloop.codegen.icon_colors import token_color
 from figloop.codegen.layout import PINNED, Container, is_screen, place_root
 from figloop.codegen.mapping import ComponentMap, slot_in
 from figloop.codegen.masks import mask_style
-from figloop.codegen.naming import family, picture_name, texts_in, wording
+from figloop.codegen.naming import alt_text, family, picture_name, texts_in
 from figloop.codegen.narrow import fit_narrow_windows
 from figloop.codegen.pictures import PictureFiles
 from figloop.codegen.prepare import prepare
@@ -139,7 +139,7 @@ class _Converter:
         elif element.style.get("white-space", "nowrap" if "@hug" in element.style else "") == "nowrap":
             element.style["white-space"] = "pre"  # a placeholder cannot hold a `br`
         if ancestry.parent == "label":  # a caption's label would lie further out
-            element.attributes["aria-label"] = wording(box) if len(words(box.name)) == 1 else box.name
+            element.attributes["aria-label"] = self.semantics.field_label(box)
         if len(text.runs) > 1:
             self.notes.add("The text of a form field has one style.", layer)
         element.style["@field"] = self.theme.shared_class("bare-field", _BARE_FIELD)
@@ -201,7 +201,7 @@ class _Converter:
         is_named_logo = "logo" in words(name) or not parent or is_prominent
         element.name = name or "icon"
         element.tag = "img"
-        alt = name if is_alone or (is_named_logo and not ancestry.in_control) else ""
+        alt = alt_text(layer) if is_alone or (is_named_logo and not ancestry.in_control) else ""
         element.attributes = {"src": source, "alt": layer.text.characters if layer.text else alt}
         if layer.text or layer.type == "TABLE":
             self.notes.add("FigJam tables, stickies, shapes with text and text on a path are pictures.", layer)
@@ -215,7 +215,8 @@ class _Converter:
         picture = element
         if layer.children and not ancestry.in_control and controls.is_button(self.design, layer):
             inner: Style = {"width": "100%", "height": "100%"}
-            picture = HtmlElement("img", "icon", inner, attributes={"src": source, "alt": name}, owner=element.name)
+            picture = HtmlElement("img", "icon", inner, owner=element.name)
+            picture.attributes = {"src": source, "alt": alt_text(layer)}
             element.tag, element.attributes, element.children = "button", {"type": "button"}, [picture]
         picture.is_mask = bool(tint)
         picture.style.update(tint)
@@ -233,7 +234,7 @@ class _Converter:
         container = Container(layer, self.theme)
         look = box_style(layer, self.theme, self.pictures, is_image=bool(file))
         if file:
-            element.tag, element.attributes = "img", {"src": Asset(file), "alt": picture_name(layer)}
+            element.tag, element.attributes = "img", {"src": Asset(file), "alt": alt_text(layer)}
             _sized_as_image(element.style, layer)["object-fit"] = FITS[image_paints(layer)[0].scale_mode]
             look.update({"opacity": "1"} if "opacity" in look and self.pictures.is_rendered(layer) else {})
         element.style = {**container.style(), **element.style, **look, **element.style}

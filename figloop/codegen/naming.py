@@ -9,6 +9,12 @@ from figloop.design.model import Design, Layer
 from figloop.design.roles import has_generic_name
 
 _LARGEST_CONTROL = 24  # layers
+_ROLE_WORDS = frozenset(
+    {
+        *("button", "btn", "link", "icon", "image", "img", "form", "control", "group", "item", "wrapper", "default"),
+        *("input", "field", "text", "area", "box", "textarea", "textfield", "textbox", "select", "dropdown"),
+    }
+)
 
 
 def family(design: Design, layer: Layer) -> str:
@@ -31,6 +37,19 @@ def picture_name(layer: Layer) -> str:
         return layer.name
     children = layer.visible_children
     return picture_name(children[0]) if len(children) == 1 else ""
+
+
+def names_only_role(layer: Layer) -> bool:
+    """Whether the name, like "Icon button" or "Form control", tells no more than a screen reader says anyway."""
+    return all(word in _ROLE_WORDS or word.isdigit() for word in words(layer.name))
+
+
+def alt_text(layer: Layer) -> str:
+    """The first name that says what a picture shows, down a line of only children; else empty."""
+    if picture_name(layer) == layer.name and not names_only_role(layer):
+        return layer.name
+    children = layer.visible_children
+    return alt_text(children[0]) if len(children) == 1 else ""
 
 
 def parts_of(layer: Layer) -> list[Layer] | None:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from figloop.codegen.controls import caption_of, choice_type, field_kind, field_tag, is_button
+from figloop.codegen.controls import caption_above, caption_of, choice_type, field_kind, field_tag, is_button
 from figloop.codegen.headings import Headings
 from figloop.codegen.links import opened_url
-from figloop.codegen.naming import family, names_of, texts_in, wording
+from figloop.codegen.naming import family, names_of, names_only_role, texts_in, wording
 from figloop.codegen.values import words
 from figloop.design.infer import is_added
 from figloop.design.layout import flow_of
 from figloop.design.model import Design, Layer, Text
-from figloop.design.queries import holds_text
+from figloop.design.queries import holds_text, visible_paints
 from figloop.design.roles import BUTTON_WORDS
 
 _LANDMARKS = {"header": "header", "footer": "footer", "sidebar": "aside", "aside": "aside", "article": "article"}
@@ -32,6 +32,7 @@ class Ancestry(NamedTuple):
     role: str = ""  # the parent's ARIA role
     on_screen: bool = False  # the layer is a direct child of a screen
     is_link: bool = False  # the layer is one of a row of links
+    title: Layer | None = None  # the sibling that heads a footer's column, and so is no link
 
     @property
     def in_control(self) -> bool:
@@ -52,7 +53,15 @@ class Semantics:
             field_kind(self._design, layer) if may_be_field and not ancestry.field else ancestry.field,
             role,
             is_link=tag in ("nav", "div") and self._holds_links(layer, ancestry),
+            title=_column_title(layer, ancestry),
         )
+
+    def field_label(self, box: Layer) -> str:
+        """What a screen reader calls a field that lies in no label with its caption."""
+        caption = caption_above(box)
+        if caption and caption not in self._headings:
+            return wording(caption)
+        return wording(box) if len(words(box.name)) == 1 or names_only_role(box) else box.name
 
     def text_tag(self, layer: Layer, text: Text, ancestry: Ancestry) -> str:
         if ancestry.field:
@@ -64,12 +73,13 @@ class Semantics:
         is_link_item = ancestry.parent == "li" and layer.parent and "link" in names_of(self._design, layer.parent)
         name = words(layer.name)
         is_named_link = name[-1] == "link" and (len(name) == 1 or not text.characters.startswith(layer.name))
-        if opened_url(layer) or ancestry.is_link or is_link_item or is_named_link:
+        is_title = layer is ancestry.title
+        if opened_url(layer) or (ancestry.is_link and not is_title) or is_link_item or is_named_link:
             return "a"
         if layer in self._headings and ancestry.role not in ("row", "cell", "columnheader"):
             return self._headings.claim_tag(layer, text)
         is_underlined = text.font.decoration == "UNDERLINE" and len(text.runs) == 1 and not text.font.link
-        is_in_nav = ancestry.parent == "nav" and any(map(str.isalnum, text.characters))
+        is_in_nav = ancestry.parent == "nav" and not is_title and any(map(str.isalnum, text.characters))
         return "a" if is_in_nav or (is_underlined and len(text.characters) <= 40) else "p"
 
     def box_tag(self, layer: Layer, ancestry: Ancestry) -> str:
@@ -128,6 +138,7 @@ class Semantics:
     def _is_link(self, layer: Layer, names: tuple[str, ...], ancestry: Ancestry) -> bool:
         is_item = names[-1] == "item" and not _NAVIGATION.isdisjoint(names)
         is_in_nav = ancestry.is_link or ("nav" in ancestry.within and layer.type == "INSTANCE")
+        is_in_nav = is_in_nav and layer is not ancestry.title
         if not (names[-1] == "link" or is_item or is_in_nav) or not BUTTON_WORDS.isdisjoint(names):
             return False
         count = len(texts_in(layer))
@@ -146,7 +157,7 @@ class Semantics:
         is_placed = not ancestry.within.isdisjoint(("header", "footer", "nav"))
         if not layer.layout or not (is_placed or names_of(self._design, layer)[-1] == "links"):
             return False
-        items = layer.visible_children
+        items = layer.visible_children[1 if _column_title(layer, ancestry) else 0 :]
         if len(items) < 2 or not all(_is_link_label(wording(item)) for item in items):
             return False
         if any(is_button(self._design, item) or field_kind(self._design, item) for item in items):
@@ -177,6 +188,20 @@ class Semantics:
 
 def _is_link_label(characters: str) -> bool:
     return 0 < len(characters.split()) <= 3 and characters[0].isalpha() and not characters.endswith((".", ":"))
+
+
+def _column_title(layer: Layer, ancestry: Ancestry) -> Layer | None:
+    """The first child of a column in a footer, if its one text looks unlike all the texts below it."""
+    items = layer.visible_children
+    if "footer" not in ancestry.within or len(items) < 2 or not wording(items[0]):
+        return None
+    first, *rest = (
+        (font.size, font.weight, font.case, [paint.rgba for paint in visible_paints(font.fills)])
+        for item in items
+        for font in (one.text.font for one in item.walk(hidden=False) if one.text)
+    )
+    is_column = items[1].box.y >= items[0].box.bottom
+    return items[0] if is_column and len(rest) > 1 and first not in rest else None
 
 
 def _are_alike(items: list[Layer]) -> bool:

@@ -208,3 +208,43 @@ def test_large_initials_head_nothing(initials):
     sign = text(initials, {"fontSize": 32, "fontWeight": 700}, id="sign")
     title = text("Pay for parking", {"fontSize": 24, "fontWeight": 700}, id="title")
     assert_tags(elements_of(sign, title, text(PROSE), box=(0, 0, 390, 844)), sign="p", title="h1")
+
+
+def test_a_field_is_announced_by_the_caption_above_it_and_not_by_its_kind():
+    def field(key, y, name="Form control input"):
+        return row(text("Type here", id=key), name=name, box=(0, y, 200, 40), **PAINTED)
+
+    elements = elements_of(
+        text("Name", box=(0, 0, 60, 20)),
+        row(rect(), field("grouped", 28), box=(0, 28, 200, 40)),
+        text("Message", box=(0, 76, 60, 20)),
+        field("flat", 104),
+        text("Keep it short", box=(0, 146, 90, 20)),
+        field("after_hint", 178),
+        field("named", 240, "Coupon input"),
+    )
+    labels = [elements[key]["aria-label"] for key in ("grouped", "flat", "after_hint", "named")]
+    assert labels == ["Name", "Message", "Type here", "Coupon input"]
+
+
+@pytest.mark.parametrize("name", ["Column", "Footer navigation"])
+@pytest.mark.parametrize(
+    ("style", "ink"), [({"fontWeight": 700}, 90), ({"textCase": "UPPER"}, 90), ({"fontSize": 17}, 90), ({}, 0)]
+)
+def test_the_title_of_a_footers_column_is_no_link(name, style, ink):
+    title = text("Company", style, id="title", box=(0, 0, 80, 20), fills=paint((ink,) * 3))
+    links = [
+        text(said, id=said, box=(0, y, 80, 20), fills=paint((90,) * 3)) for said, y in (("About", 30), ("Jobs", 60))
+    ]
+    elements = elements_of(row(column(title, *links, name=name), name="Footer"))
+    assert elements["title"]["tag"] != "a"
+    assert_tags(elements, About="a", Jobs="a")
+
+
+@pytest.mark.parametrize(("inner", "alt"), [("Twitter", "Twitter"), ("Vector", "")])
+@pytest.mark.parametrize("name", ["Button", "Icon button"])
+def test_a_picture_is_not_described_by_its_role(name, inner, alt):
+    outline = [{"path": "M0 0L16 0L8 16Z", "windingRule": "NONZERO"}]
+    shape = node("VECTOR", name=inner, box=(4, 4, 16, 16), fillGeometry=outline, **PAINTED)
+    elements = elements_of(node("FRAME", shape, name=name, box=(0, 0, 24, 24)), text(PROSE))
+    assert elements["img"]["alt"] == alt
