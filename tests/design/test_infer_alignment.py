@@ -229,3 +229,25 @@ def test_a_title_stays_in_the_middle_of_its_bar_when_the_words_beside_it_grow(ba
     title = label(135 + off_centre, 20, 120, size=17)
     boxes = changed(frame(390, 60, back, title, label(340, 22, 34, 17, 14)), keep_layers, 100)
     assert centres(boxes, [title]) == pytest.approx([245 + off_centre], abs=0.5)
+
+
+@pytest.mark.parametrize("keep_layers", [False, True])
+@pytest.mark.parametrize("slip", [0, 1])
+@pytest.mark.parametrize("has_button", [False, True])
+def test_what_hangs_under_a_field_stays_under_it_beside_a_short_heading(has_button, slip, keep_layers):
+    heading = [label(48, 62, 255, 34, 28), label(48, 108, 380)]
+    field, tick = shape(640, 66, 360 if has_button else 512, 52), shape(640 + slip, 134, 18, 18)
+    button = [group(shape(1012, 66, 140, 52), label(1043, 82, 78))] * has_button
+    form = [field, label(656, 82, 140), *button, tick, label(668, 135, 174, 17, 14)]
+    boxes = changed(frame(1200, 220, *heading, *form), keep_layers, 360)
+    assert boxes[tick["id"]].x == pytest.approx(boxes[field["id"]].x + slip, abs=1)
+
+
+@pytest.mark.parametrize("keep_layers", [False, True])
+@pytest.mark.parametrize("slip", [0, 1])
+def test_grouped_links_beside_a_button_keep_their_gaps_as_their_words_grow(slip, keep_layers):
+    links = [label(x, 34, width) for x, width in ((780, 33), (849, 83), (968 + slip, 51), (1055 + slip, 76))]
+    button = group(shape(1180, 22, 140, 44), label(1208, 34, 84))
+    boxes = changed(frame(1440, 88, label(120, 31, 190, 27, 22), group(*links), button), keep_layers, 0)
+    found = [boxes[link["id"]] for link in links]
+    assert [b.x - a.right for a, b in zip(found, found[1:])] == pytest.approx([36] * 3, abs=1)

@@ -21,6 +21,7 @@ PATHS = frozenset({"VECTOR", "BOOLEAN_OPERATION", "STAR", "POLYGON"})
 # The fields of Layer that a frame takes over from the shape that is its background.
 SURFACE = ("fills", "strokes", "stroke_weights", "stroke_align", "stroke_join", "dashes", "radii", "corner_smoothing")
 MOST_OVERLAP = 0.9  # of the smaller of two blocks that follow each other
+SPREAD_GAP = 48  # px; a wider gap in a row is spare room, which stretches
 _WIDE = 160  # px; a narrower box keeps its width when its parent is resized
 _MOST_COMPARISONS = 200  # for each box, so that a heap of boxes cannot take quadratic time
 
@@ -139,7 +140,7 @@ class Survey:
             return sizing == "FILL"
         if layer.type == "GROUP" and (not self.texts[layer.id] or len(shown) == 1):
             return self.texts[layer.id] > 0 and self.elastic[shown[0].id]
-        if len(shown) == 1 and is_label(shown[0]) and layer.width - shown[0].width <= EXACT:
+        if _is_as_wide_as_its_words(layer, shown):
             return False
         if layer.type == "GROUP" or layer.type in FRAME_TYPES:
             is_drawing = not self.texts[layer.id] and shown and not any(self.elastic[child.id] for child in shown)
@@ -157,6 +158,19 @@ class Survey:
         block.column, block.is_lined_up = self.columns.get(layer.id), layer.id in self.lined_up
         block.likely_column = self.likely_columns.get(layer.id)
         return block
+
+
+def _is_as_wide_as_its_words(layer: Layer, shown: list[Layer]) -> bool:
+    """Whether it only wraps labels. Several that lie far apart, or span most of their frame, were spread on purpose."""
+    if not shown or not all(map(is_label, shown)):
+        return False
+    if layer.type != "GROUP":
+        return len(shown) == 1 and layer.width - shown[0].width <= EXACT
+    frame = layer
+    while frame.type == "GROUP" and frame.parent:
+        frame = frame.parent
+    boxes = sorted(map(box_in_parent, shown))
+    return layer.width < frame.width / 2 and all(b.x - a.right <= SPREAD_GAP for a, b in zip(boxes, boxes[1:]))
 
 
 def tiles(siblings: Iterable[tuple[T, float, int]]) -> list[T]:

@@ -94,9 +94,10 @@ def _rows(rows: Bands, depth: int) -> list[Block]:
 
 
 def _beside_sidebar(rows: Bands, first: int) -> tuple[Bands, int] | None:
-    """A tall column and the content beside it, from left to right, if that goes on below the column; and where it ends.
+    """A column and the content beside it, from left to right, if that goes on below the column; and where it ends.
 
     The content goes on as far as rows keep to its edge of the lane. Its outer edge is a margin, which all rows share.
+    Beside a short column that may be chance, so each row must also be nearer to the last than the lane is wide.
     """
     columns = bands(rows[first], X_AXIS)
     boxes = [union([block.box for block in column]) for column in columns]
@@ -105,18 +106,27 @@ def _beside_sidebar(rows: Bands, first: int) -> tuple[Bands, int] | None:
         content = [block for column in columns if column is not columns[at] for block in column]
         # The first of a row of cards is no sidebar.
         is_card = any(max(abs(one.box.width - side.width), abs(one.box.height - side.height)) <= 2 for one in content)
-        if is_card or side.height < _LEAST_SIDEBAR:
+        is_short = side.height < _LEAST_SIDEBAR
+        if is_card or (is_short and (at or _is_in_table(rows, first, boxes))):
             continue
         end, edge = first + 1, _distance(boxes[beside], side)
         for index in range(first + 1, len(rows)):
-            distance = _distance(union([block.box for block in rows[index]]), side)
-            if distance < edge - 2:
+            above, row = (union([block.box for block in one]) for one in rows[index - 1 : index + 1])
+            distance = _distance(row, side)
+            if distance < edge - 2 or (is_short and (row.y - above.bottom >= edge or distance > edge + 2)):
                 break
             end = index + 1 if distance <= edge + 2 else end
         if end > first + 1:
             content += [block for row in rows[first + 1 : end] for block in row]
             return [columns[at], content] if at == 0 else [content, columns[at]], end
     return None
+
+
+def _is_in_table(rows: Bands, index: int, cells: list[Box]) -> bool:
+    """Whether the row's first lane is one among equals, or the row above has the same columns."""
+    lanes = [after.x - before.right for before, after in zip(cells, cells[1:])]
+    repeats = index > 0 and len(bands(rows[index - 1] + rows[index], X_AXIS)) == len(cells)
+    return repeats or 2 * max(lanes[1:], default=0) > lanes[0]
 
 
 def _distance(a: Box, b: Box) -> float:

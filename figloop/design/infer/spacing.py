@@ -9,6 +9,7 @@ from figloop.design.infer.alignment import BY_EYE, MOST_PADDING, Fit, common_fit
 from figloop.design.infer.blocks import (
     ADDED,
     EXACT,
+    SPREAD_GAP,
     Block,
     NoLayout,
     across,
@@ -125,7 +126,7 @@ def _hugs_width(frame: Block, has_shape: bool) -> bool:
         return False
     if any(block.elastic or block.is_cell for block in frame.flow) or (frame.elastic and frame.loose):
         return False
-    is_spread = frame.axis is X_AXIS and max(gaps(frame.flow, X_AXIS), default=0) > 48
+    is_spread = frame.axis is X_AXIS and max(gaps(frame.flow, X_AXIS), default=0) > SPREAD_GAP
     if frame.elastic and (has_shape or is_spread):
         return False
     return frame.loose or (abs(lead - trail) <= BY_EYE and lead <= 40)
