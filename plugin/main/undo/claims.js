@@ -4,7 +4,7 @@ import { SIDE_OF, variableIdsIn } from "../layers/properties.js";
 import { cachedType, isGone } from "../layers/things.js";
 import { GROUP_TYPE, ancestorsOf, idsOfLayers, unlessUnreadable } from "../layers/tree.js";
 import { constrainedCoordinates, isRelaidBy, readConstrained } from "./constraints.js";
-import { isReportedAs, mayShowAs } from "./fields.js";
+import { BOX_PROPERTY, isReportedAs, mayShowAs } from "./fields.js";
 import { flowingGroupAround } from "./geometry.js";
 import { runStylesOfExport } from "./fingerprints.js";
 import { MadeComparison, compareMade } from "./made.js";
@@ -195,7 +195,9 @@ export class Claims {
    */
   unclaimed(id, property, deliveries) {
     const firstWrite = this.firstWriteOf(id, property);
-    const writers = this.writersOf(id).filter(({ touched, fingerprints }) => {
+    const writers = this.newestFirst.filter(({ touched, fingerprints }) => {
+      // A write to any layer can move or resize this one.
+      if (BOX_PROPERTY.test(property)) return true;
       const { values = new Map(), isMade } = touched.get(id) || {};
       return isMade || fingerprints.has(id) || [...values.values()].some((value) => mayBeReportedAs(value, property));
     });

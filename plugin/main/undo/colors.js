@@ -13,7 +13,7 @@ export function hasBoundColor(value) {
 
 /**
  * Gives paints that have just been written back the present colours of their variables.
- * @param {any} node
+ * @param {any} node a layer, or a stand-in that has the layer as `present`
  * @param {() => any} read
  * @param {(paints: Paint[]) => void} write
  */
@@ -22,7 +22,7 @@ export async function refreshColors(node, read, write) {
   if (!("resolvedVariableModes" in node) || !hasBoundColor(paints)) return;
   const variables = new Map();
   for (const id of variableIdsIn(paints)) variables.set(id, await figma.variables.getVariableByIdAsync(id));
-  const fresh = withBoundColors(paints, node, variables);
+  const fresh = withBoundColors(paints, "present" in node ? node.present : node, variables);
   // Someone may have edited them during that wait.
   const old = JSON.stringify(paints);
   if (JSON.stringify(fresh) !== old && JSON.stringify(read()) === old) write(fresh);

@@ -5,11 +5,11 @@
 import { copyOfFields } from "../core/plain.js";
 import { isGone } from "../layers/things.js";
 import { idsOfLayers } from "../layers/tree.js";
-import { changedFields, isReportedAs } from "./fields.js";
+import { changedFields } from "./fields.js";
 import { layersInTheWay } from "./grids.js";
 import { compareMade, displacedIn, outermostInstanceId } from "./made.js";
 import { inheritanceOf } from "./overrides.js";
-import { findConflicts, isLeftGone, valuesIn } from "./rollback.js";
+import { findConflicts, isLeftGone, isWrittenIn, valuesIn } from "./rollback.js";
 import { madeThingsIn } from "./trial.js";
 import { findUses } from "./uses.js";
 /** @import { Call } from "../core/ops.js" */
@@ -65,7 +65,7 @@ export async function conflictsOfUndo(call, journal, newer = [], tried = new Set
   const standing = /** @type {Entry[]} */ ([])
     .concat(...newer.map(({ entries }) => entries))
     .filter((entry) => !tried.has(entry));
-  const foresee = foresightOf(standing);
+  const foresee = foresightOf(standing, newer);
   const arrivals = new Set(idsOfLayers([...valuesIn(standing.filter(({ places }) => places))].map(thingOfValue)));
   const isLeaving = (/** @type {string} */ id) => arrivals.has(id) || newer.some((later) => later.fingerprints.has(id));
   /** @param {Fingerprint | undefined} made */
@@ -113,26 +113,21 @@ function thingOfValue({ touch }) {
 
 /**
  * @param {Entry[]} entries oldest first
+ * @param {Journal[]} newer the calls that have them
  * @returns {(value: WrittenValue, present: Fields) => Fields} what a value will be once the entries are reversed
  */
-function foresightOf(entries) {
+function foresightOf(entries, newer) {
   /** @type {Map<string, Fields>} */
   const restored = new Map();
   const keyOf = (/** @type {WrittenValue} */ { touch, name }) => `${touch.thing.id} ${name}`;
-  const values = [...valuesIn(entries)];
-  for (const value of values) {
+  for (const value of valuesIn(entries)) {
     // Where a call wrote over someone's edit, that edit comes back, and not the value before it.
     if (value.touch.values.get(value.name) !== value) continue;
     const old = changedFields(value).map((field) => ({ [field]: value.before[field] }));
     restored.set(keyOf(value), Object.assign({}, ...old, restored.get(keyOf(value))));
   }
-  /** @param {string} pair a layer's id and one of its overrides */
-  const isWritten = (pair) => {
-    const [id, property] = pair.split(" ");
-    return values.some((value) => value.touch.thing.id === id && isReportedAs(value, property));
-  };
   return (value, present) => {
-    const overrides = value.name === "contents" ? Object.keys(present).filter(isWritten) : [];
+    const overrides = value.name === "contents" ? Object.keys(present).filter((pair) => isWrittenIn(newer, pair)) : [];
     return Object.assign({}, present, copyOfFields(value.written, overrides), restored.get(keyOf(value)));
   };
 }

@@ -109,9 +109,10 @@ export async function removeOwnOverrides(journal, instance, attempt, older) {
     const [id, field] = pair.split(" ");
     return ((layers.get(id) || {}).componentPropertyReferences || {})[field];
   };
-  const hasSetProperties = own.some((pair) => pair.endsWith(" componentProperties"));
-  for (const pair of others)
-    if (!before.has(pair) && !(hasSetProperties && wiredKey(pair))) journal.overridesSince.add(pair);
+  const hasSetProperties = [...touched].some(([id, { values }]) => layers.has(id) && values.has("componentProperties"));
+  /** @param {string} pair */
+  const mayFollow = (pair) => hasSetProperties && (wiredKey(pair) || pair.endsWith(" styledTextSegments"));
+  for (const pair of others) if (!before.has(pair) && !mayFollow(pair)) journal.overridesSince.add(pair);
   const mark = entries.length;
   // A write to a wired layer has also set its property.
   const properties = Object.assign({}, instance.componentProperties);
@@ -156,7 +157,7 @@ export async function removeOwnOverrides(journal, instance, attempt, older) {
  * Removing overrides can make the layers of a nested instance anew, if it was ever swapped.
  * @param {Map<string, any>} layers by id
  * @param {string} id
- * @returns {any} stands for whichever layer has that id at the time
+ * @returns {any} stands for whichever layer has that id at the time; its `present` is that layer, to hand to Figma
  */
 function presentLayer(layers, id) {
   if (id.split(";").length < 3) return layers.get(id);
@@ -164,11 +165,11 @@ function presentLayer(layers, id) {
     {},
     {
       get(_empty, name) {
-        const member = layers.get(id)[name];
+        const member = name === "present" ? layers.get(id) : layers.get(id)[name];
         return typeof member === "function" ? member.bind(layers.get(id)) : member;
       },
       set: (_empty, name, value) => Reflect.set(layers.get(id), name, value),
-      has: (_empty, name) => name in layers.get(id),
+      has: (_empty, name) => name === "present" || name in layers.get(id),
     },
   );
 }

@@ -13,6 +13,7 @@ import { watchTakingBack } from "./meanwhile.js";
 import { removeOwnOverrides } from "./overrides.js";
 import { leavePage } from "./pages.js";
 import { journalLostPlaces } from "./places.js";
+import { valuesReportedAs } from "./properties.js";
 import { findUses } from "./uses.js";
 import { differingKeys, presentValue } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
@@ -76,8 +77,18 @@ export async function findConflicts(journal, entries, altered, foresee = (_value
   }
   // To swap back can drop what someone has overridden in the new layers.
   for (const { swapped, value } of entries)
-    if (swapped && value && value.theirs.length) addConflict(conflicts, swapped.id, ["contents"]);
+    if (swapped && value && value.theirs.some((pair) => !isWrittenIn([journal], pair)))
+      addConflict(conflicts, swapped.id, ["contents"]);
   return conflicts;
+}
+
+/**
+ * @param {Journal[]} journals
+ * @param {string} pair a layer's id and one of its overrides
+ */
+export function isWrittenIn(journals, pair) {
+  const [id, property] = pair.split(" ");
+  return journals.some(({ touched }) => valuesReportedAs(touched.get(id), property).length > 0);
 }
 
 /**

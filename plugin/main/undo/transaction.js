@@ -120,7 +120,8 @@ function readFinalState(journal, hasFailed) {
     for (const value of touch.isGone ? [] : touch.values.values()) {
       // Groups and their layers move each other, and an instance's properties and component change its layers.
       const follows =
-        /^(contents|offsets)$/.test(value.name) ||
+        value.name === "offsets" ||
+        (value.name === "contents" && (!journal.hasPaused || "overrides" in value.written)) ||
         (value.name === "geometry" && arrangedAt > value.at && !isGone(touch.thing) && isGrouped(touch.thing)) ||
         (id[0] === "I" && (journal.hasPaused ? sweptAt : clock) > value.at);
       const { parent } = value.written;

@@ -102,7 +102,15 @@ export async function findUses(call, journal, entries, newer = []) {
     else if (isStyleId(thing.id))
       users = (await thing.getStyleConsumersAsync().catch(() => [])).map((/** @type {any} */ { node }) => node.id);
     else if ("parent" in thing) users = idsOfLayers(await thing.getInstancesAsync().catch(() => []));
-    if (users.some((id) => id[0] !== "I" && !isOwnUse(journals, id, thing.id, "parent" in thing))) used.add(thing.id);
+    const known = new Set(users);
+    /** A layer in an instance may only follow an original, whose id ends its own. @param {string} id */
+    const isInherited = (id) =>
+      id.split(";").some((_step, at, steps) => {
+        const original = steps.slice(at).join(";");
+        return at > 0 && (known.has(original) || known.has(`I${original}`));
+      });
+    if (users.some((id) => !isInherited(id) && !isOwnUse(journals, id, thing.id, "parent" in thing)))
+      used.add(thing.id);
   }
   // A use that a newer call wrote over comes back when that call is undone.
   for (const { touch, before } of valuesIn(/** @type {Entry[]} */ ([]).concat(...newer.map((each) => each.entries)))) {

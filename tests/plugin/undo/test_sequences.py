@@ -5,6 +5,7 @@ import collections
 import pytest
 
 from tests.support.sequences import EVENTS, FIGMAS, Sequence
+from tests.support.system_moves import SystemMoves
 
 
 def test_with_nobody_else_undo_and_rollback_restore_the_file_exactly(live):
@@ -44,3 +45,10 @@ def test_no_work_of_a_person_or_a_collaborator_is_lost(live, first, events):
 )
 def test_with_nobody_else_the_feed_lists_no_edit(live, seed):
     assert Sequence(live, seed, with_people=False).play()["calls"]
+
+
+@pytest.mark.parametrize(("first", "events"), list(enumerate(EVENTS)))
+def test_no_work_is_lost_among_variants_nested_instances_and_grids(live, first, events):
+    seeds = range(first, len(FIGMAS), len(EVENTS))
+    counts = sum((Sequence(live, seed, events, moves=SystemMoves).play(10) for seed in seeds), collections.Counter())
+    assert counts["edits by people"] and counts["calls undone"]

@@ -95,3 +95,33 @@ def test_a_nested_instance_follows_the_outer_component_again_after_an_undone_swa
     edit(live, parts["Use"] + "/0", of="Square")
     undo(live)
     assert live.rig.dump() == before
+
+
+def test_an_override_made_while_the_swapping_script_waits_stops_the_undo(live, parts):
+    find = "const get = (id) => figma.getNodeByIdAsync(id);"
+    swap = f"(await get('{parts['Single']}')).swapComponent(await get('{parts['Square']}'));"
+    with paused(live, f"{find} {swap} {PAUSE}") as request:
+        by_hand(live, parts["Single"], DIM)
+    live.answer(request)
+    refused_undo(live)
+
+
+def test_a_swap_and_an_edit_inside_it_are_rolled_back_together(live, parts):
+    before = live.rig.dump()
+    swap = entry("edit", nodeId=parts["Single"], set={"of": "Square"})
+    dim = entry("edit", nodeId=parts["Single"] + "/0", set={"opacity": 0.5})
+    assert live.attempt("figma_batch", commands=[swap, dim, MISSING]).is_error
+    assert live.rig.dump() == before
+
+
+def test_a_new_style_that_someone_uses_inside_an_instance_stays(live, parts):
+    live.command("set_style", style="Fresh", set={"fill": "#f00"})
+    use = "await node.children[0].setFillStyleIdAsync((await figma.getLocalPaintStylesAsync()).pop().id)"
+    by_hand(live, parts["Single"], use)
+    assert "in use" in refused_undo(live)
+
+
+def test_a_new_component_that_someone_swaps_into_an_instance_stays(live, parts):
+    fresh = live.call("figma_build", markup="<component name=Fresh size=20/>").json["id"]
+    by_hand(live, parts["Use"], f"node.children[0].swapComponent(await figma.getNodeByIdAsync('{fresh}'))")
+    assert "in use" in refused_undo(live)
