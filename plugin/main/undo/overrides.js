@@ -11,8 +11,9 @@ import { SIZING_PROPERTIES, isGrouped, journalOwnGeometry } from "./geometry.js"
 import { Journal, layersInside } from "./journal.js";
 import { keeperOf } from "./keepers.js";
 import { fingerprintFields } from "./fingerprints.js";
+import { outermostInstanceId } from "./made.js";
 import { watchTakingBack } from "./meanwhile.js";
-import { valuesIn } from "./rollback.js";
+import { isWrittenIn, valuesIn } from "./rollback.js";
 import { journalRuns, runsOfText } from "./text.js";
 import {
   STYLE_BEHIND,
@@ -25,6 +26,7 @@ import {
 } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Entry } from "./journal.js" */
+/** @import { WrittenValue } from "./values.js" */
 
 /** An instance and its main component differ in these with no override. */
 const OWN_TO_INSTANCE =
@@ -52,12 +54,17 @@ export function overridesOf({ overrides }) {
  * @param {Journal} journal
  * @param {any} thing
  */
-export function noteOverrides({ overridesBefore }, thing) {
+export function noteOverrides(journal, thing) {
+  const { overridesBefore } = journal;
   const isInner = thing.id[0] === "I";
   if (!isInner && !("overrides" in thing)) return;
   const instance = isInner ? ancestorsOf(thing).find(({ id }) => id[0] !== "I") : thing;
-  if (instance && "overrides" in instance && !overridesBefore.has(instance))
-    overridesBefore.set(instance, overridesOf(instance));
+  if (!instance || !("overrides" in instance)) return;
+  const known = overridesBefore.get(instance);
+  if (!known) return void overridesBefore.set(instance, overridesOf(instance));
+  // Someone may have added one while the call waited.
+  const pairs = journal.hasPaused ? overridesOf(instance).filter((pair) => pair.startsWith(`${thing.id} `)) : [];
+  known.push(...pairs.filter((pair) => !known.includes(pair) && !isWrittenIn([journal], pair)));
 }
 
 /**
@@ -81,7 +88,10 @@ export async function removeOwnOverrides(journal, instance, attempt, older) {
       (isGrouped(instance) || constrainedCoordinates(instance).includes(property));
     const touch = !before.has(pair) && !isGiven && touched.get(id);
     const values = touch ? [...touch.values.values()].filter((value) => isReportedAs(value, property)) : [];
-    return values.length > 0 && values.every((value) => !differingKeys(value.before, presentValue(value)).length);
+    // A value that replaced another has gone back to what someone wrote while the call waited.
+    const isBack = (/** @type {WrittenValue} */ value) =>
+      !value.replaced && !differingKeys(value.before, presentValue(value)).length;
+    return values.length ? values.every(isBack) : !before.has(pair) && wasSetByProperty(journal, id, property);
   };
   const listed = overridesOf(instance);
   const own = listed.filter(isOwn);
@@ -151,6 +161,22 @@ export async function removeOwnOverrides(journal, instance, attempt, older) {
   }
   for (const value of valuesIn(kept)) value.written = presentValue(value);
   return true;
+}
+
+/**
+ * Whether a layer is wired to a property that the call has set, and shows the old value of that property again.
+ * @param {Journal} journal
+ * @param {string} id
+ * @param {string} field
+ */
+function wasSetByProperty({ touched }, id, field) {
+  const { values, thing } = touched.get(id.slice(0, id.lastIndexOf(";"))) || touched.get(outermostInstanceId(id)) || {};
+  const value = /^(characters|visible)$/.test(field) && values && values.get("componentProperties");
+  /** @type {any} */
+  const layer = value && layersInside(thing).find((each) => each.id === id);
+  const key = layer && `componentProperties ${(layer.componentPropertyReferences || {})[field]}`;
+  if (!value || !key || !value.left || value.before[key] === value.left[key]) return false;
+  return Boolean(value.before[key]) && JSON.parse(value.before[key]).value === layer[field];
 }
 
 /**

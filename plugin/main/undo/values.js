@@ -156,7 +156,7 @@ export function presentValue(value) {
 export function watchValue(call, touch, name, read, present) {
   const known = touch.values.get(name);
   if (known && !known.isOverruled) return known;
-  if (!touch.values.size) noteOverrides(journalOf(call), touch.thing);
+  if (!touch.values.size || journalOf(call).hasPaused) noteOverrides(journalOf(call), touch.thing);
   // If the call writes over someone's edit, that edit is what comes back.
   const before = present || read();
   const since = journalOf(call).clock;

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.scene import MISSING, draw_scene, entry, look
+from tests.support.scene import MISSING, PAUSE, draw_scene, entry, look, paused
 from tests.support.undoing import by_hand, edit, undo
 
 BUTTON = """
@@ -56,4 +56,26 @@ def test_a_component_comes_back_without_the_property_that_it_got_before_its_dele
     add = entry("set_component_property", component=names["Button"], name="Shown", default=True)
     live.call("figma_batch", commands=[add, entry("delete", nodeId=names["Button"])])
     undo(live)
+    assert live.rig.dump() == before
+
+
+@pytest.mark.parametrize("first", ["node.opacity = 0.5", "node.characters = 'First'"])
+def test_words_typed_in_an_instance_while_a_script_waits_come_back(live, first):
+    draw_scene(live)
+    markup = "<component name=Plain><text>Words</text></component><instance name=Use of=Plain/>"
+    text = look(live, live.call("figma_build", markup=markup).json["names"]["Use"], "node.children[0].id")
+    find = f"const node = await figma.getNodeByIdAsync('{text}'); await figma.loadFontAsync(node.fontName);"
+    with paused(live, f"{find} {first}; {PAUSE} node.characters = 'Last'") as request:
+        by_hand(live, text, "node.characters = 'Typed'")
+    live.answer(request)
+    undo(live)
+    assert look(live, text, "node.characters") == "Typed"
+
+
+def test_a_property_and_its_default_are_rolled_back_together(live, names):
+    edit(live, names["Label"], text="Plain")
+    before = live.rig.dump()
+    default = entry("edit", nodeId=names["Label"], set={"text": "Default"})
+    own = entry("edit", nodeId=names["Use"], set={"props": {"Label": "Own"}})
+    assert live.attempt("figma_batch", commands=[default, own, MISSING]).is_error
     assert live.rig.dump() == before
