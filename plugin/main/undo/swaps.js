@@ -37,7 +37,7 @@ export function journalSwap(call, instance, swap, notes = []) {
   // A reversed write to a new layer leaves an override, which swapping back would carry over.
   const reverse = async () => {
     const isLeft = (/** @type {string} */ pair) =>
-      pair[0] === "I" && !carried.includes(pair) && hasValues(journal, pair.split(" ")[0]);
+      !pair.startsWith(`${instance.id} `) && !carried.includes(pair) && hasValues(journal, pair.split(" ")[0]);
     if (!overridesOf(instance).some(isLeft)) return;
     await removeOwnOverrides(journal, instance, async (write) => write(), carried);
     if (overridesOf(instance).some(isLeft)) throw new Error(`overrides of ${thingLabel(instance)}`);

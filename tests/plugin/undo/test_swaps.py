@@ -125,3 +125,10 @@ def test_a_new_component_that_someone_swaps_into_an_instance_stays(live, parts):
     fresh = live.call("figma_build", markup="<component name=Fresh size=20/>").json["id"]
     by_hand(live, parts["Use"], f"node.children[0].swapComponent(await figma.getNodeByIdAsync('{fresh}'))")
     assert "in use" in refused_undo(live)
+
+
+def test_the_persons_edit_of_a_swapped_nested_instance_itself_is_no_obstacle(live, parts):
+    edit(live, parts["Use"] + "/0", of="Square")
+    by_hand(live, parts["Use"], "node.children[0].opacity = 0.5")
+    undo(live)
+    assert look(live, parts["Use"], "[node.children[0].children[0].name, node.children[0].opacity]") == ["disc", 0.5]
