@@ -1,12 +1,13 @@
 // A swap of an instance, or a change of its variant, replaces the layers inside it. Figma carries their overrides over
 // to the new layers by name, and drops those that find no layer.
 
-import { isGone, thingLabel } from "../layers/things.js";
-import { idsOfLayers } from "../layers/tree.js";
+import { cachedType, isGone, thingLabel } from "../layers/things.js";
+import { idsOfLayers, unlessUnreadable } from "../layers/tree.js";
 import { hasValues, journalIrreversible, journalOf, layersInside, touchOf } from "./journal.js";
 import { overridesOf, removeOwnOverrides } from "./overrides.js";
 import { comparable, journalReversal, readFields, watchValue } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
+/** @import { Journal } from "./journal.js" */
 /** @import { Fields } from "./values.js" */
 
 /**
@@ -18,6 +19,7 @@ import { comparable, journalReversal, readFields, watchValue } from "./values.js
 export function journalSwap(call, instance, swap, notes = []) {
   const journal = journalOf(call);
   const [before, layers] = [overridesOf(instance), layersInside(instance)];
+  journalNestedSwaps(journal, instance, layers);
   swap();
   const carried = overridesOf(instance);
   /** @type {(pairs: string[], property: string) => number} */
@@ -43,6 +45,34 @@ export function journalSwap(call, instance, swap, notes = []) {
     if (overridesOf(instance).some(isLeft)) throw new Error(`overrides of ${thingLabel(instance)}`);
   };
   journal.entries.push({ reverse, value, isPartial: true, swapped: instance });
+}
+
+/**
+ * No list of overrides need show that a nested instance has another component, and a swap there and back loses that.
+ * @param {Journal} journal
+ * @param {any} instance
+ * @param {any[]} layers inside it
+ */
+function journalNestedSwaps(journal, instance, layers) {
+  const outlineOf = (/** @type {any} */ layer) => String(idsOfLayers(layer.children));
+  const nested = layers
+    .filter((layer) => unlessUnreadable(layer, () => cachedType(layer) === "INSTANCE"))
+    .map((layer) => ({
+      id: layer.id,
+      outline: outlineOf(layer),
+      main: layer.getMainComponentAsync().catch(() => null),
+    }));
+  const reverse = async () => {
+    let present = layersInside(instance);
+    // Without a swap these layers are still there, and hold whatever someone has chosen since.
+    for (const { id, outline, main } of isGone(layers[0]) ? nested : []) {
+      const layer = /** @type {any} */ (present.find((each) => each.id === id));
+      if (!layer || outlineOf(layer) === outline) continue;
+      layer.swapComponent(await main);
+      present = layersInside(instance);
+    }
+  };
+  if (nested.length) journal.entries.push({ reverse: () => isGone(instance) || reverse() });
 }
 
 /**

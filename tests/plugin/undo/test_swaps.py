@@ -132,3 +132,11 @@ def test_the_persons_edit_of_a_swapped_nested_instance_itself_is_no_obstacle(liv
     by_hand(live, parts["Use"], "node.children[0].opacity = 0.5")
     undo(live)
     assert look(live, parts["Use"], "[node.children[0].children[0].name, node.children[0].opacity]") == ["disc", 0.5]
+
+
+def test_a_nested_instance_keeps_the_component_that_the_person_gave_it(live, parts):
+    by_hand(live, parts["Use"], f"node.children[0].swapComponent(await figma.getNodeByIdAsync('{parts['Square']}'))")
+    before = live.rig.dump()
+    edit(live, parts["Use"], of="Round")
+    undo(live)
+    assert live.rig.dump() == before
