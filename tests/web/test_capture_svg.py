@@ -58,3 +58,9 @@ def test_spans_that_are_placed_apart_stay_apart(arranged, second, step, between)
     assert words_in(result.design.root) == ["Total", "net sales"]
     one, other = text_of(result, "Total").box, text_of(result, "net").box
     assert (other.centre_x - one.centre_x, other.y - one.y) == pytest.approx(step, abs=3)
+
+
+def test_scaled_text_that_is_set_precisely_has_the_height_of_a_line(arranged):
+    text = "<text x=22 y=14 font-size=7 text-rendering=geometricPrecision>Total</text>"
+    layer = text_of(arranged(f"<svg width=160 height=80 viewBox='0 0 80 40'>{text}</svg>"), "Total")
+    assert layer.box.height == pytest.approx(17, abs=2)

@@ -278,6 +278,8 @@ def _scale_in_svg(text: Node) -> float:
     """How much its SVG enlarges an SVG text. The snapshot applies that twice to the size of each line."""
     if text.element.tag not in ("text", "tspan", "textpath", "a"):
         return 1
+    if text.style["text-rendering"].lower() == "geometricprecision":  # then the browser does not scale the font
+        return 1
     outer = next((one for one in text.owners() if one.tag == "foreignobject" or "zoom" in one.facts), None)
     return text.scale / outer.scale if outer and outer.tag == "svg" and text.scale else 1
 

@@ -15,7 +15,7 @@ from figloop.design.model import Color, Sides
 
 PROPERTIES = """
     display position float visibility opacity z-index overflow-x overflow-y clip clip-path content-visibility
-    padding margin min-width max-width min-height box-sizing transform rotate scale backface-visibility
+    padding margin min-width max-width min-height box-sizing transform rotate scale backface-visibility text-rendering
     writing-mode direction flex-direction flex-wrap flex-grow justify-content align-items align-self
     justify-items justify-self row-gap column-gap columns border-collapse zoom content list-style-image
     background-color background-image background-size background-position background-repeat background-clip
