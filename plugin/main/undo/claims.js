@@ -195,6 +195,7 @@ export class Claims {
    */
   unclaimed(id, property, deliveries) {
     const firstWrite = this.firstWriteOf(id, property);
+    if (deliveries.length < 2) return deliveries.filter((delivery) => delivery < firstWrite);
     const writers = this.newestFirst.filter(({ touched, fingerprints }) => {
       // A write to any layer can move or resize this one.
       if (BOX_PROPERTY.test(property)) return true;
