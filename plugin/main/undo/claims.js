@@ -195,7 +195,11 @@ export class Claims {
    */
   unclaimed(id, property, deliveries) {
     const firstWrite = this.firstWriteOf(id, property);
-    if (deliveries.length < 2) return deliveries.filter((delivery) => delivery < firstWrite);
+    // A layer that moves to another page is reported on both, in a delivery for each.
+    const isMoved = this.writersOf(id).some(({ touched }) =>
+      (touched.get(id) || { writes: new Map() }).writes.has("parent"),
+    );
+    if (deliveries.length < 2 || isMoved) return deliveries.filter((delivery) => delivery < firstWrite);
     const writers = this.newestFirst.filter(({ touched, fingerprints }) => {
       // A write to any layer can move or resize this one.
       if (BOX_PROPERTY.test(property)) return true;
