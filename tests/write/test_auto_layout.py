@@ -40,15 +40,24 @@ def rounded(dump):
     return pytest.approx(dump, abs=0.01) if isinstance(dump, float) else dump
 
 
+def outcome_of(client, tool, **arguments):
+    """On a busy machine a large conversion outlasts its call, whose handle then gives the outcome."""
+    answer = client.attempt(tool, **arguments)
+    while answer.is_error and "handle" in answer.json["error"]:
+        answer = client.attempt("figma_history", action="result", handle=answer.json["error"]["handle"])
+    assert not answer.is_error, answer.text
+    return answer.text
+
+
 def convert_and_undo(client, root):
     dump, before = client.rig.dump(), boxes(client, root)
-    report = client.command("auto_layout", nodeId=root)
+    report = outcome_of(client, "figma_batch", commands=[{"command": "auto_layout", "params": {"nodeId": root}}])
     after = boxes(client, root)
-    assert "warnings" not in report
+    assert not json.loads(report)["results"][0].get("warnings")
     assert {layer: after.get(layer) for layer in before} == {
         layer: pytest.approx(box, abs=1) for layer, box in before.items()
     }
-    client.call("figma_history", action="undo")
+    outcome_of(client, "figma_history", action="undo")
     assert client.rig.dump() == rounded(dump)
 
 
