@@ -284,16 +284,20 @@ LOOK_OF_LAYERS = """Object.fromEntries(n.findAll().map((each) => [each.id, JSON.
 ])]))"""
 
 
-@pytest.mark.parametrize("change", LOOKS)
-def test_instances_keep_their_own_look(live, change):
-    names = badge(live, LOOKS[change])
+def assert_instances_keep(live, change, reading):
+    names = badge(live, change)
     live.rig.flush_events()
-    dump, before = live.rig.dump(), value(live, names["Uses"], LOOK_OF_LAYERS)
+    dump, before = live.rig.dump(), value(live, names["Uses"], reading)
     assert live.command("auto_layout", nodeId=names["Badge"])["addedFrames"]
-    after = value(live, names["Uses"], LOOK_OF_LAYERS)
+    after = value(live, names["Uses"], reading)
     assert {layer: after[layer] for layer in before} == before
     undo(live)
     assert live.rig.dump() == rounded(dump)
+
+
+@pytest.mark.parametrize("change", LOOKS)
+def test_instances_keep_their_own_look(live, change):
+    assert_instances_keep(live, LOOKS[change], LOOK_OF_LAYERS)
 
 
 BOLD = "{family: 'Inter', style: 'Bold'}"
@@ -315,14 +319,7 @@ CONTENT_OF_LAYERS = """Object.fromEntries(n.findAll().map((each) => [each.id, JS
 
 @pytest.mark.parametrize("change", CONTENTS)
 def test_instances_keep_their_fonts_and_hidden_layers(live, change):
-    names = badge(live, CONTENTS[change])
-    live.rig.flush_events()
-    dump, before = live.rig.dump(), value(live, names["Uses"], CONTENT_OF_LAYERS)
-    assert live.command("auto_layout", nodeId=names["Badge"])["addedFrames"]
-    after = value(live, names["Uses"], CONTENT_OF_LAYERS)
-    assert {layer: after[layer] for layer in before} == before
-    undo(live)
-    assert live.rig.dump() == rounded(dump)
+    assert_instances_keep(live, CONTENTS[change], CONTENT_OF_LAYERS)
 
 
 def test_a_failure_after_the_conversion_leaves_instances_their_look(live):

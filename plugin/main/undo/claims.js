@@ -7,7 +7,7 @@ import { constrainedCoordinates, isRelaidBy, readConstrained } from "./constrain
 import { BOX_PROPERTY, isReportedAs, mayShowAs } from "./fields.js";
 import { flowingGroupAround } from "./geometry.js";
 import { runStylesOfExport } from "./fingerprints.js";
-import { MadeComparison, compareMade } from "./made.js";
+import { MadeComparison, compareMade, outermostInstanceId } from "./made.js";
 import { hasChanged, hasSamePart, holdsSetting, isSetUnexported, leftAlone, valuesReportedAs } from "./properties.js";
 import { isSameSetting, runsOfExport } from "./settings.js";
 import { differingKeys, presentValue } from "./values.js";
@@ -251,7 +251,7 @@ export class Claims {
    * @param {string} id
    */
   removerOf(id) {
-    const outer = id.replace(/^I([^;]+);.*/, "$1");
+    const outer = outermostInstanceId(id);
     const steps = id.split(";");
     const instances = steps.slice(1).map((_step, at) => (at ? steps.slice(0, at + 1).join(";") : outer));
     return this.newestFirst.find(({ touched, fingerprints, isTakenBack }) => {

@@ -3,7 +3,7 @@
 
 import { SIDE_OF } from "../layers/properties.js";
 import { cachedType } from "../layers/things.js";
-import { ancestorsOf, unlessUnreadable } from "../layers/tree.js";
+import { ancestorsOf, idInComponent, unlessUnreadable } from "../layers/tree.js";
 import { fontsBelow, loadFontsIfPresent } from "../lookup/fonts.js";
 import { constrainedCoordinates } from "./constraints.js";
 import { ARRANGED_FIELD, TEXT_FIELD, isReportedAs, mayShowAs } from "./fields.js";
@@ -261,7 +261,7 @@ async function unlistedOverrides(instance, listed, swaps = new Map(), asSwapped 
   /** @type {(json: any, source: any) => Promise<boolean>} */
   const compare = async (json, source) => {
     const isRoot = json === ours;
-    if (!isRoot && json.id.split(";").pop() !== source.id.split(";").pop()) return false;
+    if (!isRoot && idInComponent(json) !== idInComponent(source)) return false;
     const isSwapped = !isRoot && (json.componentId !== source.componentId || asSwapped.includes(json.id));
     if (isSwapped) {
       const main = await layers.get(json.id).getMainComponentAsync();
