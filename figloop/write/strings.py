@@ -263,8 +263,8 @@ def _run_styles(runs: tuple[Run, ...], pieces: list[Piece]) -> list[list[int]]:
 
 
 def _overflow(fault: Finding) -> Values:
-    words = next((inner.text.characters for inner in fault.layer.walk(hidden=False) if inner.text), "")
-    known_by = {"text": excerpt(words)} if words else {"name": excerpt(fault.layer.name)}
+    texts = [inner.text.characters for inner in fault.layer.walk(hidden=False) if inner.text]
+    known_by = {"text": excerpt(texts[0])} if len(texts) == 1 else {"name": excerpt(fault.layer.name)}
     return {"id": fault.layer.id, **known_by, "problem": f"{fault.message} {fault.measured}".strip()}
 
 

@@ -114,6 +114,14 @@ def test_only_new_overflow_is_reported(live):
     ]
 
 
+def test_an_overflow_of_several_texts_is_not_known_by_the_first(live):
+    chip = "<row padding='8 16' fill=#fff><text>{}</text></row>"
+    chips = f"<row width=fill gap=8>{''.join(map(chip.format, ['All', 'Electric', 'Estate', 'Vans']))}</row>"
+    made = build(live, f"<column name=Screen width=390 height=844 clip fill=#eee><text>9:41</text>{chips}</column>")
+    faults = replace(live, made["id"], {"Vans": "Pakettiautot ja muut suuret autot"})["overflows"]
+    assert [(fault.get("name"), fault.get("text")) for fault in faults] == [("Screen", None)]
+
+
 def test_a_variable_stays_bound(live):
     design_system(live)
     made = build(live, '<text text="${label}"/>')["id"]
