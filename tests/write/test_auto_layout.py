@@ -236,6 +236,12 @@ def converting(layer):
     return {"command": "auto_layout", "params": {"nodeId": layer}}
 
 
+@pytest.mark.parametrize("change", ["two font sizes", "painted words", "swapped"])
+def test_a_refusal_says_when_mixed_styles_are_the_cause(live, change):
+    error = live.error("figma_batch", commands=[converting(badge(live, CHANGES[change])["Badge"])])
+    assert ("mixed styles" in error["message"]) == (change != "swapped")
+
+
 @pytest.mark.parametrize("change", CHANGES)
 def test_a_component_is_left_alone_if_an_instance_differs(live, change):
     names = badge(live, CHANGES[change])

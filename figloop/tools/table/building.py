@@ -81,7 +81,7 @@ COMMANDS: tuple[Command, ...] = (
         "Convert a hand-placed frame, and those in it, to auto layout in place. Nothing moves by more than a pixel, "
         "and every layer keeps its id. Lists what it left absolute. "
         "A component's instances reflow around their own words, and what that moves is listed. "
-        "Refuses a component whose instances differ in size or layers.",
+        "Refuses a component whose instances differ in size, layers or text with mixed styles.",
         (Param("nodeId", "id", required=True, aliases=("id",)),),
         prepare="figloop.write.auto_layout:prepare",
         present="figloop.write.auto_layout:present",

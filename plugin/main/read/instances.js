@@ -174,9 +174,17 @@ function contentsDifference(original, copy, overridden, lengths) {
   for (const [at, layer] of copies.entries()) {
     const model = originals[at];
     const fields = overridden.get(layer.id) || [];
+    const isCounterpart = idInComponent(layer) === idInComponent(model);
+    const isWritable = isCounterpart && canWriteAgain(model, layer, fields);
+    if (
+      isCounterpart &&
+      !isWritable &&
+      layer.type === "TEXT" &&
+      layer.getStyledTextSegments(KEPT_SEGMENT_FIELDS).length > 1
+    )
+      return `overrides ${thingLabel(layer)}, a text with mixed styles`;
     const differs =
-      idInComponent(layer) !== idInComponent(model) ||
-      !canWriteAgain(model, layer, fields) ||
+      !isWritable ||
       (layer.name !== model.name && !(layer.type === "TEXT" && layer.autoRename) && !fields.includes("name")) ||
       (layer.type === "TEXT" && layer.characters !== model.characters && layer.hasMissingFont) ||
       lengthsDiffer(model, layer, lengths);
