@@ -17,6 +17,7 @@ from figloop.web.capture.names import name_by_content
 from figloop.web.capture.result import Capture, Length, Origin
 from figloop.web.capture.shapes import unframe_shapes
 from figloop.web.capture.spare_room import frame_room, free_room, has_room, note_room
+from figloop.web.capture.stacking import raise_fixed
 from figloop.web.capture.text import with_fonts
 from figloop.web.capture.wrappers import drop_wrappers
 
@@ -66,6 +67,7 @@ def arrange(capture: Capture) -> None:
     excess: dict[Layer, float] = {}
     for layer in reversed(list(root.walk())):
         layer.layout = layer.layout and _with_plain_lengths(layer, layer.layout)
+        raise_fixed(capture, layer)
         excess[layer] = _absorb_rounding(layer, excess, declared[layer])
         capture.computed[layer.id] = computed_fields(layer, declared[layer])
     name_by_content(root)

@@ -45,6 +45,7 @@ def add_control(context: CaptureContext, layer: Layer, node: Node, fits_content:
     if kind in _PICKERS:
         context.note("The browser's icon in a date or time field is left out", node)
     room = node.content_box
+    layer.clips |= node.tag == "textarea"  # the rest of its words are scrolled to
     if node.tag == "select" and is_native:
         room = room._replace(x=room.x + 4, width=max(room.width - 4 - _ARROW_ROOM, 1))
         shade = color(node.style["-webkit-text-fill-color"]).hex[:7]

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from figloop.design.geometry import Box, intersection, overlap_size, union
+from figloop.design.geometry import Box, grown, intersection, overlap_size, union
 from figloop.design.infer.blocks import SURFACE
 from figloop.design.model import Layer
 from figloop.design.overlaps import BoxIndex, SiblingOverlaps, reach, shadow_boxes
 from figloop.web.capture.context import CaptureContext
 from figloop.web.capture.dom import Node
 from figloop.web.capture.origins import paint_order
+from figloop.web.capture.result import Capture
 
 _SHARED_BORDER = 2  # px; neighbours that overlap by no more are not worth taking out of a flow
 
@@ -38,6 +39,20 @@ def stacked(context: CaptureContext, layers: list[Layer]) -> list[Layer]:
     for background, pair in backgrounds:
         keys[background] = (min(keys[layer][0] for layer in pair), -1, paint_order(context.nodes[background]))
     return sorted(keys, key=keys.__getitem__)
+
+
+def raise_fixed(capture: Capture, frame: Layer) -> None:
+    """Figma can fix only a frame's last children. A fixed layer goes there, unless one that scrolls covers it."""
+    scrolling: list[Layer] = []
+    fixed: list[Layer] = []
+    for child in reversed(frame.children):
+        if child.scroll_behavior == "FIXED":
+            area = grown(reach(child), -_SHARED_BORDER)
+            if any(any(_drawn_in(upper, area)) for upper in scrolling):
+                child.scroll_behavior = "SCROLLS"
+                capture.note("A fixed layer scrolls, since Figma fixes only those in front", child.name)
+        (fixed if child.scroll_behavior == "FIXED" else scrolling).append(child)
+    frame.children = (fixed + scrolling)[::-1]
 
 
 def _lowered_backgrounds(context: CaptureContext, flow: list[Layer]) -> list[tuple[Layer, tuple[Layer, Layer]]]:
