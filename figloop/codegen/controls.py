@@ -21,6 +21,7 @@ _INPUT_TYPES = {"email": "email", "password": "password", "phone": "tel", "searc
 _PROMPT = re.compile(r"(enter|type|search|select|choose|write|add|tell|your|e\.g)\b|.*(\.\.\.|…)$", re.IGNORECASE)
 _PLAIN_SHAPES = FRAME_TYPES | {"ELLIPSE", "RECTANGLE"}
 _LONGEST_CAPTION = 40  # characters
+_SMALLEST_FIELD = 16  # px
 _LEAST_CHROMA = 0.3  # between the strongest and the weakest channel; less is a tinted grey
 _TYPED_CONTRAST = 0.65  # of the range from black to white: #555 on white is typed, and #666 is a placeholder
 
@@ -65,6 +66,16 @@ def field_kind(design: Design, box: Layer) -> str:
     return max(kinds | around)  # "Field / Select" is a select, and so is a "Field" in a "Select"
 
 
+def empty_field_kind(design: Design, box: Layer) -> str:
+    """The element that a drawn box with nothing in it stands for: input, textarea or none."""
+    # Outside a flow, such a box is the background of words that lie over it.
+    if box.children or box.type not in _PLAIN_SHAPES or not box.in_flow or not is_painted(box):
+        return ""
+    names = names_of(design, box)
+    kind = "textarea" if names[-2:] == ("text", "area") else names[-1]
+    return kind if kind in ("input", "textarea") and min(box.width, box.height) >= _SMALLEST_FIELD else ""
+
+
 def _kinds_named(names: tuple[str, ...]) -> set[str]:
     pairs = (first + second for first, second in zip(names, names[1:]))  # "Text Area"
     return {_FIELDS[word] for word in (*names, *pairs) if word in _FIELDS}
@@ -101,10 +112,9 @@ def caption_of(design: Design, layer: Layer) -> Layer | None:
         return None
     children = layer.visible_children
     boxes = [child for child in children if child.type != "TEXT"]
-    is_labelled = (
-        len(boxes) == 1 and children[0] is not boxes[0] and len(children) <= 4 and field_kind(design, boxes[0])
-    )
-    return children[0] if is_labelled else None
+    if len(boxes) != 1 or children[0] is boxes[0] or len(children) > 4:
+        return None
+    return children[0] if field_kind(design, boxes[0]) or empty_field_kind(design, boxes[0]) else None
 
 
 def caption_above(box: Layer) -> Layer | None:

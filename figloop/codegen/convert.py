@@ -30,6 +30,7 @@ from figloop.design.model import Design, Layer, Property, Text, property_name
 from figloop.design.queries import BOXES, image_paints, inherited_modes, is_divider, visible_paints
 
 _BARE_FIELD = {"appearance": "none", "field-sizing": "content", "resize": "none"}
+_EMPTY_FIELD_INSET = 12  # px; the design does not say where typed words begin
 _SMALLEST_LOGO = 20  # px
 _HAIRLINE = 2  # px; the round ends of a thinner line do not show
 _STACK = {"display": "flex", "flex-direction": "column", "align-items": "flex-start", "gap": "64px"}
@@ -85,6 +86,8 @@ class _Converter:
                 self._divider(element, layer, parent, ancestry)
             elif controls.choice_type(layer) and ancestry.within.isdisjoint(("button", "a")):
                 self._choice(element, layer, parent)
+            elif controls.empty_field_kind(self.design, layer) and _may_hold_field(ancestry):
+                self._empty_field(element, layer, parent, ancestry)
             elif not (self.pictures.is_icon(layer) and self._icon(element, layer, parent, ancestry)):
                 self._box(element, layer, parent, ancestry)
             element.style.update(own_variables)
@@ -138,10 +141,22 @@ class _Converter:
             element.style.setdefault("height", px(layer.height))
         elif element.style.get("white-space", "nowrap" if "@hug" in element.style else "") == "nowrap":
             element.style["white-space"] = "pre"  # a placeholder cannot hold a `br`
+        if element.tag == "textarea" and layer.sizing_y == "FIXED" and text.auto_resize == "NONE":
+            element.style["height"] = px(layer.height)  # more words scroll, and do not outgrow the box
         if ancestry.parent == "label":  # a caption's label would lie further out
             element.attributes["aria-label"] = self.semantics.field_label(box)
         if len(text.runs) > 1:
             self.notes.add("The text of a form field has one style.", layer)
+        element.style["@field"] = self.theme.shared_class("bare-field", _BARE_FIELD)
+
+    def _empty_field(self, element: HtmlElement, layer: Layer, parent: Container | None, ancestry: Ancestry) -> None:
+        """With no text to stand for the control, the box itself does."""
+        element.tag = controls.empty_field_kind(self.design, layer)
+        kind = controls.input_type(self.design, layer) if element.tag == "input" else ""
+        element.attributes.update({"type": kind} if kind else {})
+        element.attributes.update({} if ancestry.parent == "label" else {"aria-label": layer.name})
+        element.style = {**self._place(layer, parent), **box_style(layer, self.theme, self.pictures)}
+        element.style["padding"] = f"0 {px(min(_EMPTY_FIELD_INSET, layer.width / 4))}"
         element.style["@field"] = self.theme.shared_class("bare-field", _BARE_FIELD)
 
     def _divider(self, element: HtmlElement, layer: Layer, parent: Container | None, ancestry: Ancestry) -> None:
@@ -340,3 +355,7 @@ def _sized_as_image(style: Style, layer: Layer) -> Style:
 def _variant_label(variant: Property) -> str:
     value = str(variant.value)
     return {"true": variant.name, "false": f"not {variant.name}"}.get(value.lower(), value)
+
+
+def _may_hold_field(ancestry: Ancestry) -> bool:
+    return not ancestry.field and ancestry.parent != "ul" and ancestry.within.isdisjoint(("button", "a"))

@@ -22,7 +22,7 @@ def mark_submit_buttons(root: HtmlElement) -> None:
     for form in forms:
         own = _buttons(form)
         chosen = [button for button in own if _verb(button) in _SUBMITTING]
-        if not chosen and len(forms) == 1:  # as in a summary beside the form
+        if not chosen and len(forms) == 1 and not _is_search(form):  # as in a summary beside the form
             chosen = [button for button in _buttons(root) if _verb(button) in _SUBMITTING]
             if chosen:
                 form.attributes["id"] = chosen[-1].attributes["form"] = kebab(form.name)
@@ -31,6 +31,12 @@ def mark_submit_buttons(root: HtmlElement) -> None:
             chosen = others
         if chosen:
             chosen[-1].attributes["type"] = "submit"
+
+
+def _is_search(form: HtmlElement) -> bool:
+    fields = [element for element in form.walk() if element.tag in ("input", "textarea", "select")]
+    hints = (str(field.attributes.get(name, "")) for field in fields for name in ("type", "placeholder"))
+    return len(fields) == 1 and any("search" in words(hint) for hint in hints)
 
 
 def _buttons(element: HtmlElement) -> list[HtmlElement]:

@@ -28,3 +28,13 @@ def test_a_text_area_keeps_its_line_breaks(target, tmp_path):
     entry = render.write(read_design(auto("VERTICAL", *fields, box=(0, 0, 400, 300))), target, tmp_path)
     views = [render.view(width, evaluate=LINES) for width in (400, 320)]
     assert [view["value"] for view in render.measure({"page": (entry, views)})["page"]] == [[2] * 6] * 2
+
+
+def test_a_text_area_of_fixed_height_scrolls_and_does_not_outgrow_its_box(tmp_path):
+    style = {"textAutoResize": "NONE", "fontSize": 15, "lineHeightPx": 18, "lineHeightUnit": "PIXELS"}
+    lines = text("Many more words. " * 30, style, box=(0, 0, 200, 36), **sized("FIXED", "FIXED"))
+    lines["absoluteRenderBounds"] = lines["absoluteBoundingBox"]
+    field = auto("VERTICAL", lines, name="Text area", box=(0, 0, 200, 36), fills=paint(WHITE))
+    entry = render.write(read_design(auto("VERTICAL", field, box=(0, 0, 400, 300))), "html", tmp_path)
+    views = [render.view(400, evaluate="document.querySelector('textarea').offsetHeight")]
+    assert render.measure({"page": (entry, views)})["page"][0]["value"] == 36
