@@ -19,6 +19,6 @@ def edit(context: Context, arguments: Arguments) -> Result:
             return apply(context, arguments, step, preflight)
         except ToolError as error:
             # The person changed a layer while the edit waited. A new plan merges with that, or shows the conflict.
-            if error.code != "CHANGED":
+            if error.code != "CHANGED" or error.details.get("rolledBack") is False:
                 raise
     return apply(context, arguments, *prepared(context, prepare_edit, arguments))

@@ -18,7 +18,7 @@ from figloop.markup.syntax import MAX_CHARACTERS
 from figloop.write.create.layers import Creator
 from figloop.write.create.repeats import with_repeats
 from figloop.write.edit.setting import parse_changes
-from figloop.write.plan import Plan
+from figloop.write.plan import Plan, written_fields
 
 
 @collector_paused()
@@ -61,16 +61,18 @@ def prepare_edit(context: Context, arguments: Arguments) -> Step:
     if not arguments["set"]:
         raise ToolError("BAD_ARGUMENT", "set is empty.", "See figma_help topic properties.")
     props = plan.with_images(parsed_without_mistakes(arguments["set"], parse_changes)[0])
-    guard = {"expected": [_as_seen(context, arguments)]} if "seen" in arguments else {}
+    guard = {"expected": [_as_seen(context, arguments, written_fields(props))]} if "seen" in arguments else {}
     return plan.as_step("edit", props, {**picked(arguments, "nodeId", "selector"), **guard})
 
 
-def _as_seen(context: Context, arguments: Arguments) -> Arguments:
+def _as_seen(context: Context, arguments: Arguments, fields: list[str]) -> Arguments:
     """Refuses an outdated fix. Gives an Expectation for edit-guard.js, since the write may yet wait for consent."""
     read = {"nodeId": arguments["nodeId"], "depth": 0}
     value = context.run("readWithStates", read).value
-    if hash_seen(read_design(value["entries"]).roots, arguments["set"]) != arguments["seen"]:
+    layers = read_design(value["entries"]).roots
+    if hash_seen(layers, arguments["set"]) != arguments["seen"]:
         what = f"{', '.join(arguments['set'])} of {some_of(arguments['nodeId'])}"
         message = f"Since the check, something that this fix sets has changed: {what}."
         raise ToolError("CHANGED", message, "Run figma_check again, and use its new fixes.")
-    return {"read": read, "states": value["states"], "isForStart": True}
+    writes = {layer.id: fields for layer in layers}
+    return {"read": read, "states": value["states"], "writes": writes, "isForStart": True}

@@ -67,3 +67,9 @@ class Plan:
     def as_step(self, op: str, body: Any, params: Values) -> Step:
         """`body` travels as JSON text, where a batch cannot mistake a price such as $5.00 for a reference."""
         return Step(op, {**params, "plan": compact(body), "warnings": self.warnings}, tuple(self._assets))
+
+
+def written_fields(props: Values) -> list[str]:
+    """What the plugin may write for these properties, whichever of their choices applies."""
+    chosen = (name for choice in props.get("choices", ()) for case in choice["cases"] for name in case.get("set", ()))
+    return sorted({*props, *props.get("boundVariables", ()), *chosen} - {"choices", "spellings", "boundVariables"})

@@ -31,7 +31,7 @@ from figloop.write.edit.copies import parse_edited, placed
 from figloop.write.edit.diff import EditPlanner
 from figloop.write.edit.new_rev import with_new_rev
 from figloop.write.edit.replace import Miss, Pair, apply_pairs, excerpt, read_pairs, refusal_of
-from figloop.write.plan import Plan
+from figloop.write.plan import Plan, written_fields
 
 _SHOWN_WHOLE = 6000  # characters
 # Text that a read with a depth limit may print differently: its markers, its copies, and instances' properties.
@@ -167,10 +167,15 @@ def _plan(
     relied_on = loaded.states.keys() | written if whole_read else written
     # Styled ranges are written with the words that were read, which would undo an earlier command's.
     is_strict = bool(whole_read) or any("ranges" in step.get("props", ()) for step in plan.steps)
+    writes: dict[str, list[str]] = {}
+    for step in plan.steps:
+        if isinstance(step.get("target"), str) and "props" in step:
+            writes.setdefault(step["target"], []).extend(written_fields(step["props"]))
     expected = []
     for each in loads if plan.steps else ():
         states = {key: state for key, state in each.states.items() if key in relied_on}
-        expected.append({"read": each.read, "states": states, "isStrict": is_strict})
+        own = {key: fields for key, fields in writes.items() if key in each.states}
+        expected.append({"read": each.read, "states": states, "writes": own, "isStrict": is_strict})
     params = {"edited": [root.id for root in loaded.design.roots], "expected": expected}
     present = partial(with_new_rev, context, whole_read or Options(), loaded.design, written if plan.steps else set())
     return plan.as_step("build", with_repeats(plan.steps), params)._replace(present=present)

@@ -12,6 +12,7 @@ import { fontsOfText, loadFontsIfPresent } from "../lookup/fonts.js";
 import { setProperties } from "../set/setter.js";
 import { hasPaintedRanges } from "../set/text.js";
 import { requireVariableType } from "../set/values.js";
+import { watchLayer, whileWatching } from "../set/watches.js";
 import { MIXED_PARTS, STYLE_BEHIND } from "../undo/values.js";
 import { commandTargets } from "./targets.js";
 /** @import { Call } from "../core/ops.js" */
@@ -58,8 +59,9 @@ defineOp("bind_matching", "write", async (params, call) => {
     if (node.type === "TEXT") await loadFontsIfPresent(fontsOfText(node));
     for (const [name, binder] of binders) {
       const props = binder(node);
-      if (!props) continue;
-      notes.push(...(await setProperties(node, props, call)).map((note) => `${node.id}: ${note}`));
+      const unkept = props && (await bindUnlessChanged(node, props, call));
+      if (!unkept) continue;
+      notes.push(...unkept.map((note) => `${node.id}: ${note}`));
       bound.add(node.id);
       for (const { id } of isDeep ? [node, ...ancestorsOf(node)] : [node]) {
         const left = unbound.get(id);
@@ -88,6 +90,21 @@ defineOp("bind_matching", "write", async (params, call) => {
   }
   return Object.assign(result, notes.length ? { notes: firstOf(notes, LISTED_BY_BIND) } : {});
 });
+
+/**
+ * The person can edit while the setter looks up the variable or the style.
+ * @param {any} node
+ * @param {Props} props
+ * @param {Call} call
+ * @returns {Promise<string[] | null>} what did not stick; null if the layer no longer has the value
+ */
+function bindUnlessChanged(node, props, call) {
+  const watch = watchLayer(call, node, Object.keys(props));
+  return whileWatching(call, [watch], "Send it again.", () => setProperties(node, props, call)).catch((thrown) => {
+    if (watch.isChanged) return null;
+    throw thrown;
+  });
+}
 
 /**
  * Instances come last, so that they inherit what is bound in their component and need no override.

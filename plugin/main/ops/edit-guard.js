@@ -1,16 +1,20 @@
 // Python plans an edit by markup from a read, and the person may change the layers before the plan arrives.
 // So the read gives each layer's state as text, and the plan brings back the states that it relies on for comparison.
+// That comparison has to wait for Figma, so from then on the values that the plan replaces are watched.
 
-import { defineOp, opError, reportOf } from "../core/ops.js";
+import { defineOp, reportOf } from "../core/ops.js";
+import { shouldYield, yieldToEditor } from "../core/pauses.js";
 import { blankFields } from "../core/plain.js";
-import { innerLayer, resolveNode, resolveTargetsOrCells } from "../layers/nodes.js";
+import { innerLayer, nodeWithId, resolveNode, resolveTargetsOrCells } from "../layers/nodes.js";
 import { journalOf } from "../undo/journal.js";
+import { changedError, watchLayer, whileWatching } from "../set/watches.js";
 import { instanceDifference } from "../read/instances.js";
 import { readLayers } from "../read/read.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Lookup } from "../layers/nodes.js" */
 /** @import { Props } from "../layers/properties.js" */
 /** @import { ReadOptions } from "../read/read.js" */
+/** @import { Watch } from "../set/watches.js" */
 /** @import { BatchStep } from "./batch.js" */
 
 /** The export's boxes are on the page, and change with a layer's neighbours. */
@@ -23,11 +27,17 @@ const BEYOND_OWN_STATE = blankFields([
   "overrides",
   "css",
 ]);
+/** Moving, adding and deleting layers changes these too, and only the setter can tell a watch of its doing. */
+const PLACING_PROP =
+  /^([xy]|width|height|(min|max)(Width|Height)|layout(Sizing.*|Positioning|Align|Grow)|grid[A-R].*|.*SizingMode|textAutoResize|constraints|rotation|relativeTransform|numberOfFixedChildren)$/;
+/** @type {WeakMap<Expectation, Watch[]>} */
+const EXPECTED_WATCHES = new WeakMap();
 
 /**
  * @typedef {object} Expectation
  * @property {ReadOptions & {nodeId: string[], instances?: boolean}} read
  * @property {Record<string, string>} states the states from that read on which the plan relies
+ * @property {Record<string, string[]>} [writes] the properties that the plan sets, by layer
  * @property {boolean} [isStrict] even the changes of a batch's earlier commands spoil the plan
  * @property {boolean} [isForStart] only the start of a batch counts, since one fix may move or restyle the next one's layer
  * @property {boolean} [heldAtStart] the states still held when the batch began
@@ -86,6 +96,25 @@ async function unexpectedLayers({ read, states }, call) {
 }
 
 /**
+ * Call it before the states are compared, so that no edit falls between the two.
+ * @param {Expectation} expectation
+ * @param {Call} call
+ */
+async function watchesOf(expectation, call) {
+  const known = EXPECTED_WATCHES.get(expectation);
+  if (known) return known;
+  const watches = [];
+  for (const [id, written] of Object.entries(expectation.writes || {})) {
+    const names = written.filter((name) => expectation.isForStart || !PLACING_PROP.test(name));
+    const node = names.length && (await nodeWithId(id));
+    if (node) watches.push(watchLayer(call, node, names));
+    if (shouldYield(call)) await yieldToEditor(call);
+  }
+  EXPECTED_WATCHES.set(expectation, watches);
+  return watches;
+}
+
+/**
  * Once a batch has written to a layer, its state no longer tells whether the person changed it before.
  * @param {BatchStep[]} steps
  * @param {Call} call
@@ -94,6 +123,7 @@ export async function compareBeforeBatch(steps, call) {
   for (const { params } of steps.slice(1)) {
     for (const expectation of (params && params.expected) || []) {
       if (expectation.isStrict) continue;
+      await watchesOf(expectation, call);
       expectation.heldAtStart = await unexpectedLayers(expectation, call).then(
         (ids) => !ids.length,
         () => false, // the command fails in its turn
@@ -103,18 +133,24 @@ export async function compareBeforeBatch(steps, call) {
 }
 
 /**
+ * Runs a command's writes. It fails with CHANGED before the first, or at the one that would replace someone's edit.
  * @param {Expectation[]} expectations
  * @param {Call} call
+ * @param {() => Promise<void>} write
  */
-export async function refuseIfChanged(expectations, call) {
+export async function writeAsExpected(expectations, call, write) {
+  const isFix = expectations.some(({ isForStart }) => isForStart);
+  const hint = isFix ? "Run figma_check again, and use its new fixes." : "Send it again, by itself.";
+  /** @type {Watch[]} */
+  let watches = [];
   for (const expectation of expectations) {
+    watches = watches.concat(await watchesOf(expectation, call));
     if (expectation.isForStart && expectation.heldAtStart) continue;
     const ids = await unexpectedLayers(expectation, call);
     const changed = ids.find((id) => !(expectation.heldAtStart && journalOf(call).touched.has(id)));
-    if (!changed) continue;
-    const message = `${changed} changed after this edit was planned, in Figma or by an earlier command.`;
-    throw opError("CHANGED", message, "Send it again, by itself.");
+    if (changed) throw changedError(changed, hint);
   }
+  await whileWatching(call, watches, hint, write);
 }
 
 defineOp("readWithStates", "read", readWithStates);

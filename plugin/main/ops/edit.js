@@ -11,7 +11,7 @@ import { applyProps, isCosmetic } from "../set/setter.js";
 import { resolveProps } from "../set/values.js";
 import { readBeforeEdit } from "../read/around.js";
 import { PlanFonts } from "./build/build.js";
-import { refuseIfChanged } from "./edit-guard.js";
+import { writeAsExpected } from "./edit-guard.js";
 import { readByServer } from "./script/set-helpers.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Props } from "../layers/properties.js" */
@@ -33,18 +33,20 @@ async function editLayers(nodes, given, expected, call) {
     if (shouldYield(call)) await yieldToEditor(call, 0, nodes.length);
   }
   await fonts.load();
-  await refuseIfChanged(expected, call);
+  /** @type {Write[]} */
   const writes = [];
-  for (const node of nodes) {
-    try {
-      writes.push(await applyProps(node, props, call, false));
-    } catch (thrown) {
-      const report = reportOf(thrown);
-      if (report.message.includes(node.id)) throw thrown;
-      throw opError(report.code, `${thingLabel(node)}: ${report.message}`, report.hint);
+  await writeAsExpected(expected, call, async () => {
+    for (const node of nodes) {
+      try {
+        writes.push(await applyProps(node, props, call, false));
+      } catch (thrown) {
+        const report = reportOf(thrown);
+        if (report.message.includes(node.id)) throw thrown;
+        throw opError(report.code, `${thingLabel(node)}: ${report.message}`, report.hint);
+      }
+      if (shouldYield(call)) await yieldToEditor(call, writes.length, nodes.length);
     }
-    if (shouldYield(call)) await yieldToEditor(call, writes.length, nodes.length);
-  }
+  });
   for (const write of writes) {
     settleWrite(write, new Set());
     if (shouldYield(call)) await yieldToEditor(call, nodes.length, nodes.length);

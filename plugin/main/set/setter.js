@@ -31,6 +31,7 @@ import { findStretched } from "./squeezing.js";
 import { TEXT_PROPS, hasPaintedRanges, refuseOtherWords, writeText } from "./text.js";
 import { writeTints } from "./tint.js";
 import { resolveProps } from "./values.js";
+import { watchesReachedBy, writeUnlessChanged } from "./watches.js";
 import {
   bindField,
   writeBindings,
@@ -172,7 +173,12 @@ export async function applyProps(node, props, call, isFresh) {
   if (!isFresh && order.names.length) await compareBeforeWrite(call, node);
   const steady = write.isNew ? undefined : await findSteadyChildren(node, write.props);
   if (!isFresh) write.stretched = withSteadyChildren(steady, () => findStretched(write));
-  await journalWriting(call, node, () => writeInOrder(write, order, steady), order.names, isFresh);
+  const work = () => journalWriting(call, node, () => writeInOrder(write, order, steady), order.names, isFresh);
+  const mayReshape = !isFresh && !isCosmetic(order.names);
+  const watches = isFresh ? [] : watchesReachedBy(call, node, mayReshape);
+  // The write would wait for these fonts after the comparison.
+  if (watches.length && mayReshape && write.type === "TEXT") await loadFontsIfPresent(fontsOfText(node));
+  await (watches.length ? writeUnlessChanged(watches, node, work) : work());
   return write;
 }
 

@@ -43,7 +43,7 @@ import {
   placeInFreeSpace,
 } from "./place.js";
 import { idsInCopies } from "../clone.js";
-import { refuseIfChanged } from "../edit-guard.js";
+import { writeAsExpected } from "../edit-guard.js";
 /** @import { Call } from "../../core/ops.js" */
 /** @import { Lookup } from "../../layers/nodes.js" */
 /** @import { Props } from "../../layers/properties.js" */
@@ -143,13 +143,14 @@ async function runPlan(steps, params, call) {
     await resolvePlan(run, steps, copies);
     // That read can let the person edit, so it comes before the comparison.
     if (params.before) extras.before = await readBeforeEdit(params.edited || [], params.before, call);
-    await refuseIfChanged(params.expected || [], call);
-    const isConversion = (params.expected || []).some(({ read }) => read.instances);
-    const restoreInstances = isConversion && (await keepInstances(call, String(params.edited)));
-    const isPauseDue = pauseTimer(call, steps.length);
-    await runSteps(run, steps, isPauseDue);
-    await settlePlan(run, steps.length, isPauseDue);
-    if (restoreInstances) warnings.push(...(await restoreInstances()));
+    await writeAsExpected(params.expected || [], call, async () => {
+      const isConversion = (params.expected || []).some(({ read }) => read.instances);
+      const restoreInstances = isConversion && (await keepInstances(call, String(params.edited)));
+      const isPauseDue = pauseTimer(call, steps.length);
+      await runSteps(run, steps, isPauseDue);
+      await settlePlan(run, steps.length, isPauseDue);
+      if (restoreInstances) warnings.push(...(await restoreInstances()));
+    });
   } catch (thrown) {
     if (!run.line) throw thrown; // the plan comes from no markup
     const report = reportOf(thrown);
