@@ -256,9 +256,9 @@ def test_a_component_is_left_alone_if_an_instance_differs(live, change):
 @pytest.mark.parametrize(
     "change",
     [
-        "part(use, 'Time').characters = 'Few\\nleft'",
-        "use.setProperties({[Object.keys(use.componentProperties)[0]]: 'Few\\nseats\\nleft'})",
-        "part(outer, 'Time').characters = 'Few\\nleft'",
+        "part(use, 'Time').characters = 'Few seats are left today'",
+        "use.setProperties({[Object.keys(use.componentProperties)[0]]: 'Few seats'})",
+        "part(outer, 'Time').characters = 'Few seats are left today'",
     ],
 )
 def test_instances_keep_their_own_words_and_their_boxes(open_live, change):
@@ -308,12 +308,12 @@ def test_instances_keep_their_own_look(live, change):
 
 BOLD = "{family: 'Inter', style: 'Bold'}"
 CONTENTS = {
-    "font size": "part(use, 'Label').fontSize = 30",
-    "paint and font": "Object.assign(part(use, 'Time'), {fills: [], fontSize: 12})",
+    "font size": "part(use, 'Label').fontSize = 14",
+    "paint and font": "Object.assign(part(use, 'Time'), {fills: [], fontSize: 10})",
     "bold": f"await figma.loadFontAsync({BOLD}); part(use, 'Time').fontName = {BOLD}",
-    "text style": "const style = Object.assign(figma.createTextStyle(), {fontSize: 20});"
+    "text style": "const style = Object.assign(figma.createTextStyle(), {fontSize: 10});"
     "await part(use, 'Time').setTextStyleIdAsync(style.id)",
-    "nested font": "part(outer, 'Time').fontSize = 30",
+    "nested font": "part(outer, 'Time').fontSize = 10",
     "hidden background": "part(use, 'Back').visible = false",
     "hidden inside": "part(use, 'Icon').children[0].visible = false",
 }
@@ -348,17 +348,44 @@ def test_a_button_converts_under_instances_with_other_labels(open_live, said):
     assert_instances_stay(live, names["Key"], names["Uses"])
 
 
-@pytest.mark.parametrize("price", ["€109.00", "€49.90"])
-def test_layers_that_make_way_for_the_words_of_an_instance_are_named(live, price):
-    markup = f"""<component name=Fare width=358 height=50 fill=#eee>
-        <text x=16 y=14 size=18>08:05</text><text x=280 y=14 size=18>€49.90</text></component>
-      <instance name=Use of=Fare><text at=1>{price}</text></instance>"""
+def assert_refused_for(live, component, instance):
+    live.rig.flush_events()
+    dump = live.rig.dump()
+    error = live.error("figma_batch", commands=[converting(component)])
+    assert error["code"] == "IN_USE" and f"(I{instance};" in error["message"]
+    assert live.rig.dump() == rounded(dump)
+
+
+MOVING = {
+    "lines": "part(use, 'Time').characters = 'Few\\nleft'",
+    "property": "use.setProperties({[Object.keys(use.componentProperties)[0]]: 'Few\\nseats\\nleft'})",
+    "font size": "part(use, 'Label').fontSize = 30",
+    "text style": "const style = Object.assign(figma.createTextStyle(), {fontSize: 20});"
+    "await part(use, 'Time').setTextStyleIdAsync(style.id)",
+    "nested lines": "part(outer, 'Time').characters = 'Few\\nleft'",
+    "nested font": "part(outer, 'Time').fontSize = 30",
+}
+
+
+@pytest.mark.parametrize("change", MOVING)
+def test_a_component_is_left_alone_if_the_words_of_an_instance_would_move_a_layer(live, change):
+    names = badge(live, MOVING[change])
+    assert_refused_for(live, names["Badge"], names["Outer" if "nested" in change else "Use"])
+
+
+@pytest.mark.parametrize(
+    "layers",
+    [
+        "<text x=280 y=14 size=18>€49.90</text><text x=16 y=14 size=18>08:05</text>",
+        "<text x=16 y=14 size=18>€49.90</text><frame x=90 y=14 size=22 fill=#000/>",
+    ],
+    ids=["the text itself", "an empty frame"],
+)
+def test_no_layer_makes_way_for_a_longer_price(live, layers):
+    markup = f"""<component name=Fare width=358 height=50 fill=#eee>{layers}</component>
+      <instance name=Use of=Fare><text at=0>€109.00</text></instance>"""
     names = live.call("figma_build", markup=markup).json["names"]
-    layer = value(live, names["Use"], "n.children[1].id")
-    before = boxes(live, names["Use"])[layer]["x"]
-    warnings = " ".join(live.command("auto_layout", nodeId=names["Fare"]).get("warnings", []))
-    moved = abs(boxes(live, names["Use"])[layer]["x"] - before)
-    assert (f"({layer}) by {moved:.0f} px" in warnings) == (moved > 1) == (price == "€109.00")
+    assert_refused_for(live, names["Fare"], names["Use"])
 
 
 def assert_instances_stay(live, component, uses):

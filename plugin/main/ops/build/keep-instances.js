@@ -1,6 +1,7 @@
 // Keeps the words, fonts, hidden layers, looks and sizes of a component's instances while it gets auto layout.
 // A layer that moves into a new frame may lose its overrides, and an instance with other words would hug those.
 
+import { opError } from "../../core/ops.js";
 import { firstOf } from "../../core/plain.js";
 import { SIZE_AXES, sizingOf } from "../../layers/auto-layout.js";
 import { enclosingComponent } from "../../layers/components.js";
@@ -19,7 +20,7 @@ const LISTED = 20;
 /**
  * @param {Call} call
  * @param {string} id of the layer that is about to be converted
- * @returns {Promise<() => Promise<string[]>>} to call afterwards; warns of the sizes that it fixed and the layers that moved
+ * @returns {Promise<() => Promise<string[]>>} to call afterwards; warns of the sizes that it fixed, and fails if a layer has moved
  */
 export async function keepInstances(call, id) {
   const main = enclosingComponent(await resolveNode(id));
@@ -51,12 +52,15 @@ export async function keepInstances(call, id) {
         fixed.add(sized.id);
       }
     }
-    const ids = firstOf([...fixed], LISTED).join(", ");
     const moved = firstOf(movedLayers(kept), LISTED).join(", ");
-    return [
-      ids && `${ids} kept their size and do not hug. To let them follow their content, set width and height to hug.`,
-      moved && `The layout follows each instance's own words and fonts, which moved ${moved}.`,
-    ].filter(Boolean);
+    if (moved) {
+      const message = `In auto layout, the own words or fonts of instances of ${thingLabel(main)} would move ${moved}.`;
+      const hint = "Set its layout with figma_edit, or convert a clone of the component for new instances.";
+      throw opError("IN_USE", message, hint);
+    }
+    const ids = firstOf([...fixed], LISTED).join(", ");
+    const hug = "To let them follow their content, set width and height to hug.";
+    return ids ? [`${ids} kept their size and do not hug. ${hug}`] : [];
   };
 }
 
@@ -71,7 +75,7 @@ function placesIn(instance) {
   /** @type {Places} */
   const places = new Map();
   for (const layer of /** @type {SceneNode[]} */ (layersBelow(instance, null))) {
-    if ("children" in layer || !layer.visible) continue;
+    if (("children" in layer && layer.children.length) || !layer.visible) continue;
     const [[, , x], [, , y]] = layer.absoluteTransform;
     places.set(layer.id, { layer, x: x - left, y: y - top });
   }
