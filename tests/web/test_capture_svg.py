@@ -64,3 +64,10 @@ def test_scaled_text_that_is_set_precisely_has_the_height_of_a_line(arranged):
     text = "<text x=22 y=14 font-size=7 text-rendering=geometricPrecision>Total</text>"
     layer = text_of(arranged(f"<svg width=160 height=80 viewBox='0 0 80 40'>{text}</svg>"), "Total")
     assert layer.box.height == pytest.approx(17, abs=2)
+
+
+@pytest.mark.parametrize("tag", ["defs", "symbol", "clipPath", "mask", "pattern", "marker", "filter", "linearGradient"])
+def test_the_text_of_a_definition_is_no_layer(arranged, tag):
+    drawing = f"<{tag} id=unused><text y=20>Unseen</text></{tag}><text y=50>Seen</text>"
+    page = f"<svg width=200 height=60><g id=all>{drawing}</g></svg><svg width=200 height=60><use href=#all /></svg>"
+    assert words_in(arranged(page).design.root) == ["Seen", "Seen"]

@@ -36,7 +36,6 @@ from figloop.web.capture.surface import (
 )
 
 _CUT_AWAY = re.compile(r"inset\((50|100)%\)|rect\(([01]px),? \2,? \2,? \2\)|circle\(0")
-_SVG_DEFINITIONS = ("defs", "symbol", "clippath", "mask", "pattern", "marker")
 _SCROLLING = ("auto", "scroll")
 EVERYWHERE = Box(-1e7, -1e7, math.inf, math.inf)
 
@@ -187,7 +186,7 @@ def add_children(context: CaptureContext, layer: Layer, node: Node, view: Box) -
 def _svg_texts(node: Node) -> Iterator[Node]:
     """The browser lays out the text of a definition too, but draws it only where it is used."""
     for inner in node.walk():
-        if inner.tag in ("text", "foreignobject") and not any(one.tag in _SVG_DEFINITIONS for one in inner.owners()):
+        if inner.tag in ("text", "foreignobject") and not any("definition" in one.facts for one in inner.owners()):
             yield inner
 
 

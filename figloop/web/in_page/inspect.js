@@ -1,7 +1,7 @@
 // Reads what the browser's DOM snapshot lacks.
 
 import { TOP_LAYER, awaitCanvases } from "./pictures.js";
-import { svgFacts } from "./svg.js";
+import { DEFINITIONS, svgFacts } from "./svg.js";
 
 export const MARK = "data-figloop";
 const GENERIC_FAMILY = /^(serif|sans-serif|monospace|cursive|fantasy|math|system-ui)$/;
@@ -68,6 +68,9 @@ export async function inspect(selector) {
     return fact;
   });
   elements.forEach((element, index) => element.setAttribute(MARK, index));
+  // They are sought anew, since `svgFacts` may have put copies in the page.
+  for (const part of roots.flatMap((root) => [...root.querySelectorAll(`svg :is(${DEFINITIONS})`)]))
+    part.setAttribute(MARK, facts.push({ definition: true }) - 1);
   for (const element of deferred) element.style.setProperty("content-visibility", "visible", "important");
   return { facts, matches: matches.map((element) => element.getAttribute(MARK)) };
 }

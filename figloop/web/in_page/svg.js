@@ -3,7 +3,7 @@
 const MOST_JOINED = 200; // shapes in one path; each is compared with all before it
 const FILLED_BOXES = new WeakMap(); // for the copy of a shape that is one plain fill, its bounds
 const SVG_EFFECTS = ["clip-path", "mask", "filter"];
-const DEFINITIONS = "defs, symbol, clipPath, mask, pattern, marker, filter, linearGradient, radialGradient";
+export const DEFINITIONS = "defs, symbol, clipPath, mask, pattern, marker, filter, linearGradient, radialGradient";
 const SVG_STYLE = {
   fill: "",
   "fill-opacity": "1",
