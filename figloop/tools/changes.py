@@ -6,12 +6,13 @@ from figloop.core.context import Arguments, Context
 from figloop.core.results import LIST_BUDGET, Result, fitting, some_of
 
 _DEFAULT_LIMIT = 50
+_LATEST = 5  # a call without `since` mostly wants a seq to go on from
 _PAGES_NAMED = 3
 
 
 def changes(context: Context, arguments: Arguments) -> Result:
     query = {name: value for name, value in arguments.items() if name != "file"}
-    feed = context.run("changes", {"limit": _DEFAULT_LIMIT, **query}).value
+    feed = context.run("changes", {"limit": _DEFAULT_LIMIT if "since" in query else _LATEST, **query}).value
     shown = fitting(feed["changes"], LIST_BUDGET)
     more = feed["total"] - len(shown)
     answer = {"seq": feed["seq"], "changes": shown if "since" in query else shown[::-1]}
@@ -24,7 +25,7 @@ def changes(context: Context, arguments: Arguments) -> Result:
     elif more:
         notes.append(f"{more} layers changed before these: since: 0 lists them from the start.")
     notes += _unwatched(feed, with_pages=not (shown and query.get("since")))
-    if not more:
+    if not (more and "since" in query):
         notes.append("The last minute's edits may be missing: Figma reports late while it is in the background.")
     extras = {"more": more, "ownHidden": feed["own"], "note": " ".join(notes)}
     return Result({**answer, **{name: value for name, value in extras.items() if value}})

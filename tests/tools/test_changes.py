@@ -547,3 +547,15 @@ def test_the_persons_new_tree_hides_no_later_edit_and_no_older_layer(scene):
     listed = {change["name"]: change for change in scene.read()["changes"]}
     assert set(listed) == {"Drawn", "top", "Star"}
     assert (listed["Drawn"]["inside"], listed["Star"]["properties"]) == (70, ["opacity"])
+
+
+def test_an_answer_without_since_is_short_and_counts_the_rest(open_live):
+    live = open_live()
+    for start in (0, 30):
+        live.rig.person(f"for (let n = {start}; n < {start + 30}; n++) figma.createRectangle().name = 'Box ' + n")
+        live.rig.flush_events()
+    answer = live.call("figma_changes").json
+    assert (len(answer["changes"]), answer["more"]) == (5, 55)
+    assert all(int(change["name"][4:]) >= 30 for change in answer["changes"])
+    assert "since: 0" in answer["note"] and LATE in answer["note"]
+    assert len(live.call("figma_changes", since=0).json["changes"]) == 50

@@ -41,16 +41,17 @@ TOOLS: tuple[Tool, ...] = (
         (
             Param("since", "integer", bounds=(0, 2**53)),
             Param("includeOwn", "boolean", "your edits too", aliases=("own",)),
-            _LIMIT._replace(listed=False, help="layers a result, 50 by default"),
+            _LIMIT._replace(listed=False, help="layers a result: 50 by default, or 5 without since"),
             FILE,
         ),
         "figloop.tools.changes:changes",
         "reads",
-        details="Without since it gives the latest changes; since: 0 gives all that are kept. `by` is person, "
-        "collaborator, you or another agent. Figma reports changes late and without their author, so yours are told "
-        "apart by what your calls touched; in doubt, a change counts as the person's. It covers layers, styles, "
-        "variables and the list of pages since the plugin started. Collaborators' edits may be missing on pages that "
-        "were not opened since then. Figma does not report instances that follow their component.",
+        details="Without since it gives the latest few changes and counts the rest; since: 0 gives all that are kept. "
+        "`by` is person, collaborator, you or another agent. Figma reports changes late and without their author, "
+        "so yours are told apart by what your calls touched; in doubt, a change counts as the person's. "
+        "It covers layers, styles, variables and the list of pages since the plugin started. "
+        "Collaborators' edits may be missing on pages that were not opened since then. "
+        "Figma does not report instances that follow their component.",
     ),
     Tool(
         "figma_check",
