@@ -120,6 +120,10 @@ class _Converter:
             element.name = "heading" if element.tag[0] == "h" else "text"  # Figma names a text layer by its content
         element.text_property = property_name(layer.references.get("characters", ""))
         self.typesetter.set(element, layer, text, ancestry)
+        if element.tag == "li" and self.semantics.is_linked_item(layer, text, ancestry):
+            link = HtmlElement("a", "link", children=element.children, owner=element.owner, is_inline=element.is_inline)
+            link.attributes["href"], link.text_property = links.href(layer, self.notes), element.text_property
+            element.children = [link]
         if ancestry.field:
             self._field(element, layer, text, ancestry)
         elif ancestry.role == "row" and element.tag == "p":

@@ -31,7 +31,7 @@ class Ancestry(NamedTuple):
     field: str = ""  # the tag that the text of the form field around it takes
     role: str = ""  # the parent's ARIA role
     on_screen: bool = False  # the layer is a direct child of a screen
-    is_link: bool = False  # the layer is one of a row of links
+    is_link: bool = False  # the layer is one of a row or a list of links, or the text of such an item
     title: Layer | None = None  # the sibling that heads a footer's column, and so is no link
 
     @property
@@ -52,7 +52,7 @@ class Semantics:
             ancestry.within if tag in ancestry.within else ancestry.within | {tag},
             field_kind(self._design, layer) if may_be_field and not ancestry.field else ancestry.field,
             role,
-            is_link=tag in ("nav", "div") and self._holds_links(layer, ancestry),
+            is_link=self._are_children_links(layer, tag, ancestry),
             title=_column_title(layer, ancestry),
         )
 
@@ -70,17 +70,32 @@ class Semantics:
             return "span"
         if ancestry.parent == "ul":
             return "li"
-        is_link_item = ancestry.parent == "li" and layer.parent and "link" in names_of(self._design, layer.parent)
-        name = words(layer.name)
-        is_named_link = name[-1] == "link" and (len(name) == 1 or not text.characters.startswith(layer.name))
-        is_title = layer is ancestry.title
-        if opened_url(layer) or (ancestry.is_link and not is_title) or is_link_item or is_named_link:
+        if self._is_link_text(layer, text, ancestry):
             return "a"
         if layer in self._headings and ancestry.role not in ("row", "cell", "columnheader"):
             return self._headings.claim_tag(layer, text)
-        is_underlined = text.font.decoration == "UNDERLINE" and len(text.runs) == 1 and not text.font.link
-        is_in_nav = ancestry.parent == "nav" and not is_title and any(map(str.isalnum, text.characters))
-        return "a" if is_in_nav or (is_underlined and len(text.characters) <= 40) else "p"
+        is_in_nav = ancestry.parent == "nav" and layer is not ancestry.title and any(map(str.isalnum, text.characters))
+        return "a" if is_in_nav or _is_underlined_label(text) else "p"
+
+    def is_linked_item(self, layer: Layer, text: Text, ancestry: Ancestry) -> bool:
+        """Whether a text that is a list's item needs a link around its words. A hyperlink brings its own."""
+        is_link = self._is_link_text(layer, text, ancestry) or _is_underlined_label(text)
+        return is_link and not text.font.link and not any(run.font.link for run in text.runs)
+
+    def _is_link_text(self, layer: Layer, text: Text, ancestry: Ancestry) -> bool:
+        is_link_item = ancestry.parent == "li" and layer.parent and "link" in names_of(self._design, layer.parent)
+        name = words(layer.name)
+        is_named_link = name[-1] == "link" and (len(name) == 1 or not text.characters.startswith(layer.name))
+        is_among_links = ancestry.is_link and layer is not ancestry.title
+        return bool(opened_url(layer) or is_among_links or is_link_item or is_named_link)
+
+    def _are_children_links(self, layer: Layer, tag: str, ancestry: Ancestry) -> bool:
+        if tag == "li" or ("li" in ancestry.within and ancestry.is_link):
+            return ancestry.is_link and layer is not ancestry.title and len(texts_in(layer)) == 1
+        if tag == "ul":
+            is_named = not {"link", "links"}.isdisjoint(names_of(self._design, layer))
+            return is_named or "nav" in ancestry.within or self._holds_link_labels(layer, ancestry)
+        return tag in ("nav", "div") and self._holds_links(layer, ancestry)
 
     def box_tag(self, layer: Layer, ancestry: Ancestry) -> str:
         if ancestry.in_control:
@@ -153,6 +168,9 @@ class Semantics:
         return is_named or any(map(opened_url, inner))
 
     def _holds_links(self, layer: Layer, ancestry: Ancestry) -> bool:
+        return self._holds_link_labels(layer, ancestry) and not self._is_list(layer, names_of(self._design, layer))
+
+    def _holds_link_labels(self, layer: Layer, ancestry: Ancestry) -> bool:
         """Two or more short labels in one font, where a page has its navigation."""
         is_placed = not ancestry.within.isdisjoint(("header", "footer", "nav"))
         if not layer.layout or not (is_placed or names_of(self._design, layer)[-1] == "links"):
@@ -164,7 +182,7 @@ class Semantics:
             return False
         texts = [text for item in items for text in (texts_in(item) or [item])]
         is_one_size = len({text.text.font.size for text in texts if text.text}) == 1
-        return is_one_size and not self._is_list(layer, names_of(self._design, layer)) and _are_alike(items)
+        return is_one_size and _are_alike(items)
 
     def _is_list(self, layer: Layer, names: tuple[str, ...]) -> bool:
         items = flow_of(layer)
@@ -184,6 +202,11 @@ class Semantics:
         if item.text and item.text.characters.startswith(item.name):
             return ()
         return tuple(word for word in words(family(self._design, item)) if not word.isdigit())
+
+
+def _is_underlined_label(text: Text) -> bool:
+    is_underlined = text.font.decoration == "UNDERLINE" and len(text.runs) == 1 and not text.font.link
+    return is_underlined and len(text.characters) <= 40
 
 
 def _is_link_label(characters: str) -> bool:

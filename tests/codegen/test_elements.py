@@ -1,5 +1,6 @@
 """Which HTML element figma_code makes of a layer."""
 
+import re
 from html.parser import HTMLParser
 
 import pytest
@@ -248,3 +249,36 @@ def test_a_picture_is_not_described_by_its_role(name, inner, alt):
     shape = node("VECTOR", name=inner, box=(4, 4, 16, 16), fillGeometry=outline, **PAINTED)
     elements = elements_of(node("FRAME", shape, name=name, box=(0, 0, 24, 24)), text(PROSE))
     assert elements["img"]["alt"] == alt
+
+
+def linked_items(*layers):
+    """The words of each list item that is a link."""
+    page = files_of(column(*layers))["index.html"]
+    assert "<li" in page
+    return re.findall(r'<li[^>]*>\s*<a [^>]*href="[^>]*>\s*([^<]*?)\s*</a>\s*</li>', page)
+
+
+@pytest.mark.parametrize("item", [text, lambda said: row(text(said), name="Item")], ids=["texts", "frames"])
+@pytest.mark.parametrize(
+    ("outer", "name", "are_links"),
+    [
+        ("Footer", "List", True),
+        ("Navigation", "List", True),
+        ("Card", "Link list", True),
+        ("Card", "List", False),
+    ],
+)
+def test_a_list_keeps_its_links(item, outer, name, are_links):
+    said = ["About", "Jobs"]
+    assert linked_items(row(column(*map(item, said), name=name), name=outer)) == (said if are_links else [])
+
+
+def test_sentences_in_a_footers_list_are_no_links_unless_they_look_so():
+    underlined = text("Read the terms", {"textDecoration": "UNDERLINE"})
+    assert linked_items(row(column(text(PROSE), underlined, name="List"), name="Footer")) == ["Read the terms"]
+
+
+def test_the_title_in_a_footers_list_is_no_link():
+    title = text("Company", {"fontWeight": 700}, box=(0, 0, 80, 20))
+    links = [text(said, box=(0, y, 80, 20)) for said, y in (("About", 30), ("Jobs", 60))]
+    assert linked_items(row(column(title, *links, name="List"), name="Footer")) == ["About", "Jobs"]
