@@ -19,6 +19,7 @@ _LANDMARKS = {"header": "header", "footer": "footer", "sidebar": "aside", "aside
 _NAVIGATION = frozenset({"nav", "navbar", "navigation", "breadcrumb", "breadcrumbs", "pagination"})
 _CONTROLS = frozenset({"a", "button", "label"})
 _MOST_ITEM_TEXTS = 3  # a label, a description and a badge
+_LISTED_LINK_WORDS = 6  # a list has room for longer labels than a bar
 _SMALLEST_REGION = 100  # px
 _BLOCKS = ("div", "section")
 
@@ -94,7 +95,7 @@ class Semantics:
             return ancestry.is_link and layer is not ancestry.title and len(texts_in(layer)) == 1
         if tag == "ul":
             is_named = not {"link", "links"}.isdisjoint(names_of(self._design, layer))
-            return is_named or "nav" in ancestry.within or self._holds_link_labels(layer, ancestry)
+            return is_named or "nav" in ancestry.within or self._holds_link_labels(layer, ancestry, _LISTED_LINK_WORDS)
         return tag in ("nav", "div") and self._holds_links(layer, ancestry)
 
     def box_tag(self, layer: Layer, ancestry: Ancestry) -> str:
@@ -170,13 +171,13 @@ class Semantics:
     def _holds_links(self, layer: Layer, ancestry: Ancestry) -> bool:
         return self._holds_link_labels(layer, ancestry) and not self._is_list(layer, names_of(self._design, layer))
 
-    def _holds_link_labels(self, layer: Layer, ancestry: Ancestry) -> bool:
+    def _holds_link_labels(self, layer: Layer, ancestry: Ancestry, most_words: int = 3) -> bool:
         """Two or more short labels in one font, where a page has its navigation."""
         is_placed = not ancestry.within.isdisjoint(("header", "footer", "nav"))
         if not layer.layout or not (is_placed or names_of(self._design, layer)[-1] == "links"):
             return False
         items = layer.visible_children[1 if _column_title(layer, ancestry) else 0 :]
-        if len(items) < 2 or not all(_is_link_label(wording(item)) for item in items):
+        if len(items) < 2 or not all(_is_link_label(wording(item), most_words) for item in items):
             return False
         if any(is_button(self._design, item) or field_kind(self._design, item) for item in items):
             return False
@@ -209,8 +210,8 @@ def _is_underlined_label(text: Text) -> bool:
     return is_underlined and len(text.characters) <= 40
 
 
-def _is_link_label(characters: str) -> bool:
-    return 0 < len(characters.split()) <= 3 and characters[0].isalpha() and not characters.endswith((".", ":"))
+def _is_link_label(characters: str, most_words: int) -> bool:
+    return 0 < len(characters.split()) <= most_words and characters[0].isalpha() and not characters.endswith((".", ":"))
 
 
 def _column_title(layer: Layer, ancestry: Ancestry) -> Layer | None:

@@ -282,3 +282,8 @@ def test_the_title_in_a_footers_list_is_no_link():
     title = text("Company", {"fontWeight": 700}, box=(0, 0, 80, 20))
     links = [text(said, box=(0, y, 80, 20)) for said, y in (("About", 30), ("Jobs", 60))]
     assert linked_items(row(column(title, *links, name="List"), name="Footer")) == ["About", "Jobs"]
+
+
+def test_a_link_in_a_footers_list_may_have_several_words():
+    said = ["Terms of use and sale", "Privacy"]
+    assert linked_items(row(column(*map(text, said), name="List"), name="Footer")) == said
