@@ -113,10 +113,6 @@ class _ReactPrinter(ModulePrinter):
 def print_react(page: CodePage, components: list[CodeComponent], with_ids: bool) -> tuple[dict[str, str], str]:
     """The files, the entry first, and the folder of the assets."""
     folder, rules = folder_of(page), ClassNames(page)
-    if "--spacing" in page.variables:
-        page.notes.add(
-            "The variable --spacing replaces Tailwind's own in the rest of your project. Rename it in Figma."
-        )
     files = {f"{page.name}.tsx": _ReactPrinter(page, None, with_ids, rules).file()}
     for component in components:
         files[f"{folder}/{component.name}.tsx"] = _ReactPrinter(page, component, with_ids, rules).file()

@@ -20,7 +20,9 @@ def slug(name: str) -> str:
 
 def css_name(name: str, web_syntax: str = "") -> str:
     """One variable's custom property, with the `--`. Unlike `css_names`, this does not keep names apart."""
-    return _from_code_syntax(web_syntax) or "--" + slug(re.sub(r"(?<![^/\s])-(?=\d)", "minus-", name))
+    own = "--" + slug(re.sub(r"(?<![^/\s])-(?=\d)", "minus-", name))
+    # Tailwind multiplies --spacing for every padding, gap and size of a project.
+    return _from_code_syntax(web_syntax) or ("--spacing-base" if own == "--spacing" else own)
 
 
 def css_names(system: DesignSystem) -> dict[str, str]:

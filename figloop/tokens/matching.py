@@ -180,7 +180,10 @@ class Matching:
     def _variables_by_name(self) -> dict[str, list[Variable]]:
         """The file's variables by their CSS names if the tokens are CSS, and otherwise by their names in Figma."""
         if self.sheet:
-            return {name: [self.system.variables[key]] for key, name in self.sheet.names.items()}
+            exported = {name: [self.system.variables[key]] for key, name in self.sheet.names.items()}
+            # The variable that is exported as --spacing-base also goes by its own name.
+            own = [one for one in exported.get(css_name("spacing"), ()) if slug(one.name) == "spacing"]
+            return {"--spacing": own, **exported}
         known: dict[str, list[Variable]] = {}
         for variable in self.system.local_variables:
             known.setdefault(nfc(variable.name), []).append(variable)

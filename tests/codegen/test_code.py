@@ -89,7 +89,8 @@ def test_tailwinds_own_scale_is_used():
 
 def test_a_step_of_the_scale_that_a_token_replaces_is_not_used():
     page = auto("VERTICAL", rect(cornerRadius=8), fills=[solid(1, 1, 1, "a"), solid(1, 1, 1, "b")])
-    export = {"document": page, "variables": {"a": {"name": "radius/lg"}, "b": {"name": "spacing"}}}
+    spacing = {"name": "spacing", "codeSyntax": {"WEB": "var(--spacing)"}}
+    export = {"document": page, "variables": {"a": {"name": "radius/lg"}, "b": spacing}}
     assert {"rounded-[8px]", "size-[60px]"} <= classes_of(export)
 
 
@@ -312,3 +313,10 @@ def test_an_upright_line_without_paint_keeps_its_room_in_react(offline, snapshot
         "border-l-0"
         in offline.call("figma_code", snapshot=snapshot(node("FRAME", line, text("A"))), format="react").text
     )
+
+
+def test_a_variable_named_spacing_does_not_rescale_tailwind():
+    page = auto("VERTICAL", rect(), rect(), itemSpacing=8, boundVariables={"itemSpacing": {"id": "a"}})
+    files = files_of({"document": page, "variables": {"a": {"name": "Spacing"}}}, format="react")
+    theme = next(code for name, code in files.items() if name.endswith("theme.css"))
+    assert "--spacing:" not in theme and "--spacing-base: 8px" in theme

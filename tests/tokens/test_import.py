@@ -281,3 +281,10 @@ def test_css_mends_a_variable_whose_alias_leads_nowhere():
     system = made({("Colors", "Value"): [*broken, ("v", "veil", "COLOR", [{"color": BLUE, "opacity": gone}])]})
     plan = plan_for(":root { --a: #000; --weight: 'Bold'; --veil: #111 }", system)
     assert plan["report"]["variables updated"] == 3
+
+
+@pytest.mark.parametrize("name", ["--spacing", "--spacing-base"])
+def test_a_variable_named_spacing_is_found_by_either_name(name):
+    system = made({("Base", "Mode"): [("1", "Spacing", "FLOAT", [8])]})
+    plan = plan_for(f":root {{ {name}: 9px }}", system)
+    assert [step["id"] for step in plan["variables"]] == ["VariableID:1"]
