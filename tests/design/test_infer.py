@@ -135,6 +135,14 @@ def test_like_siblings_among_others_become_a_list():
     assert [(layer.name, len(layer.children)) for layer in root.children[1:]] == [("List", 3)]
 
 
+def test_a_like_block_above_a_list_does_not_take_its_first_item():
+    def card(y, height):
+        return frame(200, height, label(10, y + 10), at=(0, y), fills=[solid(1, 1, 1)], name="card")
+
+    root = inferred(frame(200, 292, card(0, 40), *(card(64 + 60 * at, 48) for at in range(4))))
+    assert [(layer.name, len(layer.children)) for layer in root.children] == [("card", 1), ("List", 4)]
+
+
 def test_decoration_goes_absolute_so_that_text_flows():
     blob = shape(30, -20, 150, 75, kind="ELLIPSE", name="blob")
     root = inferred(frame(200, 100, blob, label(40, 4, name="a"), label(0, 30, 100, name="b"), label(0, 70, name="c")))

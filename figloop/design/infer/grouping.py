@@ -82,7 +82,15 @@ def with_lists(blocks: list[Block], axis: Axis) -> list[Block]:
         is_even = len(run) < 2 or abs(step - gaps(run[:2], axis)[0]) <= 1
         return _are_peers(run[0], block, axis) and (is_even or _look_equal([*gaps(run[:_LIST_SAMPLE], axis), step]))
 
-    found = list(runs(blocks, continues))
+    found: list[list[Block]] = []
+    for block in blocks:
+        # Two like blocks make no list, so the second is free to start one at another gap.
+        if found and len(found[-1]) == 2 and not continues(found[-1], block):
+            found.append([found[-1].pop()])
+        if found and continues(found[-1], block):
+            found[-1].append(block)
+        else:
+            found.append([block])
     if len(found) == 1 or _is_spread(blocks, axis):
         return blocks
     return [block for run in found for block in ([_list(run, axis)] if len(run) > 2 else run)]
