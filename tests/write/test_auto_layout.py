@@ -211,13 +211,11 @@ BADGE = """
 <frame name=Uses width=400 height=400><instance name=Use of=Badge/><instance name=Outer of=Ticket y=200/></frame>"""
 CHANGES = {
     "resized": "use.resize(160, 80)",
-    "two font sizes": "part(use, 'Time').setRangeFontSize(0, 1, 30)",
-    "painted words": "part(use, 'Time').setRangeFills(0, 1, [figma.util.solidPaint('#f00')])",
     "paint and list": "part(use, 'Time').fills = []; part(use, 'Time').setRangeListOptions(0, 4, {type: 'ORDERED'})",
     "hidden": "part(use, 'Icon').visible = false",
     "hidden and restyled": "part(use, 'Icon').visible = false; part(use, 'Time').fontSize = 14",
     "swapped": "part(use, 'Icon').swapComponent(dash)",
-    "nested": "part(outer, 'Time').setRangeFontSize(0, 1, 30)",
+    "nested": "part(outer, 'Icon').swapComponent(dash)",
     "other page": "use.resize(160, 80); figma.createPage().appendChild(use)",
 }
 
@@ -234,12 +232,6 @@ def badge(client, change):
 
 def converting(layer):
     return {"command": "auto_layout", "params": {"nodeId": layer}}
-
-
-@pytest.mark.parametrize("change", ["two font sizes", "painted words", "swapped"])
-def test_a_refusal_says_when_mixed_styles_are_the_cause(live, change):
-    error = live.error("figma_batch", commands=[converting(badge(live, CHANGES[change])["Badge"])])
-    assert ("mixed styles" in error["message"]) == (change != "swapped")
 
 
 @pytest.mark.parametrize("change", CHANGES)
@@ -357,6 +349,7 @@ def assert_refused_for(live, component, instance):
 
 
 MOVING = {
+    "two font sizes": "part(use, 'Time').setRangeFontSize(0, 1, 30)",
     "lines": "part(use, 'Time').characters = 'Few\\nleft'",
     "property": "use.setProperties({[Object.keys(use.componentProperties)[0]]: 'Few\\nseats\\nleft'})",
     "font size": "part(use, 'Label').fontSize = 30",

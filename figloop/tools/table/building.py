@@ -80,8 +80,8 @@ COMMANDS: tuple[Command, ...] = (
         "auto_layout",
         "Convert a hand-placed frame, and those in it, to auto layout in place. Nothing moves by more than a pixel, "
         "and every layer keeps its id. Lists what it left absolute. "
-        "A component's instances reflow around their own words, and what that moves is listed. "
-        "Refuses a component whose instances differ in size, layers or text with mixed styles.",
+        "A component's instances keep their own words and styles. "
+        "Refuses a component whose instances differ in size or layers, or whose words would move a layer.",
         (Param("nodeId", "id", required=True, aliases=("id",)),),
         prepare="figloop.write.auto_layout:prepare",
         present="figloop.write.auto_layout:present",

@@ -8,6 +8,7 @@ import { pageOf } from "../layers/nodes.js";
 import { KEPT_SEGMENT_FIELDS, TEXT_STYLE_FIELDS } from "../layers/text.js";
 import { thingLabel } from "../layers/things.js";
 import { idInComponent, layerAndAncestors, layersBelow } from "../layers/tree.js";
+import { runsOfText } from "../undo/text.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Props } from "../layers/properties.js" */
 
@@ -69,7 +70,7 @@ export async function instanceDifference(node, call) {
 }
 
 /**
- * The words, fonts and visibility that the conversion puts back. Other words and fonts move and resize layers.
+ * The words, fonts, styled runs and visibility that the conversion puts back. Other words and fonts move and resize layers.
  * @param {any} main
  * @param {InstanceNode} instance
  * @returns {Array<{id: string, modelId: string, values: Props}>} for each layer that differs in those from the component's
@@ -87,9 +88,23 @@ export function contentOverrides(main, instance) {
         (JSON.stringify(layer[field]) !== JSON.stringify(models[at][field]) ||
           (field !== "characters" && (overridden.get(layer.id) || []).includes(field))),
     );
-    if (own.length) found.push({ id: layer.id, modelId: models[at].id, values: copyOfFields(layer, own) });
+    const runs = ownRuns(models[at], layer);
+    const values = Object.assign(copyOfFields(layer, own), runs && { runs });
+    if (own.length || runs) found.push({ id: layer.id, modelId: models[at].id, values });
   }
   return found;
+}
+
+/**
+ * @param {any} model
+ * @param {any} layer its counterpart in an instance
+ * @returns {Props[] | null} the styled runs of a text that differs from its model, unless its plain fields tell it all
+ */
+function ownRuns(model, layer) {
+  if (layer.type !== "TEXT" || model.type !== "TEXT" || !layer.characters) return null;
+  const [modelRuns, runs] = [model, layer].map(runsOfText);
+  const isMixed = modelRuns.length > 1 || runs.length > 1;
+  return isMixed && JSON.stringify(runs) !== JSON.stringify(modelRuns) ? runs : null;
 }
 
 /**
@@ -113,6 +128,8 @@ export function overriddenFieldsIn(instance) {
 export function lookProperties(layer, overridden) {
   const names = new Set(overridden.map((field) => LOOK_OVERRIDES[field]).filter(Boolean));
   if (layer.type === "TEXT" && layer.autoRename) names.delete("name");
+  // Paints that differ along a text belong to its runs.
+  if (layer.fills === figma.mixed || layer.fillStyleId === figma.mixed) names.delete("fills");
   if (names.has("strokeWeight") && layer.strokeWeight === figma.mixed) {
     names.delete("strokeWeight");
     for (const side of ["Top", "Right", "Bottom", "Left"]) names.add(`stroke${side}Weight`);
@@ -127,21 +144,22 @@ export function lookProperties(layer, overridden) {
  * @param {string[]} overridden
  */
 function canWriteAgain(model, layer, overridden) {
-  const names = lookProperties(layer, overridden);
-  const isOneFont =
-    layer.type === "TEXT" &&
+  const isText = layer.type === "TEXT";
+  const isEditable =
+    isText &&
     !layer.hasMissingFont &&
-    FONT_OVERRIDES.every((field) => !(field in layer) || layer[field] !== figma.mixed);
-  const fonts = isOneFont ? FONT_OVERRIDES : [];
+    FONT_OVERRIDES.every((field) => KEPT_SEGMENT_FIELDS.includes(field) || layer[field] !== figma.mixed);
+  const hasRuns = isEditable && Boolean(ownRuns(model, layer));
+  const fonts = hasRuns ? FONT_OVERRIDES.concat(KEPT_SEGMENT_FIELDS) : isEditable ? FONT_OVERRIDES : [];
   const writable = ["characters", "visible"].concat(fonts);
   // A new font may be reported as a change of the bindings that it would replace.
-  if (isOneFont && JSON.stringify(layer.boundVariables) === JSON.stringify(model.boundVariables))
+  if (isEditable && JSON.stringify(layer.boundVariables) === JSON.stringify(model.boundVariables))
     writable.push("boundVariables");
   const isRestyled = overridden.some((field) => field === "styledTextSegments" || fonts.includes(field));
   return (
     overridden.every((field) => writable.includes(field) || field in LOOK_OVERRIDES) &&
-    names.every((name) => layer[name] !== figma.mixed) &&
-    (layer.fillStyleId !== figma.mixed || !names.includes("fills")) &&
+    lookProperties(layer, overridden).every((name) => layer[name] !== figma.mixed) &&
+    (!isText || isEditable || !ownRuns(model, layer)) &&
     (!isRestyled || typographyOf(model, fonts) === typographyOf(layer, fonts))
   );
 }
@@ -174,17 +192,9 @@ function contentsDifference(original, copy, overridden, lengths) {
   for (const [at, layer] of copies.entries()) {
     const model = originals[at];
     const fields = overridden.get(layer.id) || [];
-    const isCounterpart = idInComponent(layer) === idInComponent(model);
-    const isWritable = isCounterpart && canWriteAgain(model, layer, fields);
-    if (
-      isCounterpart &&
-      !isWritable &&
-      layer.type === "TEXT" &&
-      layer.getStyledTextSegments(KEPT_SEGMENT_FIELDS).length > 1
-    )
-      return `overrides ${thingLabel(layer)}, a text with mixed styles`;
     const differs =
-      !isWritable ||
+      idInComponent(layer) !== idInComponent(model) ||
+      !canWriteAgain(model, layer, fields) ||
       (layer.name !== model.name && !(layer.type === "TEXT" && layer.autoRename) && !fields.includes("name")) ||
       (layer.type === "TEXT" && layer.characters !== model.characters && layer.hasMissingFont) ||
       lengthsDiffer(model, layer, lengths);

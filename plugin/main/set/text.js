@@ -27,7 +27,7 @@ import { paintsToWrite } from "./values.js";
 
 export const FONT_PARTS = ["fontFamily", "fontStyle", "fontWeight", "italic"];
 export const FONT_PROPS = ["fontName", ...FONT_PARTS];
-export const TEXT_PROPS = ["textStyle", "characters", "textFills", "ranges", "runStyles"].concat(
+export const TEXT_PROPS = ["textStyle", "characters", "textFills", "ranges", "runStyles", "runs"].concat(
   FONT_PROPS,
   RUN_FIELDS,
   RANGE_ONLY_FIELDS,
@@ -103,7 +103,7 @@ export async function writeText(write, name) {
   if (!ready) await writeTextFont(write, text, props, null);
   else text.fontName = ready; // even the default, since new text may start in another font
   if (props.characters !== undefined) {
-    if (write.isFresh || props.ranges) text.characters = props.characters;
+    if (write.isFresh || props.ranges || props.runs) text.characters = props.characters;
     else if (props.runStyles) await replaceWithRunStyles(text, props);
     else replaceKeepingStyles(text, props.characters);
   }
@@ -117,6 +117,16 @@ export async function writeText(write, name) {
   if (listOptions || indentation !== undefined)
     await writeRange(write, text, { start: 0, end: text.characters.length, listOptions, indentation });
   for (const range of props.ranges || []) await writeRange(write, text, range);
+  if (props.runs) await writeRuns(text, props.runs);
+}
+
+/**
+ * @param {TextNode} text
+ * @param {Props[]} runs as they were read from a text with the same words
+ */
+async function writeRuns(text, runs) {
+  await loadFontsOnce(runs.map((run) => run.fontName));
+  for (const run of runs) await restoreRun(text, run, runs.length === 1);
 }
 
 /**
