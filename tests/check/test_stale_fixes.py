@@ -140,3 +140,12 @@ def test_what_an_earlier_command_passes_on_to_a_layer_stops_no_fix(live):
     edits = [{"command": "edit", "params": {"nodeId": layer, "set": values}} for layer, values in earlier]
     live.call("figma_batch", commands=edits + commands)
     assert len(commands) > 1 and fixes(live, nodeId=names["Page"]) == []
+
+
+def test_an_edit_by_markup_keeps_a_size_set_while_its_batch_runs(live, restyle):
+    box = live.rig.person(FIND + 'return named("Box").id')
+    fade = {"command": "edit", "params": {"nodeId": box, "set": {"opacity": 0.5}}}
+    widen = {"command": "edit", "params": {"nodeId": box, "replace": [{"old": "width=60", "new": "width=90"}]}}
+    answer = batch_during(live, [fade, restyle, widen], 'named("Box").resize(300, 40)')
+    assert holds(live, 'named("Box").width === 300')
+    assert answer.json["error"]["code"] == "CHANGED"

@@ -171,11 +171,13 @@ def _plan(
     for step in plan.steps:
         if isinstance(step.get("target"), str) and "props" in step:
             writes.setdefault(step["target"], []).extend(written_fields(step["props"]))
+    rearranges = any(step.keys() - {"line", "target", "props", "passing"} for step in plan.steps)
     expected = []
     for each in loads if plan.steps else ():
         states = {key: state for key, state in each.states.items() if key in relied_on}
         own = {key: fields for key, fields in writes.items() if key in each.states}
-        expected.append({"read": each.read, "states": states, "writes": own, "isStrict": is_strict})
+        flags = {"isStrict": is_strict, "rearranges": rearranges}
+        expected.append({"read": each.read, "states": states, "writes": own, **flags})
     params = {"edited": [root.id for root in loaded.design.roots], "expected": expected}
     present = partial(with_new_rev, context, whole_read or Options(), loaded.design, written if plan.steps else set())
     return plan.as_step("build", with_repeats(plan.steps), params)._replace(present=present)

@@ -38,6 +38,7 @@ const EXPECTED_WATCHES = new WeakMap();
  * @property {ReadOptions & {nodeId: string[], instances?: boolean}} read
  * @property {Record<string, string>} states the states from that read on which the plan relies
  * @property {Record<string, string[]>} [writes] the properties that the plan sets, by layer
+ * @property {boolean} [rearranges] the plan does more than set properties
  * @property {boolean} [isStrict] even the changes of a batch's earlier commands spoil the plan
  * @property {boolean} [isForStart] only the start of a batch counts, since one fix may move or restyle the next one's layer
  * @property {boolean} [heldAtStart] the states still held when the batch began
@@ -105,7 +106,7 @@ async function watchesOf(expectation, call) {
   if (known) return known;
   const watches = [];
   for (const [id, written] of Object.entries(expectation.writes || {})) {
-    const names = written.filter((name) => expectation.isForStart || !PLACING_PROP.test(name));
+    const names = written.filter((name) => !expectation.rearranges || !PLACING_PROP.test(name));
     const node = names.length && (await nodeWithId(id));
     if (node) watches.push(watchLayer(call, node, names));
     if (shouldYield(call)) await yieldToEditor(call);

@@ -105,7 +105,8 @@ export function changedError(id, hint) {
  * @param {boolean} mayReshape
  */
 function causesOfWrite(node, mayReshape) {
-  return [node.id, cachedType(node), mayReshape && "layout", mayReshape && isWired(node) && "property"];
+  const reshaping = mayReshape ? ["layout", node.parent && "in " + node.parent.id, isWired(node) && "property"] : [];
+  return [node.id, cachedType(node), ...reshaping];
 }
 
 /**
@@ -123,6 +124,9 @@ function causesOfChange(node, names) {
   // A group follows its layers, and a constrained layer follows whatever resizes its frame.
   const isStill = node.constraints && Object.values(node.constraints).every((constraint) => constraint === "MIN");
   if (!isStill && names.some((name) => GEOMETRY_PROP.test(name))) causes.add("layout");
+  // A child that fills can end its frame's hugging, and one that takes a cell can displace a sibling.
+  causes.add("in " + node.id);
+  if (names.some((name) => name.startsWith("grid"))) causes.add("in " + node.parent.id);
   return [...causes];
 }
 
