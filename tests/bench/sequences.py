@@ -1,7 +1,8 @@
 """Plays the random sequences of tests/support/sequences.py: `python -m tests.bench.sequences [COUNT [FIRST_SEED]]`.
 
 With `--feed`, figma_changes is judged too where people edit and events come.
-With `--system`, the file and the edits are those of tests/support/system_moves.py.
+With `--system`, the file and the edits are those of tests/support/system_moves.py, and with `--properties`
+those of tests/support/property_moves.py.
 """
 
 import collections
@@ -11,10 +12,12 @@ import tempfile
 from tests.support.feed_sequences import FeedSequence
 from tests.support.harness import Live
 from tests.support.moves import Moves
+from tests.support.property_moves import PropertyMoves
 from tests.support.sequences import EVENTS, Sequence
 from tests.support.system_moves import SystemMoves
 
 SETTINGS = [("on time", False), *((events, True) for events in EVENTS)]
+MOVES = {"--system": SystemMoves, "--properties": PropertyMoves}
 SEQUENCES_IN_RIG = 250  # the sandbox runs out of memory after about 600 starts of the plugin
 
 
@@ -46,4 +49,5 @@ def main(count=500, first=0, judges_feed=False, moves=Moves):
 
 if __name__ == "__main__":
     numbers = (int(each) for each in sys.argv[1:] if each.isdigit())
-    main(*numbers, judges_feed="--feed" in sys.argv, moves=SystemMoves if "--system" in sys.argv else Moves)
+    chosen = next((MOVES[each] for each in sys.argv if each in MOVES), Moves)
+    main(*numbers, judges_feed="--feed" in sys.argv, moves=chosen)

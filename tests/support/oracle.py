@@ -131,12 +131,12 @@ class Window:
         """In words, how the state `found` differs from the present file with the calls taken back."""
         expected = self._without_calls()
         derived = {item["id"] for state in self.states for item in state.values() if _sources(item)}
+        # No item reaches a page, so one that others added is not among the disturbed.
+        theirs = self.disturbed.union(*(step.after.keys() - step.before.keys() for step in self.others))
 
         def counts(item, key):
             if key == "children":
-                lists = (
-                    [c for c in value_in(s, (item, key)) or () if c not in self.disturbed] for s in (expected, found)
-                )
+                lists = ([c for c in value_in(s, (item, key)) or () if c not in theirs] for s in (expected, found))
                 return next(lists) != next(lists)
             return item not in self.disturbed or not (key in GEOMETRY or item in derived)
 

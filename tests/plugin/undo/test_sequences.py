@@ -4,6 +4,7 @@ import collections
 
 import pytest
 
+from tests.support.property_moves import PropertyMoves
 from tests.support.sequences import EVENTS, FIGMAS, Sequence
 from tests.support.system_moves import SystemMoves
 
@@ -47,8 +48,9 @@ def test_with_nobody_else_the_feed_lists_no_edit(live, seed):
     assert Sequence(live, seed, with_people=False).play()["calls"]
 
 
+@pytest.mark.parametrize("moves", [SystemMoves, PropertyMoves])
 @pytest.mark.parametrize(("first", "events"), list(enumerate(EVENTS)))
-def test_no_work_is_lost_among_variants_nested_instances_and_grids(live, first, events):
+def test_no_work_is_lost_in_other_files_or_by_other_edits(live, first, events, moves):
     seeds = range(first, len(FIGMAS), len(EVENTS))
-    counts = sum((Sequence(live, seed, events, moves=SystemMoves).play(10) for seed in seeds), collections.Counter())
+    counts = sum((Sequence(live, seed, events, moves=moves).play(10) for seed in seeds), collections.Counter())
     assert counts["edits by people"] and counts["calls undone"]
