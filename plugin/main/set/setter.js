@@ -134,7 +134,7 @@ function setterStages() {
   each(["propertyDefinitions"], writeDefinitions, "addComponentProperty");
   each(["references"], writeReferences, "componentPropertyReferences");
   each(["reactions", "vectorNetwork"], writeThroughMethod);
-  each(["onClick"], writeClick, "");
+  each(["onClick"], writeClick, "reactions");
   each(["transition"], writeTransition, "");
   each(["name"], writeName);
   each(["flow"], writeFlow, "");
