@@ -43,17 +43,34 @@ export function journalCell(call, node) {
  * Layers that have come back into a grid may hold each other's cells, so they first wait in rows of their own.
  * @param {any} grid
  * @param {Array<Pick<Cell, "node" | "cell">>} places
+ * @returns {any[]} the layers whose cells someone has taken, which are left in free ones
  */
 export function restoreCells(grid, places) {
   const misplaced = places.filter(({ node, cell }) => cell && String(cell) !== String(cellOf(node)));
+  const free = misplaced.map(({ node }) => cellOf(node));
   const rows = misplaced.length > 1 && grid.gridAutoTracks !== "ROWS" && grid.gridRowCount;
   for (const { node } of rows ? misplaced : []) {
     const row = grid.gridRowCount;
     grid.gridRowCount = row + node.gridRowSpan;
     node.setGridChildPosition(row, 0);
   }
-  for (const { node, cell } of misplaced) node.setGridChildPosition(...(cell || []));
-  if (rows) grid.gridRowCount = rows;
+  const ousted = misplaced.filter(({ node, cell }) => !tryCell(node, cell)).map(({ node }) => node);
+  const arePlaced = ousted.map((node) => free.some((cell) => tryCell(node, cell)));
+  if (rows && !arePlaced.includes(false)) grid.gridRowCount = rows;
+  return ousted;
+}
+
+/**
+ * @param {any} node
+ * @param {number[] | null} cell
+ */
+function tryCell(node, cell) {
+  try {
+    node.setGridChildPosition(...(cell || []));
+    return true;
+  } catch (_taken) {
+    return false;
+  }
 }
 
 /**

@@ -145,12 +145,13 @@ async function restorePlaces(home, siblings, places) {
     // From the end, each one moves down, where an index means the same before and after the move.
     for (const { node } of places) home.insertChild(order.get(node.id), node);
   }
-  restoreCells(home, places);
+  const [ousted] = restoreCells(home, places);
   for (const { node, old, value } of places) {
     // An await for each layer would look like a wait for Figma, around which undo reads all layers again.
     const binding = old && restoreGeometry(node, old, value.theirs);
     if (binding) await binding;
   }
+  if (ousted) throw new Error(`the cell of ${thingLabel(ousted)} is taken`);
 }
 
 /**

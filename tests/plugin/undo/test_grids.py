@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.scene import PAUSE, paused
 from tests.support.undoing import by_hand, edit, refused_undo, undo
 
 GRID = """
@@ -59,3 +60,12 @@ def test_layers_that_return_together_get_their_own_cells(live, grid):
     live.command("group", nodeId=grid[1])
     undo(live)
     assert live.rig.dump() == before
+
+
+def test_a_rollback_gives_a_free_cell_to_a_layer_whose_own_was_taken(live, grid):
+    group = f"figma.group((await helpers.node('{grid[0]}')).children.slice(0, 3), figma.currentPage);"
+    with paused(live, f"{group} {PAUSE} throw new Error('stop')") as request:
+        by_hand(live, grid[0], ADD_AT.format(0, 0))
+    assert f"({grid[1][0]}) is taken" in str(live.answer(request).json["error"]["remains"])
+    cells = "node.children.map((child) => [child.gridRowAnchorIndex, child.gridColumnAnchorIndex])"
+    assert by_hand(live, grid[0], f"return [node.gridRowCount, ...{cells}.slice(1, 4)]") == [2, [0, 1], [0, 2], [1, 0]]
