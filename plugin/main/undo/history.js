@@ -94,12 +94,13 @@ function conflictRefusal({ tool, touched, fingerprints }, conflicts) {
  * @param {Journal[]} journals newest first
  */
 function hidesOlderWork(journals) {
-  const [{ touched }, ...older] = journals;
+  const [{ touched, entries }, ...older] = journals;
   const deleted = [...touched.values()].filter(({ isGone, isMade }) => isGone && !isMade);
   /** @type {(journal: Journal, at: number) => boolean} */
   const editsOlder = (journal, at) =>
     journals.slice(at + 1).some(({ fingerprints }) => [...journal.touched.keys()].some((id) => fingerprints.has(id)));
   return (
+    entries.some(({ swapped }) => swapped) ||
     journals.some(editsOlder) ||
     deleted.some((touch) => older.some((journal) => journal.touched.has(touch.thing.id))) ||
     (deleted.length > 0 && older.some((journal) => mayHaveUsed(deleted, journal)))

@@ -140,3 +140,11 @@ def test_a_nested_instance_keeps_the_component_that_the_person_gave_it(live, par
     edit(live, parts["Use"], of="Round")
     undo(live)
     assert live.rig.dump() == before
+
+
+def test_a_swap_that_hides_an_edit_from_an_older_call_stops_both_before_either_is_undone(live, parts):
+    edit(live, parts["Single"], of="Square")
+    by_hand(live, parts["Single"], DIM)
+    live.rig.flush_events()
+    edit(live, parts["Single"], of="Round")
+    assert "count 1 first" in refused_undo(live, count=2)
