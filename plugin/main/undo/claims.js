@@ -200,15 +200,18 @@ export class Claims {
       (touched.get(id) || { writes: new Map() }).writes.has("parent"),
     );
     if (deliveries.length < 2 || isMoved) return deliveries.filter((delivery) => delivery < firstWrite);
-    const writers = this.newestFirst.filter(({ touched, fingerprints }) => {
-      // A write to any layer can move or resize this one.
-      if (BOX_PROPERTY.test(property)) return true;
+    /** @param {Journal} journal */
+    const spansOf = ({ touched, fingerprints, spans }) => {
       const { values = new Map(), isMade } = touched.get(id) || {};
-      return isMade || fingerprints.has(id) || [...values.values()].some((value) => mayBeReportedAs(value, property));
-    });
+      // A write to any layer can move or resize this one.
+      if (BOX_PROPERTY.test(property) || isMade || fingerprints.has(id)) return spans;
+      const reported = [...values.values()].filter((value) => mayBeReportedAs(value, property));
+      // An undo can write an instance's override again that the call itself left alone.
+      return reported.some((value) => !leftAlone(value, property)) ? spans : reported.length ? spans.slice(1) : [];
+    };
+    const spans = /** @type {number[][]} */ ([]).concat(...this.newestFirst.map(spansOf));
     /** @type {(delivery: number, at: number) => boolean} */
-    const isClaimed = (delivery, at) =>
-      writers.some(({ spans }) => spans.some(([start, end]) => start < delivery && !(end < deliveries[at - 1])));
+    const isClaimed = (delivery, at) => spans.some(([start, end]) => start < delivery && !(end < deliveries[at - 1]));
     return deliveries.filter((delivery, at) => delivery < firstWrite || !isClaimed(delivery, at));
   }
 
@@ -454,7 +457,10 @@ export class Claims {
  * @param {string} property
  */
 function mayBeReportedAs(value, property) {
-  return isReportedAs(value, property) || value.touch.writes.has("*") || (property === "name" && value.name === "text");
+  const { writes, isUsedUp } = value.touch;
+  return (
+    isReportedAs(value, property) || (writes.has("*") && !isUsedUp) || (property === "name" && value.name === "text")
+  );
 }
 
 /**

@@ -107,7 +107,7 @@ export function leftAlone(value, property) {
   if (name === "componentProperties" && property === name) return !differingKeys(before, written).length;
   if (name === "text") {
     if (property === "characters") return wordsOf(before) === wordsOf(written);
-    if (touch.writes.has("setTextStyleIdAsync") && property !== "fills") return false;
+    if ([...touch.writes.keys()].some((write) => /textStyle/i.test(write)) && property !== "fills") return false;
     // Writing a font detaches the text style.
     if (!before.runs && !written.runs)
       return property !== "textStyleId" && property in before && before[property] === written[property];

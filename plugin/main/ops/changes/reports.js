@@ -221,5 +221,5 @@ function isEditedByHand(report, name, isHeld, knockOn) {
  */
 async function presentSubject({ id, node, style }) {
   if (node && !isGone(node)) return node;
-  return style ? null : nodeWithId(id);
+  return style ? figma.getStyleByIdAsync(id).catch(() => null) : nodeWithId(id);
 }
