@@ -4,6 +4,7 @@ import { opError } from "../core/ops.js";
 import { copyOfFields } from "../core/plain.js";
 import { propertyName } from "../layers/components.js";
 import { thingLabel } from "../layers/things.js";
+import { journalAddition } from "../undo/additions.js";
 import { journalProperty, journalReversal } from "../undo/values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Props } from "../layers/properties.js" */
@@ -17,14 +18,11 @@ import { journalProperty, journalReversal } from "../undo/values.js";
  * @returns {string} the new property's key
  */
 export function addDefinition(call, owner, name, type, wanted) {
-  let key = "";
   // A variant property lives in the variants' names, and deleteComponentProperty does not take it.
   if (type === "VARIANT") for (const variant of variantsOf(owner)) journalProperty(call, variant, "name");
-  const reverse = () => key && type !== "VARIANT" && owner.deleteComponentProperty(key);
-  journalReversal(call, owner, reverse, "addComponentProperty");
+  journalAddition(call, owner, "addComponentProperty");
   const options = wanted.preferredValues && { preferredValues: wanted.preferredValues };
-  key = owner.addComponentProperty(name, type, wanted.defaultValue, options);
-  return key;
+  return owner.addComponentProperty(name, type, wanted.defaultValue, options);
 }
 
 /**

@@ -3,10 +3,10 @@
 import { opError, reportOf } from "../core/ops.js";
 import { isPendingDelete } from "../layers/pending-deletes.js";
 import { variableIdsIn } from "../layers/properties.js";
-import { isGone } from "../layers/things.js";
 import { VARIABLE_CATALOGUE } from "../lookup/catalogues.js";
 import { availableFonts, loadFontsIfPresent } from "../lookup/fonts.js";
-import { isNewInCall, journalCreated, journalDeletePart, journalOf } from "../undo/journal.js";
+import { journalAddition } from "../undo/additions.js";
+import { isNewInCall, journalCreated, journalDeletePart } from "../undo/journal.js";
 import { journalReversal, journalSet } from "../undo/values.js";
 /** @import { Call } from "../core/ops.js" */
 
@@ -61,32 +61,15 @@ export function createCollection(call, name, firstMode) {
  */
 export function addVariableMode(call, collection, name) {
   refuseExtension(collection);
-  let modeId = "";
-  if (!isNewInCall(call, collection)) {
-    journalReversal(call, collection, () => modeId && collection.removeMode(modeId), "modes");
-    const owner = collection.id;
-    journalOf(call).entries.push({ contents: { owner, read: () => valuesOfMode(collection, modeId) } });
-  }
+  if (!isNewInCall(call, collection)) journalAddition(call, collection, "modes");
   try {
-    modeId = collection.addMode(name);
+    return collection.addMode(name);
   } catch (thrown) {
     const cause = reportOf(thrown).message;
     if (!/limited to/i.test(cause)) throw thrown;
     const message = `This Figma plan has no room for the mode "${name}" in "${collection.name}" (${cause}).`;
     throw opError("MODE_LIMIT", message, "Use fewer modes, or another collection.");
   }
-  return modeId;
-}
-
-/**
- * @param {VariableCollection} collection
- * @param {string} modeId
- * @returns {Promise<string>} each variable's value in that mode, to compare later
- */
-async function valuesOfMode(collection, modeId) {
-  const ids = new Set(isGone(collection) ? [] : collection.variableIds);
-  const variables = (await figma.variables.getLocalVariablesAsync()).filter(({ id }) => ids.has(id));
-  return JSON.stringify(variables.map(({ valuesByMode }) => valuesByMode[modeId]));
 }
 
 /**

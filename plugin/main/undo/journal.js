@@ -20,6 +20,7 @@ import { linksOf } from "./uses.js";
 import { readFields, reopenValue, watchValue, watchWiredLayers } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Thing } from "../layers/things.js" */
+/** @import { Addition } from "./additions.js" */
 /** @import { Fingerprint } from "./fingerprints.js" */
 /** @import { Cell } from "./grids.js" */
 /** @import { Fields, WrittenValue } from "./values.js" */
@@ -55,8 +56,7 @@ import { readFields, reopenValue, watchValue, watchWiredLayers } from "./values.
  * @property {any} [home] the parent that they had
  * @property {any[]} [siblings] all its children at that time
  * @property {boolean} [hadLayout] it had auto layout then
- * @property {{owner: string, read: () => Promise<string>, left?: string}} [contents] what `reverse` would remove along
- * with a part that the call added, as the values of a mode
+ * @property {Addition} [added] which `reverse` removes
  * @property {any} [swapped] an instance that has got other layers
  * @property {Thing} [created]
  * @property {string} [irreversible] a step with no opposite, in the past tense
@@ -98,6 +98,8 @@ export class Journal {
     this.framesChecked = new Set();
     /** @type {Set<Touch>} frames that may have been resized since the last pause */
     this.resized = new Set();
+    /** @type {Addition[]} those since the last pause */
+    this.additions = [];
     /** @type {Map<string, Fingerprint>} of made things, by id */
     this.fingerprints = new Map();
     /** @type {Set<Touch>} made things that were written since their fingerprint */

@@ -128,7 +128,7 @@ export function watchTakingBack(call, journal, entries, mostRead = MOST_READ_IN_
    */
   const editsOfMade = async (made) => {
     const touch = journal.touched.get(made.id);
-    if (mayBeUsed && sourcesMade(entries).length)
+    if (mayBeUsed && sourcesMade(journal, entries).length)
       for (const [id, fields] of await across(findUses(call, journal, entries))) addConflict(edits, id, fields);
     mayBeUsed = false;
     if (hasSkipped && touch) await compareThings(new Set([touch]), []);

@@ -3,6 +3,7 @@
 // quadratic time. One that is left out is in doubt, and then a write explains no more than it replaces.
 
 import { askUi } from "../core/ops.js";
+import { recordAdditions } from "./additions.js";
 import { recordConstrained } from "./constraints.js";
 import { PLAIN_FIELD } from "./fields.js";
 import { notePause, recordVariablesBeforeWait } from "./figma-undo.js";
@@ -36,7 +37,11 @@ export function recordBeforePause(journal) {
   const resized = [...journal.resized];
   journal.resized.clear();
   if (journal.unrecorded.size) journal.recent = [...journal.unrecorded];
-  return Promise.all([recordConstrained(journal, resized), recordMade(journal, journal.unrecorded)]);
+  return Promise.all([
+    recordConstrained(journal, resized),
+    recordAdditions(journal),
+    recordMade(journal, journal.unrecorded),
+  ]);
 }
 
 /**

@@ -14,8 +14,9 @@ import { removeOwnOverrides } from "./overrides.js";
 import { leavePage } from "./pages.js";
 import { journalLostPlaces } from "./places.js";
 import { valuesReportedAs } from "./properties.js";
-import { findUses } from "./uses.js";
-import { differingKeys, presentValue } from "./values.js";
+import { theirFields } from "./text.js";
+import { ADDITION_IN_USE, findUses } from "./uses.js";
+import { presentValue } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Thing } from "../layers/things.js" */
 /** @import { Entry, Journal } from "./journal.js" */
@@ -56,19 +57,15 @@ function overwrittenFields({ before, written, theirs }, now) {
  * @param {Entry[]} entries
  * @param {Map<string, string[]>} altered by id, the made things that differ or are in use, and the moved layers that differ
  * @param {(value: WrittenValue, present: Fields) => Fields} [foresee] a value as it will be when its turn comes
- * @returns {Promise<Map<string, string[]>>} by id, what someone has changed of all that the entries would take back
+ * @returns {Map<string, string[]>} by id, what someone has changed of all that the entries would take back
  */
-export async function findConflicts(journal, entries, altered, foresee = (_value, present) => present) {
+export function findConflicts(journal, entries, altered, foresee = (_value, present) => present) {
   const conflicts = new Map(altered);
-  for (const { home, contents } of entries) {
-    if (contents && contents.left && contents.left !== (await contents.read()))
-      conflicts.set(contents.owner, ["values"]);
+  for (const { home } of entries)
     if (home && !isLeftGone(journal, home.id) && isGone(home)) conflicts.set(home.id, ["deleted"]);
-  }
-  // Nothing is awaited from here on, so these values still hold when the first of them goes back.
   for (const value of valuesIn(entries)) {
     const { thing, values, writes, isGone: wasDeleted } = value.touch;
-    value.theirs = differingKeys(value.written, foresee(value, presentValue(value)));
+    value.theirs = theirFields(value.written, foresee(value, presentValue(value)));
     if (values.get(value.name) !== value || wasDeleted) continue;
     const fields = overwrittenFields(value);
     const isMoved = value.name === "geometry" && writes.has("parent");
@@ -148,7 +145,7 @@ export async function takeBack(call, journal, mark, conflicts) {
   /** @type {Thing[]} */
   const holders = [];
   for (const entry of entries) {
-    const { reverse, value, created, isPartial } = entry;
+    const { reverse, value, created, added, isPartial } = entry;
     const edited = watch.reach(entry, conflicts);
     for (const each of valuesIn([entry])) {
       if (values.has(each) && !edited.includes(each)) continue;
@@ -160,6 +157,8 @@ export async function takeBack(call, journal, mark, conflicts) {
     if (created && !isGone(created)) {
       if (await mustStay(created)) holders.push(created);
       else await attempt(() => remove(created));
+    } else if (added && (conflicts.get(added.owner.id) || []).includes(ADDITION_IN_USE)) {
+      remains.add(`added to ${thingLabel(added.owner)}`);
     } else if (reverse && !(value && (isGone(value.touch.thing) || (!isPartial && isSpared(value))))) {
       await attempt(() => reverse(value ? value.theirs : []));
     }
@@ -195,7 +194,7 @@ function fieldsToSpare(value, conflicts, kept) {
   const isReplaced = values.get(value.name) !== value;
   // What a later write of the call itself changed on the way is right again by now.
   const now = (isReplaced || value.theirs.length > 0) && presentValue(value);
-  if (now) value.theirs = differingKeys(value.written, now).filter((name) => isReplaced || value.theirs.includes(name));
+  if (now) value.theirs = theirFields(value.written, now).filter((name) => isReplaced || value.theirs.includes(name));
   if (value.name === "componentProperties" && (conflicts.get(thing.id) || []).includes("contents"))
     value.theirs.push("component");
   const fields = overwrittenFields(value, now || undefined);
@@ -258,7 +257,7 @@ export async function rollBackTo(call, mark) {
     call,
     journal,
     mark,
-    await findConflicts(journal, entries, new Map([...uses, ...journal.doubts, ...journal.alterations])),
+    findConflicts(journal, entries, new Map([...uses, ...journal.doubts, ...journal.alterations])),
   );
   for (const irreversible of outcome.remains) journal.entries.push({ irreversible });
   // These writes can have changed anything that an earlier part of the call left.

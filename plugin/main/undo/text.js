@@ -2,6 +2,7 @@
 
 import { capitalised } from "../core/plain.js";
 import { replaceKeepingStyles } from "../layers/replace-text.js";
+import { isSetByTextStyle } from "../layers/styles.js";
 import { KEPT_SEGMENT_FIELDS, RANGE_ONLY_FIELDS, RUN_FIELDS, TEXT_BINDINGS, UNDERLINE_FIELDS } from "../layers/text.js";
 import { cachedType, thingLabel } from "../layers/things.js";
 import { ancestorsOf } from "../layers/tree.js";
@@ -9,10 +10,27 @@ import { fontRequestIn, fontsOfText, loadFontsIfPresent } from "../lookup/fonts.
 import { hasBoundColor, refreshColors } from "./colors.js";
 import { isNewInCall, journalIrreversible, journalOf, journalTouch } from "./journal.js";
 import { journalInstanceProperties } from "./overrides.js";
-import { comparable, journalProperty, readFields, watchValue } from "./values.js";
+import { comparable, differingKeys, journalProperty, readFields, watchValue } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Props } from "../layers/properties.js" */
 /** @import { Fields } from "./values.js" */
+
+const BOUND_WORDS = "boundVariables characters";
+
+/**
+ * A text style or a variable that someone has given a text would not survive a write to what it sets.
+ * @param {Fields} written
+ * @param {Fields} now
+ * @returns {string[]} the fields that differ, with those that such a style or variable sets
+ */
+export function theirFields(written, now) {
+  const differing = differingKeys(written, now);
+  const isStyled = differing.includes("textStyleId") && now.textStyleId !== '""';
+  /** @param {string} field */
+  const isSet = (field) =>
+    field === "characters" ? differing.includes(BOUND_WORDS) : isStyled && isSetByTextStyle(field);
+  return [...new Set(differing.concat(Object.keys(written).filter(isSet)))];
+}
 
 /**
  * @param {any} text
@@ -94,7 +112,12 @@ export function journalRuns(call, node, text) {
   const follower = isWired && journalInstanceProperties(call, instance, { [key]: true });
   const before = runsOfText(text);
   const name = "rowIndex" in text ? `text ${text.rowIndex} ${text.columnIndex}` : "text";
-  const value = watchValue(call, touch, name, () => fieldsOfRuns(runsOfText(text)), fieldsOfRuns(before));
+  /** @param {Props[]} runs */
+  const fieldsOf = (runs) => {
+    const { characters } = (text === node && node.boundVariables) || {};
+    return Object.assign(fieldsOfRuns(runs), characters && { [BOUND_WORDS]: comparable(characters) });
+  };
+  const value = watchValue(call, touch, name, () => fieldsOf(runsOfText(text)), fieldsOf(before));
   if (follower) value.follower = follower;
   value.keep = (other) => journalRuns(other, node, text);
   /** @param {string[]} theirs */

@@ -3,6 +3,7 @@
 import { opError, reportOf } from "../core/ops.js";
 import { OPEN_TRANSACTIONS } from "../core/pauses.js";
 import { isGone } from "../layers/things.js";
+import { recordAdditions } from "./additions.js";
 import { changedFields } from "./fields.js";
 import { popCall, recordSelection, recordUnreportedState, usePage } from "./figma-undo.js";
 import { isGrouped } from "./geometry.js";
@@ -96,7 +97,7 @@ async function closeTransaction(call, countsForUndo, hasFailed = false) {
   if (journal.touched.size) usePage(figma.currentPage);
   // Nothing is awaited before this, or a report of the call's edits could come while no call explains it.
   if (countsForUndo) await rememberCall(journal);
-  for (const { contents } of journal.entries) if (contents) contents.left = await contents.read();
+  await recordAdditions(journal);
   if (hasNoOpposite(journal)) await recordUnreportedState(call);
 }
 

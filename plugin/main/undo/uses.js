@@ -1,19 +1,31 @@
-// Finds the components, styles, variables and screens of a call's making that someone else has put to use, and so must stay.
+// Finds what a call has made or added that someone else has put to use, and so must stay.
 
-import { shouldYield, yieldToEditor } from "../core/pauses.js";
-import { enclosingComponent } from "../layers/components.js";
-import { STYLE_SLOTS } from "../layers/properties.js";
+import { loadPage, shouldYield, yieldToEditor } from "../core/pauses.js";
+import { enclosingComponent, mainComponentIfReadable } from "../layers/components.js";
+import { styleFieldOf, styleIdsBehind } from "../layers/styles.js";
 import { cachedType, isGone } from "../layers/things.js";
 import { ancestorsOf, idInComponent, idsOfLayers, unlessUnreadable } from "../layers/tree.js";
 import { STYLE_CATALOGUE } from "../lookup/catalogues.js";
+import { newValuesOf } from "./additions.js";
 import { writersOf } from "./claims.js";
+import { isReportedAs } from "./fields.js";
 import { isStyleId, isVariableId, layersInside } from "./journal.js";
-import { valuesIn } from "./rollback.js";
-import { readFields } from "./values.js";
+import { overridesOf } from "./overrides.js";
+import { isWrittenIn, valuesIn } from "./rollback.js";
+import { comparable, readFields } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Conflicts } from "./conflicts.js" */
 /** @import { Entry, Journal, Touch } from "./journal.js" */
 /** @import { Fields } from "./values.js" */
+
+/**
+ * @typedef {object} Use
+ * @property {any} user
+ * @property {string} field of the user, as `readFields` or the journal names it
+ * @property {string} id of what it refers to
+ */
+
+export const ADDITION_IN_USE = "a new mode or property is in use";
 
 /** @type {WeakMap<Call, Map<string, any[]>>} for an undo of several calls: by the id of a page or frame, its linking layers */
 const LINKING_LAYERS = new WeakMap();
@@ -23,8 +35,11 @@ const LINKING_LAYERS = new WeakMap();
  * @returns {Fields} all by which it leads to other layers
  */
 export function linksOf(layer) {
-  if (figma.editorType === "figma") return readFields(layer, ["reactions", "flowStartingPoints"]);
-  return readFields(layer, ["connectorStart", "connectorEnd"]);
+  if (figma.editorType !== "figma") return readFields(layer, ["connectorStart", "connectorEnd"]);
+  const fields = readFields(layer, ["reactions", "flowStartingPoints", "hyperlink"]);
+  // Parts of the text have different links.
+  if (fields.hyperlink === "undefined") fields.hyperlink = comparable(layer.getStyledTextSegments(["hyperlink"]));
+  return fields;
 }
 
 /**
@@ -36,44 +51,89 @@ function idsIn(fields) {
 }
 
 /**
+ * @param {Journal} journal
  * @param {Entry[]} entries
  * @returns {any[]} the components, styles, variables and collections that they made
  */
-export function sourcesMade(entries) {
+export function sourcesMade({ fingerprints }, entries) {
   /** @param {any} thing */
-  const isSource = (thing) => isVariableId(thing.id) || isStyleId(thing.id) || cachedType(thing) === "COMPONENT";
-  return entries
-    .map(({ created }) => created)
-    .filter((thing) => thing && unlessUnreadable(thing, () => isSource(thing) && !isGone(thing)));
+  const sourcesIn = (thing) => {
+    if (isVariableId(thing.id) || isStyleId(thing.id) || cachedType(thing) === "COMPONENT") return [thing];
+    // The variants of a copied set have no entries.
+    const variants = cachedType(thing) === "COMPONENT_SET" && !isGone(thing) ? thing.children : [];
+    return variants.filter((/** @type {BaseNode} */ { id }) => fingerprints.has(id));
+  };
+  const sources = new Set();
+  for (const { created } of entries)
+    for (const source of (created && unlessUnreadable(created, () => sourcesIn(created))) || [])
+      if (!isGone(source)) sources.add(source);
+  return [...sources];
 }
 
 /**
  * @param {Touch[]} deleted by a newer call
  * @param {Journal} journal
  */
-export function mayHaveUsed(deleted, { entries, fingerprints }) {
+export function mayHaveUsed(deleted, journal) {
+  const { entries, fingerprints } = journal;
   const leadsThere = (/** @type {Touch} */ { links }) => idsIn(links || {}).some((id) => fingerprints.has(id));
-  return sourcesMade(entries).length > 0 || deleted.some(leadsThere);
+  return sourcesMade(journal, entries).length > 0 || entries.some(({ added }) => added) || deleted.some(leadsThere);
 }
+
+/** @type {(field: string) => string} the property that it belongs to, such as fills for "boundVariables fills" */
+const propertyOf = (field) =>
+  field
+    .replace(/^boundVariables /, "")
+    .replace(/^(runs|textRangeFills)$/, "fills")
+    .split(" ")[0];
 
 /**
  * @param {Journal[]} journals oldest first
- * @param {string} user the id of a thing
- * @param {string} id of what it uses
- * @param {boolean} [isInstance] of that component
- * @returns {boolean} whether the use will go when these calls are undone
+ * @param {Use} use
+ * @returns {boolean} whether it will go when these calls are undone
  */
-function isOwnUse(journals, user, id, isInstance) {
-  for (const { touched } of writersOf(journals, user)) {
-    const touch = touched.get(user);
+function isOwnUse(journals, { user, field, id }) {
+  const names = [propertyOf(field), field.split(" ")[0]];
+  for (const { touched } of writersOf(journals, user.id)) {
+    const touch = touched.get(user.id);
     if (!touch || touch.isMade) return true;
-    for (const { before, written } of touch.values.values()) {
-      if (isInstance && before.component !== written.component) return true;
-      if (idsIn(before).includes(id)) return false;
-      if (idsIn(written).includes(id)) return true;
+    for (const value of touch.values.values()) {
+      const { before, written } = value;
+      if (field in before || field in written) {
+        if (String(before[field]).includes(`"${id}"`)) return false;
+        if (before[field] !== written[field]) return true;
+      } else if (names.some((name) => isReportedAs(value, name))) {
+        if (idsIn(before).includes(id)) return false;
+        if (idsIn(written).includes(id)) return true;
+      }
     }
   }
   return false;
+}
+
+/**
+ * @param {Use[]} uses
+ * @returns {(use: Use) => Promise<boolean>} whether one only follows from another, in a component or a style
+ */
+function inheritanceAmong(uses) {
+  /** @type {(user: string, use: Use) => string} */
+  const keyOf = (user, { field, id }) => `${user} ${id} ${isStyleId(user) ? "" : styleFieldOf(propertyOf(field))}`;
+  const known = new Set(uses.map((use) => keyOf(use.user.id, use)));
+  return async (use) => {
+    const { user, field } = use;
+    if (!("parent" in user)) return false;
+    // The id of a layer in an instance ends in those of its originals.
+    const steps = user.id.split(";");
+    const originals = steps
+      .slice(1)
+      .map((/** @type {string} */ step, /** @type {number} */ at) =>
+        at + 2 < steps.length ? `I${steps.slice(at + 1).join(";")}` : step,
+      );
+    const isIn = (/** @type {string} */ id) => known.has(keyOf(id, use));
+    if (originals.some(isIn) || styleIdsBehind(user, propertyOf(field)).some(isIn)) return true;
+    const main = cachedType(user) === "INSTANCE" && field !== "component" && (await mainComponentIfReadable(user));
+    return Boolean(main && isIn(main.id));
+  };
 }
 
 /**
@@ -84,50 +144,75 @@ function isOwnUse(journals, user, id, isInstance) {
  * @returns {Promise<Conflicts>}
  */
 export async function findUses(call, journal, entries, newer = []) {
+  /** @type {Conflicts} */
+  const conflicts = new Map();
+  if (!entries.some(({ created, added, places, swapped }) => created || added || places || swapped)) return conflicts;
   const journals = [journal, ...newer];
-  const used = new Set();
-  const created = new Set(entries.map((entry) => entry.created && entry.created.id).filter(Boolean));
-  if (!created.size && !entries.some(({ places, swapped }) => places || swapped)) return new Map();
-  const inherits = inheritsFrom(journals);
+  const sources = sourcesMade(journal, entries);
+  const additions = entries.map(({ added }) => added).filter((added) => added !== undefined);
+  /** By each id that would go, the thing that has to stay if it is used. @type {Map<string, string>} */
+  const owners = new Map();
+  for (const thing of entries.map(({ created }) => created).concat(sources)) if (thing) owners.set(thing.id, thing.id);
+  const addedIds = new Set();
+  for (const { owner, ids } of additions) for (const id of ids) addedIds.add(id) && owners.set(id, owner.id);
+  const collections = sources.filter((thing) => "modes" in thing);
+  for (const { id, modes } of collections) for (const { modeId } of modes) owners.set(modeId, id);
+
+  /** @type {Use[]} */
+  const uses = [];
   /** @type {(user: any, fields: Fields) => void} */
-  const check = (user, fields) => {
-    for (const id of idsIn(fields))
-      if (created.has(id) && !isOwnUse(journals, user.id, id) && !inherits(user)) used.add(id);
+  const note = (user, fields) => {
+    for (const field in fields)
+      for (const id of fields[field].split('"')) if (owners.has(id)) uses.push({ user, field, id });
   };
-  const sources = sourcesMade(entries);
-  for (const thing of sources) {
-    /** @type {string[]} */
-    let users = [];
-    if ("variableIds" in thing) users = thing.variableIds;
-    else if (isStyleId(thing.id))
-      users = (await thing.getStyleConsumersAsync().catch(() => [])).map((/** @type {any} */ { node }) => node.id);
-    else if ("parent" in thing) users = idsOfLayers(await thing.getInstancesAsync().catch(() => []));
-    const known = new Set(users);
-    /** A layer in an instance may only follow an original, whose id ends its own. @param {string} id */
-    const isInherited = (id) =>
-      id.split(";").some((_step, at, steps) => {
-        const original = steps.slice(at).join(";");
-        return at > 0 && (known.has(original) || known.has(`I${original}`));
-      });
-    if (users.some((id) => !isInherited(id) && !isOwnUse(journals, id, thing.id, "parent" in thing)))
-      used.add(thing.id);
-  }
+  for (const source of sources) for (const use of await listedUsesOf(source)) uses.push(use);
+  for (const added of additions) for (const use of await newValuesOf(added)) uses.push(use);
   // A use that a newer call wrote over comes back when that call is undone.
   for (const { touch, before } of valuesIn(/** @type {Entry[]} */ ([]).concat(...newer.map((each) => each.entries)))) {
     if (isGone(touch.thing)) continue;
-    check(touch.thing, before);
+    note(touch.thing, before);
     const original = before.component && journal.fingerprints.get(String(before.component.split(";").pop()));
-    const swapped = original && created.has(original.parent.id) && touch.thing.id[0] !== "I";
+    const swapped = original && owners.has(original.parent.id) && touch.thing.id[0] !== "I";
     if (swapped && writersOf(journals, touch.thing.id)[0].touched.get(touch.thing.id) === touch && !touch.isMade)
-      used.add(original.parent.id);
+      conflicts.set(original.parent.id, ["in use"]);
   }
   // Nobody can have used what a running call made unless it has paused.
   if (journal.isClosed || journal.hasPaused) {
-    if (sources.some((thing) => "valuesByMode" in thing)) await readBindings(call, check);
-    for (const layer of await layersThatMayLink(call, journal, entries)) check(layer, linksOf(layer));
-    for (const id of await overriddenByOthers(journals, entries)) used.add(id);
+    const names = sources.some((thing) => "valuesByMode" in thing) ? ["boundVariables"] : [];
+    if (collections.length || additions.some(({ owner }) => "modes" in owner)) names.push("explicitVariableModes");
+    if (names.length) await readBindings(call, names, journal.isClosed, note);
+    for (const layer of await layersThatMayLink(call, journal, entries)) note(layer, linksOf(layer));
+    for (const id of await overriddenByOthers(journals, entries)) conflicts.set(id, ["in use"]);
   }
-  return new Map([...used].map((id) => [id, ["in use"]]));
+  const isInherited = inheritanceAmong(uses);
+  for (const use of uses) {
+    const owner = String(owners.get(use.id));
+    if (conflicts.has(owner) || isOwnUse(journals, use) || isGone(use.user) || (await isInherited(use))) continue;
+    conflicts.set(owner, [addedIds.has(use.id) ? ADDITION_IN_USE : "in use"]);
+  }
+  return conflicts;
+}
+
+/**
+ * @param {any} source
+ * @returns {Promise<Use[]>} those that Figma can list
+ */
+async function listedUsesOf(source) {
+  const { id } = source;
+  /** @type {(users: any[], field: string) => Use[]} */
+  const usesBy = (users, field) => users.map((user) => ({ user, field, id }));
+  if ("variableIds" in source) {
+    const own = new Set(source.variableIds);
+    return usesBy(
+      (await figma.variables.getLocalVariablesAsync()).filter((each) => own.has(each.id)),
+      "collection",
+    );
+  }
+  if ("parent" in source) return usesBy(await source.getInstancesAsync().catch(() => []), "component");
+  const uses = [];
+  for (const { node, fields } of isStyleId(id) ? await source.getStyleConsumersAsync().catch(() => []) : [])
+    for (const field of fields) uses.push({ user: node, field: field.replace("background", "fill"), id });
+  return uses;
 }
 
 /**
@@ -156,7 +241,7 @@ async function layersThatMayLink(call, { fingerprints, isClosed }, entries) {
       for (const top of scope.children) {
         for (const layer of isGone(top) ? [] : [top, ...layersInside(top)]) {
           if (shouldYield(call)) await yieldToEditor(call);
-          if (Object.values(linksOf(layer)).some((json) => json !== "[]")) found.push(layer);
+          if (Object.values(linksOf(layer)).some((json) => json.includes('"'))) found.push(layer);
         }
       }
       known.set(scope.id, found);
@@ -167,10 +252,10 @@ async function layersThatMayLink(call, { fingerprints, isClosed }, entries) {
 }
 
 /**
- * A layer that leaves a main component takes with it what the instances have overridden of it.
+ * A layer that leaves a main component loses its ties to properties, and what the instances have overridden of it.
  * @param {Journal[]} journals the one that has the entries, then any newer
  * @param {Entry[]} entries
- * @returns {Promise<string[]>} the layers that the call made in, or moved or swapped into, a component, and that someone overrode
+ * @returns {Promise<string[]>} the layers that the call made in, or moved or swapped into, a component, and that someone overrode or wired
  */
 async function overriddenByOthers(journals, entries) {
   const [{ touched }] = journals;
@@ -191,45 +276,69 @@ async function overriddenByOthers(journals, entries) {
   }
   const overridden = [];
   for (const [main, layers] of arrivals) {
+    const trees = layers.map((layer) => [layer, ...layersInside(layer)]);
+    const all = /** @type {any[]} */ ([]).concat(...trees);
+    const nested = all.filter((layer) => cachedType(layer) === "INSTANCE");
     const sources = new Set();
+    for (const { id, componentPropertyReferences: wiring } of all)
+      if (
+        id[0] !== "I" &&
+        Object.keys(wiring || {}).length &&
+        !isOwnWrite(journals, `${id} componentPropertyReferences`)
+      )
+        sources.add(id);
     for (const instance of await main.getInstancesAsync().catch(() => [])) {
+      const pairs = overridesOf(instance).concat(nested.length ? swapsIn(instance, nested) : []);
       // The id of a layer in an instance lists the ids of the layers that it stands for.
-      for (const { id } of instance.overrides)
-        if (!writersOf(journals, id).length) for (const source of id.split(";")) sources.add(source);
+      for (const pair of pairs.filter((each) => !isOwnWrite(journals, each)))
+        for (const source of pair.split(" ")[0].split(";")) sources.add(source);
     }
-    for (const layer of sources.size ? layers : [])
-      if ([layer, ...layersInside(layer)].some((each) => sources.has(idInComponent(each)))) overridden.push(layer.id);
+    for (const tree of trees) if (tree.some((each) => sources.has(idInComponent(each)))) overridden.push(tree[0].id);
   }
   return overridden;
 }
 
 /**
  * @param {Journal[]} journals
- * @returns {(thing: any) => boolean} whether its use of something may only follow from a component or style that they wrote
+ * @param {string} pair as `overridesOf` has it
  */
-function inheritsFrom(journals) {
-  /** @type {(test: (thing: any) => any) => boolean} */
-  const wrote = (test) =>
-    journals.some(({ touched }) => [...touched.values()].some(({ thing }) => !isGone(thing) && test(thing)));
-  return (thing) =>
-    ((thing.id[0] === "I" || thing.type === "INSTANCE") &&
-      wrote((other) => "parent" in other && enclosingComponent(other))) ||
-    (Object.values(STYLE_SLOTS).some(({ field }) => field in thing && thing[field]) &&
-      wrote(({ id }) => isStyleId(id)));
+function isOwnWrite(journals, pair) {
+  const [id] = pair.split(" ");
+  const isMade = (/** @type {Journal} */ { touched }) => (touched.get(id) || { isMade: true }).isMade;
+  return writersOf(journals, id).some(isMade) || isWrittenIn(journals, pair);
 }
 
 /**
- * Figma cannot list a variable's users, so this reads every variable, style and layer of a loaded page.
+ * No list of overrides need show that a nested instance has another component, but the ids of its layers do.
+ * @param {any} instance
+ * @param {any[]} nested instances in its main component
+ * @returns {string[]} as `overridesOf`, for those that it has swapped
+ */
+function swapsIn(instance, nested) {
+  const outlineOf = (/** @type {any} */ layer) => String(layer.children.map(idInComponent));
+  const prefix = instance.id.replace(/^I?/, "I") + ";";
+  const outlines = new Map(nested.map((layer) => [prefix + layer.id.replace("I", ""), outlineOf(layer)]));
+  const swapped = layersInside(instance).filter(
+    (layer) => outlines.has(layer.id) && outlines.get(layer.id) !== outlineOf(layer),
+  );
+  return idsOfLayers(swapped).map((id) => `${id} componentProperties`);
+}
+
+/**
+ * Figma cannot list the users of a variable or a mode, so this reads every variable, style and layer.
  * @param {Call} call
+ * @param {string[]} names of the layers' properties to read
+ * @param {boolean} loadsPages where a collaborator may have used one; a running call has made its own only just now
  * @param {(thing: any, bindings: Fields) => void} onRead
  */
-async function readBindings(call, onRead) {
+async function readBindings(call, names, loadsPages, onRead) {
+  for (const page of loadsPages ? figma.root.children : []) await loadPage(page);
   /** @type {any[][]} */
   const lists = [await figma.variables.getLocalVariablesAsync(), await STYLE_CATALOGUE.local(call)];
-  for (const things of lists.concat(figma.root.children.map(layersInside))) {
+  for (const things of lists.concat([figma.root.children.slice()], figma.root.children.map(layersInside))) {
     for (const thing of things) {
       if (shouldYield(call)) await yieldToEditor(call);
-      onRead(thing, readFields(thing, [isVariableId(thing.id) ? "valuesByMode" : "boundVariables"]));
+      onRead(thing, readFields(thing, isVariableId(thing.id) ? ["valuesByMode"] : [...names, "reactions"]));
     }
   }
 }

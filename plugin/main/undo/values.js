@@ -320,9 +320,11 @@ export function journalProperty(call, thing, name) {
   const [styleField, applyStyle] = STYLE_BEHIND[name] || [];
   const stateOf = () => {
     const style = styleField && styleField in thing ? thing[styleField] : "";
-    const bound = !styleField && "setBoundVariable" in thing && (thing.boundVariables || {})[name];
-    const [own, variable] = [plainField(thing, name), bound && bound.id];
-    return { own, style, variable, fields: { [name]: comparable(style || variable || own) } };
+    const bound = (!styleField && "setBoundVariable" in thing && thing.boundVariables) || {};
+    const [own, variable] = [plainField(thing, name), bound[name] && bound[name].id];
+    // Figma binds each corner or side by itself, and a write to them all unbinds those.
+    const [part] = (MIXED_PARTS[name] || []).filter((each) => bound[each]);
+    return { own, style, variable, fields: { [name]: comparable(style || variable || (part ? bound[part].id : own)) } };
   };
   const { own, style, variable, fields } = stateOf();
   if (own === figma.mixed) {

@@ -6,9 +6,9 @@ import { enclosingComponent, propertyName, setOrComponent } from "../../layers/c
 import { LOOKUP_HINT, innerLayer, resolveNode } from "../../layers/nodes.js";
 import { SMALLEST_SIDE } from "../../layers/properties.js";
 import { forgetLookups } from "../../lookup/names.js";
+import { journalAddition } from "../../undo/additions.js";
 import { isShapedByChildren } from "../../undo/geometry.js";
 import { isNewInCall, journalCreated, journalTouch } from "../../undo/journal.js";
-import { journalReversal } from "../../undo/values.js";
 import { valueHolds } from "../../set/check.js";
 import { substitutionsOf } from "../../set/values.js";
 import { makePage, makeSlide } from "./pages.js";
@@ -159,13 +159,11 @@ function makeSlot(run, step) {
   if (!component) return figma.createFrame();
   const owner = setOrComponent(component);
   const before = Object.keys(owner.componentPropertyDefinitions);
-  const added = () => Object.keys(owner.componentPropertyDefinitions).filter((key) => !before.includes(key));
-  if (!isNewInCall(run.call, owner)) {
-    journalReversal(run.call, owner, () => added().forEach((key) => owner.deleteComponentProperty(key)), "createSlot");
-  }
+  if (!isNewInCall(run.call, owner)) journalAddition(run.call, owner, "createSlot");
   const slot = journalCreated(run.call, component.createSlot());
   const name = step.source;
-  for (const key of added()) if (name && propertyName(key) !== name) owner.editComponentProperty(key, { name });
+  const added = Object.keys(owner.componentPropertyDefinitions).filter((key) => !before.includes(key));
+  for (const key of added) if (name && propertyName(key) !== name) owner.editComponentProperty(key, { name });
   return slot;
 }
 

@@ -2,7 +2,7 @@
 
 import { enclosingComponent, setOrComponent } from "../../layers/components.js";
 import { SIDE_OF, variableIdsIn } from "../../layers/properties.js";
-import { TEXT_STYLE_FIELDS } from "../../layers/text.js";
+import { isSetByTextStyle, styleIdsBehind } from "../../layers/styles.js";
 import { cachedType } from "../../layers/things.js";
 import { ancestorsOf, idsOfLayers, layersBelow } from "../../layers/tree.js";
 import { readsOf } from "../../read/recent.js";
@@ -11,7 +11,6 @@ import { BOX_PROPERTY } from "../../undo/fields.js";
 import { flowingGroupAround, followsLayout, isShapedByChildren } from "../../undo/geometry.js";
 import { isOverridden } from "../../undo/overrides.js";
 import { runsOfFields } from "../../undo/settings.js";
-import { STYLE_BEHIND } from "../../undo/values.js";
 import { wasOverridden } from "./overwritten.js";
 import { reportKey } from "./reports.js";
 import { judgedAt, restyledAt } from "./sightings.js";
@@ -25,10 +24,6 @@ export const PLACING_PROPERTY =
   /^(parent|[xy]|rotation|relativeTransform|constraints|layout(Align|Grow|Positioning)|locked|visible)$/;
 
 const WIRED_FIELDS = ["characters", "visible"];
-
-/** @param {string} name */
-const isSetByTextStyle = (name) =>
-  ["textStyleId", "fontName", "styledTextSegments", ...TEXT_STYLE_FIELDS].includes(name);
 
 /** Says which reported properties only follow from another edit. */
 export class KnockOn {
@@ -367,16 +362,4 @@ export class KnockOn {
       )
     );
   }
-}
-
-/**
- * @param {any} node
- * @param {string} name a property as Figma reports it
- * @returns {string[]} the styles that give the layer, or a part of its text, that property
- */
-function styleIdsBehind(node, name) {
-  const field = isSetByTextStyle(name) ? "textStyleId" : (STYLE_BEHIND[name] || [name])[0];
-  if (!field.endsWith("StyleId") || !(field in node)) return [];
-  const parts = node[field] === figma.mixed ? node.getStyledTextSegments([field]) : [node];
-  return parts.map((/** @type {any} */ part) => part[field]).filter(Boolean);
 }

@@ -2,7 +2,8 @@
 
 import { setOrComponent } from "../../layers/components.js";
 import { TEXT_BINDINGS } from "../../layers/text.js";
-import { isGone, thingLabel } from "../../layers/things.js";
+import { thingLabel } from "../../layers/things.js";
+import { journalAddition } from "../../undo/additions.js";
 import { journalGeometry } from "../../undo/geometry.js";
 import { journalCell } from "../../undo/grids.js";
 import { journalIrreversible, journalOf, journalTouch } from "../../undo/journal.js";
@@ -10,15 +11,7 @@ import { keeperOf } from "../../undo/keepers.js";
 import { journalInstanceProperties, journalWiredLayers } from "../../undo/overrides.js";
 import { journalMainComponent } from "../../undo/swaps.js";
 import { journalRuns, runsOfText } from "../../undo/text.js";
-import {
-  MIXED_PARTS,
-  STYLE_BEHIND,
-  comparable,
-  journalProperty,
-  journalReversal,
-  journalValue,
-  watchValue,
-} from "../../undo/values.js";
+import { MIXED_PARTS, STYLE_BEHIND, comparable, journalProperty, journalValue, watchValue } from "../../undo/values.js";
 import { setMode } from "../../set/writers.js";
 import { journalAssignment } from "./journal.js";
 /** @import { Call } from "../../core/ops.js" */
@@ -122,8 +115,7 @@ function keepThroughGetter(call, thing, _args, method) {
 
 /** @type {MethodKeeper} */
 function keepNewProperty(call, component, _args, method) {
-  const owner = setOrComponent(component);
-  keepAddition(call, owner, method, () => Object.keys(owner.componentPropertyDefinitions), "deleteComponentProperty");
+  journalAddition(call, setOrComponent(component), method);
 }
 
 /** By the name of a method, what to tell the journal before it runs. @type {Record<string, MethodKeeper>} */
@@ -168,10 +160,7 @@ const METHOD_KEEPERS = {
     if (args[1] === "VARIANT") for (const variant of owner.children) journalProperty(call, variant, "name");
     else keepNewProperty(call, owner, args, method);
   },
-  addMode(call, collection) {
-    const ids = () => collection.modes.map((/** @type {{modeId: string}} */ mode) => mode.modeId);
-    keepAddition(call, collection, "modes", ids, "removeMode");
-  },
+  addMode: (call, collection) => journalAddition(call, collection, "modes"),
   renameMode(call, collection, [id]) {
     const read = () => (collection.modes.find((/** @type {any} */ mode) => mode.modeId === id) || {}).name;
     journalValue(call, collection, `modes ${id}`, read, (old) => collection.renameMode(id, old));
@@ -190,22 +179,4 @@ const METHOD_KEEPERS = {
  */
 export function methodKeeper(method) {
   return TRACK_METHOD.test(method) ? keepTracks : METHOD_KEEPERS[method];
-}
-
-/**
- * For a method that adds one key to a list, before it runs.
- * @param {Call} call
- * @param {any} owner
- * @param {string} write as for `journalReversal`
- * @param {() => string[]} keys
- * @param {string} remover the method that takes a key away
- */
-function keepAddition(call, owner, write, keys, remover) {
-  const old = keys();
-  /** @type {string[]} */
-  let added = [];
-  // This reading comes before anyone else can add one.
-  Promise.resolve().then(() => (added = isGone(owner) ? [] : keys().filter((key) => !old.includes(key))));
-  const reverse = () => keys().forEach((key) => added.includes(key) && owner[remover](key));
-  journalReversal(call, owner, reverse, write);
 }

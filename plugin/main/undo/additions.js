@@ -1,0 +1,98 @@
+// Journals a mode that a call adds to a collection, or a property that it adds to a component.
+// To remove either is to remove all that has been given a value for it since.
+
+import { isGone } from "../layers/things.js";
+import { journalOf, layersInside } from "./journal.js";
+import { comparable, journalReversal } from "./values.js";
+/** @import { Call } from "../core/ops.js" */
+/** @import { Journal } from "./journal.js" */
+/** @import { Use } from "./uses.js" */
+
+/**
+ * @typedef {object} Addition
+ * @property {any} owner a collection, a component or a set
+ * @property {string[]} ids of its new modes or properties
+ * @property {Set<string>} [left] its values, from `readValues`, before anyone else could give it one
+ */
+
+/** @type {(owner: any) => string[]} */
+const keysOf = (owner) =>
+  "modes" in owner
+    ? owner.modes.map((/** @type {any} */ { modeId }) => modeId)
+    : Object.keys(owner.componentPropertyDefinitions);
+
+/** A property's key also has its name, which can change. @param {string} key */
+const idOfKey = (key) => key.replace(/.*#/, "");
+
+/**
+ * Call it before the write.
+ * @param {Call} call
+ * @param {any} owner
+ * @param {string} write as for `journalReversal`
+ */
+export function journalAddition(call, owner, write) {
+  const old = keysOf(owner).map(idOfKey);
+  /** @type {Addition} */
+  const added = { owner, ids: [] };
+  // This reading comes before anyone else can add one. A variant property has no id, and goes with the variants' names.
+  Promise.resolve().then(() => {
+    const keys = isGone(owner) ? [] : keysOf(owner).filter((key) => key.includes(":"));
+    added.ids = keys.map(idOfKey).filter((id) => !old.includes(id));
+  });
+  const remover = "modes" in owner ? "removeMode" : "deleteComponentProperty";
+  const reverse = () => keysOf(owner).forEach((key) => added.ids.includes(idOfKey(key)) && owner[remover](key));
+  const { touch } = journalReversal(call, owner, reverse, write);
+  const { entries, additions } = journalOf(call);
+  if (touch.isMade) return;
+  entries[entries.length - 1].added = added;
+  additions.push(added);
+}
+
+/** @param {Journal} journal of a call that is about to pause, or has ended */
+export async function recordAdditions({ additions }) {
+  for (const added of additions.splice(0)) added.left = new Set((await readValues(added)).keys());
+}
+
+/**
+ * @param {Addition} added
+ * @returns {Promise<Use[]>} the values that it has been given since `recordAdditions`
+ */
+export async function newValuesOf(added) {
+  const { left } = added;
+  return left ? [...(await readValues(added))].filter(([key]) => !left.has(key)).map(([, use]) => use) : [];
+}
+
+/**
+ * @param {Addition} added
+ * @returns {Promise<Map<string, Use>>} by a key that holds the value
+ */
+async function readValues({ owner, ids }) {
+  /** @type {Map<string, Use>} */
+  const values = new Map();
+  if (isGone(owner)) return values;
+  /** @type {(user: any, field: string, id: string, value: any) => unknown} */
+  const note = (user, field, id, value) => values.set(`${user.id} ${id} ${comparable(value)}`, { user, field, id });
+  if ("modes" in owner) {
+    const own = new Set(owner.variableIds);
+    for (const variable of (await figma.variables.getLocalVariablesAsync()).filter(({ id }) => own.has(id))) {
+      const { valuesByMode } = variable;
+      for (const id of ids) note(variable, `valuesByMode ${id}`, id, valuesByMode[id]);
+    }
+    return values;
+  }
+  const isAdded = (/** @type {any} */ key) => ids.includes(idOfKey(key));
+  for (const layer of /** @type {any[]} */ (layersInside(owner)).filter(({ id }) => id[0] !== "I"))
+    for (const [field, key] of Object.entries(layer.componentPropertyReferences || {}))
+      if (isAdded(key)) note(layer, `componentPropertyReferences ${field}`, idOfKey(key), field);
+  const definitions = Object.entries(owner.componentPropertyDefinitions).filter(([key]) => isAdded(key));
+  for (const main of owner.type === "COMPONENT_SET" ? owner.children : [owner]) {
+    for (const instance of await main.getInstancesAsync().catch(() => [])) {
+      const properties = instance.componentProperties;
+      for (const [key, { defaultValue }] of definitions) {
+        const { value = defaultValue } = properties[key] || {};
+        if (value !== defaultValue) note(instance, `componentProperties ${key}`, idOfKey(key), value);
+      }
+    }
+  }
+  return values;
+}
