@@ -20,3 +20,15 @@ def test_a_bar_in_front_of_a_fixed_sidebar_still_scrolls(live, tmp_path, left, f
     reply = live.call("figma_import", path=str(page)).json
     assert live.call("figma_eval", code=FIXED % reply["id"]).json["result"] == fixed
     assert any("fixed" in note for note in reply.get("notes", ())) == (not fixed)
+
+
+@pytest.mark.parametrize("size", ["height:calc(100vh - 60px)", "height:calc(100% - 60px)"])
+def test_the_menu_in_a_sidebar_reaches_the_end_of_the_page(live, tmp_path, size):
+    menu = f"<div style='height:60px'>Brand</div><div id=links style='{size};overflow:auto;background:red'>Home</div>"
+    page = tmp_path / "page.html"
+    page.write_text(
+        f"<!doctype html><html><body style='margin:0'>{SIDEBAR.replace('Menu', menu)}{CONTENT}</body></html>"
+    )
+    root = live.call("figma_import", path=str(page)).json["id"]
+    code = f"return (await figma.getNodeByIdAsync('{root}')).findOne((one) => one.name === 'Links').height"
+    assert live.call("figma_eval", code=code).json["result"] == 1520

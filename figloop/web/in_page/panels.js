@@ -12,12 +12,26 @@ export function lengthenPanels() {
   const growth = (document.scrollingElement?.scrollHeight ?? 0) - innerHeight;
   const panels = growth > 0 ? elements.filter(isPanel) : [];
   for (const panel of panels) {
-    const height = `${panel.getBoundingClientRect().height + growth}px`;
+    const before = panel.getBoundingClientRect().height;
+    for (const part of panel.querySelectorAll(":not(img, svg, svg *)")) {
+      if (!panels.includes(part)) lengthenPart(part, before, growth);
+    }
+    const height = `${before + growth}px`;
     const { top } = getComputedStyle(panel);
     const style = { transition: "none", top, bottom: "auto", height, "max-height": "none", "box-sizing": "border-box" };
     for (const [name, value] of Object.entries(style)) panel.style.setProperty(name, value, "important");
   }
   return panels.map((panel) => panel.getAttribute(MARK));
+}
+
+/** A part that is sized by the window, as with `calc(100vh - 60px)`, does not follow its panel by itself. */
+function lengthenPart(part, panelHeight, growth) {
+  for (const name of ["height", "min-height", "max-height"]) {
+    const { unit, value } = part.computedStyleMap().get(name) ?? {};
+    if (unit !== "px" || value < innerHeight * PANEL_SHARE || value > panelHeight + 1) continue;
+    part.style.setProperty("transition", "none", "important");
+    part.style.setProperty(name, `${value + growth}px`, "important");
+  }
 }
 
 /** A sidebar, a drawer or its plain scrim. What lies in the window's middle, such as a dialog, stays there. */
