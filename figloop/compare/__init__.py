@@ -17,6 +17,7 @@ from figloop.compare.differences import Difference
 from figloop.compare.flows import block_of
 from figloop.compare.marks import TEXT, Mark, add_inks, marks_of, pictured_layers
 from figloop.compare.pairing import counterpart, pair
+from figloop.compare.spills import spill_differences
 from figloop.compare.stacking import stacking_differences
 from figloop.compare.surfaces import surface_differences
 from figloop.compare.texts import absent_font, text_differences
@@ -53,6 +54,7 @@ def compare(root: Layer, page: Capture) -> Comparison:
             found += surface_differences(mark, mark.partner, page.svgs)
     if block := block_of(ours):
         found += layout_differences(block, found, missing, extra)
+    found += list(spill_differences(ours, found))
     shown = [mark for mark in ours.walk() if mark.shows and (mark.partner or not mark.is_optional)]
     return Comparison(_grouped(found), sum(bool(mark.partner) for mark in shown), len(shown), absent_fonts)
 

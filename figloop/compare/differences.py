@@ -15,7 +15,7 @@ TOLERANCE = 2.05  # px; borders, rounding and the measuring of text account for 
 _NAMES = """missing extra text text-transform lines font-family font-size font-weight font-style line-height
 letter-spacing text-align text-decoration color background shadow blur opacity thickness border border-color
 border-width border-style border-radius width height padding gap row-gap space-above space-before x y align-items
-justify-content order direction items-per-row z-index"""
+justify-content order direction items-per-row z-index overflow"""
 PROPERTIES = (
     *_NAMES.split(),
     *(f"{name}-{side}" for name in ("padding", "margin") for side in SIDES),
