@@ -17,6 +17,7 @@ _FIELDS.update(textarea="textarea", select="select", dropdown="select")
 _BESIDE_FIELDS = frozenset(
     {"result", "results", "item", "option", "header", "title", "hint", "helper", "tooltip", "tag", "chip", "badge"}
 )
+_ADD_ONS = ("addon", "prefix", "suffix", "prepend", "append")
 _INPUT_TYPES = {"email": "email", "password": "password", "phone": "tel", "search": "search"}
 _PROMPT = re.compile(r"(enter|type|search|select|choose|write|add|tell|your|e\.g)\b|.*(\.\.\.|…)$", re.IGNORECASE)
 _PLAIN_SHAPES = FRAME_TYPES | {"ELLIPSE", "RECTANGLE"}
@@ -54,6 +55,7 @@ def field_kind(design: Design, box: Layer) -> str:
     kinds = _kinds_named(names)
     # An "Input title" is beside a field, and a "Title input" is one.
     is_beside = not _BESIDE_FIELDS.isdisjoint(names) and names[-1] not in _FIELDS.values()
+    is_beside = is_beside or names[-1] in _ADD_ONS or names[-2:] == ("group", "text")  # Bootstrap's add-on
     if not kinds or not is_painted(box) or is_beside or not BUTTON_WORDS.isdisjoint(names):
         return ""
     texts = texts_in(box)

@@ -87,7 +87,14 @@ class _Fitter:
             else:
                 style.update(limit)
         if style.get("min-width", "0") != "0" and (layer.min_width or layer.width) > room:
-            style["min-width"] = f"min({style['min-width']}, 100%)"
+            least = {"min-width": f"min({style['min-width']}, 100%)"}
+            # A percentage counts as nothing when a browser works out the width of a parent that hugs.
+            if not layer.parent or layer.parent.sizing_x != "HUG":
+                style.update(least)
+            elif layer.text and not layer.min_width:
+                style.update({"width": style["min-width"], "min-width": "min-content"})
+            else:
+                self._when_narrow(element, least)
 
     def _free_height(self, element: HtmlElement, layer: Layer) -> None:
         """Text that wraps needs more height, and a picture that shrinks needs less."""

@@ -21,6 +21,7 @@ _CONTROLS = frozenset({"a", "button", "label"})
 _MOST_ITEM_TEXTS = 3  # a label, a description and a badge
 _LISTED_LINK_WORDS = 6  # a list has room for longer labels than a bar
 _SMALLEST_REGION = 100  # px
+_NARROWEST_PAGE = 768  # px
 _BLOCKS = ("div", "section")
 
 
@@ -140,7 +141,9 @@ class Semantics:
             is_named = not _NAVIGATION.isdisjoint(names) and len(texts_in(layer)) != 1
             if is_named or self._holds_links(layer, ancestry):
                 return "nav"
-        if "form" in names and "form" not in ancestry.within and last not in ("field", "row", "group", "item"):
+        is_page = not ancestry.parent and layer.width >= _NARROWEST_PAGE  # whose title may only mention forms
+        is_form = last == "form" if is_page else "form" in names
+        if is_form and "form" not in ancestry.within and last not in ("field", "row", "group", "item"):
             return "form"
         if self._is_list(layer, names):
             return "ul"

@@ -54,3 +54,68 @@ def test_a_text_area_cuts_off_what_it_has_no_room_for(live):
     html = f"<textarea style='width:200px;height:48px'>{'Many more words. ' * 30}</textarea>"
     root = live.call("figma_import", html=html).json["id"]
     assert " clip" in live.call("figma_metadata", nodeId=root).text.splitlines()[0]
+
+
+CUSTOM_CHOICE = """<style>label{position:relative;display:block;padding-left:24px}
+label::before,label::after{content:'';position:absolute;left:0;top:4px;width:16px;height:16px}
+label::before{background:#ddd}:checked+label::after{left:4px;top:8px;width:8px;height:8px;background:#000}</style>"""
+
+
+@pytest.mark.parametrize("hiding", ["position:absolute;opacity:0", "display:none"])
+@pytest.mark.parametrize("kind", ["checkbox", "radio"])
+def test_a_box_drawn_for_a_hidden_input_is_that_input(code_of, kind, hiding):
+    rows = (
+        f"<div><input type={kind} id={name} style='{hiding}' {state}><label for={name}>{name}</label></div>"
+        for name, state in (("News", "checked"), ("Offers", ""))
+    )
+    code = code_of(CUSTOM_CHOICE + "".join(rows))
+    inputs = re.findall(r"<input\b[^>]*>", code)
+    assert [(f'type="{kind}"' in one, " checked" in one) for one in inputs] == [(True, True), (True, False)]
+    assert code.count("<label") == 2
+
+
+def test_an_icon_beside_a_visible_checkbox_is_no_checkbox(code_of):
+    code = code_of(f"{CUSTOM_CHOICE}<input type=checkbox id=a><label for=a>News</label>")
+    assert code.count("<input") == 1
+
+
+def test_a_button_stays_a_button_whatever_it_is_called(code_of):
+    assert "<button" in code_of("<h2>Files</h2><button class=file-upload-browse>Upload</button>")
+
+
+def test_a_sign_before_a_field_is_no_field(code_of):
+    sign = "<div class=input-group-text style='background:#eee;padding:0 12px'>@</div>"
+    assert code_of(f"<div style='display:flex'>{sign}<input placeholder=Name></div>").count("<input") == 1
+
+
+@pytest.mark.parametrize(("clip", "size"), [("padding-box", [194, 40]), ("border-box", [200, 46])])
+def test_a_box_ends_where_its_background_does(live, clip, size):
+    require_browser()
+    style = f"box-sizing:border-box;width:200px;height:46px;border:3px solid #0000;background:#fff {clip}"
+    html = f"<div style='background:teal;padding:9px'><input style='{style}'></div>"
+    root = live.call("figma_import", html=html).json["id"]
+    field = f"(await figma.getNodeByIdAsync('{root}')).findOne((one) => one.name === 'Input')"
+    code = f"const field = {field}; return [field.width, field.height]"
+    assert live.call("figma_eval", code=code).json["result"] == size
+
+
+@pytest.mark.parametrize(
+    "wide", ["<text width=890 size=18>Title</text>", "<row min-width=890><text size=18>Title</text></row>"]
+)
+def test_a_wide_layer_keeps_its_hugging_parent_wide_in_code(live, tmp_path, wide):
+    require_browser()
+    markup = f"<row width=1000 justify=space-between fill=#fff><rect width=40 height=40 fill=#00f/><column>{wide}"
+    root = live.call("figma_build", markup=f"{markup}<text>Below</text></column></row>").json["id"]
+    live.call("figma_code", nodeId=root, format="html", out=str(tmp_path / "code"))
+    assert live.call("figma_compare", nodeId=root, path=str(tmp_path / "code" / "index.html")).json["differences"] == []
+
+
+def test_a_page_with_form_in_its_title_is_no_form(live, tmp_path):
+    require_browser()
+    page = tmp_path / "page.html"
+    page.write_text(
+        "<!doctype html><html><title>Form elements | Admin</title><body><h1>Fields</h1><input></body></html>"
+    )
+    root = live.call("figma_import", path=str(page)).json["id"]
+    live.call("figma_code", nodeId=root, format="html", out=str(tmp_path / "code"))
+    assert "<form" not in (tmp_path / "code" / "index.html").read_text()

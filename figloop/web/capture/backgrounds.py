@@ -8,7 +8,7 @@ import re
 from figloop.css.gradient_parser import is_gradient, parse_gradient
 from figloop.css.syntax import BadValue, call, split
 from figloop.design.geometry import Box, Matrix, gradient_handles, intersection
-from figloop.design.model import Color, Corners, Layer, Paint, Stop
+from figloop.design.model import Color, Corners, Layer, Paint, Sides, Stop
 from figloop.web.capture.context import CaptureContext
 from figloop.web.capture.dom import Node, inset
 from figloop.web.capture.pictures import Image, svg_file
@@ -48,7 +48,7 @@ def add_background(context: CaptureContext, layer: Layer, node: Node) -> None:
     if style["background-image"] == "none":
         return
     images, *others = (split(style[f"background-{part}"], True) for part in ("image", "size", "position", "repeat"))
-    area = inset(layer.box, style.border)
+    area = inset(layer.box, Sides(*(width - blank for width, blank in zip(style.border, style.blank_border))))
     for at, value in reversed(list(enumerate(images))):
         size, position, repeat = (values[at % len(values)] for values in others)
         url = url_in(value)

@@ -78,7 +78,8 @@ def convert(context: CaptureContext, node: Node, view: Box) -> list[Layer]:
 def _frame_for(context: CaptureContext, node: Node) -> Layer:
     """A fieldset's border runs through the middle of its legend, which hides that part of the border."""
     legend = _legend_of(node)
-    box = inset(node.box, Sides(top=(legend.box.height - node.style.border.top) / 2)) if legend else node.box
+    blank = Sides(top=(legend.box.height - node.style.border.top) / 2) if legend else node.style.blank_border
+    box = inset(node.box, blank) if any(blank) else node.box
     layer = context.layer("FRAME", name_of(node), box, node)
     if node.parent and _legend_of(node.parent) is node:
         layer.fills, layer.is_absolute = solid(backdrop(node)), True

@@ -8,6 +8,7 @@ from figloop.design.collector import collector_paused
 from figloop.design.geometry import IDENTITY, Box, Matrix, union
 from figloop.design.model import Layer
 from figloop.web.capture.backgrounds import add_background, solid
+from figloop.web.capture.choices import name_drawn_choices
 from figloop.web.capture.context import CaptureContext
 from figloop.web.capture.dom import MAX_DEPTH, SNAPSHOT_PARAMS, Dom, Node
 from figloop.web.capture.elements import EVERYWHERE, add_children, convert
@@ -47,6 +48,7 @@ def capture(page: Page, selector: str | None = None) -> Capture:
     result = context.capture
     root = _chosen(context, selector, found["matches"]) if selector else _whole(context, page)
     context.pictures.draw_glyphs()
+    name_drawn_choices(context, root)
     result.design.roots.append(root)
     result.area = root.box
     _finish(context, root)

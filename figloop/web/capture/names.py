@@ -6,6 +6,7 @@ import functools
 import re
 
 from figloop.design.model import Layer
+from figloop.design.roles import is_button_name
 from figloop.web.capture.dom import Node
 
 UNNAMED = "Frame"  # until `name_by_content`
@@ -73,13 +74,15 @@ def icon_name(node: Node) -> str:
 def name_of(node: Node) -> str:
     """A control's name ends in its kind, since the name is all that tells generated code what the layer is."""
     name, kind = _own_name(node), _control_kind(node)
-    is_said = name.lower().replace(" ", "").endswith(kind)
+    is_said = name.lower().replace(" ", "").endswith(kind) or (
+        kind == "button" and is_button_name(name.lower().split())
+    )
     return name if is_said else kind.capitalize() if name == _TAGS.get(node.tag) else f"{name} {kind}"
 
 
 def _control_kind(node: Node) -> str:
     if node.tag != "input":
-        return node.tag if node.tag in ("textarea", "select") else ""
+        return node.tag if node.tag in ("textarea", "select", "button") else ""
     return _INPUT_KINDS.get(node.attributes.get("type", "").lower(), "input")
 
 

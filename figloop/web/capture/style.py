@@ -156,6 +156,14 @@ class ComputedStyle(dict[str, str]):
         return (self.background.a > 0 or self["background-image"] != "none") and not self.clips_background_to_text
 
     @cached_property
+    def blank_border(self) -> Sides:
+        """The sides of the border in which nothing shows: they are transparent, and the background ends before them."""
+        is_cut = self.has_background and self["background-clip"] == "padding-box" and self["display"] != "inline"
+        if not is_cut or self["box-shadow"] != "none":
+            return Sides()
+        return Sides(*(0 if color(side).a else width for width, side in zip(self.border, self.sides("border-color"))))
+
+    @cached_property
     def is_decorated(self) -> bool:
         """Whether the element's own box shows."""
         has_border = any(width and color(side).a for width, side in zip(self.border, self.sides("border-color")))

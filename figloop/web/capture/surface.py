@@ -80,7 +80,7 @@ def add_surface(context: CaptureContext, layer: Layer, node: Node) -> None:
     style, box = node.style, layer.box
     if style["border-radius"] != "0px":
         shorter = min(box.width, box.height)
-        radii = [length(radius, shorter) for radius in style.radii]
+        radii = [max(length(radius, shorter) - max(style.blank_border), 0) for radius in style.radii]
         layer.radii = Corners(*fitted_radii(radii, box.width, box.height))
     if style.is_decorated:
         add_background(context, layer, node)

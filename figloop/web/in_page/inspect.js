@@ -68,6 +68,13 @@ export async function inspect(selector) {
     return fact;
   });
   elements.forEach((element, index) => element.setAttribute(MARK, index));
+  // A page that hides a checkbox or a radio button draws one in its label, or in the element after it.
+  for (const input of elements.filter((element) => element.matches("input[type=checkbox], input[type=radio]"))) {
+    for (const element of [...input.labels, input.nextElementSibling]) {
+      const fact = facts[element?.getAttribute(MARK)];
+      if (fact) fact.choice ??= input.getAttribute(MARK);
+    }
+  }
   // They are sought anew, since `svgFacts` may have put copies in the page.
   for (const part of roots.flatMap((root) => [...root.querySelectorAll(`svg :is(${DEFINITIONS})`)]))
     part.setAttribute(MARK, facts.push({ definition: true }) - 1);
