@@ -228,6 +228,7 @@ def test_scripts_run_commands(live):
     assert "Grouped" in str(live.rig.stats()["toasts"])
     assert "needs nodeId" in live.error("figma_eval", code='await helpers.command("delete", {node: "1:2"})')["message"]
     assert live.error("figma_eval", code='await helpers.command("undo", {count: 1})')["code"] == "UNKNOWN_COMMAND"
+    assert "figma_batch" in live.error("figma_eval", code='await helpers.command("auto_layout", {})')["hint"]
     assert child_names(live, scene.board) == ["Two", "d"]
 
 

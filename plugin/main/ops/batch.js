@@ -208,6 +208,11 @@ async function fieldOfLayer(result, field, call) {
 defineOp("batch", "read", runBatch);
 
 defineHelper("command", (call) => async (/** @type {string} */ name, /** @type {any} */ given) => {
+  // Python plans some commands, such as auto_layout, and the plugin does not know their names.
+  if (!OPS.has(name)) {
+    const hint = "If figma_help topic commands lists it, send it with figma_batch.";
+    throw opError("UNKNOWN_COMMAND", `A script cannot run "${name}".`, hint);
+  }
   const params = Object.assign({}, given);
   const alias = ["nodeId", "id", "ids", "nodeIds"].find((key) => key in params);
   if (alias) params.nodeId = params[alias];
