@@ -13,7 +13,7 @@ from figloop.design.document import read_design
 from figloop.design.geometry import Matrix
 from figloop.design.infer import infer_layout, is_added, left_absolute
 from figloop.design.layout import box_in_parent
-from figloop.design.model import CANVAS_TYPES, GROUP_TYPES, MAIN_TYPES, Layer, Layout
+from figloop.design.model import CANVAS_TYPES, GROUP_TYPES, MAIN_TYPES, NOTHING, Layer, Layout
 from figloop.design.queries import holds_text, is_inherited
 from figloop.design.source import load
 from figloop.markup.values import Values
@@ -21,6 +21,7 @@ from figloop.write.plan import NO_LINE, SIZING, Plan, Ref
 
 _LISTED = 30
 _ADDED = "added"  # the name under which the plugin reports the new frames
+_REPLACES = {SIZING["width"]: ("width",), SIZING["height"]: ("height",), "minHeight": ("height", "minHeight")}
 
 
 def prepare(context: Context, arguments: Arguments) -> Step:
@@ -30,12 +31,15 @@ def prepare(context: Context, arguments: Arguments) -> Step:
     _refuse_unfit(root)
     stretched = set(_stretched(value["entries"][0]["document"]))
     inferred = infer_layout(root, keep_layers=True)
-    plan = _Conversion(root, stretched).plan(inferred)
+    conversion = _Conversion(root, stretched)
+    plan = conversion.plan(inferred)
     is_new_component = root.type == "COMPONENT" and "isCopy" in arguments
     if plan.steps and not is_new_component:
         instances = json.loads(value["states"][f"/{root.id}"])
         _refuse_differing_instance(root, instances["difference"] or _closed_gap(inferred, instances["toggled"]))
-    expected = [{"read": read, "states": value["states"], "isStrict": True}] if plan.steps else []
+    writes = {} if "isCopy" in arguments else conversion.placed
+    expectation = {"read": read, "states": value["states"], "isStrict": True, "writes": writes, "rearranges": True}
+    expected = [expectation] if plan.steps else []
     return plan.as_step("build", plan.steps, {"edited": [root.id], "expected": expected})
 
 
@@ -126,6 +130,7 @@ class _Conversion:
         self._stretched = stretched
         self._plan = Plan()
         self._made: dict[str, Ref] = {}  # the step of each new frame, under its own id or that of its group
+        self.placed: dict[str, list[str]] = {}  # by id, what the plan relies on while it runs; x stands for the box
 
     def plan(self, root: Layer) -> Plan:
         for frame in list(root.walk()):
@@ -133,6 +138,8 @@ class _Conversion:
                 frame.children = [_wrapped_if_constrained(child) for child in frame.children]
         frames = list(filter(self._is_changed, root.walk()))
         children = [child for frame in frames for child in frame.children]
+        self.placed = {child.id: ["x"] for child in children if not is_added(child)}
+        self.placed |= {frame.id: ["x", "children"] for frame in frames if not is_added(frame)}
         for child in children:
             if child.id in self._stretched:
                 self._set(child.id, {"layoutAlign": "INHERIT", "layoutGrow": 0}, passing=True)
@@ -173,6 +180,9 @@ class _Conversion:
         return self._made.get(layer.id, layer.id)
 
     def _set(self, target: Ref, props: Values, **step: bool) -> None:
+        bound = self._old[target].variables if isinstance(target, str) else NOTHING
+        # A size that a variable supplies stays with it, and neither hugs nor fills.
+        props = {name: value for name, value in props.items() if bound.keys().isdisjoint(_REPLACES.get(name, ()))}
         if props:
             self._plan.add(NO_LINE, props, target=target, **step)
 

@@ -15,6 +15,8 @@
  * @property {number} lastYieldAt when the editor last had time to draw
  * @property {() => Promise<unknown>} [beforeYield] runs before the person can edit again
  * @property {(onlyAdds?: boolean) => Promise<unknown> | undefined} [afterYield] runs before the call goes on
+ * @property {() => () => void} [onWait] runs as a wait begins in which the call writes nothing; gives what to run at its end
+ * @property {number} [yieldInterval] longer than usual, where each pause is costly
  * @property {number} deadline the time by which the call should give up waiting, to answer before its time-out
  */
 

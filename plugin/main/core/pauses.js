@@ -13,7 +13,7 @@ export const OPEN_TRANSACTIONS = new Set();
  * @param {Call} call
  */
 export function shouldYield(call) {
-  return Date.now() - call.lastYieldAt >= YIELD_INTERVAL_MS;
+  return Date.now() - call.lastYieldAt >= Math.max(YIELD_INTERVAL_MS, call.yieldInterval || 0);
 }
 
 /**
@@ -24,10 +24,20 @@ export function shouldYield(call) {
  * @param {boolean} [onlyAdds] the loop makes things, and seldom goes back to one
  */
 export async function yieldToEditor(call, done, total, onlyAdds) {
+  const endWait = beginWait(call);
   if (call.beforeYield) await call.beforeYield();
   await askUi("progress", { id: call.id, done, total });
   if (call.afterYield) await call.afterYield(onlyAdds);
+  endWait();
   call.lastYieldAt = Date.now();
+}
+
+/**
+ * @param {Call} call which writes nothing until it runs the result
+ * @returns {() => void}
+ */
+export function beginWait(call) {
+  return call.onWait ? call.onWait() : () => {};
 }
 
 /**
@@ -39,10 +49,12 @@ export async function yieldToEditor(call, done, total, onlyAdds) {
  */
 export async function pauseFor(waiting) {
   const calls = [...OPEN_TRANSACTIONS];
+  const ends = calls.map(beginWait);
   try {
     return (await Promise.all([waiting, Promise.all(calls.map((call) => call.beforeYield && call.beforeYield()))]))[0];
   } finally {
     await Promise.all(calls.map((call) => call.afterYield && call.afterYield()));
+    for (const endWait of ends) endWait();
   }
 }
 

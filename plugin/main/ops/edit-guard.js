@@ -7,6 +7,7 @@ import { shouldYield, yieldToEditor } from "../core/pauses.js";
 import { blankFields } from "../core/plain.js";
 import { innerLayer, nodeWithId, resolveNode, resolveTargetsOrCells } from "../layers/nodes.js";
 import { journalOf } from "../undo/journal.js";
+import { watchPlace, watchPlacesDuring, whileWatchingPlaces } from "../set/place-watches.js";
 import { changedError, watchLayer, whileWatching } from "../set/watches.js";
 import { instanceDifference } from "../read/instances.js";
 import { readLayers } from "../read/read.js";
@@ -14,6 +15,7 @@ import { readLayers } from "../read/read.js";
 /** @import { Lookup } from "../layers/nodes.js" */
 /** @import { Props } from "../layers/properties.js" */
 /** @import { ReadOptions } from "../read/read.js" */
+/** @import { PlaceWatch } from "../set/place-watches.js" */
 /** @import { Watch } from "../set/watches.js" */
 /** @import { BatchStep } from "./batch.js" */
 
@@ -27,10 +29,10 @@ const BEYOND_OWN_STATE = blankFields([
   "overrides",
   "css",
 ]);
-/** Moving, adding and deleting layers changes these too, and only the setter can tell a watch of its doing. */
+/** Moving, adding and deleting layers changes these too, so such a plan compares them across its waits. */
 const PLACING_PROP =
-  /^([xy]|width|height|(min|max)(Width|Height)|layout(Sizing.*|Positioning|Align|Grow)|grid[A-R].*|.*SizingMode|textAutoResize|constraints|rotation|relativeTransform|numberOfFixedChildren)$/;
-/** @type {WeakMap<Expectation, Watch[]>} */
+  /^([xy]|children|width|height|(min|max)(Width|Height)|layout(Sizing.*|Positioning|Align|Grow)|grid[A-R].*|.*SizingMode|textAutoResize|constraints|rotation|relativeTransform|numberOfFixedChildren)$/;
+/** @type {WeakMap<Expectation, {values: Watch[], places: PlaceWatch[]}>} */
 const EXPECTED_WATCHES = new WeakMap();
 
 /**
@@ -91,7 +93,7 @@ function ownGeometry(json, parent) {
  * @returns {Promise<string[]>} the ids of the layers that are no longer as expected
  */
 async function unexpectedLayers({ read, states }, call) {
-  const now = (await readWithStates(read, call)).states;
+  const now = (await watchPlacesDuring(call, readWithStates(read, call))).states;
   const differing = Object.keys(states).filter((key) => states[key] !== now[key]);
   return differing.map((key) => key.replace("/", ""));
 }
@@ -104,11 +106,14 @@ async function unexpectedLayers({ read, states }, call) {
 async function watchesOf(expectation, call) {
   const known = EXPECTED_WATCHES.get(expectation);
   if (known) return known;
-  const watches = [];
+  /** @type {{values: Watch[], places: PlaceWatch[]}} */
+  const watches = { values: [], places: [] };
   for (const [id, written] of Object.entries(expectation.writes || {})) {
-    const names = written.filter((name) => !expectation.rearranges || !PLACING_PROP.test(name));
-    const node = names.length && (await nodeWithId(id));
-    if (node) watches.push(watchLayer(call, node, names));
+    const placing = written.filter((name) => expectation.rearranges && PLACING_PROP.test(name));
+    const others = written.filter((name) => !placing.includes(name));
+    const node = written.length && (await nodeWithId(id));
+    if (node && others.length) watches.values.push(watchLayer(call, node, others));
+    if (node && placing.length) watches.places.push(watchPlace(call, node, placing));
     if (shouldYield(call)) await yieldToEditor(call);
   }
   EXPECTED_WATCHES.set(expectation, watches);
@@ -144,14 +149,17 @@ export async function writeAsExpected(expectations, call, write) {
   const hint = isFix ? "Run figma_check again, and use its new fixes." : "Send it again, by itself.";
   /** @type {Watch[]} */
   let watches = [];
+  /** @type {PlaceWatch[]} */
+  let places = [];
   for (const expectation of expectations) {
-    watches = watches.concat(await watchesOf(expectation, call));
+    const own = await watchesOf(expectation, call);
+    [watches, places] = [watches.concat(own.values), places.concat(own.places)];
     if (expectation.isForStart && expectation.heldAtStart) continue;
     const ids = await unexpectedLayers(expectation, call);
     const changed = ids.find((id) => !(expectation.heldAtStart && journalOf(call).touched.has(id)));
     if (changed) throw changedError(changed, hint);
   }
-  await whileWatching(call, watches, hint, write);
+  await whileWatching(call, watches, hint, () => whileWatchingPlaces(call, places, hint, write));
 }
 
 defineOp("readWithStates", "read", readWithStates);

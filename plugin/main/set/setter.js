@@ -26,6 +26,7 @@ import {
   writeSelfAlignment,
   writeSize,
 } from "./layout.js";
+import { refuseChangedPlaces, watchPlacesDuringWrite } from "./place-watches.js";
 import { writeClick, writeFlow, writeTransition } from "./prototype.js";
 import { findStretched } from "./squeezing.js";
 import { TEXT_PROPS, hasPaintedRanges, refuseOtherWords, writeText } from "./text.js";
@@ -81,6 +82,8 @@ const WRITE_ORDERS = new Map();
 
 const ICON_TYPES = ["INSTANCE", "COMPONENT", "FRAME", "GROUP", "VECTOR", "BOOLEAN_OPERATION"];
 const TEXT_SIZING = ["width", "height", "layoutSizingHorizontal", "layoutSizingVertical", "textAutoResize"];
+/** Their writers wait for Figma, and move nothing. */
+const STILL_WRITERS = ["fillStyle", "strokeStyle", "effectStyle", "gridStyle", "reactions", "onClick", "transition"];
 const UNBINDABLE_PROPS = COSMETIC_PROPS.filter((name) => name !== "opacity");
 
 /** @param {string[]} names */
@@ -206,10 +209,11 @@ async function writeInOrder(write, { names, turns }, found) {
   for (let at = 0; at < turns.length; at++) {
     const { name, stage } = turns[at];
     if (!isFresh && !stage.once && isAlreadySo(write, name)) continue;
+    refuseChangedPlaces(write.call);
     try {
       const pending = withSteadyChildren(steady, () => stage.writer(write, name));
       if (!pending) continue;
-      await pending;
+      await (STILL_WRITERS.includes(name) ? watchPlacesDuringWrite(write.call, pending) : pending);
     } catch (thrown) {
       await retryWithNamedFont(thrown, () => stage.writer(write, name));
     }

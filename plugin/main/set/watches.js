@@ -6,7 +6,7 @@ import { SIZE_AXES, isInFlow, sizingOf } from "../layers/auto-layout.js";
 import { STYLE_SLOTS } from "../layers/properties.js";
 import { KEPT_SEGMENT_FIELDS } from "../layers/text.js";
 import { cachedType } from "../layers/things.js";
-import { layerAndAncestors } from "../layers/tree.js";
+import { idsOfLayers, layerAndAncestors } from "../layers/tree.js";
 import { STYLE_BEHIND, comparable, readFields } from "../undo/values.js";
 import { TEXT_PROPS } from "./text.js";
 /** @import { Call } from "../core/ops.js" */
@@ -140,7 +140,7 @@ function isWired(node) {
  * @param {string[]} names
  * @returns {string} empty for a layer that is gone
  */
-function watchedValues(node, names) {
+export function watchedValues(node, names) {
   try {
     return comparable(names.map((name) => watchedValue(node, name === "textFills" ? "fills" : name)));
   } catch (_gone) {
@@ -155,6 +155,7 @@ function watchedValues(node, names) {
 function watchedValue(node, name) {
   const type = cachedType(node);
   if (GEOMETRY_PROP.test(name)) return chosenGeometry(node);
+  if (name === "children") return idsOfLayers(node.children);
   const field = name in STYLE_SLOTS ? STYLE_SLOTS[name].values || name : name;
   if (type === "TEXT" && field === "fills") return node.getStyledTextSegments(["fills", "fillStyleId"]);
   if (type === "TEXT" && TEXT_PROPS.includes(field)) {

@@ -11,6 +11,7 @@ import { journalDelete, journalOf, journalTouch } from "../../undo/journal.js";
 import { catchUp, compareBeforeWrite } from "../../undo/pausing.js";
 import { settleWrite, writeWarnings } from "../../set/check.js";
 import { keepGridRows } from "../../set/grid.js";
+import { refuseChangedPlaces, watchPlacesDuring } from "../../set/place-watches.js";
 import { applyProps } from "../../set/setter.js";
 import { fontsWrittenBy } from "../../set/text.js";
 import { resolveProps } from "../../set/values.js";
@@ -145,7 +146,8 @@ async function runPlan(steps, params, call) {
     if (params.before) extras.before = await readBeforeEdit(params.edited || [], params.before, call);
     await writeAsExpected(params.expected || [], call, async () => {
       const isConversion = (params.expected || []).some(({ read }) => read.instances);
-      const restoreInstances = isConversion && (await keepInstances(call, String(params.edited)));
+      const restoreInstances =
+        isConversion && (await watchPlacesDuring(call, keepInstances(call, String(params.edited))));
       const isPauseDue = pauseTimer(call, steps.length);
       await runSteps(run, steps, isPauseDue);
       await settlePlan(run, steps.length, isPauseDue);
@@ -192,6 +194,7 @@ async function runSteps(run, steps, isPauseDue) {
   for (let at = 0; at < steps.length; at++) {
     const step = steps[at];
     run.line = step.line;
+    refuseChangedPlaces(run.call);
     if (step.place || step.diagram) dropModelItems(run);
     const model = step.size && modelItemFor(run, step);
     if (model) {

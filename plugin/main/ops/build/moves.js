@@ -6,6 +6,7 @@ import { fontsBelow, loadFontsIfPresent } from "../../lookup/fonts.js";
 import { isShapedByChildren } from "../../undo/geometry.js";
 import { journalIrreversible } from "../../undo/journal.js";
 import { journalPlaces } from "../../undo/places.js";
+import { refuseChangedPlaces } from "../../set/place-watches.js";
 import { applyProps, newWrite } from "../../set/setter.js";
 import { attachLayer, parentOfStep } from "./place.js";
 /** @import { PlanRef, PlanRun, PlanStep } from "./build.js" */
@@ -54,6 +55,7 @@ export async function runMoves(run, steps, first) {
   const batch = batchOfMoves(run, steps, first);
   const layerOf = (/** @type {PlanStep} */ { target }) => layers.get(/** @type {PlanRef} */ (target));
   await loadFontsIfPresent(/** @type {FontName[]} */ ([]).concat(...batch.map(layerOf).map(fontsBelow)));
+  refuseChangedPlaces(call);
   const home = parentOfStep(run, batch[0]);
   const own = new Set(batch.map(layerOf).filter((node) => node.parent.id === home.id));
   const arriving = batch.map(layerOf).filter((node) => !own.has(node));
