@@ -37,6 +37,11 @@ export function textPartOf(node, type = cachedType(node)) {
 export const TEXT_STYLE_FIELDS = fieldList(`fontSize lineHeight letterSpacing textCase textDecoration paragraphSpacing
   paragraphIndent`);
 
+/** All that a text style can hold besides its font. */
+export const ALL_TEXT_STYLE_FIELDS = TEXT_STYLE_FIELDS.concat(
+  fieldList("listSpacing leadingTrim hangingPunctuation hangingList textWrapStyle"),
+);
+
 /**
  * @param {any} node
  * @returns {string | null} the words of a text, sticky, shape, connector, code block or table

@@ -6,6 +6,7 @@ import { shouldYield, yieldToEditor } from "../core/pauses.js";
 import { firstOf } from "../core/plain.js";
 import { STYLE_SLOTS } from "../layers/properties.js";
 import { isPendingDelete } from "../layers/pending-deletes.js";
+import { ALL_TEXT_STYLE_FIELDS, TEXT_BINDINGS } from "../layers/text.js";
 import { ancestorsOf, layersBelow, lockingInstance } from "../layers/tree.js";
 import { findStyle, findVariable } from "../lookup/catalogues.js";
 import { fontsOfText, loadFontsIfPresent } from "../lookup/fonts.js";
@@ -38,7 +39,6 @@ const BOUND_NUMBERS = {
       ? ["gridRowGap", "gridColumnGap"]
       : ["itemSpacing"].concat(node.layoutWrap === "WRAP" ? ["counterAxisSpacing"] : []),
 };
-const TEXT_STYLE_VALUES = "fontSize lineHeight letterSpacing textCase textDecoration paragraphSpacing".split(" ");
 const LISTED_BY_BIND = 20;
 const NOT_COMPARED = ["boundVariables", "showShadowBehindNode"];
 
@@ -177,11 +177,30 @@ function looksSame(value, wanted, member = "") {
 function looksLikeStyle(node, slot, style) {
   const { field, values } = STYLE_SLOTS[slot];
   if (node[field] !== "") return false;
-  if (values) return looksSame(node[values], style.paints || style.effects);
+  if (values) {
+    const items = style.paints || style.effects;
+    return looksSame(node[values], items) && keepsVariables(node[values], items);
+  }
+  const own = node.boundVariables || {};
   return (
     looksSame(node.fontName, { family: style.fontName.family, style: style.fontName.style }) &&
-    TEXT_STYLE_VALUES.every((name) => looksSame(node[name], style[name], name))
+    ALL_TEXT_STYLE_FIELDS.every((name) => looksSame(node[name], style[name], name)) &&
+    TEXT_BINDINGS.every((name) =>
+      [].concat(own[name] || []).every((alias) => keepsVariables(alias, (style.boundVariables || {})[name])),
+    )
   );
+}
+
+/**
+ * A style replaces the variables of what it covers, and with them what the layer looks like in other modes.
+ * @param {any} value of the layer
+ * @param {any} wanted the style's
+ * @returns {boolean} whether the style has each of the value's variables, in the same place
+ */
+function keepsVariables(value, wanted) {
+  if (!value || typeof value !== "object") return true;
+  if (value.type === "VARIABLE_ALIAS") return Boolean(wanted) && wanted.id === value.id;
+  return Object.keys(value).every((key) => keepsVariables(value[key], wanted && wanted[key]));
 }
 
 /**

@@ -1,14 +1,19 @@
 // Commands that join layers or part them: group, the boolean operations, ungroup and flatten.
 
 import { defineOp, opError } from "../core/ops.js";
+import { hasAutoLayout, isInFlow } from "../layers/auto-layout.js";
 import { layerSummary } from "../layers/nodes.js";
 import { isPendingDelete } from "../layers/pending-deletes.js";
 import { STYLE_SLOTS, copyLayerFields } from "../layers/properties.js";
 import { thingLabel } from "../layers/things.js";
 import { inStackingOrder, indexFinder } from "../layers/tree.js";
+import { isShapedByChildren } from "../undo/geometry.js";
 import { journalConsuming, journalCreated, journalTouch, journalUngrouping } from "../undo/journal.js";
 import { journalPlaces } from "../undo/places.js";
-import { setProperties } from "../set/setter.js";
+import { journalSet } from "../undo/values.js";
+import { keepGridRows } from "../set/grid.js";
+import { applyProps, setProperties } from "../set/setter.js";
+import { putAtAbsolute } from "./structure.js";
 import { applyDeletionsWithin, loadFontsWithin, movableTargets } from "./targets.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Props } from "../layers/properties.js" */
@@ -59,11 +64,43 @@ defineOp("ungroup", "write", async (params, call) => {
   /** @type {string[]} */
   const ids = [];
   for (const group of groups) {
-    for (const child of journalUngrouping(call, group, () => figma.ungroup(group)))
-      if (!isPendingDelete(call, child)) ids.push(child.id);
+    for (const child of await ungroupInPlace(call, group)) if (!isPendingDelete(call, child)) ids.push(child.id);
   }
   return { id: ids[0], ids };
 });
+
+/** @param {any} node */
+function isOutOfFlow(node) {
+  return hasAutoLayout(node.parent) && !isInFlow(node);
+}
+
+/**
+ * The layers take over what they had from the group: that it is hidden, its variable modes, and its absolute position.
+ * @param {Call} call
+ * @param {any} group
+ * @returns {Promise<SceneNode[]>}
+ */
+async function ungroupInPlace(call, group) {
+  const modes = [];
+  for (const [id, modeId] of Object.entries(group.explicitVariableModes || {})) {
+    const collection = await figma.variables.getVariableCollectionByIdAsync(id);
+    if (collection) modes.push({ collection, modeId });
+  }
+  for (const child of modes.length ? group.children : []) {
+    const inherited = modes.filter(({ collection }) => !child.explicitVariableModes[collection.id]);
+    await applyProps(child, { modes: inherited }, call, false);
+  }
+  const { visible, parent } = group;
+  const places = isOutOfFlow(group) && group.children.map((/** @type {SceneNode} */ child) => child.absoluteTransform);
+  const dropAddedRows = places && keepGridRows(parent);
+  const freed = journalUngrouping(call, group, () => figma.ungroup(group));
+  for (const child of visible ? [] : freed) journalSet(call, child, "visible", false);
+  if (!places) return freed;
+  for (const child of freed) journalSet(call, child, "layoutPositioning", "ABSOLUTE");
+  dropAddedRows();
+  freed.forEach((child, at) => putAtAbsolute(call, child, places[at]));
+  return freed;
+}
 
 defineOp("flatten", "write", async (params, call) => {
   const nodes = inStackingOrder(await movableTargets(params, call));
@@ -88,7 +125,15 @@ export async function wrapLayers(params, call, wrap) {
   const parent = top.parent;
   journalTouch(call, parent, "children");
   journalPlaces(call, nodes);
+  const { x, y } = top;
+  const dropAddedRows = nodes.every(isOutOfFlow) && keepGridRows(parent);
   const wrapper = journalCreated(call, wrap(nodes, parent, indexFinder()(top) + 1));
+  // Figma may put the wrapper of absolute layers in the flow. The layers of a group are measured from the frame.
+  if (dropAddedRows && isShapedByChildren(wrapper)) {
+    wrapper.layoutPositioning = "ABSOLUTE";
+    dropAddedRows();
+    Object.assign(wrapper, { x: wrapper.x + x - top.x, y: wrapper.y + y - top.y });
+  }
   if (params.name !== undefined) wrapper.name = params.name;
   return wrapper;
 }

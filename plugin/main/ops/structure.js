@@ -13,7 +13,7 @@ import { leavePage, showPage } from "../undo/pages.js";
 import { journalInSlot, journalPlaces, watchOverrides } from "../undo/places.js";
 import { journalSet } from "../undo/values.js";
 import { keepGridRows } from "../set/grid.js";
-import { fillingOneWay } from "../set/layout.js";
+import { bindSizesAgain, fillingOneWay } from "../set/layout.js";
 import { applyProps } from "../set/setter.js";
 import { boxesBeside } from "./build/place.js";
 import { cloneWhole, moveClearOf } from "./clone.js";
@@ -52,6 +52,16 @@ function fillsToKeep(nodes, parent) {
 
 /**
  * @param {Call} call
+ * @param {any} node
+ * @param {ReturnType<typeof fillsToKeep>[0]} fill
+ */
+async function keepFill(call, node, { sizes, variables }) {
+  await applyProps(node, sizes, call, false);
+  await bindSizesAgain(node, variables, call);
+}
+
+/**
+ * @param {Call} call
  * @param {any[]} nodes
  * @param {any} parent
  * @param {number} [index] among the other children; the end by default
@@ -85,7 +95,7 @@ export async function moveLayers(call, nodes, parent, index) {
   const moved = new Map(nodes.map((node) => [node, appendLayer(call, parent, node)]));
   const layers = [...moved.values()];
   if (start < others.length) layers.forEach((layer, at) => parent.insertChild(start + at, layer));
-  for (const { child, sizes } of filling) await applyProps(moved.get(child), sizes, call, false);
+  for (const fill of filling) await keepFill(call, moved.get(fill.child), fill);
   return layers;
 }
 
@@ -113,7 +123,7 @@ async function reparentLayers(params, call) {
  * @param {any} node
  * @param {Transform} absolute
  */
-function putAtAbsolute(call, node, absolute) {
+export function putAtAbsolute(call, node, absolute) {
   // The children of a group are placed in the coordinates of the frame around it.
   const frame = /** @type {any} */ (ancestorsOf(node).find((outer) => !isShapedByChildren(outer)));
   const [[a, c, e], [b, d, f]] =
@@ -214,8 +224,7 @@ defineOp("clone", "write", async (params, call) => {
     journalTouch(call, parent, "children");
     copy = appendLayer(call, parent, copy);
     copies.set(original, copy);
-    for (const { sizes } of destination ? fillsToKeep([original], parent) : [])
-      await applyProps(copy, sizes, call, false);
+    for (const fill of destination ? fillsToKeep([original], parent) : []) await keepFill(call, copy, fill);
     if (!destination) parent.insertChild(above, copy);
     if (hasAutoLayout(parent) && hasAutoLayout(original.parent) && !isInFlow(original)) {
       // Figma may make a clone on the page, where no layer is absolute.

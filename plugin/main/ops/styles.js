@@ -1,7 +1,7 @@
 // Creates, changes, orders and deletes paint, text, effect and grid styles.
 
 import { defineOp, opError, reportOf } from "../core/ops.js";
-import { TEXT_STYLE_FIELDS } from "../layers/text.js";
+import { ALL_TEXT_STYLE_FIELDS } from "../layers/text.js";
 import { isGone } from "../layers/things.js";
 import { STYLE_CATALOGUE, VARIABLE_CATALOGUE, defaultValueOf, findStyle } from "../lookup/catalogues.js";
 import { DEFAULT_FONT, findFont, loadFontsIfPresent } from "../lookup/fonts.js";
@@ -23,15 +23,7 @@ const STYLE_PROPS_BY_TYPE = {
   PAINT: ["fills"],
   EFFECT: ["effects"],
   GRID: ["layoutGrids"],
-  TEXT: [
-    ...FONT_PARTS,
-    ...TEXT_STYLE_FIELDS,
-    "listSpacing",
-    "leadingTrim",
-    "hangingPunctuation",
-    "hangingList",
-    "textWrapStyle",
-  ],
+  TEXT: [...FONT_PARTS, ...ALL_TEXT_STYLE_FIELDS],
 };
 
 /**

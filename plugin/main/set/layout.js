@@ -86,6 +86,7 @@ async function changeLayoutMode(write, name) {
     else kept[field] = sizing;
   }
   const filling = old === "NONE" || props.layoutMode === "NONE" ? [] : fillingOneWay(unsteadyChildren(node));
+  const bound = sizeVariables(node);
   const gap = old === "GRID" && gapAfterGrid(write);
   (old === "NONE" ? startLayout : writePlain)(write, name);
   if (gap) await applyProps(node, gap, call, false);
@@ -94,15 +95,39 @@ async function changeLayoutMode(write, name) {
   for (const [, field] of SIZE_AXES) if (kept[field] === "FILL") node[field] = "FILL";
   if (props.layoutMode === "GRID") fillNewGrid(write);
   // Figma keeps a fill by the parent's axes, so a new direction would turn a filling width into a filling height.
-  for (const { child, sizes } of filling) {
+  for (const { child, sizes, variables } of filling) {
     if (child.type === "TEXT") await applyProps(child, sizes, call, false);
     else writeSize(Object.assign({}, write, { node: child, type: child.type, props: sizes }), name);
+    if (variables.length) await bindSizesAgain(child, variables, call);
+  }
+  if (bound.length) await bindSizesAgain(node, bound, call);
+}
+
+/**
+ * @param {any} node
+ * @returns {string[][]} each bound side, with its variable's id
+ */
+function sizeVariables(node) {
+  const bound = node.boundVariables || {};
+  return SIZE_AXES.filter(([side]) => bound[side]).map(([side]) => [side, bound[side].id]);
+}
+
+/**
+ * Resizing unbinds, even where it only brings back the size that the layer had.
+ * @param {any} node
+ * @param {string[][]} variables from `sizeVariables`
+ * @param {Call} call
+ */
+export async function bindSizesAgain(node, variables, call) {
+  for (const [side, id] of variables) {
+    const variable = !node.boundVariables[side] && (await figma.variables.getVariableByIdAsync(id));
+    if (variable) await applyProps(node, { boundVariables: { [side]: variable } }, call, false);
   }
 }
 
 /**
  * @param {readonly any[]} layers
- * @returns {Array<{child: any, sizes: Props}>} those that fill one way only, with how both sides are sized
+ * @returns {Array<{child: any, sizes: Props, variables: string[][]}>} those that fill one way only, with how both sides are sized
  */
 export function fillingOneWay(layers) {
   const found = [];
@@ -111,9 +136,10 @@ export function fillingOneWay(layers) {
     const sizes = {};
     for (const [side, field] of SIZE_AXES) {
       sizes[field] = sizingOf(child, field);
-      if (sizes[field] === "FIXED" && !(child.boundVariables || {})[side]) sizes[side] = child[side];
+      if (sizes[field] === "FIXED") sizes[side] = child[side];
     }
-    if (SIZE_AXES.filter(([, field]) => sizes[field] === "FILL").length === 1) found.push({ child, sizes });
+    if (SIZE_AXES.filter(([, field]) => sizes[field] === "FILL").length === 1)
+      found.push({ child, sizes, variables: sizeVariables(child) });
   }
   return found;
 }

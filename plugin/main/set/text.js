@@ -187,6 +187,7 @@ async function writeTextFont(write, text, props, range) {
   const isDefault = write.isFresh && write.type === "TEXT" && !range && !style;
   const parts = isDefault ? [{ fontName: DEFAULT_FONT }] : fontParts(text, range);
   if (!request) return loadFontsOnce(parts.map((part) => part.fontName));
+  const kept = write.isFresh || write.type !== "TEXT" ? [] : fontBindingsBeside(request, text, range);
   for (const { fontName, start, end } of /** @type {FontPart[]} */ (parts)) {
     const { font, note } = await matchedFont(request, fontName);
     if (note && !write.notes.includes(note)) write.notes.push(note);
@@ -198,6 +199,31 @@ async function writeTextFont(write, text, props, range) {
     if (start === undefined || end === undefined) text.fontName = font;
     else text.setRangeFontName(start, end, font);
   }
+  // Assigning a font drops the variables of all its parts.
+  for (const { field, id, start, end } of kept) {
+    const now = /** @type {any} */ (text).getRangeBoundVariable(start, end, field);
+    const variable = !(now && now.id === id) && (await figma.variables.getVariableByIdAsync(id));
+    if (variable) await bindText(text, field, variable, [start, end]);
+  }
+}
+
+/**
+ * @param {FontRequest} request
+ * @param {TextNode} text
+ * @param {[number, number] | null} range
+ * @returns {Array<{field: string, id: string, start: number, end: number}>} of the parts that the request leaves alone
+ */
+function fontBindingsBeside({ fontFamily, fontStyle, fontWeight, italic }, text, range) {
+  const namesStyle = Boolean(fontStyle || fontWeight) || italic !== undefined;
+  const fields = [...(fontFamily ? [] : ["fontFamily"]), ...(namesStyle ? [] : ["fontStyle", "fontWeight"])];
+  if (!fields.some((field) => field in (text.boundVariables || {}))) return [];
+  const found = [];
+  /** @type {Props[]} */
+  const runs = text.getStyledTextSegments(["boundVariables"], ...(range || []));
+  for (const { boundVariables = {}, start, end } of runs)
+    for (const field of fields)
+      if (boundVariables[field]) found.push({ field, id: boundVariables[field].id, start, end });
+  return found;
 }
 
 /** @typedef {{fontName: FontName, start?: number, end?: number}} FontPart without a start, the whole text */
