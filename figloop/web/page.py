@@ -28,6 +28,7 @@ DEFAULT_HEIGHT = 900
 MAX_ELEMENTS = 30_000
 LOAD_SECONDS = 15.0
 SETTLE_SECONDS = 4.0
+_COVERED = "What looks like a loading screen still covers the page. If it goes later, pass wait."
 
 
 @functools.cache
@@ -63,7 +64,7 @@ class Page:
         self.title, self.is_fragment = "", source.is_fragment
         self.width, self.height = 0, height
         self._pipe, self._source, self._wait = pipe, source, wait
-        self._has_added_styles = False
+        self._has_added_styles = self._is_covered = False
         self._worlds: dict[int, int] = {}
         route = {"proxyServer": f"socks5://127.0.0.1:{proxy.port}", "proxyBypassList": "<-loopback>"}
         context = pipe.send("Target.createBrowserContext", route)
@@ -88,7 +89,7 @@ class Page:
         for url, reason in (late | self._traffic.missing).items():
             urls.setdefault(reason, []).append(url[:100])
         missing = [f"Not loaded ({reason}): {some_of(some, 3)}." for reason, some in urls.items()]
-        return [tailwind.NOTE] * self._has_added_styles + missing[:8]
+        return [tailwind.NOTE] * self._has_added_styles + [_COVERED] * self._is_covered + missing[:8]
 
     def send(self, method: str, params: Message | None = None) -> Message:
         return self._pipe.send(method, params, self._session)
@@ -190,10 +191,10 @@ class Page:
         self._has_added_styles = tailwind.add_missing_styles(self, self._source.document is None, lacks_sheet)
         if self._has_added_styles:
             state = self._settle()
-        self.title = state["title"]
+        self.title, self._is_covered = state["title"], state["isCovered"]
 
     def _settle(self) -> Message:
-        """Goes round until no request is open and no script adds elements, or time is up."""
+        """Goes round until no request is open, no script adds elements and no loading screen shows, or time is up."""
         traffic = self._traffic
         end = time.monotonic() + SETTLE_SECONDS
         while True:
@@ -207,7 +208,7 @@ class Page:
             if state.get("isTooLarge"):
                 raise ToolError("TOO_LARGE", f"The page has over {MAX_ELEMENTS:,} elements.", "Give a shorter page.")
             is_busy = traffic.pending or not traffic.is_loaded or traffic.navigations != navigations
-            if is_last or not (is_busy or state["isChanging"] or state["isBlank"]):
+            if is_last or not (is_busy or state["isChanging"] or state["isBlank"] or state["isCovered"]):
                 return state
             self._pipe.wait(lambda: traffic.is_loaded and not traffic.pending, end - time.monotonic())
             self._pipe.wait(lambda: False, 0.05)

@@ -21,3 +21,22 @@ def test_a_bar_that_a_script_changes_on_scrolling_has_its_first_look(handler):
     require_browser()
     with open_page(Source.of({"html": PAGE.replace("HANDLER", HANDLERS[handler])})) as page:
         assert page.evaluate("getComputedStyle(document.querySelector('nav')).backgroundColor") == "rgb(0, 0, 255)"
+
+
+COVERED = """<!doctype html><div id=cover style="position:fixed;inset:0;background:#fff;transition:.3s">Loading</div>
+<h1>Orders</h1><script>SCRIPT</script>"""
+
+
+def test_a_loading_screen_is_waited_out():
+    require_browser()
+    script = "onload = () => setTimeout(() => cover.style.opacity = 0, 1200)"
+    with open_page(Source.of({"html": COVERED.replace("SCRIPT", script)})) as page:
+        assert page.evaluate("getComputedStyle(document.querySelector('div')).opacity") == "0"
+        assert not page.notes
+
+
+def test_a_loading_screen_that_stays_is_named(monkeypatch):
+    require_browser()
+    monkeypatch.setattr("figloop.web.page.SETTLE_SECONDS", 0.2)
+    with open_page(Source.of({"html": COVERED.replace("SCRIPT", "")})) as page:
+        assert "loading screen" in " ".join(page.notes)

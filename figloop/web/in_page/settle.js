@@ -3,6 +3,7 @@
 import { gather } from "./inspect.js";
 
 const SCROLL_HANDLER_DELAY = 300; // ms; few pages debounce or throttle their scroll handlers by more
+const LONGEST_LOADING_TEXT = 40; // characters
 
 /** @param {number} ms */
 const pause = (ms) => new Promise((done) => setTimeout(done, ms));
@@ -28,6 +29,19 @@ async function scrollThrough() {
   await pause(SCROLL_HANDLER_DELAY);
   document.dispatchEvent(new Event("scroll", { bubbles: true }));
   await nextFrame();
+}
+
+/** Whether a fixed, painted element with next to no words hides the whole window, as a loading screen does. */
+function isCovered() {
+  for (let cover = document.elementFromPoint(innerWidth / 2, innerHeight / 2); cover; cover = cover.parentElement) {
+    const [style, box] = [getComputedStyle(cover), cover.getBoundingClientRect()];
+    if (style.position !== "fixed" || box.width < innerWidth - 1 || box.height < innerHeight - 1) continue;
+    const isPainted = style.backgroundColor !== "rgba(0, 0, 0, 0)" || style.backgroundImage !== "none";
+    const [own, all] = [cover, document.body].map((element) => element?.innerText?.trim().length ?? 0);
+    const isDialog = cover.querySelector("button, input, a[href]");
+    if (isPainted && style.opacity !== "0" && !isDialog && own <= LONGEST_LOADING_TEXT && all > own) return true;
+  }
+  return false;
 }
 
 /** @param {number} maxElements */
@@ -64,6 +78,7 @@ export async function settle(maxElements) {
     title: document.title,
     url: location.href,
     isChanging: changes > 0,
+    isCovered: document.scripts.length > 0 && isCovered(),
     isBlank:
       document.scripts.length > 0 &&
       !document.body?.innerText.trim() &&
