@@ -92,8 +92,16 @@ def flow_fit(frame: Block, axis: Axis, hugs: bool, slack: float) -> Fit:
     if axis is X_AXIS and _is_centred_beside(frame):
         return Fit(start + lead - trail, end, "CENTER")
     if lead > 2 * trail and axis is X_AXIS and not any(_is_indented(block, frame) for block in frame.flow):
-        return Fit(start + trail, end - trail, "MAX")
+        return Fit(start + (lead if _has_two_ends(frame, lead) else trail), end - trail, "MAX")
     return Fit(start + lead, end - min(lead, trail), "MIN")
+
+
+def _has_two_ends(frame: Block, lead: float) -> bool:
+    """Whether a row is spread out, so that the room before it is padding, as where a bar passes under a sidebar."""
+    if frame.axis is not X_AXIS or len(frame.flow) < 2 or frame.hint.justify == "MAX":
+        return False
+    first, second = frame.flow[:2]
+    return frame.hint.justify == "SPACE_BETWEEN" or second.box.x - first.box.right > lead
 
 
 def _rewraps(block: Block) -> bool:
