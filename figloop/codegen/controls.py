@@ -49,6 +49,11 @@ def _looks_like_button(layer: Layer) -> bool:
     return is_centred and has_generic_name(layer) and is_painted(layer) and 0 < len(wording(layer).split()) <= 4
 
 
+def is_named_disabled(control: Layer) -> bool:
+    """True of "Button/Disabled", and not of "Disabled accounts tab"."""
+    return "disabled" in map(str.strip, control.name.lower().split("/"))
+
+
 def field_kind(design: Design, box: Layer) -> str:
     """The element that the one text in a drawn box stands for: input, textarea, select or none."""
     names = names_of(design, box)

@@ -91,6 +91,8 @@ class _Converter:
             elif not (self.pictures.is_icon(layer) and self._icon(element, layer, parent, ancestry)):
                 self._box(element, layer, parent, ancestry)
             element.style.update(own_variables)
+        if element.tag in ("button", "input", "textarea") and not layer.text and controls.is_named_disabled(layer):
+            element.attributes["disabled"] = True
         if element.tag == "a":
             element.attributes["href"] = links.href(layer, self.notes)
         if layer.reactions and any(action.get("type") != "URL" for action in links.actions_of(layer)):
@@ -134,6 +136,9 @@ class _Converter:
         box = next((outer for outer in layer.ancestors() if controls.field_kind(self.design, outer)), layer)
         kind = controls.input_type(self.design, box) if element.tag == "input" else ""
         element.attributes.update({"type": kind} if kind else {})
+        if controls.is_named_disabled(box):
+            element.attributes["disabled"] = True
+            element.style.setdefault("opacity", "1")  # the browser would dim what the design has dimmed already
         if element.tag == "select":
             element.children = [HtmlElement("option", "option", children=[text.characters], is_inline=True)]
             element.is_inline = False

@@ -12,7 +12,19 @@ _LARGEST_CONTROL = 24  # layers
 _ROLE_WORDS = frozenset(
     {
         *("button", "btn", "link", "icon", "image", "img", "form", "control", "group", "item", "wrapper", "default"),
-        *("input", "field", "text", "area", "box", "textarea", "textfield", "textbox", "select", "dropdown"),
+        *(
+            "input",
+            "field",
+            "text",
+            "area",
+            "box",
+            "textarea",
+            "textfield",
+            "textbox",
+            "select",
+            "dropdown",
+            "disabled",
+        ),
     }
 )
 

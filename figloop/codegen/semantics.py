@@ -137,18 +137,27 @@ class Semantics:
         may_be_landmark = ancestry.on_screen or len(names) == 1 or not ancestry.parent
         if landmark and may_be_landmark and landmark not in ancestry.within:
             return landmark
-        if "nav" not in ancestry.within:
+        if "nav" not in ancestry.within and last != "form":
             is_named = not _NAVIGATION.isdisjoint(names) and len(texts_in(layer)) != 1
             if is_named or self._holds_links(layer, ancestry):
                 return "nav"
         is_page = not ancestry.parent and layer.width >= _NARROWEST_PAGE  # whose title may only mention forms
         is_form = last == "form" if is_page else "form" in names
-        if is_form and "form" not in ancestry.within and last not in ("field", "row", "group", "item"):
+        is_form = is_form and "form" not in ancestry.within and last not in ("field", "row", "group", "item")
+        if is_form and not self._only_holds_forms(layer):
             return "form"
         if self._is_list(layer, names):
             return "ul"
         is_part = ancestry.on_screen and layer.layout and layer.in_flow and not is_added(layer)
         return "section" if is_part and ancestry.parent != "form" else "div"
+
+    def _only_holds_forms(self, layer: Layer) -> bool:
+        """Whether all its fields lie in inner forms. Those are mere sections of one form if none has a button."""
+        design, parts = self._design, list(layer.walk(hidden=False))[1:]
+        forms = (part for part in parts if part.children and names_of(design, part)[-1] == "form")
+        held = {part for form in forms for part in form.walk(hidden=False)}
+        has_own_field = any(field_kind(design, part) for part in parts if part not in held)
+        return not has_own_field and any(is_button(design, part) for part in held)
 
     def _is_labelled(self, layer: Layer | None) -> bool:
         caption = layer and caption_of(self._design, layer)

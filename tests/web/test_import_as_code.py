@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from figloop.web.page import open_page
+from figloop.web.source import Source
 from tests.support.harness import require_browser
 
 
@@ -119,3 +121,54 @@ def test_a_page_with_form_in_its_title_is_no_form(live, tmp_path):
     root = live.call("figma_import", path=str(page)).json["id"]
     live.call("figma_code", nodeId=root, format="html", out=str(tmp_path / "code"))
     assert "<form" not in (tmp_path / "code" / "index.html").read_text()
+
+
+FIELDS = "<input placeholder=Name style='display:block;margin-bottom:9px'><button>Submit</button>"
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        f"<h3>Contact</h3><form class=needs-validation>{FIELDS}</form>",
+        f"<h3>Contact</h3><form id=platform><div class=fields>{FIELDS}</div></form>",
+        f"<div class=card-body style='padding:20px;background:#eee'><form>{FIELDS}</form></div>",
+        f"<h3>Contact</h3><form class=navbar-search>{FIELDS}</form>",
+    ],
+)
+def test_each_form_keeps_its_fields_and_its_button(code_of, form):
+    code = code_of(f"<p>Hello</p><div style='background:#ffe'><h2>Default form</h2>{form * 2}</div>")
+    forms = re.findall(r"<form\b.*?</form>", code, re.DOTALL)
+    assert [(one.count("<input"), one.count('type="submit"')) for one in forms] == [(1, 1), (1, 1)]
+
+
+@pytest.mark.parametrize("state", ["disabled", ""])
+def test_disabled_controls_stay_disabled(code_of, state):
+    code = code_of(
+        f"{CUSTOM_CHOICE}<fieldset {state}><input placeholder=Name><input><select><option>Sales</select><input"
+        " type=radio><button aria-label='Disabled accounts'>Show</button>"
+        "<div><input type=checkbox id=a hidden><label for=a>News</label></div></fieldset>"
+    )
+    controls = re.findall(r"<(?:input|select|button)\b[^>]*>", code)
+    assert [bool(re.search(r"\sdisabled[\s/>]", one)) for one in controls] == [bool(state)] * 6
+
+
+def test_a_checkbox_shows_the_state_that_was_not_drawn(code_of, tmp_path):
+    code_of("<p>Topics</p><input type=checkbox> News")
+    with open_page(Source.of({"path": str(tmp_path / "code" / "index.html")})) as page:
+        box = tuple(
+            page.evaluate("Object.values(document.querySelector('input').getBoundingClientRect().toJSON())")[:4]
+        )
+        before = page.screenshot(box, 1)
+        page.evaluate("document.querySelector('input').click()")
+        assert page.screenshot(box, 1) != before
+
+
+@pytest.mark.parametrize("layout", ["", "display:flex;justify-content:space-between"])
+def test_the_two_ends_of_a_bar_beside_a_sidebar_move_apart(live, layout):
+    require_browser()
+    style = f"width:1100px;padding:20px 30px 20px 270px;background:#eee;{layout}"
+    ends = "<span style='display:inline-block'>Copyright</span><span style='float:right'>Imprint</span>"
+    html = f"<footer style='{style}'>{ends}</footer>"
+    root = live.call("figma_import", html=html, width=1440).json["id"]
+    bar = live.call("figma_metadata", nodeId=root).text.splitlines()[0]
+    assert "justify=space-between" in bar and " 270" in bar and "gap=" not in bar

@@ -7,6 +7,7 @@ from figloop.design.model import Layer
 from figloop.web.capture.context import CaptureContext
 from figloop.web.capture.controls import input_type
 from figloop.web.capture.dom import Node
+from figloop.web.capture.names import with_state
 
 _SIZES = 8, 32  # px, the least and the most
 
@@ -25,7 +26,7 @@ def name_drawn_choices(context: CaptureContext, root: Layer) -> None:
         is_square = _SIZES[0] <= width <= _SIZES[1] and abs(width - height) <= 1
         if not is_square or node.tag in ("img", "#text") or any(one.text for one in layer.walk()):
             continue
-        layer.name = input_type(field).capitalize()
+        layer.name = with_state(input_type(field).capitalize(), field)
         after = parent.children[parent.children.index(layer) + 1 :]
         for mark in (one for one in after if one.is_absolute and contains(grown(layer.box, 1), one.box)):
             parent.children.remove(mark)

@@ -18,6 +18,7 @@ _BUTTONS = {"submit": "Submit", "reset": "Reset", "button": ""}
 _BLANK_DATES = {"date": "mm/dd/yyyy", "time": "--:-- --", "datetime-local": "mm/dd/yyyy, --:-- --"}
 _PICKERS = (*_BLANK_DATES, "month", "week")
 _ACCENT, _GREY = Color(0, 0.46, 1), Color(0.46, 0.46, 0.46)
+_DISABLED_GREY = Color(0.82, 0.82, 0.82)
 _ARROW_ROOM = 16
 
 
@@ -94,9 +95,10 @@ def _label(context: CaptureContext, node: Node, room: Box, hugs: bool) -> list[L
 def _add_tick(context: CaptureContext, layer: Layer, node: Node, kind: str) -> None:
     """A checkbox or a radio button in the browser's own look."""
     accent = color(node.style["accent-color"]) if node.style["accent-color"] != "auto" else _ACCENT
+    accent, border = (_DISABLED_GREY, _DISABLED_GREY) if node.facts.get("disabled") else (accent, _GREY)
     layer.radii = Corners(*[node.box.width / 2 if kind == "radio" else 2] * 4)
     layer.fills = solid(accent if node.is_checked and kind == "checkbox" else WHITE)
-    layer.strokes = solid(accent if node.is_checked else _GREY)
+    layer.strokes = solid(accent if node.is_checked else border)
     if node.is_checked:
         tick = '<path d="M2.6 6.6L5.2 9.2L10.4 3" fill="none" stroke="#ffffff" stroke-width="2"/>'
         dot = f'<circle cx="6.5" cy="6.5" r="3.9" fill="{accent.hex[:7]}"/>'

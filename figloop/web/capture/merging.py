@@ -29,7 +29,7 @@ def merge_frames(root: Layer, origins: dict[str, Origin], declared: dict[Layer, 
             is_spare = _is_anonymous(child) or len(child.children) == 1
             if is_spare and _is_nested_line(child, frame, origins.get(child.id)):
                 _pad_in_place_of(child, frame)
-        _merge_only_child(frame)
+        _merge_only_child(frame, origins)
         declared[frame].update(*(declared[gone] for gone in before.difference(frame.children)))
         for index, child in enumerate(frame.children):
             child.parent, child.index = frame, index
@@ -102,11 +102,13 @@ def _join_separator(separator: Layer, label: Layer, origins: dict[str, Origin]) 
     return True
 
 
-def _merge_only_child(frame: Layer) -> None:
+def _merge_only_child(frame: Layer, origins: dict[str, Origin]) -> None:
     """A frame whose flow is one invisible frame of its inner size takes over that frame's layout and children."""
     flow = flow_of(frame)
     inner = flow[0] if len(flow) == 1 else None
     if not inner or not inner.layout or not frame.layout or not _is_plain(inner):
+        return
+    if not is_added(frame) and inner.id in origins and origins[inner.id].tag == "form":
         return
     if len(frame.children) > 1 and inner.layout.first_on_top != frame.layout.first_on_top:
         return  # the absolute children would change sides

@@ -72,17 +72,22 @@ def icon_name(node: Node) -> str:
 
 
 def name_of(node: Node) -> str:
-    """A control's name ends in its kind, since the name is all that tells generated code what the layer is."""
+    """The name of a form or a control ends in its kind, since only the name tells generated code what a layer is."""
     name, kind = _own_name(node), _control_kind(node)
-    is_said = name.lower().replace(" ", "").endswith(kind) or (
-        kind == "button" and is_button_name(name.lower().split())
-    )
-    return name if is_said else kind.capitalize() if name == _TAGS.get(node.tag) else f"{name} {kind}"
+    words = name.lower().split()
+    is_said = words[-1] == kind if kind == "form" else "".join(words).endswith(kind)
+    if not is_said and not (kind == "button" and is_button_name(words)):
+        name = kind.capitalize() if name == _TAGS.get(node.tag) else f"{name} {kind}"
+    return with_state(name, node)
+
+
+def with_state(name: str, control: Node) -> str:
+    return f"Disabled/{name}" if control.facts.get("disabled") else name
 
 
 def _control_kind(node: Node) -> str:
     if node.tag != "input":
-        return node.tag if node.tag in ("textarea", "select", "button") else ""
+        return node.tag if node.tag in ("textarea", "select", "button", "form") else ""
     return _INPUT_KINDS.get(node.attributes.get("type", "").lower(), "input")
 
 

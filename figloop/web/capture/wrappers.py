@@ -164,6 +164,8 @@ def _is_needless(wrapper: Layer, parent: Layer, is_alone: bool, is_row: bool, or
     flow = _flow(wrapper)
     if not flow:
         return not min(wrapper.width, wrapper.height) or (wrapper.is_absolute and len(wrapper.children) == 1)
+    if origin.tag == "form":  # nothing else says which fields a button submits
+        return False
     if wrapper.is_absolute:
         is_rigid = wrapper.constraint_x != "STRETCH" and flow[0].sizing_x != "FILL"
         return len(wrapper.children) == 1 and (

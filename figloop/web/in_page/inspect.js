@@ -59,6 +59,7 @@ export async function inspect(selector) {
     }
     if (element.localName === "svg" && element.checkVisibility()) Object.assign(fact, svgFacts(element));
     if (element.matches("input, textarea")) fact.placeholder = placeholderColor(element);
+    if (element.matches(":disabled:not(fieldset)")) fact.disabled = true;
     if (element.localName === "p" && hasOwnFirstLine(element)) fact.firstLine = true;
     if (element.localName === "select") fact.label = element.selectedOptions[0]?.label ?? "";
     if (element.matches(TOP_LAYER)) {
