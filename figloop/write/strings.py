@@ -84,6 +84,12 @@ def _normalized(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
+def _any_of(strings: Iterable[str]) -> re.Pattern[str] | None:
+    """Matches them as whole words, the longest first."""
+    choices = "|".join(map(re.escape, sorted(filter(None, strings), key=len, reverse=True)))
+    return re.compile(rf"(?<!\w)(?:{choices})(?!\w)") if choices else None
+
+
 class _Translator:
     def __init__(self, given: Mapping[str, Any], within: bool) -> None:
         for old, new in given.items():
@@ -96,8 +102,8 @@ class _Translator:
             spelt(old): old for spelt in (lambda old: _normalized(without_tags(old)), _normalized) for old in given
         }
         self._results = {_normalized(without_tags(new)) for new in given.values()}
-        longest_first = "|".join(map(re.escape, sorted(given, key=len, reverse=True))) if within else ""
-        self._inside = re.compile(rf"(?<!\w)(?:{longest_first})(?!\w)") if longest_first else None
+        self._inside = _any_of(given) if within else None
+        self._results_inside = _any_of(self._results) if within else None
 
     def new_words(self, use: Use) -> str | None:
         """Perhaps with tags. Each string is replaced once, so a map may swap two."""
@@ -117,8 +123,11 @@ class _Translator:
         return use.words[:start] + new + use.words[len(use.words.rstrip()) :]
 
     def is_result(self, use: Use) -> bool:
-        """Whether the string is one of the map's new ones, as after an earlier call."""
-        return _normalized(use.words) in self._results
+        """Whether the string is one of the map's new ones, or made of them, as after an earlier call."""
+        words = _normalized(use.words)
+        return words in self._results or bool(
+            self._results_inside and not has_words(self._results_inside.sub("", words))
+        )
 
     def _within(self, use: Use) -> str | None:
         if not self._inside or not self._inside.search(use.words):

@@ -213,3 +213,6 @@ def test_a_string_that_is_already_a_translation_is_not_untranslated(live):
     pairs = {"Buy": "Kauf", "Read <1>more</1>": "<1>Mehr</1> lesen"}
     replace(live, made, pairs)
     assert replace(live, made, pairs)["untranslated"] == {"Help": 1}
+    made = build(live, "<column><text>Buy, now!</text><text>Kauf help</text></column>")["id"]
+    for _ in range(2):
+        assert replace(live, made, {"Buy": "Kauf", "now": "jetzt"}, within=True)["untranslated"] == {"Kauf help": 1}
