@@ -22,6 +22,10 @@ GROUPED = f"<column size=99><rect size=9/><group name=Home position=absolute x=3
 LOOSE = "<frame name=Top width=140 height=99>{}<rect x=20 y=60 width=100 height=19/></frame>"
 BARS = "<frame name=N width=72 height=32><rect x=4 y=4 width=64 height=9/><rect x=4 y=19 width=64 height=9/></frame>"
 LABEL = LOOSE.format("<text name=N x=20 y=20 width=100 height=16>Hi</text>")
+PINNED = f"<frame name=Top size=99><rect size=9/>{RECT}</frame><star name=Home/>"
+PIN, FIXED = "n.parent.numberOfFixedChildren = 1", "n.parent.children.slice(-n.parent.numberOfFixedChildren)[0].id"
+FILLED_ROW = "<column width=200><row name=Home width=fill><rect name=N width=fill height=9/></row></column>"
+INTO_TOP = {"nodeId": "Home", "parentId": "Top"}
 BINDINGS = "[Object.keys(n.boundVariables).sort(), n.type === 'TEXT' || n.height]"
 PLACE = "n.absoluteBoundingBox"
 REFERENCES = "n.componentPropertyReferences"
@@ -76,6 +80,10 @@ ROWS = {
     "absolute, group": (ABSOLUTE, "", {"command": "group"}, PLACE),
     "absolute, union": (ABSOLUTE, "", {"command": "union"}, PLACE),
     "absolute, ungroup": (GROUPED, "", UNGROUP, PLACE),
+    "fixed bar, build": (PINNED, PIN, {"command": "build", "markup": "<star/><star/>", "parentId": "Top"}, FIXED),
+    "fixed bar, append": (PINNED, PIN, {"command": "append", **INTO_TOP}, FIXED),
+    "fixed bar, clone": (PINNED, PIN, {"command": "clone", **INTO_TOP}, FIXED),
+    "fill, ungroup": (FILLED_ROW, "", UNGROUP, "[n.layoutSizingHorizontal, n.height]"),
     "hidden, ungroup": (GROUPED, "n.parent.visible = false", UNGROUP, "n.visible && n.parent.visible"),
     "mode, ungroup": (f"<frame><frame name=Home>{RECT}</frame></frame>", DARK, UNGROUP, "n.resolvedVariableModes"),
 }
@@ -93,7 +101,7 @@ def test_what_a_call_does_not_name_is_kept(live, markup, script, command, kept):
     names = build(live, markup)["names"]
     person(live, names["N"], TOKENS + script)
     before, file = value(live, names["N"], kept), live.rig.dump()
-    params = {"nodeId": "N", **command}
+    params = dict(command) if "markup" in command else {"nodeId": "N", **command}
     params |= {key: names[params[key]] for key in ("nodeId", "parentId") if key in params}
     live.call("figma_batch", commands=[params])
     assert value(live, names["N"], kept) == before

@@ -127,3 +127,13 @@ export function lockingInstance(node) {
 export function idInComponent({ id }) {
   return id.slice(id.lastIndexOf(";") + 1);
 }
+
+/**
+ * A frame's topmost layers are the ones that stay fixed in a prototype, so a layer put above them could take their place.
+ * @param {any} parent
+ * @returns {number | undefined} where a new layer goes by default; nothing for the end
+ */
+export function indexBelowFixed(parent) {
+  const count = "numberOfFixedChildren" in parent && parent.numberOfFixedChildren;
+  return count ? Math.max(parent.children.length - count, 0) : undefined;
+}

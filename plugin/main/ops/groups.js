@@ -13,7 +13,7 @@ import { journalPlaces } from "../undo/places.js";
 import { journalSet } from "../undo/values.js";
 import { keepGridRows } from "../set/grid.js";
 import { applyProps, setProperties } from "../set/setter.js";
-import { putAtAbsolute } from "./structure.js";
+import { fillsToKeep, keepFill, putAtAbsolute } from "./structure.js";
 import { applyDeletionsWithin, loadFontsWithin, movableTargets } from "./targets.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Props } from "../layers/properties.js" */
@@ -93,8 +93,10 @@ async function ungroupInPlace(call, group) {
   const { visible, parent } = group;
   const places = isOutOfFlow(group) && group.children.map((/** @type {SceneNode} */ child) => child.absoluteTransform);
   const dropAddedRows = places && keepGridRows(parent);
+  const filling = places ? [] : fillsToKeep(group.children, parent);
   const freed = journalUngrouping(call, group, () => figma.ungroup(group));
   for (const child of visible ? [] : freed) journalSet(call, child, "visible", false);
+  for (const fill of filling) await keepFill(call, fill.child, fill);
   if (!places) return freed;
   for (const child of freed) journalSet(call, child, "layoutPositioning", "ABSOLUTE");
   dropAddedRows();

@@ -6,7 +6,14 @@ import { hasAutoLayout, isInFlow } from "../layers/auto-layout.js";
 import { layerSummary } from "../layers/nodes.js";
 import { pendingDeletesOf, remainingChildren } from "../layers/pending-deletes.js";
 import { thingLabel } from "../layers/things.js";
-import { ancestorsOf, idsOfLayers, inStackingOrder, indexFinder, outermostOf } from "../layers/tree.js";
+import {
+  ancestorsOf,
+  idsOfLayers,
+  inStackingOrder,
+  indexBelowFixed,
+  indexFinder,
+  outermostOf,
+} from "../layers/tree.js";
 import { isShapedByChildren } from "../undo/geometry.js";
 import { journalCreated, journalDelete, journalOf, journalTouch } from "../undo/journal.js";
 import { leavePage, showPage } from "../undo/pages.js";
@@ -45,7 +52,7 @@ function appendLayer(call, parent, node) {
  * @param {any[]} nodes
  * @param {any} parent their next one
  */
-function fillsToKeep(nodes, parent) {
+export function fillsToKeep(nodes, parent) {
   const changesAxis = (/** @type {any} */ node) => isInFlow(node) && node.parent.layoutMode !== parent.layoutMode;
   return hasAutoLayout(parent) ? fillingOneWay(nodes.filter(changesAxis)) : [];
 }
@@ -55,7 +62,7 @@ function fillsToKeep(nodes, parent) {
  * @param {any} node
  * @param {ReturnType<typeof fillsToKeep>[0]} fill
  */
-async function keepFill(call, node, { sizes, variables }) {
+export async function keepFill(call, node, { sizes, variables }) {
   await applyProps(node, sizes, call, false);
   await bindSizesAgain(node, variables, call);
 }
@@ -64,7 +71,7 @@ async function keepFill(call, node, { sizes, variables }) {
  * @param {Call} call
  * @param {any[]} nodes
  * @param {any} parent
- * @param {number} [index] among the other children; the end by default
+ * @param {number} [index] among the other children; by default the end, below any fixed layers
  * @returns {Promise<any[]>} the layers, by the handles that they have now
  */
 export async function moveLayers(call, nodes, parent, index) {
@@ -91,10 +98,13 @@ export async function moveLayers(call, nodes, parent, index) {
   journalTouch(call, parent, "children");
   journalPlaces(call, nodes);
   const filling = fillsToKeep(nodes, parent);
+  const belowFixed =
+    isArriving && nodes.every((node) => node.parent.id !== parent.id) ? indexBelowFixed(parent) : undefined;
   // Figma's index is ambiguous when a layer moves up, so the layers go to the end first and then move down.
   const moved = new Map(nodes.map((node) => [node, appendLayer(call, parent, node)]));
   const layers = [...moved.values()];
-  if (start < others.length) layers.forEach((layer, at) => parent.insertChild(start + at, layer));
+  const first = start < others.length ? start : belowFixed;
+  if (first !== undefined) layers.forEach((layer, at) => parent.insertChild(first + at, layer));
   for (const fill of filling) await keepFill(call, moved.get(fill.child), fill);
   return layers;
 }
@@ -214,7 +224,7 @@ defineOp("clone", "write", async (params, call) => {
   // From the top down, so that a copy leaves the indexes of the remaining originals alone.
   const order = destination ? originals : originals.slice().sort((a, b) => indexOf(b) - indexOf(a));
   for (const original of order) {
-    const above = destination ? 0 : indexOf(original) + 1;
+    const index = destination ? indexBelowFixed(destination) : indexOf(original) + 1;
     const dropAddedRows = keepGridRows(destination || original.parent);
     let copy = cloneWhole(call, original);
     copies.set(original, copy);
@@ -225,7 +235,7 @@ defineOp("clone", "write", async (params, call) => {
     copy = appendLayer(call, parent, copy);
     copies.set(original, copy);
     for (const fill of destination ? fillsToKeep([original], parent) : []) await keepFill(call, copy, fill);
-    if (!destination) parent.insertChild(above, copy);
+    if (index !== undefined) parent.insertChild(index, copy);
     if (hasAutoLayout(parent) && hasAutoLayout(original.parent) && !isInFlow(original)) {
       // Figma may make a clone on the page, where no layer is absolute.
       copy.layoutPositioning = "ABSOLUTE";

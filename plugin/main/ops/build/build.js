@@ -5,6 +5,7 @@ import { shouldYield, yieldToEditor } from "../../core/pauses.js";
 import { followStep, resolveNode } from "../../layers/nodes.js";
 import { refusePendingDelete } from "../../layers/pending-deletes.js";
 import { textPartOf } from "../../layers/text.js";
+import { indexBelowFixed } from "../../layers/tree.js";
 import { findComponent } from "../../lookup/catalogues.js";
 import { DEFAULT_FONT, fontsBelow, fontsOfText, loadFontsIfPresent } from "../../lookup/fonts.js";
 import { journalDelete, journalOf, journalTouch } from "../../undo/journal.js";
@@ -121,7 +122,7 @@ async function runPlan(steps, params, call) {
   const run = {
     call,
     parent,
-    index: params.index,
+    index: params.index === undefined ? indexBelowFixed(parent) : params.index,
     isOnCanvas: !params.parentId,
     layers: new Map(),
     freeSpace: new Map(),
