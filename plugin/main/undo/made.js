@@ -151,6 +151,8 @@ export class MadeComparison {
   async addTree(root) {
     const at = this.journal.clock;
     const outer = "parent" in root && root.parent;
+    // A collaborator can have moved it to a page that is not loaded here.
+    if (outer && cachedType(outer) === "PAGE" && outer !== figma.currentPage) await outer.loadAsync();
     const parent = outer
       ? copyOfFields(
           outer,

@@ -9,6 +9,7 @@ import { PLAIN_ATTRIBUTES, topSolidHex } from "../../select/attributes.js";
 import { isProbe } from "../../undo/figma-undo.js";
 import { judgeReports, keepReports } from "./reports.js";
 import { compareUnreported } from "./unreported.js";
+import { compareWatched, watchSelected } from "./watched.js";
 import { EXCERPT_LENGTH, PATH_NAME_LENGTH, excerptOf, layerPath } from "../find.js";
 import { SELECTION_SHOWN } from "../inspect.js";
 /** @import { Call } from "../../core/ops.js" */
@@ -62,21 +63,24 @@ onEdits((edits) => keepReports(edits.filter(({ id }) => !isProbe(id))));
 onStart(() => {
   watchAllPages();
   OPENED_PAGES.add(figma.currentPage.id);
-  rememberSelectedNames();
+  noteSelection();
   figma.on("stylechange", (event) => receiveChanges(event.styleChanges));
   figma.on("currentpagechange", () => {
     watchPage(figma.currentPage);
     OPENED_PAGES.add(figma.currentPage.id);
+    noteSelection();
     announce("selection");
   });
   figma.on("selectionchange", () => {
-    rememberSelectedNames();
+    noteSelection();
     announce("selection");
   });
 });
 
-function rememberSelectedNames() {
-  for (const node of figma.currentPage.selection.slice(0, SELECTION_SHOWN)) {
+function noteSelection() {
+  const selection = figma.currentPage.selection.slice(0, SELECTION_SHOWN);
+  watchSelected([figma.currentPage, ...selection]);
+  for (const node of selection) {
     const name = fieldIfPresent(node, "name");
     SELECTED_NAMES.delete(node.id);
     if (name !== undefined) SELECTED_NAMES.set(node.id, name);
@@ -136,6 +140,7 @@ export function recordEdit(edit, name, inside) {
 defineOp("changes", "read", async ({ since, includeOwn, limit }, call) => {
   watchAllPages();
   const variablesUnread = await compareUnreported(call);
+  compareWatched();
   await judgeReports(call);
   const isForeign = since > 0 && (since < FEED_START || since > feedSequence);
   const from = isForeign || !since ? FEED_START : since;
