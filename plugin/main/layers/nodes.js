@@ -45,7 +45,7 @@ export async function resolveNodeOrCell(address) {
   }
   let node = found;
   for (;;) {
-    if (node.type === "PAGE") await loadPage(node);
+    if (cachedType(node) === "PAGE") await loadPage(/** @type {PageNode} */ (node));
     if (!steps.length) return node;
     node = followStep(node, steps.splice(0, stepsInName(node, steps)).join("/"), address);
   }
@@ -58,7 +58,7 @@ export async function resolveNodeOrCell(address) {
  * @returns {number} how many of the slash-separated parts make up the next step
  */
 function stepsInName(node, steps) {
-  if (steps.length < 2 || /^\d+$/.test(steps[0]) || node.type === "DOCUMENT") return 1;
+  if (steps.length < 2 || /^\d+$/.test(steps[0]) || cachedType(node) === "DOCUMENT") return 1;
   const rest = steps.join("/") + "/";
   const names = layersBelow(node, null).map((layer) => unlessUnreadable(layer, () => layer.name) || "");
   return names.reduce((most, name) => (rest.startsWith(name + "/") ? Math.max(most, name.split("/").length) : most), 1);

@@ -86,10 +86,22 @@ export function fingerprintFields({ json, parent, unexported }) {
 
 /**
  * Most layers have not changed, and one text for each shows that far sooner than their fields do.
+ * @param {Fingerprint} old
+ * @param {Fingerprint} now
+ */
+export function mayDiffer(old, now) {
+  const textOf = old.isInherited && now.isInherited ? unlistedText : fingerprintText;
+  return textOf(old) !== textOf(now);
+}
+
+/** An instance's layer can have these of its own, and yet be in no list of overrides. @param {Fingerprint} fingerprint */
+const unlistedText = ({ json, unexported }) => JSON.stringify([json.componentId, json.annotations, unexported]);
+
+/**
  * @param {Fingerprint} fingerprint
  * @returns {string} equal only where `fingerprintFields` are
  */
-export function fingerprintText({ json, parent, unexported }) {
+function fingerprintText({ json, parent, unexported }) {
   const children = json.children && json.children.map((/** @type {any} */ { id }) => id);
   const own = Object.assign({}, json, { children }, WITHOUT_PLACE);
   return JSON.stringify([own, parent.id, boxOfExport(json, parent), unexported]);

@@ -7,11 +7,11 @@ import { COSMETIC_PROPS, STYLE_SLOTS } from "../layers/properties.js";
 import { cachedType, isGone } from "../layers/things.js";
 import { GROUP_TYPE, ancestorsOf, idsOfLayers, unlessUnreadable } from "../layers/tree.js";
 import { ARRANGED_FIELD, PLAIN_FIELD, mayHaveWritten } from "./fields.js";
-import { fingerprintFields, fingerprintText, readAsExport } from "./fingerprints.js";
+import { fingerprintFields, mayDiffer, readAsExport } from "./fingerprints.js";
 import { layersInside } from "./journal.js";
 import { replaces } from "./pausing.js";
 import { UnexportedReader, overriddenSettingsOf, typeSettingsOf } from "./unexported.js";
-import { comparable, differingKeys } from "./values.js";
+import { comparable, differingKeys, readFields } from "./values.js";
 /** @import { Fingerprint } from "./fingerprints.js" */
 /** @import { Journal, Touch } from "./journal.js" */
 /** @import { Fields } from "./values.js" */
@@ -136,14 +136,16 @@ export class MadeComparison {
     const { touched, fingerprints } = this.journal;
     const touch = touched.get(json.id);
     const layer = touch ? touch.thing : this.untouched.get(json.id);
-    if (json.id[0] === "I") return overriddenSettingsOf(json, overridden);
+    if (json.id[0] === "I") {
+      const modes = json.children && layer && !this.skipsOptions ? readFields(layer, ["explicitVariableModes"]) : {};
+      return Object.assign(overriddenSettingsOf(json, overridden), modes);
+    }
     if (!layer || this.skipsOptions)
       return Object.assign({}, (fingerprints.get(json.id) || {}).unexported, layer && typeSettingsOf(json, layer));
     if (!(touch && touch.isBlank) && !("parent" in layer)) return {};
-    const children = json.type === "INSTANCE" ? [] : json.children || [];
-    if (children.some((/** @type {any} */ { id }) => !touched.has(id))) {
-      for (const child of layer.children) this.untouched.set(child.id, child);
-    }
+    const isInstance = json.type === "INSTANCE";
+    if ((json.children || []).some((/** @type {any} */ { id, children }) => (isInstance ? children : !touched.has(id))))
+      for (const child of isInstance ? layersInside(layer) : layer.children) this.untouched.set(child.id, child);
     return this.reader.read(json, layer);
   }
 
@@ -238,7 +240,7 @@ export class MadeComparison {
     // A layer that its main component has gained since can hold someone's overrides.
     else if (instance && !this.follows(Object.assign({}, instance, { json }), "children", false))
       this.altered.set(json.id, now.overrides);
-    else if (old && !(old.isInherited && now.isInherited) && fingerprintText(old) !== fingerprintText(now)) {
+    else if (old && mayDiffer(old, now)) {
       const isArranged = Math.max(arrangedAt, Number(this.writtenWithin.get(json))) > old.at;
       const writes = touch ? [...touch.writes].filter(([, time]) => time > old.at).map(([write]) => write) : [];
       const isNewlyOverridden = old.isInherited && !touch;

@@ -1,9 +1,10 @@
 // Writing an old value back to an instance leaves it overridden, so that it no longer follows its main component.
 // Figma can only remove all of an instance's overrides. So they are all removed, and the others are written again.
 
+import { hasAutoLayout } from "../layers/auto-layout.js";
 import { SIDE_OF } from "../layers/properties.js";
 import { cachedType } from "../layers/things.js";
-import { ancestorsOf, idInComponent, unlessUnreadable } from "../layers/tree.js";
+import { ancestorsOf, idInComponent, lockingInstance, unlessUnreadable } from "../layers/tree.js";
 import { fontsBelow, loadFontsIfPresent } from "../lookup/fonts.js";
 import { constrainedCoordinates } from "./constraints.js";
 import { ARRANGED_FIELD, TEXT_FIELD, isReportedAs, mayShowAs } from "./fields.js";
@@ -11,10 +12,9 @@ import { SIZING_PROPERTIES, isGrouped, journalOwnGeometry } from "./geometry.js"
 import { Journal, layersInside } from "./journal.js";
 import { keeperOf } from "./keepers.js";
 import { fingerprintFields } from "./fingerprints.js";
-import { outermostInstanceId } from "./made.js";
 import { watchTakingBack } from "./meanwhile.js";
 import { isWrittenIn, valuesIn } from "./rollback.js";
-import { journalRuns, runsOfText } from "./text.js";
+import { journalRuns } from "./text.js";
 import {
   STYLE_BEHIND,
   comparable,
@@ -35,6 +35,7 @@ const OWN_TO_INSTANCE =
 const LACKING_IN_EXPORT = `explicitVariableModes boundVariables minWidth maxWidth minHeight maxHeight fillStyleId
   strokeStyleId effectStyleId gridStyleId textStyleId`.split(/\s+/);
 
+const UNWRITABLE_OVERRIDE = /^(vector|componentProp|targetAspectRatio|scaleFactor)/;
 const SIZE_FIELD = /^(width|height|layoutSizing.*|.*SizingMode)$/;
 /** Figma lists no override of these. */
 const GRID_SETTING = /^grid(Row|Column)s?(Gap|Count|Siz)/;
@@ -91,7 +92,7 @@ export async function removeOwnOverrides(journal, instance, attempt, older) {
     // A value that replaced another has gone back to what someone wrote while the call waited.
     const isBack = (/** @type {WrittenValue} */ value) =>
       !value.replaced && !differingKeys(value.before, presentValue(value)).length;
-    return values.length ? values.every(isBack) : !before.has(pair) && wasSetByProperty(journal, id, property);
+    return values.length > 0 && values.every(isBack);
   };
   const listed = overridesOf(instance);
   const own = listed.filter(isOwn);
@@ -161,22 +162,6 @@ export async function removeOwnOverrides(journal, instance, attempt, older) {
   }
   for (const value of valuesIn(kept)) value.written = presentValue(value);
   return true;
-}
-
-/**
- * Whether a layer is wired to a property that the call has set, and shows the old value of that property again.
- * @param {Journal} journal
- * @param {string} id
- * @param {string} field
- */
-function wasSetByProperty({ touched }, id, field) {
-  const { values, thing } = touched.get(id.slice(0, id.lastIndexOf(";"))) || touched.get(outermostInstanceId(id)) || {};
-  const value = /^(characters|visible)$/.test(field) && values && values.get("componentProperties");
-  /** @type {any} */
-  const layer = value && layersInside(thing).find((each) => each.id === id);
-  const key = layer && `componentProperties ${(layer.componentPropertyReferences || {})[field]}`;
-  if (!value || !key || !value.left || value.before[key] === value.left[key]) return false;
-  return Boolean(value.before[key]) && JSON.parse(value.before[key]).value === layer[field];
 }
 
 /**
@@ -300,13 +285,15 @@ function journalOverride(call, layer, property) {
   const name = styled || property.replace("stokeTop", "strokeTop");
   if (name === "boundVariables")
     return Object.keys(layer.boundVariables).every((field) => journalOverride(call, layer, field));
+  // Only scaling the instance gives a hand-placed layer in it another size.
+  if (SIDE_OF[name] && layer.id[0] === "I" && !hasAutoLayout(layer.parent) && lockingInstance(layer)) return false;
   const keep = keeperOf(layer, name);
   if (cachedType(layer) === "TEXT" && TEXT_FIELD.test(name)) {
     if (layer.hasMissingFont) return false;
     journalRuns(call, layer, layer);
   } else if (keep) keep(call);
   else if (SIZING_PROPERTIES.includes(name)) journalOwnGeometry(call, layer);
-  else if (name in layer && !/^(vector|componentProp)/.test(name)) journalProperty(call, layer, name);
+  else if (name in layer && !UNWRITABLE_OVERRIDE.test(name)) journalProperty(call, layer, name);
   else return false;
   return true;
 }
@@ -331,20 +318,16 @@ export function journalInstanceProperties(call, instance, wanted) {
 }
 
 /**
- * Keeps what the old value of a property would not bring back to the layers that are wired to it.
+ * A property's old value does not bring back all that the layers which are wired to it had.
  * @param {Call} call
  * @param {any} instance
  * @param {Record<string, any>} wanted by the keys of the properties that are about to be set
  */
 export function journalWiredLayers(call, instance, wanted) {
-  const properties = instance.componentProperties;
   for (const layer of /** @type {any[]} */ (layersInside(instance))) {
     const { characters, visible } = unlessUnreadable(layer, () => layer.componentPropertyReferences) || {};
-    const differs = (/** @type {string} */ key, /** @type {string} */ field) =>
-      key in wanted && key in properties && properties[key].value !== layer[field];
-    if (differs(visible, "visible")) journalProperty(call, layer, "visible");
-    if (characters in wanted && (differs(characters, "characters") || runsOfText(layer).length > 1))
-      journalRuns(call, layer, layer);
+    if (visible in wanted) journalProperty(call, layer, "visible");
+    if (characters in wanted) journalRuns(call, layer, layer);
   }
 }
 

@@ -81,6 +81,7 @@ function journalNestedSwaps(journal, instance, layers) {
  * @returns {Fields} by the keys of `overridesOf`, for the layers inside
  */
 function readOverrides(instance) {
+  /** @type {Map<string, any>} */
   const layers = new Map(layersInside(instance).map((layer) => [layer.id, layer]));
   /** @type {Fields} */
   const fields = {};
@@ -88,8 +89,17 @@ function readOverrides(instance) {
     const [id, property] = pair.split(" ");
     if (layers.has(id)) fields[pair] = comparable(readFields(layers.get(id), [property]));
   }
+  // No list need have a nested swap or a filled slot.
+  for (const [id, layer] of layers) {
+    const key = `${id} componentProperties`;
+    if (unlessUnreadable(layer, () => holdsOwnLayers(layer)))
+      fields[key] = `${fields[key]} ${idsOfLayers(layer.children)}`;
+  }
   return fields;
 }
+
+/** @param {any} layer in an instance, which can have other layers than its original if true */
+const holdsOwnLayers = (layer) => /^(INSTANCE|SLOT)$/.test(cachedType(layer));
 
 /**
  * Keeps an instance's main component, for a caller that cannot wait to learn which that is.

@@ -2,6 +2,8 @@
 
 import { blankFields } from "../core/plain.js";
 import { slideTransitionOf } from "../layers/properties.js";
+import { textPartOf } from "../layers/text.js";
+import { runsOfText } from "./text.js";
 import { comparable, readFields } from "./values.js";
 /** @import { Journal } from "./journal.js" */
 /** @import { Fields } from "./values.js" */
@@ -25,7 +27,7 @@ const SETTINGS_OF_TYPE = {
   TEXT_PATH: "textPathStartData",
   TRANSFORM_GROUP: "transformModifiers",
   SLIDE: "isSkippedSlide",
-  CANVAS: "guides prototypeBackgrounds",
+  CANVAS: "guides backgrounds prototypeBackgrounds",
   STICKY: "isWideWidth",
   CODE_BLOCK: "code codeLanguage",
   CONNECTOR: "connectorStartStrokeCap connectorEndStrokeCap",
@@ -123,8 +125,10 @@ export class UnexportedReader {
  * @returns {Fields}
  */
 export function typeSettingsOf({ type }, layer) {
-  if (!SETTINGS_OF_TYPE[type]) return {};
-  const fields = readFields(layer, SETTINGS_OF_TYPE[type].split(" "));
+  const fields = SETTINGS_OF_TYPE[type] ? readFields(layer, SETTINGS_OF_TYPE[type].split(" ")) : {};
+  // An export has only the words of a sticky, a shape, a connector or a table's cell.
+  const text = type !== "TEXT" && textPartOf(layer, type);
+  if (text) fields.runs = comparable(runsOfText(text));
   if (type === "SLIDE") fields.slideTransition = comparable(slideTransitionOf(layer));
   return fields;
 }

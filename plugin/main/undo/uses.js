@@ -4,7 +4,7 @@ import { loadPage, shouldYield, yieldToEditor } from "../core/pauses.js";
 import { enclosingComponent, mainComponentIfReadable } from "../layers/components.js";
 import { styleFieldOf, styleIdsBehind } from "../layers/styles.js";
 import { cachedType, isGone } from "../layers/things.js";
-import { ancestorsOf, idInComponent, idsOfLayers, unlessUnreadable } from "../layers/tree.js";
+import { ancestorsOf, idInComponent, layersBelow, unlessUnreadable } from "../layers/tree.js";
 import { STYLE_CATALOGUE } from "../lookup/catalogues.js";
 import { newValuesOf } from "./additions.js";
 import { writersOf } from "./claims.js";
@@ -12,7 +12,7 @@ import { isReportedAs } from "./fields.js";
 import { isStyleId, isVariableId, layersInside } from "./journal.js";
 import { overridesOf } from "./overrides.js";
 import { isWrittenIn, valuesIn } from "./rollback.js";
-import { comparable, readFields } from "./values.js";
+import { comparable, differingKeys, readFields } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Conflicts } from "./conflicts.js" */
 /** @import { Entry, Journal, Touch } from "./journal.js" */
@@ -56,12 +56,14 @@ function idsIn(fields) {
  * @returns {any[]} the components, styles, variables and collections that they made
  */
 export function sourcesMade({ fingerprints }, entries) {
+  const ids = new Set(entries.map(({ created }) => created && created.id));
+  // The components in a copied set, section or page have no entries.
+  const hasCopied = [...fingerprints].some(([id, { json }]) => json.type === "COMPONENT" && !ids.has(id));
   /** @param {any} thing */
   const sourcesIn = (thing) => {
     if (isVariableId(thing.id) || isStyleId(thing.id) || cachedType(thing) === "COMPONENT") return [thing];
-    // The variants of a copied set have no entries.
-    const variants = cachedType(thing) === "COMPONENT_SET" && !isGone(thing) ? thing.children : [];
-    return variants.filter((/** @type {BaseNode} */ { id }) => fingerprints.has(id));
+    const inside = hasCopied && !isGone(thing) ? layersBelow(thing, ["COMPONENT"]) : [];
+    return inside.filter(({ id }) => fingerprints.has(id));
   };
   const sources = new Set();
   for (const { created } of entries)
@@ -153,6 +155,7 @@ export async function findUses(call, journal, entries, newer = []) {
   /** By each id that would go, the thing that has to stay if it is used. @type {Map<string, string>} */
   const owners = new Map();
   for (const thing of entries.map(({ created }) => created).concat(sources)) if (thing) owners.set(thing.id, thing.id);
+  for (const id of journal.fingerprints.keys()) owners.set(id, id);
   const addedIds = new Set();
   for (const { owner, ids } of additions) for (const id of ids) addedIds.add(id) && owners.set(id, owner.id);
   const collections = sources.filter((thing) => "modes" in thing);
@@ -178,7 +181,9 @@ export async function findUses(call, journal, entries, newer = []) {
   }
   // Nobody can have used what a running call made unless it has paused.
   if (journal.isClosed || journal.hasPaused) {
-    const names = sources.some((thing) => "valuesByMode" in thing) ? ["boundVariables"] : [];
+    const names = sources.some((thing) => "valuesByMode" in thing)
+      ? ["boundVariables", "componentPropertyDefinitions"]
+      : [];
     if (collections.length || additions.some(({ owner }) => "modes" in owner)) names.push("explicitVariableModes");
     if (names.length) await readBindings(call, names, journal.isClosed, note);
     for (const layer of await layersThatMayLink(call, journal, entries)) note(layer, linksOf(layer));
@@ -230,7 +235,10 @@ async function layersThatMayLink(call, { fingerprints, isClosed }, entries) {
     const around = ancestorsOf(/** @type {any} */ (created));
     const screen = around.filter((layer) => !/^(SECTION|PAGE|DOCUMENT)$/.test(cachedType(layer))).pop();
     const page = around.find((layer) => cachedType(layer) === "PAGE");
-    scopes.add(figma.editorType !== "figma" ? page : screen || (made.json.children && page));
+    // The instances of a set can change to any of its variants.
+    scopes.add(
+      figma.editorType !== "figma" || made.json.type === "COMPONENT" ? page : screen || (made.json.children && page),
+    );
   }
   const known = LINKING_LAYERS.get(call) || new Map();
   if (isClosed) LINKING_LAYERS.set(call, known);
@@ -278,7 +286,7 @@ async function overriddenByOthers(journals, entries) {
   for (const [main, layers] of arrivals) {
     const trees = layers.map((layer) => [layer, ...layersInside(layer)]);
     const all = /** @type {any[]} */ ([]).concat(...trees);
-    const nested = all.filter((layer) => cachedType(layer) === "INSTANCE");
+    const nested = all.filter((layer) => "children" in layer);
     const sources = new Set();
     for (const { id, componentPropertyReferences: wiring } of all)
       if (
@@ -288,7 +296,7 @@ async function overriddenByOthers(journals, entries) {
       )
         sources.add(id);
     for (const instance of await main.getInstancesAsync().catch(() => [])) {
-      const pairs = overridesOf(instance).concat(nested.length ? swapsIn(instance, nested) : []);
+      const pairs = overridesOf(instance).concat(nested.length ? unlistedIn(journals, instance, nested) : []);
       // The id of a layer in an instance lists the ids of the layers that it stands for.
       for (const pair of pairs.filter((each) => !isOwnWrite(journals, each)))
         for (const source of pair.split(" ")[0].split(";")) sources.add(source);
@@ -309,19 +317,26 @@ function isOwnWrite(journals, pair) {
 }
 
 /**
- * No list of overrides need show that a nested instance has another component, but the ids of its layers do.
+ * No list of overrides need have a nested swap, a filled slot or a mode.
+ * @param {Journal[]} journals
  * @param {any} instance
- * @param {any[]} nested instances in its main component
- * @returns {string[]} as `overridesOf`, for those that it has swapped
+ * @param {any[]} originals layers of its main component that hold others
+ * @returns {string[]} those that it has of these layers, as `overridesOf`
  */
-function swapsIn(instance, nested) {
-  const outlineOf = (/** @type {any} */ layer) => String(layer.children.map(idInComponent));
+function unlistedIn(journals, instance, originals) {
   const prefix = instance.id.replace(/^I?/, "I") + ";";
-  const outlines = new Map(nested.map((layer) => [prefix + layer.id.replace("I", ""), outlineOf(layer)]));
-  const swapped = layersInside(instance).filter(
-    (layer) => outlines.has(layer.id) && outlines.get(layer.id) !== outlineOf(layer),
-  );
-  return idsOfLayers(swapped).map((id) => `${id} componentProperties`);
+  const byCopy = new Map(originals.map((layer) => [prefix + layer.id.replace("I", ""), layer]));
+  const pairs = [];
+  for (const copy of /** @type {any[]} */ (layersInside(instance)).filter(({ id }) => byCopy.has(id))) {
+    const original = byCopy.get(copy.id);
+    const inherited = new Set(original.children.map(idInComponent));
+    const isTheirs = (/** @type {BaseNode} */ child) =>
+      !inherited.has(idInComponent(child)) && !writersOf(journals, child.id).length;
+    if (copy.children.some(isTheirs)) pairs.push(`${copy.id} componentProperties`);
+    const [modes, inheritedModes] = [copy, original].map((layer) => readFields(layer, ["explicitVariableModes"]));
+    if (differingKeys(modes, inheritedModes).length) pairs.push(`${copy.id} explicitVariableModes`);
+  }
+  return pairs;
 }
 
 /**

@@ -20,6 +20,7 @@ import {
 import { keeperOf } from "./keepers.js";
 import { noteOverrides } from "./overrides.js";
 import { journalLayout } from "./places.js";
+import { fieldsOfRuns, runsOfText } from "./text.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Journal, Touch } from "./journal.js" */
 
@@ -283,7 +284,7 @@ export function watchWiredLayers(call, thing) {
   for (const layer of "componentPropertyDefinitions" in thing ? layersInside(thing) : []) {
     if (layer.id[0] === "I" || !Object.keys(/** @type {any} */ (layer)[name] || {}).length) continue;
     const read = () =>
-      Object.assign(readFields(layer, ["characters", "visible"]), {
+      Object.assign(readFields(layer, ["visible"]), cachedType(layer) === "TEXT" && fieldsOfRuns(runsOfText(layer)), {
         [name]: comparable(/** @type {any} */ (layer)[name] || {}),
       });
     const value = watchValue(call, journalTouch(call, layer, name), `${name} characters visible`, read);
