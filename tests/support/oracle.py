@@ -138,7 +138,8 @@ class Window:
             if key == "children":
                 lists = ([c for c in value_in(s, (item, key)) or () if c not in theirs] for s in (expected, found))
                 return next(lists) != next(lists)
-            return item not in self.disturbed or not (key in GEOMETRY or item in derived)
+            follows_words = key == "name" and found.get(item, {}).get("characters") == value_in(found, (item, key))
+            return item not in self.disturbed or not (key in GEOMETRY or item in derived or follows_words)
 
         return describe([fact for fact in changed_facts(expected, found) if counts(*fact)], expected, found)
 

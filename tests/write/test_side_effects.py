@@ -105,7 +105,6 @@ def test_what_a_call_does_not_name_is_kept(live, markup, script, command, kept):
     params |= {key: names[params[key]] for key in ("nodeId", "parentId") if key in params}
     live.call("figma_batch", commands=[params])
     assert value(live, names["N"], kept) == before
-    # Undo does not bring back a bound size that has filled in between.
-    if live.rig.dump() != file and markup != COLUMN:
+    if live.rig.dump() != file:
         live.call("figma_history", action="undo")
         assert not changes(file, live.rig.dump())

@@ -31,8 +31,8 @@ let moments = 0;
 /** Orders the writes of all calls and the deliveries of reports. */
 export const nextMoment = () => ++moments;
 
-/** Figma's events spell strokeTopWeight like this. */
-const MISSPELT = "stokeTopWeight";
+/** Figma's events and lists of overrides misspell one property. @param {string} name */
+export const correctlySpelt = (name) => (name === "stokeTopWeight" ? "strokeTopWeight" : name);
 
 /** @type {Set<string>} */
 const WATCHED_PAGES = new Set();
@@ -72,9 +72,7 @@ function editFrom(change) {
     // An event adds to a style's id after its closing comma.
     id: style ? change.id.replace(/,.*/, ",") : change.id,
     kind: change.type.endsWith("CREATE") ? "create" : change.type.endsWith("DELETE") ? "delete" : "change",
-    properties: properties.includes(MISSPELT)
-      ? properties.map((name) => name.replace(MISSPELT, "strokeTopWeight"))
-      : properties,
+    properties: properties.map(correctlySpelt),
     remote: change.origin === "REMOTE",
     style,
     node: "node" in change ? change.node : change.style,

@@ -106,9 +106,9 @@ export function geometryOf(node) {
 export function restoreGeometry(node, old, theirs) {
   const now = geometryOf(node);
   const spared = theirs.includes("parent") ? theirs.concat("x", "y") : theirs;
-  // Figma may not work out a hugged size again until the layer is resized.
+  // Figma may not work out a hugged or bound size again until the layer is resized.
   const stale = /** @type {const} */ (["width", "height"]).filter(
-    (side) => old.fields[side] === "HUG" && old[side] !== now[side] && old[side] >= SMALLEST_SIDE,
+    (side) => (old.fields[side] === "HUG" || old.bound[side]) && old[side] !== now[side] && old[side] >= SMALLEST_SIDE,
   );
   const fields = differingKeys(old.fields, now.fields)
     .concat(stale)

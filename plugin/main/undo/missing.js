@@ -4,6 +4,7 @@ import { enclosingComponent, mainComponentIfReadable, setOrComponent } from "../
 import { nodeWithId } from "../layers/nodes.js";
 import { isGone } from "../layers/things.js";
 import { changedFields } from "./fields.js";
+import { hasNoOpposite } from "./history.js";
 import { valuesIn } from "./rollback.js";
 import { readFields } from "./values.js";
 /** @import { Conflicts } from "./conflicts.js" */
@@ -20,20 +21,20 @@ const REFERENCES = [
  * @param {Journal} journal of the call to undo
  * @returns {Promise<Conflicts>}
  */
-export async function findMissing({ entries, touched }) {
+export async function findMissing(journal) {
   /** @type {Conflicts} */
   const conflicts = new Map();
   /** @type {Map<string, boolean>} by id */
   const known = new Map();
-  for (const value of valuesIn(entries)) {
+  // Figma's undo also brings back what the call itself deleted.
+  for (const value of hasNoOpposite(journal) ? [] : valuesIn(journal.entries)) {
     const { before, written, touch } = value;
     for (const field of touch.isMade || touch.isGone ? [] : changedFields(value).filter((each) => before[each])) {
       let isMissing =
         /^(explicit|componentPropert)/.test(field) && (await lacksChoice(touch.thing, field, before[field]));
       for (const [pattern, lookUp] of /^(name|characters)$/.test(field) ? [] : REFERENCES) {
         for (const id of capturesIn(before[field], pattern)) {
-          // Figma's undo brings back what the call itself deleted.
-          if (touched.has(id) || String(written[field]).includes(id)) continue;
+          if (String(written[field]).includes(id)) continue;
           if (!known.has(id))
             known.set(
               id,

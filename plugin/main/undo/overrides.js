@@ -2,6 +2,7 @@
 // Figma can only remove all of an instance's overrides. So they are all removed, and the others are written again.
 
 import { hasAutoLayout } from "../layers/auto-layout.js";
+import { correctlySpelt } from "../layers/events.js";
 import { SIDE_OF } from "../layers/properties.js";
 import { cachedType } from "../layers/things.js";
 import { ancestorsOf, idInComponent, lockingInstance, unlessUnreadable } from "../layers/tree.js";
@@ -46,7 +47,8 @@ const GRID_SETTING = /^grid(Row|Column)s?(Gap|Count|Siz)/;
  */
 export function overridesOf({ overrides }) {
   const pairs = [];
-  for (const { id, overriddenFields } of overrides) for (const name of overriddenFields) pairs.push(`${id} ${name}`);
+  for (const { id, overriddenFields } of overrides)
+    for (const name of overriddenFields) pairs.push(`${id} ${correctlySpelt(name)}`);
   return pairs;
 }
 
@@ -282,7 +284,7 @@ async function unlistedOverrides(instance, listed, swaps = new Map(), asSwapped 
  */
 function journalOverride(call, layer, property) {
   const [styled] = Object.keys(STYLE_BEHIND).filter((name) => STYLE_BEHIND[name][0] === property);
-  const name = styled || property.replace("stokeTop", "strokeTop");
+  const name = styled || property;
   if (name === "boundVariables")
     return Object.keys(layer.boundVariables).every((field) => journalOverride(call, layer, field));
   // Only scaling the instance gives a hand-placed layer in it another size.
