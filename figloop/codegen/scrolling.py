@@ -53,12 +53,35 @@ def _lift_bar(bar: Layer, home: Layer) -> None:
     _move_into(home, bar)
     bar.is_absolute = home.layout is not None
     room_below = home.box.bottom - bar.box.bottom
-    if -1 < room_below < _FOOT and bar.box.y - home.box.y > max(room_below, 0):
+    if _spans_height(bar, home):
+        bar.constraint_y, bar.sizing_y = "STRETCH", "FIXED"
+        _scroll_in_a_low_window(bar, home.box.y + _LOWEST_PANE)
+    elif -1 < room_below < _FOOT and bar.box.y - home.box.y > max(room_below, 0):
         bar.constraint_y = "MAX"
     elif bar.constraint_y == "SCALE":
         bar.constraint_y = "MIN"
     if abs(bar.width - home.width) < 1:
         bar.constraint_x = "STRETCH"
+
+
+def _spans_height(bar: Layer, home: Layer) -> bool:
+    """Whether the bar runs from head to foot, as a sidebar does. At its drawn height, one end would be out of reach."""
+    is_near_both_ends = bar.box.y - home.box.y < _FOOT and -1 < home.box.bottom - bar.box.bottom < _FOOT
+    is_sidebar = bar.width < home.width / 2 and bar.constraint_y != "CENTER" and holds_text(bar)
+    return is_near_both_ends and bar.height > home.height / 2 and (is_sidebar or bar.constraint_y == "STRETCH")
+
+
+def _scroll_in_a_low_window(frame: Layer, fold: float) -> None:
+    """Lets the frame, or the parts of it that give way, scroll to what lies below `fold`."""
+    filling = [child for child in flow_of(frame) if Y_AXIS.fills(child)]
+    for child in filling:
+        _scroll_in_a_low_window(child, fold)
+    parts = [part for part in frame.walk(hidden=False) if part is not frame]
+    is_long = any(part.text and part.box.bottom > fold for part in parts)
+    # A box that scrolls also clips, which would cut a toggle that sits on its edge.
+    overhangs = any(part.box.x < frame.box.x - 1 or part.box.right > frame.box.right + 1 for part in parts)
+    if is_long and not filling and (frame.clips or not overhangs):
+        _let_scroll(frame, Y_AXIS)
 
 
 def _scroll_beneath_bars(frame: Layer) -> None:

@@ -109,3 +109,33 @@ def test_a_fixed_layer_of_a_long_page_is_held_by_the_bottom_only_near_the_foot(t
     place = """document.querySelector('[data-node="button"]').getBoundingClientRect().top"""
     jobs = {"page": (render.write(design, "html", tmp_path), [render.view(375, height=900, evaluate=place)])}
     assert render.measure(jobs)["page"][0]["value"] == in_window
+
+
+@pytest.mark.parametrize("menu_sizing", ["FIXED", "FILL"])
+@pytest.mark.parametrize(("top", "constraint"), [(55, "TOP_BOTTOM"), (55, "TOP"), (0, "TOP_BOTTOM")])
+def test_the_sidebar_of_a_long_page_fits_the_window_and_scrolls_to_its_end(tmp_path, top, constraint, menu_sizing):
+    render.require_renderer()
+    box = (0, top, 200, 1500 - top)
+    links = words("Home", (20, top, 100, 20)), words("Log out", (20, 1470, 100, 20), id="last")
+    menu = node("FRAME", *links, box=box, clipsContent=True, **sized("FILL", menu_sizing))
+    held = {"scrollBehavior": "FIXED", "constraints": {"horizontal": "LEFT", "vertical": constraint}}
+    sidebar = auto("VERTICAL", menu, box=box, id="sidebar", fills=paint(GREY), **held, **sized("FIXED", "FIXED"))
+    content = words("Content", (300, 100, 200, 20))
+    design = read_design(node("FRAME", content, sidebar, box=(0, 0, 1280, 1500), fills=paint(WHITE)))
+    places = """(() => {
+      const box = (id) => document.querySelector(`[data-node="${id}"]`).getBoundingClientRect();
+      for (const element of document.querySelectorAll("*")) element.scrollTop = 5000;
+      return [box("sidebar").top, box("sidebar").bottom, box("last").bottom <= innerHeight];
+    })()"""
+    jobs = {"page": (render.write(design, "html", tmp_path), [render.view(1280, height=700, evaluate=places)])}
+    assert render.measure(jobs)["page"][0]["value"] == [top, 700, True]
+
+
+def test_a_toggle_on_the_edge_of_a_sidebar_is_not_cut(tmp_path):
+    render.require_renderer()
+    toggle = node("RECTANGLE", box=(188, 20, 24, 24), id="toggle", fills=paint(GREY))
+    link = words("Log out", (20, 760, 100, 20))
+    sidebar = node("FRAME", link, toggle, box=(0, 0, 200, 800), fills=paint(WHITE), scrollBehavior="FIXED")
+    design = read_design(node("FRAME", sidebar, box=(0, 0, 1280, 800), fills=paint(WHITE)))
+    view = render.view(1280, height=700, evaluate="document.elementFromPoint(208, 30).dataset.node")
+    assert render.measure({"page": (render.write(design, "html", tmp_path), [view])})["page"][0]["value"] == "toggle"
