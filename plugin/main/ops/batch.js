@@ -8,7 +8,8 @@ import { pendingDeletesOf, refusePendingDelete, remainingChildren } from "../lay
 import { readBeforeEdit } from "../read/around.js";
 import { selectTargets, takeSelectorWarnings } from "../select/selector.js";
 import { isCosmetic } from "../set/setter.js";
-import { applyDeletions, journalMark } from "../undo/journal.js";
+import { applyDeletions } from "../undo/irreversible.js";
+import { journalMark } from "../undo/journal.js";
 import { asCommand, catchUp } from "../undo/pausing.js";
 import { rollBackTo } from "../undo/rollback.js";
 import { compareBeforeBatch } from "./edit-guard.js";

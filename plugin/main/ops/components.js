@@ -8,15 +8,8 @@ import { thingLabel } from "../layers/things.js";
 import { ancestorsOf } from "../layers/tree.js";
 import { findComponentOrSet, variantPairs } from "../lookup/catalogues.js";
 import { forgetLookups } from "../lookup/names.js";
-import {
-  isNewInCall,
-  journalAttempt,
-  journalConsuming,
-  journalCreated,
-  journalDeletePart,
-  journalIrreversible,
-  journalTouch,
-} from "../undo/journal.js";
+import { journalAttempt, journalConsuming, journalDeletePart, journalIrreversible } from "../undo/irreversible.js";
+import { isNewInCall, journalCreated, journalTouch } from "../undo/journal.js";
 import { journalSet } from "../undo/values.js";
 import { addDefinition, editDefinition, variantsOf } from "../set/definitions.js";
 import { instancePropertyValue } from "../set/instance.js";

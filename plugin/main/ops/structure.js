@@ -15,7 +15,8 @@ import {
   outermostOf,
 } from "../layers/tree.js";
 import { isShapedByChildren } from "../undo/geometry.js";
-import { journalCreated, journalDelete, journalOf, journalTouch } from "../undo/journal.js";
+import { journalDelete } from "../undo/irreversible.js";
+import { journalCreated, journalOf, journalTouch } from "../undo/journal.js";
 import { leavePage, showPage } from "../undo/pages.js";
 import { journalInSlot, journalPlaces, watchOverrides } from "../undo/places.js";
 import { journalSet } from "../undo/values.js";

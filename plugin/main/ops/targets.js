@@ -8,7 +8,7 @@ import { isGone, thingLabel } from "../layers/things.js";
 import { ancestorsOf, idsOfLayers, lockingInstance, outermostOf } from "../layers/tree.js";
 import { selectTargets } from "../select/selector.js";
 import { fontsBelow, loadFontsIfPresent } from "../lookup/fonts.js";
-import { applyDeletions } from "../undo/journal.js";
+import { applyDeletions } from "../undo/irreversible.js";
 /** @import { Call } from "../core/ops.js" */
 
 const LAYERS_LISTED = 20;

@@ -6,7 +6,8 @@ import { shouldYield, yieldToEditor } from "../core/pauses.js";
 import { isPendingDelete } from "../layers/pending-deletes.js";
 import { STYLE_CATALOGUE, VARIABLE_CATALOGUE, findStyle, findVariable } from "../lookup/catalogues.js";
 import { bareName, forgetLookups } from "../lookup/names.js";
-import { journalCreated, journalDelete, journalOf } from "../undo/journal.js";
+import { journalDelete } from "../undo/irreversible.js";
+import { journalCreated, journalOf } from "../undo/journal.js";
 import {
   addVariableMode,
   createCollection,

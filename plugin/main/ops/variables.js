@@ -13,7 +13,8 @@ import {
   findVariable,
 } from "../lookup/catalogues.js";
 import { LIBRARY_KEY, ambiguousName, forgetLookups, localByName, noteNewItem } from "../lookup/names.js";
-import { journalCreated, journalDelete } from "../undo/journal.js";
+import { journalDelete } from "../undo/irreversible.js";
+import { journalCreated } from "../undo/journal.js";
 import {
   addVariableMode,
   createCollection,

@@ -7,7 +7,7 @@ import { thingLabel } from "../layers/things.js";
 import { layersBelow } from "../layers/tree.js";
 import { variantPairs } from "../lookup/catalogues.js";
 import { fontsBelow, loadFontsIfPresent } from "../lookup/fonts.js";
-import { journalIrreversible } from "../undo/journal.js";
+import { journalIrreversible } from "../undo/irreversible.js";
 import { journalInstanceProperties, journalWiredLayers } from "../undo/overrides.js";
 import { journalSwap } from "../undo/swaps.js";
 import { journalProperty, journalReversal } from "../undo/values.js";

@@ -6,7 +6,8 @@ import { variableIdsIn } from "../layers/properties.js";
 import { VARIABLE_CATALOGUE } from "../lookup/catalogues.js";
 import { availableFonts, loadFontsIfPresent } from "../lookup/fonts.js";
 import { journalAddition } from "../undo/additions.js";
-import { isNewInCall, journalCreated, journalDeletePart } from "../undo/journal.js";
+import { journalDeletePart } from "../undo/irreversible.js";
+import { isNewInCall, journalCreated } from "../undo/journal.js";
 import { journalReversal, journalSet } from "../undo/values.js";
 /** @import { Call } from "../core/ops.js" */
 

@@ -5,16 +5,8 @@ import { enclosingComponent } from "../layers/components.js";
 import { cachedType, isGone, thingLabel } from "../layers/things.js";
 import { idInComponent, idsOfLayers, layersBelow, lockingInstance, unlessUnreadable } from "../layers/tree.js";
 import { isShapedByChildren, journalAround, journalOwnGeometry, restoreGeometry, watchGeometry } from "./geometry.js";
-import {
-  isNewInCall,
-  journalCreated,
-  journalOf,
-  journalTouch,
-  layersInside,
-  noteWrite,
-  touchOf,
-  watchWhole,
-} from "./journal.js";
+import { watchWhole } from "./irreversible.js";
+import { isNewInCall, journalCreated, journalOf, journalTouch, layersInside, noteWrite, touchOf } from "./journal.js";
 import { cellOf, isGrid, restoreCells } from "./grids.js";
 import { isOverridden } from "./overrides.js";
 import { valuesIn } from "./rollback.js";

@@ -3,7 +3,8 @@
 
 import { cachedType, isGone, thingLabel } from "../layers/things.js";
 import { idsOfLayers, unlessUnreadable } from "../layers/tree.js";
-import { hasValues, journalIrreversible, journalOf, layersInside, touchOf } from "./journal.js";
+import { journalIrreversible } from "./irreversible.js";
+import { hasValues, journalOf, layersInside, touchOf } from "./journal.js";
 import { overridesOf, removeOwnOverrides } from "./overrides.js";
 import { comparable, journalReversal, readFields, watchValue } from "./values.js";
 /** @import { Call } from "../core/ops.js" */

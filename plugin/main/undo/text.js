@@ -8,7 +8,8 @@ import { cachedType, thingLabel } from "../layers/things.js";
 import { ancestorsOf } from "../layers/tree.js";
 import { fontRequestIn, fontsOfText, loadFontsIfPresent } from "../lookup/fonts.js";
 import { hasBoundColor, refreshColors } from "./colors.js";
-import { isNewInCall, journalIrreversible, journalOf, journalTouch } from "./journal.js";
+import { journalIrreversible } from "./irreversible.js";
+import { isNewInCall, journalOf, journalTouch } from "./journal.js";
 import { journalInstanceProperties } from "./overrides.js";
 import { comparable, differingKeys, journalProperty, readFields, watchValue } from "./values.js";
 /** @import { Call } from "../core/ops.js" */

@@ -8,15 +8,8 @@ import { cachedType, thingLabel } from "../layers/things.js";
 import { hasBoundColor, refreshColors } from "./colors.js";
 import { journalGeometry, journalOwnGeometry } from "./geometry.js";
 import { isGrid, journalCell } from "./grids.js";
-import {
-  journalIrreversible,
-  journalOf,
-  journalTouch,
-  layersInside,
-  noteWrite,
-  olderChildrenLaidOut,
-  touchOf,
-} from "./journal.js";
+import { journalIrreversible } from "./irreversible.js";
+import { journalOf, journalTouch, layersInside, noteWrite, olderChildrenLaidOut, touchOf } from "./journal.js";
 import { keeperOf } from "./keepers.js";
 import { noteOverrides } from "./overrides.js";
 import { journalLayout } from "./places.js";

@@ -4,7 +4,7 @@
 import { thingLabel } from "../../layers/things.js";
 import { fontsBelow, loadFontsIfPresent } from "../../lookup/fonts.js";
 import { isShapedByChildren } from "../../undo/geometry.js";
-import { journalIrreversible } from "../../undo/journal.js";
+import { journalIrreversible } from "../../undo/irreversible.js";
 import { journalPlaces } from "../../undo/places.js";
 import { refuseChangedPlaces } from "../../set/place-watches.js";
 import { applyProps, newWrite } from "../../set/setter.js";

@@ -6,15 +6,8 @@ import { thingLabel } from "../../layers/things.js";
 import { BOX_PROPERTY } from "../../undo/fields.js";
 import { usePage } from "../../undo/figma-undo.js";
 import { SIZING_PROPERTIES, isShapedByChildren, journalGeometry, journalNeighbours } from "../../undo/geometry.js";
-import {
-  isNewInCall,
-  journalAttempt,
-  journalConsuming,
-  journalCreated,
-  journalOf,
-  journalTouch,
-  journalUngrouping,
-} from "../../undo/journal.js";
+import { journalAttempt, journalConsuming, journalUngrouping } from "../../undo/irreversible.js";
+import { isNewInCall, journalCreated, journalOf, journalTouch } from "../../undo/journal.js";
 import { journalPlaces, journalReferences } from "../../undo/places.js";
 import { journalMainComponent, journalSwap } from "../../undo/swaps.js";
 import { journalRuns, journalStyleSettings } from "../../undo/text.js";
