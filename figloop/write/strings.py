@@ -151,7 +151,8 @@ def prepare_replace(context: Context, arguments: Arguments) -> Step:
     plan = planner.finished()
     roots = [root.id for root in design.roots]
     faults = layout_faults(design) if plan.steps else None
-    report = partial(_report, context, planner.report(uses), faults)
+    heights = {root.id: root.height for root in design.roots if root.min_height}
+    report = partial(_report, context, planner.report(uses), faults, heights)
     return plan.as_step("build", plan.steps, {"edited": roots})._replace(present=report)
 
 
@@ -277,7 +278,17 @@ def _overflow(fault: Finding) -> Values:
     return {"id": fault.layer.id, **known_by, "problem": f"{fault.message} {fault.measured}".strip()}
 
 
-def _report(context: Context, planned: Values, before: list[Finding] | None, value: Values) -> Values:
+def _growth_notes(design: Design, heights: Mapping[str, float]) -> Iterator[str]:
+    """A screen with a min-height grows instead of overflowing, so no layout fault shows that it no longer fits."""
+    for root in design.roots:
+        old = heights.get(root.id, root.height)
+        if root.height > old + 1:
+            yield f'"{excerpt(root.name)}" ({root.id}) grew from {old:g} to {root.height:g} px high.'
+
+
+def _report(
+    context: Context, planned: Values, before: list[Finding] | None, heights: Mapping[str, float], value: Values
+) -> Values:
     """Adds the layout faults that are new, or no longer measure the same. It must not fail a write that has landed."""
     roots, copies = value["ids"], value.get("copies", {})
     for item in planned.get("skipped", ()):
@@ -286,8 +297,9 @@ def _report(context: Context, planned: Values, before: list[Finding] | None, val
     overflows: list[Values] = []
     try:
         if before is not None:
-            faults = layout_faults(load(context, {"nodeId": roots}, lean=True))
-            overflows += map(_overflow, new_faults(faults, before, copies))
+            design = load(context, {"nodeId": roots}, lean=True)
+            overflows += map(_overflow, new_faults(layout_faults(design), before, copies))
+            notes += _growth_notes(design, {copies.get(old, old): height for old, height in heights.items()})
     except ToolError as error:
         notes.append(f"The layout was not checked: {error.message}")
     return {"id": roots[0], **planned, **_cut("overflows", overflows), **({"notes": notes} if notes else {})}

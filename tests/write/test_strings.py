@@ -122,6 +122,14 @@ def test_an_overflow_of_several_texts_is_not_known_by_the_first(live):
     assert [(fault.get("name"), fault.get("text")) for fault in faults] == [("Screen", None)]
 
 
+def test_a_screen_that_outgrows_its_height_is_reported(live):
+    screen = build(live, "<column width=100 min-height=40><text>Go</text><text>Stay</text></column>")["id"]
+    assert "notes" not in replace(live, screen, {"Go": "Los"})
+    (note,) = replace(live, screen, {"Los": "Jetzt sofort und ohne Umwege mit allem loslegen"})["notes"]
+    assert f"({screen}) grew from 40 to {value(live, screen, 'n.height'):g} px high" in note
+    assert "notes" not in replace(live, screen, {"Stay": "Bleib"})
+
+
 def test_a_variable_stays_bound(live):
     design_system(live)
     made = build(live, '<text text="${label}"/>')["id"]
