@@ -5,7 +5,7 @@ import { isGone } from "../layers/things.js";
 import { journalOf, layersInside } from "./journal.js";
 import { comparable, journalReversal } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
-/** @import { Journal } from "./journal.js" */
+/** @import { Entry, Journal } from "./journal.js" */
 /** @import { Use } from "./uses.js" */
 
 /**
@@ -47,6 +47,9 @@ export function journalAddition(call, owner, write) {
   entries[entries.length - 1].added = added;
   additions.push(added);
 }
+
+/** @type {(entries: Entry[]) => Addition[]} */
+export const additionsIn = (entries) => entries.map(({ added }) => added).filter((added) => added !== undefined);
 
 /** @param {Journal} journal of a call that is about to pause, or has ended */
 export async function recordAdditions({ additions }) {

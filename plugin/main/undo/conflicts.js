@@ -95,7 +95,7 @@ export async function conflictsOfUndo(call, journal, newer = [], tried = new Set
   }
   for (const id of layersInTheWay(journal, newer)) addConflict(conflicts, id, ["grid cell"]);
   for (const id of fillingLayers(journal, newer)) addConflict(conflicts, id, ["fills its auto layout"]);
-  for (const [id, fields] of await findMissing(journal)) addConflict(conflicts, id, fields);
+  for (const [id, fields] of await findMissing(journal, newer)) addConflict(conflicts, id, fields);
   for (const [id, fields] of journal.doubts) addConflict(conflicts, id, fields);
   for (const [id, fields] of journal.alterations) addConflict(altered, id, fields);
   for (const [id, fields] of await withoutInherited(journal, altered)) addConflict(conflicts, id, fields);

@@ -3,8 +3,9 @@
 import { reportOf } from "../core/ops.js";
 import { copyOfFields, firstOf } from "../core/plain.js";
 import { cachedType, isGone, thingLabel } from "../layers/things.js";
-import { outermostOf } from "../layers/tree.js";
+import { idsOfLayers, outermostOf } from "../layers/tree.js";
 import { retryWithNamedFont } from "../lookup/fonts.js";
+import { additionsIn } from "./additions.js";
 import { addConflict } from "./conflicts.js";
 import { changedFields } from "./fields.js";
 import { holdsOlderLayers, journalOf, touchAround, touchOf } from "./journal.js";
@@ -15,10 +16,11 @@ import { leavePage } from "./pages.js";
 import { journalLostPlaces } from "./places.js";
 import { valuesReportedAs } from "./properties.js";
 import { theirFields } from "./text.js";
-import { ADDITION_IN_USE, findUses } from "./uses.js";
+import { ADDITION_IN_USE, findUses, idsUsedBy } from "./uses.js";
 import { presentValue } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Thing } from "../layers/things.js" */
+/** @import { Addition } from "./additions.js" */
 /** @import { Entry, Journal } from "./journal.js" */
 /** @import { Fields, WrittenValue } from "./values.js" */
 
@@ -27,7 +29,8 @@ import { presentValue } from "./values.js";
  * @property {string[]} spared
  * @property {string[]} remains
  * @property {string[]} [overridden] instances in which an old value is back only as an override
- * @property {boolean} isRefused Figma rejected a write
+ * @property {boolean} isRefused Figma rejected a write, or a step has no opposite
+ * @property {boolean} [isWritten] the entries were reversed, as far as that went
  */
 
 export const MOST_REMAINS_LISTED = 30;
@@ -107,7 +110,7 @@ export function isLeftGone({ touched }, id) {
  */
 export async function takeBack(call, journal, mark, conflicts) {
   const entries = journal.entries.splice(mark).reverse();
-  const kept = keptThings(journal, conflicts);
+  const kept = keptThings(journal, conflicts, additionsIn(entries));
   const [spared, remains] = [new Set(), new Set()];
   let isRefused = false;
   const watch = watchTakingBack(call, journal, entries);
@@ -179,7 +182,13 @@ export async function takeBack(call, journal, mark, conflicts) {
       async () => (await removeOwnOverrides(journal, instance, attempt)) || overridden.add(thingLabel(instance)),
     );
   journal.isTakingBack = false;
-  return { spared: shortList(spared), remains: shortList(remains), overridden: shortList(overridden), isRefused };
+  return {
+    spared: shortList(spared),
+    remains: shortList(remains),
+    overridden: shortList(overridden),
+    isRefused,
+    isWritten: true,
+  };
 }
 
 /**
@@ -221,19 +230,35 @@ function isSpared(value) {
 
 /**
  * @param {Journal} journal
- * @param {Map<string, string[]>} conflicts
- * @returns {Set<string>} the ids of the made things that hold someone's work, with those around them
+ * @param {Map<string, string[]>} conflicts gets the additions that they use
+ * @param {Addition[]} [additions]
+ * @returns {Set<string>} the ids of the made things that hold someone's work, with all that those need
  */
-function keptThings({ fingerprints }, conflicts) {
-  const kept = new Set();
-  for (const id of conflicts.keys()) {
-    for (let at = fingerprints.get(id); at && !kept.has(at.json.id);) {
-      kept.add(at.json.id);
-      if (at.json.componentId && fingerprints.has(at.json.componentId)) conflicts.set(at.json.componentId, ["in use"]);
-      at = fingerprints.get(at.parent.id || at.json.collection);
-    }
+function keptThings({ fingerprints, touched }, conflicts, additions = []) {
+  const [kept, used] = [new Set(conflicts.keys()), new Set()];
+  /** What is in use is needed whole. @param {string} id */
+  const use = (id) => {
+    const made = !used.has(id) && fingerprints.get(id);
+    if (!made) return;
+    used.add(id);
+    kept.add(id);
+    const { thing } = touched.get(id) || {};
+    const variables = thing && "variableIds" in thing && !isGone(thing) ? thing.variableIds : [];
+    idsOfLayers(made.json.children || [])
+      .concat(variables)
+      .forEach(use);
+  };
+  for (const [id, fields] of conflicts) if (fields.includes("in use")) use(id);
+  for (const id of kept) {
+    const [made, touch] = [fingerprints.get(id), touched.get(id)];
+    if (!made) continue;
+    kept.add(made.parent.id || made.json.collection);
+    const ids = touch && !isGone(touch.thing) ? idsUsedBy(touch.thing) : [];
+    ids.concat(made.json.componentId).forEach(use);
+    for (const { owner, ids: added } of additions)
+      if (added.some((each) => ids.includes(each))) addConflict(conflicts, owner.id, [ADDITION_IN_USE]);
   }
-  return kept;
+  return new Set([...kept].filter((id) => fingerprints.has(id)));
 }
 
 /**

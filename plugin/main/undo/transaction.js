@@ -148,13 +148,15 @@ function keepAsLeft({ touched, entries }) {
 async function rollBack(call, thrown) {
   const journal = journalOf(call);
   keepAsLeft(journal);
-  const { spared, remains, isRefused, overridden = [] } = await rollBackTo(call, 0);
+  const { spared, remains, isRefused, isWritten, overridden = [] } = await rollBackTo(call, 0);
   journal.isTakenBack = !remains.length;
   recordOrders(journal);
   await closeTransaction(call, true, true);
   if (!journal.touched.size) return thrown;
   let refusal = remains.length ? "someone has edited or used what it made" : "";
-  if (isRefused)
+  // Someone's edit during a pause may have ended the call's step, and Figma's undo would then take back the rollback.
+  if (isRefused && isWritten && journal.hasPaused) refusal = "Figma rejected a part of the rollback";
+  else if (isRefused)
     refusal = await popCall(call, journal).catch((failure) => reportOf(failure).message.replace(/\.$/, ""));
   const report = reportOf(thrown);
   let outcome = "All of the call's changes were rolled back.";

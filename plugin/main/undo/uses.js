@@ -6,12 +6,13 @@ import { styleFieldOf, styleIdsBehind } from "../layers/styles.js";
 import { cachedType, isGone } from "../layers/things.js";
 import { ancestorsOf, idInComponent, layersBelow, unlessUnreadable } from "../layers/tree.js";
 import { STYLE_CATALOGUE } from "../lookup/catalogues.js";
-import { newValuesOf } from "./additions.js";
+import { additionsIn, newValuesOf } from "./additions.js";
 import { writersOf } from "./claims.js";
 import { isReportedAs } from "./fields.js";
 import { isStyleId, isVariableId, layersInside } from "./journal.js";
 import { overridesOf } from "./overrides.js";
 import { isWrittenIn, valuesIn } from "./rollback.js";
+import { runsOfText } from "./text.js";
 import { comparable, differingKeys, readFields } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Conflicts } from "./conflicts.js" */
@@ -24,6 +25,9 @@ import { comparable, differingKeys, readFields } from "./values.js";
  * @property {string} field of the user, as `readFields` or the journal names it
  * @property {string} id of what it refers to
  */
+
+const REFERRING_PROPERTIES = `boundVariables valuesByMode explicitVariableModes componentProperties
+  componentPropertyReferences fillStyleId strokeStyleId effectStyleId gridStyleId`.split(/\s+/);
 
 export const ADDITION_IN_USE = "a new mode or property is in use";
 
@@ -47,7 +51,17 @@ export function linksOf(layer) {
  * @returns {string[]} all their strings, among which are the ids that they refer to
  */
 function idsIn(fields) {
-  return Object.values(fields).join('"').split('"');
+  return Object.values(fields).join('"').split(/["#]/);
+}
+
+/**
+ * @param {any} thing
+ * @returns {string[]} among them the ids of the variables, modes, styles, properties and layers that it uses
+ */
+export function idsUsedBy(thing) {
+  const fields = Object.assign(readFields(thing, REFERRING_PROPERTIES), "parent" in thing && linksOf(thing));
+  if ("getStyledTextSegments" in thing) fields.runs = comparable(runsOfText(thing));
+  return idsIn(Object.assign(fields, { keys: Object.keys(fields).join(" ").replace(/ /g, '"') }));
 }
 
 /**
@@ -151,7 +165,7 @@ export async function findUses(call, journal, entries, newer = []) {
   if (!entries.some(({ created, added, places, swapped }) => created || added || places || swapped)) return conflicts;
   const journals = [journal, ...newer];
   const sources = sourcesMade(journal, entries);
-  const additions = entries.map(({ added }) => added).filter((added) => added !== undefined);
+  const additions = additionsIn(entries);
   /** By each id that would go, the thing that has to stay if it is used. @type {Map<string, string>} */
   const owners = new Map();
   for (const thing of entries.map(({ created }) => created).concat(sources)) if (thing) owners.set(thing.id, thing.id);

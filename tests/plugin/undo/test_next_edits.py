@@ -2,38 +2,9 @@
 
 import pytest
 
-from tests.support.scene import draw_scene, entry
+from tests.support.next_edits import DARK, NAMES, open_file, run
+from tests.support.scene import entry
 from tests.support.undoing import refused_undo, undo
-
-NAMES = """
-const {variables} = figma, page = figma.currentPage;
-const layer = (name) => page.findAll((n) => n.name === name).pop();
-const design = figma.editorType === "figma", vars = design ? await variables.getLocalVariablesAsync() : [];
-const token = (name) => vars.find((each) => each.name === name);
-const theme = design && (await variables.getLocalVariableCollectionsAsync())[0];
-const paint = (name) => [variables.setBoundVariableForPaint(figma.util.solidPaint("#000"), "color", token(name))];
-const key = (main) => Object.keys(layer(main).componentPropertyDefinitions).pop();
-const red = [figma.util.solidPaint("#f00")], inner = (name, at = 0) => layer(name).children[at];
-const go = (to, navigation = "NAVIGATE") =>
-  [{trigger: {type: "ON_CLICK"}, actions: [{type: "NODE", destinationId: to.id, navigation, transition: null}]}];
-const named = (node, name) => Object.assign(node, {name});
-"""
-FILE = """
-const colors = variables.createVariableCollection("Theme"); colors.addMode("Dark");
-for (const [name, type] of [["ink", "COLOR"], ["paper", "COLOR"], ["gap", "FLOAT"], ["wide", "FLOAT"]])
-  variables.createVariable(name, colors, type);
-const component = (name) => {
-  const main = named(figma.createComponent(), name);
-  main.appendChild(Object.assign(figma.createText(), {name: "words", characters: "Some words"}));
-  return main;
-};
-const [dot, star, chip, tag] = ["Dot", "Star", "Chip", "Tag"].map(component);
-for (const main of [chip, tag]) main.appendChild(named(dot.createInstance(), "icon"));
-chip.children[0].componentPropertyReferences = {characters: chip.addComponentProperty("Label", "TEXT", "Some words")};
-named(chip.createInstance(), "chip");
-named(figma.combineAsVariants([component("Size=S"), component("Size=L")], page), "Button");
-named(figma.createPage(), "Far").appendChild(Object.assign(figma.createText(), {characters: "Contents"}));
-"""
 
 
 def edit(name, /, **values):
@@ -49,7 +20,6 @@ OLD_STYLE = (
 )
 NEW_CHIP = "named(layer('Chip').createInstance(), 'new')"
 SCREEN = build("<frame name=Screen size=99><rect name=part/></frame>")
-DARK = ".setExplicitVariableModeForCollection(theme, theme.modes[1].modeId)"
 TABLE = "named(figma.createTable(2, 2), 't')"
 CONNECT = "named(figma.createConnector(), 'c').connectorStart = {endpointNodeId: layer('s').id, magnet: 'AUTO'}"
 STICKY = "named(figma.createSticky(), 's');"
@@ -62,11 +32,6 @@ CASES = {
         OLD_STYLE,
         edit("a", fill="#0f0") + edit("b", opacity=0.5),
         "(await figma.getLocalPaintStylesAsync())[0].remove()",
-    ),
-    "old colour variable deleted": (
-        "layer('a').fills = paint('ink')",
-        edit("a", fill="$paper"),
-        "token('ink').remove()",
     ),
     "old variant deleted": (
         "named(layer('Size=S').createInstance(), 'btn')",
@@ -186,11 +151,6 @@ CASES = {
         "layer('c').connectorStart = {endpointNodeId: layer('u').id, magnet: 'AUTO'}; layer('u').x = 900",
         "layer('s').remove()",
     ),
-    "old number variable deleted": (
-        "layer('row').setBoundVariable('itemSpacing', token('gap'))",
-        edit("row", gap="$wide"),
-        "token('gap').remove()",
-    ),
     "copied instance: nested swap": (
         "layer('board').appendChild(layer('chip'))",
         [entry("clone", selector="[name=board]", name="Copy")],
@@ -202,23 +162,6 @@ CASES = {
         "inner('chip', 2)" + DARK,
     ),
 }
-
-
-def open_file(open_live, setup, editor="figma"):
-    live = open_live(options={"drop_events": True}, editor=editor)
-    if editor == "figma":
-        draw_scene(live)
-        live.rig.person(NAMES + FILE)
-    live.rig.person(NAMES + setup + ";return 0")
-    live.rig.restart_plugin()
-    return live
-
-
-def run(live, work):
-    if isinstance(work, str):
-        live.eval(NAMES + "if (!design) await figma.loadFontAsync({family: 'Inter', style: 'Medium'});" + work)
-    else:
-        live.call("figma_batch", commands=work)
 
 
 @pytest.mark.parametrize("case", CASES)
