@@ -205,7 +205,7 @@ function fieldsToSpare(value, conflicts, kept) {
   const now = (isReplaced || value.theirs.length > 0) && presentValue(value);
   if (now) value.theirs = theirFields(value.written, now).filter((name) => isReplaced || value.theirs.includes(name));
   if (value.name === "componentProperties" && (conflicts.get(thing.id) || []).includes("contents"))
-    value.theirs.push("component");
+    value.theirs.push(...changedFields(value));
   const fields = overwrittenFields(value, now || undefined);
   if (value.name !== "geometry" || !value.touch.writes.has("parent") || isGone(thing)) return fields;
   // A new group would go with its last layer.
