@@ -14,8 +14,8 @@ import {
   layersInside,
   touchOf,
 } from "./journal.js";
+import { linksOf } from "./links.js";
 import { journalLeaving } from "./places.js";
-import { linksOf } from "./uses.js";
 import { readFields, watchValue, watchWiredLayers } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Thing } from "../layers/things.js" */

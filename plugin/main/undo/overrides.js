@@ -5,41 +5,22 @@ import { hasAutoLayout } from "../layers/auto-layout.js";
 import { correctlySpelt } from "../layers/events.js";
 import { SIDE_OF } from "../layers/properties.js";
 import { cachedType } from "../layers/things.js";
-import { ancestorsOf, idInComponent, lockingInstance, unlessUnreadable } from "../layers/tree.js";
-import { fontsBelow, loadFontsIfPresent } from "../lookup/fonts.js";
+import { ancestorsOf, lockingInstance, unlessUnreadable } from "../layers/tree.js";
 import { constrainedCoordinates } from "./constraints.js";
-import { ARRANGED_FIELD, TEXT_FIELD, isReportedAs, mayShowAs } from "./fields.js";
+import { TEXT_FIELD, isReportedAs } from "./fields.js";
 import { SIZING_PROPERTIES, isGrouped, journalOwnGeometry } from "./geometry.js";
+import { unlistedOverrides } from "./inheritance.js";
 import { Journal, layersInside } from "./journal.js";
 import { keeperOf } from "./keepers.js";
-import { fingerprintFields } from "./fingerprints.js";
 import { watchTakingBack } from "./meanwhile.js";
 import { isWrittenIn, valuesIn } from "./rollback.js";
 import { journalRuns } from "./text.js";
-import {
-  STYLE_BEHIND,
-  comparable,
-  differingKeys,
-  journalProperty,
-  journalReversal,
-  presentValue,
-  readFields,
-} from "./values.js";
+import { STYLE_BEHIND, comparable, differingKeys, journalProperty, journalReversal, presentValue } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Entry } from "./journal.js" */
 /** @import { WrittenValue } from "./values.js" */
 
-/** An instance and its main component differ in these with no override. */
-const OWN_TO_INSTANCE =
-  /^(type|name|visible|locked|constraints|component(Id|PropertyDefinitions)|exposedInstances|isExposedInstance|exportSettings)$/;
-/** An export has been seen to lack these, so they are compared on the layers themselves. */
-const LACKING_IN_EXPORT = `explicitVariableModes boundVariables minWidth maxWidth minHeight maxHeight fillStyleId
-  strokeStyleId effectStyleId gridStyleId textStyleId`.split(/\s+/);
-
 const UNWRITABLE_OVERRIDE = /^(vector|componentProp|targetAspectRatio|scaleFactor)/;
-const SIZE_FIELD = /^(width|height|layoutSizing.*|.*SizingMode)$/;
-/** Figma lists no override of these. */
-const GRID_SETTING = /^grid(Row|Column)s?(Gap|Count|Siz)/;
 
 /**
  * @param {any} instance
@@ -81,21 +62,7 @@ export function noteOverrides(journal, thing) {
 export async function removeOwnOverrides(journal, instance, attempt, older) {
   const { touched, overridesBefore, entries, call } = journal;
   const before = new Set(older || overridesBefore.get(instance));
-  /** @param {string} pair */
-  const isOwn = (pair) => {
-    const [id, property] = pair.split(" ");
-    // A size that its group or its constraints gave it may be in no list, and is not the main component's.
-    const isGiven =
-      id === instance.id &&
-      SIDE_OF[property] &&
-      (isGrouped(instance) || constrainedCoordinates(instance).includes(property));
-    const touch = !before.has(pair) && !isGiven && touched.get(id);
-    const values = touch ? [...touch.values.values()].filter((value) => isReportedAs(value, property)) : [];
-    // A value that replaced another has gone back to what someone wrote while the call waited.
-    const isBack = (/** @type {WrittenValue} */ value) =>
-      !value.replaced && !differingKeys(value.before, presentValue(value)).length;
-    return values.length > 0 && values.every(isBack);
-  };
+  const isOwn = (/** @type {string} */ pair) => !before.has(pair) && isLeftOver(journal, instance, pair);
   const listed = overridesOf(instance);
   const own = listed.filter(isOwn);
   // A nested instance that was swapped back has its old component, but no longer what the outer component gives it.
@@ -145,6 +112,38 @@ export async function removeOwnOverrides(journal, instance, attempt, older) {
   if (!canKeepAll || kept.some(({ irreversible }) => irreversible)) return false;
   await attempt(() => instance.removeOverrides());
   findLayers();
+  await writeOverridesAgain(call, kept, { swaps, layers }, attempt);
+  return true;
+}
+
+/**
+ * @param {Journal} journal whose entries have just been reversed
+ * @param {any} instance
+ * @param {string} pair one of its overrides
+ * @returns {boolean} whether the call wrote it, and it has its old value again
+ */
+function isLeftOver({ touched }, instance, pair) {
+  const [id, property] = pair.split(" ");
+  // A size that its group or its constraints gave it may be in no list, and is not the main component's.
+  const isGiven =
+    id === instance.id &&
+    SIDE_OF[property] &&
+    (isGrouped(instance) || constrainedCoordinates(instance).includes(property));
+  const touch = !isGiven && touched.get(id);
+  const values = touch ? [...touch.values.values()].filter((value) => isReportedAs(value, property)) : [];
+  // A value that replaced another has gone back to what someone wrote while the call waited.
+  const isBack = (/** @type {WrittenValue} */ value) =>
+    !value.replaced && !differingKeys(value.before, presentValue(value)).length;
+  return values.length > 0 && values.every(isBack);
+}
+
+/**
+ * @param {Call} call
+ * @param {Entry[]} kept the overrides, the first of which is the instance's properties
+ * @param {{swaps: Map<string, ComponentNode>, layers: Map<string, any>}} inside by id, its nested swaps and its layers
+ * @param {(write: () => any) => Promise<void>} attempt
+ */
+async function writeOverridesAgain(call, kept, { swaps, layers }, attempt) {
   const swapAgain = async () => {
     for (const [id, main] of swaps) {
       const nested = layers.get(id);
@@ -163,7 +162,6 @@ export async function removeOwnOverrides(journal, instance, attempt, older) {
     if (reverse && (isPartial || !theirs.length)) await attempt(() => watch.across((async () => reverse(theirs))()));
   }
   for (const value of valuesIn(kept)) value.written = presentValue(value);
-  return true;
 }
 
 /**
@@ -194,86 +192,6 @@ function hasReadableProperties(instance) {
   } catch (_setHasErrors) {
     return false;
   }
-}
-
-/**
- * @param {any} instance
- * @returns {Promise<(id: string, field: string) => boolean>} whether a field of it, or in it, only follows the component
- */
-export async function inheritanceOf(instance) {
-  const [main, listed] = [await instance.getMainComponentAsync(), overridesOf(instance)];
-  const swaps = new Map();
-  const unlisted = await unlistedOverrides(instance, listed, swaps);
-  const owner = main && main.parent && cachedType(main.parent) === "COMPONENT_SET" ? main.parent : main;
-  const definitions = owner ? readFields(owner, ["componentPropertyDefinitions"]) : {};
-  return (id, field) => {
-    if (id === instance.id && field.startsWith("componentProperties ")) {
-      const present = instance.componentProperties[field.slice(field.indexOf(" ") + 1)];
-      const definition = definitions[field.replace("Properties", "PropertyDefinitions")];
-      return !present || (Boolean(definition) && JSON.parse(definition).defaultValue === present.value);
-    }
-    if (!unlisted || swaps.has(id) || unlisted.includes(`${id} ${field.split(" ")[0]}`)) return false;
-    // That comparison leaves out what layout arranges, and what an instance has of its own.
-    const isRoot = id === instance.id;
-    const isOwn = SIZE_FIELD.test(field)
-      ? isRoot && instance[field] !== main[field]
-      : isRoot && (ARRANGED_FIELD.test(field) || OWN_TO_INSTANCE.test(field));
-    if (isOwn || field === "parent" || field === "children") return false;
-    return !listed.some((pair) => pair.startsWith(id + " ") && mayShowAs(field, pair.split(" ")[1]));
-  };
-}
-
-/**
- * Figma does not list every override, so this compares the instance with its main component. It also loads the fonts.
- * @param {any} instance
- * @param {string[]} listed
- * @param {Map<string, ComponentNode>} [swaps] gets, by id, the component of each nested instance that was swapped
- * @param {string[]} [asSwapped] nested instances to compare with their own main components in any case
- * @returns {Promise<string[] | null>} as `overridesOf`; null if the instance has other layers, as in a filled slot
- */
-async function unlistedOverrides(instance, listed, swaps = new Map(), asSwapped = []) {
-  /** @type {Map<string, any>} */
-  const layers = new Map();
-  /** @param {any} root */
-  const exportOf = async (root) => {
-    const exported = root && (await root.exportAsync({ format: "JSON_REST_V1" }).catch(() => null));
-    if (!exported) return null;
-    for (const layer of [root, ...layersInside(root)]) layers.set(layer.id, layer);
-    await loadFontsIfPresent(fontsBelow(root));
-    return exported.document;
-  };
-  const [ours, theirs] = await Promise.all([exportOf(instance), instance.getMainComponentAsync().then(exportOf)]);
-  /** @type {string[]} */
-  const unlisted = [];
-  /** @type {(json: any, source: any) => Promise<boolean>} */
-  const compare = async (json, source) => {
-    const isRoot = json === ours;
-    if (!isRoot && idInComponent(json) !== idInComponent(source)) return false;
-    const isSwapped = !isRoot && (json.componentId !== source.componentId || asSwapped.includes(json.id));
-    if (isSwapped) {
-      const main = await layers.get(json.id).getMainComponentAsync();
-      swaps.set(json.id, main);
-      unlisted.push(...["name", "visible", "componentProperties"].map((field) => `${json.id} ${field}`));
-      if (!(source = await exportOf(main))) return false;
-    }
-    const properties = listed.filter((pair) => pair.startsWith(json.id + " ")).map((pair) => pair.split(" ")[1]);
-    const [one, other] = [json, source].map((each) =>
-      Object.assign(fingerprintFields({ json: each, parent: {} }), readFields(layers.get(each.id), LACKING_IN_EXPORT)),
-    );
-    for (const field of differingKeys(one, other).map((key) => key.split(" ")[0])) {
-      const isOwn = (isRoot || isSwapped) && OWN_TO_INSTANCE.test(field);
-      const isFree =
-        field === "id" || ARRANGED_FIELD.test(field) || isOwn || (isSwapped && field.endsWith("References"));
-      // Variable modes are in no list of overrides.
-      const isListed = field !== "explicitVariableModes" && properties.some((name) => mayShowAs(field, name));
-      if (GRID_SETTING.test(field) || !(isFree || isListed)) unlisted.push(`${json.id} ${field}`);
-    }
-    const [children, sources] = [json.children || [], source.children || []];
-    if (children.length !== sources.length) return false;
-    for (const [at, child] of children.entries()) if (!(await compare(child, sources[at]))) return false;
-    return true;
-  };
-  return ours && theirs && (await compare(ours, theirs)) ? unlisted : null;
 }
 
 /**

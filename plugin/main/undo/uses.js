@@ -1,19 +1,20 @@
 // Finds what a call has made or added that someone else has put to use, and so must stay.
 
 import { loadPage, shouldYield, yieldToEditor } from "../core/pauses.js";
-import { enclosingComponent, mainComponentIfReadable } from "../layers/components.js";
+import { mainComponentIfReadable } from "../layers/components.js";
 import { styleFieldOf, styleIdsBehind } from "../layers/styles.js";
-import { cachedType, isGone } from "../layers/things.js";
-import { ancestorsOf, idInComponent, layersBelow, unlessUnreadable } from "../layers/tree.js";
+import { cachedType, isGone, thingLabel } from "../layers/things.js";
+import { layersBelow, unlessUnreadable } from "../layers/tree.js";
 import { STYLE_CATALOGUE } from "../lookup/catalogues.js";
 import { additionsIn, newValuesOf } from "./additions.js";
+import { overriddenByOthers } from "./arrivals.js";
 import { writersOf } from "./claims.js";
 import { isReportedAs } from "./fields.js";
 import { isStyleId, isVariableId, layersInside } from "./journal.js";
-import { overridesOf } from "./overrides.js";
-import { isWrittenIn, valuesIn } from "./rollback.js";
+import { layersThatMayLink, linksOf } from "./links.js";
+import { valuesIn } from "./rollback.js";
 import { runsOfText } from "./text.js";
-import { comparable, differingKeys, readFields } from "./values.js";
+import { comparable, readFields } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
 /** @import { Conflicts } from "./conflicts.js" */
 /** @import { Entry, Journal, Touch } from "./journal.js" */
@@ -30,21 +31,6 @@ const REFERRING_PROPERTIES = `boundVariables valuesByMode explicitVariableModes 
   componentPropertyReferences fillStyleId strokeStyleId effectStyleId gridStyleId`.split(/\s+/);
 
 export const ADDITION_IN_USE = "a new mode or property is in use";
-
-/** @type {WeakMap<Call, Map<string, any[]>>} for an undo of several calls: by the id of a page or frame, its linking layers */
-const LINKING_LAYERS = new WeakMap();
-
-/**
- * @param {any} layer or page
- * @returns {Fields} all by which it leads to other layers
- */
-export function linksOf(layer) {
-  if (figma.editorType !== "figma") return readFields(layer, ["connectorStart", "connectorEnd"]);
-  const fields = readFields(layer, ["reactions", "flowStartingPoints", "hyperlink"]);
-  // Parts of the text have different links.
-  if (fields.hyperlink === "undefined") fields.hyperlink = comparable(layer.getStyledTextSegments(["hyperlink"]));
-  return fields;
-}
 
 /**
  * @param {Fields} fields
@@ -207,7 +193,7 @@ export async function findUses(call, journal, entries, newer = []) {
   for (const use of uses) {
     const owner = String(owners.get(use.id));
     if (conflicts.has(owner) || isOwnUse(journals, use) || isGone(use.user) || (await isInherited(use))) continue;
-    conflicts.set(owner, [addedIds.has(use.id) ? ADDITION_IN_USE : "in use"]);
+    conflicts.set(owner, [addedIds.has(use.id) ? ADDITION_IN_USE : "in use", `by ${thingLabel(use.user)}`]);
   }
   return conflicts;
 }
@@ -232,125 +218,6 @@ async function listedUsesOf(source) {
   for (const { node, fields } of isStyleId(id) ? await source.getStyleConsumersAsync().catch(() => []) : [])
     for (const field of fields) uses.push({ user: node, field: field.replace("background", "fill"), id });
   return uses;
-}
-
-/**
- * Figma cannot list what leads to a layer. A screen can be reached from all of its page, and any other layer from its screen.
- * @param {Call} call
- * @param {Journal} journal
- * @param {Entry[]} entries
- * @returns {Promise<any[]>} the pages and layers with links, among those that could lead to a layer that the entries made
- */
-async function layersThatMayLink(call, { fingerprints, isClosed }, entries) {
-  const scopes = new Set();
-  for (const { created } of entries) {
-    const made = created && fingerprints.get(created.id);
-    if (!made || !made.parent.id || fingerprints.has(made.parent.id) || isGone(created)) continue;
-    const around = ancestorsOf(/** @type {any} */ (created));
-    const screen = around.filter((layer) => !/^(SECTION|PAGE|DOCUMENT)$/.test(cachedType(layer))).pop();
-    const page = around.find((layer) => cachedType(layer) === "PAGE");
-    // The instances of a set can change to any of its variants.
-    scopes.add(
-      figma.editorType !== "figma" || made.json.type === "COMPONENT" ? page : screen || (made.json.children && page),
-    );
-  }
-  const known = LINKING_LAYERS.get(call) || new Map();
-  if (isClosed) LINKING_LAYERS.set(call, known);
-  const linking = [];
-  for (const scope of [...scopes].filter(Boolean)) {
-    if (!known.has(scope.id)) {
-      const found = [scope];
-      for (const top of scope.children) {
-        for (const layer of isGone(top) ? [] : [top, ...layersInside(top)]) {
-          if (shouldYield(call)) await yieldToEditor(call);
-          if (Object.values(linksOf(layer)).some((json) => json.includes('"'))) found.push(layer);
-        }
-      }
-      known.set(scope.id, found);
-    }
-    linking.push(...known.get(scope.id));
-  }
-  return linking;
-}
-
-/**
- * A layer that leaves a main component loses its ties to properties, and what the instances have overridden of it.
- * @param {Journal[]} journals the one that has the entries, then any newer
- * @param {Entry[]} entries
- * @returns {Promise<string[]>} the layers that the call made in, or moved or swapped into, a component, and that someone overrode or wired
- */
-async function overriddenByOthers(journals, entries) {
-  const [{ touched }] = journals;
-  /** @type {Map<ComponentNode, any[]>} */
-  const arrivals = new Map();
-  for (const { created, places, home, swapped } of entries) {
-    const outer = swapped && !isGone(swapped) && enclosingComponent(swapped);
-    if (outer) arrivals.set(outer, (arrivals.get(outer) || []).concat(swapped.children));
-    for (const layer of created ? [created] : (places || []).map(({ touch }) => touch.thing)) {
-      if (!("parent" in layer) || isGone(layer)) continue;
-      // A layer inside a new one is covered by that one.
-      const { parent } = layer;
-      const around = parent && touched.get(parent.id);
-      const main = parent !== home && !(created && around && around.isMade) && enclosingComponent(parent);
-      if (!main || (home && !isGone(home) && enclosingComponent(home) === main)) continue;
-      arrivals.set(main, (arrivals.get(main) || []).concat(layer));
-    }
-  }
-  const overridden = [];
-  for (const [main, layers] of arrivals) {
-    const trees = layers.map((layer) => [layer, ...layersInside(layer)]);
-    const all = /** @type {any[]} */ ([]).concat(...trees);
-    const nested = all.filter((layer) => "children" in layer);
-    const sources = new Set();
-    for (const { id, componentPropertyReferences: wiring } of all)
-      if (
-        id[0] !== "I" &&
-        Object.keys(wiring || {}).length &&
-        !isOwnWrite(journals, `${id} componentPropertyReferences`)
-      )
-        sources.add(id);
-    for (const instance of await main.getInstancesAsync().catch(() => [])) {
-      const pairs = overridesOf(instance).concat(nested.length ? unlistedIn(journals, instance, nested) : []);
-      // The id of a layer in an instance lists the ids of the layers that it stands for.
-      for (const pair of pairs.filter((each) => !isOwnWrite(journals, each)))
-        for (const source of pair.split(" ")[0].split(";")) sources.add(source);
-    }
-    for (const tree of trees) if (tree.some((each) => sources.has(idInComponent(each)))) overridden.push(tree[0].id);
-  }
-  return overridden;
-}
-
-/**
- * @param {Journal[]} journals
- * @param {string} pair as `overridesOf` has it
- */
-function isOwnWrite(journals, pair) {
-  const [id] = pair.split(" ");
-  const isMade = (/** @type {Journal} */ { touched }) => (touched.get(id) || { isMade: true }).isMade;
-  return writersOf(journals, id).some(isMade) || isWrittenIn(journals, pair);
-}
-
-/**
- * No list of overrides need have a nested swap, a filled slot or a mode.
- * @param {Journal[]} journals
- * @param {any} instance
- * @param {any[]} originals layers of its main component that hold others
- * @returns {string[]} those that it has of these layers, as `overridesOf`
- */
-function unlistedIn(journals, instance, originals) {
-  const prefix = instance.id.replace(/^I?/, "I") + ";";
-  const byCopy = new Map(originals.map((layer) => [prefix + layer.id.replace("I", ""), layer]));
-  const pairs = [];
-  for (const copy of /** @type {any[]} */ (layersInside(instance)).filter(({ id }) => byCopy.has(id))) {
-    const original = byCopy.get(copy.id);
-    const inherited = new Set(original.children.map(idInComponent));
-    const isTheirs = (/** @type {BaseNode} */ child) =>
-      !inherited.has(idInComponent(child)) && !writersOf(journals, child.id).length;
-    if (copy.children.some(isTheirs)) pairs.push(`${copy.id} componentProperties`);
-    const [modes, inheritedModes] = [copy, original].map((layer) => readFields(layer, ["explicitVariableModes"]));
-    if (differingKeys(modes, inheritedModes).length) pairs.push(`${copy.id} explicitVariableModes`);
-  }
-  return pairs;
 }
 
 /**

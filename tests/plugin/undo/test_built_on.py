@@ -149,4 +149,4 @@ def test_what_someone_has_built_on_stays(file, work, theirs):
 def test_a_variable_stays_once_a_collaborator_uses_it_on_a_page_that_is_not_loaded(file):
     run(file, [INK])
     file.rig.person(NAMES + "figma.root.children[1].children[0].fills = bound()", remote=True)
-    assert "in use" in refused_undo(file)
+    assert 'in use, by \\"Rectangle' in refused_undo(file)

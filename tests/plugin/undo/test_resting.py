@@ -53,7 +53,8 @@ ROLLBACKS = {
     "used alias's target": (
         "",
         VAR
-        + "variables.createVariable('alias', theme, 'COLOR').setValueForMode(theme.defaultModeId, variables.createVariableAlias(token('new')));",
+        + "variables.createVariable('alias', theme, 'COLOR')"
+        + ".setValueForMode(theme.defaultModeId, variables.createVariableAlias(token('new')));",
         "layer('a').fills = paint('alias')",
         HAS_VAR,
     ),
