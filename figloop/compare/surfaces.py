@@ -166,14 +166,24 @@ def _fill(ours: list[Mark], theirs: list[Mark], mark: Mark, other: Mark) -> Iter
 
 
 def _line(mark: Mark, other: Mark) -> Iterator[Difference]:
-    def paints(line: Mark) -> list[Paint]:
-        return visible_paints(line.layer.strokes) or visible_paints(line.layer.fills)
-
+    (body, edge), (other_body, other_edge) = _line_paints(mark), _line_paints(other)
     name = f"border-{mark.side}-" if mark.side else ""
-    yield from color_difference(mark, other, f"{name}color", paints(mark), paints(other))
+    yield from color_difference(mark, other, f"{name}color", body, other_body)
+    if edge and other_edge:
+        yield from color_difference(mark, other, "border-color", edge, other_edge)
     widths = min(mark.box[2:]), min(other.box[2:])
     if _is_other_width(*widths):
         yield Difference(mark, f"{name}width" if name else "thickness", px(widths[0]), px(widths[1]), axes=(X, Y))
+
+
+def _line_paints(line: Mark) -> tuple[list[Paint], list[Paint]]:
+    """The paints of a line's body, and of a border that leaves some of a thin box's fill to be seen."""
+    layer, weights = line.layer, line.layer.stroke_weights
+    fills, strokes = visible_paints(layer.fills), visible_paints(layer.strokes)
+    if line.side or layer.type not in BOXES or not fills:
+        return strokes or fills, []
+    across = weights.top + weights.bottom if line.box.width > line.box.height else weights.left + weights.right
+    return (fills + strokes, []) if across > min(line.box[2:]) - 0.5 else (fills, strokes)
 
 
 def _is_other_width(ours: float, theirs: float) -> bool:

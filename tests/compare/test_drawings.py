@@ -16,3 +16,21 @@ def test_a_chart_differs_only_in_the_colour_that_was_changed(live):
     assert live.call("figma_compare", nodeId=root, html=chart("#00bbd6")).json["differences"] == []
     found = live.call("figma_compare", nodeId=root, html=chart("#acec00")).json["differences"]
     assert [(one["property"], one["design"], one["page"]) for one in found] == [("color", "#00bbd6", "#acec00")]
+
+
+def rule(fill, edge="#0000001a", height=1):
+    line = f"<hr style='width:60px;height:{height}px;margin:0;border:0;border-top:1px solid {edge};background:{fill}'>"
+    return f"<body style='margin:0'><div style='padding:16px;background:#ddd'>{line}</div>"
+
+
+def test_a_rule_with_a_border_is_compared_by_its_fill_too(live):
+    def found(root, html):
+        differences = live.call("figma_compare", nodeId=root, html=html).json["differences"]
+        return [(one["property"], one["design"], one["page"]) for one in differences]
+
+    root = live.call("figma_import", html=rule("#e14eca"), width="400").json["id"]
+    assert found(root, rule("#e14eca")) == []
+    assert found(root, rule("#ff6b00")) == [("color", "#e14eca", "#ff6b00")]
+    assert found(root, rule("#e14eca", "#0000ff")) == [("border-color", "#0000001a", "#0000ff")]
+    covered = live.call("figma_import", html=rule("#e14eca", "#000", 0), width="400").json["id"]
+    assert found(covered, rule("#ff6b00", "#000", 0)) == []
