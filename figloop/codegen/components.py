@@ -28,7 +28,8 @@ from figloop.css.names import UniqueNames
 _PLACEMENT = frozenset(
     {
         *("position", "top", "right", "bottom", "left", "translate", "rotate", "transform", "z-index", "margin"),
-        *("flex", "align-self", "justify-self", "grid-column", "grid-row", "contain", "margin-top", "margin-bottom"),
+        *("flex", "align-self", "justify-self", "grid-column", "grid-row", "contain"),
+        *("margin-top", "margin-bottom", "margin-left"),
     }
 )
 _SIZES = frozenset({"width", "height", "min-width", "max-width", "min-height", "max-height", "flex-shrink"})

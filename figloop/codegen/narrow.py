@@ -77,6 +77,19 @@ class _Fitter:
         self._when_narrow(row, {} if layout.wraps else {"flex-wrap": "wrap"})
         if layout.is_spread and not row.style.keys() & {"gap", "row-gap"}:
             self._when_narrow(row, {"gap": px(_MARGIN)})
+        elif layout.gap < 0 and not layout.is_spread:
+            self._keep_overlap_inside(row, layout)
+
+    def _keep_overlap_inside(self, row: HtmlElement, layout: Layout) -> None:
+        """Items overlap by a negative margin, which would pull the first of a new line out of the row.
+
+        So the row's first item gets that margin too, and the row as much more padding.
+        """
+        first = next((child for child in _placed_children(row) if child.layer and child.layer.in_flow), None)
+        if first:
+            padding = _MARGIN if layout.padding.left > WIDEST_KEPT else layout.padding.left
+            self._when_narrow(row, {"padding-left": px(padding - layout.gap)})
+            self._when_narrow(first, {"margin-left": px(layout.gap)})
 
     def _limit_width(self, element: HtmlElement, layer: Layer, room: float) -> None:
         style = element.style

@@ -76,6 +76,7 @@ _SPACED = {
     "margin-bottom": "mb",
     "padding-left": "pl",
     "padding-right": "pr",
+    "margin-left": "ml",
     "margin-right": "mr",
     "text-indent": "indent",
     "width": "w",

@@ -102,3 +102,15 @@ def test_one_pixel_less_moves_nothing_in_a_recorded_design(name, tmp_path):
     design = read_snapshot(recorded(f"{name}/data.json"))
     for results in measure(design, (design.root.width, design.root.width - 1), tmp_path).values():
         assert jumps(*results.values()) == []
+
+
+def test_overlapping_columns_that_wrap_start_at_the_same_edge(live, tmp_path):
+    halves = "<column name=Half width=600 fill=#eee><text>Words</text></column>" * 2
+    markup = f"<column width=1280><row width=fill padding='0 64' gap=-70 clip>{halves}</row></column>"
+    root = live.call("figma_build", markup=markup).json["id"]
+    live.call("figma_export", nodeId=root, format="json", out=str(tmp_path / "page.json"))
+    design = read_snapshot(tmp_path / "page.json")
+    for results in measure(design, (1280, 1200, 390), tmp_path).values():
+        first, second = boxes_of("Half", design, results[1200])
+        assert first[0] + first[2] - second[0] == pytest.approx(70, abs=1)
+        assert [box[0] for box in boxes_of("Half", design, results[390])] == [24, 24]
