@@ -96,7 +96,7 @@ class _Translator:
             if not isinstance(new, str) or not old.strip():
                 message = f'map needs old words as each key and text as each value, unlike "{excerpt(old)}".'
                 raise ToolError("BAD_ARGUMENT", message, 'Such as {"Sign in": "Anmelden"}.')
-        self.map = given
+        self.map, self.within = given, within
         self.used: set[str] = set()
         self._keys = {
             spelt(old): old for spelt in (lambda old: _normalized(without_tags(old)), _normalized) for old in given
@@ -229,10 +229,7 @@ class _ReplacePlanner:
 
     def report(self, uses: list[Use]) -> Values:
         unmatched = [old for old in self._translator.map if old not in self._translator.used]
-        untranslated = fitting(self._untranslated.items(), _PART_BUDGET)
-        report = {"replaced": self._count, **_cut("unmatched", unmatched), "untranslated": dict(untranslated)}
-        if len(untranslated) < len(self._untranslated):
-            report["moreUntranslated"] = len(self._untranslated) - len(untranslated)
+        report = {"replaced": self._count, **_cut("unmatched", unmatched), **self._left_alone(uses)}
         notes = list(_near_misses(unmatched[:_SUGGESTIONS], {use.words for use in uses}, self._untranslated))
         if any(item["why"] == _NEEDS_TAGS for item in self._skipped):
             notes.append(
@@ -240,6 +237,15 @@ class _ReplacePlanner:
                 "matching new words. An empty <1></1> drops that style."
             )
         return {**report, **(_cut("skipped", self._skipped) if self._skipped else {}), "notes": notes}
+
+    def _left_alone(self, uses: list[Use]) -> Values:
+        """A change of single words that leaves most strings alone is no translation, so those are only counted."""
+        count = sum(self._untranslated.values())
+        if self._translator.within and 2 * count > sum(has_words(use.words) for use in uses):
+            return {"unchanged": count}
+        listed = fitting(self._untranslated.items(), _PART_BUDGET)
+        more = len(self._untranslated) - len(listed)
+        return {"untranslated": dict(listed), **({"moreUntranslated": more} if more else {})}
 
 
 def _near_misses(unmatched: list[str], strings: set[str], untranslated: Iterable[str]) -> Iterator[str]:

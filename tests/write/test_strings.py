@@ -224,3 +224,10 @@ def test_a_string_that_is_already_a_translation_is_not_untranslated(live):
     made = build(live, "<column><text>Buy, now!</text><text>Kauf help</text></column>")["id"]
     for _ in range(2):
         assert replace(live, made, {"Buy": "Kauf", "now": "jetzt"}, within=True)["untranslated"] == {"Kauf help": 1}
+
+
+def test_changing_a_word_does_not_list_the_other_strings(live):
+    made = build(live, "<column><text>About Acme</text><text>Help</text><text>Buy</text></column>")["id"]
+    report = replace(live, made, {"Acme": "Fern", "Helb": "Aid"}, within=True)
+    assert (report["replaced"], report["unchanged"], report["unmatched"]) == (1, 2, ["Helb"])
+    assert "untranslated" not in report and '"Help"' in report["notes"][0]
