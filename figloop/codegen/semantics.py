@@ -23,6 +23,7 @@ _LISTED_LINK_WORDS = 6  # a list has room for longer labels than a bar
 _SMALLEST_REGION = 100  # px
 _NARROWEST_PAGE = 768  # px
 _BLOCKS = ("div", "section")
+_ROW_HOLDERS = ("table", "rowgroup")
 
 
 class Ancestry(NamedTuple):
@@ -110,16 +111,17 @@ class Semantics:
         if opened_url(layer) or self._is_link(layer, names, ancestry):
             return "a"
         is_choice = any(map(choice_type, layer.visible_children)) and 0 < len(texts_in(layer)) < 3
-        if ancestry.role != "table" and (is_choice or field_kind(self._design, layer) or self._is_labelled(layer)):
+        is_field = is_choice or field_kind(self._design, layer) or self._is_labelled(layer)
+        if is_field and ancestry.role not in _ROW_HOLDERS:
             return "label"
         if is_button(self._design, layer):
             return "button"
-        return "div" if ancestry.role in ("table", "row") else self._region(layer, names, ancestry)
+        return "div" if ancestry.role in (*_ROW_HOLDERS, "row") else self._region(layer, names, ancestry)
 
     def role(self, layer: Layer, tag: str, ancestry: Ancestry) -> str:
         """An ARIA role, for tables and dialogs, whose HTML elements would be laid out unlike Figma's layers."""
-        if ancestry.role == "table":
-            return "row"
+        if ancestry.role in _ROW_HOLDERS:
+            return "rowgroup" if _is_column(layer) else "row"
         if ancestry.role == "row" and tag in ("div", "p") and layer.parent:
             return "columnheader" if _is_head(layer.parent) else "cell"
         if tag not in _BLOCKS or not layer.children:
@@ -249,13 +251,22 @@ def _are_alike(items: list[Layer]) -> bool:
 
 
 def _is_table(layer: Layer) -> bool:
-    """Rows of equally many cells."""
-    rows = layer.visible_children
+    """Rows of equally many cells. Some may lie in groups, such as a head and a body."""
+    rows = [row for part in layer.visible_children for row in (part.visible_children if _is_column(part) else [part])]
     if len(rows) < 2 or not all(row.layout and row.layout.mode == "HORIZONTAL" for row in rows):
         return False
     counts = {len(row.visible_children) for row in rows}
-    return bool(layer.layout and layer.layout.mode == "VERTICAL") and len(counts) == 1 and counts.pop() > 1
+    return _is_column(layer) and len(counts) == 1 and counts.pop() > 1
+
+
+def _is_column(layer: Layer) -> bool:
+    return bool(layer.layout and layer.layout.mode == "VERTICAL" and layer.visible_children)
 
 
 def _is_head(row: Layer) -> bool:
-    return not {"head", "header", "heading", "thead"}.isdisjoint(words(row.name))
+    """By its own name, or by that of its group of rows."""
+    group = row.parent
+    names = [*words(row.name)]
+    if group and group.parent and len(group.parent.visible_children) > 1 and _is_table(group.parent):
+        names += words(group.name)
+    return not {"head", "header", "heading", "thead"}.isdisjoint(names)

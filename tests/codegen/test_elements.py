@@ -146,6 +146,17 @@ def test_tables_and_dialogs_have_roles():
     assert roles == ["dialog", "table", "row", "columnheader", "cell"]
 
 
+def test_a_table_holds_its_groups_of_rows():
+    def line(key, name="Row"):
+        return row(text("One", id=f"{key}-cell"), text("2"), name=name, id=key)
+
+    body = column(line("a"), line("b"), name="Table body", id="body")
+    for head in (line("top", "Head"), column(line("top"), name="Table head")):
+        elements = elements_of(column(head, body, name="Table", id="table"))
+        roles = [elements[name].get("role") for name in ("table", "top", "top-cell", "body", "a", "a-cell")]
+        assert roles == ["table", "row", "columnheader", "rowgroup", "row", "cell"]
+
+
 @pytest.mark.parametrize(("is_stripped", "tag"), [(True, "ul"), (False, "p")])
 def test_bullets_are_inferred_only_where_an_export_lacks_list_settings(is_stripped, tag):
     item = text("List item", {"textAutoResize": "WIDTH_AND_HEIGHT"}, id="item", box=(0, 0, 88, 19))

@@ -172,3 +172,14 @@ def test_the_two_ends_of_a_bar_beside_a_sidebar_move_apart(live, layout):
     root = live.call("figma_import", html=html, width=1440).json["id"]
     bar = live.call("figma_metadata", nodeId=root).text.splitlines()[0]
     assert "justify=space-between" in bar and " 270" in bar and "gap=" not in bar
+
+
+@pytest.mark.parametrize("body", ["", "style='background:#eee'"])
+def test_a_table_keeps_its_header_row(code_of, body):
+    rows = "<tr style='border-top:1px solid'><td>Ada<td>Staff" * 3
+    head = "<thead><tr style='border-bottom:2px solid'><th>Name<th>Role"
+    code = code_of(
+        f"<h2>Team</h2><table style='width:100%;border-collapse:collapse'>{head}<tbody {body}>{rows}</table>"
+    )
+    roles = [role for role in re.findall(r'role="(\w+)"', code) if role != "rowgroup"]
+    assert roles == ["table", "row", "columnheader", "columnheader", *["row", "cell", "cell"] * 3]

@@ -106,6 +106,7 @@ def _own_name(node: Node) -> str:
         (_as_words(identifier) if len(identifier) > 2 and _PLAIN.fullmatch(identifier) else "")
         or (_class_name(attributes.get("class", "")) if node.tag not in ("img", "svg") else "")
         or (_as_words(kind) if _PLAIN.fullmatch(kind) and kind not in ("presentation", "none") else "")
+        or ("Table head row" if node.tag == "tr" and node.parent and node.parent.tag == "thead" else "")
         or ("Drawing" if node.tag == "svg" else _TAGS.get(node.tag))
         or (_as_words(node.tag) if "-" in node.tag else UNNAMED)
     )
