@@ -131,8 +131,8 @@ class Window:
         """In words, how the state `found` differs from the present file with the calls taken back."""
         expected = self._without_calls()
         derived = {item["id"] for state in self.states for item in state.values() if _sources(item)}
-        # No item reaches a page, so one that others added is not among the disturbed.
-        theirs = self.disturbed.union(*(step.after.keys() - step.before.keys() for step in self.others))
+        # No item reaches a page, so one that others added or removed is not among the disturbed.
+        theirs = self.disturbed.union(*(step.after.keys() ^ step.before.keys() for step in self.others))
 
         def counts(item, key):
             if key == "children":

@@ -68,6 +68,8 @@ const REPORTS_OF_FIELD = {
   fontSize: /^fontSize$/,
   lineHeight: /^lineHeight$/,
   letterSpacing: /^letterSpacing$/,
+  lineTypes: TEXT_FIELD,
+  lineIndentations: TEXT_FIELD,
   strokeDashes: /^dashPattern$/,
   layoutSizingHorizontal: /^(width|layout(Grow|Align)|textAutoResize)$|SizingMode$/,
   layoutSizingVertical: /^(height|layout(Grow|Align)|textAutoResize)$|SizingMode$/,

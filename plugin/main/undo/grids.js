@@ -6,7 +6,7 @@ import { isNewInCall, journalOf, journalTouch } from "./journal.js";
 import { valuesIn } from "./rollback.js";
 import { journalReversal, readFields, watchValue } from "./values.js";
 /** @import { Call } from "../core/ops.js" */
-/** @import { Journal } from "./journal.js" */
+/** @import { Journal, Touch } from "./journal.js" */
 
 /**
  * Where an entry returns a layer to.
@@ -16,6 +16,7 @@ import { journalReversal, readFields, watchValue } from "./values.js";
  * @property {number[] | null} cell row and column; null if that parent was no grid
  */
 
+const CELL_FIELDS = ["gridRowAnchorIndex", "gridColumnAnchorIndex"];
 const SPANS = ["gridRowSpan", "gridColumnSpan"];
 const TRACK_COUNTS = ["gridRowCount", "gridColumnCount"];
 
@@ -37,6 +38,20 @@ export function journalCell(call, node) {
   value.keep = (other) => journalCell(other, node);
   const { entries } = journalOf(call);
   entries[entries.length - 1].cells = [{ node, grid: node.parent, cell }];
+}
+
+/**
+ * Watches the cell of a layer that is about to be moved, since someone may give it another.
+ * @param {Call} call
+ * @param {Touch} touch
+ */
+export function watchCell(call, touch) {
+  const { thing } = touch;
+  const grid = thing.parent;
+  const read = () => (thing.parent === grid && isGrid(grid) ? readFields(thing, CELL_FIELDS) : {});
+  const value = watchValue(call, touch, "gridCell", read);
+  journalOf(call).entries.push({ value });
+  return value;
 }
 
 /**

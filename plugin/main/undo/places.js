@@ -7,7 +7,7 @@ import { idInComponent, idsOfLayers, layersBelow, lockingInstance, unlessUnreada
 import { isShapedByChildren, journalAround, journalOwnGeometry, restoreGeometry, watchGeometry } from "./geometry.js";
 import { watchWhole } from "./irreversible.js";
 import { isNewInCall, journalCreated, journalOf, journalTouch, layersInside, noteWrite, touchOf } from "./journal.js";
-import { cellOf, isGrid, restoreCells } from "./grids.js";
+import { cellOf, isGrid, restoreCells, watchCell } from "./grids.js";
 import { isOverridden } from "./overrides.js";
 import { valuesIn } from "./rollback.js";
 import { unsteadyChildren } from "./steady.js";
@@ -53,18 +53,26 @@ export function journalPlaces(call, nodes) {
         // A layer that leaves a component loses its ties to the component's properties.
         if (isInComponent && node.componentPropertyReferences) journalReferences(call, node);
         return Object.assign(
-          { node, cell },
+          {
+            node,
+            cell,
+            placed: cell && !touch.isNew && home.gridItemsPositioning !== "ROW_AUTO_FLOW" && watchCell(call, touch),
+          },
           "relativeTransform" in node ? watchGeometry(call, touch) : watchParent(call, touch),
         );
       });
     const homeTouch = touchOf(journal, home);
+    /** @param {(typeof places)[0]} place */
+    const isCellTheirs = ({ node, placed }) => placed && placed.theirs.length > 0 && node.parent === home;
     // A new group goes with its last layer. The entries from before the grouping then return its layers.
     const reverse = () =>
       !(homeTouch.isNew && isGone(home)) &&
       restorePlaces(
         home,
         siblings,
-        places.filter(({ node, value }) => !node.removed && !value.theirs.includes("parent")),
+        places
+          .filter(({ node, value }) => !node.removed && !value.theirs.includes("parent"))
+          .map((place) => (isCellTheirs(place) ? Object.assign({}, place, { cell: cellOf(place.node) }) : place)),
       );
     journal.entries.push({
       reverse,

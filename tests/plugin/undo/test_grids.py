@@ -69,3 +69,11 @@ def test_a_rollback_gives_a_free_cell_to_a_layer_whose_own_was_taken(live, grid)
     assert f"({grid[1][0]}) is taken" in str(live.answer(request).json["error"]["remains"])
     cells = "node.children.map((child) => [child.gridRowAnchorIndex, child.gridColumnAnchorIndex])"
     assert by_hand(live, grid[0], f"return [node.gridRowCount, ...{cells}.slice(1, 4)]") == [2, [0, 1], [0, 2], [1, 0]]
+
+
+def test_a_reordered_layer_keeps_the_cell_that_someone_has_given_it(live, grid):
+    live.command("reorder", nodeId=grid[1][2], to="back")
+    by_hand(live, grid[1][2], "node.setGridChildPosition(1, 2)")
+    undo(live)
+    place = "return [node.parent.children.indexOf(node), node.gridRowAnchorIndex, node.gridColumnAnchorIndex]"
+    assert by_hand(live, grid[1][2], place) == [2, 1, 2]
