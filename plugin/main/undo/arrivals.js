@@ -6,7 +6,7 @@ import { idInComponent } from "../layers/tree.js";
 import { writersOf } from "./claims.js";
 import { layersInside } from "./journal.js";
 import { overridesOf } from "./overrides.js";
-import { isWrittenIn } from "./rollback.js";
+import { leftAlone, valuesReportedAs } from "./properties.js";
 import { differingKeys, readFields } from "./values.js";
 /** @import { Entry, Journal } from "./journal.js" */
 
@@ -62,9 +62,15 @@ export async function overriddenByOthers(journals, entries) {
  * @param {string} pair as `overridesOf` has it
  */
 function isOwnWrite(journals, pair) {
-  const [id] = pair.split(" ");
+  const [id, property] = pair.split(" ");
   const isMade = (/** @type {Journal} */ { touched }) => (touched.get(id) || { isMade: true }).isMade;
-  return writersOf(journals, id).some(isMade) || isWrittenIn(journals, pair);
+  const first = journals.find(({ touched }) =>
+    valuesReportedAs(touched.get(id), property).some((value) => !leftAlone(value, property)),
+  );
+  // A newer call may have written over someone's override, which its undo brings back.
+  const isOlder =
+    first && first !== journals[0] && [...first.overridesBefore.values()].some((pairs) => pairs.includes(pair));
+  return writersOf(journals, id).some(isMade) || Boolean(first && !isOlder);
 }
 
 /**

@@ -3,7 +3,6 @@
 // as it left things once those are gone: any other difference is a conflict, whoever caused it.
 
 import { copyOfFields } from "../core/plain.js";
-import { SIZE_AXES } from "../layers/auto-layout.js";
 import { isGone } from "../layers/things.js";
 import { idsOfLayers } from "../layers/tree.js";
 import { changedFields } from "./fields.js";
@@ -11,6 +10,7 @@ import { layersInTheWay } from "./grids.js";
 import { inheritanceOf } from "./inheritance.js";
 import { compareMade, displacedIn, outermostInstanceId } from "./made.js";
 import { findMissing } from "./missing.js";
+import { findLayoutWork } from "./relayout.js";
 import { findConflicts, isLeftGone, isWrittenIn, valuesIn } from "./rollback.js";
 import { madeThingsIn } from "./trial.js";
 import { findUses } from "./uses.js";
@@ -94,39 +94,12 @@ export async function conflictsOfUndo(call, journal, newer = [], tried = new Set
     for (const id of reorderedBefore(entry, journal)) addConflict(conflicts, id, ["parent"]);
   }
   for (const id of layersInTheWay(journal, newer)) addConflict(conflicts, id, ["grid cell"]);
-  for (const id of fillingLayers(journal, newer)) addConflict(conflicts, id, ["fills its auto layout"]);
+  for (const [id, fields] of findLayoutWork(journal, newer, foresee)) addConflict(conflicts, id, fields);
   for (const [id, fields] of await findMissing(journal, newer)) addConflict(conflicts, id, fields);
   for (const [id, fields] of journal.doubts) addConflict(conflicts, id, fields);
   for (const [id, fields] of journal.alterations) addConflict(altered, id, fields);
   for (const [id, fields] of await withoutInherited(journal, altered)) addConflict(conflicts, id, fields);
   return findConflicts(journal, journal.entries, conflicts, foresee);
-}
-
-/**
- * @param {Journal} journal of the call to undo
- * @param {Journal[]} newer
- * @returns {string[]} the layers that someone has made fill an auto layout, which the undo would take them out of
- */
-function fillingLayers(journal, newer) {
-  const layers = [];
-  for (const { value, places, hadLayout } of journal.entries) {
-    const frame = value && value.before.layoutMode === '"NONE"' && changedFields(value).length && value.touch.thing;
-    if (frame && !isGone(frame)) for (const child of frame.children) layers.push(child);
-    for (const { touch } of places && !hadLayout ? places : [])
-      if (touch.writes.has("parent")) layers.push(touch.thing);
-  }
-  /** @type {(id: string, side: string) => boolean} */
-  const isOwn = (id, side) =>
-    [journal, ...newer].some(({ touched, fingerprints }) => {
-      const geometry = (touched.get(id) || { values: new Map() }).values.get("geometry");
-      return fingerprints.has(id) || (geometry && geometry.written[side] === "FILL");
-    });
-  /** @param {any} layer */
-  const isFilling = (layer) =>
-    SIZE_AXES.some(
-      ([side, field]) => !isOwn(layer.id, side) && field in layer && layer[field] === "FILL" && layer.visible,
-    );
-  return idsOfLayers([...new Set(layers)].filter((layer) => !isGone(layer) && isFilling(layer)));
 }
 
 /**

@@ -1,5 +1,5 @@
 // An old value can refer to something that has been deleted since, and then it cannot be written back.
-// A deleted variable is no obstacle: the layer gets the value that the deletion would have left it.
+// A layer's deleted variable is no obstacle: it gets the value that the deletion would have left it.
 
 import { enclosingComponent, mainComponentIfReadable, setOrComponent } from "../layers/components.js";
 import { nodeWithId } from "../layers/nodes.js";
@@ -14,6 +14,7 @@ import { readFields } from "./values.js";
 
 /** By how a value's JSON refers to a thing, how to look that up. @type {Array<[RegExp, (id: string) => Promise<any>]>} */
 const REFERENCES = [
+  [/^\{"type":"VARIABLE_ALIAS","id":"([^"]+)"/, (id) => figma.variables.getVariableByIdAsync(id)],
   [/(?:^|StyleId":)"(S:[^"]+,[^"]*)"/, (id) => figma.getStyleByIdAsync(id)],
   [/"(?:destinationId|endpointNodeId|nodeId)":"([^"]+)"/, (id) => nodeWithId(id)],
 ];
@@ -35,7 +36,7 @@ export async function findMissing(journal, newer) {
     for (const field of touch.isMade || touch.isGone ? [] : changedFields(value).filter((each) => before[each])) {
       let isMissing =
         /^(explicit|componentPropert)/.test(field) && (await lacksChoice(journals, touch.thing, field, before[field]));
-      for (const [pattern, lookUp] of /^(name|characters)$/.test(field) ? [] : REFERENCES) {
+      for (const [pattern, lookUp] of /^(name|characters|boundVariables.*)$/.test(field) ? [] : REFERENCES) {
         for (const id of capturesIn(before[field], pattern)) {
           if (String(written[field]).includes(id)) continue;
           if (!known.has(id))

@@ -16,6 +16,8 @@ import { comparable, differingKeys, journalProperty, readFields, watchValue } fr
 /** @import { Props } from "../layers/properties.js" */
 /** @import { Fields } from "./values.js" */
 
+/** A text that has a style cannot have its own values of these, so they change only with the style. */
+const ONLY_OF_STYLE = /^(boundVariables )?(fontSize|lineHeight|letterSpacing|paragraph\w+)$/;
 const BOUND_WORDS = "boundVariables characters";
 
 /**
@@ -25,7 +27,8 @@ const BOUND_WORDS = "boundVariables characters";
  * @returns {string[]} the fields that differ, with those that such a style or variable sets
  */
 export function theirFields(written, now) {
-  const differing = differingKeys(written, now);
+  const keepsStyle = Boolean(now.textStyleId) && now.textStyleId !== '""' && now.textStyleId === written.textStyleId;
+  const differing = differingKeys(written, now).filter((field) => !(keepsStyle && ONLY_OF_STYLE.test(field)));
   const isStyled = differing.includes("textStyleId") && now.textStyleId !== '""';
   /** @param {string} field */
   const isSet = (field) =>
@@ -171,6 +174,11 @@ export async function restoreRun(text, run, isWhole) {
   const mayBeStale = !run.fillStyleId && hasBoundColor(run.fills) && differs("fills");
   for (const field of ["fontName", "fills"].concat(RUN_FIELDS, RANGE_ONLY_FIELDS, underline))
     if (differs(field)) write(field, run[field]);
+  // Its style has been edited since, so the old values have detached it.
+  if (run.textStyleId && differs("textStyleId")) {
+    await restoreStyle("textStyleId");
+    for (const field of ["textCase", "textDecoration"].concat(underline)) if (differs(field)) write(field, run[field]);
+  }
   await restoreStyle("fillStyleId");
   for (const field of TEXT_BINDINGS.filter((name) => bound[name] && !text.getRangeBoundVariable(start, end, name))) {
     text.setRangeBoundVariable(start, end, field, await figma.variables.getVariableByIdAsync(bound[field].id));
