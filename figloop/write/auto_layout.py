@@ -10,16 +10,19 @@ from figloop.core.context import Arguments, Context, Step
 from figloop.core.errors import ToolError
 from figloop.core.results import capped
 from figloop.design.document import read_design
-from figloop.design.geometry import Matrix
-from figloop.design.infer import infer_layout, is_added, left_absolute
+from figloop.design.geometry import Box, Matrix
+from figloop.design.infer import is_added, left_absolute
 from figloop.design.layout import box_in_parent
 from figloop.design.model import CANVAS_TYPES, GROUP_TYPES, MAIN_TYPES, NOTHING, Layer, Layout
 from figloop.design.queries import holds_text, is_inherited
 from figloop.design.source import load
 from figloop.markup.values import Values
+from figloop.write.instance_cells import propose
+from figloop.write.instance_moves import Instance, Move
 from figloop.write.plan import NO_LINE, SIZING, Plan, Ref
 
 _LISTED = 30
+_LISTED_MOVES = 10
 _ADDED = "added"  # the name under which the plugin reports the new frames
 _REPLACES = {SIZING["width"]: ("width",), SIZING["height"]: ("height",), "minHeight": ("height", "minHeight")}
 
@@ -30,13 +33,17 @@ def prepare(context: Context, arguments: Arguments) -> Step:
     root = read_design(value["entries"]).root
     _refuse_unfit(root)
     stretched = set(_stretched(value["entries"][0]["document"]))
-    inferred = infer_layout(root, keep_layers=True)
-    conversion = _Conversion(root, stretched)
-    plan = conversion.plan(inferred)
     is_new_component = root.type == "COMPONENT" and "isCopy" in arguments
+    uses = json.loads(value["states"][f"/{root.id}"])
+    instances = [
+        Instance(one["id"], {layer_id: Box(*offset) for layer_id, offset in one["offsets"].items()})
+        for one in ([] if is_new_component else uses["reworded"])
+    ]
+    tree, inferred, moves = propose(root, instances, uses["toggled"])
+    conversion = _Conversion(tree, stretched)
+    plan = conversion.plan(inferred)
     if plan.steps and not is_new_component:
-        instances = json.loads(value["states"][f"/{root.id}"])
-        _refuse_differing_instance(root, instances["difference"] or _closed_gap(inferred, instances["toggled"]))
+        _refuse_differing_instance(root, uses["difference"] or _closed_gap(inferred, uses["toggled"]) or _pushed(moves))
     writes = {} if "isCopy" in arguments else conversion.placed
     expectation = {"read": read, "states": value["states"], "isStrict": True, "writes": writes, "rearranges": True}
     expected = [expectation] if plan.steps else []
@@ -62,6 +69,12 @@ def _closed_gap(inferred: Layer, toggled: dict[str, str]) -> str:
         if layer.id in toggled and layer.in_flow and not is_inherited(layer):
             return f'{toggled[layer.id]} hides "{layer.name[:40]}", whose room the other layers would take'
     return ""
+
+
+def _pushed(moves: list[Move]) -> str:
+    furthest = sorted(moves, key=lambda move: -move.distance)[:_LISTED_MOVES]
+    listed = ", ".join(f'"{move.name[:40]}" ({move.id}) by {move.distance:.0f} px' for move in furthest)
+    return listed and f"their own words or fonts would move or resize {listed}"
 
 
 def _refuse_differing_instance(root: Layer, difference: str) -> None:
@@ -126,7 +139,7 @@ class _Conversion:
     """
 
     def __init__(self, root: Layer, stretched: set[str]) -> None:
-        self._old = {layer.id: layer for layer in root.walk()}
+        self._old = {layer.id: layer for layer in root.walk() if not is_added(layer)}
         self._stretched = stretched
         self._plan = Plan()
         self._made: dict[str, Ref] = {}  # the step of each new frame, under its own id or that of its group
@@ -156,11 +169,11 @@ class _Conversion:
         return self._plan
 
     def _is_changed(self, layer: Layer) -> bool:
-        """Whether it is new, has a new layout, has taken in a layer that lay on it, or begins to scale one."""
+        """Whether it is new, has a new layout, has taken in a cell or an overlay, or begins to scale one."""
         old = self._old.get(layer.id)
         if old is None or layer.layout != old.layout or len(layer.children) != len(old.children):
             return True
-        return any(map(self._begins_to_scale, layer.children))
+        return any(is_added(child) or self._begins_to_scale(child) for child in layer.children)
 
     def _begins_to_scale(self, child: Layer) -> bool:
         holder, old = child.parent, self._old.get(child.id)

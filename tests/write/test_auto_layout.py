@@ -301,6 +301,8 @@ def test_instances_keep_their_own_look(live, change):
 BOLD = "{family: 'Inter', style: 'Bold'}"
 CONTENTS = {
     "font size": "part(use, 'Label').fontSize = 14",
+    "font size in a fixed box": "part(use, 'Label').fontSize = 30",
+    "lines in a fixed box": "use.setProperties({[Object.keys(use.componentProperties)[0]]: 'Few\\nseats\\nleft'})",
     "paint and font": "Object.assign(part(use, 'Time'), {fills: [], fontSize: 10})",
     "bold": f"await figma.loadFontAsync({BOLD}); part(use, 'Time').fontName = {BOLD}",
     "text style": "const style = Object.assign(figma.createTextStyle(), {fontSize: 10});"
@@ -341,9 +343,10 @@ def test_a_button_converts_under_instances_with_other_labels(open_live, said):
 
 
 def assert_refused_for(live, component, instance):
-    live.rig.flush_events()
     dump = live.rig.dump()
+    live.rig.stats(reset=True)
     error = live.error("figma_batch", commands=[converting(component)])
+    assert live.rig.stats()["writes"] == 0
     assert error["code"] == "IN_USE" and f"(I{instance};" in error["message"]
     assert live.rig.dump() == rounded(dump)
 
@@ -351,8 +354,6 @@ def assert_refused_for(live, component, instance):
 MOVING = {
     "two font sizes": "part(use, 'Time').setRangeFontSize(0, 1, 30)",
     "lines": "part(use, 'Time').characters = 'Few\\nleft'",
-    "property": "use.setProperties({[Object.keys(use.componentProperties)[0]]: 'Few\\nseats\\nleft'})",
-    "font size": "part(use, 'Label').fontSize = 30",
     "text style": "const style = Object.assign(figma.createTextStyle(), {fontSize: 20});"
     "await part(use, 'Time').setTextStyleIdAsync(style.id)",
     "nested lines": "part(outer, 'Time').characters = 'Few\\nleft'",
@@ -378,7 +379,10 @@ def test_no_layer_makes_way_for_a_longer_price(live, layers):
     markup = f"""<component name=Fare width=358 height=50 fill=#eee>{layers}</component>
       <instance name=Use of=Fare><text at=0>€109.00</text></instance>"""
     names = live.call("figma_build", markup=markup).json["names"]
-    assert_refused_for(live, names["Fare"], names["Use"])
+    before = boxes(live, names["Use"])
+    assert live.command("auto_layout", nodeId=names["Fare"])["addedFrames"]
+    after = boxes(live, names["Use"])
+    assert {layer: after[layer] for layer in before} == rounded(before)
 
 
 def assert_instances_stay(live, component, uses):

@@ -1,4 +1,4 @@
-// Finds an instance that a new layout of its main component could move, or rob of an override.
+// Finds an instance that a new layout of its main component could move, or rob of an override, and measures the others.
 
 import { loadPage, shouldYield, yieldToEditor } from "../core/pauses.js";
 import { copyOfFields } from "../core/plain.js";
@@ -38,16 +38,23 @@ const FONT_OVERRIDES = ["textStyleId", "fontName", "listSpacing", "leadingTrim",
   TEXT_STYLE_FIELDS,
 );
 
+const BOX_FIELDS = ["x", "y", "width", "height"];
+
+/** @typedef {{id: string, offsets: Record<string, number[]>}} Reworded */
+
 /**
  * @param {BaseNode} node a main component, a layer in one, or any other layer
  * @param {Call} call
- * @returns {Promise<{difference: string, toggled: Record<string, string>}>} how the first such instance differs, in
- *   words, or "" if there is none; and for each layer that instances hide or show, the first that does
+ * @returns {Promise<{difference: string, toggled: Record<string, string>, reworded: Reworded[]}>} how the first such
+ *   instance differs, in words, or "" if there is none; for each layer that instances hide or show, the first that does;
+ *   and the instances with their own words or fonts, of which those that measure the same are listed once
  */
 export async function instanceDifference(node, call) {
   const main = enclosingComponent(node);
   /** @type {Record<string, string>} */
   const toggled = {};
+  /** @type {Map<string, Reworded>} */
+  const reworded = new Map();
   for (const instance of main ? await main.getInstancesAsync() : []) {
     if (shouldYield(call)) await yieldToEditor(call);
     // Figma may not list the layers of an instance on a page that is not loaded.
@@ -57,16 +64,41 @@ export async function instanceDifference(node, call) {
     for (const { modelId, values } of contents) {
       if ("visible" in values && !toggled[modelId]) toggled[modelId] = thingLabel(instance);
     }
-    const reflows = contents.some(({ values }) => Object.keys(values).join() !== "visible");
+    const texts = contents.filter(({ values }) => Object.keys(values).join() !== "visible").map((one) => one.modelId);
+    const reflows = texts.length > 0;
     const sides = SIZE_AXES.filter(([, field]) => !reflows || sizingOf(instance, field) !== "HUG").map(
       ([side]) => side,
     );
     const how = lengthsDiffer(main, instance, sides)
       ? "has another size"
-      : contentsDifference(main, instance, overriddenFieldsIn(instance), reflows ? [] : ["x", "y", "width", "height"]);
-    if (how) return { difference: `${thingLabel(instance)} ${how}`, toggled };
+      : contentsDifference(main, instance, overriddenFieldsIn(instance), reflows ? [] : BOX_FIELDS);
+    if (how) return { difference: `${thingLabel(instance)} ${how}`, toggled, reworded: [] };
+    if (!reflows) continue;
+    const offsets = offsetsIn(main, instance, texts);
+    const key = JSON.stringify(offsets);
+    if (!reworded.has(key)) reworded.set(key, { id: instance.id, offsets });
   }
-  return { difference: "", toggled };
+  return { difference: "", toggled, reworded: [...reworded.values()] };
+}
+
+/**
+ * @param {any} main
+ * @param {InstanceNode} instance with the same layers
+ * @param {string[]} texts the ids of the component's layers that are listed even if their box is the same
+ * @returns {Reworded["offsets"]} by the id of the component's layer, how much x, y, width and height differ
+ */
+function offsetsIn(main, instance, texts) {
+  const [models, layers] = [main, instance].map(
+    (root) => /** @type {any[]} */ ([root].concat(layersBelow(root, null))),
+  );
+  /** @type {Reworded["offsets"]} */
+  const offsets = {};
+  for (const [at, model] of models.entries()) {
+    const offset = BOX_FIELDS.map((field) => Math.round((layers[at][field] - model[field]) * 100) / 100);
+    if (model === main) offset.fill(0, 0, 2); // an instance may lie anywhere
+    if (offset.some(Boolean) || texts.includes(model.id)) offsets[model.id] = offset;
+  }
+  return offsets;
 }
 
 /**

@@ -84,6 +84,7 @@ function placesIn(instance) {
 
 /**
  * Figma lets no instance place a layer by itself, so these cannot be put back.
+ * The plan was checked against each instance beforehand, so this finds only where Figma lays out otherwise.
  * @param {Array<{instance: InstanceNode, places: Places}>} kept
  * @returns {string[]} the layers that are more than a pixel from where they were, in words, the furthest first
  */
