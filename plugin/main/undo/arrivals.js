@@ -62,7 +62,10 @@ export async function overriddenByOthers(journals, entries) {
  * @param {string} pair as `overridesOf` has it
  */
 function isOwnWrite(journals, pair) {
-  const [id, property] = pair.split(" ");
+  const [id, listed] = pair.split(" ");
+  const [{ thing } = { thing: {} }] = journals.map(({ touched }) => touched.get(id)).filter(Boolean);
+  // A text's name can follow its words.
+  const property = listed === "name" && readFields(thing, ["autoRename"]).autoRename === "true" ? "characters" : listed;
   const isMade = (/** @type {Journal} */ { touched }) => (touched.get(id) || { isMade: true }).isMade;
   const first = journals.find(({ touched }) =>
     valuesReportedAs(touched.get(id), property).some((value) => !leftAlone(value, property)),

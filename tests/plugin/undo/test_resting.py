@@ -138,3 +138,12 @@ def test_a_rollback_spares_a_variant_in_which_someone_has_swapped(open_live):
     answer = fail_after(live, LARGE, "inner('btn', 1).swapComponent(layer('Star'))")
     assert answer.json["error"].get("spared"), answer.text
     assert live.rig.person(NAMES + "return (await inner('btn', 1).getMainComponentAsync()).name") == "Star"
+
+
+def test_the_name_that_follows_the_calls_words_in_an_instance_is_no_obstacle(open_live):
+    live = open_file(open_live, "")
+    before = live.rig.dump()
+    add = "await figma.loadFontAsync(inner('Chip').fontName); layer('Chip').appendChild(figma.createText());"
+    run(live, add + "inner('chip', 2).characters = 'Own'")
+    undo(live)
+    assert live.rig.dump() == before
