@@ -62,7 +62,7 @@ class Palette:
         self._system = system
         self.tokens = functools.cache(self._list_tokens)
         self._by_value = functools.cache(self._index_tokens)
-        self._for_icons = functools.cache(self._index_icon_colors)
+        self._borrowed = functools.cache(self._index_borrowed)
         self._ranked = functools.cache(self._rank_variables)
 
     def variable_for(self, layer: Layer, use: LayerValue) -> str | None:
@@ -74,7 +74,9 @@ class Palette:
         modes = modes_of(layer)
         found = next(filter(None, (self._by_value(role, modes).get(use.value) for role in roles)), None)
         if not found and use.role in ("icon", "stroke") and _is_plain_icon(layer):
-            return self._for_icons(use.role, modes).get(use.value)
+            return self._borrowed(use.role, ("text", "icon"), modes).get(use.value)
+        if not found and use.role == "stroke":
+            return self._borrowed(use.role, ("fill",), modes).get(use.value)
         return found
 
     def style_for(self, use: LayerValue) -> str | None:
@@ -131,10 +133,10 @@ class Palette:
         best_last = sorted(self.tokens(role, modes), key=lambda token: token.rank)[::-1]
         return {token.value: token.reference for token in best_last}
 
-    def _index_icon_colors(self, role: str, modes: Modes) -> dict[Hashable, str]:
-        """Icons, whether filled or outlined, commonly share the colour of text. Scopes still decide."""
+    def _index_borrowed(self, role: str, lenders: tuple[str, ...], modes: Modes) -> dict[Hashable, str]:
+        """Icons commonly share the colour of text, and borders that of a surface. Scopes still decide."""
         allowed = {variable.name for variable in self._system.variables.values() if _is_in_scope(variable, role)}
-        tokens = (token for lender in ("text", "icon") for token in self.tokens(lender, modes))
+        tokens = (token for lender in lenders for token in self.tokens(lender, modes))
         return {token.value: token.reference for token in tokens if token.name in allowed}
 
 

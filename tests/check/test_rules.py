@@ -218,6 +218,14 @@ def test_a_raw_value_gets_the_token_meant_for_its_use():
     assert not outcome(screen(), tokens(text_inverse=["ffffff"])).findings
 
 
+def test_a_stroke_takes_a_surface_token_if_there_is_none_for_borders():
+    card = screen(strokes=[solid("344675")], strokeWeight=1)
+    assert only(card, tokens(surface_raised=["344675"])).fix[0].properties == {"stroke": "$surface/raised"}
+    both = tokens(surface_raised=["344675"], border_card=["344675"])
+    assert only(card, both).fix[0].properties == {"stroke": "$border/card"}
+    assert not outcome(card, tokens(text_muted=["344675"])).findings
+
+
 def test_a_number_matches_only_a_token_for_that_purpose():
     system = tokens(font_small=[8], space_2=[8])
     assert only(screen(layoutMode="VERTICAL", itemSpacing=8, cornerRadius=8), system).fix[0].properties == {
