@@ -13,10 +13,11 @@ from figloop.compare.marks import Mark, letters
 from figloop.compare.surfaces import color_difference, effect_differences
 from figloop.css.numbers import px, show_number
 from figloop.design.geometry import Box, share_before
-from figloop.design.model import Font, Text
+from figloop.design.model import Font, Paint, Text
 from figloop.design.queries import visible_paints
 from figloop.design.text_metrics import LIST_INDENT, cased, likely_width, line_height
 from figloop.design.typography import weight_named
+from figloop.web.capture.backgrounds import refitted
 
 _SPACE = 0.27  # em
 _STYLES = ("normal", "italic")
@@ -56,13 +57,25 @@ def text_differences(mark: Mark, other: Mark) -> Iterator[Difference]:
     is_absent = bool(absent_font(mark, other))
     for one, another in _font_pairs(mark, other):
         yield from _font(mark, one, another, is_absent)
-        fills = [visible_paints(font.fills or side.layer.fills) for font, side in ((one, mark), (another, other))]
-        yield from color_difference(mark, other, "color", *fills)
+        wanted, found = (
+            visible_paints(font.fills or side.layer.fills) for font, side in ((one, mark), (another, other))
+        )
+        yield from color_difference(
+            mark, other, "color", wanted, [_in_design_box(paint, mark, other) for paint in found]
+        )
     yield from effect_differences(mark, list(mark.layer.effects), list(other.layer.effects))
     if min(line_counts(mark, other)) > 1 and not (mark.is_joined or other.is_joined):
         yield from line_height_difference(mark, other)
         if text_of(mark).align != text_of(other).align:
             yield alignment_difference(mark, other)
+
+
+def _in_design_box(paint: Paint, mark: Mark, other: Mark) -> Paint:
+    """A gradient is relative to its text's box, and the same letters may lie in a wider box on one side."""
+    if not paint.stops:
+        return paint
+    ours, theirs = letter_boxes(mark, other)
+    return refitted(refitted(paint, other.box, theirs), ours, mark.box)
 
 
 def alignment_difference(mark: Mark, other: Mark) -> Difference:

@@ -97,6 +97,17 @@ def test_a_slightly_wrong_colour_in_a_gradient_is_found(live, kind):
     assert differences_after(live, html, "#f7ecfa", "#e9f7f5") == [("background", *shown)]
 
 
+@pytest.mark.parametrize(("width", "found"), [("auto", []), ("fit-content", ["color"])])
+def test_a_gradient_in_text_is_compared_where_the_letters_are(live, width, found):
+    paint = "linear-gradient(90deg, #ff0000, #0000ff)"
+    text = f'<text width=fill size=20 line-height=30 color="{paint}">Company</text>'
+    frame = live.call("figma_build", markup=f"<column width=400 fill=#fff>{text}</column>").json["id"]
+    style = f"margin:0;width:{width};font:20px/30px Inter;background:{paint};background-clip:text;color:transparent"
+    html = f"<div style='width:400px;background:#fff'><p style='{style}'>Company</p></div>"
+    differences = live.call("figma_compare", nodeId=frame, html=html).json["differences"]
+    assert [one["property"] for one in differences] == found
+
+
 def test_cells_of_one_colour_are_a_row_of_that_colour(live):
     html = """<style>th{background:#cdeeee}th,td{padding:12px;text-align:left}</style><div style=width:600px>
     <table cellspacing=0 width=600><tr><th>Day<th>Doctor<th>Fee<tr><td>Monday<td>Berg<td>45</table></div>"""
