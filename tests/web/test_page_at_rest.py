@@ -40,3 +40,11 @@ def test_a_loading_screen_that_stays_is_named(monkeypatch):
     monkeypatch.setattr("figloop.web.page.SETTLE_SECONDS", 0.2)
     with open_page(Source.of({"html": COVERED.replace("SCRIPT", "")})) as page:
         assert "loading screen" in " ".join(page.notes)
+
+
+@pytest.mark.parametrize("write", ["total.innerHTML = count", "total.firstChild.data = count"])
+def test_a_number_that_counts_up_has_its_last_value(write):
+    require_browser()
+    step = f"let count = 0; (function step() {{ count++; {write}; if (count < 60) requestAnimationFrame(step) }})()"
+    with open_page(Source.of({"html": f"<!doctype html><h1 id=total>0</h1><script>{step}</script>"})) as page:
+        assert page.evaluate("document.querySelector('h1').textContent") == "60"

@@ -3,6 +3,7 @@
 import { gather } from "./inspect.js";
 
 const SCROLL_HANDLER_DELAY = 300; // ms; few pages debounce or throttle their scroll handlers by more
+const QUIET_TIME = 150; // ms; a script that counts up or types writes more often than this
 const LONGEST_LOADING_TEXT = 40; // characters
 
 /** @param {number} ms */
@@ -44,15 +45,21 @@ function isCovered() {
   return false;
 }
 
+/** Notes when a script last changed the page's elements or words, from the first call on. */
+function watchChanges() {
+  if (globalThis.changedAt !== undefined) return;
+  const note = () => (globalThis.changedAt = performance.now());
+  note();
+  new MutationObserver(note).observe(document, { subtree: true, childList: true, characterData: true });
+}
+
 /** @param {number} maxElements */
 export async function settle(maxElements) {
   const [elements, roots] = [[], []];
   gather(document, elements, roots);
   if (elements.length > maxElements) return { isTooLarge: true };
 
-  let changes = 0;
-  const observer = new MutationObserver(() => changes++);
-  observer.observe(document, { subtree: true, childList: true });
+  watchChanges();
   for (const element of elements) {
     if (element.loading === "lazy") element.loading = "eager";
     if (element.localName === "video") element.pause?.();
@@ -72,12 +79,13 @@ export async function settle(maxElements) {
       animation.cancel(); // it has no end
     }
   }
-  observer.disconnect();
+  // On a busy machine, the quiet time can pass between two frames of an animation.
+  if (document.scripts.length) await nextFrame();
 
   return {
     title: document.title,
     url: location.href,
-    isChanging: changes > 0,
+    isChanging: document.scripts.length > 0 && performance.now() - globalThis.changedAt < QUIET_TIME,
     isCovered: document.scripts.length > 0 && isCovered(),
     isBlank:
       document.scripts.length > 0 &&
