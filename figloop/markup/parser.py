@@ -50,6 +50,7 @@ class Element:
     hidden_positions: tuple[int, ...] = ()  # of the hidden children, if every shown child states its position
     svg: str | None = None
     is_garbled: bool = False  # a mistake made the parser drop attributes, so missing ones are not reported
+    placed_in: tuple[float, float] | None = None  # the size of the parent in which its box was measured
 
     @property
     def partial(self) -> bool:
@@ -117,7 +118,7 @@ def _element(tag: Tag, around: _Surroundings, styles: _Styles) -> Element:
     _check_nesting(tag, kind, parent)
     _add_implied_attributes(tag, kind, parent)
     element = Element(tag.name, kind, tag.line, tag.attributes, _values(tag, kind))
-    element.is_garbled = tag.is_garbled
+    element.is_garbled, element.placed_in = tag.is_garbled, tag.placed_in
     element.svg = tag.content if kind == "SVG" else None
     _locate(element, tag, parent)
     _attach_styles(element.values, styles)

@@ -56,6 +56,7 @@ class Tag:
     line: int = 0
     position: int = 0  # among its parent's children, hidden ones counted
     is_garbled: bool = False  # a mistake made the parser drop attributes, so missing ones are not reported
+    placed_in: tuple[float, float] | None = None  # the size of the parent in which its box was measured
 
     def place_in(self, outer: str) -> str:
         """The id or path of its layer, given its parent's. It is empty for a new layer."""

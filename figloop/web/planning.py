@@ -7,6 +7,7 @@ import re
 
 from figloop.core.context import Arguments, Step
 from figloop.design.collector import collector_paused
+from figloop.design.model import GROUP_TYPES
 from figloop.markup.parser import to_elements
 from figloop.markup.printer import Printer, View
 from figloop.markup.properties.table import PROPERTIES
@@ -30,6 +31,8 @@ def plan_import(imported: Imported, arguments: Arguments) -> Step:
     for tag in walk(tags):
         layer = imported.design.by_id.get(tag.attributes.pop("id", ""))
         tag.attributes.pop("omitted", None)
+        if layer and layer.parent and layer.parent.type not in GROUP_TYPES:
+            tag.placed_in = layer.parent.width, layer.parent.height
         if layer and layer.id in imported.svgs:
             tag.name, tag.content = "svg", _sized(imported.svgs[layer.id], layer.width, layer.height)
             tag.attributes = {name: text for name, text in tag.attributes.items() if name in _OF_SVG}

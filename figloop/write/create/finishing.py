@@ -49,7 +49,7 @@ class Finisher:
         for parent in layers:
             for layer in filter(self._constrained.__contains__, parent.children):
                 step = self._constrained.pop(layer)
-                self._plan.add(layer.line, {"constraints": layer.values["constraints"]}, target=step)
+                self._constrain(layer, step)
                 if may_grow and parent.type not in GROUP_TYPES:
                     self._drifting[layer] = step
 
@@ -58,7 +58,11 @@ class Finisher:
             self._plan.add(layer.line, _box(layer), target=step, passing=True)
         self.size_pictures(self._pictures)
         for layer, step in self._constrained.items():
-            self._plan.add(layer.line, {"constraints": layer.values["constraints"]}, target=step)
+            self._constrain(layer, step)
+
+    def _constrain(self, layer: Element, step: int) -> None:
+        measured = {"placedIn": layer.placed_in} if layer.placed_in else {}
+        self._plan.add(layer.line, {"constraints": layer.values["constraints"]}, target=step, **measured)
 
 
 def _fills(element: Element) -> bool:

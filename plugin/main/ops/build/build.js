@@ -42,6 +42,7 @@ import {
   coversSibling,
   enlargeSections,
   fitAroundChildren,
+  followParent,
   parentOfStep,
   placeInFreeSpace,
 } from "./place.js";
@@ -83,6 +84,7 @@ const SHORT_BUILD = { steps: 2000, ms: 500 };
  * @property {number} [component] the step that makes its main component
  * @property {Record<string, number>} [links] the steps that names in its reactions or connector ends stand for
  * @property {{width: boolean, height: boolean, margin: number}} [fit] resize around the children
+ * @property {[number, number]} [placedIn] the parent's size that the box was measured in, from which its constraints apply
  * @property {boolean} [ratio] give the picture its ratio again, at the size that it now fills
  * @property {"always" | "ifCovering"} [place] move to free space, unless auto layout places it
  * @property {DiagramGrid} [diagram] where the layers of earlier steps go
@@ -385,6 +387,7 @@ async function runStep(run, step, at) {
   layers.set(at, node);
   // Figma may put off layout until it is asked, and constraints must not see the sizes from before.
   if (!isMade && props.constraints && typeof step.target === "number") void node.absoluteBoundingBox;
+  if (step.placedIn) followParent(run, node, props, step.placedIn);
   const write = await applyProps(node, props, call, isMade && !MADE_WITH_CONTENT.includes(step.create));
   if (dropAddedRows) dropAddedRows();
   if (isMade && step.create === "RECTANGLE" && keepPictureRatio(write)) run.pictures.set(at, write);

@@ -1,6 +1,6 @@
 // Puts a planned layer in its parent, or on free canvas.
 
-import { SIZE_AXES, sizingOf } from "../../layers/auto-layout.js";
+import { SIZE_AXES, isInFlow, sizingOf } from "../../layers/auto-layout.js";
 import { thingLabel } from "../../layers/things.js";
 import { idsOfLayers, layersBelow } from "../../layers/tree.js";
 import { retryWithNamedFont } from "../../lookup/fonts.js";
@@ -8,6 +8,7 @@ import { isShapedByChildren } from "../../undo/geometry.js";
 import { isNewInCall, journalTouch } from "../../undo/journal.js";
 import { journalInSlot, journalLeaving } from "../../undo/places.js";
 import { applyProps } from "../../set/setter.js";
+/** @import { Props } from "../../layers/properties.js" */
 /** @import { Write } from "../../set/setter.js" */
 /** @import { PlanRef, PlanRun, PlanStep } from "./build.js" */
 
@@ -115,6 +116,38 @@ export function fitAroundChildren(node, fit) {
   const filling = SIZE_AXES.filter(([, field]) => sizingOf(node, field) === "FILL");
   node.resizeWithoutConstraints(fit.width ? right : node.width, fit.height ? bottom : node.height);
   for (const [, field] of filling) node[field] = "FILL";
+}
+
+/**
+ * Adds to `props` the box that their constraints give a layer whose parent came out another size, as in another font.
+ * @param {PlanRun} run
+ * @param {any} node
+ * @param {Props} props
+ * @param {[number, number]} placedIn the size that was expected of the parent
+ */
+export function followParent(run, node, props, placedIn) {
+  /** @type {Props} */
+  const box = {};
+  SIZE_AXES.forEach(([side, field], axis) => {
+    const [at, constraint] = axis ? ["y", props.constraints.vertical] : ["x", props.constraints.horizontal];
+    const growth = constraint === "MIN" ? 0 : node.parent[side] - placedIn[axis];
+    if (Math.abs(growth) < 0.5 || isInFlow(node)) return;
+    const share = growth / (placedIn[axis] || 1);
+    /** @type {Record<string, number[]>} */
+    const changes = {
+      MAX: [growth, 0],
+      CENTER: [growth / 2, 0],
+      STRETCH: [0, growth],
+      SCALE: [node[at] * share, node[side] * share],
+    };
+    const [shift, extra] = changes[constraint];
+    if (shift) box[at] = node[at] + shift;
+    if (extra && node[side] + extra >= 1 && sizingOf(node, field) !== "HUG") box[side] = node[side] + extra;
+  });
+  if (!Object.keys(box).length) return;
+  // The write that made the layer is read back too.
+  for (const { write } of run.done) if (write.node === node) Object.assign(write.props, box);
+  Object.assign(props, box);
 }
 
 /**
