@@ -64,3 +64,13 @@ def test_a_new_layer_is_followed_to_a_page_that_is_not_loaded(open_live):
     assert "parent" in refused_undo(live)
     live.rig.flush_events()
     assert made in live.call("figma_changes").text
+
+
+def test_a_top_frames_mode_is_listed_although_its_selection_is_reported_later(open_live):
+    live = open_live(options={"event_delay": 9000})
+    board = draw_scene(live).board
+    live.rig.person(THEME)
+    switch = "figma.currentPage.selection = [node];" + SETTINGS["explicitVariableModes"]
+    assert summary(listed_after(live, lambda: by_hand(live, board, switch))) == [
+        (board, "changed", "person", ["explicitVariableModes"])
+    ]

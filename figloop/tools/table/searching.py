@@ -51,7 +51,7 @@ TOOLS: tuple[Tool, ...] = (
         "so yours are told apart by what your calls touched; in doubt, a change counts as the person's. "
         "It covers layers, styles, variables and the list of pages since the plugin started. "
         "Collaborators' edits may be missing on pages that were not opened since then. "
-        "A layer's modes, annotations and status are followed only once Figma has reported it as selected. "
+        "A layer's modes, annotations and status are followed only on top layers and on those reported as selected. "
         "Figma does not report instances that follow their component.",
     ),
     Tool(

@@ -157,8 +157,8 @@ export async function restoreRun(text, run, isWhole) {
     isWhole && field in text ? (text[field] = value) : text["setRange" + capitalised(field)](start, end, value);
   const differs = (/** @type {string} */ field) =>
     field in run && JSON.stringify(read(field)) !== JSON.stringify(run[field]);
-  const restoreStyle = async (/** @type {string} */ field) => {
-    if (!differs(field)) return;
+  const restoreStyle = async (/** @type {string} */ field, isStale = false) => {
+    if (!isStale && !differs(field)) return;
     await (isWhole
       ? text[`set${capitalised(field)}Async`](run[field])
       : text[`setRange${capitalised(field)}Async`](start, end, run[field]));
@@ -169,12 +169,14 @@ export async function restoreRun(text, run, isWhole) {
     return now === figma.mixed || (now ? now.id : "") !== (bound[field] ? bound[field].id : "");
   });
   for (const field of rebind) text.setRangeBoundVariable(start, end, field, null);
-  await restoreStyle("textStyleId");
+  // The style may have been edited since, and to write its old values would detach it.
+  const ofStyle = run.textStyleId ? RUN_FIELDS.filter((field) => ONLY_OF_STYLE.test(field)) : [];
+  await restoreStyle("textStyleId", ofStyle.some(differs));
   const underline = UNDERLINE_FIELDS.filter((field) => run[field]);
   const mayBeStale = !run.fillStyleId && hasBoundColor(run.fills) && differs("fills");
   for (const field of ["fontName", "fills"].concat(RUN_FIELDS, RANGE_ONLY_FIELDS, underline))
-    if (differs(field)) write(field, run[field]);
-  // Its style has been edited since, so the old values have detached it.
+    if (!ofStyle.includes(field) && differs(field)) write(field, run[field]);
+  // The old font has detached the style if that has another now.
   if (run.textStyleId && differs("textStyleId")) {
     await restoreStyle("textStyleId");
     for (const field of ["textCase", "textDecoration"].concat(underline)) if (differs(field)) write(field, run[field]);

@@ -1,7 +1,10 @@
 """Undo after later edits of the styles and layouts that a call worked with."""
 
+from functools import partial
+
 import pytest
 
+from tests.support.feeds import listed_after
 from tests.support.next_edits import NAMES, open_file, run
 from tests.support.scene import entry
 from tests.support.undoing import refused_undo, undo
@@ -155,3 +158,10 @@ def test_undo_keeps_what_came_since(open_live, case):
         assert live.rig.person(NAMES + STYLES + "return " + holds)
     else:
         assert "changed since" in refused_undo(live, **arguments)
+
+
+def test_a_text_that_follows_its_edited_style_through_an_undo_is_not_listed(open_live):
+    live = open_file(open_live, STYLED)
+    live.rig.configure(drop_events=False)
+    steps = job("replace_text", "row", map={"Hello": "Hallo"}), person("body.fontSize = 14"), undo
+    assert [each["name"] for each in listed_after(live, *(partial(step, live) for step in steps))] == ["Body"]

@@ -9,7 +9,7 @@ import { PLAIN_ATTRIBUTES, topSolidHex } from "../../select/attributes.js";
 import { isProbe } from "../../undo/figma-undo.js";
 import { judgeReports, keepReports } from "./reports.js";
 import { compareUnreported } from "./unreported.js";
-import { compareWatched, watchSelected } from "./watched.js";
+import { compareWatched, watchLayers } from "./watched.js";
 import { EXCERPT_LENGTH, PATH_NAME_LENGTH, excerptOf, layerPath } from "../find.js";
 import { SELECTION_SHOWN } from "../inspect.js";
 /** @import { Call } from "../../core/ops.js" */
@@ -79,7 +79,7 @@ onStart(() => {
 
 function noteSelection() {
   const selection = figma.currentPage.selection.slice(0, SELECTION_SHOWN);
-  watchSelected([figma.currentPage, ...selection]);
+  watchLayers([figma.currentPage, ...selection]);
   for (const node of selection) {
     const name = fieldIfPresent(node, "name");
     SELECTED_NAMES.delete(node.id);

@@ -1,5 +1,6 @@
 // Figma raises no event when a main component is deleted, and its events have no name for a few settings of a layer.
-// People edit what they select, so the feed watches those layers, and the components of the page that it is read on.
+// People edit what they select, so the feed watches those layers. That event can come after the edit, so it also watches
+// the components and the top layers of the page that it is read on.
 
 import { componentsOn } from "../../layers/components.js";
 import { WRITE_LISTENERS } from "../../layers/events.js";
@@ -12,7 +13,8 @@ import { keepReports } from "./reports.js";
 
 const UNREPORTED_OF_PAGE = ["explicitVariableModes", "backgrounds"];
 const UNREPORTED_OF_LAYER = ["explicitVariableModes", "annotations", "devStatus"];
-const MOST_WATCHED = 100;
+const MOST_WATCHED = 200;
+const MOST_TOP_LAYERS = 50;
 
 /** Oldest first. @type {Map<string, {node: any, fields: Fields}>} */
 const WATCHED_LAYERS = new Map();
@@ -31,9 +33,9 @@ WRITE_LISTENERS.push((id, thing, agent) => {
 const unreportedSettingsOf = (node) =>
   readFields(node, cachedType(node) === "PAGE" ? UNREPORTED_OF_PAGE : UNREPORTED_OF_LAYER);
 
-/** @param {readonly BaseNode[]} selection with its page */
-export function watchSelected(selection) {
-  for (const node of selection.filter(({ id }) => !WATCHED_LAYERS.has(id))) {
+/** @param {readonly BaseNode[]} layers */
+export function watchLayers(layers) {
+  for (const node of layers.filter(({ id }) => !WATCHED_LAYERS.has(id))) {
     const type = unlessUnreadable(node, () => cachedType(node));
     if (type === "COMPONENT" || type === "COMPONENT_SET") WATCHED_COMPONENTS.set(node.id, node);
     // An instance follows its component in these, which is no edit of its own.
@@ -64,6 +66,7 @@ function compareWatchedLayer(id, agent) {
 /** Call it before the waiting reports are judged. */
 export function compareWatched() {
   for (const id of [...WATCHED_LAYERS.keys()]) compareWatchedLayer(id, null);
+  watchLayers(figma.currentPage.children.slice(-MOST_TOP_LAYERS));
   const present = new Map(componentsOn(figma.currentPage).map((node) => [node.id, node]));
   reportDeleted([...WATCHED_COMPONENTS.keys()].filter((id) => !present.has(id)));
   for (const [id, node] of present) WATCHED_COMPONENTS.set(id, node);
