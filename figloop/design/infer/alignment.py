@@ -50,6 +50,18 @@ def _is_nearly_centred(frame: Block, slack: float) -> bool:
     return is_lone and min(lead, trail) > 0 and 2 * slack + EXACT < abs(lead - trail) <= 2
 
 
+def _is_centred_with_margins(frame: Block, slack: float) -> bool:
+    """Whether only its own unequal margins keep the content off the middle, since CSS centres them along with it."""
+    lead, trail = margins(frame, X_AXIS)
+    left = min(frame.flow, key=lambda block: block.box.x).hint.margins[0]
+    right = max(frame.flow, key=lambda block: block.box.right).hint.margins[1]
+    if abs(left - right) <= 2 * slack or any(block.elastic for block in frame.flow):
+        return False
+    # Auto margins leave no room beside them, and margins that fill a snug frame do not centre anything.
+    has_room = lead - left > max(left, right) and not is_snug(frame, X_AXIS)
+    return has_room and abs((lead - left) - (trail - right)) <= 2 * slack + EXACT
+
+
 def _is_centred_beside(frame: Block) -> bool:
     """Whether a lone button is so far from both edges that it must be centred in the room beside a sidebar."""
     (lead, trail), only = margins(frame, X_AXIS), frame.flow[0]
@@ -72,7 +84,9 @@ def flow_fit(frame: Block, axis: Axis, hugs: bool, slack: float) -> Fit:
     needs_centring = frame.is_cell and axis is X_AXIS and (abs(lead - trail) > 2 * slack or lead <= EXACT)
     if (
         needs_centring
-        or (axis is X_AXIS and not hugs and _is_nearly_centred(frame, slack))
+        or (
+            axis is X_AXIS and not hugs and (_is_nearly_centred(frame, slack) or _is_centred_with_margins(frame, slack))
+        )
         or (lead < -EXACT and trail < 0)
     ):
         return Fit(start + max(lead - trail, 0), end - max(trail - lead, 0), "CENTER")

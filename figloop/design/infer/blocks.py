@@ -43,6 +43,7 @@ class Hint(NamedTuple):
     absolute: bool = False
     justify: str | None = None
     align: str | None = None
+    margins: tuple[float, float] = (0, 0)  # left and right
 
 
 NO_HINT = Hint()

@@ -96,7 +96,8 @@ def _hint(layer: Layer, intended: dict[str, _Sizing], origin: Origin) -> Hint:
         direction = "GRID" if all(intended[child.id].across == "FILL" for child in flow) else "VERTICAL"
     elif direction == "GRID" and flow and max(one.width for one in flow) - min(one.width for one in flow) > 1:
         direction = None  # unequal columns keep their places as rows, and would not if they wrapped
-    return Hint(direction, origin.wraps, across, down, sizing.is_absolute, origin.justify, origin.align)
+    margins = (origin.margin.left, origin.margin.right)
+    return Hint(direction, origin.wraps, across, down, sizing.is_absolute, origin.justify, origin.align, margins)
 
 
 def _is_at(size: float, limit: float | None) -> bool:

@@ -83,6 +83,9 @@ def _whole(context: CaptureContext, page: Page) -> Layer:
     box = Box(0, 0, page.width, max(context.dom.height, html.box.bottom, 1))
     root = context.layer("FRAME", " ".join(page.title.split())[:80] or "Page", box, html)
     add_children(context, root, html, box)
+    # The browser rounds the page's height, and a frame that its content overflows by a fraction could not hug it.
+    ends = (layer.box.bottom for layer in root.walk() if not layer.is_absolute and layer.box.bottom < box.bottom + 1)
+    box = root.box = box._replace(height=max(ends))
     if not page.is_fragment:
         _lower_bottom_bars(context, root, box.height - page.height)
     if page.is_fragment and root.children:
