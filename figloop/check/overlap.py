@@ -34,6 +34,9 @@ class _Drawn:
     def __init__(self, root: Layer) -> None:
         self.parts: _Parts = []
         self.opaque: list[Box] = []  # of shapes of any kind and size
+        # The children of a spread line meet only for want of room, so even a graze is a fault.
+        is_spread = root.in_flow and root.parent and root.parent.layout and root.parent.layout.is_spread
+        self._least_overlap = 0 if is_spread else LEAST_OVERLAP
         pending = [(root, root.box)]
         while pending:
             layer, window = pending.pop()
@@ -53,7 +56,7 @@ class _Drawn:
 
     def within(self, area: Box) -> _Parts:
         found = (self.parts[at] for at in self._index.neighbours(area))
-        return [(layer, box) for layer, box in found if min(overlap_size(box, area)) > LEAST_OVERLAP]
+        return [(layer, box) for layer, box in found if min(overlap_size(box, area)) > self._least_overlap]
 
 
 def overlaps(layers: Sequence[Layer], resizer: Resizer, backdrops: Backdrops) -> Iterator[Finding]:

@@ -293,3 +293,18 @@ def test_staggered_labels_in_a_spread_row_get_a_fix_that_parts_them(live):
     (finding,) = findings(live, names)
     live.call("figma_batch", commands=finding["fix"])
     assert findings(live, names) == []
+
+
+@pytest.mark.parametrize(
+    "control",
+    ["<row width=80 height=38 radius=16 fill=#ccd><text>Filters</text></row>", "<ellipse size=38 fill=#ccd/>"],
+)
+def test_words_that_grow_under_the_edge_of_a_control_in_a_spread_row_are_reported(live, control):
+    titles = "<text size=24 line-height=30 width=hug>Films</text><text size=13 line-height=18 width=hug>Rialto</text>"
+    header = f"<row width=fill padding=20 justify=space-between><column gap=2>{titles}</column>{control}</row>"
+    names = phone(live, header)
+    longer = {"Rialto": "Rialto Cinema, Old Town Square, by the northern gate"}
+    report = live.command("replace_text", nodeId=names["Phone"], map=longer)
+    assert ["overlap" in fault["problem"] for fault in report["overflows"]] == [True]
+    live.call("figma_batch", commands=fixes(findings(live, names)))
+    assert findings(live, names) == []
