@@ -122,7 +122,7 @@ function causesOfChange(node, names) {
     if (cachedType(layer) === "INSTANCE") causes.add("COMPONENT");
   }
   // A group follows its layers, and a constrained layer follows whatever resizes its frame.
-  const isStill = node.constraints && Object.values(node.constraints).every((constraint) => constraint === "MIN");
+  const isStill = "constraints" in node && Object.values(node.constraints).every((constraint) => constraint === "MIN");
   if (!isStill && names.some((name) => GEOMETRY_PROP.test(name))) causes.add("layout");
   // A child that fills can end its frame's hugging, and one that takes a cell can displace a sibling.
   causes.add("in " + node.id);
