@@ -94,7 +94,7 @@ export async function conflictsOfUndo(call, journal, newer = [], tried = new Set
     for (const id of reorderedBefore(entry, journal)) addConflict(conflicts, id, ["parent"]);
   }
   for (const id of layersInTheWay(journal, newer)) addConflict(conflicts, id, ["grid cell"]);
-  for (const [id, fields] of findLayoutWork(journal, newer, foresee)) addConflict(conflicts, id, fields);
+  for (const [id, fields] of await findLayoutWork(journal, newer, foresee)) addConflict(conflicts, id, fields);
   for (const [id, fields] of await findMissing(journal, newer)) addConflict(conflicts, id, fields);
   for (const [id, fields] of journal.doubts) addConflict(conflicts, id, fields);
   for (const [id, fields] of journal.alterations) addConflict(altered, id, fields);

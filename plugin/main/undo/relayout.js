@@ -4,6 +4,7 @@ import { LAYOUT_DEPENDENTS, SIZE_AXES } from "../layers/auto-layout.js";
 import { isGone } from "../layers/things.js";
 import { changedFields } from "./fields.js";
 import { valuesIn } from "./rollback.js";
+import { exportSteadyChildren } from "./steady.js";
 import { differingKeys, presentValue } from "./values.js";
 /** @import { Conflicts } from "./conflicts.js" */
 /** @import { Journal } from "./journal.js" */
@@ -13,9 +14,9 @@ import { differingKeys, presentValue } from "./values.js";
  * @param {Journal} journal of the call to undo
  * @param {Journal[]} newer the calls that will be undone before it, oldest first
  * @param {(value: WrittenValue, present: Fields) => Fields} foresee a value as it will be by then
- * @returns {Conflicts}
+ * @returns {Promise<Conflicts>}
  */
-export function findLayoutWork(journal, newer, foresee) {
+export async function findLayoutWork(journal, newer, foresee) {
   /** @type {Conflicts} */
   const conflicts = new Map();
   /** @type {(call: Journal, id: string) => WrittenValue | undefined} */
@@ -39,11 +40,11 @@ export function findLayoutWork(journal, newer, foresee) {
     // Nothing can fill along a frame that hugs.
     const hugsAgain = changed.includes("primaryAxisSizingMode") && before.primaryAxisSizingMode === "AUTO";
     const along = hugsAgain ? [SIZE_AXES[thing.layoutMode === "HORIZONTAL" ? 0 : 1]] : SIZE_AXES;
-    for (const child of hugsAgain || name === "layoutMode" ? thing.children : []) {
-      checkFill(child, along);
-      const isKnown =
-        isMade(child.id) || journal.touched.has(child.id) || newer.some(({ moved }) => moved.has(child.id));
-      if (before.layoutMode === '"NONE"' && !isKnown) conflicts.set(child.id, ["placed by its auto layout"]);
+    if (hugsAgain || name === "layoutMode") {
+      const steady = await exportSteadyChildren(thing, 1);
+      for (const child of thing.children)
+        if (!steady || !steady.ids.has(child.id) || newer.some(({ touched }) => touched.has(child.id)))
+          checkFill(child, along);
     }
     for (const other of before.layoutMode === '"NONE"' ? values.values() : []) {
       const theirs = differingKeys(other.written, foresee(other, presentValue(other)));

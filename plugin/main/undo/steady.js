@@ -30,8 +30,16 @@ export async function findSteadyChildren(frame, props) {
   const mayDisturb = changesLayout
     ? [frame.layoutMode, props.layoutMode].every((mode) => mode === "HORIZONTAL" || mode === "VERTICAL")
     : SIZE_AXES.some(([side, field]) => (side in props ? props[side] < frame[side] : field in props));
-  const count = mayDisturb ? frame.children.length : 0;
-  if (!isWorthExporting(frame, count, changesLayout ? QUESTIONS_FOR_PLACE : 1)) return undefined;
+  return mayDisturb ? exportSteadyChildren(frame, changesLayout ? QUESTIONS_FOR_PLACE : 1) : undefined;
+}
+
+/**
+ * @param {any} frame
+ * @param {number} questions that an export would spare for each child
+ * @returns {Promise<SteadyChildren | undefined>} those that neither fill nor stretch, if it is worth an export
+ */
+export async function exportSteadyChildren(frame, questions) {
+  if (!isWorthExporting(frame, frame.children.length, questions)) return undefined;
   const exported = await pauseFor(frame.exportAsync({ format: "JSON_REST_V1" })).catch(() => null);
   if (!exported) return undefined;
   const isLaidOut = hasAutoLayout(frame);

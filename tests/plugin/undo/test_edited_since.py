@@ -55,7 +55,6 @@ AUTO = job("auto_layout", "S")
 NEW_TEXT = """await figma.loadFontAsync({family: 'Inter', style: 'Regular'});
 layer('Chip').appendChild(Object.assign(figma.createText(), {name: 'hint', characters: 'Hint'}));"""
 COUNT, CALL, ONE = {"count": 2}, {"call": 2}, {}
-ADD = "const n = named(figma.createRectangle(), 'mine'); n.resize(100, 40); layer('S').insertChild(1, n)"
 
 # The file, the steps, the undo, and what must hold after it; None where it has to be refused.
 CASES = {
@@ -83,7 +82,6 @@ CASES = {
         ONE,
         "layer('label').fontSize === 12",
     ),
-    "auto layout, layer added": (SCREEN, [AUTO, person(ADD)], ONE, None),
     "auto layout, centred": (SCREEN, [AUTO, person("layer('S').counterAxisAlignItems = 'MAX'")], ONE, None),
     "auto layout, hug": (SCREEN, [AUTO, person("layer('S').layoutSizingHorizontal = 'HUG'")], ONE, None),
     "direction, their fill": (
