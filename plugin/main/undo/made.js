@@ -169,7 +169,12 @@ export class MadeComparison {
     this.writtenWithin.set(parent, at);
     const old = this.journal.fingerprints.get(json.id);
     const now = { json, parent, at, isInherited: false };
-    this.addLayer(now, 0, null);
+    // An export has the box around a layer, which changes when a layer around it is turned.
+    const around = outer && this.journal.writeNames.has("rotation") && !isGone(root) ? ancestorsOf(root) : [];
+    const turns = around
+      .map(({ id }) => this.journal.touched.get(id))
+      .map((touch) => (touch && touch.writes.get("rotation")) || 0);
+    this.addLayer(now, Math.max(0, ...turns), null);
     if (outer && !isGone(root) && !isGone(outer)) this.compareNeighbours(root, outer, now, old);
   }
 

@@ -54,3 +54,7 @@ def test_no_work_is_lost_in_other_files_or_by_other_edits(live, first, events, m
     seeds = range(first, len(FIGMAS), len(EVENTS))
     counts = sum((Sequence(live, seed, events, moves=moves).play(10) for seed in seeds), collections.Counter())
     assert counts["edits by people"] and counts["calls undone"]
+
+
+def test_a_new_layer_is_rolled_back_although_the_call_then_turned_its_frame(live):
+    assert Sequence(live, 960084, "shuffled").play()["rollbacks"]
