@@ -105,9 +105,9 @@ class Sequence:
         found = [(fact, value_in(step.before, fact)) for step in taken_back for fact in step.facts]
         held = [fact for fact, value in self.work.items() if value_in(before, fact) == value or (fact, value) in found]
         lost = [(fact, self.work[fact]) for fact in held if value_in(self.state, fact) != self.work[fact]]
-        # A variable that a person bound is their work only until they bind another.
+        # A variable or a style that a person used is their work only until they use another.
         staying = json.dumps([item for key, item in before.items() if key in self.state])
-        lost = [each for each in lost if not str(each[1]).startswith("VariableID") or f'"{each[1]}"' in staying]
+        lost = [each for each in lost if not str(each[1]).startswith(("VariableID", "S:")) or f'"{each[1]}"' in staying]
         self.check(lost, "Work was lost")
 
     def check_unchanged(self, before, what):

@@ -21,7 +21,8 @@ export function segments(layer, start = 0, end = layer.props.characters.length) 
   if (!layer.props.runs) return [{ start, end, style: layer.props, own: {} }];
   const pieces = layer.props.runs.map((run, index, runs) => ({
     start: Math.max(start, runs[index - 1]?.end ?? 0),
-    end: Math.min(end, run.end),
+    // An instance's own words can be longer than the runs that it inherits, and segments cover the whole text.
+    end: index === runs.length - 1 ? end : Math.min(end, run.end),
     own: run.style,
   }));
   return pieces
