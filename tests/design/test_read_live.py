@@ -328,3 +328,13 @@ def test_slides(open_live):
     )
     (found,) = (element for element in walk(parse(live.call("figma_metadata").text)) if element.id == slide)
     assert (found.type, found.children[-1].type) == ("SLIDE", "ELLIPSE")
+
+
+def test_an_instance_is_read_after_its_component_set_was_deleted(live):
+    frame = live.rig.person("""
+        const variants = ["S", "L"].map((size) => Object.assign(figma.createComponent(), {name: `Size=${size}`}));
+        const set = figma.combineAsVariants(variants, figma.currentPage), frame = figma.createFrame();
+        frame.appendChild(Object.assign(variants[0].createInstance(), {name: "Orphan"}));
+        set.remove();
+        return frame.id""")
+    assert "Orphan" in live.call("figma_metadata", nodeId=frame).text

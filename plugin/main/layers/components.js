@@ -50,7 +50,9 @@ export function propertyName(key) {
  * @returns {Promise<ComponentNode | null> | undefined} no component if Figma will not read the instance
  */
 export function mainComponentIfReadable(instance) {
-  return unlessUnreadable(instance, () => instance.getMainComponentAsync().catch(() => null));
+  // One that went with its set or its frame may refuse every question.
+  const readable = (/** @type {ComponentNode | null} */ main) => (main && !main.removed ? main : null);
+  return unlessUnreadable(instance, () => instance.getMainComponentAsync().then(readable, () => null));
 }
 
 /**
