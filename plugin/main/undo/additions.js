@@ -15,6 +15,18 @@ import { comparable, journalReversal } from "./values.js";
  * @property {Set<string>} [left] its values, from `readValues`, before anyone else could give it one
  */
 
+/**
+ * @param {any} owner
+ * @returns {Record<string, any>} none while it is a set that has errors, such as two variants alike
+ */
+function definitionsIfReadable(owner) {
+  try {
+    return owner.componentPropertyDefinitions;
+  } catch (_setHasErrors) {
+    return {};
+  }
+}
+
 /** @type {(owner: any) => string[]} */
 const keysOf = (owner) =>
   "modes" in owner
@@ -34,13 +46,26 @@ export function journalAddition(call, owner, write) {
   const old = keysOf(owner).map(idOfKey);
   /** @type {Addition} */
   const added = { owner, ids: [] };
-  // This reading comes before anyone else can add one. A variant property has no id, and goes with the variants' names.
-  Promise.resolve().then(() => {
-    const keys = isGone(owner) ? [] : keysOf(owner).filter((key) => key.includes(":"));
-    added.ids = keys.map(idOfKey).filter((id) => !old.includes(id));
-  });
+  // A variant property has no id, and goes with the variants' names.
+  const readIds = () => {
+    const ids = keysOf(owner)
+      .filter((key) => key.includes(":"))
+      .map(idOfKey);
+    return ids.filter((id) => !old.includes(id));
+  };
+  // This reading comes before anyone else can add one. It fails if the call has deleted the owner, or given its set errors.
+  let isRead = false;
+  Promise.resolve()
+    .then(() => (added.ids = readIds()))
+    .then(
+      () => (isRead = true),
+      () => {},
+    );
   const remover = "modes" in owner ? "removeMode" : "deleteComponentProperty";
-  const reverse = () => keysOf(owner).forEach((key) => added.ids.includes(idOfKey(key)) && owner[remover](key));
+  const reverse = () => {
+    const ids = isRead ? added.ids : readIds();
+    for (const key of keysOf(owner)) if (ids.includes(idOfKey(key))) owner[remover](key);
+  };
   const { touch } = journalReversal(call, owner, reverse, write);
   const { entries, additions } = journalOf(call);
   if (touch.isMade) return;
@@ -87,7 +112,8 @@ async function readValues({ owner, ids }) {
   for (const layer of /** @type {any[]} */ (layersInside(owner)).filter(({ id }) => id[0] !== "I"))
     for (const [field, key] of Object.entries(layer.componentPropertyReferences || {}))
       if (isAdded(key)) note(layer, `componentPropertyReferences ${field}`, idOfKey(key), field);
-  const definitions = Object.entries(owner.componentPropertyDefinitions).filter(([key]) => isAdded(key));
+  const definitions = Object.entries(definitionsIfReadable(owner)).filter(([key]) => isAdded(key));
+  if (!definitions.length) return values;
   for (const main of owner.type === "COMPONENT_SET" ? owner.children : [owner]) {
     for (const instance of await main.getInstancesAsync().catch(() => [])) {
       const properties = instance.componentProperties;

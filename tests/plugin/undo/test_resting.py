@@ -147,3 +147,11 @@ def test_the_name_that_follows_the_calls_words_in_an_instance_is_no_obstacle(ope
     run(live, add + "inner('chip', 2).characters = 'Own'")
     undo(live)
     assert live.rig.dump() == before
+
+
+def test_a_call_that_adds_a_property_may_leave_its_set_with_errors(open_live):
+    live = open_file(open_live, BTN)
+    before = live.rig.dump()
+    run(live, "layer('Button').addComponentProperty('Shown', 'BOOLEAN', true); layer('Size=L').name = 'Size=S'")
+    undo(live)
+    assert live.rig.dump() == before
