@@ -22,6 +22,7 @@ const pinned = figma.currentPage.findOne((layer) => layer.name === "d");
 pinned.constraints = {horizontal: "MAX", vertical: "STRETCH"};
 """
 CARD = '<frame layout="row" padding="8"><text>Hi <b>you</b></text><rect width="fill"/></frame>'
+LOAD_FONTS = "for (const style of ['Regular', 'Bold']) await figma.loadFontAsync({family: 'Inter', style});"
 HOLDERS = ("FRAME", "GROUP", "COMPONENT")
 
 
@@ -115,8 +116,7 @@ class Moves:
                 (("COMPONENT",), "node.createInstance()"),
             ]
         )
-        fonts = "for (const style of ['Regular', 'Bold']) await figma.loadFontAsync({family: 'Inter', style});"
-        return f"{{ {_node(self.layer(*types))} {fonts * ('TEXT' in types)} {code}; }}"
+        return f"{{ {_node(self.layer(*types))} {LOAD_FONTS * ('TEXT' in types)} {code}; }}"
 
     def human_edit(self):
         """A script for the rig's person, which returns the (id, key) pairs that the person has written."""

@@ -1,6 +1,6 @@
 """A file with variables and components, and short names for the scripts that edit it."""
 
-from tests.support.scene import draw_scene
+from tests.support.scene import draw_scene, entry
 
 NAMES = """
 const {variables} = figma, page = figma.currentPage;
@@ -32,6 +32,10 @@ named(figma.combineAsVariants([component("Size=S"), component("Size=L")], page),
 named(figma.createPage(), "Far").appendChild(Object.assign(figma.createText(), {characters: "Contents"}));
 """
 DARK = ".setExplicitVariableModeForCollection(theme, theme.modes[1].modeId)"
+
+
+def edit(name, /, **values):
+    return [entry("edit", selector=f'[name="{name}"]', set=values)]
 
 
 def open_file(open_live, setup, editor="figma"):

@@ -1,6 +1,6 @@
 """The less usual properties, commands and Plugin API members, written by the agent and by people alike."""
 
-from tests.support.moves import Moves, draw_file
+from tests.support.moves import LOAD_FONTS, Moves, draw_file
 from tests.support.scene import entry
 
 _EXTRAS = """
@@ -61,7 +61,6 @@ _LINES = [
     (_TEXT, "await node.setTextStyleIdAsync((await figma.getLocalTextStylesAsync())[0].id)", ""),
     (("COMPONENT",), "node.description = 'About NUMBER'", "description"),
 ]
-_FONTS = "for (const style of ['Regular', 'Bold']) await figma.loadFontAsync({family: 'Inter', style});"
 
 
 class PropertyMoves(Moves):
@@ -111,7 +110,7 @@ class PropertyMoves(Moves):
         if self.chance.random() < 0.25:
             return super().statement()
         types, code, _key = self._line()
-        return f"{{ const node = await figma.getNodeByIdAsync('{self.layer(*types)}'); {_FONTS} {code}; }}"
+        return f"{{ const node = await figma.getNodeByIdAsync('{self.layer(*types)}'); {LOAD_FONTS} {code}; }}"
 
     def human_edit(self):
         if self.chance.random() < 0.3:

@@ -1,7 +1,7 @@
 // Finds an instance that a new layout of its main component could move, or rob of an override, and measures the others.
 
 import { loadPage, shouldYield, yieldToEditor } from "../core/pauses.js";
-import { copyOfFields } from "../core/plain.js";
+import { copyOfFields, inHundredths } from "../core/plain.js";
 import { SIZE_AXES, sizingOf } from "../layers/auto-layout.js";
 import { enclosingComponent } from "../layers/components.js";
 import { pageOf } from "../layers/nodes.js";
@@ -94,7 +94,7 @@ function offsetsIn(main, instance, texts) {
   /** @type {Reworded["offsets"]} */
   const offsets = {};
   for (const [at, model] of models.entries()) {
-    const offset = BOX_FIELDS.map((field) => Math.round((layers[at][field] - model[field]) * 100) / 100);
+    const offset = BOX_FIELDS.map((field) => inHundredths(layers[at][field] - model[field]));
     if (model === main) offset.fill(0, 0, 2); // an instance may lie anywhere
     if (offset.some(Boolean) || texts.includes(model.id)) offsets[model.id] = offset;
   }

@@ -101,8 +101,7 @@ async function readValues({ owner, ids }) {
   /** @type {(user: any, field: string, id: string, value: any) => unknown} */
   const note = (user, field, id, value) => values.set(`${user.id} ${id} ${comparable(value)}`, { user, field, id });
   if ("modes" in owner) {
-    const own = new Set(owner.variableIds);
-    for (const variable of (await figma.variables.getLocalVariablesAsync()).filter(({ id }) => own.has(id))) {
+    for (const variable of await variablesOfCollection(owner)) {
       const { valuesByMode } = variable;
       for (const id of ids) note(variable, `valuesByMode ${id}`, id, valuesByMode[id]);
     }
@@ -124,4 +123,10 @@ async function readValues({ owner, ids }) {
     }
   }
   return values;
+}
+
+/** @param {VariableCollection} collection */
+export async function variablesOfCollection(collection) {
+  const own = new Set(collection.variableIds);
+  return (await figma.variables.getLocalVariablesAsync()).filter(({ id }) => own.has(id));
 }

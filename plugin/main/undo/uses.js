@@ -6,7 +6,7 @@ import { styleFieldOf, styleIdsBehind } from "../layers/styles.js";
 import { cachedType, isGone, thingLabel } from "../layers/things.js";
 import { layersBelow, unlessUnreadable } from "../layers/tree.js";
 import { STYLE_CATALOGUE } from "../lookup/catalogues.js";
-import { additionsIn, newValuesOf } from "./additions.js";
+import { additionsIn, newValuesOf, variablesOfCollection } from "./additions.js";
 import { overriddenByOthers } from "./arrivals.js";
 import { writersOf } from "./claims.js";
 import { isReportedAs } from "./fields.js";
@@ -156,8 +156,7 @@ export async function findUses(call, journal, entries, newer = []) {
   const owners = new Map();
   for (const thing of entries.map(({ created }) => created).concat(sources)) if (thing) owners.set(thing.id, thing.id);
   for (const id of journal.fingerprints.keys()) owners.set(id, id);
-  const addedIds = new Set();
-  for (const { owner, ids } of additions) for (const id of ids) addedIds.add(id) && owners.set(id, owner.id);
+  for (const { owner, ids } of additions) for (const id of ids) owners.set(id, owner.id);
   const collections = sources.filter((thing) => "modes" in thing);
   for (const { id, modes } of collections) for (const { modeId } of modes) owners.set(modeId, id);
 
@@ -193,7 +192,8 @@ export async function findUses(call, journal, entries, newer = []) {
   for (const use of uses) {
     const owner = String(owners.get(use.id));
     if (conflicts.has(owner) || isOwnUse(journals, use) || isGone(use.user) || (await isInherited(use))) continue;
-    conflicts.set(owner, [addedIds.has(use.id) ? ADDITION_IN_USE : "in use", `by ${thingLabel(use.user)}`]);
+    const isAdded = additions.some(({ ids }) => ids.includes(use.id));
+    conflicts.set(owner, [isAdded ? ADDITION_IN_USE : "in use", `by ${thingLabel(use.user)}`]);
   }
   return conflicts;
 }
@@ -206,13 +206,7 @@ async function listedUsesOf(source) {
   const { id } = source;
   /** @type {(users: any[], field: string) => Use[]} */
   const usesBy = (users, field) => users.map((user) => ({ user, field, id }));
-  if ("variableIds" in source) {
-    const own = new Set(source.variableIds);
-    return usesBy(
-      (await figma.variables.getLocalVariablesAsync()).filter((each) => own.has(each.id)),
-      "collection",
-    );
-  }
+  if ("variableIds" in source) return usesBy(await variablesOfCollection(source), "collection");
   if ("parent" in source) return usesBy(await source.getInstancesAsync().catch(() => []), "component");
   const uses = [];
   for (const { node, fields } of isStyleId(id) ? await source.getStyleConsumersAsync().catch(() => []) : [])

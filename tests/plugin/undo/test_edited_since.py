@@ -5,13 +5,9 @@ from functools import partial
 import pytest
 
 from tests.support.feeds import listed_after
-from tests.support.next_edits import NAMES, open_file, run
+from tests.support.next_edits import NAMES, edit, open_file, run
 from tests.support.scene import entry
 from tests.support.undoing import refused_undo, undo
-
-
-def edit(name, /, **values):
-    return [entry("edit", selector=f'[name="{name}"]', set=values)]
 
 
 def job(command, name, /, **params):

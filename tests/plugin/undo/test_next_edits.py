@@ -2,13 +2,9 @@
 
 import pytest
 
-from tests.support.next_edits import DARK, NAMES, open_file, run
+from tests.support.next_edits import DARK, NAMES, edit, open_file, run
 from tests.support.scene import entry
 from tests.support.undoing import refused_undo, undo
-
-
-def edit(name, /, **values):
-    return [entry("edit", selector=f'[name="{name}"]', set=values)]
 
 
 def build(markup):
